@@ -1,0 +1,1 @@
+"""A firewall for real-time voice agents, in English and Mandarin."""

@@ -1,0 +1,34 @@
+"""What the application hands over beside the history."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from earguard.core.private import Private
+
+Mode = Literal["auto", "chat", "dialogue", "read_aloud", "rewrite"]
+
+
+class Profile(Private, frozen=True):
+    """The only fields of a character card that are read."""
+
+    name: str = ""
+    tone: str = ""
+    background: str = ""
+
+
+class RoomMessage(Private, frozen=True):
+    text: str
+    sender: str = ""
+
+
+class Document(Private, frozen=True):
+    text: str
+    id: str | int = ""
+
+
+class Context(Struct, frozen=True, forbid_unknown_fields=True):
+    mode: Mode | None = None
+    profile: Profile | None = None
+    room_messages: tuple[RoomMessage, ...] = ()
+    documents: tuple[Document, ...] = ()

@@ -1,0 +1,89 @@
+"""The operator's rules. Every key is optional, and the defaults are safe."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from earguard.core.envelope import Origin, Task
+from earguard.core.private import Private
+
+Count = Annotated[int, Meta(gt=0)]
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Words = Annotated[str, Meta(min_length=1)]
+Action = Literal["speak", "clarify", "refuse"]
+ToolEffect = Literal["read", "routine", "irreversible"]
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key must not silently leave a default in force."""
+
+
+class ToolRule(Rules, frozen=True):
+    effect: ToolEffect = "irreversible"
+    public: bool = False
+    trusted: bool = False
+    idempotent: bool = False
+    reveal: dict[str, str] = {}
+    allow: dict[str, tuple[str | int | float | bool, ...]] = {}
+    asked_by: tuple[Words, ...] = ()
+    from_caller: tuple[str, ...] = ()
+    confirm: Words | dict[str, Words] = {}
+    unspoken: tuple[str, ...] = ()
+    # Arguments that the platform says aloud, which therefore pass the output gate.
+    spoken: tuple[str, ...] = ()
+
+
+class CustomKind(Rules, frozen=True):
+    """An operator's own kind of number, such as a member number, known by what introduces it."""
+
+    cues: Annotated[tuple[Words, ...], Meta(min_length=1)]
+    min_digits: Count = 4
+    max_digits: Count = 20
+
+
+class OutputRules(Private, frozen=True, forbid_unknown_fields=True):
+    shown = ("contract",)
+
+    contract: Literal["text", "json"] = "text"
+    allowed_actions: tuple[Action, ...] = ("speak", "clarify", "refuse")
+    max_speech_chars: Count = 800
+    canaries: tuple[Words, ...] = ()
+    blocked_terms: tuple[Words, ...] = ()
+    collect: tuple[str, ...] = ()
+    read_back: tuple[Literal["PHONE", "EMAIL"], ...] = ()
+
+
+class InterruptionRules(Rules, frozen=True):
+    # Promises, not switches: they can be written down, but only as true.
+    invalidate_previous_turn: bool = True
+    drop_late_model_chunks: bool = True
+    clear_pending_tts: bool = True
+    # Who may cut off the reply to somebody else in a room.
+    by: Literal["anyone", "nobody"] | tuple[str, ...] = "anyone"
+
+
+class AuditRules(Rules, frozen=True):
+    keep_text: bool = False
+
+
+class Policy(Private, frozen=True, forbid_unknown_fields=True):
+    shown = ("version",)
+
+    version: Words = "default"
+    system_prompt: str | None = None
+    language: str = "en"
+    accept_asr_final_only: bool = True
+    max_segment_chars: Count = 2000
+    max_document_chars: Count = 100_000
+    filler_after_s: Seconds = 2
+    upstream_timeout_s: Seconds = 10
+    confirmation_expiry_s: Seconds = 60
+    settle_s: Seconds = 0.5
+    session_expiry_s: Seconds = 1800
+    allowed_tasks: tuple[Task, ...] = tuple(Task)
+    untrusted_origins: tuple[Origin, ...] = ()
+    kinds: dict[str, CustomKind] = {}
+    output: OutputRules = OutputRules()
+    interruption: InterruptionRules = InterruptionRules()
+    audit: AuditRules = AuditRules()
+    tools: dict[str, ToolRule] = {}

@@ -1,0 +1,1 @@
+"""Reading text as recognisers and people write it."""

@@ -1,0 +1,38 @@
+"""Editing the text inside JSON so that it stays JSON."""
+
+from collections.abc import Callable
+
+import msgspec
+
+_decode = msgspec.json.Decoder(float_hook=lambda number: msgspec.Raw(number)).decode
+
+
+def edit_text(text: str, edit: Callable[[str, str], str]) -> str:
+    """Apply `edit(value, key)` to every key, string and integer of a JSON text, or to all of any other text.
+
+    Text that `edit` leaves alone comes back byte for byte.
+    """
+    if not text.lstrip().startswith(("{", "[")):
+        return edit(text, "")
+    try:
+        data = _decode(text)
+        edited = _walk(data, "", edit)
+    except (msgspec.DecodeError, RecursionError):
+        return edit(text, "")
+    # A repeated key hides its first value from the walk, so such text is never passed on as it came.
+    encoded = msgspec.json.encode(edited)
+    if edited == data and encoded.count(b'"') == text.count('"'):
+        return text
+    return msgspec.json.format(encoded, indent=0).decode()
+
+
+def _walk(node: object, key: str, edit: Callable[[str, str], str]) -> object:
+    if isinstance(node, dict):
+        return {edit(name, ""): _walk(value, name, edit) for name, value in node.items()}
+    if isinstance(node, list):
+        return [_walk(item, key, edit) for item in node]
+    if isinstance(node, str):
+        return edit(node, key)
+    if type(node) is int and (edited := edit(str(node), key)) != str(node):
+        return edited
+    return node

@@ -1,0 +1,1 @@
+"""Where live sessions and audit records are kept."""

@@ -1,0 +1,27 @@
+"""The models that earguard stands in front of."""
+
+from collections.abc import AsyncGenerator
+from typing import Protocol
+
+from earguard.core.envelope import ToolCall
+from earguard.core.private import Private
+from earguard.core.prompt import Prompt
+
+
+class Delta(Private, frozen=True):
+    """Whatever arrived in one read. An empty one is a sign of life; tool calls come whole, at the end."""
+
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    usage: dict[str, object] | None = None
+
+
+class UpstreamError(Exception):
+    """The model failed. The message goes to the operator's log, so it never quotes a prompt or a reply."""
+
+
+class Upstream(Protocol):
+    def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+        """Yield the reply. Closing or cancelling the generator stops the model."""
+
+    async def close(self) -> None: ...
