@@ -1,0 +1,5 @@
+"""`python -m earguard`."""
+
+from earguard.cli import app
+
+app(prog_name="earguard")

@@ -1,0 +1,33 @@
+"""The `earguard` command. Each command imports what it needs when it runs, so that start-up stays quick."""
+
+from typing import Annotated
+
+import typer
+
+from earguard.cli.init import init
+from earguard.cli.policy import check
+
+# Rich's tracebacks can show local variables, which hold callers' words.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(init)
+
+policy_app = typer.Typer(no_args_is_help=True, help="Work with policy files.")
+policy_app.command()(check)
+app.add_typer(policy_app, name="policy")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"earguard {version('earguard')}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A firewall for real-time voice agents, in English and Mandarin."""

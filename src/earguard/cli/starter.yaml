@@ -1,0 +1,67 @@
+# An earguard policy. Every key is optional, and the values set here are the defaults.
+# After an edit, run: earguard policy check
+prompt_firewall:
+  # Recorded with every turn. Without it, a hash of this file is used.
+  # version: clinic-2027-01
+
+  # With a prompt here, a request's own system message counts as data, not as instructions.
+  # system_prompt: You are the receptionist at Riverside Clinic.
+
+  language: en                  # en or zh; spoken until the caller's words show which
+  max_segment_chars: 2000       # the longest utterance, quotation or room message
+  max_document_chars: 100000    # the longest document or tool result
+  filler_after_s: 2             # say "One moment" after this much silence
+  upstream_timeout_s: 10        # give up on a model that has sent nothing for this long
+  confirmation_expiry_s: 60     # a yes must come within this time
+  settle_s: 0.5                 # over HTTP, how long a yes waits for a revised transcript
+  session_expiry_s: 1800        # forget a session that has been idle for this long
+  allowed_tasks: [dialogue, read_aloud, rewrite, clarify, reject]
+  untrusted_origins: []         # adds to the built-in ones
+  accept_asr_final_only: true   # accepts only true
+
+  # Your own kinds of number to hide, known by the words that introduce them.
+  kinds:
+    # MEMBER_NUMBER:
+    #   cues: [member number, 会员号]
+    #   min_digits: 6
+    #   max_digits: 10
+
+  output:
+    contract: text              # text or json
+    allowed_actions: [speak, clarify, refuse]
+    max_speech_chars: 800       # then finish the sentence and ask whether to go on
+    canaries: []                # markers from your prompt that must never be spoken
+    blocked_terms: []           # other words and phrases that must never be spoken
+    collect: []                 # what the agent may ask the caller for, such as CARD or OTP
+    read_back: []               # PHONE or EMAIL, to have them repeated in full
+
+  interruption:
+    by: anyone                  # who may cut off a reply to someone else: anyone, nobody or [speaker ids]
+    # These three accept only true.
+    invalidate_previous_turn: true
+    drop_late_model_chunks: true
+    clear_pending_tts: true
+
+  audit:
+    keep_text: false            # true keeps each turn's words, masked
+
+  # A tool that isn't listed here is neither offered to the model nor run.
+  tools:
+    # opening_hours:
+    #   effect: read            # read and routine tools run without a question
+    #   public: true            # phone numbers and e-mails in its result may be spoken
+    # find_booking:
+    #   effect: read
+    #   trusted: true           # its result counts as your own data
+    #   reveal: {phone: PHONE}  # this argument gets the real number, not a token
+    # transfer_call:
+    #   effect: routine
+    #   allow: {to: [nurse, billing]}
+    #   spoken: [message]       # your platform says this argument aloud, so it is checked like speech
+    # cancel_booking:
+    #   effect: irreversible    # needs the caller's own request, a question and a yes
+    #   asked_by: [cancel, call off, 取消]
+    #   from_caller: [booking_id]
+    #   confirm: {en: "Cancel booking {booking_id}?", zh: "要取消{booking_id}号预订吗？"}
+    #   unspoken: [reason]      # arguments that the question may leave out
+    #   idempotent: false       # true if sending the same call twice does no harm

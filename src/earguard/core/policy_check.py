@@ -1,0 +1,159 @@
+"""Mistakes that leave a policy well formed, but unsafe or unable to do what it says."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from string import Formatter
+from typing import NamedTuple
+
+import msgspec
+
+from earguard.core.envelope import Origin
+from earguard.core.languages import LANGUAGES
+from earguard.core.policy import Policy, ToolRule
+
+KeyPath = tuple[str | int, ...]
+
+_HIDDEN_KINDS = ("PHONE", "CARD", "EMAIL", "NATIONAL_ID", "CVV", "OTP", "IBAN", "SECRET")
+_LOG_KINDS = ("NAME", "ADDRESS", "BIRTH_DATE")
+_KIND_NAME = re.compile(r"[A-Z]+(?:_[A-Z]+)*")
+_ARGUMENT_NAME = re.compile(r"[^\W\d][\w-]*")
+_CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
+
+
+class Problem(NamedTuple):
+    """What is wrong at one key, and the likely fix. It never quotes a canary or the system prompt."""
+
+    path: KeyPath
+    message: str
+
+    def __str__(self) -> str:
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path)
+        return f"{key.removeprefix('.')}: {self.message}" if key else self.message
+
+
+def closest(word: str, choices: Collection[str]) -> str | None:
+    """The choice that `word` is probably a misspelling of."""
+    by_spelling = {choice.lower(): choice for choice in choices}
+    matches = get_close_matches(word.lower(), by_spelling, n=1, cutoff=0.65)
+    return by_spelling[matches[0]] if matches else None
+
+
+def advice(word: str, choices: Collection[str]) -> str:
+    match = closest(word, choices)
+    return f"did you mean {match}?" if match else f"use one of {', '.join(choices)}"
+
+
+def check_policy(policy: Policy) -> list[Problem]:
+    """Everything that is wrong with `policy`; an empty list if it is fit to use."""
+    try:
+        # A policy built in code has had no type check.
+        msgspec.convert(msgspec.to_builtins(policy), Policy)
+    except (msgspec.ValidationError, TypeError) as error:
+        return [Problem((), str(error))]
+    problems = [*_promises(policy), *_general(policy), *_custom_kinds(policy), *_output(policy)]
+    for name, rule in policy.tools.items():
+        problems += (Problem(("tools", name, *path), message) for path, message in _tool(rule, policy))
+    return problems
+
+
+def _promises(policy: Policy) -> Iterator[Problem]:
+    promises: dict[KeyPath, bool] = {
+        ("accept_asr_final_only",): policy.accept_asr_final_only,
+        ("interruption", "invalidate_previous_turn"): policy.interruption.invalidate_previous_turn,
+        ("interruption", "drop_late_model_chunks"): policy.interruption.drop_late_model_chunks,
+        ("interruption", "clear_pending_tts"): policy.interruption.clear_pending_tts,
+    }
+    for path, kept in promises.items():
+        if not kept:
+            yield Problem(path, "this can't be turned off; write true, or remove the line")
+
+
+def _general(policy: Policy) -> Iterator[Problem]:
+    yield from _language(("language",), policy.language)
+    if not policy.allowed_tasks:
+        yield Problem(("allowed_tasks",), "no turn could be answered; list dialogue, or remove the key")
+    if Origin.SERVER_POLICY in policy.untrusted_origins:
+        yield Problem(("untrusted_origins",), "server_policy is this policy itself; take it off the list")
+
+
+def _custom_kinds(policy: Policy) -> Iterator[Problem]:
+    for name, kind in policy.kinds.items():
+        if name in _HIDDEN_KINDS + _LOG_KINDS:
+            yield Problem(("kinds", name), "this kind is built in; choose another name")
+        elif not _KIND_NAME.fullmatch(name):
+            yield Problem(("kinds", name), "name a kind in capitals and underscores, like MEMBER_NUMBER")
+        if kind.min_digits > kind.max_digits:
+            yield Problem(("kinds", name, "min_digits"), f"must be at most max_digits ({kind.max_digits})")
+        yield from _blanks(("kinds", name, "cues"), kind.cues)
+
+
+def _output(policy: Policy) -> Iterator[Problem]:
+    output = policy.output
+    if not output.allowed_actions:
+        yield Problem(("output", "allowed_actions"), "nothing could be said; list speak, or remove the key")
+    for kind in output.collect:
+        yield from _kind(("output", "collect"), kind, policy)
+    yield from _blanks(("output", "canaries"), output.canaries)
+    yield from _blanks(("output", "blocked_terms"), output.blocked_terms)
+
+
+def _tool(rule: ToolRule, policy: Policy) -> Iterator[Problem]:
+    for argument, kind in rule.reveal.items():
+        yield from _kind(("reveal", argument), kind, policy)
+        if argument in rule.spoken:
+            yield Problem(("reveal", argument), "is also in spoken, and hidden values aren't said; keep one")
+    for argument, values in rule.allow.items():
+        if not values:
+            yield Problem(("allow", argument), "no value is allowed; list some, or remove the tool")
+    if rule.effect == "irreversible":
+        yield from _blanks(("asked_by",), rule.asked_by)
+        yield from _questions(rule)
+        return
+    for key in _CONFIRMATION_KEYS:
+        if getattr(rule, key):
+            fix = f"write effect: irreversible, or remove {key}"
+            yield Problem((key,), f"a {rule.effect} tool runs without a question; {fix}")
+
+
+def _questions(rule: ToolRule) -> Iterator[Problem]:
+    if isinstance(rule.confirm, str):
+        yield from _template(("confirm",), rule.confirm, rule)
+        return
+    for language, template in rule.confirm.items():
+        yield from _language(("confirm", language), language)
+        yield from _template(("confirm", language), template, rule)
+
+
+def _template(path: KeyPath, template: str, rule: ToolRule) -> Iterator[Problem]:
+    try:
+        fields = [field for field in Formatter().parse(template) if field[1] is not None]
+    except ValueError:
+        yield Problem(path, "a brace has no partner; write each argument as {name}")
+        return
+    if not template.strip():
+        yield Problem(path, "is blank; write the question that the caller is asked")
+    for _, name, format_spec, conversion in fields:
+        if format_spec or conversion or not _ARGUMENT_NAME.fullmatch(name or ""):
+            yield Problem(path, "only an argument's plain name may stand in braces, like {booking_id}")
+        elif name in rule.unspoken:
+            yield Problem(path, f"says {{{name}}}, which is listed in unspoken; keep one")
+
+
+def _language(path: KeyPath, code: str) -> Iterator[Problem]:
+    if code not in LANGUAGES:
+        yield Problem(path, f"unknown language; {advice(code[:2], LANGUAGES)}")
+
+
+def _kind(path: KeyPath, name: str, policy: Policy) -> Iterator[Problem]:
+    known = (*_HIDDEN_KINDS, *policy.kinds)
+    if name.upper() in _LOG_KINDS:
+        yield Problem(path, f"{name} is masked in logs only, so it needs no permission; remove it")
+    elif name not in known:
+        yield Problem(path, f"unknown kind {name!r}; {advice(name, known)}")
+
+
+def _blanks(path: KeyPath, texts: tuple[str, ...]) -> Iterator[Problem]:
+    for index, text in enumerate(texts):
+        if not text.strip():
+            yield Problem((*path, index), "is blank; remove it")

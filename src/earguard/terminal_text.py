@@ -1,0 +1,10 @@
+"""Other people's text, made safe to show in a terminal."""
+
+import re
+
+# Control characters but for tab and newline, overrides of the writing direction, and undecodable bytes.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
