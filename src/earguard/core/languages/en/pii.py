@@ -1,0 +1,3 @@
+"""What introduces personal data in English."""
+
+SAFE_FORMS = {"number": "ending in {}", "email": "an address at {}"}

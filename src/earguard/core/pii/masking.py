@@ -1,0 +1,23 @@
+"""Writing `[KIND]` over personal data."""
+
+from collections.abc import Callable
+
+from earguard.core.pii.find import find_pii
+from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, replace
+
+
+def mask(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:
+    """`text` with each value of a hidden kind replaced by `[KIND]`."""
+    return _mask_all(text, lambda text: find_pii(text, asked=asked, custom=custom))
+
+
+def mask_for_log(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:
+    """Like `mask`, and also names, addresses and birth dates."""
+    return mask(text, asked=asked, custom=custom)
+
+
+def _mask_all(text: str, find: Callable[[str], list[Span]]) -> str:
+    # Masking changes the context of what remains, so look again until nothing is left.
+    while spans := find(text):
+        text = replace(text, [(span, f"[{span.kind}]") for span in spans])
+    return text

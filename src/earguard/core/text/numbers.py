@@ -1,0 +1,125 @@
+"""The one reader of spoken and written numbers. Offsets point into the text as it was given."""
+
+from collections.abc import Iterator
+
+from earguard.core.private import Private
+from earguard.core.text.folding import fold
+from earguard.core.text.number_parts import Part, Word, parts_of, readings_of
+from earguard.core.text.number_words import (
+    JOINER,
+    MEANINGS,
+    NUMBER,
+    OPENER,
+    OPENERS,
+    REPEAT,
+    SCALE,
+    SOUNDALIKE,
+    WORD,
+    WRITTEN,
+    ZERO,
+)
+
+# How many words and marks in a row may stand between two digits of one run.
+_LONGEST_GAP = 9
+_OPENER_STARTS = frozenset(word[:end] for word in OPENERS for end in range(1, len(word) + 1))
+_WORD_STARTS = frozenset(word[:end] for word in MEANINGS for end in range(1, len(word) + 1))
+_LONGEST_WORD = max(map(len, MEANINGS))
+
+
+class NumberRun(Private, frozen=True):
+    """Digits said or written in one go. `digits` has self-corrections applied."""
+
+    shown = ("start", "end")
+
+    start: int
+    end: int
+    digits: str
+    parts: tuple[Part, ...] = ()
+
+    @property
+    def said(self) -> str:
+        """Every digit, including those that were taken back."""
+        return "".join([part[2] for part in self.parts])
+
+
+def read_numbers(text: str) -> list[NumberRun]:
+    """Every run of digits in `text`, in any language and any mix of words and figures."""
+    return read_folded(fold(text))
+
+
+def read_folded(text: str) -> list[NumberRun]:
+    """`read_numbers` for text that has been through `fold`."""
+    runs = []
+    for words, _ in _stretches(text):
+        if (words := _trimmed(words)) and (parts := parts_of(words, text)):
+            runs.append(run_of(parts))
+    return runs
+
+
+def run_of(parts: list[Part]) -> NumberRun:
+    return NumberRun(parts[0][0], parts[-1][1], readings_of(parts)[0], tuple(parts))
+
+
+def number_tail(text: str) -> int:
+    """The offset of a run that more text could still extend or start, or `len(text)` if there is none."""
+    text = fold(text)
+    for words, stop in _stretches(text):
+        if stop == len(text) or _may_continue(text, words, stop):
+            return words[0][2]
+    for start in range(max(0, len(text) - _LONGEST_WORD), len(text)):
+        if text[start:] in _OPENER_STARTS and not (start and "a" <= text[start - 1] <= "z"):
+            return start
+    return len(text)
+
+
+def _may_continue(text: str, words: list[Word], stop: int) -> bool:
+    """Whether the text ends in the beginning of a word or phrase that would belong to this run."""
+    if len(text) - stop > _LONGEST_WORD:
+        return False
+    starts = [stop, *(word[2] for word in words[-2:])]
+    return any(text[start:] in _WORD_STARTS for start in starts)
+
+
+def _stretches(text: str) -> Iterator[tuple[list[Word], int]]:
+    """Each stretch of words that can be in a number, and the offset of the first word that can't."""
+    position = 0
+    while opener := OPENER.search(text, position):
+        words: list[Word] = []
+        gap, position = 0, len(text)
+        for match in WORD.finditer(text, opener.start()):
+            word = match[1]
+            meaning = (WRITTEN, word) if "0" <= word[0] <= "9" else MEANINGS.get(word)
+            if meaning is None or gap > _LONGEST_GAP or (meaning[0] == JOINER and words[-1][0] != SCALE):
+                position = match.start(1)
+                break
+            gap = 0 if meaning[0] <= ZERO else gap + 1
+            words.append((*meaning, *match.span(1)))
+        yield words, position
+
+
+def _trimmed(words: list[Word]) -> list[Word]:
+    """From the first digit to the last. "Oh" counts at an edge only when it touches a digit."""
+    last = len(words) - 1
+    while last >= 0 and not (words[last][0] <= SCALE or _is_closing_digit(words, last)):
+        last -= 1
+    first = 0
+    while first < last and not _is_opening_digit(words, first):
+        first += 1
+    return words[first : last + 1]
+
+
+def _is_closing_digit(words: list[Word], index: int) -> bool:
+    role = words[index][0]
+    if index == 0 or role not in (ZERO, SOUNDALIKE):
+        return False
+    before = words[index - 1][0]
+    if role == SOUNDALIKE or before == REPEAT:
+        return before == REPEAT
+    return before <= SCALE or (before == ZERO and index > 1 and words[index - 2][0] <= ZERO)
+
+
+def _is_opening_digit(words: list[Word], index: int) -> bool:
+    role, following = words[index][0], words[index + 1]
+    if role == ZERO:
+        return following[0] in (WRITTEN, NUMBER, ZERO, REPEAT)
+    return role <= SCALE or role == REPEAT
