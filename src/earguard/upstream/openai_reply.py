@@ -1,0 +1,171 @@
+"""Reads a chat completion, streamed or whole, into deltas. Does no I/O."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import msgspec
+
+from earguard.core.envelope import ToolCall
+from earguard.core.private import Private
+from earguard.upstream import Delta, UpstreamError
+from earguard.upstream.sse import Event, EventReader
+
+MAX_REPLY_BYTES = 32 << 20
+
+_CODE = re.compile(r"[a-z_]{1,40}|\d{3}")
+
+
+class _Function(Private, frozen=True):
+    name: str | None = None
+    # Some servers send the arguments already parsed.
+    arguments: str | dict[str, object] | None = None
+
+
+class _CallPart(Private, frozen=True):
+    index: int | None = None
+    id: str | None = None
+    function: _Function | None = None
+
+
+class _ContentPart(Private, frozen=True):
+    type: str
+    text: str = ""
+
+
+class _Message(Private, frozen=True):
+    """Reasoning has no field here, so it is never read."""
+
+    content: str | list[_ContentPart] | None = None
+    refusal: str | None = None
+    tool_calls: list[_CallPart] | None = None
+    function_call: _Function | None = None
+
+
+class _Choice(Private, frozen=True):
+    delta: _Message | None = None
+    message: _Message | None = None
+    finish_reason: str | None = None
+
+
+class _Chunk(Private, frozen=True):
+    choices: list[_Choice] | None = None
+    usage: dict[str, object] | None = None
+    error: str | dict[str, object] | None = None
+
+
+_decode_chunk = msgspec.json.Decoder(_Chunk).decode
+
+
+@dataclass(repr=False)
+class _UnfinishedCall:
+    id: str = ""
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+
+    def whole(self) -> ToolCall:
+        call_id = self.id or f"call_{secrets.token_hex(12)}"
+        return ToolCall(call_id, self.name, "".join(self.arguments) or "{}")
+
+
+class ReplyReader:
+    """`feed` each network read until `done` or the end of the body, then `finish`."""
+
+    def __init__(self, *, streamed: bool) -> None:
+        self.done = False
+        self._events = EventReader() if streamed else None
+        self._body = bytearray()
+        self._size = 0
+        self._has_ending = False
+        self._calls: list[_UnfinishedCall] = []
+        self._call_at: dict[int | None, _UnfinishedCall] = {}
+        self._usage: dict[str, object] | None = None
+
+    def feed(self, received: bytes) -> Delta:
+        self._size += len(received)
+        if self._size > MAX_REPLY_BYTES:
+            raise UpstreamError(f"the model's reply is over {MAX_REPLY_BYTES >> 20} MB")
+        if self._events is None:
+            self._body += received
+            return Delta()
+        return Delta(self._read_events(self._events.feed(received)))
+
+    def finish(self) -> Delta:
+        if self._events is None:
+            text = self._read_chunk(bytes(self._body))
+        else:
+            text = "" if self.done else self._read_events(self._events.finish())
+        if not (self.done or self._has_ending):
+            raise UpstreamError("the model's reply ended before it was finished")
+        return Delta(text, tuple(call.whole() for call in self._calls), self._usage)
+
+    def _read_events(self, events: Iterable[Event]) -> str:
+        text = ""
+        for name, data in events:
+            if name == b"error":
+                raise UpstreamError("the model reported an error")
+            if data.startswith(b"[DONE]"):
+                self.done = True
+                break
+            if name != b"ping":
+                text += self._read_chunk(data)
+        return text
+
+    def _read_chunk(self, data: bytes) -> str:
+        try:
+            chunk = _decode_chunk(data)
+        except (ValueError, RecursionError):
+            raise UpstreamError("the model sent something that is not a chat completion") from None
+        if chunk.error:
+            raise UpstreamError(f"the model reported an error{_error_code(chunk.error)}")
+        if chunk.usage:
+            self._usage = chunk.usage
+        if not chunk.choices:
+            return ""
+        choice = chunk.choices[0]
+        if choice.finish_reason == "error":
+            raise UpstreamError("the model reported an error")
+        if choice.finish_reason or (choice.message and self._events is None):
+            self._has_ending = True
+        message = choice.delta or choice.message
+        return self._read_message(message) if message else ""
+
+    def _read_message(self, message: _Message) -> str:
+        if message.tool_calls:
+            for part in message.tool_calls:
+                self._add_to_call(part)
+        elif message.function_call:
+            self._add_to_call(_CallPart(function=message.function_call))
+        if isinstance(message.content, list):
+            return "".join(part.text for part in message.content if part.type == "text")
+        return message.content or message.refusal or ""
+
+    def _add_to_call(self, part: _CallPart) -> None:
+        function = part.function or _Function()
+        call = self._call_at.get(part.index)
+        # Some servers give every call the same index, or none, so a new id with a name starts a call too.
+        if call is None or (function.name and call.name and part.id and part.id != call.id):
+            call = self._call_at[part.index] = _UnfinishedCall()
+            self._calls.append(call)
+        call.id = call.id or part.id or ""
+        if function.name and function.name != call.name:
+            call.name += function.name
+        if isinstance(function.arguments, dict):
+            call.arguments.append(msgspec.json.encode(function.arguments).decode())
+        elif function.arguments:
+            call.arguments.append(function.arguments)
+
+
+def error_code(body: bytes) -> str:
+    """The code in an error response, in brackets, or nothing."""
+    try:
+        return _error_code(_decode_chunk(body).error)
+    except (ValueError, RecursionError):
+        return ""
+
+
+def _error_code(error: str | dict[str, object] | None) -> str:
+    # An error's message often quotes the prompt or the key, so only a plain code is repeated.
+    code = (error.get("code") or error.get("type")) if isinstance(error, dict) else None
+    return f" ({code})" if code and _CODE.fullmatch(str(code)) else ""
