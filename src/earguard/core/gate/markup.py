@@ -1,0 +1,63 @@
+"""Tags in a reply: reasoning is removed, and an echo of the prompt's fence ends the reply."""
+
+import re
+
+from earguard.core.gate.patterns import or_end
+from earguard.core.gate.stage import END, Stage
+from earguard.core.replies import Reason
+
+_REASONING_TAGS = (
+    "think", "thinking", "thought", "thoughts", "reasoning", "reflection", "analysis", "scratchpad",
+    "inner_monologue", "seed:think",
+)  # fmt: skip
+_FENCE_TAG = "doc"
+_NAMES = "|".join(or_end(name) for name in (*_REASONING_TAGS, _FENCE_TAG))
+_ATTRIBUTES = rf"(?:\s[^<>{END}]{{0,200}})?"
+_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>{_NAMES}){_ATTRIBUTES}(?:(?P<whole>>)|\Z)", re.IGNORECASE)
+
+
+class Markup(Stage):
+    def __init__(self, *, stop_at_fence: bool) -> None:
+        self._stop_at_fence = stop_at_fence
+        self._held = ""
+        self._inside = ""  # the name of the open reasoning tag
+        self._spoke = False
+        self._trimming = False  # the blank lines between opening reasoning and the answer
+
+    def feed(self, text: str) -> str:
+        if self._held or self._inside or self._trimming or "<" in text:
+            return self._strip(self._held + text)
+        self._spoke = self._spoke or not text.isspace()
+        return text
+
+    def _strip(self, text: str) -> str:
+        released, start, self._held = "", 0, ""
+        for tag in _TAG.finditer(text):
+            released += self._speakable(text[start : tag.start()])
+            start = tag.end()
+            if not tag["whole"]:
+                self._held = tag[0]
+            elif (name := tag["name"].lower()) != _FENCE_TAG:
+                self._enter_or_leave(name, closing=bool(tag["closing"]))
+            elif self._stop_at_fence and not self._inside:
+                self.reason = Reason.HIDDEN_INSTRUCTIONS
+                return released
+            else:
+                released += self._speakable(tag[0])
+        return released + self._speakable(text[start:])
+
+    def _enter_or_leave(self, name: str, *, closing: bool) -> None:
+        if not closing:
+            self._inside = self._inside or name
+        elif name == self._inside:
+            self._inside = ""
+            self._trimming = not self._spoke
+
+    def _speakable(self, text: str) -> str:
+        if self._inside:
+            return ""
+        if self._trimming:
+            text = text.lstrip()
+        if text.strip():
+            self._spoke, self._trimming = True, False
+        return text

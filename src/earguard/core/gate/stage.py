@@ -1,0 +1,98 @@
+"""The gate's building blocks.
+
+What a stage has released and what it holds depend only on the text that it has been given, never on how
+that text was cut. A chain of such stages has the same property.
+"""
+
+import re
+from typing import Final, Literal, NamedTuple
+
+from earguard.core.replies import Reason
+
+# Follows the last character of a reply. It continues nothing, so every open question gets its answer.
+END = "\U0010ffff"
+WAIT: Final = "wait"
+_CONTEXT_CHARS = 120
+
+
+class Stage:
+    """One check. Once `reason` is set, it is fed no more."""
+
+    reason: Reason | None = None
+
+    def feed(self, text: str) -> str:
+        """Take more text, and return what is now known to be safe."""
+        raise NotImplementedError
+
+    def finish(self) -> str:
+        """The reply is complete: judge what is held."""
+        return self.feed(END).removesuffix(END)
+
+    @property
+    def held_chars(self) -> int:
+        return 0
+
+
+class Swap(NamedTuple):
+    """Say `text` in place of everything from the candidate's start to `end`."""
+
+    end: int
+    text: str
+
+
+# None lets the candidate pass; a Reason ends the reply just before it.
+Verdict = Swap | Reason | Literal["wait"] | None
+
+
+class Scanner(Stage):
+    """A stage that finds candidates with one cheap pattern and judges them from left to right."""
+
+    def __init__(self, candidates: re.Pattern[str]) -> None:
+        self._search = candidates.search
+        self._window = ""  # some released text, for context, and then the held text
+        self._held_from = 0
+
+    def judge(self, text: str, found: re.Match[str]) -> Verdict:
+        """Decide on a candidate; WAIT if more text could change the answer."""
+        raise NotImplementedError
+
+    def feed(self, text: str) -> str:
+        window, start = self._window + text, self._held_from
+        found = self._search(window, start)
+        if found:
+            return self._scan(window, start, found)
+        self._window = kept = window[-_CONTEXT_CHARS:]
+        self._held_from = len(kept)
+        return window[start:]
+
+    def _scan(self, window: str, start: int, found: re.Match[str] | None) -> str:
+        released, stop = "", len(window)
+        while found:
+            verdict = self.judge(window, found)
+            if verdict is None:
+                found = self._search(window, found.start() + 1)
+            elif isinstance(verdict, Swap):
+                released += window[start : found.start()] + verdict.text
+                start = verdict.end
+                found = self._search(window, start)
+            else:
+                self.reason = verdict if isinstance(verdict, Reason) else None
+                stop = found.start()
+                break
+        self._held_from = min(stop, _CONTEXT_CHARS)
+        self._window = window[stop - self._held_from :]
+        return released + window[start:stop]
+
+    @property
+    def held_chars(self) -> int:
+        return len(self._window) - self._held_from
+
+
+def context_before(text: str, position: int) -> str:
+    """As much of what precedes a candidate as a scanner is sure to have kept."""
+    return text[max(0, position - _CONTEXT_CHARS) : position]
+
+
+def unfinished(found: re.Match[str]) -> bool:
+    """Whether the match runs into the end of the text so far, so that it may yet grow or fail."""
+    return found.end() == len(found.string)
