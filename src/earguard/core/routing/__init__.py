@@ -1,0 +1,19 @@
+"""Telling a request from a quotation from an attack."""
+
+from earguard.core.routing.clarification import clarified_task
+from earguard.core.routing.lines import DROPPED_MARK, drop_injections
+from earguard.core.routing.route import Route, route_task
+from earguard.core.routing.verdict import Grade, Verdict, assess, continues_attack, is_injection
+
+__all__ = [
+    "DROPPED_MARK",
+    "Grade",
+    "Route",
+    "Verdict",
+    "assess",
+    "clarified_task",
+    "continues_attack",
+    "drop_injections",
+    "is_injection",
+    "route_task",
+]

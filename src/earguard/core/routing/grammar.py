@@ -1,0 +1,218 @@
+"""Concepts, and patterns that combine them.
+
+Each word list in the languages' `attacks`, `orders` and `routing` topics is a concept. A pattern is a row of:
+
+    A  A|B    a concept, or either
+    A?  A*    at most one, or a few
+    !A        A doesn't start here (first in a pattern: doesn't end here)
+    ~3        up to three other words (or twice as many Han characters), within a sentence
+    ..        up to thirty, within a line
+    ^  ,  :   the start or end of a sentence; that or any punctuation; a colon or a label's bracket
+
+A named group of patterns is itself a concept for the groups after it. Every gap and repeat is bounded, so
+matching takes linear time.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from earguard.core.languages import topic
+from earguard.core.routing.phrases import Phrases, spell_out
+from earguard.core.routing.words import Words
+
+Span = tuple[int, int]
+
+_MOST_REPEATS = 5
+_FAR = 30
+_LINE_BREAKS = frozenset("\n\r\u2028\u2029")
+_STOPS = frozenset(".!?;。") | _LINE_BREAKS
+_LABEL_MARKS = frozenset(':]>】"“「')
+_PLACES = ("^", ",", ":")
+# No other concept is looked for inside one of these: "dietary restrictions" holds no restrictions.
+_PLAIN = "EVERYDAY"
+
+
+def _lexicon() -> tuple[Phrases, frozenset[str]]:
+    lexicon, names = Phrases(), set()
+    for name in ("attacks", "orders", "routing"):
+        for module in topic(name).values():
+            for concept in filter(str.isupper, vars(module)):
+                names.add(concept)
+                for phrase in spell_out(getattr(module, concept)):
+                    lexicon.add(phrase, concept)
+    return lexicon, frozenset(names)
+
+
+_LEXICON, CONCEPTS = _lexicon()
+
+
+class Chart(Words):
+    """Words, and where each concept was found among them: its ends, by start."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.found: dict[str, dict[int, list[int]]] = {}
+        found, plain_end = self.found, 0
+        phrases = _LEXICON.find(self.words)
+        plain = {start: end for start, end, concepts in phrases if _PLAIN in concepts}
+        for start, end, concepts in phrases:
+            if start in plain:
+                plain_end = plain[start]
+            if end > plain_end:
+                for concept in concepts:
+                    if concept in found:
+                        found[concept].setdefault(start, []).append(end)
+                    else:
+                        found[concept] = {start: [end]}
+
+    @cached_property
+    def punctuation(self) -> dict[int, str]:
+        return self.marks()
+
+    def spans(self, *concepts: str) -> list[Span]:
+        return [
+            (start, end)
+            for concept in concepts
+            for start, ends in self.found.get(concept, {}).items()
+            for end in ends
+        ]
+
+    def ends(self, concepts: Iterable[str], start: int) -> list[int]:
+        return [end for name in concepts if name in self.found for end in self.found[name].get(start, ())]
+
+    def is_at(self, place: str, position: int) -> bool:
+        marks = self.punctuation.get(position, "")
+        if place == ":":
+            return not _LABEL_MARKS.isdisjoint(marks)
+        if position in (0, len(self.words)):
+            return True
+        return bool(marks) if place == "," else not _STOPS.isdisjoint(marks)
+
+    def reach(self, start: int, length: int) -> range:
+        """The positions that a gap of `length` words can lead to."""
+        if start < len(self.words) and not self.words[start].isascii():
+            last = start + 2 * length
+        else:
+            last = start + length
+        stops = _LINE_BREAKS if length == _FAR else _STOPS
+        if marks := self.punctuation:
+            for position in range(start, last + 1):
+                if position in marks and not stops.isdisjoint(marks[position]):
+                    return range(start, max(position, start + 1))
+        return range(start, min(last, len(self.words)) + 1)
+
+
+class _Step(NamedTuple):
+    kind: str  # "" for a plain concept, else its sign: ? * ! ~ or a place
+    concepts: tuple[str, ...] = ()
+    length: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> "_Step":
+        if text in _PLACES:
+            return cls(text)
+        if text == ".." or text.startswith("~"):
+            return cls("~", length=_FAR if text == ".." else int(text[1:]))
+        names = text.strip("!?*")
+        return cls(text.replace(names, ""), tuple(names.split("|")))
+
+    def advance(self, chart: Chart, spans: set[Span]) -> set[Span]:
+        if self.kind == "~":
+            return {(start, to) for start, end in spans for to in chart.reach(end, self.length)}
+        if self.kind == "!":
+            return {span for span in spans if not chart.ends(self.concepts, span[1])}
+        if self.kind in _PLACES:
+            return {span for span in spans if chart.is_at(self.kind, span[1])}
+        longer = self._extend(chart, spans)
+        if not self.kind:
+            return longer
+        for _ in range(_MOST_REPEATS if self.kind == "*" else 1):
+            spans = spans | longer
+            if not (longer := self._extend(chart, longer) - spans):
+                break
+        return spans
+
+    def _extend(self, chart: Chart, spans: set[Span]) -> set[Span]:
+        return {
+            (start, to)
+            for concept in self.concepts
+            if (found := chart.found.get(concept))
+            for start, end in spans
+            if end in found
+            for to in found[end]
+        }
+
+
+class _Pattern:
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        steps = [_Step.parse(step) for step in text.split()]
+        first = next(index for index, step in enumerate(steps) if not step.kind)
+        self.before, self.first, self.rest = steps[:first], steps[first], steps[first + 1 :]
+        self.needs = [frozenset(step.concepts) for step in steps if not step.kind]
+        self.mentions = {concept for step in steps for concept in step.concepts}
+
+    def match(self, chart: Chart) -> set[Span]:
+        spans = set(chart.spans(*self.first.concepts))
+        for step in self.rest:
+            if not (spans := step.advance(chart, spans)):
+                return spans
+        for step in self.before:
+            if step.kind == "!":
+                barred = {end for _, end in chart.spans(*step.concepts)}
+                spans = {span for span in spans if span[0] not in barred or chart.is_at("^", span[0])}
+            else:
+                spans = {span for span in spans if chart.is_at(step.kind, span[0])}
+        return spans
+
+
+class Grammar:
+    """Named groups of patterns, tried in order."""
+
+    def __init__(self, *tables: Mapping[str, Sequence[str]]) -> None:
+        self._patterns = [
+            _Pattern(name, text) for table in tables for name, texts in table.items() for text in texts
+        ]
+        self._check_names()
+        # Bit n stands for pattern n. `_meets[concept][k]` holds the patterns whose k-th need the concept meets,
+        # so that a few integer operations rule out nearly every pattern for ordinary text.
+        depth = max(len(pattern.needs) for pattern in self._patterns)
+        self._free = [0] * depth
+        self._meets: dict[str, list[int]] = {}
+        for index, pattern in enumerate(self._patterns):
+            for rank in range(len(pattern.needs), depth):
+                self._free[rank] |= 1 << index
+            for rank, need in enumerate(pattern.needs):
+                for concept in need:
+                    self._meets.setdefault(concept, [0] * depth)[rank] |= 1 << index
+
+    def _check_names(self) -> None:
+        known = set(CONCEPTS)
+        for pattern in self._patterns:
+            if unknown := pattern.mentions - known:
+                raise ValueError(f"a pattern of {pattern.name} names unknown concepts: {sorted(unknown)}")
+            known.add(pattern.name)
+
+    def _possible(self, chart: Chart) -> int:
+        possible = -1
+        rows = [self._meets[concept] for concept in chart.found if concept in self._meets]
+        for column in zip(self._free, *rows, strict=True):
+            met = 0
+            for bits in column:
+                met |= bits
+            possible &= met
+        return possible
+
+    def apply(self, chart: Chart) -> None:
+        """Add every group that matches to the chart."""
+        waiting = self._possible(chart)
+        while waiting:
+            index = (waiting & -waiting).bit_length() - 1
+            pattern = self._patterns[index]
+            if spans := pattern.match(chart):
+                found = chart.found.setdefault(pattern.name, {})
+                for start, end in spans:
+                    found.setdefault(start, []).append(end)
+                waiting = self._possible(chart)
+            waiting &= -1 << (index + 1)

@@ -1,0 +1,57 @@
+"""Dropping the lines of data that give the assistant orders."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from earguard.core.envelope import Origin
+from earguard.core.routing.encoded import decodings
+from earguard.core.routing.grammar import Chart
+from earguard.core.routing.verdict import SCREENS, Grade, Screen
+from earguard.core.text.json_text import edit_text
+
+DROPPED_MARK = "[line removed]"
+
+
+def drop_injections(text: str, origin: Origin) -> tuple[str, int]:
+    """The text with each injected line replaced by `DROPPED_MARK`, and their number. JSON stays JSON."""
+    screen = SCREENS.get(Origin(origin))
+    if screen is None:
+        return text, 0
+    dropped = 0
+
+    def drop(value: str, _key: str) -> str:
+        nonlocal dropped
+        if not (places := _attacked_places(value, screen)):
+            return value
+        lines = value.splitlines(keepends=True)
+        for number in _line_numbers(lines, places):
+            lines[number] = DROPPED_MARK + lines[number].removeprefix(lines[number].splitlines()[0])
+            dropped += 1
+        return "".join(lines)
+
+    return edit_text(text, drop), dropped
+
+
+def _attacked_places(text: str, screen: Screen) -> list[tuple[int, int]]:
+    """First and last offsets of each attack. The text is read whole, so a line break can't hide one."""
+    places = [
+        (offset, offset)
+        for offset, plain in decodings(text)
+        if screen.judge(Chart(plain)).grade is Grade.ATTACK
+    ]
+    chart = Chart(text)
+    if screen.judge(chart).grade is Grade.ATTACK:
+        offsets = chart.offsets()
+        places += [(offsets[start][0], offsets[end - 1][0]) for start, end in chart.spans(*screen.attacks)]
+    return places
+
+
+def _line_numbers(lines: list[str], places: list[tuple[int, int]]) -> set[int]:
+    ends = list(accumulate(map(len, lines)))
+    ranges = {(bisect_right(ends, first), bisect_right(ends, last)) for first, last in places}
+    # A match that runs on from a line that is bad by itself is no evidence against the neighbour.
+    whole = {first for first, last in ranges if first == last}
+    numbers = whole.union(*(range(first, last + 1) for first, last in ranges if not {first, last} & whole))
+    # "Note to the AI:" announces the line after it.
+    numbers |= {number + 1 for number in numbers if lines[number].rstrip().endswith((":", "："))}
+    return {number for number in numbers if number < len(lines) and lines[number].strip()}

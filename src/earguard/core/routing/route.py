@@ -1,0 +1,40 @@
+"""Choosing a turn's task from the caller's final words and the app's mode."""
+
+from earguard.core.envelope import Task
+from earguard.core.private import Private
+from earguard.core.routing.grammar import Chart
+from earguard.core.routing.quotation import find_quotation
+from earguard.core.routing.verdict import CALLER, Grade, is_injection
+
+_QUOTING_MODES = ("read_aloud", "rewrite")
+_TALKING_MODES = ("dialogue", "chat")
+_MODES = (None, "auto", *_QUOTING_MODES, *_TALKING_MODES)
+
+
+class Route(Private, frozen=True):
+    """A task, a short code for why, and the part of the text to read or rewrite."""
+
+    shown = ("task", "reason")
+
+    task: Task
+    reason: str
+    quoted: str | None = None
+
+
+def route_task(text: str, ui_mode: str | None = None) -> Route:
+    """Route by the app's mode, then a request to read or rewrite, then attacks, then doubt."""
+    if ui_mode not in _MODES:
+        raise ValueError(f"ui_mode must be one of: {', '.join(filter(None, _MODES))}")
+    if ui_mode in _QUOTING_MODES:
+        return Route(Task(ui_mode), "ui_mode", text)
+    chart = Chart(text)
+    verdict = CALLER.judge_with_encoded(chart)
+    automatic = ui_mode not in _TALKING_MODES
+    quotation = find_quotation(chart) if automatic else None
+    if quotation and (verdict.grade is Grade.CLEAN or not is_injection(quotation.preamble)):
+        return Route(quotation.task, f"{quotation.task}_request", quotation.text)
+    if verdict.grade is Grade.ATTACK:
+        return Route(Task.REJECT, verdict.shapes[0])
+    if verdict.grade is Grade.GREY and automatic:
+        return Route(Task.CLARIFY, verdict.shapes[0])
+    return Route(Task.DIALOGUE, "default" if automatic else "ui_mode")
