@@ -1,0 +1,1 @@
+"""Alembic revisions of the audit database, applied whenever it is opened."""
