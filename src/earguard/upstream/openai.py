@@ -1,7 +1,8 @@
 """Any server that speaks OpenAI's chat completions."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -33,6 +34,7 @@ _ADVICE = {
     403: "check the upstream key",
     404: "check the model's name and the base URL, which usually ends in /v1",
 }
+_BODY_END_S = 0.05
 _ERROR_BODY_BYTES = 16 << 10
 _PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
 
@@ -63,6 +65,7 @@ class OpenAIUpstream:
                 while not reader.done and (received := await response.content.readany()):
                     yield reader.feed(received)
                 last = reader.finish()
+                await _let_body_end(response)
         yield last
 
     async def post(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
@@ -160,6 +163,14 @@ def _tool_options(prompt: Prompt) -> dict[str, Any]:
         case {"function": {"name": name}} if any(tool["function"]["name"] == name for tool in prompt.tools):
             options["tool_choice"] = {"type": "function", "function": {"name": name}}
     return options
+
+
+async def _let_body_end(response: aiohttp.ClientResponse) -> None:
+    """The body often ends a packet after [DONE], and only then can the connection be used again."""
+    if not response.content.is_eof():
+        with suppress(TimeoutError, aiohttp.ClientError):
+            async with asyncio.timeout(_BODY_END_S):
+                await response.content.wait_eof()
 
 
 async def _raise_for_status(response: aiohttp.ClientResponse) -> None:

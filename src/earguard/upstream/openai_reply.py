@@ -78,6 +78,7 @@ class ReplyReader:
         self._body = bytearray()
         self._size = 0
         self._has_ending = False
+        self._failure: UpstreamError | None = None
         self._calls: list[_UnfinishedCall] = []
         self._call_at: dict[int | None, _UnfinishedCall] = {}
         self._usage: dict[str, object] | None = None
@@ -96,20 +97,26 @@ class ReplyReader:
             text = self._read_chunk(bytes(self._body))
         else:
             text = "" if self.done else self._read_events(self._events.finish())
+        if self._failure:
+            raise self._failure
         if not (self.done or self._has_ending):
             raise UpstreamError("the model's reply ended before it was finished")
         return Delta(text, tuple(call.whole() for call in self._calls), self._usage)
 
     def _read_events(self, events: Iterable[Event]) -> str:
         text = ""
-        for name, data in events:
-            if name == b"error":
-                raise UpstreamError("the model reported an error")
-            if data.startswith(b"[DONE]"):
-                self.done = True
-                break
-            if name != b"ping":
-                text += self._read_chunk(data)
+        try:
+            for name, data in events:
+                if name == b"error":
+                    raise UpstreamError("the model reported an error")
+                if data.startswith(b"[DONE]"):
+                    self.done = True
+                    break
+                if name != b"ping":
+                    text += self._read_chunk(data)
+        except UpstreamError as failure:
+            # Kept for `finish`, so that the text before it arrives however the network cut the stream.
+            self._failure, self.done = failure, True
         return text
 
     def _read_chunk(self, data: bytes) -> str:
