@@ -1,0 +1,1 @@
+"""The OpenAI-compatible HTTP server. It translates to and from the guard, and decides nothing."""

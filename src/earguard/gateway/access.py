@@ -1,0 +1,55 @@
+"""Who may use the gateway: whoever has the key, or with no key, programs on this machine."""
+
+import hashlib
+import hmac
+from collections.abc import Mapping
+from functools import lru_cache
+from ipaddress import ip_address
+
+from yarl import URL
+
+from earguard.gateway.errors import ApiError
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def check_access(headers: Mapping[str, str], key: str | None) -> None:
+    if key:
+        _check_key(headers.get("Authorization", ""), key)
+    else:
+        _check_not_a_web_page(headers)
+
+
+def _check_key(authorization: str, key: str) -> None:
+    scheme, _, given = authorization.partition(" ")
+    if not (hmac.compare_digest(_digest(given.strip()), _digest(key)) and scheme.lower() == "bearer"):
+        message = "Send the gateway's EARGUARD_API_KEY in the header 'Authorization: Bearer ...'."
+        raise ApiError(401, "invalid_api_key", message)
+
+
+def _digest(key: str) -> bytes:
+    # Digests are all one length, so comparing them doesn't give away the key's.
+    return hashlib.sha256(key.encode(errors="surrogateescape")).digest()
+
+
+def _check_not_a_web_page(headers: Mapping[str, str]) -> None:
+    """A page can post to loopback (its Origin shows) or point its own name at it (its Host shows)."""
+    host = headers.get("Host", "localhost")
+    if not _names_loopback(host):
+        message = "Without EARGUARD_API_KEY, the gateway answers only to localhost and loopback addresses."
+        raise ApiError(403, "foreign_host", message)
+    if headers.get("Origin") not in (None, f"http://{host}"):
+        raise ApiError(403, "foreign_origin", "Without EARGUARD_API_KEY, web pages can't use the gateway.")
+
+
+@lru_cache(maxsize=16)
+def _names_loopback(host_header: str) -> bool:
+    try:
+        return is_loopback(URL(f"http://{host_header}").host or "")
+    except ValueError:
+        return False

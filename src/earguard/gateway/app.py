@@ -1,0 +1,85 @@
+"""The gateway's routes, and the checks that every request passes first."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from earguard.gateway.access import check_access
+from earguard.gateway.body import MAX_BODY_BYTES
+from earguard.gateway.errors import ApiError, log, report_crash
+from earguard.gateway.metrics import Metrics
+from earguard.gateway.replies import DEFAULT_MODEL
+from earguard.store.audit import AuditStore
+from earguard.upstream import Upstream, UpstreamError
+from earguard.upstream.openai import OpenAIUpstream
+
+MODEL_LIST_TIMEOUT_S = 3
+
+_ROUTES = "POST /v1/chat/completions, and GET /v1/models, /healthz and /metrics"
+
+
+def create_app(
+    complete: Callable[[web.Request], Awaitable[web.StreamResponse]],
+    *,
+    upstream: Upstream,
+    audit: AuditStore,
+    metrics: Metrics,
+    api_key: str | None,
+    observing: bool,
+) -> web.Application:
+    async def completions(http: web.Request) -> web.StreamResponse:
+        return await complete(http)
+
+    async def models(_http: web.Request) -> web.Response:
+        names = await _model_names(upstream)
+        data = [{"id": name, "object": "model", "created": 0, "owned_by": "earguard"} for name in names]
+        return web.json_response({"object": "list", "data": data})
+
+    async def health(_http: web.Request) -> web.Response:
+        # Still a 200 when the audit fails: calls go on, and a restart would lose the queued records.
+        mode = "observe" if observing else "enforce"
+        return web.json_response(
+            {"status": "ok", "mode": mode, "audit": "failing" if audit.failing else "ok"}
+        )
+
+    async def metrics_page(_http: web.Request) -> web.Response:
+        return web.Response(body=metrics.page(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application(client_max_size=MAX_BODY_BYTES + 1, middlewares=[_front_door(api_key)])
+    app.router.add_post("/v1/chat/completions", completions)
+    app.router.add_get("/v1/models", models)
+    app.router.add_get("/healthz", health)
+    app.router.add_get("/metrics", metrics_page)
+    return app
+
+
+def _front_door(api_key: str | None) -> Middleware:
+    @web.middleware
+    async def front_door(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            if not (api_key and request.path == "/healthz"):  # Load balancers have no key.
+                check_access(request.headers, api_key)
+            return await handler(request)
+        except ApiError as error:
+            return error.response()
+        except web.HTTPClientError as error:
+            return ApiError(error.status, "unknown_route", f"The gateway serves {_ROUTES}.").response()
+        except ConnectionError:
+            return web.Response(status=499)  # The client has gone, so this is never sent.
+        except Exception:
+            return report_crash().response()
+
+    return front_door
+
+
+async def _model_names(upstream: Upstream) -> list[str]:
+    if isinstance(upstream, OpenAIUpstream):
+        try:
+            async with asyncio.timeout(MODEL_LIST_TIMEOUT_S):
+                return await upstream.models()
+        except (UpstreamError, TimeoutError) as error:
+            log.warning("The upstream didn't list its models: %s", str(error) or "no answer in time")
+    return [DEFAULT_MODEL]

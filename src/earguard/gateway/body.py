@@ -1,0 +1,144 @@
+"""Reads the body of a chat completion request. A field that isn't declared here goes no further."""
+
+import codecs
+import re
+from typing import Annotated, Any, Literal, get_args
+
+import msgspec
+from aiohttp import web
+from msgspec import Meta
+
+from earguard.core.context import Context, Mode
+from earguard.core.messages import Message, ToolSpec
+from earguard.core.private import Private
+from earguard.gateway.errors import ApiError, invalid_field
+from earguard.upstream.openai import SAMPLING_OPTIONS
+
+MAX_BODY_BYTES = 8 << 20
+MAX_MESSAGES = 10_000
+MAX_SCHEMA_DEPTH = 64
+
+_OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
+_Name = Annotated[str, Meta(max_length=256)]
+
+
+class _Function(Private, frozen=True):
+    name: _Name
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+    strict: bool | None = None
+
+
+class _Tool(Private, frozen=True):
+    type: str = "function"
+    function: _Function | None = None
+
+
+class _StreamOptions(Private, frozen=True):
+    include_usage: bool | None = None
+
+
+class ChatBody(Private, frozen=True):
+    messages: Annotated[tuple[Message, ...], Meta(min_length=1, max_length=MAX_MESSAGES)]
+    model: _Name | None = None
+    stream: bool | None = None
+    stream_options: _StreamOptions | None = None
+    earguard: Context | None = None
+    tools: tuple[_Tool, ...] | None = None
+    tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
+    parallel_tool_calls: bool | None = None
+    frequency_penalty: float | None = None
+    max_completion_tokens: int | None = None
+    max_tokens: int | None = None
+    presence_penalty: float | None = None
+    reasoning_effort: _Name | None = None
+    seed: int | None = None
+    stop: str | list[str] | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+
+    @property
+    def wants_usage(self) -> bool:
+        return bool(self.stream_options and self.stream_options.include_usage)
+
+    def options(self) -> dict[str, Any]:
+        given = {name: value for name in _OPTIONS if (value := getattr(self, name)) is not None}
+        options: dict[str, Any] = msgspec.to_builtins(given)
+        return options
+
+    def tool_specs(self) -> tuple[ToolSpec, ...]:
+        """Only functions: a provider's hosted tools would run where no policy can stop them."""
+        specs = []
+        for index, tool in enumerate(self.tools or ()):
+            if tool.function:
+                if _is_too_deep(tool.function.parameters):
+                    problem = f"nested more than {MAX_SCHEMA_DEPTH} levels deep"
+                    raise invalid_field(f"tools[{index}].function.parameters", problem)
+                specs.append({"type": "function", "function": msgspec.to_builtins(tool.function)})
+            elif tool.type == "function":
+                raise invalid_field(f"tools[{index}].function", "it is required")
+        return tuple(specs)
+
+
+_decode = msgspec.json.Decoder(ChatBody).decode
+
+
+async def read_bytes(http: web.Request) -> bytes:
+    too_large = (http.content_length or 0) > MAX_BODY_BYTES
+    try:
+        if not too_large:
+            return (await http.read()).removeprefix(codecs.BOM_UTF8)
+    except web.HTTPRequestEntityTooLarge:
+        pass
+    except web.RequestPayloadError:
+        raise ApiError(400, "invalid_body", "The body doesn't match its length or encoding.") from None
+    raise ApiError(413, "request_too_large", f"The body is over the limit of {MAX_BODY_BYTES >> 20} MB.")
+
+
+def parse_body(raw: bytes) -> ChatBody:
+    try:
+        return _decode(raw)
+    except msgspec.ValidationError as error:
+        raise _explain(str(error)) from None
+    except RecursionError:
+        raise ApiError(400, "invalid_json", "The body is nested too deeply.") from None
+    except ValueError:
+        raise ApiError(400, "invalid_json", "The body must be JSON, encoded as UTF-8.") from None
+
+
+def _is_too_deep(schema: object) -> bool:
+    level = [schema]
+    for _ in range(MAX_SCHEMA_DEPTH + 1):
+        containers = [value for value in level if isinstance(value, dict | list)]
+        if not containers:
+            return False
+        level = [
+            item for value in containers for item in (value.values() if isinstance(value, dict) else value)
+        ]
+    return True
+
+
+_FIELD = re.compile(r"Object (missing required|contains unknown) field `([A-Za-z_]{1,32})`")
+_ACCEPTED = {
+    "mode": f"expected one of {', '.join(get_args(Mode))}",
+    "role": f"expected one of {', '.join(get_args(Message.__annotations__['role']))}",
+    "tool_choice": "expected auto, none, required or a function",
+    "type": "only text is accepted, since images, audio and files can't be screened",
+}
+
+
+def _explain(error: str) -> ApiError:
+    """msgspec's own message can quote a value, so only its path and its list of types are repeated."""
+    problem, has_path, path = error.rpartition(" - at `$")
+    problem, path = (problem, path.strip(".`")) if has_path else (error, "")
+    if field := _FIELD.fullmatch(problem):
+        path = f"{path}.{field[2]}".lstrip(".")
+    if problem.startswith("Expected"):
+        problem = problem.replace("Expected", "expected").replace("`", "")
+    elif problem.startswith("Object missing"):
+        problem = "it is required"
+    elif problem.startswith("Object contains"):
+        problem = f"the only fields of earguard are {', '.join(Context.__struct_fields__)}"
+    else:
+        problem = _ACCEPTED.get(path.rpartition(".")[2], "the value isn't accepted")
+    return invalid_field(path or "body", problem)

@@ -1,0 +1,94 @@
+"""The `earguard serve` command, in a process of its own."""
+
+import asyncio
+import os
+import re
+import socket
+import sqlite3
+import sys
+from contextlib import asynccontextmanager, closing
+from subprocess import PIPE
+
+import pytest
+from openai import AsyncOpenAI
+
+from earguard.store.database import FILE_NAME
+
+
+@asynccontextmanager
+async def command(directory, *arguments, before="", **variables):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("EARGUARD_")}
+    program = f"{before}\nfrom earguard.cli import app; app()"
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-c", program, "serve", *arguments),
+        cwd=directory,
+        env=environment | variables,
+        stdout=PIPE,
+        stderr=PIPE,
+    )
+    try:
+        async with asyncio.timeout(60):
+            yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.communicate()
+
+
+async def failure(directory, *arguments, **options):
+    async with command(directory, *arguments, **options) as process:
+        output, errors = await process.communicate()
+    assert (process.returncode, output) == (1, b"")
+    assert b"Traceback" not in errors
+    return errors.decode()
+
+
+async def test_sigterm_lets_the_reply_finish_and_stores_its_record(model, tmp_path):
+    go_on = asyncio.Event()
+    model.reply(["Thank you. ", go_on, "All done."])
+    keys = {"EARGUARD_API_KEY": "front-key\n", "EARGUARD_UPSTREAM_KEY": "back-key"}
+    async with command(tmp_path, "--upstream", model.url, "--port", "0", **keys) as process:
+        url = re.search(r"http://\S+", (await process.stdout.readline()).decode())[0]
+        async with AsyncOpenAI(base_url=url, api_key="front-key") as client:
+            messages = [{"role": "user", "content": "My card is 4111 1111 1111 1111."}]
+            stream = await client.chat.completions.create(model="m", messages=messages, stream=True)
+            process.terminate()
+            log = await process.stderr.readuntil(b"Stopping")
+            go_on.set()
+            speech = "".join([chunk.choices[0].delta.content or "" async for chunk in stream])
+            log += b"".join(await process.communicate())
+    assert (speech, process.returncode) == ("Thank you. All done.", 0)
+    assert model.headers[0]["Authorization"] == "Bearer back-key"
+    assert not re.search(rb"4111|-key|Traceback|Unclosed", log)
+    with closing(sqlite3.connect(tmp_path / "earguard-data" / FILE_NAME)) as database:
+        assert database.execute("SELECT result, kinds_masked FROM turns").fetchall() == [("ok", '["CARD"]')]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--policy", "policy.yaml"], "max_segment_chars"),
+        (["--policy", "missing.yaml"], "missing.yaml"),
+        (["--host", "0.0.0.0"], "EARGUARD_API_KEY"),
+        (["--data-dir", "policy.yaml"], "--data-dir"),
+        (["--upstream", "localhost/v1"], "http or https URL"),
+    ],
+)
+async def test_a_mistake_stops_start_up_with_its_cause(model, tmp_path, arguments, message):
+    (tmp_path / "policy.yaml").write_text("prompt_firewall:\n  max_segment_char: 10\n")
+    assert message in await failure(tmp_path, "--upstream", model.url, "--port", "0", *arguments)
+
+
+async def test_a_busy_port(model, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert "is in use" in await failure(tmp_path, "--upstream", model.url, "--port", port)
+
+
+async def test_observing_needs_an_upstream(tmp_path):
+    assert "--observe needs --upstream" in await failure(tmp_path, "--observe")
+
+
+async def test_the_embedded_model_without_its_extra(tmp_path):
+    not_installed = "import sys; sys.modules['ctranslate2'] = None"
+    assert "earguard[embedded]" in await failure(tmp_path, "--port", "0", before=not_installed)
