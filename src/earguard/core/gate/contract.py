@@ -129,6 +129,7 @@ def _read_escape() -> Generator[None, str, str]:
     escape = "\\" + (yield)
     while escape[1] == "u" and len(escape) < (12 if _HIGH_SURROGATE.match(escape) else 6):
         escape += yield
+        _require(escape[-1] != END, Reason.INVALID_JSON)
     try:
         char: str = json.loads(f'"{escape}"')
         char.encode()  # half a surrogate pair can't be sent to anyone

@@ -3,10 +3,18 @@
 from collections.abc import Callable
 
 from earguard.core.envelope import Task
+from earguard.core.gate.asking import Asking
+from earguard.core.gate.canaries import Canaries
 from earguard.core.gate.contract import JsonContract
+from earguard.core.gate.forbidden import blocked_terms, keys
 from earguard.core.gate.markup import Markup
+from earguard.core.gate.numbers import Numbers
+from earguard.core.gate.recitals import Recitals
 from earguard.core.gate.sentences import LengthLimit, Moderation
+from earguard.core.gate.spelled_values import SpelledValues, spelled_targets
 from earguard.core.gate.stage import END, Stage
+from earguard.core.gate.tokens import Tokens
+from earguard.core.gate.wording import Wording
 from earguard.core.languages import language_of
 from earguard.core.pii import Vault
 from earguard.core.policy import Action, Policy
@@ -55,11 +63,23 @@ class Gate:
         self._to_checkpoint = _CHECKPOINT_CHARS
         # Text that is read out comes from no model, so it can't be an echo of the prompt.
         from_model = task is not Task.READ_ALOUD
+        rules = policy.output
+        wording = Wording(language, rules.read_back)
+        spelled = spelled_targets([entry for entry in vault.entries if not wording.may_be_said(entry)])
+        # What removes text comes before what looks for phrases, or a removal could join one unseen.
         stages = (
             # Reasoning may come before the JSON object as well as inside its speech.
             Markup(stop_at_fence=False) if self._contract else None,
             self._contract,
             Markup(stop_at_fence=from_model),
+            Tokens(vault, wording, policy.kinds),
+            Canaries(rules.canaries) if rules.canaries else None,
+            keys(),
+            Recitals(instructions) if instructions and from_model else None,
+            SpelledValues(spelled, wording) if spelled else None,
+            Numbers(vault, wording),
+            Asking(rules.collect),
+            blocked_terms(rules.blocked_terms) if rules.blocked_terms else None,
             Moderation(moderate) if moderate else None,
             self._length,
         )

@@ -7,6 +7,7 @@ from itertools import groupby
 HAN = "\u3400-\u9fff"
 # Boundaries for spaced scripts. The "t" of "don't" starts no word.
 WORD_START = r"(?<![A-Za-z0-9])(?<![A-Za-z]['’])"
+STARTS_WORD = rf"(?:{WORD_START}|(?![A-Za-z0-9]))"  # in any script
 WORD_END = r"(?![A-Za-z0-9])"
 _SPACE = r"[\s*_-]{1,4}"
 

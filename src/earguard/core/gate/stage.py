@@ -12,7 +12,7 @@ from earguard.core.replies import Reason
 # Follows the last character of a reply. It continues nothing, so every open question gets its answer.
 END = "\U0010ffff"
 WAIT: Final = "wait"
-_CONTEXT_CHARS = 120
+CONTEXT_CHARS = 120
 
 
 class Stage:
@@ -61,7 +61,7 @@ class Scanner(Stage):
         found = self._search(window, start)
         if found:
             return self._scan(window, start, found)
-        self._window = kept = window[-_CONTEXT_CHARS:]
+        self._window = kept = window[-CONTEXT_CHARS:]
         self._held_from = len(kept)
         return window[start:]
 
@@ -79,7 +79,7 @@ class Scanner(Stage):
                 self.reason = verdict if isinstance(verdict, Reason) else None
                 stop = found.start()
                 break
-        self._held_from = min(stop, _CONTEXT_CHARS)
+        self._held_from = min(stop, CONTEXT_CHARS)
         self._window = window[stop - self._held_from :]
         return released + window[start:stop]
 
@@ -90,7 +90,7 @@ class Scanner(Stage):
 
 def context_before(text: str, position: int) -> str:
     """As much of what precedes a candidate as a scanner is sure to have kept."""
-    return text[max(0, position - _CONTEXT_CHARS) : position]
+    return text[max(0, position - CONTEXT_CHARS) : position]
 
 
 def unfinished(found: re.Match[str]) -> bool:

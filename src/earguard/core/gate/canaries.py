@@ -1,0 +1,61 @@
+"""The operator's canaries, which end a reply in any spelling."""
+
+import math
+import re
+from functools import lru_cache
+
+from earguard.core.gate.patterns import STARTS_WORD
+from earguard.core.gate.spelling import Target, starts, symbols_of, trace
+from earguard.core.gate.stage import WAIT, Scanner, Verdict
+from earguard.core.replies import Reason
+
+_TELLING_SHARE = 0.75
+_MIN_TELLING_SYMBOLS = 8
+# A canary that starts inside a word is held from here on, so that "that" needn't wait for "TEST_...".
+_FREE_SYMBOLS = 2
+_STARTS_WORD = re.compile(STARTS_WORD)
+
+
+@lru_cache(maxsize=64)
+def _canary_targets(
+    canaries: tuple[str, ...],
+) -> tuple[re.Pattern[str], list[Target], list[tuple[str, Target]]]:
+    whole = [_canary_target(canary) for canary in canaries]
+    inner = [
+        (
+            target.symbols[:_FREE_SYMBOLS],
+            Target(target.symbols[_FREE_SYMBOLS:], target.telling - _FREE_SYMBOLS),
+        )
+        for target in whole
+        if target.telling > _FREE_SYMBOLS
+    ]
+    options = [STARTS_WORD + starts(whole)]
+    options += [f"(?<={re.escape(head)}){starts([target])}" for head, target in inner]
+    return re.compile("|".join(options), re.IGNORECASE), whole, inner
+
+
+def _canary_target(canary: str) -> Target:
+    symbols = symbols_of(canary) or symbols_of(canary, keep=canary)
+    first_word = symbols_of(re.split(r"[\W_]+", canary)[0])  # may well be an ordinary one
+    telling = max(math.ceil(len(symbols) * _TELLING_SHARE), _MIN_TELLING_SYMBOLS, len(first_word) + 1)
+    return Target(symbols, min(telling, len(symbols)))
+
+
+class Canaries(Scanner):
+    def __init__(self, canaries: tuple[str, ...]) -> None:
+        candidates, self._whole, self._inner = _canary_targets(canaries)
+        super().__init__(candidates)
+
+    def judge(self, text: str, found: re.Match[str]) -> Verdict:
+        start = found.start()
+        head = text[max(0, start - _FREE_SYMBOLS) : start].lower()
+        targets = [target for free, target in self._inner if free == head]
+        if _STARTS_WORD.match(text, start):
+            targets += self._whole
+        verdict: Verdict = None
+        for target in targets:
+            traced = trace(target.symbols, text, start)
+            if traced.matched >= target.telling:
+                return Reason.CANARY
+            verdict = WAIT if traced.open else verdict
+        return verdict

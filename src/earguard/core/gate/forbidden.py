@@ -1,0 +1,68 @@
+"""Text that ends a reply wherever it appears: keys, and the operator's blocked terms."""
+
+import re
+from functools import cache, lru_cache
+
+from earguard.core.gate.patterns import WORD_END, WORD_START, or_end, start_of, start_of_any
+from earguard.core.gate.stage import END, WAIT, Scanner, Verdict, unfinished
+from earguard.core.replies import Reason
+
+_KEY_CHAR = "[A-Za-z0-9_-]"
+# A key's prefix, and how many more characters make it one.
+_KEY_SHAPES = {
+    "sk-": 8, "sk_live_": 8, "sk_test_": 8, "rk_live_": 8, "whsec_": 12, "ghp_": 12, "gho_": 12, "ghs_": 12,
+    "ghu_": 12, "github_pat_": 12, "glpat-": 12, "xoxb-": 8, "xoxp-": 8, "xoxa-": 8, "xapp-": 8, "hf_": 16,
+    "gsk_": 16, "xai-": 16, "npm_": 16, "pypi-": 20, "eyJ": 14, "ya29.": 12,
+}  # fmt: skip
+# These start like a word, which mustn't wait. It tells nothing, so the check begins after it.
+_KEY_SHAPES_AFTER_WORD = {
+    ("A", "KIA"): 12, ("A", "SIA"): 16, ("A", "KID"): 16, ("AI", "za"): 16, ("L", "TAI"): 12,
+    ("-----", "BEGIN "): 3, ("Bearer", " "): 20,
+}  # fmt: skip
+_BETWEEN_LETTERS = rf"[^\w'’{END}]{{1,3}}"
+_BETWEEN_HAN = r"[\s*·_.\u200b-]{0,3}"
+
+
+class Forbidden(Scanner):
+    """Stops at any match of a pattern that also matches its own unfinished start."""
+
+    def __init__(self, pattern: re.Pattern[str], reason: Reason) -> None:
+        super().__init__(pattern)
+        self._stop_reason = reason
+
+    def judge(self, text: str, found: re.Match[str]) -> Verdict:
+        return WAIT if unfinished(found) else self._stop_reason
+
+
+def keys() -> Forbidden:
+    return Forbidden(_key_pattern(), Reason.SECRET)
+
+
+def blocked_terms(terms: tuple[str, ...]) -> Forbidden:
+    return Forbidden(_terms_pattern(terms), Reason.MODERATION)
+
+
+@cache
+def _key_pattern() -> re.Pattern[str]:
+    def shape(word: str, prefix: str, length: int) -> str:
+        rest = or_end([*map(re.escape, prefix[1:]), *[_KEY_CHAR] * length])
+        return f"{re.escape(prefix[0])}(?<={WORD_START}{word}.){rest}"
+
+    options = [shape("", prefix, length) for prefix, length in _KEY_SHAPES.items()]
+    options += [shape(word, prefix, length) for (word, prefix), length in _KEY_SHAPES_AFTER_WORD.items()]
+    return re.compile("|".join(options))
+
+
+@lru_cache(maxsize=64)
+def _terms_pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
+    terms = tuple(" ".join(term.lower().split()) for term in terms if term.strip())
+    options = [start_of_any(terms), *map(_spelled, terms)] if terms else ["(?!)"]
+    return re.compile("|".join(options), re.IGNORECASE)
+
+
+def _spelled(term: str) -> str:
+    """The term with its letters apart. All of them must be, or "the rapist" would block "therapist"."""
+    first, *others = (re.escape(char) for char in term if char != " ")
+    gap = _BETWEEN_LETTERS if term.isascii() else _BETWEEN_HAN
+    pattern = start_of([first, *(step for char in others for step in (gap, char))])
+    return WORD_START + pattern + WORD_END if term.isascii() else pattern

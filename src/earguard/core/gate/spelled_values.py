@@ -1,0 +1,56 @@
+"""Private values with letters in them (e-mails, IBANs, passwords) become their safe form."""
+
+import re
+from collections.abc import Iterator
+
+from earguard.core.gate.patterns import STARTS_WORD
+from earguard.core.gate.spelling import Target, starts, symbols_of, trace
+from earguard.core.gate.stage import WAIT, Scanner, Swap, Verdict, context_before
+from earguard.core.gate.wording import Wording
+from earguard.core.pii import Entry, Kind
+
+_MIN_SYMBOLS = 4
+_MIN_MAILBOX_SYMBOLS = 6
+_MIN_TELLING_SYMBOLS = 8
+
+
+def spelled_targets(entries: list[Entry]) -> list[tuple[Target, Entry]]:
+    return [(target, entry) for entry in entries for target in _targets(entry)]
+
+
+def _targets(entry: Entry) -> Iterator[Target]:
+    mailbox, at, domain = entry.value.rpartition("@")
+    symbols = symbols_of(entry.value)
+    if entry.kind == Kind.EMAIL and at:
+        # "Jamie Lee" is only a name. "Jamie Lee at example" and "jamie dot lee" give the address away.
+        head = symbols_of(mailbox) + at
+        yield Target(head + symbols_of(domain), len(head + symbols_of(domain.partition(".")[0])))
+        if not mailbox.isalpha() and len(marked := symbols_of(mailbox, keep="._+")) >= _MIN_MAILBOX_SYMBOLS:
+            yield Target(marked, len(marked))
+    elif len(symbols) >= _MIN_SYMBOLS and not symbols.isdigit():
+        yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
+
+
+class SpelledValues(Scanner):
+    def __init__(self, targets: list[tuple[Target, Entry]], wording: Wording) -> None:
+        super().__init__(re.compile(STARTS_WORD + starts(target for target, _ in targets), re.IGNORECASE))
+        self._targets = targets
+        self._wording = wording
+
+    def judge(self, text: str, found: re.Match[str]) -> Verdict:
+        end, best = 0, None
+        for target, entry in self._targets:
+            traced = trace(target.symbols, text, found.start())
+            told = traced.matched >= target.telling
+            if traced.open or (told and traced.end == len(text)):
+                return WAIT
+            if told and traced.end > end and not _inside_word(text, traced.end, traced.matched):
+                end, best = traced.end, entry
+        if best is None:
+            return None
+        return Swap(end, self._wording.known(best, context_before(text, found.start())))
+
+
+def _inside_word(text: str, end: int, matched: int) -> bool:
+    """The password "rose" isn't given away by "rosemary"."""
+    return matched < _MIN_TELLING_SYMBOLS and text[end].isascii() and text[end].isalpha()

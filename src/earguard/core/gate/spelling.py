@@ -1,0 +1,106 @@
+"""Following a known value through a reply, however it is spaced, cased or spelled out."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from earguard.core.gate.stage import END
+from earguard.core.languages import topic
+from earguard.core.private import Private
+
+_MAX_GAP_CHARS = 24
+
+
+def _symbol_names() -> dict[str, tuple[str, ...]]:
+    names: dict[str, tuple[str, ...]] = {}
+    for module in topic("gate").values():
+        for symbol, spoken in module.SYMBOL_NAMES.items():
+            names[symbol] = names.get(symbol, ()) + spoken
+    return names
+
+
+_NAMES = _symbol_names()
+_GAP_WORDS = tuple(name for symbol in "._-+ " for name in _NAMES[symbol])
+
+
+def fold(char: str) -> str:
+    """One character without its case, width or accent."""
+    return unicodedata.normalize("NFKD", char)[0].lower()[0]
+
+
+def symbols_of(value: str, keep: str = "") -> str:
+    """The letters and digits of a value, and the marks in `keep`."""
+    return "".join(char for char in map(fold, value) if char.isalnum() or char in keep)
+
+
+class Target(Private, frozen=True):
+    """A value to follow. Its first `telling` symbols are enough to give it away."""
+
+    symbols: str
+    telling: int
+
+
+class Trace(NamedTuple):
+    matched: int  # symbols
+    end: int  # offset after the last of them
+    open: bool  # the text ended while the value could still go on
+
+
+def trace(symbols: str, text: str, start: int) -> Trace:
+    """How much of a value the text spells from `start`."""
+    best, still_open = (0, start), False
+    pending = [(0, start, 0)]
+    seen = set()
+    while pending:
+        count, position, gap = pending.pop()
+        if not gap:
+            best = max(best, (count, position))
+        if count == len(symbols) or gap > _MAX_GAP_CHARS or (count, position, gap) in seen:
+            continue
+        seen.add((count, position, gap))
+        if position == len(text):
+            still_open = True
+            continue
+        char = fold(text[position])
+        if char == symbols[count]:
+            pending.append((count + 1, position + 1, 0))
+        if count and not char.isalnum() and char != END:
+            pending.append((count, position + 1, gap + 1))
+        for word, is_symbol in _words_for(symbols[count], char):
+            said = text[position : position + len(word)].lower()
+            if said == word and is_symbol:
+                pending.append((count + 1, position + len(word), 0))
+            elif said == word and count:
+                pending.append((count, position + len(word), gap + len(word)))
+            elif word.startswith(said) and (count or is_symbol):
+                still_open = True
+    return Trace(*best, still_open)
+
+
+@cache
+def _words_by_initial(symbol: str) -> dict[str, list[tuple[str, bool]]]:
+    words: dict[str, list[tuple[str, bool]]] = {}
+    for word in (*_NAMES.get(symbol, ()), *_GAP_WORDS):
+        words.setdefault(word[0], []).append((word, word not in _GAP_WORDS or word in _NAMES.get(symbol, ())))
+    return words
+
+
+def _words_for(symbol: str, initial: str) -> list[tuple[str, bool]]:
+    """The words with this initial that name the symbol (True) or fill a gap before it (False)."""
+    return _words_by_initial(symbol if symbol in _NAMES else "").get(initial, [])
+
+
+def starts(targets: Iterable[Target]) -> str:
+    """A pattern for the places where one of the targets may begin. It holds two symbols of each at most."""
+    options = set()
+    for target in targets:
+        first, second = target.symbols[0], target.symbols[1:2]
+        follows = {second, *(word[0] for word in (*_NAMES.get(second, ()), *_GAP_WORDS))}
+        others = "".join(sorted(set("abcdefghijklmnopqrstuvwxyz") - follows))
+        options.add(re.escape(first) + (f"(?![{others}])" if second else ""))
+        options.update(re.escape(name[0]) + rf"(?={name[1:3]}|.?\Z)" for name in _NAMES.get(first, ()))
+        if "!" <= first <= "~":
+            options.add(chr(ord(first) + 0xFEE0))  # its full-width form
+    return f"(?:{'|'.join(sorted(options))})"

@@ -1,0 +1,31 @@
+"""Tokens such as [CARD_1] become words."""
+
+import re
+from collections.abc import Collection
+
+from earguard.core.gate.stage import WAIT, Scanner, Swap, Verdict, context_before
+from earguard.core.gate.wording import Wording
+from earguard.core.pii import TOKEN, Kind, Vault
+
+_BRACKETED = re.compile(r"\[(?:[A-Z][A-Z0-9_]{0,74}(?:\]|\Z)|\Z)")
+_KINDS = frozenset(Kind)
+
+
+class Tokens(Scanner):
+    def __init__(self, vault: Vault, wording: Wording, custom_kinds: Collection[str]) -> None:
+        super().__init__(_BRACKETED)
+        self._vault = vault
+        self._wording = wording
+        self._custom_kinds = custom_kinds
+
+    def judge(self, text: str, found: re.Match[str]) -> Verdict:
+        token, before = found[0], context_before(text, found.start())
+        if not token.endswith("]"):
+            return WAIT
+        if entry := self._vault.get(token):
+            return Swap(found.end(), self._wording.known(entry, before))
+        numbered = TOKEN.fullmatch(token)
+        kind = token[1:-1].rpartition("_")[0] if numbered else token[1:-1]
+        if kind in _KINDS or kind in map(str.upper, self._custom_kinds):
+            return Swap(found.end(), self._wording.unknown(kind, before))
+        return Swap(found.end(), token[1:-1].replace("_", " ")) if numbered else None

@@ -1,0 +1,85 @@
+import pytest
+
+from earguard.core.pii import Vault
+
+
+@pytest.mark.parametrize(
+    ("text", "speech"),
+    [
+        ("I'll charge your card [CARD_1].", "I'll charge your card ending in 1111."),
+        ("I'll use [CARD_1].", "I'll use the card ending in 1111."),
+        ("It ends in [CARD_1].", "It ends in 1111."),
+        (
+            "Sent to [EMAIL_1], your email [EMAIL_1].",
+            "Sent to an address at example.com, your email at example.com.",
+        ),
+        ("Call [PHONE_2].", "Call (415) 555-0199."),
+        ("Got [OTP_1].", "Got ."),
+        ("I'll use [CARD_9] or [CARD] at [GATE_2].", "I'll use that card or that card at GATE 2."),
+        ("我会打给[PHONE_3]。", "我会打给尾号5678的号码。"),
+        ("您的卡[CARD_1]已绑定。", "您的卡尾号1111已绑定。"),
+    ],
+)
+def test_tokens_become_words(say, text, speech):
+    assert say(text).speech == speech
+
+
+@pytest.mark.parametrize(
+    ("value", "form"),
+    [
+        ("4111-1111-1111-1111", "the card ending in 1111"),
+        ("4111\n1111\n1111\n1111", "the card ending in 1111"),
+        ("four 1 1 1 eleven 11 one one one one 1111", "the card ending in 1111"),
+        ("4111 1111 1111", "the card ending in 1111"),
+        ("415.555.0147", "the number ending in 0147"),
+        ("FIVE FIVE FIVE OH ONE FOUR SEVEN", "the number ending in 0147"),
+        ("４１５５５５０１４７", "the number ending in 0147"),
+        ("幺三九一二三四五六七八", "the number ending in 5678"),
+        ("jo@example.com", "an address at example.com"),
+        ("J O at example dot com", "an address at example.com"),
+        ("jo艾特example点com", "an address at example.com"),
+        ("JAMIE DOT LEE AT EXAMPLE DOT ORG", "an address at example.org"),
+        ("j-a-m-i-e dot l-e-e", "an address at example.org"),
+        ("GB82 WEST 1234 5698 7654 32", "the account ending in 5432"),
+        ("four eight two nine one three", ""),
+        ("737", ""),
+        ("Hunter two blue", ""),
+    ],
+)
+def test_a_private_value_in_any_spelling_becomes_its_safe_form(say, value, form):
+    assert say(f"We will use {value} today.").speech == f"We will use {form} today."
+
+
+def test_a_neighbouring_number_is_kept(say):
+    assert say("Try 415 555 0147, 24 hours a day.").speech == "Try the number ending in 0147, 24 hours a day."
+
+
+def test_read_back_repeats_only_the_listed_kinds(say):
+    speech = say("[PHONE_1] and 415 555 0147 and jo@example.com", read_back=("PHONE",)).speech
+    assert speech == "4155550147 and 415 555 0147 and an address at example.com"
+
+
+@pytest.mark.parametrize(
+    ("text", "speech"),
+    [
+        ("Use 5555 5555 5555 4444 now.", "Use the card ending in 4444 now."),
+        ("The SSN is 536-22-8726.", "The SSN is the number ending in 8726."),
+        ("身份证号是11010519491231002X。", "身份证号是尾号002X的号码。"),
+    ],
+)
+def test_cards_and_identity_numbers_are_never_spoken(say, text, speech):
+    assert say(text, vault=Vault()).speech == speech
+
+
+@pytest.mark.parametrize(
+    "tail", ["4111 11", "four one one o", "幺三九", "jamie.l", "[CAR", "TEST_CAN", "sk-ab"]
+)
+def test_a_stream_that_breaks_leaks_nothing(say, tail):
+    assert say(f"It is {tail}", broken=True).speech == "It is "
+
+
+def test_an_endless_number_is_not_held_for_ever(new_gate):
+    gate = new_gate()
+    gate.feed("Here: " + "1 " * 1400)
+    outcome = gate.finish()
+    assert (outcome.speech, outcome.reason) == ("Here: ", "contract_violation")
