@@ -1,0 +1,61 @@
+"""What a tool's result says about whether the action happened."""
+
+from typing import Literal
+
+import msgspec
+
+from earguard.core.tools.phrase_lists import entries
+from earguard.core.tools.words import listed, name_words, words_of
+
+Status = Literal["succeeded", "failed", "unknown"]
+
+_READ_CHARS = 500
+_ERROR_KEYS = frozenset({"error", "errors", "err", "exception", "error message", "errcode", "is error"})
+_CODE_KEYS = frozenset({"status", "code", "status code", "http status"})
+_REPORT_KEYS = frozenset({"status", "state", "result", "outcome", "message", "msg", "detail", "data"})
+
+
+def status_of(result_text: str) -> Status:
+    """The caller is told this, so a result that says neither is unknown."""
+    if result_text.strip() in entries("tools", "ABANDONED"):
+        return "unknown"
+    try:
+        result = msgspec.json.decode(result_text)
+        return _gravest(_signs(result))
+    except (ValueError, RecursionError):
+        return _gravest(_signs(result_text))
+
+
+def _gravest(signs: set[Status]) -> Status:
+    # A time-out is reported as an error, yet the action may have happened.
+    order: tuple[Status, ...] = ("unknown", "failed", "succeeded")
+    return next((status for status in order if status in signs), "unknown")
+
+
+def _signs(result: object) -> set[Status]:
+    if isinstance(result, bool):
+        return {"succeeded" if result else "failed"}
+    if isinstance(result, dict):
+        return {
+            sign for key, value in result.items() for sign in _field_signs(" ".join(name_words(key)), value)
+        }
+    if not isinstance(result, str):
+        return set()
+    words = listed("tools", "NO_FAILURE").removed_from(words_of(result[:_READ_CHARS]))
+    lists: dict[Status, str] = {"unknown": "UNCERTAINTY", "failed": "FAILURE", "succeeded": "SUCCESS"}
+    return {status for status, name in lists.items() if listed("tools", name).occur_in(words)}
+
+
+def _field_signs(key: str, value: object) -> set[Status]:
+    if key in _ERROR_KEYS:
+        return {"failed", *_signs(str(value))} if value else set()
+    if key in _CODE_KEYS and type(value) is int:
+        return (
+            {"succeeded"} if value in range(200, 300) else {"failed"} if value in range(400, 500) else set()
+        )
+    if key in _REPORT_KEYS:
+        return _signs(value)
+    named = _signs(key)
+    if value is False and named == {"succeeded"}:
+        return {"failed"}
+    return named if value else set()

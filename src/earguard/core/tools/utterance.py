@@ -1,0 +1,59 @@
+"""The parts of an utterance that the speaker means as their own, and which of them they deny."""
+
+import re
+from collections.abc import Iterator
+
+from earguard.core.tools.numerals import is_number
+from earguard.core.tools.words import BREAKS, PAUSE, Words, listed, split_at, words_of
+
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|「[^「」]*」|『[^『』]*』|‘[^‘’]*’|(?<!\w)\'[^\']*\'(?!\w)')
+_LONGEST_BRIDGE = 10
+
+
+def own_clauses(text: str) -> Iterator[Words]:
+    """The clauses of an utterance, without what it quotes or reports from someone else."""
+    for sentence in split_at(words_of(_QUOTED.sub(",", text)), BREAKS - {PAUSE}):
+        is_reported = False
+        for clause in _clauses(sentence):
+            # "It says, please cancel" is still the report; "it says I'm late, so cancel" is not.
+            is_reported = is_reported and not listed("tools", "AFTER_REPORT").ends(clause, 0)
+            report = next(listed("tools", "REPORTING").spans(clause), None)
+            if not is_reported:
+                yield clause[: report[0]] if report else clause
+            is_reported = is_reported or report is not None
+
+
+def denied_places(clause: Words) -> set[int]:
+    """The places that a negation reaches: in "I don't want you to cancel it", up to and including "cancel"."""
+    harmless = {
+        at for start, end in listed("tools", "NOT_NEGATIONS").spans(clause) for at in range(start, end)
+    }
+    bridges = listed("tools", "BRIDGES", "DETERMINERS", "THINGS")
+    denied: set[int] = set()
+    for start, at in listed("tools", "NEGATIONS").spans(clause):
+        if start in harmless:
+            continue
+        for _ in range(_LONGEST_BRIDGE):
+            denied.add(at)
+            if at < len(clause) and is_number(clause[at]):
+                at += 1
+            elif ends := bridges.ends(clause, at):
+                at = ends[0]
+            else:
+                break
+    return denied
+
+
+def affirmed(text: str) -> Words:
+    """An utterance's own words, less those that it denies: "not twelve, thirteen" gives only 13."""
+    words: list[str] = []
+    for clause in own_clauses(text):
+        denied = denied_places(clause)
+        words += [*(PAUSE if at in denied else word for at, word in enumerate(clause)), PAUSE]
+    return tuple(words)
+
+
+def _clauses(sentence: Words) -> Iterator[Words]:
+    for part in split_at(sentence):
+        starts = [start for start, _ in listed("tools", "CLAUSE_STARTS").spans(part) if start]
+        yield from (part[start:end] for start, end in zip([0, *starts], [*starts, len(part)], strict=True))
