@@ -10,13 +10,14 @@ import msgspec
 
 from earguard.core.envelope import Origin
 from earguard.core.languages import LANGUAGES
+from earguard.core.pii import Kind
 from earguard.core.policy import Policy, ToolRule
 
 KeyPath = tuple[str | int, ...]
 
-_HIDDEN_KINDS = ("PHONE", "CARD", "EMAIL", "NATIONAL_ID", "CVV", "OTP", "IBAN", "SECRET")
-_LOG_KINDS = ("NAME", "ADDRESS", "BIRTH_DATE")
-_KIND_NAME = re.compile(r"[A-Z]+(?:_[A-Z]+)*")
+_LOG_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.BIRTH_DATE)
+_HIDDEN_KINDS = tuple(kind for kind in Kind if kind not in _LOG_KINDS)
+_KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _ARGUMENT_NAME = re.compile(r"[^\W\d][\w-]*")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
