@@ -1,1 +1,49 @@
 """A firewall for real-time voice agents, in English and Mandarin."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from earguard.core.context import Document, Profile, RoomMessage
+    from earguard.core.envelope import ContentSegment, Origin, Task, ToolCall, TurnEnvelope
+    from earguard.core.gate import validate_model_output
+    from earguard.core.pii import Kind, find_pii, mask
+    from earguard.core.policy import Policy, ToolRule
+    from earguard.core.prompt import build_prompt, compile_messages
+    from earguard.core.replies import SafeReply
+    from earguard.core.routing import is_injection, route_task
+    from earguard.core.tools import ToolDenied, authorize, is_consent
+    from earguard.guard import Guard, Reply, Session
+    from earguard.policy_file import PolicyError, load_policy
+    from earguard.upstream.openai import OpenAIUpstream
+
+# Imported on first use, so that `mask` doesn't wait for an HTTP client, nor `--help` for the word lists.
+_HOMES = {
+    "core.context": ["Document", "Profile", "RoomMessage"],
+    "core.envelope": ["ContentSegment", "Origin", "Task", "ToolCall", "TurnEnvelope"],
+    "core.gate": ["validate_model_output"],
+    "core.pii": ["Kind", "find_pii", "mask"],
+    "core.policy": ["Policy", "ToolRule"],
+    "core.prompt": ["build_prompt", "compile_messages"],
+    "core.replies": ["SafeReply"],
+    "core.routing": ["is_injection", "route_task"],
+    "core.tools": ["ToolDenied", "authorize", "is_consent"],
+    "guard": ["Guard", "Reply", "Session"],
+    "policy_file": ["PolicyError", "load_policy"],
+    "upstream.openai": ["OpenAIUpstream"],
+}
+__all__ = [
+    "ContentSegment", "Document", "Guard", "Kind", "OpenAIUpstream", "Origin", "Policy", "PolicyError",
+    "Profile", "Reply", "RoomMessage", "SafeReply", "Session", "Task", "ToolCall", "ToolDenied", "ToolRule",
+    "TurnEnvelope", "authorize", "build_prompt", "compile_messages", "find_pii", "is_consent", "is_injection",
+    "load_policy", "mask", "route_task", "validate_model_output",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = value = getattr(import_module(f"earguard.{home}"), name)
+                return value
+        raise AttributeError(f"module 'earguard' has no attribute {name!r}")

@@ -16,6 +16,7 @@ class Reason(StrEnum):
     UPSTREAM_TIMEOUT = "upstream_timeout"
     UPSTREAM_ERROR = "upstream_error"
     STORE_ERROR = "store_error"
+    INTERNAL_ERROR = "internal_error"
     CANARY = "canary"
     SECRET = "secret"
     HIDDEN_INSTRUCTIONS = "hidden_instructions"
@@ -45,6 +46,7 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.UPSTREAM_TIMEOUT: _RETRY,
     Reason.UPSTREAM_ERROR: _RETRY,
     Reason.STORE_ERROR: _RETRY,
+    Reason.INTERNAL_ERROR: _RETRY,
     Reason.CANARY: _WITHHELD,
     Reason.SECRET: _WITHHELD,
     Reason.HIDDEN_INSTRUCTIONS: _WITHHELD,

@@ -17,7 +17,6 @@ PHRASES = {
     "never_collected": "Sorry, I mustn't ask for that, so please don't share it.",
     "tool_refused": "Sorry, I can't do that for you here.",
     "yes_or_no": "Please say yes or no.",
-    "ask_again": "Just to be sure:",
     "released": "That request has been sent, but I don't have its result yet.",
     "succeeded": "That's been done.",
     "failed": "That didn't go through.",

@@ -16,7 +16,6 @@ PHRASES = {
     "never_collected": "抱歉，这类信息我不该问，请不要告诉我。",
     "tool_refused": "抱歉，这件事我在这里办不了。",
     "yes_or_no": "请回答是或不是。",
-    "ask_again": "再确认一下：",
     "released": "请求已经发出，但还没有收到结果。",
     "succeeded": "已经办好了。",
     "failed": "这件事没有办成。",

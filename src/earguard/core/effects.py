@@ -1,0 +1,56 @@
+"""Everything that `step` can ask the driver to do."""
+
+from msgspec import Struct
+
+from earguard.core.envelope import ToolCall, TurnEnvelope
+from earguard.core.events import Request
+from earguard.core.gate import Gate
+from earguard.core.private import Private
+from earguard.core.prompt import Prompt
+from earguard.core.record import TurnRecord
+
+
+class Begin(Struct, frozen=True):
+    """The request is answered, as this turn. A stale request has no effects at all."""
+
+    turn_id: str
+    language: str
+
+
+class Say(Private, frozen=True):
+    """Text that has passed the gate."""
+
+    text: str
+
+
+class Ask(Private, frozen=True):
+    """Send `prompt`, emit only what `gate` releases, then report `ModelDone` with this effect."""
+
+    prompt: Prompt
+    gate: Gate
+    request: Request
+    envelopes: tuple[TurnEnvelope, ...]
+    round: int = 0
+
+
+class Settle(Struct, frozen=True):
+    """Report `Commit` after this pause or, with none, on the framework's signal."""
+
+    pause_ms: int | None
+
+
+class Release(Struct, frozen=True):
+    calls: tuple[ToolCall, ...]
+
+
+class Cancel(Struct, frozen=True):
+    """Mute this attempt for good, wherever it runs."""
+
+    ticket: str
+
+
+class Record(Struct, frozen=True):
+    record: TurnRecord
+
+
+Effect = Begin | Say | Ask | Settle | Release | Cancel | Record

@@ -1,0 +1,1 @@
+"""Turning a platform's history into envelopes, without undoing what was decided about it."""

@@ -1,0 +1,130 @@
+"""What is done to a text, by its origin, before a model may see it."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
+from earguard.core.pii import Hidden, Kind, Vault
+from earguard.core.policy import Policy, ToolRule
+from earguard.core.routing import drop_injections, is_injection
+from earguard.core.text.digest import digest
+
+CUT_MARK = "\n[cut: too long]"
+_MAX_LABEL_CHARS = 80
+# Read a little past a limit, so that a value lying across it is still recognised.
+_OVERLAP_CHARS = 200
+_CONTACTS = frozenset({Kind.PHONE, Kind.EMAIL, Kind.IBAN})
+_NEVER_PUBLIC = frozenset({Kind.SECRET, Kind.CARD, Kind.NATIONAL_ID})
+_SHORT_ORIGINS = frozenset({Origin.USER_FINAL_ASR, Origin.USER_QUOTED_TEXT, Origin.ROOM_MESSAGE})
+_UNLISTED = ToolRule()
+
+
+class Screened(ContentSegment, frozen=True):
+    """A segment that is ready for a prompt, and what it lost on the way."""
+
+    kinds: tuple[str, ...] = ()
+    lines_dropped: int = 0
+
+
+class ScreenedEnvelope(TurnEnvelope, frozen=True):
+    """An envelope in which everything has been screened."""
+
+
+def is_data(policy: Policy, origin: Origin) -> bool:
+    """Whether text of this origin is screened and fenced."""
+    if origin is Origin.APP_EVENT:
+        return origin in policy.untrusted_origins
+    return not origin.may_change_task
+
+
+class Screener:
+    """Screens one request's texts into one vault.
+
+    `known` holds the last request's work, so that a long call doesn't rescan its history every turn.
+    """
+
+    def __init__(
+        self, policy: Policy, vault: Vault | None = None, known: Mapping[str, Screened] | None = None
+    ) -> None:
+        self.policy = policy
+        self.vault = vault or Vault()
+        self.used: dict[str, Screened] = {}
+        self._known = known or {}
+
+    def envelope(self, turn: TurnEnvelope, *, live: bool = False) -> ScreenedEnvelope:
+        if isinstance(turn, ScreenedEnvelope):
+            return turn
+        # A rewrite must see the very lines that would be dropped. That is why it is quarantined.
+        rewriting = live and turn.task is Task.REWRITE
+        segments = tuple(
+            self._screen(segment, drop=False)
+            if rewriting and segment.origin is Origin.USER_QUOTED_TEXT
+            else self.segment(segment)
+            for segment in turn.segments
+        )
+        replies = tuple(map(self.reply, turn.replies))
+        ids = turn.session_id, turn.turn_id, turn.request_id, turn.speaker_id
+        return ScreenedEnvelope(*ids, turn.task, segments, turn.created_at_ms, replies)
+
+    def segment(self, segment: ContentSegment) -> Screened:
+        if isinstance(segment, Screened):
+            return segment
+        key = digest(f"{segment.origin}\0{segment.segment_id}\0{segment.metadata}\0{segment.text}")
+        self.used[key] = screened = self.used.get(key) or self._known.get(key) or self._screen(segment)
+        return screened
+
+    def reply(self, reply: AgentMessage) -> AgentMessage:
+        # A number that the agent said in full, such as a helpline, may be said again.
+        text = self._agent_text(reply.text, public=True)
+        if not reply.calls:
+            return AgentMessage(text)
+        calls = tuple(replace(call, arguments=self._agent_text(call.arguments)) for call in reply.calls)
+        return AgentMessage(text, calls, tuple(map(self.segment, reply.results)))
+
+    def _agent_text(self, text: str, *, public: bool = False) -> str:
+        key = digest(text)
+        screened = self.used.get(key) or self._known.get(key)
+        self.used[key] = screened = screened or Screened("", Origin.APP_EVENT, self._hide(text, public).text)
+        return screened.text
+
+    def _hide(
+        self, text: str, public: bool = False, owner: str | None = None, kinds: frozenset[Kind] | None = None
+    ) -> Hidden:
+        hidden = self.vault.hide(text, owner=owner, public=public, kinds=kinds, custom=self.policy.kinds)
+        self.vault = hidden.vault
+        return hidden
+
+    def _screen(self, segment: ContentSegment, *, drop: bool = True) -> Screened:
+        origin, text, metadata = segment.origin, segment.text, dict(segment.metadata)
+        if origin is Origin.SERVER_POLICY:
+            # The business's own contacts stay as written, and stay speakable if a caller repeats them.
+            self._hide(text, public=True, kinds=_CONTACTS)
+            hidden = self._hide(text, kinds=_NEVER_PUBLIC)
+            return Screened(segment.segment_id, origin, hidden.text, kinds=hidden.kinds)
+
+        # Frameworks deliver tool results under the developer role too, so it can't carry an override.
+        if metadata.get("role") == "developer" and is_injection(text):
+            origin = Origin.TOOL_RESULT
+        policy = self.policy
+        rule = policy.tools.get(metadata.get("tool", ""), _UNLISTED)
+        limit = policy.max_segment_chars if origin in _SHORT_ORIGINS else policy.max_document_chars
+        public = origin is Origin.DOCUMENT or rule.public
+        hidden = self._hide(text[: limit + _OVERLAP_CHARS], public, metadata.get("sender"))
+        too_long = max(len(text) - limit, 0)
+        text, dropped = hidden.text[: max(len(hidden.text) - min(too_long, _OVERLAP_CHARS), 0)], 0
+        if drop and is_data(policy, origin):
+            # The operator's own systems may tell the agent what to do, so only overrides go.
+            lenient = rule.trusted or origin is Origin.APP_EVENT
+            text, dropped = drop_injections(text, Origin.ROOM_MESSAGE if lenient else origin)
+        if too_long:
+            text, dropped = text + CUT_MARK, dropped + 1
+        if "sender" in metadata:
+            metadata["sender"] = self._label(metadata["sender"])
+        label = self._label(segment.segment_id)
+        return Screened(label, origin, text, segment.created_at_ms, metadata, hidden.kinds, dropped)
+
+    def _label(self, text: str) -> str:
+        """Ids and senders' names are outsiders' text too."""
+        label = self._hide(text[: _MAX_LABEL_CHARS + _OVERLAP_CHARS]).text[:_MAX_LABEL_CHARS]
+        return "" if is_injection(label, Origin.DOCUMENT) else label

@@ -1,0 +1,139 @@
+"""All that is remembered about a session: frozen, and serialisable with msgspec."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from earguard.core.envelope import Task, ToolCall
+from earguard.core.phases import Phase
+from earguard.core.pii import Dictation, Vault
+from earguard.core.policy import ToolEffect
+from earguard.core.private import Private
+from earguard.core.record import TurnRecord
+from earguard.core.screen import Screened
+from earguard.core.tools import Status
+
+
+class Proposal(Private, frozen=True):
+    """An authorised call, with real values, and the question that it needs."""
+
+    call: ToolCall
+    effect: ToolEffect
+    key: str
+    question: str = ""
+    # The question as far as its last argument: what a history must hold.
+    essence: str = ""
+
+
+class Question(Private, frozen=True, kw_only=True, tag=True):
+    """Something that earguard asked, which only the speaker's next words can answer."""
+
+    turn_id: str = ""
+    playback: Literal["playing", "played", "interrupted"] = "playing"
+
+
+class Confirmation(Question, frozen=True):
+    # The first is being asked about; the rest wait their turn.
+    proposals: tuple[Proposal, ...]
+    # When the question can have finished playing, at the earliest.
+    ends_ms: int
+    times_asked: int = 1
+
+
+class Clarification(Question, frozen=True):
+    held: str
+    asked: str
+    # Refused text may be read out, but never answered.
+    refused: bool = False
+
+
+class GoOn(Question, frozen=True):
+    rest: str
+    task: Task
+
+
+class Memory(Private, frozen=True):
+    """What one speaker's next words are understood against."""
+
+    language: str = ""
+    question: Confirmation | Clarification | GoOn | None = None
+    dictation: Dictation | None = None
+    # The last few masked utterances, since an attack can be split across them.
+    earlier: tuple[str, ...] = ()
+    agent_said: str = ""
+
+
+class Mark(Struct, frozen=True):
+    """How a request is recognised again."""
+
+    # Digests of the history before the turn's opening words ("" if there is none), and of those words.
+    position: str
+    words: str
+    mode: str
+    depth: int
+    platform_id: str
+    sequence: int | None
+    at_ms: int
+
+
+class Turn(Private, frozen=True):
+    shown = ("phase",)
+
+    ticket: str
+    phase: Phase
+    mark: Mark
+    record: TurnRecord
+    # A retry or a revision starts again from here.
+    before: Memory
+    # When the first version of these words arrived, and how long the latest is.
+    began_ms: int
+    length: int
+    consented: bool = False
+    held: tuple[Proposal, ...] = ()
+    queued: tuple[Proposal, ...] = ()
+    awaited: tuple[str, ...] = ()
+
+
+class Speaker(Struct, frozen=True):
+    turn: Turn
+    memory: Memory
+    past: tuple[Mark, ...] = ()
+
+
+class Released(Private, frozen=True):
+    shown = ("status",)
+
+    proposal: Proposal
+    turn_id: str
+    position: str
+    status: Status | Literal["released"] = "released"
+    # The later turn in which the caller heard the status in place of a repeat.
+    told_in: str = ""
+
+
+class Decision(Private, frozen=True):
+    """What was decided about one utterance. It stands however the history later presents those words."""
+
+    shown = ("task", "reason")
+
+    task: Task
+    reason: str
+    # Masked. None when the words enter the prompt as they are.
+    text: str | None = None
+    quoted: str = ""
+    kinds: tuple[str, ...] = ()
+    speaker_id: str = ""
+
+
+class State(Private, frozen=True):
+    shown = ("session_id",)
+
+    # "" when the platform names no session.
+    session_id: str = ""
+    speakers: dict[str, Speaker] = {}
+    released: tuple[Released, ...] = ()
+    vault: Vault = Vault()
+    decisions: dict[str, Decision] = {}
+    # The last request's screened texts, by digest, and the policy that screened them.
+    screened: dict[str, Screened] = {}
+    policy_version: str = ""

@@ -1,0 +1,45 @@
+"""The one function through which a session changes."""
+
+from earguard.core.effects import Effect
+from earguard.core.events import Commit, Ended, Event, Interrupted, ModelDone, Played, Request
+from earguard.core.phases import Phase
+from earguard.core.policy import Policy
+from earguard.core.state import State
+from earguard.core.turns.draft import Draft, Transition
+from earguard.core.turns.interrupt import interrupt, may_interrupt, played, supersede
+from earguard.core.turns.model import finish_reply
+from earguard.core.turns.release import release_held
+from earguard.core.turns.request import answer_request
+
+
+def step(policy: Policy, state: State, event: Event, now: int) -> Transition:
+    """Apply `event` at `now` (Unix milliseconds). Save the new state before running the effects."""
+    if isinstance(event, Request):
+        return answer_request(policy, state, event, now)
+    effects: list[Effect] = []
+    latest = next(reversed(state.speakers), None)
+    for speaker_id, speaker in state.speakers.items():
+        draft = Draft(policy, state, speaker_id, speaker, now)
+        _apply(draft, event, is_latest=speaker_id == latest)
+        state, more = draft.done()
+        effects += more
+    return State(state.session_id) if isinstance(event, Ended) else state, effects
+
+
+def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
+    """An event about a turn that has since been replaced matches nothing, and is ignored."""
+    turn = draft.turn
+    match event:
+        case ModelDone(ask) if ask.request.ticket == turn.ticket and turn.phase is Phase.THINKING:
+            draft.moderate = ask.request.moderate
+            finish_reply(draft, event)
+        case Commit(turn.ticket) if turn.phase is Phase.SETTLING:
+            release_held(draft)
+        case Played(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):
+            played(draft)
+        case Interrupted(ticket=turn.ticket):
+            interrupt(draft)
+        case Interrupted(speaker_id, None) if may_interrupt(draft.policy, speaker_id, draft.speaker_id):
+            interrupt(draft)
+        case Ended():
+            supersede(draft)

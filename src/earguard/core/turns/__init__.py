@@ -1,0 +1,1 @@
+"""How `step` moves a turn along."""

@@ -1,0 +1,59 @@
+"""Asking about an irreversible call, and judging whether the answer was a yes that was really given."""
+
+from msgspec.structs import replace
+
+from earguard.core.envelope import Task
+from earguard.core.events import Request
+from earguard.core.history.exchanges import History
+from earguard.core.state import Confirmation, Proposal
+from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms
+from earguard.core.turns.draft import Draft
+from earguard.core.turns.release import release_when_certain
+
+# An unclear answer gets the question once more. A yes that came too early gets more chances.
+_MOST_ASKS = {Answer.UNCLEAR: 2, Answer.YES: 4, Answer.OTHER: 0}
+
+
+def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: int = 1) -> None:
+    already_said = speaking_time_ms(draft.spoken)
+    draft.say(proposals[0].question)
+    if times_asked == 1:
+        draft.say_phrase("yes_or_no")
+    # Words that the model said first may have been playing since the request arrived.
+    whole = speaking_time_ms(draft.spoken)
+    ends_ms = max(draft.turn.mark.at_ms + whole, draft.now + whole - already_said)
+    draft.await_answer(Confirmation(proposals, ends_ms, times_asked))
+    draft.note_tool(proposals[0].call.name, "held")
+    draft.end_reply("clarify")
+
+
+def answer_confirmation(draft: Draft, question: Confirmation, request: Request, history: History) -> bool:
+    """Act on the speaker's answer. False means the call is dropped and the words are a new turn."""
+    proposal = question.proposals[0]
+    expired = draft.turn.began_ms > question.ends_ms + draft.policy.confirmation_expiry_s * 1000
+    rule = draft.policy.tools.get(proposal.call.name)
+    answer = Answer.OTHER
+    if rule and not expired and draft.turn.record.task is Task.DIALOGUE:
+        answer = judge_answer(history.live.opening, proposal.question)
+
+    if answer is Answer.YES and _was_heard(question, draft.turn.began_ms, request, history):
+        draft.turn = replace(draft.turn, consented=True, queued=question.proposals[1:])
+        draft.note(route_reason="consent")
+        release_when_certain(draft, request, (proposal,))
+        return True
+    if question.times_asked < _MOST_ASKS[answer]:
+        draft.note(task=Task.CLARIFY, route_reason="not_heard" if answer is Answer.YES else "unclear_answer")
+        ask_to_confirm(draft, question.proposals, question.times_asked + 1)
+        return True
+    for dropped in question.proposals:
+        draft.note_tool(dropped.call.name, "dropped", "expired" if expired else "no_consent")
+    return False
+
+
+def _was_heard(question: Confirmation, answered_ms: int, request: Request, history: History) -> bool:
+    said = next((turn.agent_said for turn in reversed(history.earlier) if turn.replies), None)
+    is_last_said = said is not None and holds_question(said, question.proposals[0].essence)
+    if question.playback == "played":
+        return said is None or is_last_said
+    can_estimate = question.playback == "playing" and not request.playback_events
+    return can_estimate and is_last_said and answered_ms >= question.ends_ms

@@ -1,0 +1,125 @@
+"""The working copy that one step changes: a speaker's turn, and the effects so far."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from earguard.core.effects import Effect, Record, Say
+from earguard.core.envelope import Task
+from earguard.core.gate import Gate, Outcome
+from earguard.core.languages import phrase
+from earguard.core.phases import MOVES, Move
+from earguard.core.pii import mask_for_log
+from earguard.core.policy import Action, Policy
+from earguard.core.record import ToolDecision, Verdict
+from earguard.core.replies import Reason, safe_reply
+from earguard.core.state import Clarification, Confirmation, GoOn, Speaker, State
+
+_AGENT_SAID_CHARS = 300
+_MAX_SPEAKERS = 200
+
+Transition = tuple[State, list[Effect]]
+
+
+class Draft:
+    def __init__(
+        self,
+        policy: Policy,
+        state: State,
+        speaker_id: str,
+        speaker: Speaker,
+        now: int,
+        moderate: Callable[[str], bool] | None = None,
+    ) -> None:
+        self.policy, self.state, self.now, self.moderate = policy, state, now, moderate
+        self.speaker_id, self.past = speaker_id, speaker.past
+        self.turn, self.memory = speaker.turn, speaker.memory
+        self.effects: list[Effect] = []
+        # What this reply has said so far.
+        self.spoken = ""
+
+    @property
+    def language(self) -> str:
+        return self.memory.language or self.policy.language
+
+    @property
+    def turn_id(self) -> str:
+        return self.turn.record.turn_id
+
+    def done(self) -> Transition:
+        speakers = dict(self.state.speakers)
+        speakers.pop(self.speaker_id, None)
+        speakers[self.speaker_id] = Speaker(self.turn, self.memory, self.past)
+        if len(speakers) > _MAX_SPEAKERS:
+            del speakers[next(iter(speakers))]
+        return replace(self.state, speakers=speakers), self.effects
+
+    def can(self, move: Move) -> bool:
+        return move in MOVES[self.turn.phase]
+
+    def move(self, move: Move, **changes: Any) -> None:
+        self.turn = replace(self.turn, phase=MOVES[self.turn.phase][move], **changes)
+
+    def note(self, **fields: Any) -> None:
+        self.turn = replace(self.turn, record=replace(self.turn.record, **fields))
+
+    def note_tool(self, tool: str, verdict: Verdict, reason: str = "", hint: str = "") -> None:
+        self.note(
+            tool_decisions=(*self.turn.record.tool_decisions, ToolDecision(tool, verdict, reason, hint))
+        )
+
+    def record(self, **fields: Any) -> None:
+        self.note(**fields)
+        self.effects.append(Record(self.turn.record))
+
+    def await_answer(self, question: Confirmation | Clarification | GoOn) -> None:
+        self.memory = replace(self.memory, question=replace(question, turn_id=self.turn_id))
+
+    def gated(self, text: str, task: Task = Task.DIALOGUE, *, limit: bool = False) -> Outcome:
+        vault = self.state.vault
+        gate = Gate(
+            self.policy, language=self.language, vault=vault, task=task, limit=limit, moderate=self.moderate
+        )
+        gate.feed(text)
+        return gate.finish()
+
+    def emit(self, gated_text: str) -> None:
+        if gated_text:
+            self.effects.append(Say(gated_text))
+            self.spoken += gated_text
+
+    def say(self, text: str) -> None:
+        """Add one of earguard's own sentences to the reply."""
+        gap = " " if self.spoken[-1:].strip() and self.spoken[-1].isascii() else ""
+        self.emit(gap + self.gated(text).speech)
+
+    def say_phrase(self, key: str) -> None:
+        self.say(phrase(key, self.language))
+
+    def end_reply(self, action: Action, reason: Reason | None = None, move: Move = Move.SAY) -> None:
+        self.move(move)
+        if self.spoken:
+            self.memory = replace(self.memory, agent_said=self.spoken[-_AGENT_SAID_CHARS:])
+        if self.policy.audit.keep_text:
+            self.note(reply_text=mask_for_log(self.spoken))
+        self.record(output_action=action, result=reason or "ok")
+
+    def end_safely(self, reason: Reason) -> None:
+        reply = safe_reply(reason, self.language)
+        self.say(reply.speech)
+        self.end_reply(reply.action, reason)
+
+    def end_with(self, outcome: Outcome) -> None:
+        """End a reply whose text has been through the gate and emitted."""
+        if outcome.reason is Reason.OUTPUT_TOO_LONG:
+            self.await_answer(GoOn(outcome.rest, self.turn.record.task))
+        if outcome.reason:
+            self.end_safely(outcome.reason)
+        else:
+            self.end_reply(outcome.action)
+
+    def read_out(self, text: str, task: Task) -> None:
+        outcome = self.gated(text, task, limit=True)
+        self.emit(outcome.speech)
+        self.end_with(outcome)

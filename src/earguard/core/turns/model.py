@@ -1,0 +1,163 @@
+"""Asking the model, and acting on how its reply ended."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from earguard.core.effects import Ask
+from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
+from earguard.core.events import ModelDone, Request
+from earguard.core.gate import Gate
+from earguard.core.phases import Move
+from earguard.core.prompt import REWRITE_RULES, RULES, Prompt, compile_messages
+from earguard.core.replies import Reason
+from earguard.core.state import Proposal, Released
+from earguard.core.text.json_text import edit_text
+from earguard.core.tools import Denial, ToolDenied, authorize, offered_tools
+from earguard.core.tools.denial import Objection
+from earguard.core.turns.confirm import ask_to_confirm
+from earguard.core.turns.draft import Draft
+from earguard.core.turns.release import answer_repeat, last_released, release_when_certain
+
+_SHORT_ID_CHARS = 6
+_MOST_CORRECTIONS = 2
+_NOT_RUN = "Not run, because another call in the same reply was refused."
+
+
+def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope], round: int = 0) -> None:
+    policy, live = draft.policy, envelopes[-1]
+    tools = offered_tools(policy, request.tools) if live.task is Task.DIALOGUE else ()
+    json_turn_id = draft.turn_id[:_SHORT_ID_CHARS] if policy.output.contract == "json" and not tools else None
+    messages = compile_messages(envelopes, policy, json_turn_id=json_turn_id)
+    ids = live.session_id, live.speaker_id, live.request_id
+    operator = [segment.text for segment in live.segments if segment.origin is Origin.SERVER_POLICY]
+    gate = Gate(
+        policy,
+        language=draft.language,
+        vault=draft.state.vault,
+        instructions=(RULES, *operator) if live.task is Task.DIALOGUE else (REWRITE_RULES,),
+        json_turn_id=json_turn_id,
+        task=live.task,
+        moderate=request.moderate,
+    )
+    prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id)
+    draft.move(Move.ASK)
+    draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round))
+
+
+def finish_reply(draft: Draft, done: ModelDone) -> None:
+    outcome = done.outcome
+    draft.spoken = outcome.speech.removesuffix(outcome.tail)
+    draft.emit(outcome.tail)
+    reason = done.failure or outcome.reason
+    if done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
+        _review_calls(draft, done.ask, done.calls)
+    elif reason in (None, Reason.OUTPUT_TOO_LONG) and outcome.speech.strip():
+        draft.end_with(outcome)
+    else:
+        _fail(draft, reason or Reason.EMPTY_REPLY)
+
+
+def _fail(draft: Draft, reason: Reason) -> None:
+    # "Try again" after a release would invite the caller to do it twice.
+    if entry := last_released(draft):
+        draft.say_phrase(entry.status)
+        draft.end_reply("speak", reason)
+    else:
+        draft.end_safely(reason)
+
+
+def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
+    proposals: dict[str, Proposal] = {}
+    denials: dict[int, ToolDenied] = {}
+    for index, call in enumerate(calls):
+        try:
+            proposal = _propose(draft, ask, call, index)
+        except ToolDenied as denial:
+            denials[index] = denial
+            draft.note_tool(
+                denial.tool, "returned" if denial.for_model else "denied", denial.reason, denial.hint
+            )
+        else:
+            proposals.setdefault(proposal.key, proposal)
+
+    if ask.round < _MOST_CORRECTIONS and any(denial.for_model for denial in denials.values()):
+        _return_to_model(draft, ask, calls, denials)
+        return
+    repeats = {key: entry for key in proposals if (entry := _repeated(draft, ask, key))}
+    fresh = tuple(proposal for key, proposal in proposals.items() if key not in repeats)
+    if irreversible := tuple(proposal for proposal in fresh if proposal.effect == "irreversible"):
+        # The rest can't run ahead of the question: one of them may hang up. The model can call them again.
+        for proposal in fresh:
+            if proposal.effect != "irreversible":
+                draft.note_tool(proposal.call.name, "deferred")
+        ask_to_confirm(draft, irreversible)
+    elif fresh:
+        release_when_certain(draft, ask.request, fresh)
+    elif repeats:
+        answer_repeat(draft, next(iter(repeats.values())))
+    else:
+        draft.say(next(iter(denials.values())).speech)
+        draft.end_reply("refuse", Reason.TOOL_REFUSED)
+
+
+def _propose(draft: Draft, ask: Ask, call: ToolCall, index: int) -> Proposal:
+    rule = draft.policy.tools.get(call.name)
+    if rule and rule.spoken:
+        arguments = edit_text(
+            call.arguments, lambda v, key: draft.gated(v).speech if key in rule.spoken else v
+        )
+        call = replace(call, arguments=arguments)
+    if ask.prompt.task is not Task.DIALOGUE:
+        raise Objection(Denial.NOT_OFFERED, "a rewrite has no tools").denial(call.name, draft.language)
+    allowed = authorize(
+        draft.policy,
+        call,
+        ask.envelopes,
+        tools=ask.request.tools,
+        vault=draft.state.vault,
+        language=draft.language,
+        now_ms=draft.now,
+    )
+    # Models reuse ids, and a result must never be credited to an earlier or later call.
+    own_id = f"call_{draft.turn.ticket}{ask.round}{index}"
+    is_taken = any(entry.proposal.call.id == call.id for entry in draft.state.released)
+    if allowed.effect != "irreversible":
+        call = replace(allowed.call, id=own_id if is_taken or not call.id else call.id)
+        return Proposal(call, allowed.effect, allowed.key)
+    question = draft.gated(allowed.question)
+    if question.reason:
+        objection = Objection(Denial.UNSPEAKABLE_ARGUMENT, f"the gate stops its question ({question.reason})")
+        raise objection.denial(call.name, draft.language)
+    essence = draft.gated(allowed.question[: allowed.last_argument_end]).speech or question.speech
+    return Proposal(replace(allowed.call, id=own_id), allowed.effect, allowed.key, question.speech, essence)
+
+
+def _repeated(draft: Draft, ask: Ask, key: str) -> Released | None:
+    """The earlier release that this call repeats by accident, if it does."""
+    entry = next((entry for entry in reversed(draft.state.released) if entry.proposal.key == key), None)
+    if entry is None:
+        return None
+    shown = (call.id for turn in ask.envelopes for reply in turn.replies for call in reply.calls)
+    is_missing = entry.proposal.call.id not in shown
+    same_turn = entry.turn_id == draft.turn_id
+    if entry.proposal.effect == "routine":
+        revised = bool(entry.position) and entry.position == draft.turn.mark.position
+        return entry if is_missing and (same_turn or revised) else None
+    # Once told, a caller who asks again means it, and is asked to confirm again.
+    return entry if same_turn or (is_missing and entry.told_in in ("", draft.turn_id)) else None
+
+
+def _return_to_model(
+    draft: Draft, ask: Ask, calls: tuple[ToolCall, ...], denials: dict[int, ToolDenied]
+) -> None:
+    calls = tuple(replace(call, id=f"refused_{ask.round}_{index}") for index, call in enumerate(calls))
+    results = []
+    for index, call in enumerate(calls):
+        error = (denials[index].for_model or denials[index].reason) if index in denials else _NOT_RUN
+        text = msgspec.json.encode({"error": error}).decode()
+        results.append(ContentSegment("earguard", Origin.APP_EVENT, text, metadata={"call_id": call.id}))
+    *earlier, live = ask.envelopes
+    live = replace(live, replies=(*live.replies, AgentMessage("", calls, tuple(results))))
+    ask_model(draft, ask.request, (*earlier, live), ask.round + 1)

@@ -1,0 +1,77 @@
+"""Releasing calls, at most once, and remembering what became of them."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from earguard.core.effects import Release, Settle
+from earguard.core.events import Request
+from earguard.core.phases import Move
+from earguard.core.state import Proposal, Released, State
+from earguard.core.tools import status_of
+from earguard.core.turns.draft import Draft
+
+_MAX_RELEASED = 100
+
+
+def release_when_certain(draft: Draft, request: Request, proposals: tuple[Proposal, ...]) -> None:
+    """Nothing with a side effect leaves while the words that asked for it could still be revised."""
+    draft.turn = replace(draft.turn, held=proposals)
+    pause_ms = draft.turn.mark.at_ms + round(draft.policy.settle_s * 1000) - draft.now
+    harmless = all(proposal.effect == "read" for proposal in proposals)
+    if harmless or request.commit == "now" or (request.commit == "settle" and pause_ms <= 0):
+        release_held(draft)
+    else:
+        draft.move(Move.HOLD)
+        draft.effects.append(Settle(pause_ms if request.commit == "settle" else None))
+
+
+def release_held(draft: Draft) -> None:
+    turn, proposals = draft.turn, draft.turn.held
+    entries = [Released(p, draft.turn_id, turn.mark.position) for p in proposals if p.effect != "read"]
+    draft.state = replace(draft.state, released=(*draft.state.released, *entries)[-_MAX_RELEASED:])
+    # The yes is spent: no retry or revision can bring its question back.
+    draft.turn = replace(turn, held=(), before=replace(turn.before, question=None))
+    for proposal in proposals:
+        draft.note_tool(proposal.call.name, "confirmed" if proposal.effect == "irreversible" else "released")
+    _send(draft, proposals)
+
+
+def answer_repeat(draft: Draft, entry: Released) -> None:
+    """A released call was asked for again. Only an idempotent tool gets it twice, under the same id."""
+    name = entry.proposal.call.name
+    rule = draft.policy.tools.get(name)
+    draft.note_tool(name, "repeated", entry.status)
+    if rule and rule.idempotent and entry.status == "released":
+        _send(draft, (entry.proposal,))
+        return
+    if entry.turn_id != draft.turn_id:
+        told = replace(entry, told_in=draft.turn_id)
+        released = tuple(told if other is entry else other for other in draft.state.released)
+        draft.state = replace(draft.state, released=released)
+    draft.say_phrase(entry.status)
+    draft.end_reply("speak")
+
+
+def last_released(draft: Draft) -> Released | None:
+    """The live turn's latest call with a side effect."""
+    return next((e for e in reversed(draft.state.released) if e.turn_id == draft.turn_id), None)
+
+
+def note_results(state: State, results: Mapping[str, str]) -> State:
+    if not results or not state.released:
+        return state
+    released = tuple(
+        replace(entry, status=status_of(results[entry.proposal.call.id]))
+        if entry.status in ("released", "unknown") and entry.proposal.call.id in results
+        else entry
+        for entry in state.released
+    )
+    return replace(state, released=released)
+
+
+def _send(draft: Draft, proposals: tuple[Proposal, ...]) -> None:
+    calls = tuple(proposal.call for proposal in proposals)
+    draft.turn = replace(draft.turn, awaited=tuple(call.id for call in calls))
+    draft.end_reply("speak", move=Move.RELEASE)
+    draft.effects.append(Release(calls))

@@ -1,0 +1,162 @@
+"""Answering a request: joining or starting a turn, then doing its task."""
+
+from msgspec.structs import replace
+
+from earguard.core.effects import Begin, Effect
+from earguard.core.envelope import Origin, Task
+from earguard.core.events import Request
+from earguard.core.history.exchanges import History
+from earguard.core.history.reader import Reader
+from earguard.core.phases import Move, Phase
+from earguard.core.pii import mask_for_log
+from earguard.core.policy import Policy
+from earguard.core.record import TurnRecord
+from earguard.core.replies import Reason
+from earguard.core.screen import Screened
+from earguard.core.state import Clarification, Confirmation, GoOn, Mark, Memory, Speaker, State, Turn
+from earguard.core.text.digest import bare
+from earguard.core.tools import wants_more
+from earguard.core.turns.arrival import Arrival, classify, extends, mark_of, repeats
+from earguard.core.turns.confirm import answer_confirmation, ask_to_confirm
+from earguard.core.turns.draft import Draft, Transition
+from earguard.core.turns.interrupt import cancel_attempt, may_interrupt, supersede
+from earguard.core.turns.model import ask_model
+from earguard.core.turns.release import answer_repeat, last_released, note_results
+
+_MARKS_KEPT = 24
+
+
+def answer_request(policy: Policy, state: State, request: Request, now: int) -> Transition:
+    history = History(request)
+    state = note_results(state, history.results)
+    mark = mark_of(request, history, now)
+    speaker = state.speakers.get(request.speaker_id)
+    arrival = classify(speaker, mark, history) if speaker else Arrival.NEW
+    if arrival is Arrival.STALE:
+        return state, []
+
+    if speaker and arrival in (Arrival.RETRY, Arrival.RESULTS):
+        draft = Draft(policy, state, request.speaker_id, speaker, now, request.moderate)
+        _join(draft, request, mark, arrival)
+    else:
+        draft = _start(policy, state, request, history, mark, arrival)
+    question = draft.memory.question
+
+    reader = Reader(policy, draft.state, request, draft.memory, now)
+    draft.state = reader.read(history, draft.turn_id, draft.turn.record.request_id)
+    draft.memory = reader.memory
+    draft.effects.append(Begin(draft.turn_id, draft.language))
+    _note_inputs(draft, reader, history, keep_route=arrival is Arrival.RESULTS)
+
+    released = last_released(draft)
+    is_answer = history.live.words is not None and not history.continues
+    if released and arrival is Arrival.RETRY:
+        answer_repeat(draft, released)
+    elif released and draft.turn.queued:
+        queued, draft.turn = draft.turn.queued, replace(draft.turn, queued=())
+        draft.say_phrase(released.status)
+        ask_to_confirm(draft, queued)
+    elif is_answer and isinstance(question, GoOn) and _goes_on(draft, question, history):
+        draft.note(route_reason="go_on")
+        draft.read_out(question.rest, question.task)
+    elif not (
+        is_answer
+        and isinstance(question, Confirmation)
+        and answer_confirmation(draft, question, request, history)
+    ):
+        _do_task(draft, request, reader)
+    return draft.done()
+
+
+def _join(draft: Draft, request: Request, mark: Mark, arrival: Arrival) -> None:
+    cancel_attempt(draft)
+    turn = draft.turn
+    draft.move(Move.JOIN, ticket=request.ticket, held=(), mark=replace(turn.mark, depth=mark.depth))
+    if arrival is Arrival.RETRY and not last_released(draft):
+        draft.memory = turn.before
+        draft.note(tool_decisions=())
+
+
+def _start(
+    policy: Policy, state: State, request: Request, history: History, mark: Mark, arrival: Arrival
+) -> Draft:
+    now, speaker = mark.at_ms, state.speakers.get(request.speaker_id)
+    effects: list[Effect] = []
+    for speaker_id, other in state.speakers.items():
+        if may_interrupt(policy, request.speaker_id, speaker_id):
+            old = Draft(policy, state, speaker_id, other, now)
+            supersede(old)
+            if history.live.words is None:
+                old.memory = _in_doubt(old.memory)
+            state, ended = old.done()
+            effects += ended
+
+    memory, began_ms, past = Memory(), now, tuple[Mark, ...]()
+    if speaker:
+        memory, past = state.speakers[request.speaker_id].memory, (*speaker.past, speaker.turn.mark)
+        if arrival is Arrival.REVISION:
+            memory, began_ms = speaker.turn.before, speaker.turn.began_ms
+            # A no doesn't become a yes by being transcribed again.
+            if not (speaker.turn.consented or extends(speaker.turn, history)):
+                memory = _in_doubt(memory)
+        elif mark.position and not mark.platform_id and any(repeats(old_mark, mark) for old_mark in past):
+            memory = _in_doubt(memory)
+
+    ids = state.session_id, request.ticket, request.request_id or request.ticket, request.speaker_id
+    record = TurnRecord(*ids, now, policy.version, Task.DIALOGUE, "")
+    turn = Turn(
+        request.ticket, Phase.ROUTING, mark, record, memory, began_ms, len(bare(history.live.opening))
+    )
+    draft = Draft(
+        policy, state, request.speaker_id, Speaker(turn, memory, past[-_MARKS_KEPT:]), now, request.moderate
+    )
+    draft.effects = effects
+    return draft
+
+
+def _in_doubt(memory: Memory) -> Memory:
+    """The next yes may be about something else, so a pending call has to be asked about again."""
+    if isinstance(memory.question, Confirmation):
+        return replace(memory, question=replace(memory.question, playback="interrupted"))
+    return memory
+
+
+def _note_inputs(draft: Draft, reader: Reader, history: History, *, keep_route: bool) -> None:
+    live, decision = reader.envelopes[-1], reader.decision
+    segments = [*live.segments, *(result for reply in live.replies for result in reply.results)]
+    screened = [segment for segment in segments if isinstance(segment, Screened)]
+    origins = {segment.origin for segment in segments}
+    if history.live.words is not None:
+        origins.add(Origin.USER_FINAL_ASR)
+    draft.note(
+        task=decision.task,
+        route_reason=draft.turn.record.route_reason if keep_route else decision.reason,
+        source_types=tuple(sorted(origins)),
+        kinds_masked=tuple(sorted({*decision.kinds, *(kind for s in screened for kind in s.kinds)})),
+        lines_dropped=sum(segment.lines_dropped for segment in screened),
+    )
+    if draft.policy.audit.keep_text and history.live.words is not None:
+        draft.note(caller_text=mask_for_log(history.live.words if decision.text is None else decision.text))
+
+
+def _goes_on(draft: Draft, question: GoOn, history: History) -> bool:
+    is_dialogue = draft.turn.record.task is Task.DIALOGUE
+    return is_dialogue and question.playback != "interrupted" and wants_more(history.live.opening)
+
+
+def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
+    decision, question = reader.decision, draft.memory.question
+    if decision.task in (Task.READ_ALOUD, Task.REWRITE) and not decision.quoted.strip():
+        draft.say_phrase("nothing_to_read")
+        draft.end_reply("clarify")
+    elif decision.task is Task.READ_ALOUD:
+        draft.read_out(decision.quoted, Task.READ_ALOUD)
+    elif decision.task in (Task.DIALOGUE, Task.REWRITE):
+        ask_model(draft, request, reader.envelopes)
+    elif isinstance(question, Clarification):
+        draft.await_answer(question)
+        draft.say(question.asked)
+        draft.end_reply("refuse" if question.refused else "clarify")
+    else:
+        too_long = decision.reason == Reason.INPUT_TOO_LONG
+        draft.end_safely(Reason.INPUT_TOO_LONG if too_long else Reason.TASK_NOT_ALLOWED)

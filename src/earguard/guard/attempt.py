@@ -1,0 +1,262 @@
+"""One attempt to answer one request: it carries events to the core and runs the effects."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+from time import perf_counter, time_ns
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from earguard.core.effects import Ask, Begin, Effect, Record, Release, Say, Settle
+from earguard.core.envelope import Task, ToolCall
+from earguard.core.events import Commit, Event, Interrupted, ModelDone, Request
+from earguard.core.outage import apology, filler
+from earguard.core.record import TurnRecord
+from earguard.core.replies import Reason
+from earguard.core.state import State
+from earguard.store.sessions import StoreError
+from earguard.upstream import Upstream, UpstreamError
+
+if TYPE_CHECKING:
+    from earguard.guard.driver import Guard
+
+log = logging.getLogger("earguard")
+
+# A model that only ever sends keep-alives must end too.
+_LONGEST_REPLY_S = 120
+# The deadline is set a little late, so that it needn't move for every chunk.
+_DEADLINE_SLACK = 1.05
+
+
+class Listener(Protocol):
+    """Where a reply goes. `begin` comes first, once; an exception from any method is a closed connection."""
+
+    async def begin(self, turn_id: str) -> None: ...
+
+    async def say(self, text: str) -> None: ...
+
+    async def call(self, calls: tuple[ToolCall, ...]) -> None: ...
+
+
+class Result(Struct, frozen=True):
+    turn_id: str
+    # None when the request was stale, or was cut off by a later one.
+    record: TurnRecord | None = None
+    usage: dict[str, object] | None = None
+
+
+class Attempt:
+    def __init__(
+        self,
+        guard: "Guard",
+        session_id: str | None,
+        request: Request,
+        listener: Listener,
+        upstream: Upstream | None = None,
+        fills_silence: bool = True,
+        committed: Callable[[], Awaitable[object]] | None = None,
+    ) -> None:
+        if request.commit == "signal" and committed is None:
+            raise ValueError('a request with commit="signal" needs `committed`')
+        self.muted = False
+        self._ticket = self._turn_id = secrets.token_hex(10)
+        self._request = replace(request, ticket=self._ticket, moderate=guard.moderate)
+        self._guard, self._session_id, self._listener = guard, session_id, listener
+        self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
+        self._state = State()
+        self._language = ""
+        self._begun = False
+        self._waiting: asyncio.Timeout | None = None
+        self._filling: asyncio.Future[None] | None = None
+        self._record: TurnRecord | None = None
+        self._usage: dict[str, object] | None = None
+        # When the request arrived, was routed, got the model's first chunk and had its first words.
+        self._arrived = perf_counter()
+        self._routed: float | None = None
+        self._first_chunk: float | None = None
+        self._first_speech: float | None = None
+        guard.attempts[self._ticket] = self
+
+    def mute(self) -> None:
+        self.muted = True
+        if self._waiting and not self._waiting.expired():
+            self._waiting.reschedule(0)
+
+    async def run(self) -> Result:
+        try:
+            event: Event | None = self._request
+            while event:
+                event = await self._perform(await self._step_or_apologise(event))
+            await self._begin()
+        except BaseException:
+            self.muted = True
+            await asyncio.shield(self._report_closed())
+            raise
+        finally:
+            if self._filling and not self._filling.cancel():
+                self._filling.exception()
+        return Result(self._turn_id, self._record, self._usage)
+
+    async def _step(self, event: Event) -> list[Effect]:
+        guard = self._guard
+        if self._session_id:
+            return await guard.sessions.update(
+                self._session_id, guard.change(event), guard.policy.session_expiry_s
+            )
+        self._state, effects = guard.change(event)(self._state)
+        return effects
+
+    async def _step_or_apologise(self, event: Event) -> list[Effect]:
+        try:
+            return await self._step(event)
+        except Exception as error:
+            # Another exception's message might quote the caller.
+            is_store = isinstance(error, StoreError)
+            log.error("Turn %s failed: %s", self._turn_id, error if is_store else _whereabouts(error))
+            policy, request = self._guard.policy, self._request
+            ids = (
+                self._session_id or "",
+                self._turn_id,
+                request.request_id or self._ticket,
+                request.speaker_id,
+            )
+            record = TurnRecord(*ids, time_ns() // 1_000_000, policy.version, Task.CLARIFY, "failure")
+            result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
+            speech = apology(policy, request, may_have_released=isinstance(event, Commit))
+            return [Say(speech), Record(replace(record, output_action="clarify", result=result))]
+
+    async def _report_closed(self) -> None:
+        with suppress(StoreError):
+            for effect in await self._step(Interrupted(ticket=self._ticket)):
+                if isinstance(effect, Record):
+                    self._keep(effect.record)
+
+    async def _perform(self, effects: list[Effect]) -> Event | None:
+        """Run the effects of one step, and return the event that they lead to."""
+        self._routed = self._routed or perf_counter()
+        for effect in effects:
+            match effect:
+                case Begin():
+                    self._turn_id, self._language = effect.turn_id, effect.language
+                    await self._begin()
+                case Say(text):
+                    await self._say(text)
+                case Record(record):
+                    self._keep(record)
+                case Release(calls):
+                    await self._listener.call(calls)
+                case Ask():
+                    return await self._ask(effect)
+                case Settle(pause_ms):
+                    return await self._settle(pause_ms)
+        return None
+
+    async def _begin(self) -> None:
+        if not self._begun:
+            self._begun = True
+            await self._listener.begin(self._turn_id)
+
+    async def _say(self, text: str) -> None:
+        if self._first_speech is None:
+            self._first_speech = perf_counter()
+            await self._begin()
+            if self._filling:
+                await self._filling
+        if not self.muted:
+            await self._listener.say(text)
+
+    def _fill_silence(self) -> None:
+        if self._first_speech is None and self._filling is None and not self.muted:
+            self._filling = asyncio.ensure_future(
+                self._listener.say(filler(self._guard.policy, self._language))
+            )
+
+    async def _settle(self, pause_ms: int | None) -> Commit | None:
+        with suppress(TimeoutError):
+            try:
+                async with asyncio.timeout(0 if self.muted else None) as self._waiting:
+                    await (self._committed() if self._committed else asyncio.sleep((pause_ms or 0) / 1000))
+            finally:
+                self._waiting = None
+        return None if self.muted else Commit(self._ticket)
+
+    async def _ask(self, ask: Ask) -> ModelDone | None:
+        policy, calls, failure = self._guard.policy, tuple[ToolCall, ...](), None
+        timer = None
+        if self._fills_silence:
+            timer = asyncio.get_running_loop().call_later(policy.filler_after_s, self._fill_silence)
+        try:
+            if not self.muted:
+                async with asyncio.timeout(policy.upstream_timeout_s) as self._waiting:
+                    calls = await self._relay(ask, self._waiting, policy.upstream_timeout_s)
+        except TimeoutError:
+            failure = Reason.UPSTREAM_TIMEOUT
+        except UpstreamError as error:
+            log.warning("The model failed in turn %s: %s", self._turn_id, error)
+            failure = Reason.UPSTREAM_ERROR
+        finally:
+            self._waiting = None
+            if timer:
+                timer.cancel()
+        return None if self.muted else ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure)
+
+    async def _relay(self, ask: Ask, timeout: asyncio.Timeout, patience_s: float) -> tuple[ToolCall, ...]:
+        """Pass the model's text through the gate to the listener, and return its calls."""
+        gate, clock, calls = ask.gate, asyncio.get_running_loop().time, tuple[ToolCall, ...]()
+        last_deadline = clock() + max(_LONGEST_REPLY_S, patience_s)
+        move_deadline_at, in_listener = 0.0, False
+        try:
+            async with aclosing((self._upstream or self._guard.upstream).stream(ask.prompt)) as stream:
+                async for delta in stream:
+                    if self.muted:
+                        break
+                    if (now := clock()) >= move_deadline_at:
+                        move_deadline_at = now + patience_s * (_DEADLINE_SLACK - 1)
+                        timeout.reschedule(min(now + patience_s * _DEADLINE_SLACK, last_deadline))
+                    calls += delta.calls
+                    self._usage = delta.usage or self._usage
+                    if self._first_chunk is None and (delta.text or delta.calls):
+                        self._first_chunk = perf_counter()
+                    if delta.text and (speech := gate.feed(delta.text)):
+                        in_listener = True
+                        await self._say(speech)
+                        in_listener = False
+                    if gate.stopped:
+                        break
+        except Exception as error:
+            if in_listener or isinstance(error, UpstreamError):
+                raise
+            raise UpstreamError(_whereabouts(error)) from None
+        return calls
+
+    def _keep(self, record: TurnRecord) -> None:
+        if record.turn_id == self._turn_id:
+            self._record = record = replace(
+                record,
+                route_ms=_ms(self._arrived, self._routed),
+                first_chunk_ms=_ms(self._routed, self._first_chunk),
+                first_speech_ms=_ms(self._first_chunk or self._routed, self._first_speech),
+            )
+            for decision in record.tool_decisions:
+                if decision.hint:
+                    log.warning(
+                        "Turn %s refused a call to %r. %s", record.turn_id, decision.tool, decision.hint
+                    )
+        self._guard.record(record)
+
+
+def _ms(start: float | None, end: float | None) -> float | None:
+    return None if start is None or end is None else round(max(end - start, 0) * 1000, 3)
+
+
+def _whereabouts(error: Exception) -> str:
+    """An exception's type and place, without its message."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    place = f" at {trace.tb_frame.f_code.co_filename}:{trace.tb_lineno}" if trace else ""
+    return type(error).__name__ + place

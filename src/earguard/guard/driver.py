@@ -1,0 +1,121 @@
+"""`Guard`: one policy, one model and one session store, shared by every call."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Self
+from weakref import WeakValueDictionary
+
+from earguard.core.effects import Effect, Record
+from earguard.core.events import Ended, Event, Interrupted, Played, Request
+from earguard.core.messages import ToolSpec
+from earguard.core.policy import Policy
+from earguard.core.policy_check import check_policy
+from earguard.core.record import TurnRecord
+from earguard.core.state import State
+from earguard.core.step import step
+from earguard.guard.attempt import Attempt, Listener, Result
+from earguard.guard.session import Session
+from earguard.store.sessions import Change, MemorySessions, SessionStore
+from earguard.upstream import Upstream
+
+log = logging.getLogger("earguard")
+
+
+class Guard:
+    def __init__(
+        self,
+        policy: Policy | None = None,
+        upstream: Upstream | None = None,
+        *,
+        sessions: SessionStore | None = None,
+        on_record: Callable[[TurnRecord], None] | None = None,
+        moderate: Callable[[str], bool] | None = None,
+    ) -> None:
+        self.policy = policy or Policy()
+        self.moderate = moderate
+        self.sessions = MemorySessions() if sessions is None else sessions
+        self._upstream, self._on_record = upstream, on_record
+        # Weak, so that an attempt can be muted for as long as anyone can still read its text.
+        self.attempts: WeakValueDictionary[str, Attempt] = WeakValueDictionary()
+        self.sessions.watch(self._mute)
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    @policy.setter
+    def policy(self, policy: Policy) -> None:
+        if problems := check_policy(policy):
+            raise ValueError("The policy is wrong:\n" + "\n".join(map(str, problems)))
+        self._policy = policy
+
+    @property
+    def upstream(self) -> Upstream:
+        if self._upstream is None:
+            from earguard.upstream.embedded import EmbeddedModel
+
+            self._upstream = EmbeddedModel()
+        return self._upstream
+
+    def session(
+        self,
+        session_id: str,
+        *,
+        system_prompt: str | None = None,
+        tools: Sequence[ToolSpec] = (),
+        speaker_id: str = "",
+    ) -> Session:
+        """A conversation whose history earguard keeps."""
+        return Session(self, session_id, system_prompt, tuple(tools), speaker_id)
+
+    async def answer(
+        self,
+        session_id: str | None,
+        request: Request,
+        listener: Listener,
+        *,
+        upstream: Upstream | None = None,
+        filler: bool = True,
+        committed: Callable[[], Awaitable[object]] | None = None,
+    ) -> Result:
+        """Answer a history that someone else keeps. Cancelling this is a closed connection.
+
+        With `request.commit == "signal"`, calls wait until `committed()` returns.
+        """
+        return await Attempt(self, session_id, request, listener, upstream, filler, committed).run()
+
+    async def report(self, session_id: str, event: Played | Interrupted | Ended) -> None:
+        """Tell a session about its playback, a barge-in or its end."""
+        effects = await self.sessions.update(session_id, self.change(event), self.policy.session_expiry_s)
+        for effect in effects:
+            if isinstance(effect, Record):
+                self.record(effect.record)
+
+    def change(self, event: Event) -> Change:
+        def apply(state: State) -> tuple[State, list[Effect]]:
+            return step(self._policy, state, event, time.time_ns() // 1_000_000)
+
+        return apply
+
+    def record(self, record: TurnRecord) -> None:
+        if self._on_record:
+            try:
+                self._on_record(record)
+            except Exception as error:
+                log.error("Turn %s wasn't recorded: %s", record.turn_id, type(error).__name__)
+
+    async def close(self) -> None:
+        if self._upstream:
+            await self._upstream.close()
+        await self.sessions.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def _mute(self, ticket: str) -> None:
+        if attempt := self.attempts.get(ticket):
+            attempt.mute()

@@ -1,0 +1,61 @@
+"""Live sessions: the contract that a store meets, and the default store, in memory."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Protocol
+
+from earguard.core.effects import Cancel, Effect
+from earguard.core.state import State
+
+Change = Callable[[State], tuple[State, list[Effect]]]
+
+
+class StoreError(Exception):
+    """The session's state can't be read or saved, so its turn can't go on."""
+
+
+class SessionStore(Protocol):
+    async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
+        """Apply `change` atomically, save its state, pass its `Cancel`s to every watcher, return its effects."""
+
+    def watch(self, on_cancel: Callable[[str], None]) -> None: ...
+
+    async def close(self) -> None: ...
+
+
+class MemorySessions:
+    def __init__(self, max_sessions: int = 50_000) -> None:
+        self._max_sessions = max_sessions
+        # Least recently used first, with the time at which each expires.
+        self._sessions: OrderedDict[str, tuple[float, State]] = OrderedDict()
+        self._watchers: list[Callable[[str], None]] = []
+
+    def __len__(self) -> int:
+        return len(self._sessions)
+
+    async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
+        now = time.monotonic()
+        self._forget_expired(now)
+        saved = self._sessions.get(session_id)
+        if saved is None and len(self._sessions) >= self._max_sessions:
+            raise StoreError(f"{self._max_sessions} sessions are live already")
+        state, effects = change(saved[1] if saved and saved[0] > now else State(session_id))
+        self._sessions.pop(session_id, None)
+        if state.speakers:
+            self._sessions[session_id] = now + expiry_s, state
+        for effect in effects:
+            if isinstance(effect, Cancel):
+                for on_cancel in self._watchers:
+                    on_cancel(effect.ticket)
+        return effects
+
+    def watch(self, on_cancel: Callable[[str], None]) -> None:
+        self._watchers.append(on_cancel)
+
+    async def close(self) -> None:
+        self._sessions.clear()
+
+    def _forget_expired(self, now: float) -> None:
+        while self._sessions and next(iter(self._sessions.values()))[0] <= now:
+            self._sessions.popitem(last=False)
