@@ -30,7 +30,10 @@ def load_policy(path: str | PathLike[str]) -> Policy:
         line, message = _syntax_problem(error, text)
         raise PolicyError(f"{file}:{line}: {message}") from None
     policy = msgspec.convert({"version": _digest(text), **settings}, Policy)
-    problems = reader.problems + [(reader.line_of(found.path), found) for found in check_policy(policy)]
+    problems = reader.problems.copy()
+    # A kind that couldn't be read would be reported again, as unknown, wherever it is used.
+    if not any(found.path[:1] == ("kinds",) for _, found in problems):
+        problems += [(reader.line_of(found.path), found) for found in check_policy(policy)]
     if problems:
         problems.sort(key=lambda located: located[0])
         raise PolicyError("\n".join(dict.fromkeys(f"{file}:{line}: {found}" for line, found in problems)))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from string import Formatter
 from typing import NamedTuple
 
 import msgspec
@@ -18,7 +17,8 @@ KeyPath = tuple[str | int, ...]
 _LOG_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.BIRTH_DATE)
 _HIDDEN_KINDS = tuple(kind for kind in Kind if kind not in _LOG_KINDS)
 _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
-_ARGUMENT_NAME = re.compile(r"[^\W\d][\w-]*")
+_FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
+_BRACE = re.compile("[{}｛｝]")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
 
@@ -121,23 +121,22 @@ def _questions(rule: ToolRule) -> Iterator[Problem]:
     if isinstance(rule.confirm, str):
         yield from _template(("confirm",), rule.confirm, rule)
         return
+    arguments = {name for template in rule.confirm.values() for name in _FIELD.findall(template)}
     for language, template in rule.confirm.items():
-        yield from _language(("confirm", language), language)
-        yield from _template(("confirm", language), template, rule)
+        path = ("confirm", language)
+        yield from _language(path, language)
+        yield from _template(path, template, rule)
+        for name in sorted(arguments.difference(_FIELD.findall(template))):
+            yield Problem(path, f"leaves out {{{name}}}, which another language says; add it")
 
 
 def _template(path: KeyPath, template: str, rule: ToolRule) -> Iterator[Problem]:
-    try:
-        fields = [field for field in Formatter().parse(template) if field[1] is not None]
-    except ValueError:
-        yield Problem(path, "a brace has no partner; write each argument as {name}")
-        return
     if not template.strip():
         yield Problem(path, "is blank; write the question that the caller is asked")
-    for _, name, format_spec, conversion in fields:
-        if format_spec or conversion or not _ARGUMENT_NAME.fullmatch(name or ""):
-            yield Problem(path, "only an argument's plain name may stand in braces, like {booking_id}")
-        elif name in rule.unspoken:
+    if _BRACE.search(_FIELD.sub("", template)):
+        yield Problem(path, "braces must be ASCII, in pairs, around an argument's plain name, like {day}")
+    for name in _FIELD.findall(template):
+        if name in rule.unspoken:
             yield Problem(path, f"says {{{name}}}, which is listed in unspoken; keep one")
 
 
