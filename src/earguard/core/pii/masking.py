@@ -13,7 +13,12 @@ def mask(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:
 
 def mask_for_log(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:
     """Like `mask`, and also names, addresses and birth dates."""
-    return mask(text, asked=asked, custom=custom)
+    # Imported here because its patterns take a while to compile and only logging needs them.
+    from earguard.core.pii.identity import find_identity
+
+    return _mask_all(
+        text, lambda text: find_pii(text, asked=asked, custom=custom) or find_identity(text, asked)
+    )
 
 
 def _mask_all(text: str, find: Callable[[str], list[Span]]) -> str:

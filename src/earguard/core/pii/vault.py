@@ -6,7 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace as changed
 
 from earguard.core.languages import topic
-from earguard.core.pii.dictation import Dictation, next_piece, opening_piece, still_open
+from earguard.core.pii.dictation import Dictation, has_moved_on, next_piece, opening_piece, still_open
 from earguard.core.pii.find import find_pii
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
 from earguard.core.pii.known import KnownValues
@@ -68,8 +68,10 @@ class Vault(Private, frozen=True):
         custom: Custom = NO_CUSTOM,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a number that is dictated over several turns."""
+        if dictation and has_moved_on(asked, dictation, custom):
+            dictation = None
         if dictation and (entry := self.get(dictation.token)) and entry.owner == owner:
-            if piece := next_piece(text, asked, dictation, custom):
+            if piece := next_piece(text, dictation, custom):
                 entry = changed(entry, value=piece.value)
                 vault = Vault(tuple(entry if old.token == entry.token else old for old in self.entries))
                 rest = vault.hide(replace(text, [(piece, entry.token)]), owner=owner, custom=custom)
@@ -120,7 +122,7 @@ def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> s
     # The ending of a short value would be most of it.
     if entry.kind in _NEVER_SAID or len(entry.value) < _ENDING + 3:
         return ""
-    return forms["number"].format(entry.value[-_ENDING:])
+    return forms["number"].format(entry.value.partition("x")[0][-_ENDING:])
 
 
 def _identity(kind: str, value: str) -> tuple[str, str]:

@@ -1,0 +1,263 @@
+"""E-mail addresses: written, spoken, spelled, or as a recogniser garbles them."""
+
+import re
+
+from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
+from earguard.core.text.number_words import NUMERALS, OPENERS
+from earguard.core.text.numbers import read_folded
+
+_GENERIC_ENDINGS = ["com", "org", "net", "edu", "gov"]
+_ENDINGS = [
+    *_GENERIC_ENDINGS,
+    *[
+        "io",
+        "co",
+        "uk",
+        "cn",
+        "de",
+        "fr",
+        "es",
+        "it",
+        "nl",
+        "ca",
+        "au",
+        "nz",
+        "in",
+        "ie",
+        "jp",
+        "kr",
+        "hk",
+        "tw",
+        "sg",
+    ],
+    *[
+        "us",
+        "eu",
+        "ch",
+        "ru",
+        "br",
+        "mx",
+        "za",
+        "me",
+        "ai",
+        "tv",
+        "app",
+        "dev",
+        "info",
+        "biz",
+        "mil",
+        "ac",
+        "xyz",
+    ],
+]
+_PROVIDERS = [
+    "gmail",
+    "g mail",
+    "hotmail",
+    "hot mail",
+    "outlook",
+    "yahoo",
+    "icloud",
+    "aol",
+    "protonmail",
+    "qq",
+    "foxmail",
+]
+_LOCAL_REACH, _DOMAIN_REACH, _CUE_REACH = 200, 90, 60
+
+_SYMBOLS: dict[str, str] = {**dict(keyed("SYMBOLS")), **dict.fromkeys(listed("DOTS"), ".")}
+_ANY_SYMBOLS = {**dict.fromkeys(listed("MISHEARD_DOTS"), "."), **_SYMBOLS}
+_MISHEARD = {heard: ending for ending, forms in keyed("MISHEARD_ENDINGS") for heard in forms}
+_LEAD_INS = frozenset(listed("LEAD_INS"))
+_PRONOUNS = frozenset(listed("PRONOUNS"))
+_WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))
+_LETTER = "a-z0-9à-öø-ɏ"
+
+_DOT = rf"(?:[ ,]*{either(listed('DOTS'), whole=False)}[ ,]*|\.| \. )"
+_GARBLED_DOT = rf"(?:{_DOT}|[ ,]*{either(listed('MISHEARD_DOTS'), whole=False)} ?|[.。] ?)"
+_ENDING = rf"(?:{'|'.join(' ?'.join(ending) for ending in sorted(_ENDINGS, key=len, reverse=True))})(?![a-z])"
+_GARBLED_ENDING = rf"{either([*_GENERIC_ENDINGS, *_MISHEARD], whole=False)}(?![a-z])"
+_DOMAIN_END = re.compile(rf"(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))")
+_MORE_DOMAIN = re.compile(rf"(?:{_DOT}[a-z]{{1,20}})??{_DOT}{_ENDING}")
+_WRITTEN_DOMAIN = re.compile(
+    rf"[{_LETTER}-]{{1,63}}(?:\.[{_LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])"
+)
+_PROVIDER = re.compile(rf"[ ,]*{either(_PROVIDERS)}")
+_AT = re.compile(rf"@|{either(listed('AT_SIGNS'))[3:-1]}")
+_CUE = re.compile(either(listed("EMAIL_CUES")))
+_ASIDE = re.compile(
+    rf"{either(listed('SPELLING_ASIDES'))}|(?<=\b[a-z]) {either(listed('SPELLING_LINKS'))} (?!at\b)[a-z]{{3,}}"
+)
+_PIECE = re.compile(rf"{either(_ANY_SYMBOLS)}|[{_LETTER}]+(?:'[a-z]+)?|[^ ]")
+_IN_ADDRESS = re.compile(rf"[{_LETTER}{NUMERALS}._%+-]")
+_SYMBOL = re.compile(either(_ANY_SYMBOLS))
+_WRITTEN_LOCAL = re.compile(rf"[{_LETTER}._%+'-]*")
+_SPOKEN_SYMBOL_ENDS = tuple(
+    symbol + gap for symbol in _SYMBOLS for gap in ("", " ") if gap or not symbol.isascii()
+)
+_BARE = re.compile(
+    rf"(?<![a-z0-9./@-])(?!www)[a-z0-9_-]{{1,40}}(?:\.[a-z0-9_-]{{1,40}}){{1,3}}\.{either(_GENERIC_ENDINGS)}(?!/)"
+)
+
+
+def find_emails(text: str, asked: str) -> list[Span]:
+    """The addresses in a folded text. `asked` is folded too."""
+    spans: list[Span] = []
+    for at in _AT.finditer(text):
+        floor = spans[-1].end if spans else 0
+        if at.start() >= floor and (span := _written(text, at, floor) or _spoken(text, at, floor, asked)):
+            spans.append(span)
+    return spans or _without_at(text, asked)
+
+
+def _written(text: str, at: re.Match[str], floor: int) -> Span | None:
+    if at[0] != "@" or not (domain := _WRITTEN_DOMAIN.match(text, at.end())):
+        return None
+    backwards = text[max(floor, at.start() - _LOCAL_REACH) : at.start()][::-1]
+    local = _WRITTEN_LOCAL.match(backwards)
+    start = at.start() - len(local[0].rstrip("'.-") if local else "")
+    if start == at.start() or text.endswith(_SPOKEN_SYMBOL_ENDS, floor, start):
+        return None
+    return Span(Kind.EMAIL, start, domain.end(), text[start : domain.end()])
+
+
+def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None:
+    if not (domain := _domain(text, at.end())):
+        return None
+    end, host = domain
+    reach = max(floor, at.start() - _LOCAL_REACH)
+    before = _without_asides(text[reach : at.start()])
+    start = _local_start(before)
+    if start is None:
+        return None
+    local = before[start:].strip(" ,")
+    plain_at = at[0].isascii() and at[0].isalpha()
+    if plain_at and local.isalpha() and _is_everyday(local, before[:start], host, asked):
+        return None
+    return Span(Kind.EMAIL, reach + start, end, f"{_spelled(local)}@{host}")
+
+
+def _domain(text: str, start: int) -> tuple[int, str] | None:
+    """Where the domain that begins at `start` ends, and how it is written."""
+    ending = _DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
+    if ending and _is_host(name := _without_asides(text[start : start + ending.start()])):
+        end = start + ending.end()
+        host = f"{_spelled(name)}.{_spelled(ending['ending'] or _MISHEARD.get(ending['garbled'], ending['garbled']))}"
+        for _ in range(2):
+            if more := _MORE_DOMAIN.match(text, end):
+                end, host = more.end(), host + _spelled(more[0])
+        return None if text.startswith("/", end) or host.startswith("www") else (end, host)
+    if provider := _PROVIDER.match(text, start):
+        return provider.end(), _spelled(provider[0]) + ".com"
+    return None
+
+
+def _is_host(name: str) -> bool:
+    pieces = [piece for piece in _PIECE.findall(name) if piece != ","]
+    words = [piece for piece in pieces if not _is_spelling(piece)]
+    if not pieces or ". " in name or "at" in words or pieces[0] in _PRONOUNS:
+        return False
+    joints = sum(piece in _ANY_SYMBOLS or piece in ".-" for piece in pieces)
+    return len(words) <= 3 + joints and all(
+        piece in _ANY_SYMBOLS or _IN_ADDRESS.match(piece) for piece in pieces
+    )
+
+
+def _is_spelling(piece: str) -> bool:
+    """A letter, number or symbol, as opposed to a word."""
+    return len(piece) == 1 or piece in _ANY_SYMBOLS or piece in OPENERS or piece.isdigit()
+
+
+def _local_start(before: str) -> int | None:
+    """Walk back from the at sign for as long as the words hang together."""
+    pieces = [piece for piece in _PIECE.finditer(before) if piece[0] != ","]
+    start = following = None
+    for index in range(len(pieces) - 1, -1, -1):
+        piece = pieces[index]
+        word = piece[0]
+        if not (word in _ANY_SYMBOLS or _IN_ADDRESS.match(word)) or before.startswith(". ", piece.start()):
+            break
+        if following and not _hangs_on(piece, following, pieces[index - 1][0] if index else ""):
+            if _is_loose_start(pieces, index):
+                return piece.start()
+            break
+        following = piece
+        start = piece.start()
+    return start
+
+
+def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> bool:
+    word, next_word = piece[0], following[0]
+    if piece.end() == following.start() or word in _ANY_SYMBOLS:
+        return True
+    if next_word in _ANY_SYMBOLS:
+        return word not in _LEAD_INS
+    if word in ("a", "i"):
+        return _is_spelling(next_word) or len(previous) == 1
+    if _is_spelling(word) or previous in _SYMBOLS:
+        return True
+    # A number belongs to the word before it; so does one letter, but not a word that is then spelled out.
+    return (
+        word not in COMMON_WORDS
+        and (next_word in OPENERS or next_word.isdigit())
+        and len(next_word) > next_word.isalpha()
+    )
+
+
+def _is_loose_start(pieces: list[re.Match[str]], index: int) -> bool:
+    """Whether a word with nothing to join it on, like the "john" of "it's john smith at ...", begins the address."""
+    piece, rest = pieces[index], [piece[0] for piece in pieces[index + 1 :]]
+    paused = piece.string.startswith(",", piece.end())
+    spelled_out = all(len(word) == 1 for word in rest[:2]) and len(rest) > 1
+    if (
+        piece[0] in COMMON_WORDS
+        or paused
+        or spelled_out
+        or any("." in _ANY_SYMBOLS.get(word, word) for word in rest)
+    ):
+        return False
+    previous = pieces[index - 1][0] if index else ""
+    return previous in _LEAD_INS or not _IN_ADDRESS.match(previous)
+
+
+def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:
+    """Whether "<word> at <host>" is about a web site, as in "I bought it at example.com"."""
+    before = before[-_CUE_REACH:]
+    previous = before.split()[-1:]
+    expected = _CUE.search(f"{asked} {before}") is not None
+    if len(word) == 1:
+        return False
+    if word in COMMON_WORDS:
+        return not (expected and _LEAD_INS.issuperset(previous) and word not in _PRONOUNS)
+    describes = len(word) > 5 and word.endswith(_WORD_ENDINGS)
+    return describes and not (expected or previous in ([], ["to"]) or _PROVIDER.match(host))
+
+
+def _without_asides(text: str) -> str:
+    return _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+
+
+def _spelled(spoken: str) -> str:
+    """Part of an address as it is written."""
+    spoken = _SYMBOL.sub(lambda symbol: f"\n{_ANY_SYMBOLS[symbol[0]]}\n", spoken)
+    for run in reversed(read_folded(spoken)):
+        for start, end, digits, _ in reversed(run.parts):
+            # Among letters, "o" is a letter.
+            if spoken[start:end] != "o":
+                spoken = spoken[:start] + digits + spoken[end:]
+    # A recogniser writes spelled letters as k-w-o-n-g.
+    spoken = re.sub(r"(?<=\b[a-z0-9])-(?=[a-z0-9]\b)", "", spoken)
+    return re.sub(r"[\s,']", "", spoken)
+
+
+def _without_at(text: str, asked: str) -> list[Span]:
+    """An address whose "at" the recogniser lost, as in "my email is jamie.leadexample.com"."""
+    if "." not in text:
+        return []
+    return [
+        Span(Kind.EMAIL, *bare.span(), bare[0])
+        for bare in _BARE.finditer(text)
+        if _CUE.search(f"{asked} {text[max(0, bare.start() - 24) : bare.start()]}")
+        or bare[0] == text.strip(" .")
+    ]

@@ -1,0 +1,178 @@
+"""Deciding what one number is, from its checksum, its shape and its context together."""
+
+import re
+from collections.abc import Iterable
+
+from earguard.core.pii import shapes
+from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
+from earguard.core.pii.kinds import Kind
+from earguard.core.text.number_words import SCALE, SOUNDALIKE, WRITTEN
+from earguard.core.text.numbers import NumberRun
+
+_SHORTEST_PHONE = 7
+_SHORTEST_CARD = 13
+_CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
+
+_AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
+_DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
+_YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+")
+_SOCIAL_SECURITY = re.compile(r"[0-9]{3}([- ])[0-9]{2}\1[0-9]{4}")
+_PHONE_LAYOUT = re.compile(
+    r"""(?:1[ .-]?)?\(?[0-9]{3}(?:\)[ .-]?|[ .-])[0-9]{3}[ .-][0-9]{4}  # 415-555-0123
+      | [2-9][0-9]{2}[ -](?![0-9]{2}00)[0-9]{4}                        # 555-0123, but not the range 500-1500
+      | 0[0-9]{2,3}\)?[ -]?[0-9]{7,8}                                  # 010-69122329
+      | [48]00-?[0-9]{3,4}-?[0-9]{3,4}""",
+    re.VERBOSE,
+)
+# The end of a word or path that the digits belong to, as in BK-1234567 or /items/1234567.
+_IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
+
+
+def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str | None:
+    """The kind of `run` when it is read as `value`. Cues before `floor` belong to an earlier value."""
+    if value.startswith("+") and _SHORTEST_PHONE < len(value) <= 18 and not _is_amount(run, context):
+        return Kind.PHONE
+    if len(value) == 18 and shapes.is_resident_id(value):
+        return Kind.NATIONAL_ID
+    kind = (
+        _by_cues(context.before(run.start, floor), run, value, context)
+        or _by_cues(context.after(run.end), run, value, context)
+        or _by_cues(context.asked, run, value, context)
+    )
+    if kind == OTHER:
+        return None
+    if kind in (None, Kind.PHONE, Kind.NATIONAL_ID) and len(value) > 14 and shapes.is_whole(Kind.CARD, value):
+        return Kind.CARD if kind else _by_shape(run, value, context)
+    return kind or _by_shape(run, value, context)
+
+
+def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) -> str | None:
+    """The first cue that suits the number."""
+    loosely_other = False
+    for cue in cues:
+        if cue.kind == ENDING:
+            if len(value) <= 4:
+                return OTHER
+        elif cue.kind == OTHER:
+            if cue.firm and cue.distance <= 2 and not (cue.distance and _has_personal_layout(run, context)):
+                return OTHER
+            loosely_other = loosely_other or cue.distance == 0
+        elif kind := _suited(cue, run, value, context):
+            # "The phone number on the order is ..." is a phone number.
+            if not loosely_other or cue.firm or shapes.is_whole(kind, value):
+                return kind
+    return OTHER if loosely_other and not _has_personal_layout(run, context) else None
+
+
+def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | None:
+    length = len(value)
+    # Banks call a one-time code a security code too.
+    kind = Kind.OTP if cue.kind == Kind.CVV and length > 4 else cue.kind
+    if not shapes.fits(kind, length, context.custom):
+        return None
+    named = cue.firm and cue.distance <= 1
+    if _is_amount(run, context) and not (named and cue.distance == 0 and not context.unit_follows(run.end)):
+        return None
+    if kind in _CODES or kind in context.custom:
+        if length <= 4 and (context.unit_follows(run.end) or context.quantifier_precedes(run.start)):
+            return None
+        reach = (4 if cue.firm else 1) + (4 if length == 6 or shapes.is_dictated(run) else 0)
+        return kind if cue.distance <= reach and (cue.firm or length <= 8) else None
+    if named:
+        return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
+    shortest = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}.get(Kind(kind), _SHORTEST_PHONE)
+    if length < shortest or _is_identifier(run, context) or (cue.distance and _is_series(run, value)):
+        return None
+    return kind if cue.distance <= 4 or shapes.is_whole(kind, value) else None
+
+
+def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
+    """The kind of a number that nothing introduces."""
+    length = len(value)
+    if length < _SHORTEST_PHONE or (
+        _is_identifier(run, context) and ")" not in context.text[run.start : run.end]
+    ):
+        return None
+    written = context.text[run.start : run.end]
+    if _SOCIAL_SECURITY.fullmatch(written):
+        return Kind.NATIONAL_ID
+    if _PHONE_LAYOUT.fullmatch(written):
+        return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else Kind.PHONE
+    if shapes.looks_like_resident_id(value):
+        return Kind.NATIONAL_ID
+    if _is_amount(run, context) or _is_series(run, value) or _DECIMALS.fullmatch(written):
+        return None
+    if length >= _SHORTEST_CARD and _is_card(run, value):
+        return Kind.CARD
+    return Kind.PHONE if _is_phone(run, value, context) else None
+
+
+def _is_card(run: NumberRun, value: str) -> bool:
+    if len(value) > 19:
+        return (
+            len(value) <= 40
+            and shapes.starts_like_card(value)
+            and (shapes.is_dictated(run) or len(value) <= 21)
+        )
+    if _has_ranges(run):
+        return False
+    # Thirteen or sixteen digits that start with a 1 are a clock's, and pass Luhn one time in ten.
+    clock = value.startswith("1") and len(run.parts) == 1 and len(value) != 15
+    return shapes.starts_like_card(value) or (not clock and shapes.passes_luhn(value))
+
+
+def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
+    if len(value) > 15:
+        return False
+    if shapes.is_dictated(run):
+        return len(value) >= 10 or not context.unit_follows(run.end)
+    if _has_ranges(run):
+        return False
+    sizes = [len(part[2]) for part in run.parts]
+    if shapes.is_whole(Kind.PHONE, value):
+        # Five pairs are a lottery ticket, and a round number is an amount.
+        return set(sizes) != {2} and not value.endswith("00000")
+    if value.startswith("0"):
+        return len(value) >= 9 and run.parts[0][3] == WRITTEN
+    if sizes[:3] == [1, 1, 1]:
+        return len(value) == _SHORTEST_PHONE
+    # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
+    grouped = sizes[0] == 3 and run.parts[0][3] == WRITTEN and not any(p[2].endswith("00") for p in run.parts)
+    return grouped and (sizes == [3, 4] or (sizes[1:2] == [3] and 9 <= len(value) <= 11))
+
+
+def _has_ranges(run: NumberRun) -> bool:
+    """As in "0800 to 1800", where "to" is no digit."""
+    parts = run.parts
+    return any(
+        part[3] == SOUNDALIKE and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1
+        for index, part in enumerate(parts[1:-1])
+    )
+
+
+def _is_amount(run: NumberRun, context: Context) -> bool:
+    if len(run.digits) >= _SHORTEST_CARD:
+        return False
+    if len(run.parts) == 1:
+        _, _, digits, role = run.parts[0]
+        return (role == SCALE and len(digits) > 4) or (
+            digits.endswith("00") and context.unit_follows(run.end)
+        )
+    if any(role == SCALE and len(digits) > 4 for _, _, digits, role in run.parts):
+        return True
+    return len(run.digits) < 10 and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
+
+
+def _is_series(run: NumberRun, value: str) -> bool:
+    return len(run.parts) > 1 and (_YEARS.fullmatch(value) is not None or shapes.is_counting(run))
+
+
+def _is_identifier(run: NumberRun, context: Context) -> bool:
+    return _IDENTIFIER.search(context.text, max(0, run.start - 2), run.start) is not None
+
+
+def _has_personal_layout(run: NumberRun, context: Context) -> bool:
+    layouts = (_PHONE_LAYOUT, _SOCIAL_SECURITY)
+    return len(run.parts) > 2 and any(
+        layout.fullmatch(context.text, run.start, run.end) for layout in layouts
+    )

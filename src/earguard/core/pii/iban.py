@@ -1,0 +1,101 @@
+"""International bank account numbers, written or spelled out."""
+
+import re
+
+from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
+from earguard.core.text.number_words import OPENER
+from earguard.core.text.numbers import read_folded
+
+# python-stdnum has this table too, but reads it from a file, which the core may not do.
+_COUNTRIES = {
+    15: "no",
+    16: "be",
+    18: "dk fi fo gl nl",
+    19: "mk si",
+    20: "at ba ee kz lt lu xk",
+    21: "ch hr li lv",
+    22: "bg bh cr de gb ge ie me rs va",
+    23: "ae gi il iq",
+    24: "ad cz es md pk ro sa se sk tn vg",
+    25: "pt",
+    26: "is tr",
+    27: "fr gr it mc mr sm",
+    28: "al az by cy do gt hu lb pl sv",
+    29: "br eg ps qa ua",
+    30: "jo kw mu",
+    31: "mt",
+    32: "lc",
+    33: "ru",
+}
+_LENGTHS = {country: length for length, countries in _COUNTRIES.items() for country in countries.split()}
+_REACH, _CUE_REACH = 300, 48
+_SHORTEST_MISHEARD = 12
+
+_ALPHABET = frozenset(listed("SPELLING_ALPHABET"))
+_LETTER = rf"(?:{either(_ALPHABET)}|[a-z])"
+_OPENING = re.compile(rf"(?<![a-z0-9'])({_LETTER})[ .,-]{{0,2}}({_LETTER})[ .,-]{{0,2}}(?={OPENER.pattern})")
+_WRITTEN_OPENING = re.compile(r"(?<![a-z0-9])([a-z]) ?([a-z]) ?(?=[0-9]{2})")
+_CUE = re.compile(
+    either(phrase for kind, phrases in keyed("CUES") if kind == Kind.IBAN for phrase in phrases)
+)
+_LETTERS = re.compile(r"[ .,-]{0,2}([a-z]+)")
+_GAP = re.compile(r"[ .,-]{0,2}")
+
+
+def find_ibans(text: str, asked: str) -> list[Span]:
+    """The IBANs in a folded text. `asked` is folded too."""
+    spans: list[Span] = []
+    spoken = _CUE.search(asked) or _CUE.search(text)
+    for opening in (_OPENING if spoken else _WRITTEN_OPENING).finditer(text):
+        start, country = opening.start(), opening[1][0] + opening[2][0]
+        is_word = opening[0][:2] in COMMON_WORDS and opening[0][2:3] == " "
+        if country not in _LENGTHS or is_word or (spans and start < spans[-1].end):
+            continue
+        length, rest = _rest(text[opening.end() : opening.end() + _REACH], _LENGTHS[country] - 2)
+        value = (country + rest).upper()
+        introduced = spoken and _CUE.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}")
+        if (introduced and len(value) >= _SHORTEST_MISHEARD) or _is_valid(value):
+            spans.append(Span(Kind.IBAN, start, opening.end() + length, value))
+    return spans
+
+
+def _rest(text: str, wanted: int) -> tuple[int, str]:
+    """How much of `text` spells about `wanted` characters, and those characters."""
+    runs = {run.start: run for run in read_folded(text)}
+    position, end, value, kept = 0, 0, "", ""
+    while len(value) < wanted:
+        gap = _GAP.match(text, position)
+        if run := runs.get(gap.end() if gap else position):
+            position, value = run.end, value + run.digits
+        elif (letters := _LETTERS.match(text, position)) and _may_be_code(letters, text):
+            position, value = (
+                letters.end(),
+                value + (letters[1][0] if letters[1] in _ALPHABET else letters[1]),
+            )
+            if len(value) != wanted:
+                continue
+        else:
+            break
+        end, kept = position, value
+    return end, kept
+
+
+def _may_be_code(letters: re.Match[str], text: str) -> bool:
+    word = letters[1]
+    touches_digit = letters[0] == word or text[letters.end() : letters.end() + 1].isdigit()
+    return (
+        touches_digit or len(word) == 1 or word in _ALPHABET or (len(word) <= 4 and word not in COMMON_WORDS)
+    )
+
+
+def _is_valid(value: str) -> bool:
+    if len(value) != _LENGTHS[value[:2].lower()]:
+        return False
+    from stdnum.iso7064 import mod_97_10
+
+    return bool(mod_97_10.is_valid(value[4:] + value[:4]))
+
+
+def full_length(value: str) -> int:
+    return _LENGTHS.get(value[:2].lower(), 0)

@@ -1,0 +1,48 @@
+"""Every language's word lists, as sets and patterns."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from earguard.core.languages import gather, topic
+
+
+def listed(*constants: str) -> list[str]:
+    return [word for constant in constants for word in gather("pii", constant)]
+
+
+def keyed(constant: str) -> list[tuple[str, Any]]:
+    return [item for module in topic("pii").values() for item in getattr(module, constant).items()]
+
+
+def either(phrases: Iterable[str], *, whole: bool = True) -> str:
+    """A pattern for any of `phrases`, the longest first. `whole` keeps a Latin phrase out of longer words."""
+    alternatives = []
+    for phrase in sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase)):
+        # The look-behind follows the first letter so that the engine can rule an alternative out at once.
+        opening = "(?<![a-z].)" if whole and "a" <= phrase[0] <= "z" else ""
+        closing = "(?![a-z])" if whole and "a" <= phrase[-1] <= "z" else ""
+        alternatives.append(re.escape(phrase[0]) + opening + re.escape(phrase[1:]) + closing)
+    return f"(?:{'|'.join(alternatives)})"
+
+
+def with_plurals(phrases: Iterable[str]) -> list[str]:
+    return [
+        form for phrase in phrases for form in ((phrase, phrase + "s") if _may_add_s(phrase) else (phrase,))
+    ]
+
+
+def _may_add_s(phrase: str) -> bool:
+    return len(phrase) > 1 and phrase[-2:].isascii() and phrase[-2:].isalpha()
+
+
+_FIELD_NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
+_FIELD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.-]")
+
+
+def field_words(asked: str) -> str:
+    """A JSON key as plain words, or "" if `asked` is a sentence."""
+    return _FIELD_BREAK.sub(" ", asked).lower() if _FIELD_NAME.fullmatch(asked) else ""
+
+
+COMMON_WORDS = frozenset(listed("COMMON_WORDS"))
