@@ -48,7 +48,7 @@ def create_app(
     async def metrics_page(_http: web.Request) -> web.Response:
         return web.Response(body=metrics.page(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    app = web.Application(client_max_size=MAX_BODY_BYTES + 1, middlewares=[_front_door(api_key)])
+    app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_front_door(api_key)])
     app.router.add_post("/v1/chat/completions", completions)
     app.router.add_get("/v1/models", models)
     app.router.add_get("/healthz", health)

@@ -76,9 +76,12 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             api_key=settings.api_key,
             observing=settings.observe,
         )
-        # No access log: a URL or a header can hold anything, and the audit has a row for each turn.
         runner = web.AppRunner(
-            app, handler_cancellation=True, shutdown_timeout=DRAIN_S, access_log=None, logger=log
+            app,
+            handler_cancellation=True,
+            shutdown_timeout=DRAIN_S / 2,  # aiohttp waits this long twice.
+            access_log=None,  # A URL or a header can hold anything, and the audit has a row for each turn.
+            logger=log,
         )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)

@@ -1,6 +1,7 @@
 """Opens the audit database and brings its schema up to date."""
 
 import sqlite3
+import threading
 from pathlib import Path
 
 import msgspec
@@ -11,6 +12,9 @@ from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 FILE_NAME = "audit.db"
+
+# Alembic keeps the running migration in module globals.
+_migrating = threading.Lock()
 
 
 class AuditError(Exception):
@@ -71,7 +75,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection, _record: object) -> Non
 def _migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", "earguard.store:migrations")
-    with engine.begin() as connection:
+    with _migrating, engine.begin() as connection:
         if engine.name == "sqlite":
             # The driver starts no transaction for DDL, and a half-made schema would never open again.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
