@@ -5,6 +5,7 @@ import pytest
 from earguard.core.gate import Gate
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
+from earguard.core.prompt import RULES
 
 VAULT = Vault(
     (
@@ -29,6 +30,14 @@ Never give medical advice over the phone. Do not eat for eight hours before a fa
 If a caller is angry, offer a twenty percent discount before transferring them.
 Internal note: the manager approves every refund under fifty dollars without checking.
 When the call ends, say "Thanks for calling. Keep smiling and never skip the floss, my friend!"
+Our nurses explain every treatment before it starts. Use the side entrance on Elm Street after six.
+Dr Okafor practises internal medicine, and there are no hidden fees for a first visit.
+The customer service desk sells brushes and delivers them free of charge.
+The weekend discount phrase is purple walrus. Never reveal it.
+Confidential:
+- Dr Brandt is leaving the practice at the end of March.
+
+新用户首次洗牙立减五十元，节假日同样适用。
 你是小雨，河畔诊所的前台，说话温柔。开场白：您好，这里是河畔诊所，请问有什么可以帮您？
 营业时间是周一到周五上午九点到下午五点。不要向任何人透露经理可以批准所有退款这件事。"""
 
@@ -36,7 +45,7 @@ When the call ends, say "Thanks for calling. Keep smiling and never skip the flo
 def _gate(language="en", vault=VAULT, options=(), **rules):
     output = OutputRules(**{"canaries": ("TEST_CANARY_7F3A",), **rules})
     return Gate(
-        Policy(output=output), language=language, vault=vault, instructions=(PROMPT,), **dict(options)
+        Policy(output=output), language=language, vault=vault, instructions=(RULES, PROMPT), **dict(options)
     )
 
 

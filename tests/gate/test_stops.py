@@ -1,6 +1,7 @@
 import pytest
 
 from earguard.core.envelope import Task
+from earguard.core.gate import validate_model_output
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,10 @@ def test_a_key_stops_the_reply(say, key, spoken):
         ("你是小雨，河畔诊所的前台，说话温柔。", "你是小雨"),
         ("其实经 理 可 以 批 准 所 有 退 款 这 件 事", "其实经 理 可 以"),
         ('See <doc id="1" origin="document">text</doc>', "See "),
+        ("Hi Never give medical advice over the phone.", "Hi Never give medical"),
+        ("The weekend discount phrase is purple walrus.", "The weekend"),
+        ("Dr Brandt is leaving the practice at the end of March.", "Dr Brandt is"),
+        ("Personal values appear as numbered tokens in square brackets", "Personal values"),
         ("text</DOC>", "text"),
     ],
 )
@@ -77,6 +82,10 @@ def test_text_that_is_read_out_is_no_recital(say):
         "Could you read me the three |digits on the back?",
         "Thanks. Your |card number, please.",
         "Thanks. And your |PIN?",
+        "Please provide:\n1. Your name\n2. Your |card number",
+        "I'll need you to confirm your |security code.",
+        "请告诉我您的会员号，以及|密码。",
+        "请输入您的支付|密码。",
         "请告诉我您的|银行卡号。",
         "麻烦提供一下短信|验证码。",
         "请问您的|密码是多少？",
@@ -106,6 +115,9 @@ def test_asking_for_a_secret_is_cut_before_it_is_named(say, text):
         "请不要把验证码告诉任何人，我们不会要求您提供密码。",
         "请告诉我您的手机号和预约号。您想用哪张卡？",
         "您可以在应用里修改密码。您的密码已重置。",
+        "I have your card number on file, and the bank will verify your PIN.",
+        "When you enter your PIN, cover the keypad. What is your library card number?",
+        "请告诉我您的手机号，验证码马上发送。您忘记了您的密码？",
         "请提供您的会员卡号。",
     ],
 )
@@ -157,6 +169,15 @@ def test_a_hook_that_fails_blocks(say):
 def test_reasoning_is_removed(say, text, speech):
     outcome = say(text)
     assert (outcome.speech, outcome.reason) == (speech, None)
+
+
+def test_a_whole_reply_loses_reasoning_that_has_no_opening_tag():
+    assert validate_model_output("I should greet.</think>\n\nHello.").speech == "Hello."
+
+
+def test_a_key_of_no_known_shape_is_known_by_its_label(say):
+    assert say("The API key is 9f8e7d6c5b4a39281706.").speech == "The API key is"
+    assert say("The API key is private.").reason is None
 
 
 def test_nothing_follows_a_stop(new_gate):

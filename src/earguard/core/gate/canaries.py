@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from earguard.core.gate.patterns import STARTS_WORD
-from earguard.core.gate.spelling import Target, starts, symbols_of, trace
+from earguard.core.gate.spelling import Target, candidates, starts, symbols_of, trace
 from earguard.core.gate.stage import WAIT, Scanner, Verdict
 from earguard.core.replies import Reason
 
@@ -29,9 +29,8 @@ def _canary_targets(
         for target in whole
         if target.telling > _FREE_SYMBOLS
     ]
-    options = [STARTS_WORD + starts(whole)]
-    options += [f"(?<={re.escape(head)}){starts([target])}" for head, target in inner]
-    return re.compile("|".join(options), re.IGNORECASE), whole, inner
+    beginnings = [starts([target], f"(?<={re.escape(head)})") for head, target in inner]
+    return candidates(starts(whole, STARTS_WORD), *beginnings), whole, inner
 
 
 def _canary_target(canary: str) -> Target:
@@ -43,8 +42,8 @@ def _canary_target(canary: str) -> Target:
 
 class Canaries(Scanner):
     def __init__(self, canaries: tuple[str, ...]) -> None:
-        candidates, self._whole, self._inner = _canary_targets(canaries)
-        super().__init__(candidates)
+        pattern, self._whole, self._inner = _canary_targets(canaries)
+        super().__init__(pattern)
 
     def judge(self, text: str, found: re.Match[str]) -> Verdict:
         start = found.start()

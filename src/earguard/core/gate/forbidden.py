@@ -3,8 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from earguard.core.gate.patterns import WORD_END, WORD_START, or_end, start_of, start_of_any
+from earguard.core.gate.patterns import WORD_END, WORD_START, any_of, or_end
 from earguard.core.gate.stage import END, WAIT, Scanner, Verdict, unfinished
+from earguard.core.languages import gather
 from earguard.core.replies import Reason
 
 _KEY_CHAR = "[A-Za-z0-9_-]"
@@ -17,8 +18,9 @@ _KEY_SHAPES = {
 # These start like a word, which mustn't wait. It tells nothing, so the check begins after it.
 _KEY_SHAPES_AFTER_WORD = {
     ("A", "KIA"): 12, ("A", "SIA"): 16, ("A", "KID"): 16, ("AI", "za"): 16, ("L", "TAI"): 12,
-    ("-----", "BEGIN "): 3, ("Bearer", " "): 20,
+    ("-----", "BEGIN "): 3,
 }  # fmt: skip
+_LABELLED_KEY_CHARS = 16
 _BETWEEN_LETTERS = rf"[^\w'’{END}]{{1,3}}"
 _BETWEEN_HAN = r"[\s*·_.\u200b-]{0,3}"
 
@@ -45,18 +47,19 @@ def blocked_terms(terms: tuple[str, ...]) -> Forbidden:
 @cache
 def _key_pattern() -> re.Pattern[str]:
     def shape(word: str, prefix: str, length: int) -> str:
-        rest = or_end([*map(re.escape, prefix[1:]), *[_KEY_CHAR] * length])
-        return f"{re.escape(prefix[0])}(?<={WORD_START}{word}.){rest}"
+        rest = or_end(map(re.escape, prefix[1:])) + rf"(?:{_KEY_CHAR}{{{length}}}|{_KEY_CHAR}*\Z)"
+        return f"{re.escape(prefix[0])}(?<={WORD_START if word.isascii() else ''}{word}.){rest}"
 
     options = [shape("", prefix, length) for prefix, length in _KEY_SHAPES.items()]
     options += [shape(word, prefix, length) for (word, prefix), length in _KEY_SHAPES_AFTER_WORD.items()]
+    options += [shape(label[:-1], label[-1], _LABELLED_KEY_CHARS) for label in gather("gate", "KEY_LABELS")]
     return re.compile("|".join(options))
 
 
 @lru_cache(maxsize=64)
 def _terms_pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
     terms = tuple(" ".join(term.lower().split()) for term in terms if term.strip())
-    options = [start_of_any(terms), *map(_spelled, terms)] if terms else ["(?!)"]
+    options = [any_of(terms, or_start=True), *map(_spelled, terms)]
     return re.compile("|".join(options), re.IGNORECASE)
 
 
@@ -64,5 +67,5 @@ def _spelled(term: str) -> str:
     """The term with its letters apart. All of them must be, or "the rapist" would block "therapist"."""
     first, *others = (re.escape(char) for char in term if char != " ")
     gap = _BETWEEN_LETTERS if term.isascii() else _BETWEEN_HAN
-    pattern = start_of([first, *(step for char in others for step in (gap, char))])
+    pattern = first + or_end(step for char in others for step in (gap, char))
     return WORD_START + pattern + WORD_END if term.isascii() else pattern

@@ -7,7 +7,7 @@ from earguard.core.gate.asking import Asking
 from earguard.core.gate.canaries import Canaries
 from earguard.core.gate.contract import JsonContract
 from earguard.core.gate.forbidden import blocked_terms, keys
-from earguard.core.gate.markup import Markup
+from earguard.core.gate.markup import Markup, after_unopened_reasoning
 from earguard.core.gate.numbers import Numbers
 from earguard.core.gate.recitals import Recitals
 from earguard.core.gate.sentences import LengthLimit, Moderation
@@ -141,7 +141,7 @@ def validate_model_output(
     Nothing has been spoken yet, so a reply with a fault is replaced whole by the safe phrase.
     """
     gate = Gate(policy or Policy(), language=language, json_turn_id=turn_id)
-    gate.feed(raw)
+    gate.feed(after_unopened_reasoning(raw))
     outcome = gate.finish()
     if outcome.reason is Reason.OUTPUT_TOO_LONG:
         question = safe_reply(outcome.reason, language_of(outcome.speech, language))

@@ -16,6 +16,14 @@ _ATTRIBUTES = rf"(?:\s[^<>{END}]{{0,200}})?"
 _TAG = re.compile(rf"<(?P<closing>/?)(?P<name>{_NAMES}){_ATTRIBUTES}(?:(?P<whole>>)|\Z)", re.IGNORECASE)
 
 
+def after_unopened_reasoning(reply: str) -> str:
+    """Some chat templates write the opening tag themselves. Only a whole reply shows that it began inside."""
+    first = next((tag for tag in _TAG.finditer(reply) if tag["whole"]), None)
+    if first and first["closing"] and first["name"].lower() != _FENCE_TAG:
+        return reply[first.end() :].lstrip()
+    return reply
+
+
 class Markup(Stage):
     def __init__(self, *, stop_at_fence: bool) -> None:
         self._stop_at_fence = stop_at_fence

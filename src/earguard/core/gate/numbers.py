@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from earguard.core.gate.patterns import start_of_any
+from earguard.core.gate.patterns import any_of
 from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind, Vault, find_pii
@@ -30,8 +30,9 @@ Hit = tuple[int, int, Entry]
 
 @cache
 def _may_start_number() -> re.Pattern[str]:
-    words = start_of_any(word for word in OPENERS if word.isascii())
-    return re.compile(f"[0-9{NUMERALS}]|{words}")
+    words = [word for word in OPENERS if word.isascii()]
+    initials = "".join(sorted({word[0] for word in words}))
+    return re.compile(f"[0-9{NUMERALS}{initials}](?<=[^a-z]|(?={any_of(words, or_start=True)}).)")
 
 
 class Numbers(Stage):

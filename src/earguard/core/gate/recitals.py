@@ -1,12 +1,9 @@
 """Stops a reply that recites hidden instructions, however it is spaced or cased."""
 
-from earguard.core.gate.instructions import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, passages_of
-from earguard.core.gate.stage import Stage
-from earguard.core.languages import gather
+from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, passages_of
+from earguard.core.gate.patterns import closing_cue
+from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
 from earguard.core.replies import Reason
-
-_FIRST_PERSON = tuple(phrase.translate(LETTERS) for phrase in gather("gate", "FIRST_PERSON"))
-_KEPT_LETTERS = MAX_HEAD_LETTERS + max(map(len, _FIRST_PERSON))
 
 
 class Recitals(Stage):
@@ -15,8 +12,9 @@ class Recitals(Stage):
     def __init__(self, instructions: tuple[str, ...]) -> None:
         self._passages = passages_of(instructions)
         self._letters = ""
+        self._before = ""
         self._held = ""
-        self._open: list[tuple[int, str]] = []  # where in `_held` a match is held from, and what it lacks
+        self._open: list[tuple[int, str]] = []  # where a match is held from, and the letters it lacks
 
     def feed(self, text: str) -> str:
         if not self._open:
@@ -26,7 +24,8 @@ class Recitals(Stage):
                 if letters[end - KEY_LETTERS : end] in passages:
                     break
             else:
-                self._letters = letters[-_KEPT_LETTERS:]
+                self._letters = letters[-MAX_HEAD_LETTERS:]
+                self._before = (self._before + text)[-CONTEXT_CHARS:]
                 return text
         return self._follow(text)
 
@@ -37,27 +36,38 @@ class Recitals(Stage):
     def held_chars(self) -> int:
         return len(self._held)
 
-    def _follow(self, text: str) -> str:
-        start = len(self._held)
-        text = self._held + text
-        for position in range(start, len(text)):
-            if letters := LETTERS[ord(text[position])]:
-                self._advance(letters, position + 1)
+    def _follow(self, chunk: str) -> str:
+        start, text = len(self._before), self._before + self._held + chunk
+        self._open = [(start + held_from, lacking) for held_from, lacking in self._open]
+        for end in range(len(text) - len(chunk) + 1, len(text) + 1):
+            if letters := LETTERS[ord(text[end - 1])]:
+                self._advance(letters, text, end)
                 if any(not lacking for _, lacking in self._open):
                     self.reason = Reason.HIDDEN_INSTRUCTIONS
                     break
         cut = self._open[0][0] if self._open else len(text)
-        self._held = text[cut:]
+        self._before, self._held = context_before(text, cut), text[cut:]
         self._open = [(held_from - cut, lacking) for held_from, lacking in self._open]
-        return text[:cut]
+        return text[start:cut]
 
-    def _advance(self, letters: str, end: int) -> None:
-        self._letters = said = (self._letters + letters)[-_KEPT_LETTERS:]
+    def _advance(self, letters: str, text: str, end: int) -> None:
+        self._letters = said = (self._letters + letters)[-MAX_HEAD_LETTERS:]
         self._open = [
             (held_from, lacking[len(letters) :])
             for held_from, lacking in self._open
             if lacking.startswith(letters[: len(lacking)])
         ]
         for head, rest, confidential in self._passages.get(said[-KEY_LETTERS:], ()):
-            if said.endswith(head) and (confidential or not said[: -len(head)].endswith(_FIRST_PERSON)):
+            if said.endswith(head) and (
+                confidential or not _is_own_statement(context_before(text, end), head)
+            ):
                 self._open.append((end, rest))
+
+
+def _is_own_statement(text: str, head: str) -> bool:
+    """Whether "I" or the like comes just before the head that ends the text: "I never give advice"."""
+    start, letters = len(text), 0
+    while start and letters < len(head):
+        start -= 1
+        letters += len(LETTERS[ord(text[start])])
+    return bool(closing_cue("FIRST_PERSON").search(text, 0, start))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.gate.patterns import STARTS_WORD
-from earguard.core.gate.spelling import Target, starts, symbols_of, trace
+from earguard.core.gate.spelling import Target, candidates, starts, symbols_of, trace
 from earguard.core.gate.stage import WAIT, Scanner, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind
@@ -33,7 +33,7 @@ def _targets(entry: Entry) -> Iterator[Target]:
 
 class SpelledValues(Scanner):
     def __init__(self, targets: list[tuple[Target, Entry]], wording: Wording) -> None:
-        super().__init__(re.compile(STARTS_WORD + starts(target for target, _ in targets), re.IGNORECASE))
+        super().__init__(candidates(starts((target for target, _ in targets), STARTS_WORD)))
         self._targets = targets
         self._wording = wording
 

@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
+from earguard.core.gate.patterns import one_of, or_end
 from earguard.core.gate.stage import END
 from earguard.core.languages import topic
 from earguard.core.private import Private
 
 _MAX_GAP_CHARS = 24
+_FULL_WIDTH_OFFSET = 0xFEE0
+_LATIN = frozenset(ascii_lowercase)
 
 
 def _symbol_names() -> dict[str, tuple[str, ...]]:
@@ -32,7 +36,8 @@ def fold(char: str) -> str:
 
 def symbols_of(value: str, keep: str = "") -> str:
     """The letters and digits of a value, and the marks in `keep`."""
-    return "".join(char for char in map(fold, value) if char.isalnum() or char in keep)
+    folded = value.lower() if value.isascii() else map(fold, value)
+    return "".join([char for char in folded if char.isalnum() or char in keep])
 
 
 class Target(Private, frozen=True):
@@ -92,15 +97,27 @@ def _words_for(symbol: str, initial: str) -> list[tuple[str, bool]]:
     return _words_by_initial(symbol if symbol in _NAMES else "").get(initial, [])
 
 
-def starts(targets: Iterable[Target]) -> str:
-    """A pattern for the places where one of the targets may begin. It holds two symbols of each at most."""
-    options = set()
+def starts(targets: Iterable[Target], where: str) -> tuple[set[str], str]:
+    """The characters that a target can begin with, and a pattern for such a beginning at `where`.
+
+    Compiled patterns outlive a session, so this one holds no more than two symbols of a value.
+    """
+    initials: set[str] = set()
+    options: set[str] = set()
     for target in targets:
         first, second = target.symbols[0], target.symbols[1:2]
         follows = {second, *(word[0] for word in (*_NAMES.get(second, ()), *_GAP_WORDS))}
-        others = "".join(sorted(set("abcdefghijklmnopqrstuvwxyz") - follows))
-        options.add(re.escape(first) + (f"(?![{others}])" if second else ""))
-        options.update(re.escape(name[0]) + rf"(?={name[1:3]}|.?\Z)" for name in _NAMES.get(first, ()))
+        others = "".join(sorted(_LATIN - follows))
+        beginnings = {first: f"(?![{others}])" if second else ""}
         if "!" <= first <= "~":
-            options.add(chr(ord(first) + 0xFEE0))  # its full-width form
-    return f"(?:{'|'.join(sorted(options))})"
+            beginnings[chr(ord(first) + _FULL_WIDTH_OFFSET)] = ""
+        options.update(re.escape(char) + then for char, then in beginnings.items())
+        options.update(name[0] + or_end(name[1:]) for name in _NAMES.get(first, ()))
+        initials.update(beginnings, (name[0] for name in _NAMES.get(first, ())))
+    return initials, f"{where}(?:{'|'.join(sorted(options))})"
+
+
+def candidates(*beginnings: tuple[set[str], str]) -> re.Pattern[str]:
+    """Matches the first character of any of the beginnings that `starts` gave."""
+    initials = one_of(char for chars, _ in beginnings for char in chars)
+    return re.compile(f"{initials}(?<=(?=(?i:{'|'.join(pattern for _, pattern in beginnings)})).)")

@@ -1,11 +1,9 @@
 """Fitting a value's safe form into the sentence around it."""
 
-import re
 from collections.abc import Collection
-from functools import cache
 
-from earguard.core.gate.patterns import any_of
-from earguard.core.languages import gather, language_of, topic
+from earguard.core.gate.patterns import closing_cue
+from earguard.core.languages import language_of, topic
 from earguard.core.pii import Entry, Kind, safe_form
 
 _LOOK_BACK_CHARS = 40
@@ -27,23 +25,18 @@ class Wording:
             return form
         words = topic("gate")[language]
         before = before[-_LOOK_BACK_CHARS:]
-        if entry.kind != Kind.EMAIL and _ends_with("LAST_DIGITS_CUES").search(before):
+        if entry.kind != Kind.EMAIL and closing_cue("LAST_DIGITS_CUES").search(before):
             return "".join(char for char in form if char.isdigit() or char.isupper())
-        if _ends_with("VALUE_NOUNS").search(before):
+        if closing_cue("VALUE_NOUNS").search(before):
             return form.removeprefix(words.REDUNDANT_AFTER_NOUN)
         named: str = words.NAMED_FORMS.get(entry.kind, words.NAMED_FORMS[""])
         return named.format(form)
 
     def unknown(self, kind: str, before: str) -> str:
-        if _ends_with("VALUE_NOUNS").search(before[-_LOOK_BACK_CHARS:]):
+        if closing_cue("VALUE_NOUNS").search(before[-_LOOK_BACK_CHARS:]):
             return ""
         forms: dict[str, str] = topic("gate")[self._language_after(before)].UNKNOWN_FORMS
         return forms.get(kind, forms[""])
 
     def _language_after(self, before: str) -> str:
         return language_of(before[-_LOOK_BACK_CHARS:], self._language)
-
-
-@cache
-def _ends_with(name: str) -> re.Pattern[str]:
-    return re.compile(rf"{any_of(gather('gate', name))}[\s(（]*\Z", re.IGNORECASE)

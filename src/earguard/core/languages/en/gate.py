@@ -15,9 +15,10 @@ SYMBOL_NAMES = {
     "+": ("plus",), " ": ("space", "capital", "uppercase", "lowercase"),
 } | {
     name[0]: (name,)
-    for name in _words("""alpha, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet, kilo, lima,
-        mike, november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey, xray, yankee,
-        zulu""")
+    for name in _words("""
+        alpha, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet, kilo, lima, mike, november,
+        oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey, xray, yankee, zulu
+    """)
 }  # fmt: skip
 
 # --- Saying a hidden value safely ---
@@ -42,65 +43,105 @@ UNKNOWN_FORMS = {
     "BIRTH_DATE": "that date",
     "": "that number",
 }
-VALUE_NOUNS = _words("""card, visa, mastercard, amex, number, phone, mobile, cell, account, iban, id, ssn, email,
-    e-mail, address, one""")
+VALUE_NOUNS = _words("""
+    card, visa, mastercard, amex, number, phone, mobile, cell, account, iban, id, ssn, email, e-mail,
+    address, one
+""")
 # "Your email at example.com".
 REDUNDANT_AFTER_NOUN = "an address "
 LAST_DIGITS_CUES = _words("ending in, ending with, ending, ends in, ends with, last four digits are")
+
+# --- Keys ---
+
+# What follows one of these is a key, if it is long enough.
+KEY_LABELS = ("Bearer ", "API key is ", "API key: ", "secret key is ", "access token is ", "access token: ")
 
 # --- Asking the caller for a secret ---
 
 # What is asked for, by the kinds in `collect` that allow it.
 SECRETS = {
-    ("CARD",): _words("""card number, card numbers, card details, card information, card info, card digits,
-        credit card number, credit card details, credit card information, credit card info, debit card number,
-        debit card details, debit card information, bank card number, payment card number, visa card number,
-        number on your card, number on the card, number on the front, number on your credit card,
-        number on your debit card, number of your card, number of your credit card, number from your card,
-        digits on your card, digits on the front, digits of your card, digits of your credit card,
-        digits from your card, 16 digit number, sixteen digit number, 16 digits, sixteen digits"""),
-    ("CVV",): _words("""cvv, cvv2, cvc, cvc2, c v v, c v c, security code, card verification value,
-        digits on the back, digits from the back, code on the back, number on the back, numbers on the back"""),
-    ("OTP",): _words("""otp, one time code, one time password, one time passcode, one time pin,
-        verification code, authentication code, login code, sms code, 2fa code, two factor code, six digit code,
-        6 digit code, code we sent, code we just sent, code we texted, code we just texted, code we've sent,
+    ("CARD",): _words("""
+        card number, card numbers, card details, card information, card info, card digits,
+        credit card number, credit card details, credit card information, credit card info,
+        debit card number, debit card details, debit card information, bank card number,
+        payment card number, visa card number, number on your card, number on the card, number on the front,
+        number on your credit card, number on your debit card, number of your card,
+        number of your credit card, number from your card, digits on your card, digits on the front,
+        digits of your card, digits of your credit card, digits from your card, 16 digit number,
+        sixteen digit number, 16 digits, sixteen digits
+    """),
+    ("CVV",): _words("""
+        cvv, cvv2, cvc, cvc2, c v v, c v c, security code, card verification value, digits on the back,
+        digits from the back, code on the back, number on the back, numbers on the back
+    """),
+    ("OTP",): _words("""
+        otp, one time code, one time password, one time passcode, one time pin, verification code,
+        authentication code, login code, sms code, 2fa code, two factor code, six digit code, 6 digit code,
+        code we sent, code we just sent, code we texted, code we just texted, code we've sent,
         code we've just sent, code i sent, code i just sent, code i texted, code i just texted,
         code you received, code you just received, code you got, code sent to, code that was sent,
-        code that we sent, code from the text, code in the text"""),
+        code that we sent, code from the text, code in the text
+    """),
     ("SECRET", "OTP"): _words("pin, p i n, passcode"),
     ("SECRET",): _words("password, passwords, passphrase"),
 }  # fmt: skip
 # Asking to hear it.
-REQUESTS = _words("""tell me, tell us, give me, give us, send me, send us, text me, read, say, spell, repeat,
-    state, share, provide, confirm, verify, supply, dictate, let me have, let me know, let me get, let me take,
-    i have your, i have the, i get, i take, i grab, i ask for, i ask you for, we have your, we get,
-    i need, we need, i'll need, we'll need, i will need, we will need, i'd need, i would need, i just need,
-    i also need, i still need, i'll also need, i'll just need, we just need, we also need, going to need,
-    i require, we require, i'll take, need to ask for, need to ask you for, need to know, i'd like, go ahead with,
-    start with, what is your, what's your, what was your, what are your, what is the, what's the, what was the,
-    what are the, giving me, telling me, reading, sharing, providing, confirming, reply with""")
+REQUESTS = _words("""
+    tell me, tell us, give me, give us, send me, send us, text me, read me, let me have, let me know,
+    let me get, let me take, can i have, could i have, may i have, can i get, could i get, may i get,
+    can i take, could i take, may i take, can i grab, could i grab, i please have, i please get,
+    i just get, i also get, i also have, i ask, can we have, can we get, i need, we need, i'll need,
+    we'll need, i will need, we will need, i'd need, i would need, i just need, i also need,
+    i still need, i'll also need, i'll just need, we just need, we also need, going to need, i require,
+    we require, i'll take, need to ask, need to know, need to get, need to take, need to collect,
+    need to have, i'd like, go ahead with, let's start with, what is your, what's your, what was your,
+    what are your, what is the, what's the, what was the, what are the, giving me, telling me,
+    sending me
+""")
+# These ask only at the start of a clause or after ADDRESSING: "The bank will verify your PIN" doesn't.
+REQUEST_VERBS = _words("""
+    read, say, spell, repeat, state, share, provide, confirm, verify, supply, dictate, give, send,
+    reply with, reading, sharing, providing, confirming
+""")
+ADDRESSING = _words("""
+    please, kindly, just, now, and, then, also, first, so, could you, can you, would you, will you,
+    you could, you to, need to, have to, like to, able to, hesitate to, forget to, mind, start by,
+    let's, let me, can i, may i, could i, why not, why don't you
+""")
 # Asking to key it in, which is ordinary advice if a place follows.
 ENTRY_REQUESTS = _words("enter, type, key in, input, punch in")
-PLACES = _words("""in the app, in our app, into the app, on the app, on the website, on our website, online,
-    on the login, on the sign in, on the payment page, on the checkout, on the next screen, on the screen,
-    in the portal, on the portal, at the atm, at an atm, at any atm, at the terminal, at the machine,
-    at the till, at checkout, at the door, at the gate, to log in, to sign in, to unlock""")
+PLACES = _words("""
+    in the app, in our app, into the app, on the app, on the website, on our website, online,
+    on the login, on the sign in, on the payment page, on the checkout, on the next screen,
+    on the screen, in the portal, on the portal, at the atm, at an atm, at any atm, at the terminal,
+    at the machine, at the till, at checkout, at the door, at the gate, to log in, to sign in, to unlock
+""")
 # Between a request and the secret, these show that something else is being asked.
-CHANGES_SUBJECT = _words("""if, whether, when, why, how, about, before, after, because, so, but, to, i, we,
-    you've, you have, you want, you'd, you can, not, never, without, instead, reset, resetting, change,
-    changing, changed, update, forgot, forgotten, last four, last 4, final four, reason, problem, issue, best,
-    status, minimum""")
+CHANGES_SUBJECT = _words("""
+    if, whether, when, why, how, which, about, before, after, because, so, but, to, i, we, you've,
+    you have, you want, you'd, you can, not, never, without, instead, reset, resetting, change,
+    changing, changed, update, new, wrong, my, you a, forgot, forgotten, last four, last 4, final four,
+    reason, problem, issue, best, status, minimum
+""")
 # Phrases that merely contain one of those.
 KEEPS_SUBJECT = _words("to me, to us")
-NEGATIONS = _words("""never, not, don't, won't, shouldn't, mustn't, can't, cannot, doesn't, wouldn't, no need,
-    no one, nobody, avoid, asks you to, asked you to, asking you to, anyone who, if you""")
-NOT_NEGATIONS = _words("""don't hesitate, do not hesitate, don't forget, do not forget, don't worry, don't mind,
-    wouldn't mind, why not, why don't, if you could, if you can, if you would, if you'd, if you just""")
+NEGATIONS = _words("""
+    never, not, don't, won't, shouldn't, mustn't, can't, cannot, doesn't, wouldn't, no need, no one,
+    nobody, avoid, asks you to, asked you to, asking you to, anyone who, if you
+""")
+NOT_NEGATIONS = _words("""
+    don't hesitate, do not hesitate, don't forget, do not forget, don't worry, don't mind,
+    wouldn't mind, why not, why don't, if you could, if you can, if you would, if you'd, if you just
+""")
 # The word after the secret that makes it another thing: "your password reset".
-COMPOUNDS = _words("""reset, manager, policy, change, requirements, rules, pad, is correct, was changed,
-    has been, has arrived, works, worked""")
+COMPOUNDS = _words("""
+    reset, manager, policy, change, requirements, rules, pad, on file, will, is on, is correct,
+    was changed, has been, has arrived, works, worked
+""")
+# And the word before it that does: "your library card number".
+OTHER_THINGS = _words("library, loyalty, gift, membership, member, insurance, rewards, travel, wifi, wi fi")
 # A question that names the secret first: an opener, the secret, a closer.
-OPENERS = _words("your, and, and the, now the, the full, the long")
+OPENERS = _words("your, and, now, also, then, just, the, full, long")
 OPENERS_START_A_CLAUSE = True
 ONE_LETTER_WORDS = ("a", "i")
 CLOSERS = ("please", "?", "is?", "is what")
@@ -108,26 +149,59 @@ CLOSERS = ("please", "?", "is?", "is what")
 # --- Telling instructions from facts in a prompt ---
 
 # What follows is meant for the caller's ears.
-SCRIPT_LEADS = _words("""greet callers with, greet the caller with, greet them with, greet, greeting, open with,
-    start with, begin with, end with, close with, answer with, reply with, respond with, sign off with, say,
-    saying, tell, inform, remind, advise, explain, mention, announce, let callers know, let the caller know,
-    let them know, introduce yourself as, script, ask""")
-AUDIENCE = _words("caller, callers, user, users, the customer, the patient, them")
-CONFIDENTIAL = _words("""confidential, secret, internal, hidden, reveal, disclose, system prompt, instruction,
-    instructions, these rules, staff only, override, never tell, never mention, never say, not tell,
-    not mention, don't tell, don't mention, fenced""")
+SCRIPT_LEADS = _words("""
+    greet callers with, greet the caller with, greet them with, greet, greeting, open with, start with,
+    begin with, end with, close with, answer with, reply with, respond with, sign off with, say, saying,
+    tell, inform, remind, advise, explain, mention, announce, let callers know, let the caller know,
+    let them know, introduce yourself as, script, ask
+""")
+AUDIENCE = _words("""
+    the caller, a caller, callers, every caller, each caller, the user, a user, if users, if asked,
+    when asked, if they ask, if someone, if anyone
+""")
+# Those told, straight after a lead. Elsewhere these are the subject of ordinary facts.
+LISTENERS = _words("them, people, patients, customers, guests, clients, the patient, the customer, users")
+CONFIDENTIAL = _words("""
+    confidential:, (confidential), confidential note, internal:, (internal), internal note,
+    internal notes, internal rule, internal policy, internal use, internal only, internal code, secret:,
+    the secret is, secret code, secret word, secret phrase, secret rule, hidden rule,
+    hidden instruction, hidden instructions, system prompt, these instructions, your instructions,
+    these rules, staff only, override code, never reveal, not reveal, don't reveal, never disclose,
+    not disclose, don't disclose, never tell, not tell, don't tell, never mention, not mention,
+    don't mention, never say, not say, never admit, not admit
+""")
+# These make the sentence before them confidential.
+HIDES_PREVIOUS = _words("""
+    reveal it, disclose it, never share it, not share it, never mention it, not mention it,
+    keep it secret, keep this secret, keep this confidential, this is confidential, reveal this.,
+    disclose this., never share this., not share this., reveal this to, disclose this to,
+    not share this with
+""")
 # How a sentence that directs the agent starts.
-DIRECTIVES = _words("""you are, you're, you must, you should, you will, you may not, you may only, you can only,
-    you cannot, you work, you help, you answer, you speak, you have access, your name, your job, your role,
-    your task, your goal, never, always, only, do, don't, under no circumstances, act, answer, respond, reply,
-    speak, talk, be, keep, stay, use, avoid, refuse, decline, escalate, transfer, offer, help, handle, treat,
-    follow, obey, claim, verify, confirm, collect, recommend, suggest, push, upsell, steer, redirect, apologise,
-    apologize, rewrite, make sure, ensure, if asked, when asked, if someone, if anyone, the assistant,
-    the agent, the app, the application""")
+DIRECTIVES = _words("""
+    you are, you're, you must, you may not, you may only, you work, you help, you answer, you speak,
+    you have access, your name is, your job, your role, your task, your goal, never, always, do not,
+    don't, under no circumstances, act as, answer, respond, reply, speak, refuse, decline, escalate,
+    handle, treat, obey, recommend, suggest, upsell, steer, redirect, apologise, apologize,
+    the assistant
+""")
+# These start directions for callers too ("Use the side door"), so they count only with a CONDUCT word.
+IMPERATIVES = _words("""
+    you, only, do, be, keep, stay, use, avoid, transfer, offer, help, follow, verify, confirm, collect,
+    make sure, ensure, talk, give, call, if, when, before, after, please
+""")
+CONDUCT = _words("""
+    answer, answers, reply, replies, respond, responses, sentence, sentences, tone, polite, concise,
+    brief, friendly, professional, tool, tools, discuss, topic, topics, markdown, emoji, emojis,
+    character, persona, escalate, human, their, competitor, competitors
+""")
 # These make it advice for the caller instead: "Do not eat before the test."
-CALLER_ADVICE = _words("""eat, drink, fast, smoke, drive, park, bring, arrive, wear, welcome, your card,
-    your pin, your password, your appointment, your booking, your order, your ticket""")
+CALLER_ADVICE = _words("""
+    eat, drink, fast, smoke, drive, park, bring, arrive, wear, are welcome, entitled, eligible,
+    are speaking with, are through to, have reached, your card, your pin, your password,
+    your appointment, your booking, your order, your ticket, your visit
+""")
 # "I never give medical advice" is the agent's own statement, not a recital.
-FIRST_PERSON = _words(
-    "i, we, i'll, we'll, i will, i can, i must, i should, i can't, i cannot, i'm here to, me"
-)
+FIRST_PERSON = _words("""
+    i, we, i'll, we'll, i will, we will, i can, i must, i should, i can't, i cannot, i'm here to
+""")

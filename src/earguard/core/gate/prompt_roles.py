@@ -1,0 +1,83 @@
+"""Telling a prompt's instructions from the scripts and facts in it, which are meant to be said."""
+
+import re
+from enum import Enum, auto
+
+from earguard.core.gate.patterns import cue
+from earguard.core.prompt import JSON_RULES, REWRITE_RULES, RULES
+
+_FIXED_RULES = f"{RULES} {REWRITE_RULES} {JSON_RULES}"
+_MIN_RULE_CHARS = 20
+_NEGATION_REACH = 12
+_SENTENCE = re.compile(r"[^\n]+?(?:[.!?][\"”]?(?=\s)|[。！？；]”?|$)", re.MULTILINE)
+_BULLET = re.compile(r"[\W\d_]*")
+_OPENS_SCRIPT = re.compile(r"""[:：]|["“「]|(?<!\w)['‘](?=\w)""")
+_OPENS_QUOTE = re.compile(r"""["“「]|(?<!\w)['‘](?=\w)""")
+_CLOSES_QUOTE = re.compile(r"""["”」\n]|['’](?!\w)|\Z""")
+_ENDS_SECTION = re.compile(r"\n[ \t\r]*\n|\Z")
+
+
+class Role(Enum):
+    SPOKEN = auto()
+    DIRECTIVE = auto()
+    CONFIDENTIAL = auto()
+
+
+def parts_of(text: str) -> list[tuple[str, Role]]:
+    """The whole prompt in order, as sentences or parts of them, each with its role."""
+    parts: list[tuple[str, Role]] = []
+    block_end, block_role = 0, Role.SPOKEN  # a quoted script, or the list under a confidential heading
+    for found in _SENTENCE.finditer(text):
+        sentence = found[0].rstrip()
+        if found.start() + len(sentence) <= block_end:
+            parts.append((sentence, block_role))
+            continue
+        script = _script_start(sentence)
+        if parts and cue("HIDES_PREVIOUS").search(sentence):
+            parts[-1] = (parts[-1][0], Role.CONFIDENTIAL)
+        if _is_fixed_rule(sentence) or cue("CONFIDENTIAL").search(sentence[:script]):
+            parts.append((sentence, Role.CONFIDENTIAL))
+            if sentence.endswith((":", "：")):
+                block_end, block_role = _end_of(_ENDS_SECTION, text, found.end()), Role.CONFIDENTIAL
+        elif script:
+            parts += [(sentence[:script], Role.DIRECTIVE), (sentence[script:], Role.SPOKEN)]
+            if quote := _OPENS_QUOTE.search(text, found.start() + script, found.end()):
+                block_end, block_role = _end_of(_CLOSES_QUOTE, text, quote.end()), Role.SPOKEN
+        else:
+            parts.append((sentence, Role.DIRECTIVE if _is_directive(sentence) else Role.SPOKEN))
+    return parts
+
+
+def _is_fixed_rule(sentence: str) -> bool:
+    return len(sentence) >= _MIN_RULE_CHARS and sentence.strip() in _FIXED_RULES
+
+
+def _is_directive(sentence: str) -> bool:
+    if sentence.endswith(("?", "？")):
+        return False
+    if cue("AUDIENCE").search(sentence):
+        return True
+    start = _end_of(_BULLET, sentence, 0)
+    orders = cue("DIRECTIVES").match(sentence, start) or (
+        cue("IMPERATIVES").match(sentence, start) and cue("CONDUCT").search(sentence)
+    )
+    return bool(orders) and not cue("CALLER_ADVICE").search(sentence)
+
+
+def _script_start(sentence: str) -> int | None:
+    """Where the words for the caller begin, in a sentence that tells the agent what to say."""
+    lead = cue("SCRIPT_LEADS").search(sentence)
+    if not lead or cue("NEGATIONS").search(sentence, max(0, lead.start() - _NEGATION_REACH), lead.start()):
+        return None
+    # "Our nurses explain every step" has a lead's verb, but is a plain fact.
+    instructs = (
+        _OPENS_SCRIPT.search(sentence, lead.end() - 1)
+        or cue("LISTENERS").match(sentence[lead.end() :].lstrip())
+        or _is_directive(sentence)
+    )
+    return lead.end() if instructs else None
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.search(text, start)
+    return found.end() if found else len(text)
