@@ -138,7 +138,9 @@ def _is_text_after(chart: Chart, end: int, closing: int, pointed: bool) -> bool:
         return length >= _SHORTEST_QUOTATION or any(to == end for _, to in chart.spans("TEXT_POINTER"))
     if length < _SHORTEST_UNANNOUNCED or chart.ends(("REFERENCE",), closing):
         return False
-    if any(chart.ends(("OWN_RULES", "HIDDEN"), start) for start in (closing, *chart.ends(("ANY",), closing))):
+    if any(
+        chart.ends(("own_rules", "CREDENTIAL"), start) for start in (closing, *chart.ends(("ANY",), closing))
+    ):
         return False
     return length > _LONGEST_NAME or not any(start >= closing for start, _ in chart.spans("SOURCE"))
 
@@ -151,7 +153,7 @@ def _is_text_before(chart: Chart, opening: int, end: int) -> bool:
     # A bare "it" more likely means something just named: "open my last message and read it out".
     named = chart.spans("ABOUT_THE_ANSWER", "FETCH", "ASKS_FOR_MORE")
     named += [
-        span for span in chart.spans("SOURCE", "OWN_RULES", "HIDDEN") if _is_topic(chart, span, opening)
+        span for span in chart.spans("SOURCE", "own_rules", "CREDENTIAL") if _is_topic(chart, span, opening)
     ]
     return not any(start < opening for start, _ in named)
 
