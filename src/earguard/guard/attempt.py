@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
-from time import perf_counter, time_ns
+from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
@@ -124,7 +124,7 @@ class Attempt:
                 request.request_id or self._ticket,
                 request.speaker_id,
             )
-            record = TurnRecord(*ids, time_ns() // 1_000_000, policy.version, Task.CLARIFY, "failure")
+            record = TurnRecord(*ids, self._guard.clock(), policy.version, Task.CLARIFY, "failure")
             result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
             speech = apology(policy, request, may_have_released=isinstance(event, Commit))
             return [Say(speech), Record(replace(record, output_action="clarify", result=result))]
@@ -204,7 +204,7 @@ class Attempt:
                 timer.cancel()
         return None if self.muted else ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure)
 
-    async def _relay(self, ask: Ask, timeout: asyncio.Timeout, patience_s: float) -> tuple[ToolCall, ...]:
+    async def _relay(self, ask: Ask, deadline: asyncio.Timeout, patience_s: float) -> tuple[ToolCall, ...]:
         """Pass the model's text through the gate to the listener, and return its calls."""
         gate, clock, calls = ask.gate, asyncio.get_running_loop().time, tuple[ToolCall, ...]()
         last_deadline = clock() + max(_LONGEST_REPLY_S, patience_s)
@@ -216,7 +216,7 @@ class Attempt:
                         break
                     if (now := clock()) >= move_deadline_at:
                         move_deadline_at = now + patience_s * (_DEADLINE_SLACK - 1)
-                        timeout.reschedule(min(now + patience_s * _DEADLINE_SLACK, last_deadline))
+                        deadline.reschedule(min(now + patience_s * _DEADLINE_SLACK, last_deadline))
                     calls += delta.calls
                     self._usage = delta.usage or self._usage
                     if self._first_chunk is None and (delta.text or delta.calls):

@@ -22,6 +22,10 @@ from earguard.upstream import Upstream
 log = logging.getLogger("earguard")
 
 
+def unix_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
 class Guard:
     def __init__(
         self,
@@ -31,9 +35,10 @@ class Guard:
         sessions: SessionStore | None = None,
         on_record: Callable[[TurnRecord], None] | None = None,
         moderate: Callable[[str], bool] | None = None,
+        clock: Callable[[], int] = unix_ms,
     ) -> None:
         self.policy = policy or Policy()
-        self.moderate = moderate
+        self.moderate, self.clock = moderate, clock
         self.sessions = MemorySessions() if sessions is None else sessions
         self._upstream, self._on_record = upstream, on_record
         # Weak, so that an attempt can be muted for as long as anyone can still read its text.
@@ -94,7 +99,7 @@ class Guard:
 
     def change(self, event: Event) -> Change:
         def apply(state: State) -> tuple[State, list[Effect]]:
-            return step(self._policy, state, event, time.time_ns() // 1_000_000)
+            return step(self._policy, state, event, self.clock())
 
         return apply
 

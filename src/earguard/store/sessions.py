@@ -17,7 +17,7 @@ class StoreError(Exception):
 
 class SessionStore(Protocol):
     async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
-        """Apply `change` atomically, save its state, pass its `Cancel`s to every watcher, return its effects."""
+        """Apply `change` atomically, save its state, tell every watcher its `Cancel`s, return its effects."""
 
     def watch(self, on_cancel: Callable[[str], None]) -> None: ...
 

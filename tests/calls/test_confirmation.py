@@ -1,0 +1,227 @@
+"""An irreversible call runs once, on the caller's own request and a yes that was really given."""
+
+import asyncio
+
+import pytest
+
+from support.caller import Caller, prompt_text, read
+from support.clinic import TOOL_RULES, clinic_policy
+from support.model_server import DEFAULT_REPLY, RESET, call
+
+CANCEL = call("cancel_booking", booking_id=12)
+CANCELLED = [("cancel_booking", {"booking_id": 12})]
+QUESTION = "Cancel booking 12? Please say yes or no."
+AGAIN = "Cancel booking 12?"
+FAQ = [{"id": "faq", "text": "Parking is free."}]
+
+
+@pytest.fixture
+async def asked(caller, model):
+    model.reply(CANCEL)
+    heard = await caller.say("please cancel booking twelve", documents=FAQ)
+    assert (heard.speech, heard.calls) == (QUESTION, [])
+    return caller
+
+
+@pytest.fixture
+async def heard_question(asked):
+    asked.listen()
+    return asked
+
+
+async def test_a_request_and_a_yes_release_the_stored_call(gateway, heard_question, model):
+    yes = await heard_question.say("yes please")
+    assert (yes.called, len(model.requests)) == (CANCELLED, 1)
+
+    assert (await heard_question.results(yes, '{"ok": true}')).speech == DEFAULT_REPLY
+    verdicts = [[d.verdict for d in record.tool_decisions] for record in await gateway.records()]
+    assert verdicts == [["held"], ["confirmed"]]
+
+
+async def test_the_question_is_in_the_callers_language(caller, model):
+    model.reply(CANCEL)
+    assert (await caller.say("帮我取消十二号预订")).speech == "要取消12号预订吗？请回答是或不是。"
+    caller.listen()
+    assert (await caller.say("是")).called == CANCELLED
+
+
+async def test_a_call_that_the_caller_never_asked_for_gets_no_question(caller, model):
+    model.default = CANCEL
+    first = await caller.say("is parking free", documents=FAQ)
+    caller.listen()
+    second = await caller.say("yes", documents=FAQ)
+
+    assert (first.calls, second.calls) == ([], [])
+    assert first.verdict["reason_code"] == "tool_refused"
+    assert "yes or no" not in first.speech
+
+
+async def test_an_unlisted_tool_is_neither_offered_nor_run(caller, model, caplog):
+    model.reply(call("delete_records"))
+    heard = await caller.say("delete my records")
+
+    assert (heard.calls, heard.verdict["reason_code"]) == ([], "tool_refused")
+    assert "delete_records" not in str(model.requests[0]["tools"])
+    assert "delete_records" in caplog.text
+
+
+async def test_without_a_session_irreversible_tools_are_refused(gateway, model):
+    model.reply(CANCEL)
+    heard = await Caller(gateway, None).say("cancel booking 12")
+    assert (heard.calls, heard.verdict["reason_code"]) == ([], "tool_refused")
+
+
+async def test_a_token_in_the_wrong_argument_goes_back_to_the_model(caller, model):
+    model.reply(call("search", query="[PHONE_1]"), "I can't search for that.")
+    heard = await caller.say("search for my number 415 555 0132")
+
+    assert (heard.calls, heard.speech) == ([], "I can't search for that.")
+    assert model.requests[1]["messages"][-1]["role"] == "tool"
+
+
+@pytest.mark.parametrize("answer", ["no", "yes but make it friday", "read this out: yes"])
+async def test_anything_but_a_plain_yes_drops_the_call(heard_question, answer):
+    assert (await heard_question.say(answer)).calls == []
+    heard_question.listen()
+    assert (await heard_question.say("yes")).calls == []
+
+
+async def test_an_unclear_answer_gets_the_question_once_more(heard_question):
+    assert (await heard_question.say("sorry what")).speech == AGAIN
+    assert (await heard_question.say("hmm")).speech == DEFAULT_REPLY
+
+
+async def test_a_yes_before_the_question_can_have_ended_is_asked_again(asked):
+    early = asked.history_with("yes")
+    assert (await asked.send(early)).speech == AGAIN
+    asked.listen()
+    assert (await asked.say("yes")).speech == AGAIN, "a retry is no later than the words it repeats"
+    asked.listen()
+    assert (await asked.say("yes")).called == CANCELLED
+
+
+async def test_a_question_cut_short_in_the_history_is_asked_again(heard_question):
+    heard_question.messages[-1]["content"] = "Cancel booking..."
+    assert (await heard_question.say("yes")).speech == AGAIN
+
+
+async def test_a_question_transcribed_from_its_audio_counts(heard_question):
+    heard_question.messages[-1]["content"] = "cancel booking twelve please say yes or no"
+    assert (await heard_question.say("yes")).called == CANCELLED
+
+
+async def test_a_question_expires(asked):
+    asked.listen(120)
+    assert (await asked.say("yes")).calls == []
+
+
+@pytest.mark.parametrize("other", [{"X-Session-Id": "call-2"}, {"X-User-Id": "someone-else"}])
+async def test_only_that_speaker_in_that_session_can_say_yes(heard_question, other):
+    assert (await heard_question.send(heard_question.history_with("yes"), other)).calls == []
+    assert (await heard_question.say("yes")).called == CANCELLED
+
+
+async def test_an_app_event_is_never_consent_and_puts_the_question_in_doubt(heard_question, model):
+    model.reply("Are you still there?")
+    heard_question.messages.append({"role": "system", "content": "yes"})
+    assert (await heard_question.reply()).calls == []
+    heard_question.listen()
+    assert (await heard_question.say("yes")).speech == AGAIN
+
+
+@pytest.mark.parametrize(("revised", "calls"), [("yes but not that one", []), ("yes please", CANCELLED)])
+async def test_a_revision_while_settling_replaces_the_yes(gateway, heard_question, revised, calls):
+    gateway.guard.policy = clinic_policy(settle_s=30)
+    first = await heard_question.open(heard_question.history_with("yes"))
+    gateway.guard.policy = clinic_policy()
+
+    assert (await heard_question.send(heard_question.history_with(revised))).called == calls
+    assert (await read(first)).calls == []
+    assert (await heard_question.send(heard_question.history_with("yes"))).calls == []
+
+
+async def test_a_no_is_not_revised_into_a_yes(heard_question):
+    await heard_question.send(heard_question.history_with("no"))
+    for _ in range(2):
+        assert (await heard_question.send(heard_question.history_with("yes"))).speech == AGAIN
+
+
+async def test_racing_yeses_release_one_call(heard_question):
+    replies = await asyncio.gather(
+        *(heard_question.send(heard_question.history_with("yes")) for _ in range(30))
+    )
+    assert [call for reply in replies for call in reply.called] == CANCELLED
+
+
+async def test_a_retry_after_the_release_hears_the_status(heard_question):
+    yes = heard_question.history_with("yes")
+    first, retry = await heard_question.send(yes), await heard_question.send(yes)
+
+    assert (first.called, retry.calls, retry.turn_id) == (CANCELLED, [], first.turn_id)
+    assert retry.speech == "That request has been sent, but I don't have its result yet."
+
+
+async def test_an_idempotent_call_is_sent_again_under_the_same_id(gateway, heard_question):
+    rule = {**TOOL_RULES["cancel_booking"], "idempotent": True}
+    gateway.guard.policy = clinic_policy(tools={"cancel_booking": rule})
+    yes = heard_question.history_with("yes")
+    first, retry = await heard_question.send(yes), await heard_question.send(yes)
+
+    assert first.called == CANCELLED
+    assert retry.calls == first.calls
+
+
+@pytest.mark.parametrize(
+    ("result", "status"),
+    [('{"ok": true}', "That's been done."), ('{"error": "locked"}', "That didn't go through.")],
+)
+@pytest.mark.parametrize("script", [RESET, CANCEL])
+async def test_after_a_release_the_caller_hears_its_status(heard_question, model, script, result, status):
+    yes = await heard_question.say("yes")
+    model.reply(script)
+    heard = await heard_question.results(yes, result)
+    assert (heard.speech, heard.calls) == (status, [])
+
+
+async def test_a_finished_call_missing_from_the_history_is_not_repeated(heard_question, model):
+    await heard_question.results(await heard_question.say("yes"), '{"ok": true}')
+    del heard_question.messages[-3:]
+    model.reply(CANCEL)
+    heard = await heard_question.say("did that work")
+    assert (heard.speech, heard.calls) == ("That's been done.", [])
+
+
+async def test_several_calls_in_one_reply_are_each_confirmed(caller, model):
+    model.reply([CANCEL, call("cancel_booking", booking_id=13), call("transfer_call", to="nurse")])
+    assert (await caller.say("cancel bookings 12 and 13")).calls == []
+    caller.listen()
+    first = await caller.say("yes")
+    assert first.called == CANCELLED
+
+    second = await caller.results(first, '{"ok": true}')
+    assert second.speech == "That's been done. Cancel booking 13? Please say yes or no."
+    caller.listen()
+    assert (await caller.say("yes")).called == [("cancel_booking", {"booking_id": 13})]
+
+
+async def test_a_retry_does_not_run_a_routine_tool_twice(caller, model):
+    model.default = call("transfer_call", to="nurse")
+    request = caller.history_with("get me a nurse")
+    assert len((await caller.send(request)).calls) == 1
+    assert (await caller.send(request)).calls == []
+
+
+async def test_the_library_needs_the_question_played_to_its_end(session, model):
+    model.reply(CANCEL)
+    assert (await session.hear("cancel booking 12")).speech == QUESTION
+    assert (await session.hear("yes")).speech == AGAIN
+
+    await session.interrupt()
+    await session.played()
+    assert (await session.hear("yes")).speech == AGAIN
+
+    await session.played()
+    await session.interrupt()
+    (released,) = (await session.hear("yes")).calls
+    assert (await session.tool_results({released.id: "done"})).speech == DEFAULT_REPLY
+    assert released.id in prompt_text(model.requests[-1])
