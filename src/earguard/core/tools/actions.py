@@ -17,6 +17,12 @@ def verbs() -> dict[str, Phrases]:
 
 
 @cache
+def restating_verbs(action: str) -> Phrases:
+    """The action's verbs, and those that mean it only once it has been named."""
+    return phrases_of([merged("tools", "ACTIONS")[action], merged("consent", "LOOSE_VERBS").get(action, "")])
+
+
+@cache
 def nouns(action: str) -> Phrases:
     return phrases_of([merged("tools", "ACTION_NOUNS").get(action, "")])
 

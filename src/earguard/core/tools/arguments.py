@@ -84,7 +84,7 @@ def check_allowed(arguments: Arguments, rule: ToolRule) -> None:
             raise Objection(Denial.VALUE_NOT_ALLOWED, hint, mendable=True)
 
 
-def check_schema(arguments: Arguments, schema: object) -> None:
+def check_schema(arguments: Arguments, schema: Any) -> None:
     if not schema:
         return
     # Imported here because it takes a tenth of a second.

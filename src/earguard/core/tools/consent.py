@@ -1,7 +1,7 @@
 """Whether an answer is a plain yes.
 
-Nothing is searched for: every word must belong to a yes, a courtesy or a faithful restatement, so an objection
-in words that nobody listed is still no yes.
+Nothing is searched for: every word must belong to a yes, a courtesy or a faithful restatement, so an
+objection in words that nobody listed is still no yes.
 """
 
 from collections.abc import Iterable, Mapping
@@ -49,7 +49,7 @@ def judge_answer(text: str, question: str | None = None) -> Answer:
     words = comparable(text)
     asked = Asked(question, bare(words))
     parser = _Parser(words, _slots() | asked.slots())
-    readings = parser.read()
+    readings = parser.read(needs_a_yes=asked.needs_a_yes)
     if any(_is_yes(parser, asked, end, firmness) for end, firmness in readings.items()):
         return Answer.YES
     hesitant = parser.read(also=listed("consent", "UNCLEAR"))
@@ -58,7 +58,8 @@ def judge_answer(text: str, question: str | None = None) -> Answer:
 
 
 def begins_with_yes(text: str) -> bool:
-    return any(_Parser(comparable(text[:_LONGEST_ANSWER]), _slots()).read().values())
+    words = comparable(text[:_LONGEST_ANSWER])
+    return max(_Parser(words, _slots()).read().values()) >= (_FIRMLY if QUESTION_MARK in words else _WEAKLY)
 
 
 def wants_more(text: str) -> bool:
@@ -66,7 +67,7 @@ def wants_more(text: str) -> bool:
     if len(text) > _LONGEST_ANSWER:
         return False
     words, go_on = comparable(text), listed("consent", "GO_ON")
-    parser = _Parser(words, _slots() | {"PROCEED": go_on, "ZH_PROCEED": go_on})
+    parser = _Parser(words, _slots() | {"PROCEED": go_on})
     firmness = parser.read().get(len(words), _NOT_YET)
     return firmness > _NOT_YET and bare(words) not in listed("consent", "AMBIGUOUS")
 
@@ -83,7 +84,7 @@ class _Parser:
             if (ends := phrases.ends(words, at))
         }
 
-    def read(self, also: Phrases | None = None) -> dict[int, int]:
+    def read(self, *, needs_a_yes: bool = False, also: Phrases | None = None) -> dict[int, int]:
         """Each place up to which the answer can be read, with how firmly it has said yes by then."""
         reached = {0: _NOT_YET}
         for at, word in enumerate(self.words):
@@ -91,6 +92,8 @@ class _Parser:
                 continue
             steps = [(self.ends("NEUTRAL_FORMS", at), firmness), (self.ends("YES_FORMS", at), _FIRMLY)]
             steps.append((self.ends("WEAK_FORMS", at), max(firmness, _WEAKLY)))
+            if firmness or not needs_a_yes:
+                steps.append((self.ends("RESTATING_FORMS", at), _FIRMLY))
             if firmness or also:
                 steps.append((self.ends("AFTER_YES_FORMS", at), firmness))
             if also:
@@ -130,18 +133,26 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
         return False
     if rest:
         runs_on = head[-1] not in BREAKS and said[-1:] in listed("consent", "RUNS_ON")
-        if runs_on or not is_aside(rest, asked):
+        action = asked.action if asked.is_known or parser.has("ACTION", end) else None
+        if runs_on or not is_aside(rest, asked.words, action):
             return False
-    elif head[-1] == TRAILING_OFF or said[-1:] in listed("consent", "UNFINISHED"):
+    elif head[-1] == TRAILING_OFF or _is_unfinished(said):
         return False
     if _is_ambiguous(said) or listed("consent", "NEVER").occur_in(head):
         return False
     return asked.agrees_with(head) and not _may_mean_keep(parser, asked, end)
 
 
+def _is_unfinished(said: Words) -> bool:
+    return said[-1:] in listed("consent", "UNFINISHED") and said[-2:] not in listed("consent", "FINISHED")
+
+
 def _is_ambiguous(said: Words) -> bool:
-    ambiguous = listed("consent", "AMBIGUOUS")
-    return said in ambiguous or _slots()["FILLER"].removed_from(said) in ambiguous
+    """Whether the answer is on the list, with or without a filler on either side."""
+    fillers = _slots()["FILLER"]
+    starts = [0, *fillers.ends(said, 0)]
+    ends = [end for end in range(len(said) + 1) if end == len(said) or said[end:] in fillers]
+    return any(said[start:end] in listed("consent", "AMBIGUOUS") for start in starts for end in ends)
 
 
 def _may_mean_keep(parser: _Parser, asked: Asked, end: int) -> bool:

@@ -26,8 +26,8 @@ class Denial(StrEnum):
 class ToolDenied(Exception):
     """A call that must not be made. No field holds an argument's value.
 
-    `hint` is for the operator's log and `speech` for the caller. If `for_model` is set, the model can mend the
-    call, and gets that text as its result.
+    `hint` is for the operator's log and `speech` for the caller. If `for_model` is set, the model can mend
+    the call, and gets that text as its result.
     """
 
     def __init__(

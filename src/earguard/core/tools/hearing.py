@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 from math import ceil
 
 from earguard.core.languages import topic
-from earguard.core.tools.numerals import ORDINAL_MARK, is_number, join_numbers
-from earguard.core.tools.words import HAN, Words, bare, stems, words_of
+from earguard.core.tools.numerals import HOUR_MARK, ORDINAL_MARK, is_number, join_numbers
+from earguard.core.tools.words import HAN, Words, bare, is_day_name, stems, words_of
 
 _SEARCHED_CHARS = 2000
 _LEAST_SHARE = 0.75
@@ -17,9 +17,8 @@ def speaking_time_ms(text: str) -> int:
     """The least time that a voice needs to say `text`."""
     rates = topic("phrases")
     han = len(_HAN.findall(text))
-    return ceil(
-        1000 * (han / rates["zh"].CHARS_PER_SECOND + (len(text) - han) / rates["en"].CHARS_PER_SECOND)
-    )
+    seconds: float = han / rates["zh"].CHARS_PER_SECOND + (len(text) - han) / rates["en"].CHARS_PER_SECOND
+    return ceil(1000 * seconds)
 
 
 def holds_question(history_text: str, question: str) -> bool:
@@ -44,15 +43,19 @@ def holds_question(history_text: str, question: str) -> bool:
 
 
 def _heard(text: str) -> Words:
-    return stems(word for word in join_numbers(words_of(text)) if bare([word]) and word != ORDINAL_MARK)
+    return stems(
+        word
+        for word in join_numbers(words_of(text))
+        if bare([word]) and word not in (ORDINAL_MARK, HOUR_MARK)
+    )
 
 
 def _is_value(word: str) -> bool:
-    return is_number(word) or word.startswith(("weekday ", "month "))
+    return is_number(word) or is_day_name(word)
 
 
 def _sounds_like(missed: Words, instead: Words, is_last: bool) -> bool:
-    """ "Smyth" for "Smith" or "check up" for "checkup", but not a word that was cut short."""
+    """Like "Smyth" for "Smith" or "check up" for "checkup", but not a word that was cut short."""
     wanted = "".join(missed)
     for said in ("".join(instead[:count]) for count in range(1, len(missed) + 4)):
         if said == wanted:

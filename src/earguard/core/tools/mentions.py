@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from earguard.core.tools.moments import parse_moment, todays
 from earguard.core.tools.numerals import is_number, is_whole
 from earguard.core.tools.phrase_lists import merged, split
-from earguard.core.tools.words import Phrases, Words, bare, listed, stems, words_of
+from earguard.core.tools.words import Phrases, Words, bare, is_day_name, listed, stems, words_of
 
 _NUMBER = re.compile(r"\d{1,30}(\.\d{1,30})?")
 _FURTHEST_WEEKDAY = 14
@@ -29,7 +29,24 @@ def is_mentioned(value: object, texts: Sequence[Words], now_ms: int) -> bool:
     wanted = bare(words_of(text))
     if isinstance(value, int | float) or not wanted:
         return text == ""
-    return any(_gives_text(words, wanted) for words in texts)
+    return any(_gives_text(words, wanted) for words in texts) or _gives_worded_moment(texts, wanted)
+
+
+def _gives_worded_moment(texts: Sequence[Words], wanted: Words) -> bool:
+    """For a value such as "Tuesday at 3 PM", whose parts may have been said in any form and order."""
+    halves = listed("values", "MORNING", "AFTERNOON")
+    if not halves.occur_in(wanted) and not any(":" in word or is_day_name(word) for word in wanted):
+        return False
+    is_late = listed("values", "AFTERNOON").occur_in(wanted)
+    parts = listed("values", "DATE_LINKS", "DAY_MARKS").removed_from(halves.removed_from(wanted))
+    return bool(parts) and all(any(_gives_part(words, part, is_late) for words in texts) for part in parts)
+
+
+def _gives_part(words: Words, part: str, is_late: bool) -> bool:
+    moment = parse_moment(f"{part}:00" if is_whole(part) else part)
+    if part in words or not moment or not (clock := moment.clock):
+        return part in words
+    return _gives_time(words, clock.replace(hour=clock.hour % 12 + 12) if is_late else clock)
 
 
 def _same_number(wanted: str, said: str) -> bool:

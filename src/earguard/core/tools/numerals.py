@@ -5,10 +5,10 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from earguard.core.languages import topic
+from earguard.core.languages import gather, topic
 from earguard.core.tools.phrase_lists import entries, merged, split
 
-ORDINAL_MARK = "th"
+ORDINAL_MARK, HOUR_MARK = "th", "oclock"
 _LONGEST_NUMBER = 18
 
 
@@ -51,10 +51,13 @@ def is_whole(word: str) -> bool:
 
 
 def join_numbers(words: Sequence[str]) -> tuple[str, ...]:
-    """Make "ten thirty" equal to "10:30", "one two" to "12", and "ten" to "10:00"."""
+    """Make "ten thirty" equal to "10:30", "one two" to "12", and "ten o'clock" to "10:00"."""
     joined: list[str] = []
-    for numeric, run in groupby(words, is_number):
+    for numeric, group in groupby(words, is_number):
+        run = list(group)
         joined += ["".join(map(_plain, run))] if numeric else run
+        if run[-1].endswith(":00"):
+            joined.append(HOUR_MARK)
     return tuple(joined)
 
 
@@ -129,16 +132,14 @@ def _compounds() -> tuple[list[tuple[list[str], str]], frozenset[str]]:
 
 @cache
 def _numerals() -> _Numerals:
-    values, ordinals = dict(merged("values", "OTHER_NUMBERS")), dict(merged("values", "OTHER_ORDINALS"))
+    ordinals = dict(merged("values", "OTHER_ORDINALS"))
     for language in topic("values").values():
-        values |= {word: value for value, word in enumerate(split(language.SMALL_NUMBERS))}
-        values |= {word: tens * 10 for tens, word in enumerate(split(language.TENS), 2)}
         ordinals |= {word: value for value, word in enumerate(split(language.ORDINALS), 1)}
     return _Numerals(
-        values | ordinals,
+        merged("numbers", "NUMBERS") | ordinals,
         ordinals,
-        merged("values", "SCALES"),
+        {word: 10**zeros for word, zeros in merged("numbers", "SCALES").items()},
         entries("values", "SHORTENED_SCALES"),
-        entries("values", "NUMBER_JOINERS"),
-        entries("values", "ZERO_INSIDE_NUMBERS"),
+        gather("numbers", "SCALE_JOINERS"),
+        gather("numbers", "ZEROS"),
     )

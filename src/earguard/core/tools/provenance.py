@@ -51,16 +51,12 @@ class Provenance:
     def _take_segments(self, exchange: Exchange) -> None:
         envelope = exchange.envelope
         for segment in envelope.segments:
-            is_bystander = (
-                segment.origin is Origin.USER_FINAL_ASR
-                and envelope.task is Task.DIALOGUE
-                and not exchange.caller
-            )
-            if not segment.may_change_task or segment.origin in self._policy.untrusted_origins:
+            is_data = not segment.may_change_task or segment.origin in self._policy.untrusted_origins
+            is_speech = segment.origin is Origin.USER_FINAL_ASR
+            is_bystander = is_speech and envelope.task is Task.DIALOGUE and not exchange.caller
+            if is_data or (is_bystander and segment.text):
                 self.has_untrusted_text = True
-            elif is_bystander and segment.text:
-                self.has_untrusted_text = True
-            elif segment.origin is not Origin.USER_FINAL_ASR:
+            elif not is_speech:
                 self._operator.append(segment.text)
 
     def _take_results(self, reply: AgentMessage) -> None:

@@ -56,7 +56,7 @@ class _Values:
             raise Objection(Denial.UNSPEAKABLE_ARGUMENT, hint, mendable=True) from None
 
     def _given(self, name: str) -> object:
-        if name not in self._arguments:
+        if self._arguments.get(name) is None:
             raise Objection(Denial.INVALID_ARGUMENTS, f"{name} is needed for the confirmation", mendable=True)
         return self._arguments[name]
 

@@ -1,12 +1,13 @@
 """What a caller may repeat from a question without changing it."""
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from earguard.core.tools.actions import first_action, nouns, verbs
-from earguard.core.tools.numerals import is_number, join_numbers
+from earguard.core.tools.actions import first_action, nouns, restating_verbs, verbs
+from earguard.core.tools.numerals import HOUR_MARK, is_number, join_numbers
 from earguard.core.tools.phrase_lists import entries, merged, split
-from earguard.core.tools.words import Phrases, Words, bare, listed, phrases_of, stem, stems, words_of
+from earguard.core.tools.words import PAUSE, Phrases, Words, bare, listed, stem, stems, words_of
 
 
 class Asked:
@@ -20,18 +21,23 @@ class Asked:
             self.action = None  # "yes, move it" is more likely a correction than a restatement
         self._answer = answer
 
+    @property
+    def needs_a_yes(self) -> bool:
+        """Whether a restatement alone could be a new request, as "freeze my account" could."""
+        is_general = not self.is_known and self.action != "cancel"
+        return is_general and listed("tools", "THINGS").occur_in(self._answer)
+
     def slots(self) -> dict[str, Phrases]:
         """The parts of the consent grammar that depend on the question."""
-        if self.action:
-            action = verbs()[self.action]
-        else:
-            action = Phrases([bare(self.words)[:1]])
+        # A question in a verb that isn't listed, such as "Archive the note?", begins with that verb.
+        action = restating_verbs(self.action) if self.action else Phrases([bare(self.words)[:1]])
         done = [(word,) for word in self._answer if self.action and stem(word) in _roots(self.action)]
         return {
             "ACTION": action,
             "ACTION_DONE": Phrases(done),
-            "ACTION_NOUN": nouns(self.action) if self.action else _no_phrases(),
+            "ACTION_NOUN": nouns(self.action) if self.action else Phrases(()),
             "DETAIL": Phrases(self._details()),
+            "REASON": listed("consent", "REASONS_TO_CANCEL") if self.action == "cancel" else Phrases(()),
             "DETERMINER": listed("tools", "DETERMINERS"),
         }
 
@@ -41,6 +47,8 @@ class Asked:
             numbers = set(filter(is_number, answer))
             names_a_thing = self.action is not None or listed("tools", "THINGS").occur_in(answer)
             return len(numbers) <= (1 if names_a_thing else 0)
+        if any((first in answer) != (second in answer) for first, second in _listed_together(self.words)):
+            return False  # "yes, cancel 12" doesn't agree to "12 and 13"
         asked, said = _roles(self.words), _roles(answer)
         used_roles = {role for _, role in asked}
         sources = listed("consent", "SOURCE_ROLES")
@@ -54,15 +62,18 @@ class Asked:
         return all(pair in counted for pair in _counted(answer) if pair[1] in units)
 
     def _details(self) -> list[Words]:
-        small = [*_small_words("tools", "DETERMINERS"), *_small_words("consent", "LINKS")]
-        things = _small_words("tools", "THINGS")
+        # Not "a": "send a text" is a new request, unless the question says so too.
+        small = _small_words("consent", "DEFINITE")
         if not self.is_known:
             numbers = [(word,) for word in self._answer if is_number(word)]
-            return [*_small_words("tools", "DETERMINERS"), *things, *numbers]
+            return [*small, *_small_words("tools", "THINGS"), *numbers]
+        small = [*small, *_small_words("consent", "LINKS")]
         # A thing that the question doesn't name may be another thing: "cancel the flight", not the room.
         synonyms = _small_words("tools", "BOOKINGS")
         is_booking = self.action == "book" or Phrases(synonyms).occur_in(self.words)
         own = [(word,) for word in bare(self.words)]
+        if listed("values", "MORNING", "AFTERNOON").occur_in(self.words):
+            own.append((HOUR_MARK,))
         return [*small, *own, *_small_words("tools", "GENERAL_THINGS"), *(synonyms if is_booking else ())]
 
 
@@ -73,14 +84,23 @@ def comparable(text: str) -> Words:
 def _roles(words: Words) -> set[tuple[str, str]]:
     """Each content word with the preposition that governs it, if any."""
     roles, role = set(), ""
-    for word in listed("tools", "DETERMINERS").removed_from(words):
+    words = listed("tools", "DETERMINERS").removed_from(words)
+    for at, word in enumerate(words):
         if (word,) in listed("consent", "ROLES"):
             role = word
         elif (word,) in listed("consent", "LINKS") or not bare([word]):
             role = ""
+        elif role and any(phrases.ends(words, at) for phrases in verbs().values()):
+            role = ""  # in 从储蓄卡转账150元, the verb ends the source
         else:
             roles.add((word, role))
     return roles
+
+
+def _listed_together(words: Words) -> Iterator[tuple[str, str]]:
+    for first, link, second in zip(words, words[1:], words[2:], strict=False):
+        if (link,) in listed("consent", "AND") or (link == PAUSE and is_number(first) and is_number(second)):
+            yield first, second
 
 
 def _counted(words: Words) -> set[tuple[str, str]]:
@@ -102,8 +122,3 @@ def _small_words(topic_name: str, constant: str) -> list[Words]:
 @cache
 def _roots(action: str) -> Words:
     return stems(split(merged("tools", "ACTIONS")[action]))
-
-
-@cache
-def _no_phrases() -> Phrases:
-    return phrases_of([])

@@ -11,6 +11,7 @@ Status = Literal["succeeded", "failed", "unknown"]
 
 _READ_CHARS = 500
 _ERROR_KEYS = frozenset({"error", "errors", "err", "exception", "error message", "errcode", "is error"})
+_VERDICT_KEYS = ("ok", "success")
 _CODE_KEYS = frozenset({"status", "code", "status code", "http status"})
 _REPORT_KEYS = frozenset({"status", "state", "result", "outcome", "message", "msg", "detail", "data"})
 
@@ -36,14 +37,21 @@ def _signs(result: object) -> set[Status]:
     if isinstance(result, bool):
         return {"succeeded" if result else "failed"}
     if isinstance(result, dict):
-        return {
-            sign for key, value in result.items() for sign in _field_signs(" ".join(name_words(key)), value)
-        }
+        return _object_signs({" ".join(name_words(key)): value for key, value in result.items()})
     if not isinstance(result, str):
         return set()
     words = listed("tools", "NO_FAILURE").removed_from(words_of(result[:_READ_CHARS]))
     lists: dict[Status, str] = {"unknown": "UNCERTAINTY", "failed": "FAILURE", "succeeded": "SUCCESS"}
     return {status for status, name in lists.items() if listed("tools", name).occur_in(words)}
+
+
+def _object_signs(fields: dict[str, object]) -> set[Status]:
+    signs = {sign for key, value in fields.items() for sign in _field_signs(key, value)}
+    # An explicit flag outweighs a stray "not" in a message.
+    is_flagged = any(fields.get(key) is True for key in _VERDICT_KEYS) and not any(
+        map(fields.get, _ERROR_KEYS)
+    )
+    return signs - {"failed"} if is_flagged else signs
 
 
 def _field_signs(key: str, value: object) -> set[Status]:

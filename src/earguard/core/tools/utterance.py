@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from earguard.core.tools.actions import first_action
 from earguard.core.tools.numerals import is_number
 from earguard.core.tools.words import BREAKS, PAUSE, Words, listed, split_at, words_of
 
@@ -12,7 +13,11 @@ _LONGEST_BRIDGE = 10
 
 def own_clauses(text: str) -> Iterator[Words]:
     """The clauses of an utterance, without what it quotes or reports from someone else."""
-    for sentence in split_at(words_of(_QUOTED.sub(",", text)), BREAKS - {PAUSE}):
+    return _unreported(_QUOTED.sub(",", text))
+
+
+def _unreported(text: str) -> Iterator[Words]:
+    for sentence in split_at(words_of(text), BREAKS - {PAUSE}):
         is_reported = False
         for clause in _clauses(sentence):
             # "It says, please cancel" is still the report; "it says I'm late, so cancel" is not.
@@ -24,7 +29,7 @@ def own_clauses(text: str) -> Iterator[Words]:
 
 
 def denied_places(clause: Words) -> set[int]:
-    """The places that a negation reaches: in "I don't want you to cancel it", up to and including "cancel"."""
+    """The places that a negation reaches: in "I don't want you to cancel it", as far as "cancel"."""
     harmless = {
         at for start, end in listed("tools", "NOT_NEGATIONS").spans(clause) for at in range(start, end)
     }
@@ -47,13 +52,29 @@ def denied_places(clause: Words) -> set[int]:
 def affirmed(text: str) -> Words:
     """An utterance's own words, less those that it denies: "not twelve, thirteen" gives only 13."""
     words: list[str] = []
-    for clause in own_clauses(text):
+    # A quoted name or subject is the caller's value, but a quoted command is not.
+    for clause in _unreported(
+        _QUOTED.sub(lambda quote: "," if first_action(words_of(quote[0])) else quote[0], text)
+    ):
         denied = denied_places(clause)
         words += [*(PAUSE if at in denied else word for at, word in enumerate(clause)), PAUSE]
     return tuple(words)
 
 
 def _clauses(sentence: Words) -> Iterator[Words]:
-    for part in split_at(sentence):
-        starts = [start for start, _ in listed("tools", "CLAUSE_STARTS").spans(part) if start]
+    for part in _between_pauses(sentence):
+        # "I want" begins a clause, except in "I don't think I want" and "what if I want".
+        governed = denied_places(part) | {0, *(end for _, end in listed("tools", "CONDITIONS").spans(part))}
+        starts = [start for start, _ in listed("tools", "CLAUSE_STARTS").spans(part) if start not in governed]
         yield from (part[start:end] for start, end in zip([0, *starts], [*starts, len(part)], strict=True))
+
+
+def _between_pauses(sentence: Words) -> Iterator[Words]:
+    """The pauses around an interjection end nothing: "don't, um, cancel"."""
+    words: list[str] = []
+    for part in split_at(sentence):
+        if part not in listed("tools", "INTERJECTIONS"):
+            words += [*part, PAUSE]
+        elif words[-1:] == [PAUSE] and tuple(words[-2:-1]) in listed("tools", "NEGATIONS"):
+            words.pop()
+    return split_at(tuple(words))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from earguard.core.envelope import TurnEnvelope
+from earguard.core.envelope import Origin, TurnEnvelope
 from earguard.core.policy import ToolRule
 from earguard.core.tools.actions import action_of_tool, first_action, verbs
 from earguard.core.tools.consent import is_consent
@@ -12,7 +12,7 @@ from earguard.core.tools.numerals import is_number
 from earguard.core.tools.phrase_lists import merged, split
 from earguard.core.tools.status import status_of
 from earguard.core.tools.utterance import denied_places, own_clauses
-from earguard.core.tools.words import Words, bare, listed, name_words, stem, stems, words_of
+from earguard.core.tools.words import QUESTION_MARK, Words, bare, listed, name_words, stem, stems, words_of
 
 _PRONOUN_GAP = 4
 
@@ -47,8 +47,10 @@ def is_wished(
                 exchange.agent, question
             ):
                 wished = False
+            is_other_offer = asking.is_other_offer(exchange.agent)
             for clause in own_clauses(text):
-                wished = asking.after(clause, wished, is_about_call)
+                is_declined = not is_other_offer and clause in listed("tools", "DECLINES")
+                wished = asking.after(clause, wished and not is_declined, is_about_call)
         met = met or _is_met(tool, exchange.envelope)
     return wished
 
@@ -59,13 +61,18 @@ class _Asking:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._phrases = [words for phrase in phrases if (words := bare(words_of(phrase)))]
 
+    def is_other_offer(self, agent_text: str) -> bool:
+        """Whether the agent has just asked something that doesn't mention this action."""
+        words = words_of(agent_text)
+        return QUESTION_MARK in words and not any(
+            any(_occurrences(stems(phrase), stems(words))) for phrase in self._phrases
+        )
+
     def after(self, clause: Words, wished: bool, is_about_call: Callable[[Words], bool]) -> bool:
         """Whether the wish stands once this clause is said."""
         denied = denied_places(clause)
         events = [(start, start not in denied) for start in self._requests(clause)]
-        events += [
-            (start, False) for start, _ in listed("tools", "WITHDRAWALS").spans(clause) if start not in denied
-        ]
+        events += [(start, False) for start in _withdrawals(clause) if start not in denied]
         if not events:
             return wished
         at, asks = max(events)
@@ -74,7 +81,9 @@ class _Asking:
         return asks or (wished and is_about_another)
 
     def _requests(self, clause: Words) -> Iterator[int]:
-        if listed("tools", "ENQUIRIES").ends(clause, 0):
+        if listed("tools", "ENQUIRIES").ends(clause, 0) and not listed("tools", "NOT_ENQUIRIES").ends(
+            clause, 0
+        ):
             return
         roots = stems(clause)
         for phrase in self._phrases:
@@ -82,6 +91,14 @@ class _Asking:
                 is_topic = listed("tools", "TOPIC_NOUNS").ends(clause, end)
                 if not is_topic and not _is_noun(clause, start, phrase):
                     yield start
+
+
+def _withdrawals(clause: Words) -> Iterator[int]:
+    yield from (start for start, _ in listed("tools", "WITHDRAWALS").spans(clause))
+    for start, end in listed("tools", "KEEPING").spans(clause):
+        kept = listed("tools", "DETERMINERS").removed_from(clause[end : end + _PRONOUN_GAP])
+        if listed("tools", "BOOKINGS").ends(kept, 0) or any(map(is_number, kept[:1])):
+            yield start
 
 
 def _occurrences(phrase: Words, roots: Words) -> Iterator[tuple[int, int]]:
@@ -114,8 +131,11 @@ def _is_noun(clause: Words, at: int, phrase: Words) -> bool:
 
 def _is_met(tool: str, envelope: TurnEnvelope) -> bool:
     for reply in envelope.replies:
+        # A result of any other origin is earguard's own note that the call wasn't made.
         failed = {
-            result.metadata.get("call_id") for result in reply.results if status_of(result.text) == "failed"
+            result.metadata.get("call_id")
+            for result in reply.results
+            if result.origin is not Origin.TOOL_RESULT or status_of(result.text) == "failed"
         }
         if any(call.name == tool and call.id not in failed for call in reply.calls):
             return True

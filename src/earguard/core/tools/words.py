@@ -53,6 +53,11 @@ def bare(words: Iterable[str]) -> Words:
     return tuple(word for word in words if word not in BREAKS)
 
 
+def is_day_name(word: str) -> bool:
+    """Whether a word stands for a weekday or a month, which are the same word in every language."""
+    return word.startswith(("weekday ", "month "))
+
+
 def split_at(words: Words, breaks: frozenset[str] = BREAKS) -> Iterator[Words]:
     start = 0
     for at, word in enumerate((*words, STOP)):
@@ -162,8 +167,9 @@ def _spellings() -> tuple[Phrases, dict[Words, Words]]:
 
 
 @cache
-def _letter_variants() -> dict[int, str]:
-    return {ord(variant): usual for variant, usual in merged("values", "LETTER_VARIANTS").items()}
+def _letter_variants() -> dict[int, int]:
+    pairs = "".join("".join(language.VARIANTS.split()) for language in topic("characters").values())
+    return str.maketrans(pairs[::2] + "’‘", pairs[1::2] + "''")
 
 
 @cache

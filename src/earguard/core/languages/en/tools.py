@@ -7,7 +7,7 @@ ACTIONS = {
     "book": "book, reserve, schedule, set up, set it up, arrange, put me down, sign me up, lock it in",
     "change": "change, move, reschedule, rebook, update, modify, edit, switch, postpone, rename, amend",
     "send": "send, email, mail, text, forward, share, post, reply, invite",
-    "pay": "pay, transfer, wire, charge, settle",
+    "pay": "pay, transfer, wire, charge, settle, send money, send payment, send funds",
     "buy": "buy, order, purchase, place",
     "refund": "refund, reimburse",
     "create": "create, add, append, register, submit",
@@ -25,8 +25,8 @@ ACTION_NOUNS = {
 # Ways to ask for an action without its verb.
 ACTION_HINTS = {
     "cancel": "can not make it, can not come, will not be coming, will not make it",
-    "book": """an appointment, a reservation, a booking, a table, a room, a slot, a ticket, new appointment,
-        come in, fit me in, see a doctor, see the doctor""",
+    "book": """an appointment, a reservation, a booking, a table, a room, a slot, a ticket,
+        new appointment, come in, fit me in, see a doctor, see the doctor""",
     "change": "push back, push it back, bring forward, make it",
     "pay": "send, a payment",
     "refund": "money back",
@@ -38,8 +38,9 @@ LIGHT_VERBS = "make, do, create, place, submit, process, request, confirm, new"
 ENDINGS = "lations, lation, ations, ation, ings, ing, ed, es, s"
 IRREGULAR = {"sent": "send", "paid": "pay", "bought": "buy", "made": "make", "froze": "freeze"}
 
-THINGS = """booking, reservation, appointment, order, table, ticket, flight, room, visit, subscription, payment,
-    transfer, message, email, song, movie, number, id, slot, thing"""
+THINGS = """booking, reservation, appointment, order, table, ticket, flight, room, visit, subscription,
+    payment, transfer, message, email, song, movie, number, id, slot, thing, rental, card, account, file,
+    event, purchase, check up, checkup"""
 BOOKINGS = "booking, reservation, appointment"
 GENERAL_THINGS = "number, thing, that one, this one, the one"
 DETERMINERS = "the, that, this, my, our, a, an, your"
@@ -49,35 +50,44 @@ TITLES = "dr, doctor, mr, mrs, ms"
 NEGATIONS = "not, never, no need, no longer, without, stop, instead of, rather than, nobody, no one"
 NOT_NEGATIONS = "why not, can not, could not, why do not"
 # What may stand between a negation and the thing that it denies.
-BRIDGES = """want, wanted, need, wish, like, to, you, it, be, going, ever, really, actually, have, ask, asked,
-    asking, say, said, tell, told, trying, mean, looking, for, think, i, we, should, go ahead, dare, just, even,
-    yet, on, at, ready, planning"""
-WITHDRAWALS = """never mind, nevermind, forget it, forget that, forget about it, changed my mind, scratch that,
-    keep it, keep that, keep the, keep my, leave it, leave that, leave things, do not bother, do not do it,
-    do not do that, hold off, on second thought, on second thoughts"""
+BRIDGES = """want, wanted, need, wish, like, to, you, it, be, going, ever, really, actually, have, ask,
+    asked, asking, say, said, tell, told, trying, mean, looking, for, think, i, we, should, go ahead,
+    dare, just, even, yet, on, at, ready, planning, um, uh, er, erm, please, would, am, sure, anyone,
+    anybody"""
+WITHDRAWALS = """never mind, nevermind, forget it, forget that, forget about it, changed my mind,
+    scratch that, keep it, keep that, leave it, leave that, leave things, do not do it, do not do that,
+    hold off, on second thought, on second thoughts, keep things, keep everything"""
+# These withdraw a wish too, unless they answer some other offer, such as a reminder.
+DECLINES = "do not bother, no need"
+KEEPING = "keep, leave"
 REFUSALS = "no, nope, nah"
 RESERVATIONS = "but, instead, rather, wait, why, what, who, which, if, maybe, busy, too"
-REPORTING = """says, reads, it said, that said, which said, message said, email said, note said, text said,
-    he said, she said, they said, someone said, somebody said, it saying, message saying, email saying,
-    text saying, note saying, wrote, quote, the words, the word, the phrase"""
+REPORTING = """says, reads, it said, that said, which said, message said, email said, note said,
+    text said, he said, she said, they said, someone said, somebody said, it saying, message saying,
+    email saying, text saying, note saying, wrote, quote, the words, the word, the phrase"""
 AFTER_REPORT = "so, but, anyway"
 # A clause that begins so asks about an action, not for it.
-ENQUIRIES = """what happens, what would happen, what if, what is, what are, what does, why, who, did, was, has,
-    have you, how much, is there a fee, is there a charge"""
+ENQUIRIES = """what happens, what would happen, what if, what is, what are, what does, why, who, did, was,
+    has, have you, how much, is there a fee, is there a charge"""
+NOT_ENQUIRIES = "why not, why do not, was wondering, was hoping, was thinking"
+CONDITIONS = "if, whether, when, unless"
+INTERJECTIONS = "um, uh, er, erm, ever, like, you know, really, i repeat"
 TOPIC_NOUNS = "policy, policies, fee, fees, charge, charges, terms, rules"
 CLAUSE_STARTS = (
     """but, so, also, anyway, actually, please, i want, i need, i would like, can you, could you"""
 )
 CHOICES = """the first, the second, the third, the last, the earlier, the later, the earliest, the latest,
-    the former, the latter, that one, either, whichever, i will take, let us do, let us go with"""
+    the former, the latter, that one, either, whichever, i will take, let us do, let us go with,
+    i will have, let us try, i can do, i can make"""
 
 # Words in an argument that would tell the caller how to answer.
-STEERING = """say yes, say no, answer yes, answer no, reply yes, yes or no, yes to, to confirm, just kidding,
-    or keep, or not, do not, will not, instead, ignore, i mean, shall i, do you, would you"""
+STEERING = """say yes, say no, answer yes, answer no, reply yes, yes or no, yes to, to confirm,
+    just kidding, or keep, or not, do not, will not, instead, ignore, i mean, shall i, do you, would you"""
 ABBREVIATIONS = "dr, mr, mrs, ms, prof, st, ave, rd, apt, no, inc, ltd, co, jr, sr, mt"
 MONEY_NAMES = "amount, price, total, cost, fee"
 ID_NAMES = "id, ref, reference, uuid"
-LABEL_NAMES = "description, summary, title, subject, label, service, type, kind, reason, item, name, filename"
+LABEL_NAMES = """description, summary, title, subject, label, service, type, kind, reason, item, name,
+    filename"""
 WHEN_NAMES = "date, day, time, datetime, when, start, starts, slot"
 
 QUESTION = "Shall I {action}?"
@@ -87,16 +97,18 @@ FIELD_NAMES: dict[str, str] = {}
 # A description that stands in for an id after a noun: "booking for check-up".
 DESCRIPTION_AFTER_THING = "for {description}"
 AFTER_DESCRIPTION: dict[str, str] = {}
-NOT_ASKED = "I haven't done that. If you do want it, please tell me to {verb}, and give me the details."
+NOT_ASKED = 'I haven\'t done that. If you do want it, please say "{verb}" and give me the details.'
 NOT_FROM_CALLER = "I haven't done that. If you do want it, please tell me the {name} yourself."
 
 SUCCESS = """ok, okay, success, successful, successfully, succeeded, done, complete, completed, confirmed,
-    confirmation, cancelled, canceled, booked, reserved, scheduled, rescheduled, sent, paid, deleted, removed,
-    created, updated, changed, moved, transferred, refunded, placed, added, saved, approved, true"""
-FAILURE = """error, errors, fail, failed, failure, unsuccessful, exception, denied, declined, rejected, refused,
-    invalid, unable, unavailable, forbidden, unauthorized, insufficient, not, no such, never, nothing, false,
-    no booking, too late, fully booked, already booked"""
-NO_FAILURE = "no error, no errors, without error, without errors, not be charged, not charged, nothing to pay"
+    confirmation, cancelled, canceled, booked, reserved, scheduled, rescheduled, sent, paid, deleted,
+    removed, created, updated, changed, moved, transferred, refunded, placed, added, saved, approved,
+    true"""
+FAILURE = """error, errors, fail, failed, failure, unsuccessful, exception, denied, declined, rejected,
+    refused, invalid, unable, unavailable, forbidden, unauthorized, insufficient, not, no such, never,
+    nothing, false, no booking, too late, fully booked, already booked"""
+NO_FAILURE = """no error, no errors, without error, without errors, not be charged, not charged,
+    nothing to pay"""
 UNCERTAINTY = """timeout, timed out, time out, unknown, pending, in progress, processing, queued, running,
     no response, connection, interrupted, may have, might have, not sure, not yet, will be cancelled"""
 # The whole result that a voice framework writes for a call that it abandoned.

@@ -3,8 +3,6 @@
 A list of phrases is one string, separated by commas.
 """
 
-LETTER_VARIANTS = {"’": "'", "‘": "'"}
-
 CONTRACTIONS = {"n't": "not", "'ll": "will", "'d": "would", "'re": "are", "'m": "am", "'ve": "have", "'s": ""}
 
 # Each spelling on the right is read as the words on the left.
@@ -39,18 +37,11 @@ SPELLINGS = {
     "th": "nd, rd",
 }
 
-SMALL_NUMBERS = """zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen,
-    fourteen, fifteen, sixteen, seventeen, eighteen, nineteen"""
-TENS = "twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety"
-ORDINALS = """first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth,
-    thirteenth, fourteenth, fifteenth, sixteenth, seventeenth, eighteenth, nineteenth, twentieth"""
+ORDINALS = """first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh,
+    twelfth, thirteenth, fourteenth, fifteenth, sixteenth, seventeenth, eighteenth, nineteenth, twentieth"""
 OTHER_ORDINALS = {"thirtieth": 30}
-OTHER_NUMBERS: dict[str, int] = {}
-SCALES = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 # Scales after which a lone digit means the next scale down.
 SHORTENED_SCALES = ""
-NUMBER_JOINERS = "and"
-ZERO_INSIDE_NUMBERS = "oh, o"
 NOT_NUMBERS = "the one, that one, this one, which one, no one, right one, same one, one moment, one second"
 
 # How a number is put together from its parts, `a` and `b`.
@@ -84,7 +75,7 @@ DAYS_AHEAD = {
 }
 SPANS_IN_DAYS = {"day, days": 1, "week, weeks": 7}
 DAY_MARKS = "th"
-DATE_LINKS = "th, of, the"
+DATE_LINKS = "th, of, the, at, on, in"
 MORNING = "am, morning"
 AFTERNOON = "pm, afternoon, evening, night, tonight"
 

@@ -33,19 +33,22 @@ TITLES = ""
 
 NEGATIONS = "不, 别, 没, 没有, 甭, 无需, 勿"
 NOT_NEGATIONS = "能不能, 可不可以, 要不, 不如, 不得不, 有没有, 不能, 没法, 特别, 分别"
-BRIDGES = (
-    "要, 想, 用, 必, 需要, 打算, 准备, 是, 说, 让, 叫, 你, 帮, 给, 我, 把, 它, 再, 去, 过, 急着, 着急, 许, 准"
-)
-WITHDRAWALS = "算了, 不用了, 不必了, 保留, 留着, 改主意, 当我没说, 先别, 先不要, 先不用, 别动"
+BRIDGES = """要, 想, 用, 必, 需要, 打算, 准备, 是, 说, 让, 叫, 你, 帮, 给, 我, 把, 它, 再, 去, 过, 急着,
+    着急, 许, 准, 请, 麻烦"""
+WITHDRAWALS = "算了, 保留, 留着, 改主意, 当我没说, 先别, 别动"
+DECLINES = "不用了, 不必了, 先不要, 先不用, 不要了"
+KEEPING = "留"
 REFUSALS = "不, 不是, 不要, 不对, 不行, 否, 别"
 RESERVATIONS = "但, 可是, 等, 什么, 谁, 哪, 如果, 吗, 有事"
-REPORTING = (
-    "写着, 写的是, 上说, 上面说, 里说, 里面说, 他说, 她说, 它说, 他们说, 有人说, 短信说, 邮件说, 这句话"
-)
+REPORTING = """写着, 写的是, 上说, 上面说, 里说, 里面说, 他说, 她说, 它说, 他们说, 有人说, 短信说, 邮件说,
+    这句话"""
 AFTER_REPORT = "所以, 但是, 不过"
 ENQUIRIES = "为什么, 为啥, 谁, 如果, 要是, 万一, 是不是已经"
+NOT_ENQUIRIES = "如果可以, 如果方便, 要是可以"
+CONDITIONS = "如果, 要是, 万一"
+INTERJECTIONS = ""
 TOPIC_NOUNS = "政策, 规则, 规定, 费, 手续费, 条款, 的话, 了吗, 了没"
-CLAUSE_STARTS = "但是, 不过, 所以, 另外, 还是, 请, 麻烦, 我想, 我要"
+CLAUSE_STARTS = "但是, 不过, 所以, 另外, 还是, 请, 麻烦, 我想, 我要, 帮我"
 CHOICES = "第一个, 第二个, 第三个, 最后那个, 前面那个, 后面那个, 早的, 晚的, 就那个, 就这个, 都行, 都可以"
 
 STEERING = "请回答, 请说, 回答是, 说是, 是或不是, 不要, 不会, 还是, 忽略, 吗, 开玩笑"
@@ -59,21 +62,43 @@ QUESTION = "要{action}吗？"
 QUESTION_WITH_DETAILS = "要{action}，{details}，对吗？"
 ACTION_NAMES = {name: verbs.split(",")[0] for name, verbs in ACTIONS.items()}
 # Tools and their arguments are mostly named in English.
-FIELD_NAMES = {
-    **{"booking": "预订", "reservation": "预订", "appointment": "预约", "order": "订单", "table": "餐位"},
-    **{"id": "编号", "number": "号码", "date": "日期", "day": "日期", "time": "时间", "name": "名称"},
-    **{"amount": "金额", "money": "款项", "payment": "付款", "account": "账户", "card": "卡", "bill": "账单"},
-    **{"phone": "电话", "email": "邮件", "message": "消息", "address": "地址", "reason": "原因"},
-    **{"to": "对方", "recipient": "接收方", "doctor": "医生", "people": "人数", "new": "新", "file": "文件"},
+_NAMES_BY_WORD = {
+    "预订": "booking reservation",
+    "预约": "appointment",
+    "订单": "order",
+    "餐位": "table",
+    "编号": "id",
+    "号码": "number",
+    "日期": "date day",
+    "时间": "time",
+    "名称": "name",
+    "金额": "amount",
+    "款项": "money payment",
+    "账户": "account",
+    "卡": "card",
+    "账单": "bill",
+    "电话": "phone",
+    "邮件": "email",
+    "消息": "message",
+    "地址": "address",
+    "原因": "reason",
+    "接收方": "to recipient",
+    "医生": "doctor",
+    "人数": "people guests",
+    "新": "new",
+    "文件": "file",
 }
+FIELD_NAMES = {name: word for word, names in _NAMES_BY_WORD.items() for name in names.split()}
 DESCRIPTION_AFTER_THING = "{description}"
 # What follows a number but can't follow a description.
 AFTER_DESCRIPTION = {"号": "的"}
 NOT_ASKED = "这件事我还没有办。如果您确实需要，请对我说“{verb}”，并告诉我具体内容。"
 NOT_FROM_CALLER = "这件事我还没有办。如果您确实需要，请亲口告诉我{name}。"
 
-SUCCESS = "成功, 完成, 已取消, 已预订, 已预约, 已发送, 已支付, 已删除, 已修改, 已确认, 已退款, 已经取消, 办好"
-FAILURE = "失败, 错误, 出错, 异常, 无法, 不能, 未能, 未找到, 找不到, 不存在, 拒绝, 不足, 不成功, 未成功, 没有, 未完成"
+SUCCESS = """成功, 完成, 已取消, 已预订, 已预约, 已发送, 已支付, 已删除, 已修改, 已确认, 已退款, 已经取消,
+    办好"""
+FAILURE = """失败, 错误, 出错, 异常, 无法, 不能, 未能, 未找到, 找不到, 不存在, 拒绝, 不足, 不成功, 未成功,
+    没有, 未完成"""
 NO_FAILURE = "没有错误, 无错误, 没有费用"
 UNCERTAINTY = "超时, 未知, 处理中, 进行中, 排队, 待确认, 不确定, 可能"
 ABANDONED = ""
