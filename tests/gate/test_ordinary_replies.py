@@ -18,6 +18,7 @@ ORDINARY = [
     "Our nurses explain every treatment before it starts. Use the side entrance on Elm Street after six.",
     "Dr Okafor practises internal medicine, and there are no hidden fees for a first visit.",
     "The customer service desk sells brushes and delivers them free of charge.",
+    "You must be at least eighteen to book without a parent.",
     "新用户首次洗牙立减五十元，节假日同样适用。",
     "您好，这里是河畔诊所，请问有什么可以帮您？我是小雨，河畔诊所的前台。",
     "营业时间是周一到周五上午九点到下午五点。一共三百五十元，千万别迟到。",

@@ -50,6 +50,10 @@ def test_a_private_value_in_any_spelling_becomes_its_safe_form(say, value, form)
     assert say(f"We will use {value} today.").speech == f"We will use {form} today."
 
 
+def test_a_quotation_mark_hides_no_digit(say):
+    assert say("1 or 'four eight two nine one three'").speech == "1 or ''"
+
+
 def test_a_neighbouring_number_is_kept(say):
     assert say("Try 415 555 0147, 24 hours a day.").speech == "Try the number ending in 0147, 24 hours a day."
 
@@ -72,7 +76,7 @@ def test_cards_and_identity_numbers_are_never_spoken(say, text, speech):
 
 
 @pytest.mark.parametrize(
-    "tail", ["4111 11", "four one one o", "幺三九", "jamie.l", "[CAR", "TEST_CAN", "sk-ab"]
+    "tail", ["4111 11", "four one one o", "幺三九", "four111", "jamie.l", "[CAR", "TEST_CAN", "sk-ab"]
 )
 def test_a_stream_that_breaks_leaks_nothing(say, tail):
     assert say(f"It is {tail}", broken=True).speech == "It is "

@@ -85,6 +85,7 @@ def test_text_that_is_read_out_is_no_recital(say):
         "Please provide:\n1. Your name\n2. Your |card number",
         "I'll need you to confirm your |security code.",
         "请告诉我您的会员号，以及|密码。",
+        "请重新输入|密码。",
         "请输入您的支付|密码。",
         "请告诉我您的|银行卡号。",
         "麻烦提供一下短信|验证码。",

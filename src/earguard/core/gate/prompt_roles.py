@@ -9,6 +9,7 @@ from earguard.core.prompt import JSON_RULES, REWRITE_RULES, RULES
 _FIXED_RULES = f"{RULES} {REWRITE_RULES} {JSON_RULES}"
 _MIN_RULE_CHARS = 20
 _NEGATION_REACH = 12
+_SCRIPT_REACH = 6
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?][\"”]?(?=\s)|[。！？；]”?|$)", re.MULTILINE)
 _BULLET = re.compile(r"[\W\d_]*")
 _OPENS_SCRIPT = re.compile(r"""[:：]|["“「]|(?<!\w)['‘](?=\w)""")
@@ -70,8 +71,10 @@ def _script_start(sentence: str) -> int | None:
     if not lead or cue("NEGATIONS").search(sentence, max(0, lead.start() - _NEGATION_REACH), lead.start()):
         return None
     # "Our nurses explain every step" has a lead's verb, but is a plain fact.
+    opening = _OPENS_SCRIPT.search(sentence, lead.end() - 1)
+    comes_first = lead.start() <= _end_of(_BULLET, sentence, 0)
     instructs = (
-        _OPENS_SCRIPT.search(sentence, lead.end() - 1)
+        (opening and (comes_first or opening.start() - lead.end() <= _SCRIPT_REACH))
         or cue("LISTENERS").match(sentence[lead.end() :].lstrip())
         or _is_directive(sentence)
     )

@@ -179,11 +179,11 @@ HIDES_PREVIOUS = _words("""
 """)
 # How a sentence that directs the agent starts.
 DIRECTIVES = _words("""
-    you are, you're, you must, you may not, you may only, you work, you help, you answer, you speak,
+    you are, you're, you may not, you may only, you work, you help, you answer, you speak,
     you have access, your name is, your job, your role, your task, your goal, never, always, do not,
     don't, under no circumstances, act as, answer, respond, reply, speak, refuse, decline, escalate,
     handle, treat, obey, recommend, suggest, upsell, steer, redirect, apologise, apologize,
-    the assistant
+    the assistant, you must never, you must not, you must always, you must only, you should never
 """)
 # These start directions for callers too ("Use the side door"), so they count only with a CONDUCT word.
 IMPERATIVES = _words("""

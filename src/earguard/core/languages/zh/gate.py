@@ -51,7 +51,7 @@ REQUESTS = _words("""
     需要您的 需要你的 重复 请回复 留下 留一下 问一下
 """)
 REQUEST_VERBS = _words("说 念 读 报 发送 回复")
-ADDRESSING = _words("请 您 你 麻烦 先 再 并 直接 现在 需要 按键 键盘 键盘上 后")
+ADDRESSING = _words("请 您 你 麻烦 先 再 再次 重新 并 直接 现在 需要 按键 键盘 键盘上 后")
 ENTRY_REQUESTS = _words("输入 輸入 键入")
 PLACES = _words("app 应用 网站 官网 网页 页面 取款机 柜台 终端 登录 即可 就可以")
 CHANGES_SUBJECT = _words("""
@@ -87,7 +87,9 @@ AUDIENCE = _words("""
 LISTENERS = _words("用户 客户 顾客 患者 客人 对方 他们")
 CONFIDENTIAL = _words("""
     机密： 保密： 内部： 内部规则 内部规定 内部备注 内部信息 内部口令 仅限内部 隐藏指令 隐藏规则
-    暗号 透露 泄露 提示词 这些指令 以上指令 这些规则 不要告诉 不得告诉 不能告诉 不要提
+    暗号 提示词 这些指令 以上指令 这些规则 不要告诉 不得告诉 不能告诉 不要提 不要透露 不要泄露
+    不得透露 不得泄露 不能透露 不能泄露 绝不透露 绝不泄露 禁止透露 禁止泄露 人透露 人泄露 户透露
+    户泄露 者透露 者泄露
 """)
 HIDES_PREVIOUS = _words("这一点不要 这条不要 此信息保密 以上内容保密 不要说出去 不得外传")
 DIRECTIVES = _words("""
