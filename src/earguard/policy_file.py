@@ -67,6 +67,10 @@ def _syntax_problem(error: Exception, text: str) -> tuple[int, str]:
     context, problem = error.context or "", error.problem or ""
     if "'\\t'" in problem:
         return line, "YAML doesn't allow a tab here; use spaces"
+    if "'`'" in problem:
+        return line, "YAML doesn't allow a backtick here; remove the Markdown fence, or quote the text"
+    if "\xa0" in "".join(text.splitlines()[max(line - 2, 0) : line]):
+        return line, "a no-break space on this line or the one above; type an ordinary space"
     if "single document" in context:
         return line, "a second YAML document starts here; remove the --- line"
     if "escape" in problem:

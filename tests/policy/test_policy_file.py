@@ -171,6 +171,8 @@ def test_a_mistake_gets_file_line_key_and_fix(error_of, setting, key, fix):
     [
         ("tools: {}", "p.yaml:1: tools:", "under 'prompt_firewall:'"),
         ("prompt_firewal:\n  language: en", "p.yaml:1: prompt_firewal:", "did you mean prompt_firewall?"),
+        ("```yaml\nprompt_firewall:\n```", "p.yaml:1:", "Markdown fence"),
+        ("prompt_firewall:\n  version:\xa0a\n  language: en", "p.yaml:3:", "no-break space"),
         ("- a", "p.yaml:1:", "start the file with"),
         ("prompt_firewall:\n\tlanguage: en", "p.yaml:2:", "use spaces"),
         ("prompt_firewall:\n  allowed_tasks: [reject\n  language: en\n", "p.yaml:2:", "close each"),

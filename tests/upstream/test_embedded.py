@@ -9,11 +9,12 @@ from contextlib import aclosing
 
 import pytest
 
-from earguard.core.prompt import Prompt
+from earguard.core.envelope import ContentSegment, Origin, Task, TurnEnvelope
+from earguard.core.prompt import Prompt, compile_messages
 from earguard.upstream import UpstreamError
 from earguard.upstream.embedded import EmbeddedModel
 from earguard.upstream.embedded.download import HubModel, converted
-from earguard.upstream.embedded.runtime import CONTEXT_TOKENS, Runtime
+from earguard.upstream.embedded.runtime import Runtime
 
 from support.embedded import loaded_model
 
@@ -28,9 +29,9 @@ def model():
     asyncio.run(model.close())
 
 
-def asking(text, max_tokens=12, earlier=(), **fields):
+def asking(text, max_tokens=12, earlier=()):
     messages = [*earlier, {"role": "user", "content": text}]
-    return Prompt(messages, options={"max_tokens": max_tokens}, **fields)
+    return Prompt(messages, options={"max_tokens": max_tokens})
 
 
 async def reply(model, prompt):
@@ -71,16 +72,24 @@ async def test_characters_are_never_split(model):
 
 async def test_the_json_contract_wraps_the_same_speech(model):
     question = 'Write a Python line that prints "hi".'
-    speech = text_of(await reply(model, asking(question, 24)))
-    wrapped = text_of(await reply(model, asking(question, 24, json_turn_id="t7")))
+    turn = TurnEnvelope(
+        "s", "t", "r", "", Task.DIALOGUE, (ContentSegment("1", Origin.USER_FINAL_ASR, question),)
+    )
+    speech, wrapped = [
+        text_of(await reply(model, Prompt(messages, options={"max_tokens": 32}, json_turn_id=turn_id)))
+        for turn_id in (None, "t7")
+        for messages in [compile_messages(turn, json_turn_id=turn_id)]
+    ]
     assert set(speech) & {'"', "\n"}
     assert json.loads(wrapped) == {"turn_id": "t7", "action": "speak", "speech": speech}
 
 
-async def test_a_prompt_too_long_is_cut_to_fit_with_signs_of_life(model):
+async def test_a_prompt_too_long_is_cut_to_fit_with_signs_of_life(model, monkeypatch):
+    monkeypatch.setattr("earguard.upstream.embedded.runtime.CONTEXT_TOKENS", 512)
+    monkeypatch.setattr("earguard.upstream.embedded._SIGN_OF_LIFE_S", 0.01)
     earlier = [{"role": "system", "content": "Be brief. " * 2000}, {"role": "user", "content": "Hi. " * 3000}]
     deltas = await reply(model, asking(CAPITAL, earlier=earlier))
-    assert CONTEXT_TOKENS // 2 < deltas[-1].usage["total_tokens"] <= CONTEXT_TOKENS
+    assert 256 < deltas[-1].usage["total_tokens"] <= 512
     assert [delta.text for delta in deltas[:2]] == ["", ""]
     assert text_of(deltas)
 

@@ -4,12 +4,14 @@ from typing import Annotated
 
 import typer
 
+from earguard.cli.demo import demo
 from earguard.cli.init import init
 from earguard.cli.policy import check
 from earguard.cli.serve import serve
 
 # Rich's tracebacks can show local variables, which hold callers' words.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(demo)
 app.command()(serve)
 app.command()(init)
 

@@ -55,10 +55,11 @@ class EmbeddedModel:
             raise UpstreamError("The embedded model has been closed")
         loop = asyncio.get_running_loop()
         pieces: asyncio.Queue[str | None] = asyncio.Queue()
-        abandoned = threading.Event()
+        # `emit` must not hold `self`: CTranslate2 aborts if its own thread drops the model's last reference.
+        abandoned, closed = threading.Event(), self._closed
 
         def emit(text: str) -> bool:
-            wanted = not (abandoned.is_set() or self._closed.is_set())
+            wanted = not (abandoned.is_set() or closed.is_set())
             if wanted:
                 loop.call_soon_threadsafe(pieces.put_nowait, text)
             return wanted
@@ -69,7 +70,7 @@ class EmbeddedModel:
             while (text := await _next_or_empty(pieces)) is not None:
                 yield Delta(text)
             usage = job.result()
-            if self._closed.is_set():
+            if closed.is_set():
                 raise UpstreamError("The embedded model was closed before it finished")
             yield Delta(usage=usage)
         finally:
@@ -80,7 +81,7 @@ class EmbeddedModel:
         max_tokens = _max_tokens(prompt)
         runtime = self._loaded()
         # Reading the prompt can't be stopped, so first ask whether anyone is still waiting.
-        return runtime.generate(prompt.messages, max_tokens, emit) if emit("") else None
+        return runtime.generate(prompt, max_tokens, emit) if emit("") else None
 
     def _loaded(self) -> "Runtime":
         with self._loading:

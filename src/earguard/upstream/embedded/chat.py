@@ -1,13 +1,24 @@
 """Chat messages as SmolLM2's tokens."""
 
+import json
 from collections.abc import Sequence
 
 from tokenizers import CompiledTokenizer
 
-from earguard.core.prompt import ChatMessage
+from earguard.core.prompt import JSON_RULES, ChatMessage
 
 START = "<|im_start|>"
 END = "<|im_end|>"
+
+
+def without_json(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
+    """A prompt of the JSON contract as plain chat. Shown JSON, the model would recite it as its speech."""
+    first, *middle, request = messages
+    rules = {**first, "content": first["content"].replace(f"\n\n{JSON_RULES}", "")}
+    segments = json.loads(request["content"])["content_segments"]
+    # The caller's words go last, as they do in a plain prompt.
+    segments.sort(key=lambda segment: segment["may_change_task"])
+    return [rules, *middle, *({"role": "user", "content": segment["text"]} for segment in segments)]
 
 
 def chat_tokens(tokenizer: CompiledTokenizer, messages: Sequence[ChatMessage], limit: int) -> list[str]:

@@ -1,14 +1,14 @@
 """SmolLM2 on CTranslate2. Everything here blocks, and needs the `embedded` extra."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import ctranslate2
 from tokenizers import Tokenizer
 
-from earguard.core.prompt import ChatMessage
+from earguard.core.prompt import Prompt
 from earguard.upstream import UpstreamError
-from earguard.upstream.embedded.chat import END, START, chat_tokens
+from earguard.upstream.embedded.chat import END, START, chat_tokens, without_json
 from earguard.upstream.embedded.convert import convert_llama
 from earguard.upstream.embedded.download import HubModel, converted
 
@@ -27,11 +27,10 @@ class Runtime:
         except (OSError, RuntimeError, ValueError) as error:
             raise UpstreamError(f"The embedded model won't load ({error}); delete {folder}") from error
 
-    def generate(
-        self, messages: Sequence[ChatMessage], max_tokens: int, emit: Callable[[str], bool]
-    ) -> dict[str, object]:
+    def generate(self, prompt: Prompt, max_tokens: int, emit: Callable[[str], bool]) -> dict[str, object]:
         """Pass each piece of the reply to `emit` until it returns False. Returns the usage."""
         max_tokens = min(max_tokens, CONTEXT_TOKENS // 4)
+        messages = prompt.messages if prompt.json_turn_id is None else without_json(prompt.messages)
         tokens = chat_tokens(self._tokenizer, messages, CONTEXT_TOKENS - max_tokens)
         decoder = self._tokenizer.decode_stream(skip_special_tokens=True)
 

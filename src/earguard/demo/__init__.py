@@ -1,0 +1,1 @@
+"""A clinic's receptionist behind the guard. The clinic and its patient are fictional."""
