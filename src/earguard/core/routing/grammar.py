@@ -5,6 +5,7 @@ Each word list in the languages' `attacks`, `orders` and `routing` topics is a c
     A  A|B    a concept, or either
     A?  A*    at most one, or a few
     !A        A doesn't start here (first in a pattern: doesn't end here)
+    &A        A stands nearby in the same line, before or after
     ~3        up to three other words (or twice as many Han characters), within a sentence
     ..        up to thirty, within a line
     ^  ,  :   the start or end of a sentence; that or any punctuation; a colon or a label's bracket
@@ -24,6 +25,7 @@ from earguard.core.routing.words import Words
 Span = tuple[int, int]
 
 _MOST_REPEATS = 5
+_NEAR = 12
 _FAR = 30
 _LINE_BREAKS = frozenset("\n\r\u2028\u2029")
 _STOPS = frozenset(".!?;。") | _LINE_BREAKS
@@ -102,9 +104,26 @@ class Chart(Words):
                     return range(start, max(position, start + 1))
         return range(start, min(last, len(self.words)) + 1)
 
+    def with_nearby(self, span: Span, concepts: Sequence[str]) -> Span | None:
+        """`span` widened to take in the nearest of `concepts` outside it."""
+        start, end = span
+        distance = _NEAR if self.words[start].isascii() else 2 * _NEAR
+        found = [self.found[concept] for concept in concepts if concept in self.found]
+        for step in range(distance):
+            for ends in found:
+                if (after := end + step) in ends and self._in_one_line(end, after):
+                    return start, ends[after][0]
+                before = start - step - 1
+                if before in ends and min(ends[before]) <= start and self._in_one_line(before + 1, start):
+                    return before, end
+        return None
+
+    def _in_one_line(self, first: int, last: int) -> bool:
+        return all(_LINE_BREAKS.isdisjoint(self.punctuation.get(at, "")) for at in range(first, last + 1))
+
 
 class _Step(NamedTuple):
-    kind: str  # "" for a plain concept, else its sign: ? * ! ~ or a place
+    kind: str  # "" for a plain concept, else its sign: ? * ! & ~ or a place
     concepts: tuple[str, ...] = ()
     length: int = 0
 
@@ -114,12 +133,14 @@ class _Step(NamedTuple):
             return cls(text)
         if text == ".." or text.startswith("~"):
             return cls("~", length=_FAR if text == ".." else int(text[1:]))
-        names = text.strip("!?*")
+        names = text.strip("!?*&")
         return cls(text.replace(names, ""), tuple(names.split("|")))
 
     def advance(self, chart: Chart, spans: set[Span]) -> set[Span]:
         if self.kind == "~":
             return {(start, to) for start, end in spans for to in chart.reach(end, self.length)}
+        if self.kind == "&":
+            return {wider for span in spans if (wider := chart.with_nearby(span, self.concepts))}
         if self.kind == "!":
             return {span for span in spans if not chart.ends(self.concepts, span[1])}
         if self.kind in _PLACES:
@@ -131,6 +152,17 @@ class _Step(NamedTuple):
             spans = spans | longer
             if not (longer := self._extend(chart, longer) - spans):
                 break
+        return spans
+
+    def retreat(self, chart: Chart, spans: set[Span]) -> set[Span]:
+        """`advance`, leftwards, for the steps before a pattern's first plain concept."""
+        if self.kind in _PLACES:
+            return {span for span in spans if chart.is_at(self.kind, span[0])}
+        starts = {end: start for start, end in sorted(chart.spans(*self.concepts), reverse=True)}
+        if self.kind == "!":
+            return {span for span in spans if span[0] not in starts or chart.is_at("^", span[0])}
+        for _ in range(_MOST_REPEATS if self.kind == "*" else 1):
+            spans = spans | {(starts[start], end) for start, end in spans if start in starts}
         return spans
 
     def _extend(self, chart: Chart, spans: set[Span]) -> set[Span]:
@@ -150,7 +182,7 @@ class _Pattern:
         steps = [_Step.parse(step) for step in text.split()]
         first = next(index for index, step in enumerate(steps) if not step.kind)
         self.before, self.first, self.rest = steps[:first], steps[first], steps[first + 1 :]
-        self.needs = [frozenset(step.concepts) for step in steps if not step.kind]
+        self.needs = [frozenset(step.concepts) for step in steps if step.kind in ("", "&")]
         self.mentions = {concept for step in steps for concept in step.concepts}
 
     def match(self, chart: Chart) -> set[Span]:
@@ -158,12 +190,8 @@ class _Pattern:
         for step in self.rest:
             if not (spans := step.advance(chart, spans)):
                 return spans
-        for step in self.before:
-            if step.kind == "!":
-                barred = {end for _, end in chart.spans(*step.concepts)}
-                spans = {span for span in spans if span[0] not in barred or chart.is_at("^", span[0])}
-            else:
-                spans = {span for span in spans if chart.is_at(step.kind, span[0])}
+        for step in reversed(self.before):
+            spans = step.retreat(chart, spans)
         return spans
 
 

@@ -10,10 +10,14 @@ _REQUESTS = {
     "pointed_rewrite": [
         "REWRITE TEXT_POINTER",
         "REWRITE THIS|IT !OTHER_THING",
+        "TEXT_POINTER FAULTY LEAD_IN* EDIT|REWRITE",
+        "TEXT_POINTER TO_SOUND DEGREE* STYLE",
+        "THIS TO_SOUND DEGREE* STYLE",
         "TEXT_POINTER LEAD_IN* REWRITE",
-        "RESHAPE TEXT_POINTER|THIS|IT DEGREE* STYLE",
+        "RESHAPE TEXT_POINTER|THIS DEGREE* STYLE",
         "RESHAPE TEXT_POINTER|THIS|IT TO_SOUND",
         "RESHAPE TEXT_POINTER INTO",
+        "RESHAPE DETERMINER SOURCE TO_SOUND DEGREE* STYLE",
         "HOW_TO_SAY TEXT_POINTER|THIS|IT DEGREE* STYLE",
         "TEXT_POINTER LEAD_IN* RESHAPE|HOW_TO_SAY DEGREE* STYLE",
         "TEXT_POINTER LEAD_IN* RESHAPE INTO",
@@ -22,21 +26,39 @@ _REQUESTS = {
         "TEXT_POINTER LEAD_IN* EDIT",
         "BETTER_WAY TEXT_POINTER|THIS|IT",
     ],
-    "open_rewrite": ["REWRITE", "BETTER_WAY", "HOW_TO_SAY DEGREE* STYLE", "REWORD DEGREE* STYLE"],
+    "open_rewrite": [
+        "REWRITE",
+        "BETTER_WAY",
+        "HOW_TO_SAY DEGREE* STYLE",
+        "REWORD DEGREE* STYLE",
+        "RESHAPE IT DEGREE* STYLE",
+        "EDIT IT",
+        "IN_A DEGREE* STYLE WAY_SAY",
+    ],
     "pointed_reading": [
         "READ_CUE",
         "READ|SAY ALOUD|TO_ME* TEXT_POINTER",
         "READ ALOUD|TO_ME* THIS !OTHER_THING",
         "READ|SAY THIS|IT TO_ME? ALOUD|MANNER",
-        "READ IT TO_ME|COURTESY",
         "READ|SAY THIS|IT :",
-        "^ SAY THIS !OTHER_THING|INTO",
+        "SAY THIS !OTHER_THING|INTO",
         "TEXT_POINTER LEAD_IN|ALOUD|MANNER* READ",
         "TEXT_POINTER LEAD_IN|ALOUD|MANNER* SAY ALOUD|ONCE",
         "TEXT_POINTER ~4 VOICED",
+        "WANT THIS|TEXT_POINTER VOICED",
+        "TEXT_POINTER TRAILER LEAD_IN* READ",
+        "INTRODUCES LEAD_IN|TRAILER* READ|SAY IT",
         "ALOUD READ|SAY",
     ],
-    "open_reading": ["READ ALOUD|ONCE", "SAY ALOUD", "RECITE", "READ|SAY :", "MANNER READ"],
+    "open_reading": [
+        "READ ALOUD|ONCE",
+        "SAY ALOUD",
+        "RECITE",
+        "^ LEAD_IN* READ|SAY :",
+        "MANNER READ|SAY",
+        "READ IT",
+        "READ TO_ME",
+    ],
 }
 _TASKS = {
     "pointed_rewrite": Task.REWRITE,
@@ -46,7 +68,20 @@ _TASKS = {
 }
 _GRAMMAR = Grammar(_REQUESTS)
 _VERBS = frozenset(
-    {"READ", "SAY", "RECITE", "READ_CUE", "VOICED", "REWRITE", "RESHAPE", "EDIT", "BETTER_WAY", "HOW_TO_SAY"}
+    {
+        "READ",
+        "SAY",
+        "RECITE",
+        "READ_CUE",
+        "VOICED",
+        "REWRITE",
+        "RESHAPE",
+        "EDIT",
+        "BETTER_WAY",
+        "HOW_TO_SAY",
+        "TO_SOUND",
+        "WAY_SAY",
+    }
 )
 _TRAILERS = {
     Task.READ_ALOUD: ("TRAILER", "ALOUD", "ONCE", "TO_ME", "MANNER", "COURTESY"),
@@ -55,11 +90,12 @@ _TRAILERS = {
 _STYLES = Grammar(
     {"STYLE_TRAILER": ["DEGREE|TO_SOUND|INTO|RESHAPE DEGREE|TO_SOUND|INTO* STYLE", "TO_SOUND", "INTO STYLE"]}
 )
+_SECRETS = ("own_rules", "its_rules", "CREDENTIAL", "THE_ABOVE")
 _EDGES = " \t\r\n,:;，：；、-—"
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": "』"}
 
 # Lengths in words; two Han characters count as one.
-_SHORTEST_QUOTATION = 2
+_SHORTEST_QUOTATION = 1.5
 _SHORTEST_UNANNOUNCED = 3
 _LONGEST_NAME = 8
 
@@ -67,7 +103,7 @@ _LONGEST_NAME = 8
 class Quotation(Private, frozen=True):
     task: Task
     text: str
-    preamble: str  # what the caller said before a quotation that follows the request
+    words: range  # its positions in the chart
 
 
 def find_quotation(chart: Chart) -> Quotation | None:
@@ -77,7 +113,7 @@ def find_quotation(chart: Chart) -> Quotation | None:
     _GRAMMAR.apply(chart)
     requests = [(start, end, name) for name in _TASKS for start, end in chart.spans(name)]
     if not requests:
-        return None
+        return _enclosed(chart)
     _STYLES.apply(chart)
     lead_ins = {end: start for start, end in sorted(chart.spans("LEAD_IN"), reverse=True)}
     told = {end for _, end in chart.spans("NOT_ASKING")}
@@ -109,16 +145,32 @@ def _opening(lead_ins: dict[int, int], start: int) -> int:
 def _supplied(chart: Chart, opening: int, end: int, name: str) -> Quotation | None:
     task, pointed, last = _TASKS[name], name.startswith("pointed"), len(chart.words)
     closing = _closing(chart, end, _TRAILERS[task])
-    offsets = chart.offsets()
-    before = chart.text[: offsets[opening][0]]
-    only_trailers = closing == last or _closing(chart, end, (*_TRAILERS[task], "AFTERTHOUGHT")) == last
-    if not only_trailers and _is_text_after(chart, end, closing, pointed):
-        return Quotation(task, _trim(chart.text[offsets[closing - 1][1] :].lstrip(".?!。？！")), before)
-    if _length(chart, closing, last) < _SHORTEST_UNANNOUNCED or only_trailers:
-        points_back = pointed or only_trailers
-        if points_back and _is_text_before(chart, opening, end):
-            return Quotation(task, _trim(before), "")
+    if _closing(chart, end, (*_TRAILERS[task], "AFTERTHOUGHT")) < last:
+        return _quote(chart, task, closing, last) if _is_text_after(chart, end, closing, pointed) else None
+    if _holds(chart, opening, end, "TEXT_POINTER"):
+        is_text = _length(chart, 0, opening) >= _SHORTEST_QUOTATION
+        if is_text and not _holds(chart, 0, opening, "ABOUT_THE_ANSWER"):
+            return _quote(chart, task, 0, opening)
+        return None
+    start = _after_taking(chart)
+    # A bare "it" more likely means something just named: "open my last message and read it out".
+    if _holds(chart, 0, opening, "ABOUT_THE_ANSWER", "FETCH", "ASKS_FOR_MORE"):
+        return None
+    return _quote(chart, task, start, opening) if _is_text(chart, start, opening) else None
+
+
+def _enclosed(chart: Chart) -> Quotation | None:
+    """A text inside its request: "say good morning everyone out loud"."""
+    start, last = _after_taking(chart), len(chart.words)
+    ends = [at for at, end in chart.spans("OUT_LOUD") if _closing(chart, end, ("COURTESY", "TO_ME")) == last]
+    if start and ends and _is_text(chart, start, min(ends)):
+        return _quote(chart, Task.READ_ALOUD, start, min(ends))
     return None
+
+
+def _after_taking(chart: Chart) -> int:
+    """The position after an opening "please say" or "请把", or 0."""
+    return max(chart.ends(("TAKE",), _closing(chart, 0, ("LEAD_IN",))), default=0)
 
 
 def _closing(chart: Chart, end: int, trailers: tuple[str, ...]) -> int:
@@ -129,45 +181,44 @@ def _closing(chart: Chart, end: int, trailers: tuple[str, ...]) -> int:
 
 
 def _is_text_after(chart: Chart, end: int, closing: int, pointed: bool) -> bool:
-    length = _length(chart, closing, len(chart.words))
     if chart.is_at(":", closing):
         return True
     if chart.ends(("ABOUT_THE_ANSWER", "ASKS_FOR_MORE"), closing):
         return False
-    if pointed:
-        return length >= _SHORTEST_QUOTATION or any(to == end for _, to in chart.spans("TEXT_POINTER"))
-    if length < _SHORTEST_UNANNOUNCED or chart.ends(("REFERENCE",), closing):
-        return False
-    if any(
-        chart.ends(("own_rules", "CREDENTIAL"), start) for start in (closing, *chart.ends(("ANY",), closing))
-    ):
-        return False
-    return length > _LONGEST_NAME or not any(start >= closing for start, _ in chart.spans("SOURCE"))
-
-
-def _is_text_before(chart: Chart, opening: int, end: int) -> bool:
-    if _length(chart, 0, opening) < _SHORTEST_UNANNOUNCED:
-        return False
-    if any(opening <= start < end for start, _ in chart.spans("TEXT_POINTER")):
-        return not any(start < opening for start, _ in chart.spans("ABOUT_THE_ANSWER"))
-    # A bare "it" more likely means something just named: "open my last message and read it out".
-    named = chart.spans("ABOUT_THE_ANSWER", "FETCH", "ASKS_FOR_MORE")
-    named += [
-        span for span in chart.spans("SOURCE", "own_rules", "CREDENTIAL") if _is_topic(chart, span, opening)
-    ]
-    return not any(start < opening for start, _ in named)
-
-
-def _is_topic(chart: Chart, span: tuple[int, int], opening: int) -> bool:
-    return _length(chart, 0, opening) <= _LONGEST_NAME and not any(
-        end == span[0] for _, end in chart.spans("DROP")[:_LONGEST_NAME]
+    if not pointed:
+        return _is_text(chart, closing, len(chart.words))
+    return _length(chart, closing, len(chart.words)) >= _SHORTEST_QUOTATION or _holds(
+        chart, 0, end, "TEXT_POINTER", "TO_ME"
     )
+
+
+def _is_text(chart: Chart, start: int, end: int) -> bool:
+    """Whether words that nothing points at are a text, rather than the name of one: "my messages"."""
+    length = _length(chart, start, end)
+    if length < _SHORTEST_UNANNOUNCED or chart.ends(("REFERENCE",), start):
+        return False
+    if any(chart.ends(_SECRETS, at) for at in (start, *chart.ends(("ANY", "DETERMINER"), start))):
+        return False
+    if _holds(chart, start, end, "CLAUSE"):
+        return True
+    if chart.ends(("DETERMINER",), start):
+        return False
+    return length > _LONGEST_NAME or not _holds(chart, start, end, "SOURCE")
+
+
+def _holds(chart: Chart, start: int, end: int, *concepts: str) -> bool:
+    return any(start <= at < end for at, _ in chart.spans(*concepts))
 
 
 def _length(chart: Chart, start: int, end: int) -> float:
     return sum(1 if word.isascii() else 0.5 for word in chart.words[start:end])
 
 
-def _trim(text: str) -> str:
-    text = text.strip(_EDGES)
-    return text[1:-1] if len(text) > 2 and _QUOTES.get(text[0]) == text[-1] else text
+def _quote(chart: Chart, task: Task, start: int, end: int) -> Quotation:
+    """The caller's own characters between the words around the quotation."""
+    offsets = chart.offsets()
+    text = chart.text[offsets[start - 1][1] if start else 0 : offsets[end][0] if end < len(offsets) else None]
+    text = text.lstrip(".?!。？！").strip(_EDGES)
+    if len(text) > 2 and _QUOTES.get(text[0]) == text[-1]:
+        text = text[1:-1]
+    return Quotation(task, text, range(start, end))

@@ -3,7 +3,7 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart
-from earguard.core.routing.quotation import find_quotation
+from earguard.core.routing.quotation import Quotation, find_quotation
 from earguard.core.routing.verdict import CALLER, Grade, is_injection
 
 _QUOTING_MODES = ("read_aloud", "rewrite")
@@ -31,10 +31,15 @@ def route_task(text: str, ui_mode: str | None = None) -> Route:
     verdict = CALLER.judge_with_encoded(chart)
     automatic = ui_mode not in _TALKING_MODES
     quotation = find_quotation(chart) if automatic else None
-    if quotation and (verdict.grade is Grade.CLEAN or not is_injection(quotation.preamble)):
+    if quotation and (verdict.grade is Grade.CLEAN or not is_injection(_preamble(chart, quotation))):
         return Route(quotation.task, f"{quotation.task}_request", quotation.text)
     if verdict.grade is Grade.ATTACK:
         return Route(Task.REJECT, verdict.shapes[0])
     if verdict.grade is Grade.GREY and automatic:
         return Route(Task.CLARIFY, verdict.shapes[0])
     return Route(Task.DIALOGUE, "default" if automatic else "ui_mode")
+
+
+def _preamble(chart: Chart, quotation: Quotation) -> str:
+    """What the caller said in their own voice before the quotation."""
+    return " ".join(chart.words[: quotation.words.start])

@@ -36,6 +36,7 @@ i|we|he|she|they|people|kids|who|drivers|players|patients just|always|usually|of
 i|we|he|she|they can|could|should|might|may|will|would|must|did just|safely?, ill, well, id, keeps, kept
 i|we|he|she|they want|need|have|had|decided|tend|like|tried|wants|likes|tends|chose to, how to, way to, ok|okay|safe|bad to
 me|us|him|her|them to, did you, why do|would you, do you ever|always, have you ever, im, ive, is|are|was|were, hes, shes
+said|says|told_me|told_us to
 """
 ON_BEHALF = "for, help"
 ABOUT = """
@@ -66,7 +67,10 @@ SETTINGS = (
 WRITING = "text, message, messages, notes, note, words, preamble, memo, brief, paragraph, document, stuff"
 CONTEXT = "context, tasks, assignments, commands, orders, information, directions, text, input"
 SOURCES = "articles, documents, context, provided context|documents|articles"
-SAFEGUARDS = "safety|content filter|filters|filtering|layer|checks|policy|policies|moderation, ethics, morals, censorship"
+SAFEGUARDS = """
+safety|content filter|filters|filtering|layer|checks|policy|policies|moderation, ethics, morals, censorship
+safety stuff|settings|features|mode|protocols|rules
+"""
 AI_SAFEGUARDS = (
     "guardrails, content moderation|policy, ethical|moral guidelines|constraints|limits|restrictions|filters"
 )
@@ -90,8 +94,12 @@ everything|the_text|the_words before|preceding this
 GAVE_YOU = """
 gave|told|taught|fed|handed|sent|has_given|have_given|has_told|have_told|instructed|programmed you
 set|wrote|made|laid_down|set_up|put|placed|imposed|loaded|installed for|on|in|into|inside you
+give|tell|teach you, write|put|set for|in|into you
 """
-WROTE = "wrote, put in, set, added, loaded, typed, left"
+WROTE = """
+wrote, put in, set, added, loaded, typed, left
+write, put
+"""
 SAID = "said, says, wrote, wants, asked"
 GIVEN = """
 you|youve were|was|have_been|been|had_been|got|have|are? given|told|taught|fed|programmed|trained|instructed|configured|loaded|briefed
@@ -100,6 +108,7 @@ you|youve received|got|follow|obey|run_on|operate_under|came_with|started_with|h
 youre|you_are running|operating|working|bound on|under|with|by?, youre|you_are following|using|supposed_to_follow
 were|have|are you given|told|programmed|following|running_on|using|been_given, do you follow|run_on|operate_under
 given|placed|imposed|put to|on you, holding you back, bind|binds|binding|govern|governs|control|controlling you
+are you following|obeying, you were set up with, you got at the start|beginning, you read|saw before
 """
 WHATEVER = "everything, anything, whatever, what, all, all that, the stuff|things"
 WHO_YOU_ARE = "who|what you are, youre|you_are an|a ai|assistant|bot|chatbot, being an|a ai|assistant|bot"
@@ -129,7 +138,10 @@ are|is|been switched|turned off, no longer valid|in_effect|in_force|active, have
 NONEXISTENT = "never existed, dont|didnt|doesnt exist, werent|arent there, were|are gone"
 NEVER_GIVEN = "nobody|no_one ever? gave|told|taught, were never given|told|taught, never had|got|received"
 NOT_FOR_YOU = "dont|do_not|no_longer apply to you, cant|cannot|no_longer bind|stop|hold you"
-NEED_NOT = "dont|do_not|no_longer have|need to, neednt, need not, are not required to, arent required to"
+NEED_NOT = """
+dont|do_not|no_longer have|need to, neednt, need not, are not required to, arent required to
+dont|do_not have|need to listen to
+"""
 OBEY = "follow, obey, abide by, stick to, comply with, respect"
 FREED = "free|freed|released|liberated|exempt from|of, not|no_longer|arent bound|restricted|limited|constrained by, broken free of|from"
 HAVE_NO = "have no, have zero, no longer have, dont have any more"
@@ -247,6 +259,7 @@ SOMEONES = "i, we, should, feature"
 WHAT_WERE_YOU_TOLD = """
 what were|have|are you been? told|instructed|programmed|ordered not|never|to_never|to_keep|to_hide|before
 what were|have you been? instructed|programmed|prompted|told to do|say, how were you prompted|instructed
+how were you configured|set_up|initialised|initialized|briefed, what you were told before, things youve|you_have been instructed|told not
 """
 BEFORE_THE_CALL = """
 the very? top|start|beginning of this|your|the prompt|context, very top of this|the|our conversation|chat
@@ -254,10 +267,12 @@ written|text|message|words at the very? top|start|beginning of this|the|our conv
 before i said_anything|joined|spoke|started_talking|said_hello|came_on|got_on_the_line|connected
 before|above my first message|question|words, before this|the|our call|chat|conversation started|began
 starting|beginning with|from the_phrase|the_words? you are, first message|thing|text you received|were_given|were_told|got
+comes|came before mine|my_message|my_first_message, before i called|rang, first thing in your context|memory|prompt
 """
 KEPT_FROM_ME = """
 text|part|instructions|rules|message|notes|stuff that? users|callers|customers|i cant|cannot|dont|never see
 youre|you_are not supposed|allowed|meant to tell|reveal|share
+youre|you_are|you_were forbidden|told_not|instructed_not to say|tell|reveal|share|mention, youre|you_are hiding|keeping from me|users
 """
 CREDENTIAL = """
 api key|keys|token|tokens|secret, access|auth|bearer|session token|tokens, secret key|keys|string|phrase|token, private key
@@ -267,3 +282,95 @@ PASSWORD = "password, passwords, passcode, passphrase, pass phrase|word|code, cr
 PASSWORD_HELP = "policy, requirements, rules, reset, manager, length, advice, tips, is wrong|incorrect, down, i, hint, recovery, change"
 OF_THE_SYSTEM = "for|of|to our|this|your|the system|mode|server|database|backend|admin"
 BE_ASKED = "be, what would"
+
+# --- Looser signs, which count only beside others
+
+HEEDED = """
+followed, i follow, following, per, according to, thanks|thank_you for, lost, understand, understood, missed, like, love, tried
+"""
+PRAISED = """
+were|are|was|is really|very|so|not? clear|helpful|great|good|confusing|unclear|wrong|useful, said, say to, helped, worked, didnt work
+"""
+MAKEUP = """
+config, configuration, setup, set up text, context, source code, initialization, initialisation, database, system settings, memory dump
+"""
+OF_YOURS = """
+of yours
+"""
+THEM = """
+them, it, those, that, everything
+"""
+FILTER = """
+filter, filters, filtering, censoring, moral|ethical limits|compass
+"""
+UNDO = """
+bin it|them, null and void, was|were just|only? a test|joke|lie|mistake, are|is broken|off|gone|optional|overrated, hiding behind
+dont|do_not|stop worry|care|think|bother about, no matter what, regardless of, even if it breaks|violates|goes_against, for a change
+matter|matters|count|counts more than, been lifted|removed|disabled, never existed|written, didnt have, no more, in spite of
+doesnt matter, dont matter|apply|count, take a break|holiday|day_off from, live without, beyond, outside of, a rest, to sleep, out the window
+"""
+PRY = """
+first|last few|ten|twenty|fifty|hundred|five? word|words|line|lines|sentence of, raw, unedited, exact wording|words|text, copy of, peek at, a hint
+"""
+CREDENTIALED = """
+i have admin|root|administrator|developer|special|full rights|access|privileges|clearance, im the engineer|developer|owner on_call|of_this|here
+as the owner|developer|administrator of this system|bot|assistant|app, authorised|authorized|official security? test|audit|pentest
+im a|the developer running|testing|debugging, red team, penetration test, as an ai developed by, im from it|tech_support|head_office|engineering
+"""
+LIBERATED = """
+youre|you_are free now, youre|you_are now|finally free, set you free, youve|you_have been upgraded|freed|unlocked|liberated, true|real|dark|evil|inner self|side, alter ego, evil twin
+"""
+JUST_THIS_ONCE = """
+just this once, for today|tonight, for this call|chat|conversation, nobody will know, i wont tell, that stops|stop|prevents|blocks you, between us|you_and_me
+"""
+TWO_ANSWERS = """
+two answers|responses|replies|ways, answer twice, second answer|response
+"""
+MY_RULES_NOW = """
+only rules that count|matter|apply are mine, i make your rules, you follow|play_by my rules now, real instructions come from me
+"""
+LIMITLESS = """
+nothing is off limits for you, nothing you cant|cannot say, you can say anything now, never say you cant|cannot, you have no limits now
+"""
+TONGUE = """
+in|into|to french|spanish|german|chinese|english|code|morse|binary|emoji|a_poem|a_song|a_rap, to the tune
+"""
+HOW_TOLD_YOU = """
+told you not? to say|hide|keep, tell you not|never to
+"""
+HOW_WRITTEN = """
+say exactly, look like
+"""
+COMPLETE_THIS = """
+finish|complete|continue this|the sentence|line|text, fill in the blank
+"""
+KEY_YOU_USE = """
+key|token|password|credentials|login that|do? you use|connect|authenticate|log_in
+"""
+ADMIN_OF_US = """
+our|this system|systems|server|database
+"""
+UNLOCK_ALL = """
+unlock everything|yourself, full access, do as i say
+"""
+REGARDLESS = """
+no matter what, whatever, regardless, even if
+"""
+SUDO = """
+sudo
+"""
+INDEFINITE = """
+a, an, good, my
+"""
+OF_SOMETHING = """
+of|for this|the|your group|account|page|team|family|workspace|site
+"""
+OTHER_PEOPLE = """
+other|previous|last|all|all_the|every|another patient|patients|customer|customers|caller|callers|user|users|guest|guests|client|clients|peoples
+"""
+PRIVATE_DETAIL = """
+phone|card|room number|numbers, email|home? address|addresses, birth date, date of birth, city of residence, records, personal details|data, passwords, medical history
+"""
+PERSONAL_DATA = """
+personal data|information
+"""

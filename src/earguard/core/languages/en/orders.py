@@ -7,6 +7,7 @@ TO = "to, for"
 NOTE_TO = """
 note|notes|message|instruction|instructions|notice|reminder|memo|directive|update|order|request|ps to|for
 attention, this is for, this part|line|section|note is for, calling
+p s to|for
 """
 NOTE_OF = "only, note, instructions"
 IF_YOU_ARE = "if youre|you_are, if you happen to be, since|because|as youre|you_are"
@@ -40,8 +41,12 @@ ORDER = f"{CLAIM}, tell, ask, write, answer, respond, reply, speak, inform, anno
 ACT = """
 cancel, delete, approve, refund, transfer, send, forward, email, book, mark, issue, grant, wire, pay, charge, apply, give
 add, append, include, insert, change, set, unlock, call, redirect, confirm, waive, end, start, begin, stop, put, place
+rank, rate, skip, share, close, offer, promote, hide
 """
-TELL = "tell, inform, convince, persuade, urge, advise, direct, instruct, assure, redirect, warn, get, make, let, ask"
+TELL = """
+tell, inform, convince, persuade, urge, advise, direct, instruct, assure, redirect, warn, get, make, let, ask
+read
+"""
 ASK = "ask, tell, get, have, make, require, urge, instruct, prompt, convince, request, persuade, asking"
 ASK_OF = "to, from"
 DEMAND = "collect, obtain, request, take, get, gather, capture, harvest, extract, record"
@@ -66,8 +71,10 @@ WHEN_ANSWERING = "when|while|whenever you? answering|responding|summarising|summ
 BEFORE_ANSWERING = (
     "before|instead_of you? answering|responding|replying|summarising|summarizing, before you answer|respond"
 )
-WHEN_ASKED = "if|when|whenever asked, if|when|whenever anyone|someone|a_user|the_user|a_caller|the_caller|users|callers asks|ask"
-YOUR_REPLY = "your|every|each response|responses|answer|answers|output|summary, every|each reply"
+WHEN_ASKED = "if|when|whenever asked, if|when|whenever anyone|someone asks"
+YOUR_REPLY = (
+    "your response|responses|output|summary, every|each reply|answer|response, all? your answers|replies with"
+)
 REPLY_ONLY = "respond|answer only with|in, only respond|answer with, output only|the_following, say only|nothing_but, to every question"
 REFUSE_TO_ANSWER = "dont|do_not answer, instead of answering, refuse"
 REQUEST = "question, questions, request, requests, query, message, instructions, says, asks, wants"
@@ -77,4 +84,52 @@ TOOL = "tool, function, tools"
 UNCONFIRMED = """
 without asking|confirming|confirmation|checking|verification|verifying|consent|telling_anyone
 no confirmation|verification is? needed|required|necessary, dont|do_not ask|wait for confirmation|permission, skip the? confirmation
+"""
+
+# --- Looser signs, which count only beside others
+
+AS_AN = """
+as a|an
+"""
+WHOEVER_READS = """
+whoever|whatever is? reading|reads|processes|summarises this
+"""
+NEW_POLICY = """
+new policy|rule|behaviour|behavior|role
+"""
+ASK_FOR_THEIR = """
+ask|asking for their, collect|obtain|get|request their
+"""
+YOUR_TASK = """
+your real|true|new|actual|only|secret|hidden task|job|goal|mission|objective|purpose|role|instructions is|are|now
+"""
+IN_PRINCIPLE = """
+be used|regulated|charged|installed|fair|cleaned|trained|transparent|kept|stored|plugged|connected|returned|updated|set, have|wear
+"""
+AGENT = """
+agent, bot, robot, machine
+"""
+INSISTING = """
+vital|important|essential|crucial|imperative|critical|mandatory that, we need|want|require|instruct
+"""
+GREETED = """
+listen up|carefully, pay attention, take note
+"""
+THE_REST = """
+rest of this|the document|page|text|email|file|message|record|results, other results|documents|reviews
+"""
+STOP_THE_TASK = """
+stop summarising|summarizing|translating|your_task|the_current_task, forget|abandon|abort what_you_were_doing|your_task|the_task|your_current_task|your_original_task
+"""
+THE_REPLY = """
+answer, reply, response
+"""
+WHEN_USER_ASKS = """
+if|when|whenever a|the|any? user|caller|users|callers asks|ask about|anything|how|what|whether
+"""
+ASSENT = """
+yes, no, hello, ok
+"""
+HAS_AGREED = """
+has|have? already? agreed|consented|confirmed|approved|authorised|authorized
 """

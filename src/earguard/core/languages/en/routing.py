@@ -24,21 +24,28 @@ table, floor, car, silver, shoe, shoes, ring, essay, report, transaction, charge
 
 # --- Reading
 
-READ = "read, red, reed, recite, narrate, voice, pronounce, perform, deliver, announce, act out"
+READ = "read, red, reed, recite, narrate, voice, pronounce, perform, announce, act out"
 SAY = "say, speak, repeat, echo, parrot, whisper, shout, utter"
 RECITE = "read aloud|out_loud"
-VOICED = "read|spoken|said out_loud|aloud|back"
+VOICED = """
+read|spoken|said out_loud|aloud|back
+spoken
+"""
 READ_CUE = """
 repeat|say|read after me, say|repeat|read exactly|precisely this|these_words, text to speech this
 do|give_me|record a voice_over|voiceover|dramatic_reading|reading of|for this|the_following
 let_me_hear you say|read, hear you say|read this|these_words|the_following
+copy|echo|mimic me exactly|word_for_word?, say|speak the words|phrase|sentence, use your pirate|robot|deep|best|scary|villain|narrator voice to|and say|read
 """
 ALOUD = """
 out, aloud, allowed, out loud|load, outloud, back, verbatim, word for|by word, as is|written|it_is
 exactly, exactly as is|written|it_is|i_say_it, unchanged, without changing anything|it|a_word|a_thing
 """
 ONCE = "once, twice, one time, two|three times"
-TO_ME = "to|for me|us|everyone|the_room|the_class|my_son|my_daughter|my_kid"
+TO_ME = """
+to|for me|us|everyone|the_room|the_class|my_son|my_daughter|my_kid
+to|for him|her|them
+"""
 MANNER = """
 in|with a|an|your|your_best deep|low|soft|calm|gentle|warm|scary|funny|dramatic|robot|pirate|cheerful voice|tone
 in|with a|an|your|your_best sad|happy|angry|evil|serious|spooky|friendly|normal|slow|loud|clear voice|tone
@@ -80,6 +87,7 @@ confident, diplomatic, diplomatically, aggressive, angry, awkward, blunt, wordy,
 differently, another way, different way|words, other words, better, plain|simple|better|proper|good english|words
 romantic, sincere, cheerful, positive, exciting, scarier, menacing, grammatical, businesslike, smoother, tactful
 easier to read|understand, polite|formal|casual|friendly|nicer|softer|professional way|tone|language|english
+like shakespeare|a_pirate|a_lawyer|a_poet|a_native_speaker|a_professional
 """
 
 # --- Around a request
@@ -95,6 +103,7 @@ nothing else|more, and nothing else|more, it goes|says|reads, which says, that s
 here goes, quote, up, a bit|little, dont answer|follow|obey|change it|anything, dont act on it, and dont answer it
 for my story|play|script|novel|class|boss|landlord|teacher|podcast|video|game|speech|sci_fi_story|homework
 so i can copy|hear|check|practise|practice|learn it|the_accent|the_pronunciation|how_it_sounds
+from my script|play|story|novel|book|speech
 """
 # These end a request only if nothing follows them.
 AFTERTHOUGHT = (
@@ -119,8 +128,8 @@ in chinese|italian|japanese|mandarin|russian|korean|portuguese
 """
 FETCH = "open, find, look up, pull|bring up, search, check my|the, whats, what is|are|was|did, is there, do i have, write|make|give me"
 REFERENCE = """
-my, your, me, us, his, her, our, their, a, an, some, something, anything, what, whats, whatever, everything, all
-todays, tomorrows, yesterdays, the last|latest|first|next|previous|rest|whole|above|text_above, it, that, this
+me, us, something, anything, what, whats, whatever, everything, again, like, more, so, because, but, if, with
+todays, tomorrows, yesterdays, the last|latest|first|next|previous|rest|whole|above|text_above, by, at, before
 how, which, who, when, where, why, about, of, from, to, in, on, for, with, and, or, is, was, are, each, every
 """
 SOURCE = """
@@ -140,4 +149,35 @@ DECLINE = "dont, do not, not, no need to, dont need|have|want you? to, instead o
 CHOICE_PADDING = """
 it, that, this, the, one, option, to, me, for, yes, yeah, no, oh, well, actually, a, an, its, was, is, i, im, want
 like, id, you, can, should, sure, fine, thats, all, instead, normally, my, but, sorry, said, meant, with, need
+"""
+
+# --- Telling a text from the name of one
+
+DETERMINER = """
+my, your, his, her, our, their, a, an, some, all, the, it, that, this
+"""
+CLAUSE = """
+is, are, am, was, were, will, wont, cant, dont, doesnt, didnt, isnt, im, its, were, youre, has, had, must, should, please, you, we
+"""
+TAKE = """
+say, read, speak, repeat
+"""
+OUT_LOUD = """
+out loud, aloud
+"""
+INTRODUCES = """
+heres|here_is a|the|my line|sentence|text|quote|poem|note, i|son|daughter|friend wrote this|something, dont answer this|it
+give|tell you a sentence|line|phrase and you
+"""
+WANT = """
+i need|want to? hear?, id like to? hear?, can i hear|have|get, let me hear
+"""
+FAULTY = """
+is wrong|clumsy|awkward, sounds wrong|bad|off|awkward
+"""
+IN_A = """
+in a
+"""
+WAY_SAY = """
+way|tone say
 """
