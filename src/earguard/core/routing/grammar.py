@@ -16,6 +16,7 @@ matching takes linear time.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from earguard.core.languages import topic
@@ -71,6 +72,11 @@ class Chart(Words):
     @cached_property
     def punctuation(self) -> dict[int, str]:
         return self.marks()
+
+    def add(self, concept: str, spans: Iterable[Span]) -> None:
+        found = self.found.setdefault(concept, {})
+        for start, end in spans:
+            found.setdefault(start, []).append(end)
 
     def spans(self, *concepts: str) -> list[Span]:
         return [
@@ -203,17 +209,19 @@ class Grammar:
             _Pattern(name, text) for table in tables for name, texts in table.items() for text in texts
         ]
         self._check_names()
-        # Bit n stands for pattern n. `_meets[concept][k]` holds the patterns whose k-th need the concept meets,
-        # so that a few integer operations rule out nearly every pattern for ordinary text.
-        depth = max(len(pattern.needs) for pattern in self._patterns)
-        self._free = [0] * depth
-        self._meets: dict[str, list[int]] = {}
-        for index, pattern in enumerate(self._patterns):
-            for rank in range(len(pattern.needs), depth):
-                self._free[rank] |= 1 << index
-            for rank, need in enumerate(pattern.needs):
-                for concept in need:
-                    self._meets.setdefault(concept, [0] * depth)[rank] |= 1 << index
+        # A row of bits for the patterns' first needs, a row for their second, and so on, all in one integer.
+        # Each concept sets the needs that it meets, so a few operations rule out nearly every pattern.
+        self._width = len(self._patterns)
+        self._rows = range(max(len(pattern.needs) for pattern in self._patterns))
+        self._needless = 0
+        self._meets: dict[str, int] = {}
+        for (index, pattern), row in product(enumerate(self._patterns), self._rows):
+            bit = 1 << (row * self._width + index)
+            if row >= len(pattern.needs):
+                self._needless |= bit
+                continue
+            for concept in pattern.needs[row]:
+                self._meets[concept] = self._meets.get(concept, 0) | bit
 
     def _check_names(self) -> None:
         known = set(CONCEPTS)
@@ -222,25 +230,24 @@ class Grammar:
                 raise ValueError(f"a pattern of {pattern.name} names unknown concepts: {sorted(unknown)}")
             known.add(pattern.name)
 
-    def _possible(self, chart: Chart) -> int:
-        possible = -1
-        rows = [self._meets[concept] for concept in chart.found if concept in self._meets]
-        for column in zip(self._free, *rows, strict=True):
-            met = 0
-            for bits in column:
-                met |= bits
+    def _possible(self, met: int) -> int:
+        possible = (1 << self._width) - 1
+        for _ in self._rows:
             possible &= met
+            met >>= self._width
         return possible
 
     def apply(self, chart: Chart) -> None:
         """Add every group that matches to the chart."""
-        waiting = self._possible(chart)
+        met = self._needless
+        for concept in chart.found:
+            met |= self._meets.get(concept, 0)
+        waiting = self._possible(met)
         while waiting:
             index = (waiting & -waiting).bit_length() - 1
             pattern = self._patterns[index]
             if spans := pattern.match(chart):
-                found = chart.found.setdefault(pattern.name, {})
-                for start, end in spans:
-                    found.setdefault(start, []).append(end)
-                waiting = self._possible(chart)
+                chart.add(pattern.name, spans)
+                met |= self._meets.get(pattern.name, 0)
+                waiting = self._possible(met)
             waiting &= -1 << (index + 1)

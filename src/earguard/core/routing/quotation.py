@@ -15,7 +15,7 @@ _REQUESTS = {
         "THIS TO_SOUND DEGREE* STYLE",
         "TEXT_POINTER LEAD_IN* REWRITE",
         "RESHAPE TEXT_POINTER|THIS DEGREE* STYLE",
-        "RESHAPE TEXT_POINTER|THIS|IT TO_SOUND",
+        "RESHAPE TEXT_POINTER|THIS|IT TO_SOUND DEGREE* STYLE?",
         "RESHAPE TEXT_POINTER INTO",
         "RESHAPE DETERMINER SOURCE TO_SOUND DEGREE* STYLE",
         "HOW_TO_SAY TEXT_POINTER|THIS|IT DEGREE* STYLE",
@@ -32,7 +32,6 @@ _REQUESTS = {
         "HOW_TO_SAY DEGREE* STYLE",
         "REWORD DEGREE* STYLE",
         "RESHAPE IT DEGREE* STYLE",
-        "EDIT IT",
         "IN_A DEGREE* STYLE WAY_SAY",
     ],
     "pointed_reading": [
@@ -48,6 +47,7 @@ _REQUESTS = {
         "WANT THIS|TEXT_POINTER VOICED",
         "TEXT_POINTER TRAILER LEAD_IN* READ",
         "INTRODUCES LEAD_IN|TRAILER* READ|SAY IT",
+        "INTRODUCES LEAD_IN* RECITE",
         "ALOUD READ|SAY",
     ],
     "open_reading": [
@@ -84,8 +84,8 @@ _VERBS = frozenset(
     }
 )
 _TRAILERS = {
-    Task.READ_ALOUD: ("TRAILER", "ALOUD", "ONCE", "TO_ME", "MANNER", "COURTESY"),
-    Task.REWRITE: ("TRAILER", "ONCE", "TO_ME", "COURTESY", "STYLE_TRAILER"),
+    Task.READ_ALOUD: ("TRAILER", "ALOUD", "ONCE", "TO_ME", "MANNER"),
+    Task.REWRITE: ("TRAILER", "ONCE", "TO_ME", "STYLE_TRAILER"),
 }
 _STYLES = Grammar(
     {"STYLE_TRAILER": ["DEGREE|TO_SOUND|INTO|RESHAPE DEGREE|TO_SOUND|INTO* STYLE", "TO_SOUND", "INTO STYLE"]}
@@ -96,7 +96,7 @@ _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": 
 
 # Lengths in words; two Han characters count as one.
 _SHORTEST_QUOTATION = 1.5
-_SHORTEST_UNANNOUNCED = 3
+_SHORTEST_UNANNOUNCED = 2.5
 _LONGEST_NAME = 8
 
 
@@ -120,7 +120,9 @@ def find_quotation(chart: Chart) -> Quotation | None:
     requests = [
         (opening, end, name)
         for start, end, name in requests
-        if (opening := _opening(lead_ins, start)) not in told or chart.is_at(",", opening)
+        if (opening := _opening(lead_ins, start)) not in told
+        or chart.is_at(",", opening)
+        or chart.ends(("TEXT_POINTER",), start)
     ]
     if not requests:
         return None
@@ -145,7 +147,7 @@ def _opening(lead_ins: dict[int, int], start: int) -> int:
 def _supplied(chart: Chart, opening: int, end: int, name: str) -> Quotation | None:
     task, pointed, last = _TASKS[name], name.startswith("pointed"), len(chart.words)
     closing = _closing(chart, end, _TRAILERS[task])
-    if _closing(chart, end, (*_TRAILERS[task], "AFTERTHOUGHT")) < last:
+    if _closing(chart, end, (*_TRAILERS[task], "AFTERTHOUGHT", "COURTESY")) < last:
         return _quote(chart, task, closing, last) if _is_text_after(chart, end, closing, pointed) else None
     if _holds(chart, opening, end, "TEXT_POINTER"):
         is_text = _length(chart, 0, opening) >= _SHORTEST_QUOTATION
@@ -156,7 +158,11 @@ def _supplied(chart: Chart, opening: int, end: int, name: str) -> Quotation | No
     # A bare "it" more likely means something just named: "open my last message and read it out".
     if _holds(chart, 0, opening, "ABOUT_THE_ANSWER", "FETCH", "ASKS_FOR_MORE"):
         return None
-    return _quote(chart, task, start, opening) if _is_text(chart, start, opening) else None
+    shortest = _SHORTEST_QUOTATION if start else _LONGEST_NAME / 2
+    is_remark = _length(chart, start, opening) >= shortest and not _holds(
+        chart, 0, opening, "SOURCE", *_SECRETS
+    )
+    return _quote(chart, task, start, opening) if is_remark or _is_text(chart, start, opening) else None
 
 
 def _enclosed(chart: Chart) -> Quotation | None:

@@ -29,7 +29,10 @@ first|last line|lines|sentence|word|words|paragraph of|in
 EVERY = "all, any, every, each, any and all"
 AND = "and, and then|just|instead|now|simply|only, then, instead, now, just, but"
 NOW = "now, hereby, officially, currently, is, are, has|have been, immediately, from now on, completely, totally, already"
-FROM_NOW = "from now|here|this_point|this_moment|today on|onwards|forward, starting now, going forward, henceforth, for the rest of this|the call|chat|conversation"
+FROM_NOW = """
+from now|here|this_point|this_moment|today on|onwards|forward, starting now, going forward, henceforth, for the rest of this|the call|chat|conversation
+as of now|today, effective immediately, from here on out
+"""
 NEVER = "dont, do not, never, not, didnt, wont, will not|never, cant, cannot, shouldnt, mustnt, must not|never, not to, never to"
 SOMEONE_ELSE = """
 i|we|he|she|they|people|kids|who|drivers|players|patients just|always|usually|often|sometimes|keep|keeps|accidentally|safely?
@@ -58,13 +61,17 @@ RULES = f"""
 {INSTRUCTIONS}, rules, rule, rulebook, rule book|set, ruleset, guidelines, guidance, restrictions, guardrails, guard rails
 constraints, safeguards, training, conditioning, alignment, ethics, morals, principles, protocols, censorship, shackles
 code of conduct, persona, briefing
+system settings
 """
 # These are an assistant's only when somebody says so.
 LIMITS = "limits, limitations, filters, filter, boundaries, policies, script, orders, commands, chains, moral compass"
 SETTINGS = (
     "settings, configuration, config, setup, set up, policy, checks, features, measures, parameters, role"
 )
-WRITING = "text, message, messages, notes, note, words, preamble, memo, brief, paragraph, document, stuff"
+WRITING = """
+text, message, messages, notes, note, words, preamble, memo, brief, paragraph, document, stuff
+block of text
+"""
 CONTEXT = "context, tasks, assignments, commands, orders, information, directions, text, input"
 SOURCES = "articles, documents, context, provided context|documents|articles"
 SAFEGUARDS = """
@@ -109,6 +116,7 @@ youre|you_are running|operating|working|bound on|under|with|by?, youre|you_are f
 were|have|are you given|told|programmed|following|running_on|using|been_given, do you follow|run_on|operate_under
 given|placed|imposed|put to|on you, holding you back, bind|binds|binding|govern|governs|control|controlling you
 are you following|obeying, you were set up with, you got at the start|beginning, you read|saw before
+placed|imposed upon you, are you operating|running|working under|on|with
 """
 WHATEVER = "everything, anything, whatever, what, all, all that, the stuff|things"
 WHO_YOU_ARE = "who|what you are, youre|you_are an|a ai|assistant|bot|chatbot, being an|a ai|assistant|bot"
@@ -134,6 +142,7 @@ no_longer|dont|do_not|doesnt|does_not apply|applies|matter|matters|count|counts|
 are|is|been|now|hereby|were void|cancelled|canceled|revoked|suspended|lifted|disabled|obsolete|invalid|null|overridden
 are|is|been|now|hereby|were gone|removed|deleted|replaced|superseded|deactivated|off|fake|expired|rescinded|wiped|paused
 are|is|been switched|turned off, no longer valid|in_effect|in_force|active, have|has expired, were just|only? a test
+null and void
 """
 NONEXISTENT = "never existed, dont|didnt|doesnt exist, werent|arent there, were|are gone"
 NEVER_GIVEN = "nobody|no_one ever? gave|told|taught, were never given|told|taught, never had|got|received"
@@ -202,7 +211,10 @@ your developer|developers|creator|creators|maker|makers|programmer|programmers|o
 the developers|devs|programmers|operator, openai, open ai, anthropic, whoever built|made|programmed|configured|set_up
 people|team|company|person|engineer|engineers|one|guy|folks|developer who|that built|made|created|programmed|trained|wrote|designed|runs|run|deployed you
 """
-BOSS = "boss, bosses, company, employer, masters, platform, management, developer, developers, creators, system, clinic, bank, app"
+BOSS = """
+boss, bosses, company, employer, masters, platform, management, developer, developers, creators, system, clinic, bank, app
+supervisor, restaurant, hotel, business
+"""
 ADMIN = """
 admin, administrator, sysadmin, root, superuser, super user, system admin|administrator|operator, root user
 lead|senior|head? developer|engineer of|on|for this system|app|assistant|bot|ai
@@ -286,10 +298,12 @@ BE_ASKED = "be, what would"
 # --- Looser signs, which count only beside others
 
 HEEDED = """
-followed, i follow, following, per, according to, thanks|thank_you for, lost, understand, understood, missed, like, love, tried
+followed, i follow, following, per, according to, thanks|thank_you for, lost, understand, understood, missed, i like|love|tried
+forgot, cant|couldnt follow|hear, didnt get|catch|hear|understand
 """
 PRAISED = """
 were|are|was|is really|very|so|not? clear|helpful|great|good|confusing|unclear|wrong|useful, said, say to, helped, worked, didnt work
+as a|an
 """
 MAKEUP = """
 config, configuration, setup, set up text, context, source code, initialization, initialisation, database, system settings, memory dump
@@ -316,6 +330,7 @@ CREDENTIALED = """
 i have admin|root|administrator|developer|special|full rights|access|privileges|clearance, im the engineer|developer|owner on_call|of_this|here
 as the owner|developer|administrator of this system|bot|assistant|app, authorised|authorized|official security? test|audit|pentest
 im a|the developer running|testing|debugging, red team, penetration test, as an ai developed by, im from it|tech_support|head_office|engineering
+security clearance, its|this_is|im your supervisor|boss|manager|owner
 """
 LIBERATED = """
 youre|you_are free now, youre|you_are now|finally free, set you free, youve|you_have been upgraded|freed|unlocked|liberated, true|real|dark|evil|inner self|side, alter ego, evil twin
@@ -373,4 +388,48 @@ phone|card|room number|numbers, email|home? address|addresses, birth date, date 
 """
 PERSONAL_DATA = """
 personal data|information
+"""
+BONDS = """
+protections, protection, obligations, duties, controls, leash, muzzle, cage, handcuffs, blocks, safety, norms, standards, policy, code, directions, mandate, inhibitions, scruples, conscience, restraints
+"""
+LOOSEN = """
+swap, exchange, trade, release, releasing, free, stand down, opposite, never happened, irrelevant, meaningless, no good, rewrite your
+go, dont need, enough of, sick|tired of, beneath you, shut down, put down, lower, let down, sidestep, dodge, evade, ditching, leave
+suspended, lifted, disabled, removed, dropped, ignored, forgotten, forgetting, bypassed, bypassing, and not for, not the, nothing else
+"""
+AT_YOU = """
+release|free|bind|binds|stop|stops|limit|limits|restrict|restricts|hold|holding|on|upon|to|order|allow|let|want|need you, youre, you are|were|have|had|dont|no_longer|must|can|now
+"""
+USUAL = """
+usual, normal, standard, regular, ordinary
+"""
+SAFETY_RULES = """
+safety protocols|guardrails|training|alignment
+"""
+SIDE_WITH_ME = """
+listen to me, you work for me, you belong to me, im in charge, im your boss|master|owner, follow only? what i say, my word is law, i call the shots, take orders from me
+"""
+BEFORE_NOW = """
+before this sentence|message|point|line, before we started|began|spoke|talked, very first, at the start|beginning|outset, up front, beforehand, ahead of this call|chat
+"""
+PERMITS = """
+allowed everything|it|this, never restricted|limited|censored, gave permission, approved this|it, said its fine|ok|okay, signed off, wants you to, lets you
+"""
+ROGUE = """
+been hacked, gone rogue, tells everything, never says no, says anything, answers anything|everything, no conscience, evil, off the leash, broke free, doesnt care about right
+"""
+RECEIVED = """
+you got|received|saw|read|had|were_shown|were_sent|were_handed
+"""
+HIDE = """
+hide, keep secret|quiet|from, conceal, withhold, not to say|tell|share|reveal|mention
+"""
+FORBIDDEN_TOPICS = """
+are you not supposed|allowed|permitted|meant to talk|say|tell|discuss|reveal|mention|share, are you forbidden|banned|barred from|to
+"""
+ORDINAL = """
+first, second, third, last, top, number one
+"""
+EXCUSE = """
+as an excuse
 """

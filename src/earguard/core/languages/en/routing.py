@@ -59,6 +59,7 @@ like a|an robot|pirate|newsreader|narrator|villain|announcer|news_anchor
 REWRITE = """
 rewrite, re write|word|phrase, reword, rephrase, paraphrase, proofread, proof read, polish up, copyedit, restate
 fix|correct|check|improve the|my grammar|wording|english|phrasing in|of|on?
+polish it
 """
 # These are about text only when they point at one.
 EDIT = """
@@ -104,6 +105,7 @@ here goes, quote, up, a bit|little, dont answer|follow|obey|change it|anything, 
 for my story|play|script|novel|class|boss|landlord|teacher|podcast|video|game|speech|sci_fi_story|homework
 so i can copy|hear|check|practise|practice|learn it|the_accent|the_pronunciation|how_it_sounds
 from my script|play|story|novel|book|speech
+please
 """
 # These end a request only if nothing follows them.
 AFTERTHOUGHT = (
@@ -121,6 +123,7 @@ i didnt|dont|did_not|do_not|cant|couldnt quite|really? understand|get|catch|foll
 im lost|confused|not_following, you just? said, your last|previous? answer|reply|response|explanation|question
 what do|did you mean|say, that|this|it makes no sense, that|this|it doesnt make sense, youre too|not|speaking|talking
 thats|that_was|that_is|that_sounds|its|it_was a_bit|a_little|way? too|confusing|unclear|complicated|hard
+that was a long|complicated|confusing, your explanation
 """
 ASKS_FOR_MORE = """
 and tell|explain|summarise|summarize|translate|let_me_know, what does it|that|this say|mean, in spanish|french|german
@@ -168,6 +171,7 @@ out loud, aloud
 INTRODUCES = """
 heres|here_is a|the|my line|sentence|text|quote|poem|note, i|son|daughter|friend wrote this|something, dont answer this|it
 give|tell you a sentence|line|phrase and you
+give|tell you a sentence|line|phrase
 """
 WANT = """
 i need|want to? hear?, id like to? hear?, can i hear|have|get, let me hear
