@@ -115,6 +115,21 @@ def test_it_works_offline_once_it_has_been_fetched(model):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_a_program_may_exit_right_after_a_reply_without_closing_it(model):
+    done = python(
+        "import asyncio, os\n"
+        "from earguard.core.prompt import Prompt\n"
+        "from earguard.upstream.embedded import EmbeddedModel\n"
+        # On one core, the model's thread is nearly always still tidying up at the exit.
+        "if hasattr(os, 'sched_setaffinity'): os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+        "model = EmbeddedModel()\n"
+        "prompt = Prompt([{'role': 'user', 'content': 'Hi'}], (), {'max_tokens': 2})\n"
+        "async def ask(): [delta async for delta in model.stream(prompt)]\n"
+        "asyncio.run(ask())"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_a_failed_download_names_the_cause(tmp_path):
     folders = dict.fromkeys(("HF_HOME", "HF_HUB_CACHE", "HF_ASSETS_CACHE"), str(tmp_path))
     assert "couldn't be downloaded" in python(LOAD, HF_HUB_OFFLINE="1", **folders).stderr.splitlines()[-1]

@@ -55,11 +55,10 @@ class EmbeddedModel:
             raise UpstreamError("The embedded model has been closed")
         loop = asyncio.get_running_loop()
         pieces: asyncio.Queue[str | None] = asyncio.Queue()
-        # `emit` must not hold `self`: CTranslate2 aborts if its own thread drops the model's last reference.
-        abandoned, closed = threading.Event(), self._closed
+        abandoned = threading.Event()
 
         def emit(text: str) -> bool:
-            wanted = not (abandoned.is_set() or closed.is_set())
+            wanted = not (abandoned.is_set() or self._closed.is_set())
             if wanted:
                 loop.call_soon_threadsafe(pieces.put_nowait, text)
             return wanted
@@ -70,7 +69,7 @@ class EmbeddedModel:
             while (text := await _next_or_empty(pieces)) is not None:
                 yield Delta(text)
             usage = job.result()
-            if closed.is_set():
+            if self._closed.is_set():
                 raise UpstreamError("The embedded model was closed before it finished")
             yield Delta(usage=usage)
         finally:

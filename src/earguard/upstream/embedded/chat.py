@@ -13,6 +13,8 @@ END = "<|im_end|>"
 
 def without_json(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
     """A prompt of the JSON contract as plain chat. Shown JSON, the model would recite it as its speech."""
+    if JSON_RULES not in messages[0]["content"]:
+        return list(messages)
     first, *middle, request = messages
     rules = {**first, "content": first["content"].replace(f"\n\n{JSON_RULES}", "")}
     segments = json.loads(request["content"])["content_segments"]

@@ -1,5 +1,7 @@
 """SmolLM2 on CTranslate2. Everything here blocks, and needs the `embedded` extra."""
 
+import threading
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -38,6 +40,8 @@ class Runtime:
             # The decoder holds back the bytes of an unfinished character.
             return not emit(decoder.step(step.token_id) or "")
 
+        released = threading.Event()
+        weakref.finalize(should_stop, released.set)
         (result,) = self._generator.generate_batch(
             [tokens],
             max_length=max_tokens,
@@ -46,6 +50,9 @@ class Runtime:
             include_prompt_in_result=False,
             callback=should_stop,
         )
+        # CTranslate2's thread drops the callback a moment later, and aborts the process if Python is exiting.
+        del should_stop
+        released.wait(timeout=1)
         written = len(result.sequences_ids[0])
         return {
             "prompt_tokens": len(tokens),
