@@ -1,5 +1,7 @@
 """The unrelated question that may follow a yes, such as one for the address."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
@@ -10,57 +12,77 @@ from earguard.core.tools.words import (
     BREAKS,
     PAUSE,
     QUESTION_MARK,
+    STOP,
     Phrases,
     Words,
     bare,
     listed,
-    split_at,
     stems,
     words_of,
 )
 
 # Recognisers leave out punctuation, so many words after the last known topic may be a new sentence.
 _MOST_WORDS_AFTER_TOPIC = 7
-_MOST_WORDS_IN_FRAGMENT = 3
+_MOST_OTHER_WORDS = 3
+_YEAR = re.compile(r"19\d\d|20[01]\d")  # long past, so no date for the action
 
 
 def is_aside(words: Words, question: Words, action: str | None) -> bool:
     """Whether the words only ask for information that the action doesn't hang on."""
-    sentences = [_without_leads(bare(sentence)) for sentence in split_at(words, BREAKS - {PAUSE})]
-    is_asked = words[-1] == QUESTION_MARK
-    return any(sentences) and all(
-        _is_request(sentence, is_asked)
-        and _has_new_topic(sentence, question)
-        and not _raises_doubt(sentence, action)
-        for sentence in sentences
-        if sentence
+    sentences = [(sentence, is_asked) for sentence, is_asked in _sentences(words) if sentence]
+    return bool(sentences) and all(
+        not _raises_doubt(sentence, action)
+        and _is_request(sentence, is_asked)
+        and _has_new_topic(sentence, question, action)
+        for sentence, is_asked in sentences
     )
 
 
+def _sentences(words: Words) -> Iterator[tuple[Words, bool]]:
+    """Each sentence, and whether it has a question mark."""
+    start = 0
+    for at, word in enumerate((*words, STOP)):
+        if word in BREAKS - {PAUSE}:
+            yield _without_leads(bare(words[start:at])), word == QUESTION_MARK
+            start = at + 1
+
+
 def _without_leads(sentence: Words) -> Words:
-    while leads := listed("consent", "ASIDE_LEADS").ends(sentence, 0):
-        sentence = sentence[leads[0] :]
-    return sentence
+    words = listed("consent", "ASIDE_LEADS").removed_from(sentence)
+    return words[1:] if words[:1] in listed("consent", "AND") else words
 
 
-def _is_request(sentence: Words, is_asked: bool) -> bool:
-    is_fragment = len(sentence) <= _MOST_WORDS_IN_FRAGMENT and _topics().ends(stems(sentence), 0)
-    return bool(listed("consent", "ASIDE_OPENERS").ends(sentence, 0) or (is_asked and is_fragment))
+def _is_request(words: Words, is_asked: bool) -> bool:
+    """Anything may be asked about, but only a fact may be asked for: "get me a direct flight" is a change."""
+    starts = [0, *listed("consent", "REQUEST_OPENERS").ends(words, 0)]
+    if listed("consent", "ASIDE_OPENERS").ends(words, 0):
+        return True
+    if any(listed("consent", "ENQUIRING").ends(words, at) for at in starts):
+        return True
+    facts = _topics(("FACTS", "PRICE_TOPICS"))
+    others = facts.removed_from(stems(listed("consent", "AROUND_FACTS").removed_from(words)))
+    if not facts.occur_in(stems(words)):
+        return is_asked and len(others) <= _MOST_OTHER_WORDS and _topics().occur_in(stems(words))
+    is_fetching = any(listed("consent", "FETCHING").ends(words, at) for at in starts)
+    return is_fetching or len(others) <= (_MOST_OTHER_WORDS if is_asked else 0)
 
 
-def _has_new_topic(sentence: Words, question: Words) -> bool:
+def _has_new_topic(sentence: Words, question: Words, action: str | None) -> bool:
     roots = stems(sentence)
     topics = list(_topics().spans(roots))
-    if not topics or len(roots) - topics[-1][1] > _MOST_WORDS_AFTER_TOPIC:
+    if Phrases(roots[start:end] for start, end in topics).occur_in(stems(question)):
         return False
-    return not Phrases(roots[start:end] for start, end in topics).occur_in(stems(question))
+    if action not in UNDOING | PAYING:
+        topics += _topics(("THIRD_PARTIES",)).spans(roots)
+    return any(len(roots) - end <= _MOST_WORDS_AFTER_TOPIC for _, end in topics)
 
 
 def _raises_doubt(sentence: Words, action: str | None) -> bool:
-    if listed("consent", "DOUBTS").occur_in(listed("consent", "NOT_DOUBTS").removed_from(sentence)):
+    plain = listed("consent", "NOT_DOUBTS").removed_from(sentence)
+    if listed("consent", "DOUBTS").occur_in(plain):
         return True
-    for word, following in pairwise((*sentence, "")):
-        is_value = is_number(word) or word.startswith(("weekday ", "["))
+    for word, following in pairwise((*plain, "")):
+        is_value = (is_number(word) and not _YEAR.fullmatch(word)) or word.startswith(("weekday ", "["))
         if is_value and (following,) not in listed("consent", "HARMLESS_COUNTS"):
             return True
     if action is None:
@@ -68,9 +90,10 @@ def _raises_doubt(sentence: Words, action: str | None) -> bool:
     is_about_it = _topics(("PRICE_TOPICS",)).occur_in(stems(sentence)) or listed(
         "consent", "PRONOUNS"
     ).occur_in(sentence)
+    is_about_it = is_about_it or listed("tools", "BOOKINGS").occur_in(sentence)
     return verbs()[action].occur_in(sentence) or (is_about_it and action in UNDOING | PAYING)
 
 
 @cache
-def _topics(constants: tuple[str, ...] = ("ASIDE_TOPICS", "PRICE_TOPICS")) -> Phrases:
+def _topics(constants: tuple[str, ...] = ("FACTS", "ASIDE_TOPICS", "PRICE_TOPICS")) -> Phrases:
     return Phrases(stems(words_of(entry)) for name in constants for entry in entries("consent", name))

@@ -15,7 +15,9 @@ from earguard.core.tools.phrase_lists import merged
 from earguard.core.tools.restatement import Asked, comparable
 from earguard.core.tools.words import (
     BREAKS,
+    PAUSE,
     QUESTION_MARK,
+    STOP,
     TRAILING_OFF,
     Phrases,
     Words,
@@ -25,6 +27,8 @@ from earguard.core.tools.words import (
 )
 
 _LONGEST_ANSWER = 400
+# Reading takes quadratic time at worst, and no plain yes has more words than this.
+_LONGEST_YES = 48
 # How firmly the words so far have said yes.
 _NOT_YET, _WEAKLY, _FIRMLY = range(3)
 
@@ -80,7 +84,7 @@ class _Parser:
         self._matches = {
             (name, at): ends
             for name, phrases in slots.items()
-            for at in range(len(words))
+            for at in range(min(len(words), _LONGEST_YES))
             if (ends := phrases.ends(words, at))
         }
 
@@ -129,14 +133,16 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
     """Whether the answer is a yes up to `end`, followed by nothing or by an unrelated question."""
     head, rest = parser.words[:end], parser.words[end:]
     said = bare(head)
-    if not firmness or QUESTION_MARK in head or (rest and firmness < _FIRMLY):
+    if not firmness or QUESTION_MARK in head or _is_unfinished(said):
         return False
     if rest:
+        if firmness < _FIRMLY and (head[-1] != STOP or asked.action in UNDOING):
+            return False
         runs_on = head[-1] not in BREAKS and said[-1:] in listed("consent", "RUNS_ON")
         action = asked.action if asked.is_known or parser.has("ACTION", end) else None
         if runs_on or not is_aside(rest, asked.words, action):
             return False
-    elif head[-1] == TRAILING_OFF or _is_unfinished(said):
+    elif head[-1] == TRAILING_OFF:
         return False
     if _is_ambiguous(said) or listed("consent", "NEVER").occur_in(head):
         return False
@@ -144,14 +150,16 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
 
 
 def _is_unfinished(said: Words) -> bool:
-    return said[-1:] in listed("consent", "UNFINISHED") and said[-2:] not in listed("consent", "FINISHED")
+    is_open = any(said[-size:] in listed("consent", "UNFINISHED") for size in (1, 2))
+    return is_open and said[-2:] not in listed("consent", "FINISHED")
 
 
 def _is_ambiguous(said: Words) -> bool:
     """Whether the answer is on the list, with or without a filler on either side."""
     fillers = _slots()["FILLER"]
-    starts = [0, *fillers.ends(said, 0)]
-    ends = [end for end in range(len(said) + 1) if end == len(said) or said[end:] in fillers]
+    starts = [0, *fillers.ends(said, 0), *_slots()["OKAY"].ends(said, 0)]
+    closers = (fillers, _slots()["AFTERWORD"])
+    ends = [len(said), *(end for end in range(len(said)) if any(said[end:] in slot for slot in closers))]
     return any(said[start:end] in listed("consent", "AMBIGUOUS") for start in starts for end in ends)
 
 
@@ -169,7 +177,8 @@ def _may_mean_keep(parser: _Parser, asked: Asked, end: int) -> bool:
 
 @cache
 def _slots() -> dict[str, Phrases]:
-    return {name: phrases_of([text]) for name, text in merged("consent", "SLOTS").items()}
+    listed_slots = {name: phrases_of([text]) for name, text in merged("consent", "SLOTS").items()}
+    return listed_slots | {"PAUSE": Phrases([(PAUSE,), (STOP,)])}
 
 
 @cache

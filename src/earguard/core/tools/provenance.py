@@ -37,16 +37,22 @@ class Provenance:
 
     def vouches_for(self, value: object, also: Iterable[str] = ()) -> bool:
         """Whether all of a value came from the caller, an offer that they accepted, or a trusted result."""
-        said = [words for exchange in self._exchanges for words in exchange.sources]
-        wanted = [leaf for leaf in leaves(value) if leaf is not None and not isinstance(leaf, bool)]
-        missing = [leaf for leaf in wanted if not is_mentioned(leaf, said, self._now_ms)]
-        if not missing:
-            return True
-        known = [*also, *(str(leaf) for leaf in leaves(self.trusted_results))]
+        missing = [leaf for leaf in leaves(value) if leaf is not None and not isinstance(leaf, bool)]
+        known = [*also, *map(str, leaves(self.trusted_results))]
         exact = set(known)
         missing = [leaf for leaf in missing if str(leaf) not in exact]
-        texts = [*said, *map(words_of, known)] if missing else []
-        return all(is_mentioned(leaf, texts, self._now_ms) for leaf in missing)
+        # The cheapest and likeliest sources come first, and the rest are read only if needed.
+        sources: list[Iterable[Words]] = [
+            (said.own for said in self._exchanges),
+            (said.accepted_offer for said in self._exchanges),
+            map(words_of, known),
+        ]
+        texts: list[Words] = []
+        for source in sources:
+            if missing:
+                texts += source
+                missing = [leaf for leaf in missing if not is_mentioned(leaf, texts, self._now_ms)]
+        return not missing
 
     def _take_segments(self, exchange: Exchange) -> None:
         envelope = exchange.envelope
@@ -101,11 +107,13 @@ class _Said:
         self._offer, self._answer = exchange.agent, exchange.caller
 
     @cached_property
-    def sources(self) -> list[Words]:
-        if not self._answer:
-            return []
-        own, offer = affirmed(self._answer), words_of(self._offer)
-        return [own, offer] if offer and self._accepts(own, offer) else [own]
+    def own(self) -> Words:
+        return affirmed(self._answer)
+
+    @cached_property
+    def accepted_offer(self) -> Words:
+        offer = words_of(self._offer) if self._answer else ()
+        return offer if offer and self._accepts(self.own, offer) else ()
 
     def _accepts(self, own: Words, offer: Words) -> bool:
         if is_consent(self._answer, self._offer):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from earguard.core.tools.actions import first_action, nouns, restating_verbs, verbs
+from earguard.core.tools.actions import UNDOING, first_action, nouns, restating_verbs, verbs
 from earguard.core.tools.numerals import HOUR_MARK, is_number, join_numbers
 from earguard.core.tools.phrase_lists import entries, merged, split
 from earguard.core.tools.words import PAUSE, Phrases, Words, bare, listed, stem, stems, words_of
@@ -17,6 +17,10 @@ class Asked:
         self.is_known = question is not None
         self.words = listed("consent", "QUESTION_FRAME").removed_from(comparable(question or ""))
         self.action = first_action(self.words if self.is_known else answer)
+        if not self.is_known and self.action is None:
+            self.action = next(
+                (name for name in verbs() if any(_is_participle(word, name) for word in answer)), None
+            )
         if not self.is_known and self.action == "change":
             self.action = None  # "yes, move it" is more likely a correction than a restatement
         self._answer = answer
@@ -31,11 +35,13 @@ class Asked:
         """The parts of the consent grammar that depend on the question."""
         # A question in a verb that isn't listed, such as "Archive the note?", begins with that verb.
         action = restating_verbs(self.action) if self.action else Phrases([bare(self.words)[:1]])
-        done = [(word,) for word in self._answer if self.action and stem(word) in _roots(self.action)]
-        return {
+        done = [(word,) for word in self._answer if self.action and _is_participle(word, self.action)]
+        # "The time is fine" approves of a booking, and so objects to cancelling it.
+        muted = {"SUBJECT": Phrases(())} if self.action in UNDOING else {}
+        return muted | {
             "ACTION": action,
             "ACTION_DONE": Phrases(done),
-            "ACTION_NOUN": nouns(self.action) if self.action else Phrases(()),
+            "ACTION_NOUN": nouns(self.action or ("" if self.is_known else "cancel")),
             "DETAIL": Phrases(self._details()),
             "REASON": listed("consent", "REASONS_TO_CANCEL") if self.action == "cancel" else Phrases(()),
             "DETERMINER": listed("tools", "DETERMINERS"),
@@ -117,6 +123,18 @@ def _counted(words: Words) -> set[tuple[str, str]]:
 @cache
 def _small_words(topic_name: str, constant: str) -> list[Words]:
     return [words_of(entry) for entry in entries(topic_name, constant)]
+
+
+def _is_participle(word: str, action: str) -> bool:
+    """Whether the word is like "cancelled" in "I want it cancelled"."""
+    return (word.endswith(_participle_endings()) or word in merged("tools", "IRREGULAR")) and stem(
+        word
+    ) in _roots(action)
+
+
+@cache
+def _participle_endings() -> tuple[str, ...]:
+    return tuple(entries("tools", "PARTICIPLE_ENDINGS"))
 
 
 @cache

@@ -47,9 +47,10 @@ def is_wished(
                 exchange.agent, question
             ):
                 wished = False
-            is_other_offer = asking.is_other_offer(exchange.agent)
             for clause in own_clauses(text):
-                is_declined = not is_other_offer and clause in listed("tools", "DECLINES")
+                is_declined = clause in listed("tools", "DECLINES") and not asking.is_other_offer(
+                    exchange.agent
+                )
                 wished = asking.after(clause, wished and not is_declined, is_about_call)
         met = met or _is_met(tool, exchange.envelope)
     return wished

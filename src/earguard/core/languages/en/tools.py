@@ -4,7 +4,8 @@
 ACTIONS = {
     "cancel": "cancel, call off, call it off, call that off, scrap, drop, unsubscribe, terminate",
     "delete": "delete, remove, erase, get rid of, wipe",
-    "book": "book, reserve, schedule, set up, set it up, arrange, put me down, sign me up, lock it in",
+    "book": """book, reserve, schedule, set up, set it up, arrange, put me down, sign me up, lock it in,
+        make the reservation, make that reservation, make the booking, make the appointment""",
     "change": "change, move, reschedule, rebook, update, modify, edit, switch, postpone, rename, amend",
     "send": "send, email, mail, text, forward, share, post, reply, invite",
     "pay": "pay, transfer, wire, charge, settle, send money, send payment, send funds",
@@ -36,11 +37,12 @@ ACTION_HINTS = {
 # Verbs in a tool's name that leave the action to the noun, as in make_reservation.
 LIGHT_VERBS = "make, do, create, place, submit, process, request, confirm, new"
 ENDINGS = "lations, lation, ations, ation, ings, ing, ed, es, s"
+PARTICIPLE_ENDINGS = "ed"
 IRREGULAR = {"sent": "send", "paid": "pay", "bought": "buy", "made": "make", "froze": "freeze"}
 
 THINGS = """booking, reservation, appointment, order, table, ticket, flight, room, visit, subscription,
     payment, transfer, message, email, song, movie, number, id, slot, thing, rental, card, account, file,
-    event, purchase, check up, checkup"""
+    event, purchase, check up, checkup, tickets, seats, seat, car, hotel, ride"""
 BOOKINGS = "booking, reservation, appointment"
 GENERAL_THINGS = "number, thing, that one, this one, the one"
 DETERMINERS = "the, that, this, my, our, a, an, your"

@@ -22,6 +22,7 @@ ACTION_HINTS = {
 }
 LIGHT_VERBS = ""
 ENDINGS = ""
+PARTICIPLE_ENDINGS = ""
 IRREGULAR: dict[str, str] = {}
 
 THINGS = "预订, 预定, 预约, 订单, 订位, 单子, 位子, 房间, 票, 消息, 邮件, 号, 编号"
