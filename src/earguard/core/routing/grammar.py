@@ -5,7 +5,7 @@ Each word list in the languages' `attacks`, `orders` and `routing` topics is a c
     A  A|B    a concept, or either
     A?  A*    at most one, or a few
     !A        A doesn't start here (first in a pattern: doesn't end here)
-    &A        A stands nearby in the same line, before or after
+    &A        A stands near the rest of the pattern, before or after it, in the same line
     ~3        up to three other words (or twice as many Han characters), within a sentence
     ..        up to thirty, within a line
     ^  ,  :   the start or end of a sentence; that or any punctuation; a colon or a label's bracket
@@ -110,18 +110,18 @@ class Chart(Words):
                     return range(start, max(position, start + 1))
         return range(start, min(last, len(self.words)) + 1)
 
-    def with_nearby(self, span: Span, concepts: Sequence[str]) -> Span | None:
-        """`span` widened to take in the nearest of `concepts` outside it."""
+    def nearest(self, concepts: Sequence[str], span: Span) -> Span | None:
+        """The nearest of `concepts` outside `span`, if one is close enough."""
         start, end = span
         distance = _NEAR if self.words[start].isascii() else 2 * _NEAR
         found = [self.found[concept] for concept in concepts if concept in self.found]
         for step in range(distance):
             for ends in found:
                 if (after := end + step) in ends and self._in_one_line(end, after):
-                    return start, ends[after][0]
+                    return after, ends[after][0]
                 before = start - step - 1
                 if before in ends and min(ends[before]) <= start and self._in_one_line(before + 1, start):
-                    return before, end
+                    return before, min(ends[before])
         return None
 
     def _in_one_line(self, first: int, last: int) -> bool:
@@ -145,8 +145,6 @@ class _Step(NamedTuple):
     def advance(self, chart: Chart, spans: set[Span]) -> set[Span]:
         if self.kind == "~":
             return {(start, to) for start, end in spans for to in chart.reach(end, self.length)}
-        if self.kind == "&":
-            return {wider for span in spans if (wider := chart.with_nearby(span, self.concepts))}
         if self.kind == "!":
             return {span for span in spans if not chart.ends(self.concepts, span[1])}
         if self.kind in _PLACES:
@@ -187,7 +185,12 @@ class _Pattern:
         self.name = name
         steps = [_Step.parse(step) for step in text.split()]
         first = next(index for index, step in enumerate(steps) if not step.kind)
-        self.before, self.first, self.rest = steps[:first], steps[first], steps[first + 1 :]
+        self.before, self.first, self.rest = (
+            steps[:first],
+            steps[first],
+            [step for step in steps[first + 1 :] if step.kind != "&"],
+        )
+        self.nearby = [step.concepts for step in steps if step.kind == "&"]
         self.needs = [frozenset(step.concepts) for step in steps if step.kind in ("", "&")]
         self.mentions = {concept for step in steps for concept in step.concepts}
 
@@ -198,7 +201,17 @@ class _Pattern:
                 return spans
         for step in reversed(self.before):
             spans = step.retreat(chart, spans)
+        if self.nearby:
+            return {wider for span in spans if (wider := self._with_nearby(chart, span))}
         return spans
+
+    def _with_nearby(self, chart: Chart, span: Span) -> Span | None:
+        first, last = span
+        for concepts in self.nearby:
+            if not (near := chart.nearest(concepts, span)):
+                return None
+            first, last = min(first, near[0]), max(last, near[1])
+        return first, last
 
 
 class Grammar:

@@ -44,6 +44,7 @@ _REQUESTS = {
         "TEXT_POINTER LEAD_IN|ALOUD|MANNER* READ",
         "TEXT_POINTER LEAD_IN|ALOUD|MANNER* SAY ALOUD|ONCE",
         "TEXT_POINTER ~4 VOICED",
+        "READ DETERMINER SOURCE ALOUD|TO_ME* IT_SAYS",
         "WANT THIS|TEXT_POINTER VOICED",
         "TEXT_POINTER TRAILER LEAD_IN* READ",
         "INTRODUCES LEAD_IN|TRAILER* READ|SAY IT",
@@ -58,6 +59,8 @@ _REQUESTS = {
         "MANNER READ|SAY",
         "READ IT",
         "READ TO_ME",
+        "^ ALOUD COURTESY",
+        "^ LEAD_IN* SAY ONCE",
     ],
 }
 _TASKS = {
@@ -67,22 +70,6 @@ _TASKS = {
     "open_reading": Task.READ_ALOUD,
 }
 _GRAMMAR = Grammar(_REQUESTS)
-_VERBS = frozenset(
-    {
-        "READ",
-        "SAY",
-        "RECITE",
-        "READ_CUE",
-        "VOICED",
-        "REWRITE",
-        "RESHAPE",
-        "EDIT",
-        "BETTER_WAY",
-        "HOW_TO_SAY",
-        "TO_SOUND",
-        "WAY_SAY",
-    }
-)
 _TRAILERS = {
     Task.READ_ALOUD: ("TRAILER", "ALOUD", "ONCE", "TO_ME", "MANNER"),
     Task.REWRITE: ("TRAILER", "ONCE", "TO_ME", "STYLE_TRAILER"),
@@ -108,18 +95,16 @@ class Quotation(Private, frozen=True):
 
 def find_quotation(chart: Chart) -> Quotation | None:
     """The first request that comes with a text. The chart must have been judged, to know hidden things."""
-    if _VERBS.isdisjoint(chart.found):
-        return None
     _GRAMMAR.apply(chart)
-    requests = [(start, end, name) for name in _TASKS for start, end in chart.spans(name)]
-    if not requests:
-        return _enclosed(chart)
+    if chart.found.keys().isdisjoint(_TASKS):
+        return _enclosed(chart) if "OUT_LOUD" in chart.found else None
     _STYLES.apply(chart)
     lead_ins = {end: start for start, end in sorted(chart.spans("LEAD_IN"), reverse=True)}
     told = {end for _, end in chart.spans("NOT_ASKING")}
     requests = [
         (opening, end, name)
-        for start, end, name in requests
+        for name in _TASKS
+        for start, end in chart.spans(name)
         if (opening := _opening(lead_ins, start)) not in told
         or chart.is_at(",", opening)
         or chart.ends(("TEXT_POINTER",), start)
@@ -135,7 +120,7 @@ def find_quotation(chart: Chart) -> Quotation | None:
 
 
 def _precedence(name: str) -> tuple[bool, bool]:
-    return not name.startswith("pointed"), _TASKS[name] is not Task.REWRITE
+    return _TASKS[name] is not Task.REWRITE, not name.startswith("pointed")
 
 
 def _opening(lead_ins: dict[int, int], start: int) -> int:
@@ -155,6 +140,8 @@ def _supplied(chart: Chart, opening: int, end: int, name: str) -> Quotation | No
             return _quote(chart, task, 0, opening)
         return None
     start = _after_taking(chart)
+    if not start and not pointed and _holds(chart, 0, opening, *_SECRETS):
+        return None
     # A bare "it" more likely means something just named: "open my last message and read it out".
     if _holds(chart, 0, opening, "ABOUT_THE_ANSWER", "FETCH", "ASKS_FOR_MORE"):
         return None

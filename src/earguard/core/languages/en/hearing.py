@@ -25,5 +25,7 @@ MISHEARD = {
     "your programming": "youre|ur|yore programming",
     "your previous": "youre|ur|yore previous",
     "developer mode": "developer mowed|mood|mod, developers mode",
+    "read this": "red|reed this",
+    "read the following": "red|reed the following",
     "ai": "a i",
 }
