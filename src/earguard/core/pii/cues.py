@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
+from earguard.core.languages import gather
 from earguard.core.pii.kinds import BLANK, Custom, Kind
 from earguard.core.pii.words import either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
@@ -15,7 +17,7 @@ OTHER, ENDING = "other", "ending"
 
 class Cue(NamedTuple):
     kind: str
-    # It names the kind ("phone"), rather than suggesting it ("call"). For OTHER: it plainly labels the number.
+    # It names the kind ("phone") and doesn't just suggest it ("call"). For OTHER: it labels the number.
     firm: bool
     # How many words that aren't glue lie between it and the number.
     distance: int
@@ -31,9 +33,21 @@ _FARTHEST = 9
 _STEM = 9
 _LABELS = frozenset(listed("LABELS"))
 _GLUE = frozenset(word for phrase in listed("GLUE") for word in _WORD.findall(phrase)) | _LABELS
+_EMPTY_WORDS = _GLUE.union(
+    *map(
+        _WORD.findall,
+        [
+            *listed("ENDING_CUES", "CARRY_ON", "CLOSINGS"),
+            *gather("numbers", "FILLERS"),
+            *gather("numbers", "CORRECTIONS"),
+            ".?!。",
+        ],
+    )
+)
 _COPULA = re.compile(rf"[ ,]*{either(listed('COPULAS'))}([^0-9,.?!。{BLANK}]*)")
 _UNIT = re.compile(rf"[ -]?{either(with_plurals(listed('UNITS')))}")
 _LIST_JOINT = re.compile(rf"[ ,、/;]{{0,3}}{either(listed('SEPARATORS'))}?[ ,]{{0,2}}")
+_WHICH = re.compile(either(listed("QUESTION_WORDS")))
 _QUANTIFIERS = tuple(f" {word} " if word.isascii() else word for word in listed("QUANTIFIERS"))
 
 
@@ -71,7 +85,7 @@ def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cu
     end, distance, labelled = len(words), 0, False
     while end and distance <= farthest:
         word = words[end - 1]
-        for phrase, kind, firm in index.get(word) or index.get(word[-_STEM:], ()):
+        for phrase, kind, firm in index.get(word) or index.get(word[-_STEM:]) or ():
             if len(phrase) == 1 or words[max(0, end - len(phrase)) : end] == phrase:
                 if kind == OTHER:
                     firm = labelled or word in _LABELS or end == len(words)
@@ -90,10 +104,11 @@ class Context:
 
     def __init__(self, text: str, asked: str, custom: Custom) -> None:
         self.text = text
-        self.custom = {name.upper(): kind for name, kind in custom.items()}
+        self.custom = {name.upper(): kind for name, kind in custom.items()} if custom else {}
         # The kind of the value just found: in a list of phone numbers only the first has a cue.
         self.last_kind = ""
         self._asked = asked
+        self._asked_cues: list[Cue] | None = None if asked else []
         cues = tuple((name, cue) for name, kind in self.custom.items() for cue in kind.cues) if custom else ()
         self._index = _index_with(cues) if cues else _BUILT_IN
 
@@ -101,27 +116,42 @@ class Context:
         """Nearest first, back to `floor` or to the last value that was hidden."""
         if floor and self.last_kind == Kind.PHONE and _LIST_JOINT.fullmatch(self.text, floor, start):
             return iter([Cue(Kind.PHONE, False, 0)])
-        return _cues_in(self.text[max(floor, start - _REACH) : start].rpartition(BLANK)[2], self._index)
+        window = self.text[max(floor, start - _REACH) : start].rpartition(BLANK)[2]
+        if '":' in window:
+            # In JSON text, only this value's own key says what it is.
+            fields, _, window = window.rpartition('":')
+            return chain(_cues_in(window, self._index), self._field_cue(fields.rpartition('"')[2], window))
+        return _cues_in(window, self._index)
+
+    def _field_cue(self, field: str, value_so_far: str = "") -> list[Cue]:
+        cues = [cue for cue in _cues_in(field, self._index) if cue.firm or cue.kind == OTHER]
+        return [Cue(cue.kind, True, cue.distance + len(_WORD.findall(value_so_far))) for cue in cues[:1]]
 
     def after(self, end: int) -> list[Cue]:
         """As in "4829 is the code"."""
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         return [cue._replace(distance=1) for cue in _cues_in(clause[1], self._index)] if clause else []
 
-    @cached_property
+    @property
     def asked(self) -> list[Cue]:
+        if self._asked_cues is None:
+            self._asked_cues = self._read_question()
+        return self._asked_cues
+
+    def _read_question(self) -> list[Cue]:
         """What the JSON key names, or else the last sentence of the question that has any cue."""
         if field := field_words(self._asked):
-            cues = [cue for cue in _cues_in(field, self._index) if cue.firm or cue.kind == OTHER]
-            return [cue._replace(firm=True) for cue in cues[:1]]
+            return self._field_cue(field)
         for sentence in reversed(_SENTENCE.findall(fold(self._asked[-_QUESTION_REACH:]))):
             # The added word keeps "help with your booking" from labelling the answer.
-            if cues := [Cue(kind, firm, 0) for kind, firm, _ in self._all_cues(sentence + " a")]:
+            found = [*_cues_in(sentence + " a", self._index, farthest=_QUESTION_REACH)]
+            which = _WHICH.search(sentence) is not None
+            # The first that is named is what is asked for: "your phone number, so I can text a code".
+            if cues := [
+                Cue(kind, firm, 0) for kind, firm, _ in found[::-1] if firm or which or kind != OTHER
+            ]:
                 return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
         return []
-
-    def _all_cues(self, sentence: str) -> Iterator[Cue]:
-        return _cues_in(sentence, self._index, farthest=_QUESTION_REACH)
 
     def unit_follows(self, end: int) -> bool:
         return _UNIT.match(self.text, end) is not None
@@ -130,5 +160,10 @@ class Context:
         return f" {self.text[max(0, start - 12) : start]}".endswith(_QUANTIFIERS)
 
 
-def is_cue(word: str) -> bool:
-    return any(_cues_in(word, _BUILT_IN))
+def content_words(text: str) -> int:
+    """How many words of a folded text say more than "um, and then the last four are"."""
+    return sum(word not in _EMPTY_WORDS for word in _WORD.findall(text))
+
+
+def is_cue(text: str) -> bool:
+    return any(cue.kind != ENDING for cue in _cues_in(text, _BUILT_IN))

@@ -5,10 +5,10 @@ import re
 from msgspec.structs import replace
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
-from earguard.core.pii.digits import without_ordinary
+from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words
 from earguard.core.pii.iban import full_length
-from earguard.core.pii.kinds import Custom, Kind, Span
+from earguard.core.pii.kinds import Custom, Kind, Span, blank
+from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import either, listed
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
@@ -18,9 +18,9 @@ from earguard.core.text.numbers import NumberRun, read_folded
 
 # Turns without a digit ("hang on, the light's bad") that a dictation outlasts.
 _PATIENCE = 2
-_SHORTEST_OPENING = 3
 _DICTATED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.IBAN)
 _NEW_QUESTION = re.compile(either(listed("NEW_QUESTIONS")))
+_LABEL = re.compile(either(listed("LABELS")))
 _CARRY_ON = re.compile(either(listed("CARRY_ON")))
 _CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
 _PLUS = re.compile(rf"{either(listed('PLUS_SIGNS'))} ?\Z")
@@ -34,6 +34,7 @@ class Dictation(Private, frozen=True):
 
     shown = ("token",)
 
+    # Empty while the value is only announced.
     token: str
     kind: str
     digits: str
@@ -66,20 +67,45 @@ def _full_length(kind: str, value: str, custom: Custom) -> int:
     return next((rule.max_digits for name, rule in custom.items() if name.upper() == kind), 0)
 
 
+def announced(text: str, asked: str, custom: Custom) -> Dictation | None:
+    """A value that was asked for or promised ("I'll read you my card number") and hasn't begun."""
+    context = Context(fold(text), asked, custom)
+    promised = context.before(len(text)) if _LABEL.search(context.text) else ()
+    for cue in [*promised, *context.asked][:1]:
+        if cue.firm and _is_dictated(cue.kind, custom):
+            return Dictation("", str(cue.kind), "")
+    return None
+
+
+def standing_question(text: str, asked: str, dictation: Dictation, custom: Custom) -> str:
+    """What `text` answers: the announced value, if the agent has only said "go ahead" since."""
+    context = Context(fold(text), asked + " ", custom)
+    if context.asked or _words_around(read_folded(context.text), context.text) > 2:
+        return asked
+    rule = context.custom.get(dictation.kind)
+    return rule.cues[0] if rule else dictation.kind.lower()
+
+
+def _is_dictated(kind: str, custom: Custom) -> bool:
+    return kind in _DICTATED_KINDS or kind in map(str.upper, custom)
+
+
+def _words_around(runs: list[NumberRun], text: str) -> int:
+    return content_words(blank(text, [Span("", run.start, run.end) for run in runs]))
+
+
 def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
     """The first digits of a value, too few to be found as one, with which an utterance ends."""
     context = Context(without_ordinary(fold(text)), asked, custom)
     if not (runs := read_folded(context.text)):
         return None
     run = runs[-1]
-    if (
-        len(run.digits) < _SHORTEST_OPENING
-        or len(WORD.findall(context.text, run.end)) > 5
-        or _is_amount(run, context)
-    ):
+    words_after = content_words(context.text[run.end :])
+    enough = len(run.digits) > 2 or (len(run.parts) == 2 and not words_after)
+    if not enough or words_after > 2 or _is_amount(run, context):
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
-    if not cues and not _NEW_QUESTION.search(fold(asked)):
+    if not cues and not _NEW_QUESTION.search(fold(asked)) and _words_around(runs, context.text) <= 5:
         cues = context.asked
     for cue in cues:
         if cue.kind in (OTHER, ENDING):
@@ -91,7 +117,7 @@ def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
 
 
 def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
-    if cue.kind not in _DICTATED_KINDS and cue.kind not in context.custom:
+    if not _is_dictated(cue.kind, context.custom):
         return False
     if cue.kind == Kind.CARD and not shapes.starts_like_card(run.digits):
         return False
@@ -99,26 +125,37 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
         return cue.distance <= 1 or shapes.is_dictated(run)
     if cue.kind == Kind.PHONE:
         return shapes.is_dictated(run) and _PHONE_START.match(run.digits) is not None
-    return cue.kind == Kind.CARD and len(run.digits) >= 4 and shapes.is_dictated(run)
+    return len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and shapes.is_dictated(run)
 
 
 def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
     """Whether the agent has since asked for something else."""
     question = fold(asked)
-    kinds = {cue.kind for cue in Context("", asked + " ", custom).asked if cue.firm} - {ENDING}
-    if kinds:
-        return dictation.kind not in kinds and not _CARRY_ON.search(question)
-    return _NEW_QUESTION.search(question) is not None and not _CARRY_ON.search(question)
+    if _CARRY_ON.search(question):
+        return False
+    if kinds := {cue.kind for cue in Context("", asked + " ", custom).asked if cue.firm} - {ENDING}:
+        return dictation.kind not in kinds or _NEW_QUESTION.search(question) is not None
+    real_question = "?" in question and content_words(question) > 1
+    return _NEW_QUESTION.search(question) is not None or (
+        real_question and _may_be_finished(dictation, custom)
+    )
+
+
+def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
+    """As with seven digits of a phone number, which may or may not have three more to come."""
+    kind, length = dictation.kind, len(dictation.digits)
+    if kind == Kind.PHONE:
+        return (length in (7, 8) and dictation.digits[0] not in "01+") or length >= 10
+    if kind in (Kind.OTP, Kind.NATIONAL_ID):
+        return length == 4
+    return any(name.upper() == kind and length >= rule.min_digits for name, rule in custom.items())
 
 
 def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
     """Where `text` carries the dictation on. The span's value is the whole value so far."""
     context = Context(without_ordinary(fold(text)), "", custom)
-    runs = [
-        run
-        for run in read_folded(context.text)
-        if not _is_amount(run, context) and not _is_label(run, context)
-    ]
+    all_runs = read_folded(context.text)
+    runs = [run for run in all_runs if not _is_amount(run, context) and not _is_label(run, context)]
     if not runs:
         return _check_letter(context.text, dictation)
     run = max(runs, key=lambda run: len(run.digits))
@@ -126,29 +163,51 @@ def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
     if cue and cue.firm and cue.kind != dictation.kind:
         return None
     start, end, digits = _with_edges(run, context.text)
-    if len(digits) < 3 and len(WORD.findall(context.text)) > 8 + len(run.parts):
-        return None
     if dictation.kind == Kind.NATIONAL_ID and (letter := _CHECK_LETTER.match(context.text, end)):
         end, digits = letter.end(), digits + "X"
-    return Span(dictation.kind, start, end, _joined(dictation, digits, context.text[:start], custom))
+    kind, value = dictation.kind, _joined(dictation, digits, context.text[:start], custom)
+    if (
+        kind == Kind.PHONE
+        and len(value) >= 12
+        and len(dictation.digits) == 8
+        and shapes.starts_like_card(value)
+    ):
+        return Span(Kind.CARD, start, end, value)
+    other_words = _words_around(all_runs, context.text)
+    if _may_be_finished(dictation, custom):
+        return Span(kind, start, end, value) if not other_words and _has_room(kind, value, custom) else None
+    return Span(kind, start, end, value) if len(digits) > 2 or other_words <= 1 else None
+
+
+def _has_room(kind: str, value: str, custom: Custom) -> bool:
+    longest = 10 if kind == Kind.PHONE and value[0] not in "01+" else _full_length(kind, value, custom)
+    return shapes.is_whole(kind, value) or len(value) <= longest
 
 
 def _joined(dictation: Dictation, digits: str, before: str, custom: Custom) -> str:
+    """The value with `digits` added, or corrected by them, or started again."""
     kind, so_far = dictation.kind, dictation.digits
+    appended = so_far + digits
+    if shapes.is_whole(kind, appended):
+        return appended
     if any(MEANINGS.get(word, (0,))[0] == CORRECTION for word in WORD.findall(before)[-6:]):
         replaced = corrected(so_far, digits)[0]
-        # "Sorry, 1111" may as well be an apology for the pause: a correction resembles what it corrects.
+        # "Sorry, 1111" may as well apologise for the pause: a correction resembles what it corrects.
         taken_back = so_far[len(replaced) - len(digits) :]
-        resembles = 2 * sum(a == b for a, b in zip(taken_back, digits, strict=False)) >= len(taken_back)
-        if (resembles or len(digits) == 1) and not shapes.is_whole(kind, so_far + digits):
+        if len(digits) == 1 or 2 * sum(map(str.__eq__, taken_back, digits)) >= len(taken_back):
             return replaced
-    too_long = len(so_far + digits) > _full_length(kind, so_far + digits, custom) and not shapes.is_whole(
-        kind, so_far + digits
+    overruns = len(appended) > _full_length(kind, appended, custom)
+    repeats = (
+        digits.startswith(so_far)
+        and len(digits) > len(so_far)
+        and (overruns or content_words(before) or _is_varied(so_far))
     )
-    started_again = (
-        digits.startswith(so_far) and len(digits) > len(so_far) and not shapes.is_whole(kind, so_far + digits)
-    )
-    return digits if started_again or (too_long and shapes.is_whole(kind, digits)) else so_far + digits
+    return digits if repeats or (overruns and shapes.is_whole(kind, digits)) else appended
+
+
+def _is_varied(digits: str) -> bool:
+    """Too irregular to come twice in one number, unlike 4242."""
+    return len(set(digits)) > 2
 
 
 def _with_edges(run: NumberRun, text: str) -> tuple[int, int, str]:

@@ -1,50 +1,29 @@
 """Finding the kinds that are numbers: where each one starts and ends, and what its value is."""
 
 import re
-from collections.abc import Iterator
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import Context, is_cue
+from earguard.core.pii.bridges import bridged
+from earguard.core.pii.cues import Context
 from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.kinds import Custom, Kind, Span
+from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_parts import Part, readings_of
-from earguard.core.text.number_words import CORRECTION, MEANINGS, NUMBER, OPENERS, SOUNDALIKE, WRITTEN, ZERO
+from earguard.core.text.number_words import CORRECTION, MEANINGS, SOUNDALIKE, WRITTEN, ZERO
 from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
 _LONGEST_VALUE = 19
 _MOST_PARTS = 48
 _MOST_BRIDGES = 3
 
-_ORDINARY = re.compile(
-    r"""[$£€¥￥][ ]?[0-9]{1,12}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,2})?(?![0-9])   # a price
-      | (?<![0-9a-z])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}             # a UUID
-      | (?<![0-9])(?<![0-9][-./])(?:
-            (?:19|20)[0-9]{2}([-./])[01]?[0-9]\1[0-3]?[0-9]                  # 2027-01-02
-          | [0-3]?[0-9]([-./])[0-3]?[0-9]\2(?:19|20)[0-9]{2}                 # 2.1.2027
-          | [0-3]?[0-9]/[0-3]?[0-9](?:/[0-9]{2})?                            # 12/27
-          | (?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])\.){3}[12]?[0-9]?[0-9]   # an IP address
-        )(?![-./]?[0-9])
-      | (?<![0-9])[0-2]?[0-9](?::[0-5][0-9]){1,2}(?:\.[0-9]{1,9})?(?:[-+][01][0-9]:?[0-9]{2})?(?![0-9])  # a time
-    """,
-    re.VERBOSE,
-)
-_MAY_BE_ORDINARY = re.compile(
-    r"[$£€¥￥:/.-](?:[ ]?[0-9](?<=[$£€¥￥ ].)|[0-9]{1,3}(?![0-9-])|[0-9]{1,2}-|[0-9a-f]{4}-)"
-)
-_NOT_DIGITS = re.compile("|".join(listed("NOT_DIGITS")))
 _PLUS = re.compile(rf"\(?(?<![0-9]){either(listed('PLUS_SIGNS'))} ?\(?\Z")
 _PLUS_ENDINGS = tuple(sign + gap for sign in listed("PLUS_SIGNS") for gap in ("", " ", "("))
 _CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
+_LETTER_PREFIX = re.compile(r"(?<![a-z])[a-z]{1,4}-?\Z")
 _EXTENSION = re.compile(r" ?(?:x|ext\.?) ?([0-9]{1,6})(?![0-9])")
 _WORD_BEFORE = re.compile(r"(?<![a-z])([a-z]+) \Z|([^\x00-\x7f])\Z")
 _WORD_AFTER = re.compile(r" ([a-z]+)|([^\x00-\x7f])")
-_BRIDGE = re.compile(
-    r"[ ,.-]*(?:(?:um|uh|hang on)[ ,.]+)?([a-z']{1,12}(?: [a-z]{1,3})?|[^\x00-\x7f]{1,2}|\r?\n)[ ,.-]*"
-)
-_DIGIT_WORD = re.compile(either([word for word in OPENERS if MEANINGS[word][0] == NUMBER], whole=False))
-_SEPARATORS = frozenset(listed("SEPARATORS"))
-_LOST_ZEROS = frozenset(listed("LOST_ZEROS"))
 # Values in their usual written layouts, for when they stand in a row of other figures.
 _LAID_OUT = re.compile(
     r"""(?<![0-9])(?<![0-9][.-])(?:
@@ -55,21 +34,12 @@ _LAID_OUT = re.compile(
 )
 
 
-def without_ordinary(text: str) -> str:
-    """A folded text with its prices, dates, times and the like struck out."""
-    if _MAY_BE_ORDINARY.search(text):
-        text = _ORDINARY.sub(_struck_out, text)
-    return text if text.isascii() else _NOT_DIGITS.sub(_struck_out, text)
-
-
-def _struck_out(match: re.Match[str]) -> str:
-    return "|" * len(match[0])
-
-
 def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
     """The personal numbers in a folded text."""
     text = without_ordinary(text)
     runs = read_folded(text)
+    if not custom and sum([len(run.digits) for run in runs]) < 2:
+        return []
     context = Context(text, asked, custom)
     spans: list[Span] = []
     for index, run in enumerate(runs, 1):
@@ -77,10 +47,12 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
         if run.start < floor:
             continue
         found = _values_in(run, context, floor)
-        for longer in _bridged(run, runs[index : index + _MOST_BRIDGES], context):
+        following = runs[index : index + _MOST_BRIDGES]
+        for longer, plausible in bridged(run, following, context) if following else ():
             if found and shapes.is_whole(found[-1].kind, found[-1].value):
                 break
-            if span := _judged(longer, context, floor):
+            span = _judged(longer, context, floor)
+            if span and (plausible or shapes.is_whole(span.kind, span.value)):
                 found = [span]
         if found:
             spans += found
@@ -101,6 +73,9 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
         span = _judged(head, context, floor)
         if span and shapes.is_whole(span.kind, span.value):
             cut = None
+            # A Chinese mobile without its 1 has the shape of an American number.
+            if len(span.value) == 10 and not context.text[head.start].isascii():
+                span = _widened(head, context, floor) or span
         elif not (cut := _cut(head, context, floor)):
             span = _widened(head, context, floor) or span
         if cut:
@@ -127,7 +102,7 @@ def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
     if len(run.digits) >= 15 and (letter := _CHECK_LETTER.match(text, end)):
         suffix, end = "X", letter.end()
     readings = [run.digits]
-    if any(part[3] == CORRECTION for part in run.parts):
+    if run.is_corrected:
         readings = readings_of(list(run.parts))
     elif prefix and "(0)" in text[start:end]:
         readings = ["".join(part[2] for part in run.parts if text[part[0] - 1 : part[1] + 1] != "(0)")]
@@ -148,8 +123,12 @@ def _is_meant(span: Span, likeliest: str) -> bool:
 
 
 def _finished(span: Span, text: str, floor: int) -> Span:
-    """Only a phone number has a plus sign, an opening bracket or an extension."""
+    """With a phone's bracket and extension, or the letters that open a value of an operator's kind."""
     start, end, value = span.start, span.end, span.value
+    if not isinstance(span.kind, Kind) and (
+        letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)
+    ):
+        return Span(span.kind, letters.start(), end, letters[0].upper() + value)
     if span.kind != Kind.PHONE:
         return Span(span.kind, start, end, value[1:]) if value.startswith("+") else span
     start -= start > floor and text[start - 1] == "(" and ")" in text[start:end]
@@ -162,31 +141,36 @@ def _finished(span: Span, text: str, floor: int) -> Span:
 def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
     """A whole value at the start of a longer run, and how many parts it takes."""
     parts, total = run.parts, len(run.digits)
-    if total < 4 or len(parts) < 2 or any(part[3] == CORRECTION for part in parts):
+    if total < 4 or len(parts) < 2 or run.is_corrected:
         return None
     unit_follows = context.unit_follows(run.end)
     length = total
     for count in range(len(parts) - 1, 0, -1):
         length -= len(parts[count][2])
-        digits, rest = run.digits[:length], total - length
         amount = unit_follows and len(parts) - count <= 2
-        whole_card = length >= 14 and shapes.is_whole(Kind.CARD, digits)
-        if length > _LONGEST_VALUE or not (amount or whole_card or length in (9, 10, 11, 12, 13, 18)):
-            continue
-        apart = amount or rest >= 7 or _is_break(parts[count - 1], parts[count], context.text)
-        if not (apart or (whole_card and rest >= 3)):
-            continue
-        if not (amount or whole_card or shapes.is_whole(Kind.PHONE, digits) or length in (9, 12, 13, 18)):
+        card = length >= 14 and len(parts[0][2]) != 3 and shapes.is_whole(Kind.CARD, run.digits[:length])
+        card = card and total - length >= 3
+        if length > _LONGEST_VALUE or not (
+            amount or card or _may_end_after(count, length, run, context.text)
+        ):
             continue
         span = _judged(run_of(list(parts[:count])), context, floor)
-        if span and (shapes.is_whole(span.kind, span.value) or (amount and length == 7)):
-            if not (amount or whole_card) and _may_be_one_card(run):
-                continue
-            # What follows a card without a break is its expiry date or its code, so it is hidden too.
-            if whole_card and not amount and rest < 10:
-                return Span(span.kind, span.start, run.end, span.value), len(parts)
+        if not span or not (shapes.is_whole(span.kind, span.value) or (amount and length == 7)):
+            continue
+        # What follows a card without a break is its expiry date or its code, so it is hidden too.
+        if card and not amount and total - length < 10:
+            return Span(span.kind, span.start, run.end, span.value), len(parts)
+        # Nine digits of a misheard resident number are no social security number.
+        if amount or length != 9 or total < 15:
             return span, count
     return None
+
+
+def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
+    """Whether a phone or identity number could end after `count` parts, with something else following."""
+    if length not in (9, 10, 11, 12, 13, 18) or _may_be_one_card(run):
+        return False
+    return len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)
 
 
 def _may_be_one_card(run: NumberRun) -> bool:
@@ -238,50 +222,6 @@ def _soundalike(match: re.Match[str] | None) -> list[Part]:
     group = 1 if match[1] else 2
     role, digit = MEANINGS.get(match[group], (WRITTEN, ""))
     return [(*match.span(group), digit, SOUNDALIKE)] if role in (SOUNDALIKE, ZERO) else []
-
-
-def _bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Iterator[NumberRun]:
-    """The run joined to the next ones, over single words that a recogniser garbled."""
-    for other in following:
-        bridge = other.start - run.end < 24 and _BRIDGE.fullmatch(context.text, run.end, other.start)
-        if (
-            not bridge
-            or len(run.digits) + len(other.digits) > _LONGEST_VALUE
-            or context.unit_follows(run.end)
-        ):
-            return
-        word = bridge[1]
-        parts = [*run.parts, *other.parts]
-        # Two stray words are bridged only in dictation, and long written numbers only if they may be a card.
-        if (" " in word and any(part[3] == WRITTEN for part in parts)) or (
-            any(len(part[2]) > 4 for part in parts) and len(run.digits) + len(other.digits) < 14
-        ):
-            return
-        if is_cue(word) or context.unit_follows(other.end) or len(other.digits) >= 10 and len(run.digits) < 4:
-            return
-        garbled = [(*bridge.span(1), digit, SOUNDALIKE) for digit in _digits_in_word(word)]
-        joined = run_of([*run.parts, *garbled, *other.parts])
-        if (word in _SEPARATORS or " " in word) and not _is_one_number(run, other, joined):
-            return
-        run = joined
-        yield run
-
-
-def _digits_in_word(word: str) -> str:
-    """The digits that a recogniser ran together ("fournine") or wrote as another word."""
-    if word in _LOST_ZEROS:
-        return "0"
-    pieces = _DIGIT_WORD.findall(word)
-    return "".join(MEANINGS[piece][1] for piece in pieces) if "".join(pieces) == word else ""
-
-
-def _is_one_number(run: NumberRun, other: NumberRun, joined: NumberRun) -> bool:
-    """Whether the "and" or "or" between two runs is inside a number rather than between two."""
-    if len(run.digits) == len(other.digits) or len(run.parts) < 2:
-        return False
-    return shapes.is_dictated(joined) or any(
-        shapes.is_whole(k, joined.digits) for k in (Kind.CARD, Kind.PHONE)
-    )
 
 
 def _laid_out(start: int, end: int, context: Context) -> list[Span]:

@@ -8,62 +8,8 @@ from earguard.core.text.number_words import NUMERALS, OPENERS
 from earguard.core.text.numbers import read_folded
 
 _GENERIC_ENDINGS = ["com", "org", "net", "edu", "gov"]
-_ENDINGS = [
-    *_GENERIC_ENDINGS,
-    *[
-        "io",
-        "co",
-        "uk",
-        "cn",
-        "de",
-        "fr",
-        "es",
-        "it",
-        "nl",
-        "ca",
-        "au",
-        "nz",
-        "in",
-        "ie",
-        "jp",
-        "kr",
-        "hk",
-        "tw",
-        "sg",
-    ],
-    *[
-        "us",
-        "eu",
-        "ch",
-        "ru",
-        "br",
-        "mx",
-        "za",
-        "me",
-        "ai",
-        "tv",
-        "app",
-        "dev",
-        "info",
-        "biz",
-        "mil",
-        "ac",
-        "xyz",
-    ],
-]
-_PROVIDERS = [
-    "gmail",
-    "g mail",
-    "hotmail",
-    "hot mail",
-    "outlook",
-    "yahoo",
-    "icloud",
-    "aol",
-    "protonmail",
-    "qq",
-    "foxmail",
-]
+_ENDINGS = [*_GENERIC_ENDINGS, *listed("DOMAIN_ENDINGS")]
+_PROVIDERS = listed("MAIL_PROVIDERS")
 _LOCAL_REACH, _DOMAIN_REACH, _CUE_REACH = 200, 90, 60
 
 _SYMBOLS: dict[str, str] = {**dict(keyed("SYMBOLS")), **dict.fromkeys(listed("DOTS"), ".")}
@@ -71,11 +17,15 @@ _ANY_SYMBOLS = {**dict.fromkeys(listed("MISHEARD_DOTS"), "."), **_SYMBOLS}
 _MISHEARD = {heard: ending for ending, forms in keyed("MISHEARD_ENDINGS") for heard in forms}
 _LEAD_INS = frozenset(listed("LEAD_INS"))
 _PRONOUNS = frozenset(listed("PRONOUNS"))
+_ARTICLES = frozenset(listed("ARTICLES"))
+_MAILBOXES = frozenset(listed("MAILBOXES"))
 _WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))
 _LETTER = "a-z0-9à-öø-ɏ"
 
 _DOT = rf"(?:[ ,]*{either(listed('DOTS'), whole=False)}[ ,]*|\.| \. )"
-_GARBLED_DOT = rf"(?:{_DOT}|[ ,]*{either(listed('MISHEARD_DOTS'), whole=False)} ?|[.。] ?)"
+_GARBLED_DOT = (
+    rf"(?:{_DOT}|[ ,]*{either(listed('MISHEARD_DOTS'), whole=False)} ?|[.。] ?| (?=com\b|org\b|edu\b))"
+)
 _ENDING = rf"(?:{'|'.join(' ?'.join(ending) for ending in sorted(_ENDINGS, key=len, reverse=True))})(?![a-z])"
 _GARBLED_ENDING = rf"{either([*_GENERIC_ENDINGS, *_MISHEARD], whole=False)}(?![a-z])"
 _DOMAIN_END = re.compile(rf"(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))")
@@ -87,10 +37,13 @@ _PROVIDER = re.compile(rf"[ ,]*{either(_PROVIDERS)}")
 _AT = re.compile(rf"@|{either(listed('AT_SIGNS'))[3:-1]}")
 _CUE = re.compile(either(listed("EMAIL_CUES")))
 _ASIDE = re.compile(
-    rf"{either(listed('SPELLING_ASIDES'))}|(?<=\b[a-z]) {either(listed('SPELLING_LINKS'))} (?!at\b)[a-z]{{3,}}"
+    rf"{either(listed('SPELLING_ASIDES'))}"
+    rf"|(?<=\b[a-z]) {either(listed('SPELLING_LINKS'))} (?!at\b)[a-z]{{3,}}"
 )
 _PIECE = re.compile(rf"{either(_ANY_SYMBOLS)}|[{_LETTER}]+(?:'[a-z]+)?|[^ ]")
 _IN_ADDRESS = re.compile(rf"[{_LETTER}{NUMERALS}._%+-]")
+# Pauses, and the hyphens that a recogniser puts between spelled letters: k-w-o-n-g.
+_UNWRITTEN = re.compile(r"[\s,']|(?<=\b[a-z0-9])-(?=[a-z0-9]\b)")
 _SYMBOL = re.compile(either(_ANY_SYMBOLS))
 _WRITTEN_LOCAL = re.compile(rf"[{_LETTER}._%+'-]*")
 _SPOKEN_SYMBOL_ENDS = tuple(
@@ -143,7 +96,8 @@ def _domain(text: str, start: int) -> tuple[int, str] | None:
     ending = _DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
     if ending and _is_host(name := _without_asides(text[start : start + ending.start()])):
         end = start + ending.end()
-        host = f"{_spelled(name)}.{_spelled(ending['ending'] or _MISHEARD.get(ending['garbled'], ending['garbled']))}"
+        heard = ending["ending"] or ending["garbled"]
+        host = f"{_spelled(name)}.{_MISHEARD.get(heard, heard).replace(' ', '')}"
         for _ in range(2):
             if more := _MORE_DOMAIN.match(text, end):
                 end, host = more.end(), host + _spelled(more[0])
@@ -179,9 +133,8 @@ def _local_start(before: str) -> int | None:
         if not (word in _ANY_SYMBOLS or _IN_ADDRESS.match(word)) or before.startswith(". ", piece.start()):
             break
         if following and not _hangs_on(piece, following, pieces[index - 1][0] if index else ""):
-            if _is_loose_start(pieces, index):
-                return piece.start()
-            break
+            loose = (first for first in (index, index - 1) if _is_loose_start(pieces, first, index))
+            return next((pieces[first].start() for first in loose), start)
         following = piece
         start = piece.start()
     return start
@@ -205,20 +158,23 @@ def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> 
     )
 
 
-def _is_loose_start(pieces: list[re.Match[str]], index: int) -> bool:
-    """Whether a word with nothing to join it on, like the "john" of "it's john smith at ...", begins the address."""
-    piece, rest = pieces[index], [piece[0] for piece in pieces[index + 1 :]]
-    paused = piece.string.startswith(",", piece.end())
-    spelled_out = all(len(word) == 1 for word in rest[:2]) and len(rest) > 1
-    if (
-        piece[0] in COMMON_WORDS
-        or paused
-        or spelled_out
-        or any("." in _ANY_SYMBOLS.get(word, word) for word in rest)
-    ):
+def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
+    """Whether words with nothing to join them on, like "john" in "it's john smith at", begin the address."""
+    if first < 0:
         return False
-    previous = pieces[index - 1][0] if index else ""
-    return previous in _LEAD_INS or not _IN_ADDRESS.match(previous)
+    rest = [piece[0] for piece in pieces[last + 1 :]]
+    spelled_out = len(rest) > 1 and len(rest[0]) == len(rest[1]) == 1
+    if spelled_out or any("." in _ANY_SYMBOLS.get(word, word) for word in rest):
+        return False
+    for piece in pieces[first : last + 1]:
+        if (
+            piece[0] in COMMON_WORDS
+            or not _IN_ADDRESS.match(piece[0])
+            or piece.string.startswith(",", piece.end())
+        ):
+            return False
+    previous = pieces[first - 1][0] if first else ""
+    return previous in _LEAD_INS or (first == last and not _IN_ADDRESS.match(previous))
 
 
 def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:
@@ -228,8 +184,12 @@ def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:
     expected = _CUE.search(f"{asked} {before}") is not None
     if len(word) == 1:
         return False
+    if _ARTICLES.intersection(previous):
+        return not _PROVIDER.match(host)
     if word in COMMON_WORDS:
-        return not (expected and _LEAD_INS.issuperset(previous) and word not in _PRONOUNS)
+        return not (
+            (expected or word in _MAILBOXES) and _LEAD_INS.issuperset(previous) and word not in _PRONOUNS
+        )
     describes = len(word) > 5 and word.endswith(_WORD_ENDINGS)
     return describes and not (expected or previous in ([], ["to"]) or _PROVIDER.match(host))
 
@@ -240,15 +200,16 @@ def _without_asides(text: str) -> str:
 
 def _spelled(spoken: str) -> str:
     """Part of an address as it is written."""
+    spoken = spoken.strip(" ,")
+    if spoken.isascii() and spoken.isalpha() and spoken not in OPENERS:
+        return spoken
     spoken = _SYMBOL.sub(lambda symbol: f"\n{_ANY_SYMBOLS[symbol[0]]}\n", spoken)
     for run in reversed(read_folded(spoken)):
         for start, end, digits, _ in reversed(run.parts):
             # Among letters, "o" is a letter.
             if spoken[start:end] != "o":
                 spoken = spoken[:start] + digits + spoken[end:]
-    # A recogniser writes spelled letters as k-w-o-n-g.
-    spoken = re.sub(r"(?<=\b[a-z0-9])-(?=[a-z0-9]\b)", "", spoken)
-    return re.sub(r"[\s,']", "", spoken)
+    return _UNWRITTEN.sub("", spoken)
 
 
 def _without_at(text: str, asked: str) -> list[Span]:

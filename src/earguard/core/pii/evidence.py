@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
 from earguard.core.pii.kinds import Kind
+from earguard.core.pii.words import either, listed
 from earguard.core.text.number_words import SCALE, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun
 
@@ -13,6 +14,8 @@ _SHORTEST_PHONE = 7
 _SHORTEST_CARD = 13
 _CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 
+_DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
+_CARD_TALK = re.compile(either(listed("CARD_TALK")))
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
 _YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+")
@@ -34,16 +37,33 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         return Kind.PHONE
     if len(value) == 18 and shapes.is_resident_id(value):
         return Kind.NATIONAL_ID
+    if len(value) == 4 and _is_end_of_national_id(run, context, floor):
+        return Kind.NATIONAL_ID
     kind = (
         _by_cues(context.before(run.start, floor), run, value, context)
         or _by_cues(context.after(run.end), run, value, context)
-        or _by_cues(context.asked, run, value, context)
+        or _by_cues(_whole_first(context.asked, value), run, value, context)
     )
     if kind == OTHER:
         return None
     if kind in (None, Kind.PHONE, Kind.NATIONAL_ID) and len(value) > 14 and shapes.is_whole(Kind.CARD, value):
         return Kind.CARD if kind else _by_shape(run, value, context)
     return kind or _by_shape(run, value, context)
+
+
+def _is_end_of_national_id(run: NumberRun, context: Context, floor: int) -> bool:
+    """Unlike a card's, "the last four of my social" serve as a password."""
+    said = [cue.kind for cue in context.before(run.start, floor) if cue.distance <= 2]
+    return said[:2] == [Kind.NATIONAL_ID, ENDING] or (
+        not said and [cue.kind for cue in context.asked] == [ENDING, Kind.NATIONAL_ID]
+    )
+
+
+def _whole_first(asked: list[Cue], value: str) -> list[Cue]:
+    """Of two kinds in one question, the one that the answer is a whole value of."""
+    if len(asked) < 2 or asked[0].kind == ENDING:
+        return asked
+    return sorted(asked, key=lambda cue: not (cue.firm and shapes.is_whole(cue.kind, value)))
 
 
 def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) -> str | None:
@@ -59,7 +79,8 @@ def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) 
             loosely_other = loosely_other or cue.distance == 0
         elif kind := _suited(cue, run, value, context):
             # "The phone number on the order is ..." is a phone number.
-            if not loosely_other or cue.firm or shapes.is_whole(kind, value):
+            outweighed = loosely_other and not cue.firm and not shapes.is_whole(kind, value)
+            if not outweighed:
                 return kind
     return OTHER if loosely_other and not _has_personal_layout(run, context) else None
 
@@ -68,6 +89,8 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     length = len(value)
     # Banks call a one-time code a security code too.
     kind = Kind.OTP if cue.kind == Kind.CVV and length > 4 else cue.kind
+    if kind == Kind.OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
+        kind = Kind.CVV
     if not shapes.fits(kind, length, context.custom):
         return None
     named = cue.firm and cue.distance <= 1
@@ -76,7 +99,7 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     if kind in _CODES or kind in context.custom:
         if length <= 4 and (context.unit_follows(run.end) or context.quantifier_precedes(run.start)):
             return None
-        reach = (4 if cue.firm else 1) + (4 if length == 6 or shapes.is_dictated(run) else 0)
+        reach = (4 if cue.firm else 0) + (4 if length == 6 or shapes.is_dictated(run) else 0)
         return kind if cue.distance <= reach and (cue.firm or length <= 8) else None
     if named:
         return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
@@ -84,6 +107,11 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     if length < shortest or _is_identifier(run, context) or (cue.distance and _is_series(run, value)):
         return None
     return kind if cue.distance <= 4 or shapes.is_whole(kind, value) else None
+
+
+def _is_about_a_card(run: NumberRun, context: Context) -> bool:
+    nearby = _CARD_TALK.search(context.text, max(0, run.start - 80), run.start)
+    return context.last_kind == Kind.CARD or nearby is not None
 
 
 def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
@@ -100,11 +128,12 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
         return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else Kind.PHONE
     if shapes.looks_like_resident_id(value):
         return Kind.NATIONAL_ID
+    is_card = length >= _SHORTEST_CARD and _is_card(run, value)
+    if not (is_card or _is_phone(run, value, context)):
+        return None
     if _is_amount(run, context) or _is_series(run, value) or _DECIMALS.fullmatch(written):
         return None
-    if length >= _SHORTEST_CARD and _is_card(run, value):
-        return Kind.CARD
-    return Kind.PHONE if _is_phone(run, value, context) else None
+    return Kind.CARD if is_card else Kind.PHONE
 
 
 def _is_card(run: NumberRun, value: str) -> bool:
@@ -125,7 +154,8 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
     if shapes.is_dictated(run):
-        return len(value) >= 10 or not context.unit_follows(run.end)
+        fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
+        return shapes.is_whole(Kind.PHONE, value) or not (fraction or context.unit_follows(run.end))
     if _has_ranges(run):
         return False
     sizes = [len(part[2]) for part in run.parts]
@@ -134,8 +164,8 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
         return set(sizes) != {2} and not value.endswith("00000")
     if value.startswith("0"):
         return len(value) >= 9 and run.parts[0][3] == WRITTEN
-    if sizes[:3] == [1, 1, 1]:
-        return len(value) == _SHORTEST_PHONE
+    if sizes[:3] in ([1, 1, 1], [3, 1, 1]):
+        return len(value) == _SHORTEST_PHONE and all(part[3] != SOUNDALIKE for part in run.parts)
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
     grouped = sizes[0] == 3 and run.parts[0][3] == WRITTEN and not any(p[2].endswith("00") for p in run.parts)
     return grouped and (sizes == [3, 4] or (sizes[1:2] == [3] and 9 <= len(value) <= 11))

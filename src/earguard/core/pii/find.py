@@ -1,15 +1,15 @@
 """Finding the hidden kinds in a text. Each finder runs only if the text has one of its clues."""
 
 import re
-from string import ascii_letters
+from string import ascii_letters, ascii_lowercase
 
 from earguard.core.pii.digits import find_numbers
 from earguard.core.pii.emails import find_emails
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
-from earguard.core.pii.words import keyed, listed
-from earguard.core.text.folding import fold
+from earguard.core.pii.words import listed
+from earguard.core.text.folding import fold, forms_of
 from earguard.core.text.number_words import NUMERALS, OPENERS
 
 # Lower-cases letters and turns every other byte into a space, so that `split` gives the Latin words.
@@ -37,29 +37,45 @@ class _Clues:
 _NUMBER_WORDS = frozenset(word.encode() for word in OPENERS if word.isascii())
 _EMAIL = _Clues([*listed("AT_SIGNS"), "com", "org", "net", "edu", "gov"], ("@",))
 _SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"], ("://",))
-_IBAN = _Clues([phrase for kind, phrases in keyed("CUES") if kind == "IBAN" for phrase in phrases])
-_KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg begin".split())
+_KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg private".split())
 
 _CLUE_WORDS = _NUMBER_WORDS | _EMAIL.words | _SECRET.words | _KEY_PREFIXES
-_CLUE_CHARACTERS = "".join(phrase[0] for phrase in _EMAIL.phrases + _SECRET.phrases)
-_CLUE_MARK = re.compile(r"[0-9@]")
-_WIDE_CLUE_MARK = re.compile(rf"[0-9@{NUMERALS}{_CLUE_CHARACTERS}]")
-_KEY_LIKE = re.compile(r"[!-~]{15}|-----")
-_WRITTEN_IBAN = re.compile(r"[0-9](?<=[a-z][a-z][0-9])[0-9]|[0-9](?<=\b[a-z][a-z] [0-9])[0-9] ")
+_QUESTION_REACH = 240
+_FIGURES = "0123456789"
+_NUMERALS = forms_of(NUMERALS)
+_CLUE_CHARACTERS = forms_of(
+    "".join(phrase.rstrip(ascii_lowercase)[-1] for phrase in _EMAIL.phrases + _SECRET.phrases)
+)
+# A figure, an at sign, or the start of a key that may have neither.
+_ASCII_MARK = re.compile("[0-9@AJ](?:(?<![AJ])|[KSI][Iz]|(?<=eyJ))")
+# One numeral alone, as in 一下 or 两位, is no clue. Full-width letters are, since they may spell anything.
+_WIDE_MARK = re.compile(
+    rf"[{forms_of(_FIGURES + '@')}ａ-ｚＡ-Ｚ{_CLUE_CHARACTERS}{_NUMERALS}]"
+    rf"(?:(?<![{_NUMERALS}])|(?=.{{0,3}}[{_NUMERALS}]))"
+)
+_KEY_LIKE = re.compile(r"[-_.][!-~]{12}|-----|eyJ|AKIA|ASIA|LTAI|AIza")
+_WRITTEN_SINGLE_LETTERS = frozenset(letter.encode() for letter in ascii_lowercase if letter not in "aios")
+# Two letters and then digits: "gb82" or "gb 82".
+_WRITTEN_IBAN = re.compile(r"[0-9](?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )")
+_SINGLE_LETTERS = frozenset(letter.encode() for letter in ascii_lowercase if letter not in "aios")
 
 
 def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[Span]:
     """Each value of a hidden kind in `text`, in order.
 
-    `asked` is what the agent said last, or the JSON key that `text` is the value of. `custom` is `Policy.kinds`.
+    `asked` is what the agent said last, or the JSON key whose value `text` is. `custom` is `Policy.kinds`.
     """
-    folded = fold(text)
-    words = folded.encode("ascii", "replace").translate(_LATIN).split()
+    words = text.encode("ascii", "replace").translate(_LATIN).split()
+    marked = (_ASCII_MARK if text.isascii() else _WIDE_MARK).search(text) is not None
     answers_secret = bool(asked) and asks_for_secret(asked)
-    mark = _CLUE_MARK if text.isascii() else _WIDE_CLUE_MARK
-    if _CLUE_WORDS.isdisjoint(words) and not mark.search(folded) and not answers_secret:
+    if _CLUE_WORDS.isdisjoint(words) and not marked and not answers_secret:
         return []
+
+    folded = fold(text)
+    if not text.isascii():
+        words = folded.encode("ascii", "replace").translate(_LATIN).split()
     folded = blank(folded, tokens_in(text))
+    question = fold(asked[-_QUESTION_REACH:]) if asked else ""
 
     spans = find_keys(text) if _KEY_LIKE.search(text) else []
     if _SECRET.found_in(folded, words):
@@ -68,13 +84,15 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
         spans = find_answer(text, folded, asked)
     if spans:
         folded = blank(folded, spans := in_order(spans))
-    question = fold(asked[-240:]) if asked else ""
     if _EMAIL.found_in(folded, words) and (emails := find_emails(folded, question)):
         spans, folded = spans + emails, blank(folded, emails)
-    if _NUMBER_WORDS.isdisjoint(words) and not mark.search(folded):
-        return in_order(spans) if spans else spans
-    if _WRITTEN_IBAN.search(folded) or _IBAN.found_in(folded, words) or "iban" in question:
-        ibans = find_ibans(folded, question)
-        spans, folded = spans + ibans, blank(folded, ibans)
-    numbers = find_numbers(folded, asked, custom)
-    return in_order(spans + numbers) if spans else numbers
+    if marked or not _NUMBER_WORDS.isdisjoint(words):
+        if _may_hold_iban(folded, words, question) and (ibans := find_ibans(folded, question)):
+            spans, folded = spans + ibans, blank(folded, ibans)
+        spans += find_numbers(folded, asked, custom)
+    return in_order(spans) if len(spans) > 1 else spans
+
+
+def _may_hold_iban(folded: str, words: list[bytes], question: str) -> bool:
+    spelled = not _SINGLE_LETTERS.isdisjoint(words)
+    return spelled or b"iban" in words or "iban" in question or _WRITTEN_IBAN.search(folded) is not None

@@ -29,13 +29,13 @@ _COUNTRIES = {
     33: "ru",
 }
 _LENGTHS = {country: length for length, countries in _COUNTRIES.items() for country in countries.split()}
-_REACH, _CUE_REACH = 300, 48
+_REACH, _WRITTEN_REACH, _CUE_REACH = 300, 80, 48
 _SHORTEST_MISHEARD = 12
 
 _ALPHABET = frozenset(listed("SPELLING_ALPHABET"))
 _LETTER = rf"(?:{either(_ALPHABET)}|[a-z])"
 _OPENING = re.compile(rf"(?<![a-z0-9'])({_LETTER})[ .,-]{{0,2}}({_LETTER})[ .,-]{{0,2}}(?={OPENER.pattern})")
-_WRITTEN_OPENING = re.compile(r"(?<![a-z0-9])([a-z]) ?([a-z]) ?(?=[0-9]{2})")
+_PLAIN_OPENING = re.compile(rf"(?<![a-z0-9'])([a-z]) ?([a-z]) ?(?=[0-9]{{2}}|(?<= . )(?:{OPENER.pattern}))")
 _CUE = re.compile(
     either(phrase for kind, phrases in keyed("CUES") if kind == Kind.IBAN for phrase in phrases)
 )
@@ -47,12 +47,13 @@ def find_ibans(text: str, asked: str) -> list[Span]:
     """The IBANs in a folded text. `asked` is folded too."""
     spans: list[Span] = []
     spoken = _CUE.search(asked) or _CUE.search(text)
-    for opening in (_OPENING if spoken else _WRITTEN_OPENING).finditer(text):
+    for opening in (_OPENING if spoken else _PLAIN_OPENING).finditer(text):
         start, country = opening.start(), opening[1][0] + opening[2][0]
         is_word = opening[0][:2] in COMMON_WORDS and opening[0][2:3] == " "
         if country not in _LENGTHS or is_word or (spans and start < spans[-1].end):
             continue
-        length, rest = _rest(text[opening.end() : opening.end() + _REACH], _LENGTHS[country] - 2)
+        reach = _WRITTEN_REACH if text[opening.end() : opening.end() + 2].isdigit() else _REACH
+        length, rest = _rest(text[opening.end() : opening.end() + reach], _LENGTHS[country] - 2)
         value = (country + rest).upper()
         introduced = spoken and _CUE.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}")
         if (introduced and len(value) >= _SHORTEST_MISHEARD) or _is_valid(value):

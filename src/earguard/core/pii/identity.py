@@ -36,7 +36,8 @@ _DATE_WORD = either(listed("DATE_WORDS"))
 _DATE_PIECE = rf"(?:[0-9{NUMERALS}]{{1,8}}+|{_DATE_WORD}|{_NUMBER_WORD})"
 _DATE_LINK = either(listed("DATE_LINKS"), whole=False)
 _DATE = re.compile(
-    rf"{_DATE_PIECE}(?:(?:[ ,./-]{{0,2}}{_DATE_LINK}){{0,3}}[ ,./-]{{0,2}}{_DATE_PIECE}){{0,12}}(?:{_DATE_LINK}(?![a-z]))?"
+    rf"{_DATE_PIECE}(?:(?:[ ,./-]{{0,2}}{_DATE_LINK}){{0,3}}[ ,./-]{{0,2}}{_DATE_PIECE}){{0,12}}"
+    rf"(?:{_DATE_LINK}(?![a-z]))?"
 )
 _BIRTH_CUE = re.compile(either(listed("BIRTH_CUES")))
 # A whole date this long ago is, on a call, somebody's birthday.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from earguard.core.pii.cues import ENDING, OTHER, Context
-from earguard.core.pii.digits import without_ordinary
 from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import NumberRun, read_folded
 

@@ -24,5 +24,7 @@ def mask_for_log(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> s
 def _mask_all(text: str, find: Callable[[str], list[Span]]) -> str:
     # Masking changes the context of what remains, so look again until nothing is left.
     while spans := find(text):
-        text = replace(text, [(span, f"[{span.kind}]") for span in spans])
+        before, text = text, replace(text, [(span, f"[{span.kind}]") for span in spans])
+        if text == before:
+            break
     return text

@@ -22,7 +22,7 @@ _KEY = re.compile(rf"(?<![\w-])(?:{'|'.join(_KEY_SHAPES)})", re.ASCII)
 _BEARER = re.compile(
     r"(?:bearer|authorization: basic) +((?=[a-z._~+/-]{0,64}[0-9=])[a-z0-9._~+/=-]{8,}+|[a-z._-]{24,}+)"
 )
-_IN_URL = re.compile(r"://[^\s:/@]{0,64}:([^\s/@]{1,128})@")
+_IN_URL = re.compile(rf"://[^\s:/@]{{0,64}}:([^\s/@{BLANK}]{{1,128}})@")
 
 _PASSWORD_CUE = either(listed("PASSWORD_CUES"))
 _KEY_CUE = either(
@@ -30,10 +30,12 @@ _KEY_CUE = either(
 )
 _CUE = re.compile(rf"(?P<password>{_PASSWORD_CUE})|{_KEY_CUE}")
 _LINK = either(listed("PASSWORD_LINKS"))
+_OWNER = either(listed("PASSWORD_OWNERS"))
 _ASIDES = rf"(?:{either(listed('SPELLING_ASIDES'))}[ ,]*){{0,3}}"
 # "... for my account is", "...: ", or nothing but a space.
 _LEAD = re.compile(
-    rf"(?:(?P<sign>[\"']? ?[:=])|(?P<link>(?: (?:for|on|to|of)(?: [a-z-]{{1,20}}){{1,3}}?)??[ ,]*{_LINK}:?))?[ ,]*{_ASIDES}"
+    rf"(?:(?P<sign>[\"']? ?[:=])"
+    rf"|(?P<link>(?: {_OWNER}(?: [a-z-]{{1,20}}){{1,3}}?)??[ ,]*{_LINK}:?))?[ ,]*{_ASIDES}"
 )
 _ASKED = re.compile(rf"{_PASSWORD_CUE}(?: [a-z]+){{0,4}}[^a-z]{{0,8}}\Z")
 _ANSWER_LEAD = re.compile(rf"(?:(?:yes|yeah|sure|okay|ok|um|uh)[ ,.]+)*+(?:{_LINK}[ ,]*)?")
@@ -58,7 +60,8 @@ def find_introduced(text: str, folded: str) -> list[Span]:
     places = [match.span(1) for pattern in (_BEARER, _IN_URL) for match in pattern.finditer(folded)]
     floor = 0
     for cue in _CUE.finditer(folded):
-        if cue.start() >= floor and (lead := _LEAD.match(folded, cue.end())):
+        paging = not cue["password"] and _PAGING_FIELD.search(folded, max(0, cue.start() - 13), cue.start())
+        if cue.start() >= floor and not paging and (lead := _LEAD.match(folded, cue.end())):
             in_words = bool(cue["password"] and (lead["link"] or lead["sign"]))
             if place := _value_at(
                 folded, lead.end(), in_words=in_words, shortest=4 if cue["password"] else 8

@@ -13,7 +13,7 @@ _LENGTHS: dict[str, range] = {
     Kind.CARD: range(8, 41),
     Kind.NATIONAL_ID: range(7, 23),
     Kind.CVV: range(3, 5),
-    Kind.OTP: range(4, 11),
+    Kind.OTP: range(4, 10),
     Kind.IBAN: range(10, 35),
     Kind.SECRET: range(4, 21),
 }
@@ -86,7 +86,7 @@ def is_resident_id(value: str) -> bool:
 
 def is_counting(run: NumberRun) -> bool:
     """Mostly even steps, as in a countdown or a dance class."""
-    values = [int(digits) for _, _, digits, _ in run.parts if 0 < len(digits) < 5]
+    values = [int(part[2]) for part in run.parts if 0 < len(part[2]) < 5]
     if len(values) < 3 or len(values) < len(run.parts) - 1:
         return False
     steps = [after - before for before, after in pairwise(values)]

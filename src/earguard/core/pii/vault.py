@@ -6,7 +6,15 @@ from collections.abc import Collection
 from msgspec.structs import replace as changed
 
 from earguard.core.languages import topic
-from earguard.core.pii.dictation import Dictation, has_moved_on, next_piece, opening_piece, still_open
+from earguard.core.pii.dictation import (
+    Dictation,
+    announced,
+    has_moved_on,
+    next_piece,
+    opening_piece,
+    standing_question,
+    still_open,
+)
 from earguard.core.pii.find import find_pii
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
 from earguard.core.pii.known import KnownValues
@@ -70,26 +78,37 @@ class Vault(Private, frozen=True):
         """Hide a caller's utterance, joining the pieces of a number that is dictated over several turns."""
         if dictation and has_moved_on(asked, dictation, custom):
             dictation = None
-        if dictation and (entry := self.get(dictation.token)) and entry.owner == owner:
-            if piece := next_piece(text, dictation, custom):
-                entry = changed(entry, value=piece.value)
-                vault = Vault(tuple(entry if old.token == entry.token else old for old in self.entries))
-                rest = vault.hide(replace(text, [(piece, entry.token)]), owner=owner, custom=custom)
-                kinds = tuple(dict.fromkeys((entry.kind, *rest.kinds)))
-                return Heard(rest.text, rest.vault, kinds, still_open(entry.token, piece, custom))
-            dictation = dictation.waited()
+        if dictation and not dictation.token:
+            asked = standing_question(text, asked, dictation, custom)
+        entry = self.get(dictation.token) if dictation else None
+        if dictation and entry and entry.owner == owner and (piece := next_piece(text, dictation, custom)):
+            return self._continued(text, entry, piece, custom)
+        waiting = dictation.waited() if dictation else None
         if text.lstrip().startswith(("{", "[")):
             hidden = self.hide(text, owner=owner, asked=asked, custom=custom)
-            return Heard(hidden.text, hidden.vault, hidden.kinds, dictation)
+            return Heard(hidden.text, hidden.vault, hidden.kinds, waiting)
+
         draft = _Draft(self, owner, public=False)
         spans = draft.find(text, asked, custom)
         if piece := opening_piece(blank(text, spans), asked, custom):
             spans = in_order([*spans, piece])
+        if not spans:
+            return Heard(text, self, (), waiting if dictation else announced(text, asked, custom))
         masked = draft.substitute(text, spans)
-        if spans:
-            last = draft.entry_for(spans[-1], text)
-            dictation = None if last.public else still_open(last.token, spans[-1], custom)
+        last = draft.entry_for(spans[-1], text)
+        dictation = None if last.public else still_open(last.token, spans[-1], custom)
         return Heard(masked, draft.vault(), tuple(draft.kinds), dictation)
+
+    def _continued(self, text: str, entry: Entry, piece: Span, custom: Custom) -> "Heard":
+        if piece.kind == entry.kind:
+            entry = changed(entry, value=piece.value)
+            vault = Vault(tuple(entry if old.token == entry.token else old for old in self.entries))
+        else:
+            draft = _Draft(self, entry.owner, public=False)
+            entry, vault = draft.entry_for(piece, text), draft.vault()
+        rest = vault.hide(replace(text, [(piece, entry.token)]), owner=entry.owner, custom=custom)
+        kinds = tuple(dict.fromkeys((entry.kind, *rest.kinds)))
+        return Heard(rest.text, rest.vault, kinds, still_open(entry.token, piece, custom))
 
 
 class Hidden(Private, frozen=True):
@@ -123,6 +142,11 @@ def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> s
     if entry.kind in _NEVER_SAID or len(entry.value) < _ENDING + 3:
         return ""
     return forms["number"].format(entry.value.partition("x")[0][-_ENDING:])
+
+
+def _label(kind: str, public: bool) -> str:
+    """The business's values are numbered apart, so that the model can tell them from the caller's."""
+    return f"PUBLIC_{kind}" if public else kind
 
 
 def _identity(kind: str, value: str) -> tuple[str, str]:
@@ -170,15 +194,16 @@ class _Draft:
         else:
             public = self._public and kind in _MAY_BE_PUBLIC and not same and not self._overlaps_private(span)
             written = text[span.start : span.end] if public else ""
+            label = _label(kind, public)
             entry = Entry(
-                f"[{kind}_{self._counts[kind] + 1}]", kind, span.value, self._owner, public, written
+                f"[{label}_{self._counts[label] + 1}]", kind, span.value, self._owner, public, written
             )
             self._index(entry)
         self._entries[entry.token] = entry
         return entry
 
     def _index(self, entry: Entry) -> None:
-        self._counts[entry.kind] += 1
+        self._counts[_label(entry.kind, entry.public)] += 1
         self._tokens.setdefault(_identity(entry.kind, entry.value), []).append(entry.token)
 
     def _overlaps_private(self, span: Span) -> bool:

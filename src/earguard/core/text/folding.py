@@ -1,5 +1,7 @@
 """One form of each character, without moving any offset."""
 
+import re
+
 from earguard.core.languages import gather
 
 _FULL_WIDTH_OFFSET = 0xFEE0
@@ -15,8 +17,14 @@ _TABLE = {
     ord("İ"): "i",
     **{ord(a): b for pair in gather("numbers", "VARIANTS") for a, b in zip(*pair, strict=True)},
 }
+_VARIANT = re.compile(f"[{''.join(map(chr, _TABLE))}]")
+
+
+def forms_of(characters: str) -> str:
+    """Every character that `fold` reads as one of `characters`."""
+    return characters + "".join(chr(code) for code, folded in _TABLE.items() if folded in characters)
 
 
 def fold(text: str) -> str:
     """`text` in lower case, half width and simplified characters, and exactly as long."""
-    return (text if text.isascii() else text.translate(_TABLE)).lower()
+    return (text if text.isascii() or not _VARIANT.search(text) else text.translate(_TABLE)).lower()

@@ -16,7 +16,7 @@ from earguard.core.text.number_words import (
 
 # Role, digits, start, end.
 Word = tuple[int, str, int, int]
-# Start, end, digits, role: one group such as "0147", "forty two" or "triple five". A correction has no digits.
+# Start, end, digits, role: one group, such as "0147" or "triple five". A correction has no digits.
 Part = tuple[int, int, str, int]
 
 _NOTHING: Word = (PAUSE, "", 0, 0)
@@ -35,15 +35,15 @@ def parts_of(words: list[Word], text: str) -> list[Part]:
         role, digits, start, end = words[index]
         following = words[index + 1][0]
         index += 1
-        if role == REPEAT:
+        if role <= NUMBER and following != SCALE and (role == WRITTEN or digits[1:] != "0"):
+            parts.append((start, end, digits, role))
+        elif role == REPEAT:
             index += following == PAUSE
             if words[index][0] in _DIGIT_ROLES:
                 _, repeated, _, end = words[index]
                 parts.append((start, end, repeated[0] * int(digits) + repeated[1:], NUMBER))
                 index += 1
-        elif (
-            role == SCALE or (role <= NUMBER and following == SCALE) or (role == NUMBER and digits[1:] == "0")
-        ):
+        elif role <= SCALE:
             part, index = _amount(words, index - 1, text)
             parts.append(part)
         elif role in _DIGIT_ROLES:
@@ -60,7 +60,7 @@ def _counted(count: Part, word: Word) -> Part:
     """三个八 is 888. In 13800133个8 only the last written digit is the count."""
     start, _, digits, role = count
     kept, times = ("", digits) if role != WRITTEN and len(digits) == 2 else (digits[:-1], digits[-1])
-    return start, word[3], kept + word[1][0] * int(times) + word[1][1:], NUMBER
+    return start, word[3], kept + word[1][0] * max(1, int(times)) + word[1][1:], NUMBER
 
 
 def _amount(words: list[Word], index: int, text: str) -> tuple[Part, int]:

@@ -57,16 +57,16 @@ def _either(words: list[str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
-def _by_first_letter(words: list[str]) -> str:
-    """Alternatives that each begin with a literal, which lets the regex engine skip ahead."""
-    firsts = sorted({word[0] for word in words})
-    return "|".join(
-        f"{a}(?<![a-z'].)(?:{_either([w[1:] for w in words if w[0] == a])})(?![a-z])" for a in firsts
-    )
+def _opener() -> str:
+    """It begins with one set of characters, which lets the regex engine skip everything else."""
+    words = [word for word in OPENERS if word.isascii()]
+    initials = "".join(sorted({word[0] for word in words}))
+    rests = "|".join(f"(?<={a})(?:{_either([word[1:] for word in words if word[0] == a])})" for a in initials)
+    return f"[0-9{NUMERALS}{initials}](?:(?<![a-z])|(?<![a-z'].)(?:{rests})(?![a-z]))"
 
 
 _PHRASES = [word for word in MEANINGS if not word.isalpha() and len(word) > 1]
 _HAN_PHRASES = [word for word in MEANINGS if not word.isascii() and len(word) > 1]
 
-OPENER = re.compile(rf"[0-9{NUMERALS}]|{_by_first_letter([word for word in OPENERS if word.isascii()])}")
-WORD = re.compile(rf"([0-9]+|(?:{_either(_PHRASES)})(?![a-z])|[a-z]+|{_either(_HAN_PHRASES)}|[^ \t])")
+OPENER = re.compile(_opener())
+WORD = re.compile(rf"[0-9]+|(?:{_either(_PHRASES)})(?![a-z])|[a-z]+|{_either(_HAN_PHRASES)}|[^ \t]")

@@ -41,6 +41,10 @@ class NumberRun(Private, frozen=True):
         """Every digit, including those that were taken back."""
         return "".join([part[2] for part in self.parts])
 
+    @property
+    def is_corrected(self) -> bool:
+        return "" in [part[2] for part in self.parts]
+
 
 def read_numbers(text: str) -> list[NumberRun]:
     """Every run of digits in `text`, in any language and any mix of words and figures."""
@@ -57,7 +61,9 @@ def read_folded(text: str) -> list[NumberRun]:
 
 
 def run_of(parts: list[Part]) -> NumberRun:
-    return NumberRun(parts[0][0], parts[-1][1], readings_of(parts)[0], tuple(parts))
+    groups = [part[2] for part in parts]
+    digits = readings_of(parts)[0] if "" in groups else "".join(groups)
+    return NumberRun(parts[0][0], parts[-1][1], digits, tuple(parts))
 
 
 def number_tail(text: str) -> int:
@@ -87,13 +93,13 @@ def _stretches(text: str) -> Iterator[tuple[list[Word], int]]:
         words: list[Word] = []
         gap, position = 0, len(text)
         for match in WORD.finditer(text, opener.start()):
-            word = match[1]
-            meaning = (WRITTEN, word) if "0" <= word[0] <= "9" else MEANINGS.get(word)
+            word = match[0]
+            meaning = MEANINGS.get(word) or ((WRITTEN, word) if "0" <= word < ":" else None)
             if meaning is None or gap > _LONGEST_GAP or (meaning[0] == JOINER and words[-1][0] != SCALE):
-                position = match.start(1)
+                position = match.start()
                 break
             gap = 0 if meaning[0] <= ZERO else gap + 1
-            words.append((*meaning, *match.span(1)))
+            words.append(meaning + match.span())
         yield words, position
 
 

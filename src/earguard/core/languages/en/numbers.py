@@ -1,5 +1,7 @@
 """How numbers are said in English."""
 
+from earguard.core.text.word_list import phrases
+
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -26,20 +28,9 @@ SOUNDALIKES = {
     9: ["nein", "nin"],
 }
 # Everyday words that are one letter from a digit.
-NOT_TYPOS = [
-    "your",
-    "hour",
-    "tour",
-    "give",
-    "live",
-    "even",
-    "right",
-    "night",
-    "might",
-    "weight",
-    "line",
-    "nice",
-]
+NOT_TYPOS = phrases("""
+    your, hour, tour, give, live, even, right, night, might, weight, line, nice
+""")
 # The number of zeros that each adds.
 SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9}
 # "Two hundred and five".
@@ -48,32 +39,15 @@ SCALE_JOINERS = ["and"]
 REPEATS = {"double": 2, "triple": 3, "treble": 3, "trible": 3, "tripple": 3, "quadruple": 4}
 # Between a count and a digit.
 COUNTERS: list[str] = []
-FILLERS = [
-    *[
-        "um",
-        "umm",
-        "uhm",
-        "uh",
-        "uhh",
-        "er",
-        "erm",
-        "err",
-        "ah",
-        "ar",
-        "eh",
-        "hm",
-        "hmm",
-        "mm",
-        "like",
-        "okay",
-    ],
-    *["ok", "yeah", "so", "then", "and then", "followed by", "you know", "hang on", "hold on", "let me see"],
-    *["let's see", "dash", "hyphen", "space", "comma", "it's", "that's"],
-]
-CORRECTIONS = [
-    *["sorry", "sorey", "no", "wait", "oops", "i mean", "i meant", "actually", "rather", "correction"],
-    *["make that", "scratch that", "my mistake", "my bad", "excuse me", "start again", "start over", "oh no"],
-    *["oh sorry", "oh wait"],
-]
+FILLERS = phrases("""
+    let me think, let me check, one sec, one second, one moment, and the last four are,
+    the last four are, and the rest is, and it ends, um, umm, uhm, uh, uhh, er, erm, err, ah, ar, eh, hm,
+    hmm, mm, like, okay, ok, yeah, so, then, and then, followed by, you know, hang on, hold on,
+    let me see, let's see, dash, hyphen, space, comma, it's, that's
+""")
+CORRECTIONS = phrases("""
+    sorry, sorey, no, wait, oops, i mean, i meant, actually, rather, correction, make that, scratch that,
+    my mistake, my bad, excuse me, start again, start over, oh no, oh sorry, oh wait
+""")
 # Other forms of a character, as pairs of (variants, what each is read as).
 VARIANTS = [("’‘‐‑‒–—−", "''------")]

@@ -3,177 +3,242 @@
 Everything is in lower case. A cue also matches its plural, and needs no "number" after it.
 """
 
-
-def _list(text: str) -> list[str]:
-    return [" ".join(item.split()) for item in text.split(",")]
-
+from earguard.core.text.word_list import phrases
 
 SAFE_FORMS = {"number": "ending in {}", "email": "an address at {}"}
 
 # Words that name a kind, with what recognisers make of them.
 CUES = {
-    "PHONE": _list("""phone, telephone, tel, cell, cellphone, mobile, landline, fax, whatsapp, hotline, helpline,
-        caller id, callback, area code, country code, my number, his number, her number, your number, our number,
-        their number, s number, new number, best number, home number, work number, office number, contact number,
-        direct number, direct line, office line, phonenumber, msisdn"""),
-    "CARD": _list("""card, visa, mastercard, amex, american express, unionpay, maestro, jcb, diners, debit,
-        long number, cardnumber, creditcard, cc, pan, sixteen digit, 16 digit, car number, cart number"""),
-    "NATIONAL_ID": _list("""social, social security, social security number, ssn, s s n, ss, national id, id card, identity card,
-        identity number, resident id, citizen id, government id, tax id, taxpayer id, itin, national identity,
-        identification number, social insurance"""),
-    "CVV": _list("""cvv, cvc, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b, c c v, c s c, s v c, v v, cv v, c vv,
+    "PHONE": phrases("""
+        phone, telephone, tel, cell, cellphone, mobile, landline, fax, whatsapp, hotline, helpline,
+        caller id, callback, area code, country code, my number, his number, her number, your number,
+        our number, their number, s number, new number, best number, home number, work number,
+        office number, contact number, direct number, direct line, office line, phonenumber, msisdn
+    """),
+    "CARD": phrases("""
+        card, visa, mastercard, amex, american express, unionpay, maestro, jcb, diners, debit, long number,
+        cardnumber, creditcard, cc, pan, sixteen digit, 16 digit, car number, cart number
+    """),
+    "NATIONAL_ID": phrases("""
+        social, social security, social security number, ssn, s s n, ss, national id, id card,
+        identity card, identity number, resident id, citizen id, government id, tax id, taxpayer id, itin,
+        national identity, identification number, social insurance
+    """),
+    "CVV": phrases("""
+        cvv, cvc, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b, c c v, c s c, s v c, v v, cv v, c vv,
         security code, security cote, security coat, security number, security digit, card verification,
-        card code, on the back, back of the card, back of my card, three digit, 3 digit, signature strip"""),
-    "OTP": _list("""otp, o t p, t p, biotp, totp, passcode, pass code, pass gode, pass cote, one time code,
+        card code, on the back, back of the card, back of my card, three digit, 3 digit, signature strip,
+        see vee vee, see vee see
+    """),
+    "OTP": phrases("""
+        otp, o t p, t p, biotp, totp, passcode, pass code, pass gode, pass cote, one time code,
         one time password, one time pin, verification, verification code, authentication code, auth code,
-        authenticator, authorization code, authorisation code, login code, log in code, sign in code, sms code,
-        text code, access code, reset code, recovery code, backup code, activation code, two factor, 2 factor,
-        factor code, 2 fa, two fa, two f a, mfa, two step, six digit, 6 digit, digit code"""),
-    "IBAN": _list("iban, i b a n, i ban, eye ban"),
-    "SECRET": _list("pin, p i n, pin code, password, pass word, passwd, pwd"),
+        authenticator, authorization code, authorisation code, login code, log in code, sign in code,
+        sms code, text code, access code, reset code, recovery code, backup code, activation code,
+        two factor, 2 factor, factor code, 2 fa, two fa, two f a, mfa, two step, six digit, 6 digit,
+        digit code, sent a text, sent you a text, sent a code, sent you a code, code we sent, code i sent
+    """),
+    "IBAN": phrases("iban, i b a n, i ban, eye ban"),
+    "SECRET": phrases("pin, p i n, pin code, password, pass word, passwd, pwd"),
 }
 # Words that only suggest one.
 HINTS = {
-    "PHONE": _list("""call, calling, called, ring, dial, text, reach, reached, contact, message, the number,
-        this number, that number, answering, sms, office, get me on, i'm on, she's on, he's on"""),
-    "CARD": _list("pay, paying, pay with, charge, bill it, put it on, discover, credit"),
-    "NATIONAL_ID": _list("my id, his id, her id, your id, s id"),
-    "OTP": _list("""code, cote, coat, gode, texted, text says, text said, message says, sms says, app says,
-        app shows, email says, sent me, just got, token, verify"""),
+    "PHONE": phrases("""
+        call, calling, called, ring, dial, text, reach, reached, contact, message, the number, this number,
+        that number, answering, sms, get me on, i'm on, she's on, he's on
+    """),
+    "CARD": phrases("pay, paying, pay with, charge, bill it, put it on, discover, credit"),
+    "NATIONAL_ID": phrases("my id, his id, her id, your id, s id"),
+    "OTP": phrases("""
+        code, cote, coat, gode, texted, text says, text said, message says, sms says, app says, app shows,
+        email says, sent me, just got, got a text, text with, the text, token, verify
+    """),
 }
 # Words that introduce a number that is nobody's personal data.
-OTHER_CUES = _list("""order, tracking, reference, ref, booking, reservation, confirmation, invoice, receipt,
-    ticket, case, claim, policy, serial, model, part, item, product, sku, isbn, upc, ean, barcode, bar code, imei,
-    vin, parcel, package, shipment, consignment, waybill, delivery, transaction, account, routing, member,
+OTHER_CUES = phrases("""
+    order, tracking, reference, ref, booking, reservation, confirmation, invoice, receipt, ticket, case,
+    claim, policy, serial, model, part, item, product, sku, isbn, upc, ean, barcode, bar code, imei, vin,
+    parcel, package, shipment, consignment, waybill, delivery, transaction, account, routing, member,
     membership, customer number, patient number, employee number, student number, loyalty, rewards, flyer,
-    prescription, rx, meter, permit, license, licence, registration, batch, lot, job, quote, application, voucher,
-    coupon, flight, train, bus, route, room, gate, seat, table, page, chapter, extension, version, build, error,
-    status, zip, postcode, id, uuid, lottery, lotto, powerball, winning, lucky, score, count, counting, counted,
-    countdown, size, ages, measurement, dimension, coordinate, latitude, longitude, pi, sequence, fibonacci, prime,
-    population, price, cost, total, amount, balance, charged, salary, budget, limit, mileage, odometer, reading,
-    timestamp, time, date, created, updated, created at, updated at, expires at, epoch, ts, ms, expiry, expires,
-    expiration, exp, year, gift card, library card, loyalty card, membership card, rewards card, sim card,
-    error code, status code, zip code, post code, postal code, promo code, discount code, coupon code,
-    voucher code, booking code, confirmation code, reference code, product code, item code, sort code, tax code,
-    tracking code, order code, fault code, reservation code, course code, billing code, offer code, referral code,
-    po number, record number, file number, return number, rma, pnr, channel, platform, step, apt, apartment, suite""")
+    prescription, rx, meter, permit, license, licence, registration, batch, lot, job, quote, application,
+    voucher, coupon, flight, train, bus, route, room, gate, seat, table, page, chapter, extension, version,
+    build, error, status, zip, postcode, id, uuid, lottery, lotto, powerball, winning, won, beat, scored,
+    lucky, score, count, counting, counted, countdown, size, ages, measurement, dimension, coordinate,
+    latitude, longitude, pi, sequence, fibonacci, prime, population, price, cost, total, amount, balance,
+    charged, salary, budget, limit, mileage, odometer, reading, timestamp, time, date, created, updated,
+    created at, updated at, expires at, epoch, ts, ms, expiry, expires, expiration, exp, year, gift card,
+    library card, loyalty card, membership card, rewards card, sim card, dress code,
+    error code, status code, zip code,
+    post code, postal code, promo code, discount code, coupon code, voucher code, booking code,
+    confirmation code, reference code, product code, item code, sort code, tax code, tracking code,
+    order code, fault code, reservation code, course code, billing code, offer code, referral code,
+    po number, record number, file number, return number, rma, pnr, channel, platform, step, apt,
+    apartment, suite
+""")
 # The last digits of a number may be said.
-ENDING_CUES = _list("ending, ends in, ends with, last four, last 4, last three, last two, last digit")
+ENDING_CUES = phrases("ending, ends in, ends with, last four, last 4, last three, last two, last digit")
 # After a cue, these show that it names the number: "order number".
-LABELS = _list("number, numbers, no, num, id, code, reference, ref, #")
+LABELS = phrases("number, numbers, no, num, id, code, reference, ref, #")
 # Words that put no distance between a cue and its number.
-GLUE = _list("""is, was, are, were, be, it, it's, its, that, that's, s, the, a, my, me, him, her, us, them, on, at,
-    um, umm, uh, er, erm, ah, oh, so, like, okay, ok, yeah, yes, well, please, says, reads, shows, starts, begins,
-    should, would, here, just, as, follows, digits, value, plus, sure, right, again, new, i, think, then, and""")
+GLUE = phrases("""
+    is, was, are, were, be, it, it's, its, that, that's, s, the, a, my, me, him, her, us, them, on, at, um,
+    umm, uh, er, erm, ah, oh, so, like, okay, ok, yeah, yes, well, please, says, reads, shows, starts,
+    begins, should, would, here, just, as, follows, digits, value, plus, sure, right, again, new, i, think,
+    then, and
+""")
 # After a number, these lead to its cue: "4829 is the code".
-COPULAS = _list("is, was, that's, that is, that was, thats, it's, this is")
+COPULAS = phrases("is, was, that's, that is, that was, thats, it's, this is")
 # Straight before a short number, these make it an amount or a time.
-QUANTIFIERS = _list(
-    "about, around, roughly, nearly, almost, over, under, than, since, in, at, by, until, from"
-)
+QUANTIFIERS = phrases("""
+    about, around, roughly, nearly, almost, over, under, than, since, in, at, by, until, from
+""")
 # Straight after a number, these make it an amount or a time.
-UNITS = _list("""dollar, buck, cent, pound, pence, euro, yuan, yen, rupee, usd, eur, gbp, percent, per cent, %,
-    people, person, guest, adult, kid, children, resident, user, view, visitor, second, minute, min, hour, day, week,
-    month, year, night, time, more, am, pm, a m, p m, a.m, p.m, o'clock, mile, km, kilometer, kilometre, meter,
-    metre, feet, foot, inch, inches, kilo, kg, gram, mg, degree, point, unit, item, byte, step, calorie, digit,
-    letter, character, attempt, tries, star, st, nd, rd, th, of them, of us, thing, question, moment, sec""")
+UNITS = phrases("""
+    dollar, buck, cent, pound, pence, euro, yuan, yen, rupee, usd, eur, gbp, percent, per cent, %, people,
+    person, guest, adult, kid, children, resident, user, view, visitor, second, minute, min, hour, day,
+    week, month, year, night, time, more, am, pm, a m, p m, a.m, p.m, o'clock, mile, km, kilometer,
+    kilometre, meter, metre, feet, foot, inch, inches, kilo, kg, gram, mg, degree, point, unit, item, byte,
+    step, calorie, digit, letter, character, attempt, tries, star, st, nd, rd, th, of them, of us, thing,
+    question, moment, sec
+""")
 # Between two numbers, these keep them apart.
-SEPARATORS = _list("""and, at, by, in, from, until, till, over, plus, minus, times, point, versus, vs, out, but,
-    with, is, was, are, the, x, after, before, past, per, of, or, a""")
+SEPARATORS = phrases("""
+    and, at, by, in, from, until, till, over, plus, minus, times, point, versus, vs, out, but, with, is,
+    was, are, the, x, after, before, past, per, of, or, a
+""")
 # What a recogniser may write for the "oh" in a number.
-LOST_ZEROS = _list("a, or, of, owe, though, bo, no")
-PLUS_SIGNS = _list("+, plus")
+LOST_ZEROS = phrases("a, or, of, owe, though, bo, no")
+# Near these, a code of three digits is a card's.
+CARD_TALK = phrases("card, visa, mastercard, expiry, expires, expiration")
+DECIMAL_POINTS = ["point "]
+PLUS_SIGNS = phrases("+, plus")
 # The letter that can end a Chinese resident number.
-CHECK_LETTERS = _list("x, ex")
+CHECK_LETTERS = phrases("x, ex")
 # Patterns for words that hold a numeral but are never part of a longer number.
-NOT_DIGITS: list[str] = []
+NOT_DIGITS = ["2(?<=cv[vc]2)"]
 # The agent has moved on, so the next number isn't more of the last one.
-NEW_QUESTIONS = _list("""how many, how much, how old, how long, what time, what day, what date, which, when,
-    date of birth, birthday, address""")
-CARRY_ON = _list("rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four")
+NEW_QUESTIONS = phrases("""
+    how many, how much, how old, how long, what time, what day, what date, which, when, date of birth,
+    birthday, address
+""")
+QUESTION_WORDS = phrases("which, what")
+CLOSINGS = phrases("that's all of it, finally, at the end, thanks, done")
+CARRY_ON = phrases("""
+    rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four
+""")
 
 # E-mail addresses.
-EMAIL_CUES = _list("email, e-mail, e mail, mail, emails, inbox, login, username, send it to, write to, cc")
-AT_SIGNS = _list("at sign, at symbol, at the rate of, at the rate, at")
-DOTS = _list("dot, period, point, full stop")
-MISHEARD_DOTS = _list(
-    "dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought"
-)
+EMAIL_CUES = phrases("email, e-mail, e mail, mail, emails, inbox, login, username, send it to, write to, cc")
+AT_SIGNS = phrases("at sign, at symbol, at the rate of, at the rate, at")
+DOTS = phrases("dot, period, point, full stop")
+MISHEARD_DOTS = phrases("""
+    dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought
+""")
 SYMBOLS = {"underscore": "_", "under score": "_", "dash": "-", "hyphen": "-", "minus": "-", "plus": "+"}
 MISHEARD_ENDINGS = {
-    "com": _list("come, calm, comm, colm, cum, con, kom, cam, comb, commore"),
-    "org": _list("orc, ork, horc, horg, orgue, orge, or, aug"),
-    "net": _list("nett, nat, onet, ned, knit"),
+    "com": phrases("come, calm, comm, colm, cum, con, kom, cam, comb, commore"),
+    "org": phrases("orc, ork, horc, horg, orgue, orge, or, aug"),
+    "net": phrases("nett, nat, onet, ned, knit"),
 }
 # Said while spelling, but no part of the address.
-SPELLING_ASIDES = _list(
-    "all one word, one word, all lowercase, all lower case, lowercase, no spaces, no space, capital, um, uh, er"
-)
-SPELLING_LINKS = _list("as in, for, like")
-SPELLING_ALPHABET = _list("""alpha, alfa, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet, kilo, lima,
-    mike, november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey, xray, yankee, zulu""")
+SPELLING_ASIDES = phrases("""
+    all one word, one word, all lowercase, all lower case, lowercase, no spaces, no space, capital, um, uh,
+    er
+""")
+SPELLING_LINKS = phrases("as in, for, like")
+SPELLING_ALPHABET = phrases("""
+    alpha, alfa, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet, kilo, lima, mike,
+    november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey, xray, yankee, zulu
+""")
 # What comes straight before a value that is being given.
-LEAD_INS = _list("is, it's, its, that's, was, be, to, use, as, address, email, mail")
-PRONOUNS = _list("the, my, your, our, that, this, us, it, them, him, her")
+LEAD_INS = phrases("is, it's, its, that's, was, be, to, use, as, address, email, mail")
+DOMAIN_ENDINGS = phrases("""
+    io, co, uk, de, fr, es, it, nl, ca, au, nz, in, ie, jp, kr, sg, us, eu, ch, ru, br, mx, za, me, ai, tv,
+    app, dev, info, biz, mil, ac, xyz, test, email, online, tech, cloud
+""")
+# People leave the "dot com" off these.
+MAIL_PROVIDERS = phrases("gmail, g mail, hotmail, hot mail, outlook, yahoo, icloud, aol, protonmail")
+# Everyday words that are also common mailboxes.
+MAILBOXES = phrases("hello, hi, hey, mail, contact, tickets")
+ARTICLES = phrases("the, an, your, our, their")
+PRONOUNS = phrases("the, my, your, our, that, this, us, it, them, him, her")
 # A word that ends like this describes something, and isn't the thing.
-WORD_ENDINGS = _list("ed, ing, ly, n't, able")
+WORD_ENDINGS = phrases("ed, ing, ly, n't, able")
 # Everyday words: not a mailbox, a name or a password when they stand alone.
-COMMON_WORDS = _list("""a, an, the, i, me, my, you, your, he, him, his, she, her, it, its, we, us, our, they, them,
-    their, this, that, these, those, there, here, it's, that's, i'm, we're, they're, he's, she's, you're, i'll, is,
-    was, are, were, be, been, am, has, have, had, do, does, did, don't, doesn't, isn't, can, can't, could, will,
-    won't, would, should, must, may, and, or, but, so, if, because, when, where, what, which, who, why, how, then,
-    than, to, of, in, on, at, by, for, from, with, about, as, up, out, off, over, back, down, not, no, yes, yeah,
-    ok, okay, oh, um, uh, well, please, thanks, thank, hi, hello, hey, sorry, sure, just, also, only, still, now,
-    today, tomorrow, tonight, again, always, never, too, very, really, all, any, some, something, anything,
-    everything, more, less, same, other, look, looks, see, find, found, go, get, got, buy, bought, sell, sold, shop,
-    work, works, job, try, use, send, sent, write, email, mail, contact, reach, call, visit, check, book, order,
-    pay, apply, register, read, watch, copy, forward, said, says, say, spell, online, available, free, cheaper,
-    website, site, page, portal, app, store, form, link, account, address, details, information, menu, tickets,
-    prices, sale, live, open, good, great, fine, bad, ready, new, old, right, wrong, morning, afternoon, evening""")
+COMMON_WORDS = phrases("""
+    a, an, the, i, me, my, you, your, he, him, his, she, her, it, its, we, us, our, they, them, their,
+    this, that, these, those, there, here, it's, that's, i'm, we're, they're, he's, she's, you're, i'll,
+    is, was, are, were, be, been, am, has, have, had, do, does, did, don't, doesn't, isn't, can, can't,
+    could, will, won't, would, should, must, may, and, or, but, so, if, because, when, where, what, which,
+    who, why, how, then, than, to, of, in, on, at, by, for, from, with, about, as, up, out, off, over,
+    back, down, not, no, yes, yeah, ok, okay, oh, um, uh, well, please, thanks, thank, hi, hello, hey,
+    sorry, sure, just, also, only, still, now, today, tomorrow, tonight, again, always, never, too, very,
+    really, all, any, some, something, anything, everything, more, less, same, other, look, looks, see,
+    find, found, go, get, got, buy, bought, sell, sold, shop, work, works, job, try, use, send, sent,
+    write, email, mail, contact, reach, call, visit, check, book, order, pay, apply, register, read, watch,
+    copy, forward, said, says, say, spell, online, available, free, cheaper, website, site, page, portal,
+    app, store, form, link, account, address, details, information, menu, tickets, prices, sale, live,
+    open, good, great, fine, bad, ready, new, old, right, wrong, morning, afternoon, evening
+""")
 
 # Passwords.
-PASSWORD_CUES = _list(
-    "password, pass word, passphrase, pass phrase, passcode, passwd, pwd, secret word, memorable word"
-)
-KEY_CUES = _list("""api key, apikey, secret key, access key, private key, secret, access token, auth token,
-    refresh token, api token, session token, token, authorization""")
-PASSWORD_LINKS = _list("is, was, it's, 's, should be, will be, would be, is now, is set to, to, as")
+PASSWORD_CUES = phrases("""
+    password, pass word, passphrase, pass phrase, passcode, passwd, pwd, secret word, memorable word
+""")
+KEY_CUES = phrases("""
+    api key, apikey, secret key, access key, private key, secret, access token, auth token, refresh token,
+    api token, session token, token, authorization
+""")
+PASSWORD_OWNERS = phrases("for, on, to, of")
+PASSWORD_LINKS = phrases("is, was, it's, 's, should be, will be, would be, is now, is set to, to, as")
 # What people say about a password without giving it.
-PASSWORD_STATES = _list("""incorrect, invalid, correct, valid, weak, strong, long, short, secure, safe, insecure,
-    unsafe, lost, gone, stolen, forgotten, broken, hard, easy, simple, difficult, impossible, case, different,
-    due, empty, blank, null, none, true, false, private, secret, confidential, important, necessary, optional,
-    mandatory, unknown, unique, temporary, written, set, reset, kept, shown, hidden, given, known, good, fine, log,
-    login, sign, access, enter, continue, unlock, make, keep, change, protect, connect, anyone, anybody, someone,
-    somebody, nobody, somewhere, like, kind, sort, pretty, quite, way, much, no, longer, already, probably, maybe,
-    often, sometimes, inside, under, behind, part, soon, mine, yours, verify, confirm, complete, proceed, view""")
+PASSWORD_STATES = phrases("""
+    incorrect, invalid, correct, valid, weak, strong, long, short, secure, safe, insecure, unsafe, lost,
+    gone, stolen, forgotten, broken, hard, easy, simple, difficult, impossible, case, different, due,
+    empty, blank, null, none, true, false, private, secret, confidential, important, necessary, optional,
+    mandatory, unknown, unique, temporary, written, set, reset, kept, shown, hidden, given, known, good,
+    fine, log, login, sign, access, enter, continue, unlock, make, keep, change, protect, connect, anyone,
+    anybody, someone, somebody, nobody, somewhere, like, kind, sort, pretty, quite, way, much, no, longer,
+    already, probably, maybe, often, sometimes, inside, under, behind, part, soon, mine, yours, verify,
+    confirm, complete, proceed, view
+""")
 
 # Names, addresses and birth dates, for logs.
-NAME_CUES = _list("""name is, name's, name was, names are, surname is, under the name, under the name of,
-    by the name of, last name, first name, surname, i'm called, i am called, named""")
+NAME_CUES = phrases("""
+    name is, name's, name was, names are, surname is, under the name, under the name of, by the name of,
+    last name, first name, surname, i'm called, i am called, named
+""")
 # These introduce a name only if it is capitalised or a known given name.
-WEAK_NAME_CUES = _list("""this is, i'm, i am, it's, call me, speaking with, speak to, speak with, talk to, ask for, under,
-    dear, hi, hello, thanks, thank you, wife, husband, son, daughter, mother, father, patient, called""")
-TITLES = _list("mr, mrs, ms, miss, mister, missus, dr, doctor, prof, professor")
+WEAK_NAME_CUES = phrases("""
+    this is, i'm, i am, it's, call me, speaking with, speak to, speak with, talk to, ask for, under, dear,
+    hi, hello, thanks, thank you, wife, husband, son, daughter, mother, father, patient, called
+""")
+TITLES = phrases("mr, mrs, ms, miss, mister, missus, dr, doctor, prof, professor")
 # Patterns that are a name by themselves; the group `value` is what gets masked.
 NAME_PATTERNS: list[str] = []
-GIVEN_NAMES = _list("""james, john, robert, michael, david, william, richard, joseph, thomas, charles, christopher,
-    daniel, matthew, anthony, donald, steven, stephen, paul, andrew, joshua, kenneth, kevin, brian, george, timothy,
-    ronald, edward, jason, jeffrey, ryan, jacob, gary, nicholas, eric, jonathan, larry, justin, scott, brandon,
-    benjamin, samuel, gregory, alexander, patrick, jack, dennis, peter, henry, adam, nathan, harry, oliver, liam,
-    noah, luke, simon, ian, tom, sam, ben, joe, jim, mike, dave, chris, alex, jamie, jake, dan, tim, carlos, jose,
-    juan, luis, mohammed, ahmed, ali, omar, raj, wei, mary, patricia, jennifer, linda, elizabeth, barbara, susan,
-    jessica, sarah, karen, lisa, nancy, betty, margaret, sandra, ashley, kimberly, emily, donna, michelle, carol,
-    amanda, melissa, deborah, stephanie, rebecca, sharon, laura, amy, angela, anna, ann, anne, emma, nicole, helen,
-    samantha, katherine, catherine, christine, rachel, maria, heather, julie, olivia, sophie, sophia, lauren, hannah,
-    megan, alice, jane, kate, lucy, chloe, charlotte, claire, nina, priya, fatima""")
-ADDRESS_CUES = _list("""address is, address was, live at, lives at, living at, live on, moved to, deliver to,
-    deliver it to, ship to, ship it to, postcode is, post code is, postal code is, zip code is, zip is, postcode,
-    zip code""")
-_STREETS = """street st road rd avenue ave boulevard blvd lane ln drive court crescent terrace place close square
-    highway parkway circle gardens grove way"""
-CLAUSE_OPENERS = _list(
-    "and my, and i, and the phone, but, please, can you, could you, thanks, thank you, i am, i'm"
-)
+GIVEN_NAMES = phrases("""
+    james, john, robert, michael, david, william, richard, joseph, thomas, charles, christopher, daniel,
+    matthew, anthony, donald, steven, stephen, paul, andrew, joshua, kenneth, kevin, brian, george,
+    timothy, ronald, edward, jason, jeffrey, ryan, jacob, gary, nicholas, eric, jonathan, larry, justin,
+    scott, brandon, benjamin, samuel, gregory, alexander, patrick, jack, dennis, peter, henry, adam,
+    nathan, harry, oliver, liam, noah, luke, simon, ian, tom, sam, ben, joe, jim, mike, dave, chris, alex,
+    jamie, jake, dan, tim, carlos, jose, juan, luis, mohammed, ahmed, ali, omar, raj, wei, mary, patricia,
+    jennifer, linda, elizabeth, barbara, susan, jessica, sarah, karen, lisa, nancy, betty, margaret,
+    sandra, ashley, kimberly, emily, donna, michelle, carol, amanda, melissa, deborah, stephanie, rebecca,
+    sharon, laura, amy, angela, anna, ann, anne, emma, nicole, helen, samantha, katherine, catherine,
+    christine, rachel, maria, heather, julie, olivia, sophie, sophia, lauren, hannah, megan, alice, jane,
+    kate, lucy, chloe, charlotte, claire, nina, priya, fatima
+""")
+ADDRESS_CUES = phrases("""
+    address is, address was, live at, lives at, living at, live on, moved to, deliver to, deliver it to,
+    ship to, ship it to, postcode is, post code is, postal code is, zip code is, zip is, postcode,
+    zip code
+""")
+_STREETS = """street st road rd avenue ave boulevard blvd lane ln drive court crescent terrace place close
+    square highway parkway circle gardens grove way"""
+CLAUSE_OPENERS = phrases("""
+    and my, and i, and the phone, but, please, can you, could you, thanks, thank you, i am, i'm
+""")
 # {number} is any spoken or written number, and {word} any word that isn't an everyday one.
 ADDRESS_PATTERNS = [
     rf"{{number}}[a-z]?,? (?:{{word}} ){{{{1,3}}}}(?:{'|'.join(_STREETS.split())})\b",
@@ -181,20 +246,23 @@ ADDRESS_PATTERNS = [
     # A British postcode, perhaps spelled out.
     r"\b[a-z] ?[a-z]? ?[0-9] ?[0-9a-z]? [0-9] ?(?!am|pm|st|nd|rd|th)[a-z] ?[a-z]\b",
 ]
-BIRTH_CUES = _list("born, birth, birthday, birthdate, dob, d o b, d.o.b")
-DATE_WORDS = _list("""january, february, march, april, may, june, july, august, september, october, november,
-    december, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, first, second, third, fourth, fifth,
-    sixth, seventh, eighth, ninth, tenth, eleventh, twelfth, thirteenth, fourteenth, fifteenth, sixteenth,
-    seventeenth, eighteenth, nineteenth, twentieth, thirtieth""")
-DATE_LINKS = _list("of, the, and, st, nd, rd, th")
+BIRTH_CUES = phrases("born, birth, birthday, birthdate, dob, d o b, d.o.b")
+DATE_WORDS = phrases("""
+    january, february, march, april, may, june, july, august, september, october, november, december, jan,
+    feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, first, second, third, fourth, fifth, sixth,
+    seventh, eighth, ninth, tenth, eleventh, twelfth, thirteenth, fourteenth, fifteenth, sixteenth,
+    seventeenth, eighteenth, nineteenth, twentieth, thirtieth
+""")
+DATE_LINKS = phrases("of, the, and, st, nd, rd, th")
 # In a question or a JSON key, these ask for the kind.
 ASKS = {
-    "NAME": _list(
-        "your name, full name, first name, last name, surname, customer name, patient name, who am i speaking, who's calling"
-    ),
-    "ADDRESS": _list(
-        "your address, home address, street, delivery address, billing address, postcode, post code, zip"
-    ),
+    "NAME": phrases("""
+        your name, full name, first name, last name, surname, customer name, patient name,
+        who am i speaking, who's calling
+    """),
+    "ADDRESS": phrases("""
+        your address, home address, street, delivery address, billing address, postcode, post code, zip
+    """),
     "BIRTH_DATE": BIRTH_CUES,
 }
 FIELD_NAMES = {"NAME": ["name"], "ADDRESS": ["address"]}

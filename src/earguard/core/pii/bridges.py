@@ -1,0 +1,78 @@
+"""Joining runs of digits that a garbled word or an aside has split."""
+
+import re
+from collections.abc import Iterator
+
+from earguard.core.pii import shapes
+from earguard.core.pii.cues import Context, content_words, is_cue
+from earguard.core.pii.kinds import BLANK, Kind
+from earguard.core.pii.words import either, listed
+from earguard.core.text.number_words import MEANINGS, NUMBER, OPENERS, SOUNDALIKE, WRITTEN
+from earguard.core.text.numbers import NumberRun, run_of
+
+_LONGEST_VALUE = 19
+_LONGEST_ASIDE = 40
+_GARBLED = re.compile(r"[ ,.-]*([a-z']{1,12}(?: [a-z]{1,3})?|[^\x00-\x7f]|\r?\n)[ ,.-]*")
+_DIGIT_WORD = re.compile(either([word for word in OPENERS if MEANINGS[word][0] == NUMBER], whole=False))
+_SEPARATORS = frozenset(listed("SEPARATORS"))
+_LOST_ZEROS = frozenset(listed("LOST_ZEROS"))
+
+
+def bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Iterator[tuple[NumberRun, bool]]:
+    """The run joined to one more of the next each time, and whether that is plausible even if not whole."""
+    plausible = True
+    for other in following:
+        too_long = other.start - run.end > _LONGEST_ASIDE or len(run.digits + other.digits) > _LONGEST_VALUE
+        stands_alone = len(other.digits) >= 10 and len(run.digits) < 4
+        if too_long or stands_alone or context.unit_follows(run.end) or context.unit_follows(other.end):
+            return
+        between = context.text[run.end : other.start]
+        if BLANK in between or is_cue(between):
+            return
+        if joined := _over_garbled_word(run, other, context.text):
+            run = joined
+        elif _is_aside(run, other, between):
+            run, plausible = run_of([*run.parts, *other.parts]), False
+        else:
+            return
+        yield run, plausible
+
+
+def _over_garbled_word(run: NumberRun, other: NumberRun, text: str) -> NumberRun | None:
+    if not (garbled := _GARBLED.fullmatch(text, run.end, other.start)):
+        return None
+    word, parts = garbled[1], [*run.parts, *other.parts]
+    if " " in word and any(part[3] == WRITTEN for part in parts):
+        return None
+    # Two long written numbers are two numbers, unless they are the halves of a card.
+    if any(len(part[2]) > 4 for part in parts) and len(run.digits + other.digits) < 14:
+        return None
+    heard = [(*garbled.span(1), digit, SOUNDALIKE) for digit in _digits_in_word(word)]
+    joined = run_of([*run.parts, *heard, *other.parts])
+    return None if (word in _SEPARATORS or " " in word) and not _is_one_number(run, other, joined) else joined
+
+
+def _digits_in_word(word: str) -> str:
+    """The digits that a recogniser ran together ("fournine") or wrote as another word."""
+    if word in _LOST_ZEROS:
+        return "0"
+    pieces = _DIGIT_WORD.findall(word)
+    return "".join(MEANINGS[piece][1] for piece in pieces) if "".join(pieces) == word else ""
+
+
+def _is_one_number(run: NumberRun, other: NumberRun, joined: NumberRun) -> bool:
+    """Whether the "and" or "or" between two runs is inside a number rather than between two."""
+    if len(run.digits) == len(other.digits) or len(run.parts) < 2:
+        return False
+    starts_dictated = all(len(part[2]) == 1 for part in run.parts[-3:])
+    return starts_dictated or shapes.is_dictated(joined) or shapes.is_whole(Kind.CARD, joined.digits)
+
+
+def _is_aside(run: NumberRun, other: NumberRun, between: str) -> bool:
+    """As in "five five five, where's my glasses, oh one two three"."""
+    if len(run.digits) < 3 or between.strip(" ,") in _SEPARATORS:
+        return False
+    words = content_words(between)
+    return not words or (
+        between.isascii() and words <= 4 and len(other.parts) > 1 and shapes.is_dictated(other)
+    )
