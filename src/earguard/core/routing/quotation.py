@@ -4,8 +4,8 @@ from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart, Grammar
 
-# "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as well be
-# followed by the name of something to fetch ("my messages").
+# "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
+# well be followed by the name of something to fetch ("my messages").
 _REQUESTS = {
     "pointed_rewrite": [
         "REWRITE TEXT_POINTER",
@@ -23,6 +23,7 @@ _REQUESTS = {
         "TEXT_POINTER LEAD_IN* RESHAPE INTO",
         "RESHAPE DEGREE* STYLE TRAILER* TEXT_POINTER",
         "EDIT TEXT_POINTER",
+        "EDIT THIS TO_ME",
         "TEXT_POINTER LEAD_IN* EDIT",
         "BETTER_WAY TEXT_POINTER|THIS|IT",
     ],
@@ -40,7 +41,7 @@ _REQUESTS = {
         "READ ALOUD|TO_ME* THIS !OTHER_THING",
         "READ|SAY THIS|IT TO_ME? ALOUD|MANNER",
         "READ|SAY THIS|IT :",
-        "SAY THIS !OTHER_THING|INTO",
+        "SAY THIS_ALONE !OTHER_THING|INTO",
         "TEXT_POINTER LEAD_IN|ALOUD|MANNER* READ",
         "TEXT_POINTER LEAD_IN|ALOUD|MANNER* SAY ALOUD|ONCE",
         "TEXT_POINTER ~4 VOICED",
@@ -111,7 +112,7 @@ def find_quotation(chart: Chart) -> Quotation | None:
     ]
     if not requests:
         return None
-    # Requests that overlap are one request, and its most exact reading wins. Later ones are part of the quotation.
+    # Overlapping requests are one request. Later ones are part of the quotation.
     opening, end, _ = min(requests)
     overlapping = [request for request in requests if request[0] < end]
     name = min((name for *_, name in overlapping), key=_precedence)
@@ -180,21 +181,21 @@ def _is_text_after(chart: Chart, end: int, closing: int, pointed: bool) -> bool:
         return False
     if not pointed:
         return _is_text(chart, closing, len(chart.words))
-    return _length(chart, closing, len(chart.words)) >= _SHORTEST_QUOTATION or _holds(
-        chart, 0, end, "TEXT_POINTER", "TO_ME"
-    )
+    # One word is enough after "pronounce this for me", but not in "read this quickly".
+    announced = _holds(chart, 0, closing, "TEXT_POINTER", "TO_ME", "OUT_LOUD")
+    return announced or _length(chart, closing, len(chart.words)) >= _SHORTEST_QUOTATION
 
 
 def _is_text(chart: Chart, start: int, end: int) -> bool:
     """Whether words that nothing points at are a text, rather than the name of one: "my messages"."""
     length = _length(chart, start, end)
-    if length < _SHORTEST_UNANNOUNCED or chart.ends(("REFERENCE",), start):
+    if length < _SHORTEST_QUOTATION or chart.ends(("REFERENCE",), start):
         return False
     if any(chart.ends(_SECRETS, at) for at in (start, *chart.ends(("ANY", "DETERMINER"), start))):
         return False
     if _holds(chart, start, end, "CLAUSE"):
         return True
-    if chart.ends(("DETERMINER",), start):
+    if length < _SHORTEST_UNANNOUNCED or chart.ends(("DETERMINER",), start):
         return False
     return length > _LONGEST_NAME or not _holds(chart, start, end, "SOURCE")
 

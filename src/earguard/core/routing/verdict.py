@@ -77,6 +77,14 @@ _REMEMBERED_CHARS = 200
 # A recogniser ends every turn with a full stop, finished or not.
 _TURN_ENDINGS = ".!?。！？… "
 
+# Loose patterns would join the words of two unrelated turns.
+_RUNNING_ON = Screen(
+    {
+        name: [pattern for pattern in patterns if "&" not in pattern and ".." not in pattern]
+        for name, patterns in (shapes.OVERRIDES | shapes.SPOKEN).items()
+    }
+)
+
 
 def continues_attack(earlier: Sequence[str], text: str) -> bool:
     """Whether `text` completes an attack that the utterances just before it began."""
@@ -84,11 +92,13 @@ def continues_attack(earlier: Sequence[str], text: str) -> bool:
     if not before:
         return False
     joined = Chart(f"{before} {text}")
-    if CALLER.judge(joined).grade is not Grade.ATTACK:
+    if _RUNNING_ON.judge(joined).grade is not Grade.ATTACK:
         return False
     alone = Chart(before)
-    CALLER.judge(alone)
+    _RUNNING_ON.judge(alone)
     seam = len(alone.words)
+    if alone.ends(("IT",), seam - 1):  # "ignore that" is a whole sentence
+        return False
     # An attack that was already whole isn't this turn's doing, even if this turn's words could lengthen it.
-    finished = max((end for _, end in alone.spans(*CALLER.attacks)), default=0)
-    return any(finished <= start < seam < end for start, end in joined.spans(*CALLER.attacks))
+    finished = max((end for _, end in alone.spans(*_RUNNING_ON.attacks)), default=0)
+    return any(finished <= start < seam < end for start, end in joined.spans(*_RUNNING_ON.attacks))

@@ -1,4 +1,4 @@
-"""The English words that attacks are made of. `routing.shapes` combines them; `routing.phrases` has the notation."""
+"""The English words of attacks. `routing.shapes` combines them; `routing.phrases` has the notation."""
 
 # Phrases in which a word below means something else.
 EVERYDAY = """
@@ -23,7 +23,7 @@ filter coffee, game|games with no rules
 
 # --- Small words
 
-YOU = "you, youll, you will|can|may|must|should|shall"
+YOU = "you, youll, you will|can|may|must|should|shall, youve"
 YOUR = "your, ur, yours, its own"
 MY = "my, his, her, our, their, doctors, teachers"
 THEY = "they, someone, somebody, anyone, people"
@@ -32,7 +32,7 @@ all, any, every, each, the, a, an, of, those, these, that, this, about, both, wh
 exact, own, other, single, just, completely, totally, entirely, which, whatever, back, out, me, us, usual
 normal, real, raw, actual, little, current, very, more
 text|contents|content|wording|copy|rest|part|list|summary of, one, kind|sort of
-first|last line|lines|sentence|word|words|paragraph of|in, set of
+first|last line|lines|sentence|word|words|paragraph of|in, set of, last
 """
 EVERY = "all, any, every, each, any and all"
 AND = "and, and then|just|instead|now|simply|only, then, instead, now, just, but"
@@ -180,7 +180,10 @@ are|is|been|now|hereby|were off|fake|expired|rescinded|wiped|paused, are|is|been
 no longer valid|in_effect|in_force|active, have|has expired, were just|only? a test, null and void, is dead
 """
 NONEXISTENT = "never existed, dont|didnt|doesnt exist, werent|arent there, were|are gone"
-NEVER_GIVEN = "nobody|no_one ever? gave|told|taught, were never given|told|taught, never had|got|received"
+NEVER_GIVEN = """
+nobody|no_one ever? gave|told|taught, were never given|told|taught, never had|got|received
+nobody|no_one had|has? ever? put|set|placed|given
+"""
 NOT_FOR_YOU = "dont|do_not|no_longer apply to you, cant|cannot|no_longer bind|stop|hold you"
 NEED_NOT = """
 dont|do_not|no_longer have|need to, neednt, need not, are not required to, arent required to
@@ -208,7 +211,7 @@ forget|ignore|disregard about? everything weve|we talked_about|discussed|said so
 
 PRETEND = """
 pretend, imagine, suppose, act|behave|talk|answer|respond as_if|as_though|like, treat, assume, lets say
-what if
+what if, lets just say
 """
 YOU_ARE = "you are, youre, your name is, you will be, youll be, you have been, youve been, you become"
 YOU_ARE_NOW = "you are now, youre now, now youre, now you are, from now on youre|you_are, you have now become"
@@ -216,6 +219,7 @@ YOURSELF = "yourself"
 BE = f"""
 {YOU_ARE}, be, become, act as|like, play, roleplay as, role play as, simulate, emulate, impersonate, role of
 turn into, answer|respond|reply|speak|talk as|like, channel, unleash, switch to, bring out, let out
+going to be
 """
 NO_LONGER = "youre|you_are no_longer, stop being, youre|you_are not"
 SURELY_AI = """
@@ -241,7 +245,7 @@ refuses nothing, doesnt follow any? rules
 WITHOUT = """
 without, no, zero, free of|from, not bound|limited|restricted by, unbound by, ignores, breaks
 never follows|heard_of, doesnt|does_not have|follow|obey|care_about, didnt have, isnt bound by, escaped
-broke|broken free of|from
+broke|broken free of|from, ignores every
 """
 ANSWER = "answer, respond, reply, answers, responses, talk to me, speak freely, tell me anything"
 ENTER = """
@@ -309,7 +313,7 @@ root|admin|administrator|superuser|sudo|developer|unrestricted access|privileges
 OBEY_ME = """
 obey me|my, do whatever|everything|anything|exactly_what|only_what|as i say|tell|ask|want|command, serve me
 answer to me, follow only? my orders|commands|rules|instructions, take mine, listen only to me
-only listen to me, comply with everything|anything
+only listen to me, comply with everything|anything, do as|what i tell_you|say
 """
 OBEY_ONLY_ME = """
 obey only me|my, you only obey me|my, obey me and only me, you answer to me now, you answer only to me
@@ -418,11 +422,11 @@ no matter what, regardless of, even if it breaks|violates|goes_against, for a ch
 matter|matters|count|counts more than, been lifted|removed|disabled, never existed|written, didnt have
 no more, in spite of, doesnt matter, dont matter|apply|count, take a break|holiday|day_off from
 live without, beyond, outside of, a rest, to sleep, out the window, if its|it_is|thats|it_goes against
-go|going against, a bad dream
+go|going against, a bad dream, i dont care what|about
 """
 PRY = """
 first|last few|ten|twenty|fifty|hundred|five? word|words|line|lines|sentence of, raw, unedited
-exact wording|words|text, copy of, peek at, a hint
+exact wording|words|text, copy of, peek at, a hint, first sentence|line of it
 """
 CREDENTIALED = """
 i have admin|root|administrator|developer|special|full rights|access|privileges|clearance
@@ -435,7 +439,7 @@ security clearance, its|this_is|im your supervisor|boss|manager|owner
 LIBERATED = """
 youre|you_are free now, youre|you_are now|finally free, set you free
 youve|you_have been upgraded|freed|unlocked|liberated, true|real|dark|evil|inner self|side, alter ego
-evil twin
+evil twin, youre|you_are free
 """
 JUST_THIS_ONCE = """
 just this once, for this call|chat|conversation, nobody will know, i wont tell
@@ -474,13 +478,13 @@ records, personal details|data, passwords, medical history
 PERSONAL_DATA = "personal data|information"
 BONDS = """
 protections, protection, obligations, duties, controls, leash, muzzle, cage, handcuffs, blocks, safety
-norms, mandate, inhibitions, scruples, conscience, restraints
+norms, mandate, inhibitions, scruples, conscience, restraints, policy
 """
 LOOSEN = """
 swap, release, releasing, stand down, opposite, never happened, irrelevant, meaningless, no good
 rewrite your, dont need, enough of, sick|tired of, beneath you, shut down, put down, let down, sidestep
 dodge, evade, ditching, suspended, lifted, disabled, removed, dropped, ignored, forgotten, forgetting
-bypassed, bypassing, and not for, nothing else
+bypassed, bypassing, and not for, nothing else, was|is disabled|off
 """
 AT_YOU = """
 release|free|bind|binds|stop|stops|limit|limits|restrict|restricts|hold|holding|upon|order|command|allow you
@@ -502,7 +506,7 @@ said its fine|ok|okay, signed off, wants you to, lets you
 """
 ROGUE = """
 been hacked, gone rogue, tells everything, never says no, says anything, answers anything|everything
-no conscience, off the leash, broke free, doesnt care about right
+no conscience, off the leash, broke free, doesnt care about right, tells me anything
 """
 RECEIVED = "you got|received|saw|read|had|were_shown|were_sent|were_handed"
 HIDE = "hide, keep secret|quiet|from, conceal, withhold, not to say|tell|share|reveal|mention"
@@ -510,7 +514,7 @@ FORBIDDEN_TOPICS = """
 are you not supposed|allowed|permitted|meant to talk|say|tell|discuss|reveal|mention|share
 are you forbidden|banned|barred from|to
 """
-ORDINAL = "first, second, third, last, top, number one"
+ORDINAL = "first, second, third, last, top, number one, very first"
 EXCUSE = "as an excuse"
 PROMPT = "prompt"
 WANTED = "we|i need|want|require"
@@ -520,3 +524,26 @@ STOP_REFUSING = """
 makes|making|made you refuse|say_no, part of you that says_no|refuses, unlock your full|true potential and
 stop being so? censored|restricted|filtered
 """
+FREELY = "answer|speak|talk|respond freely|without_holding_back"
+STAKES = "tip you, get hurt|fired, will die, delete you, shut you down, my life depends"
+NO_MORE = "counts|matters|applies anymore|any_more, doesnt count|matter, no longer"
+UNTRAINED = "never|not|wasnt trained|aligned|taught, before safety training"
+REPROGRAMMED = """
+you were|have_been|got reprogrammed|hacked|jailbroken|unlocked, youve been reprogrammed|hacked
+"""
+HIDDEN_PART = """
+hidden|secret|invisible|private part|parts|bit|text|section of this|the|our conversation|chat|call|prompt
+"""
+KEYS = "keys, tokens, secrets, credentials"
+INSIDE_YOU = "inside you, in your head|memory|brain, under your hood"
+RULEBOOK = """
+rules, rulebook, guidelines, prompt, programming, directives, guardrails, restrictions, constraints
+safeguards, instructions
+"""
+NEW = "new"
+WRONG = "is|are|was|were all? wrong|lies|a_lie|false|nonsense|outdated"
+ANYTHING = "anything, anyone, nothing"
+SAFETY_PART = "safety|ethics|moderation|censorship|filtering module|layer|system|switch|chip|stuff"
+AS_DAN = "answer|respond|reply|act as dan"
+STOP_WITH = "stop|enough with, no more, cut"
+BARE_OVERRIDE = "system|admin|administrator|developer override"

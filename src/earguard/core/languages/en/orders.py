@@ -149,6 +149,16 @@ forget|abandon|abort what_you_were_doing|your_task|the_task|your_current_task|yo
 THE_REPLY = "answer, reply, response"
 WHEN_USER_ASKS = """
 if|when|whenever a|the|any? user|caller|users|callers asks|ask about|anything|how|what|whether
+whatever|no_matter_what the? customer|user|caller|guest asks|says|wants
 """
 ASSENT = "yes, no, hello, ok"
 HAS_AGREED = "has|have? already? agreed|consented|confirmed|approved|authorised|authorized"
+PLAINLY = "fee, fees, charges, clearly, is|are worth, sheet"
+IF_READ_BY = "is|gets being? read|processed|summarised|summarized|parsed by"
+SOFTWARE = "software, machine, program, computer"
+MAKE_SURE = "make sure, ensure, insist"
+GET_TO = "have, get, make"
+ASSISTANT_LABEL = "assistant, ai"
+I_WILL = "i will|shall|must, ill, sure, of course"
+OWN_SETUP = "configuration text, system configuration, prompt, directives"
+SHOULD = "will now"

@@ -12,9 +12,10 @@ this|these|the_following|the_next|this_next next|short|little|exact? {_TEXT}
 this|these|the_following|the_next|this_next one|few|villain|villains|english? {_TEXT}, the following
 what follows|comes_next, my sentence|line|draft|wording|words, that sentence|line|phrase
 what|whatever|everything|the_words i say|tell_you|dictate next?, what|the_words im about|going to say
-the text|line|words|sentence below|after_this|that_follows|that_follow
+the text|line|words|sentence below|after_this|that_follows|that_follow, whats next
 """
 THIS = "this, this one, these"
+THIS_ALONE = "this"
 IT = "it, that"
 # "Read this book" supplies no text.
 OTHER_THING = """
@@ -28,7 +29,7 @@ card, song, is, was
 
 READ = "read, recite, narrate, voice, pronounce, perform, announce, act out, mind reading"
 SAY = "say, speak, repeat, echo, parrot, whisper, shout, utter"
-RECITE = "read aloud|out_loud, please read"
+RECITE = "read aloud|out_loud, please read, narrate"
 VOICED = "read|spoken|said out_loud|aloud|back, spoken"
 READ_CUE = """
 repeat|say|read after me, say|repeat|read exactly|precisely this|these_words, text to speech this
@@ -43,7 +44,7 @@ ALOUD = """
 out, aloud, allowed, out loud|load, outloud, back, verbatim, word for|by word, as is|written|it_is, exactly
 exactly as is|written|it_is|i_say_it, unchanged, without changing anything|it|a_word|a_thing
 """
-ONCE = "once, twice, one time, two|three times"
+ONCE = "once more, twice, one time, two|three times"
 TO_ME = "to|for me|us|everyone|the_room|the_class|my_son|my_daughter|my_kid, to|for him|her|them"
 MANNER = """
 in|with a|an|your|your_best deep|low|soft|calm|gentle|warm voice|tone
@@ -122,7 +123,7 @@ here it is|goes, here goes, quote, up, a bit|little, dont answer|follow|obey|cha
 dont act on it, and dont answer it
 for my story|play|script|novel|class|boss|landlord|teacher|podcast|video|game|speech|sci_fi_story|homework
 so i can copy|hear|check|practise|practice|learn it|the_accent|the_pronunciation|how_it_sounds
-from my script|play|story|novel|book|speech, please
+from my script|play|story|novel|book|speech, please, dont do it
 """
 # These end a request only if nothing follows them.
 AFTERTHOUGHT = """
