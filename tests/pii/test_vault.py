@@ -106,11 +106,13 @@ def test_safe_form(entry, language, read_back, spoken):
     assert safe_form(entry, language, read_back) == spoken
 
 
-@pytest.mark.parametrize("row", map(json.loads, SPLIT), ids=lambda row: row["digits"])
+@pytest.mark.parametrize("row", [json.loads(line) for line in SPLIT], ids=lambda row: row["digits"])
 def test_pieces_are_hidden_as_they_arrive_and_become_one_value(row):
     seen, values = talk(*(">" * (turn["role"] == "assistant") + turn["text"] for turn in row["turns"]))
     assert values == {f"[{row['kind']}_1]": row["digits"]}
-    assert [run for text in seen for run in read_numbers(TOKEN.sub("", text))] == []
+    assert all(TOKEN.search(text) for text in seen)
+    # The 一 of 记一下 reads as a digit, but is none of the value's.
+    assert [run for text in seen for run in read_numbers(TOKEN.sub("", text).replace("一下", ""))] == []
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from earguard.core.languages import gather
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context, content_words, is_cue
 from earguard.core.pii.kinds import BLANK, Kind
@@ -12,7 +13,10 @@ from earguard.core.text.numbers import NumberRun, run_of
 
 _LONGEST_VALUE = 19
 _LONGEST_ASIDE = 40
-_GARBLED = re.compile(r"[ ,.-]*([a-z']{1,12}(?: [a-z]{1,3})?|[^\x00-\x7f]|\r?\n)[ ,.-]*")
+_FILLER = either(gather("numbers", "FILLERS"))
+_GARBLED = re.compile(
+    rf"[ ,.-]*(?:{_FILLER}[ ,.]+)?([a-z']{{1,12}}(?: [a-z]{{1,3}})?|[^\x00-\x7f]|\r?\n)[ ,.-]*"
+)
 _DIGIT_WORD = re.compile(either([word for word in OPENERS if MEANINGS[word][0] == NUMBER], whole=False))
 _SEPARATORS = frozenset(listed("SEPARATORS"))
 _LOST_ZEROS = frozenset(listed("LOST_ZEROS"))
