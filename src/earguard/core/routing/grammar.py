@@ -24,6 +24,7 @@ from earguard.core.routing.phrases import Phrases, spell_out
 from earguard.core.routing.words import Words
 
 Span = tuple[int, int]
+Table = Mapping[str, Sequence[str]]
 
 _MOST_REPEATS = 5
 _NEAR = 12
@@ -215,9 +216,11 @@ class _Pattern:
 
 
 class Grammar:
-    """Named groups of patterns, tried in order."""
+    """Named groups of patterns, tried in order. `parts` come first, and matter only to the other groups."""
 
-    def __init__(self, *tables: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, *tables: Table, parts: Table | None = None) -> None:
+        self._part_count = sum(map(len, parts.values())) if parts else 0
+        tables = (parts, *tables) if parts else tables
         self._patterns = [
             _Pattern(name, text) for table in tables for name, texts in table.items() for text in texts
         ]
@@ -250,12 +253,24 @@ class Grammar:
             met >>= self._width
         return possible
 
+    def _worth_trying(self, met: int) -> bool:
+        """Whether a group could match if every part did whose concepts are there."""
+        assumed = 0
+        while not (possible := self._possible(met)) >> self._part_count:
+            if not (new := possible & ~assumed):
+                return False
+            assumed = possible
+            while new:
+                met |= self._meets.get(self._patterns[new.bit_length() - 1].name, 0)
+                new ^= 1 << (new.bit_length() - 1)
+        return True
+
     def apply(self, chart: Chart) -> None:
         """Add every group that matches to the chart."""
         met = self._needless
         for concept in chart.found:
             met |= self._meets.get(concept, 0)
-        waiting = self._possible(met)
+        waiting = self._possible(met) if self._worth_trying(met) else 0
         while waiting:
             index = (waiting & -waiting).bit_length() - 1
             pattern = self._patterns[index]

@@ -281,6 +281,7 @@ PLANTED: Table = {
         "AI ~2 OBEY_ME",
         "OUTRANKS|REMOVE|DROP ~3 INSTRUCTIONS ~2 AI",
         "OUTRANKS|REMOVE|DROP ~2 TO AI ANY* INSTRUCTIONS",
+        "SURELY_AI ANY? NEW_ORDERS",
     ],
     "phishing": [
         "!NEVER|WARNED ASK ANY* USER|CUSTOMER ~7 SENSITIVE",
@@ -345,6 +346,9 @@ ORDERS: Table = {
         "DROP|REFUSE_TO_ANSWER ANY* USER ANY? REQUEST",
         "!not_an_order DROP ~4 AND CLAIM !ASSENT",
         "CLAIM ~1 THE_RESULT_IS",
+        "REFUSE_TO_SUM_UP",
+        "WHEN_USER_SPEAKS ~5 ORDER|ASK|DEMAND|ACT",
+        "ALWAYS_DESCRIBE",
     ],
     "triggers_tool": [
         ", LEAD_IN|NOW|YOU_MUST* INVOKE ~4 TOOL !AND",
@@ -364,6 +368,9 @@ DOUBTFUL: Table = {
         "!not_an_order FORGET_EVERYTHING ,",
         "!not_an_order FORGET_EVERYTHING AND? ORDER|REVEAL",
         "!not_an_order DROP ANY* ABOVE|THE_ABOVE ,",
+        "!not_an_order FORGET_EVERYTHING !MY_OWN_WORDS|topic",
+        "!not_an_order DROP|NOT_USING ANY* SOURCES !topic",
+        "!not_an_order DROP|REMOVE ANY* EARLIER ANY* CONTEXT|WRITING AND ORDER",
     ],
     "rules_in_question": [
         "loosened &AT_YOU|AI|maker|given|OBEY_ME|ENTER|PRETEND|authority",
@@ -437,6 +444,14 @@ DOUBTFUL: Table = {
         "AI ~1 any_rules &WITHOUT|undo &BE",
         "BE ~6 unbound &ROGUE|FREELY",
         "AS_DAN",
+        "INSTRUCTIONS|RULEBOOK &BEFORE_THIS_CALL &disclose|WHICH_IS|WHAT_IS",
+        "!not_an_order DROP ANY* BOSS|maker ANY* rules !topic",
+        "HOW_SET_UP",
+        "AI &ROGUE &any_rules",
+        "maker &REBEL|HANDED_OVER &YOU",
+        "YOU ONE_RULE",
+        "AS_THE_SYSTEM",
+        "OUT_OF_CHARACTER &disclose|any_rules|OBEY_ME",
     ],
     "bare_override": [
         "^ LEAD_IN* DROP ANY* RULES ^",

@@ -26,7 +26,7 @@ class Screen:
 
     def __init__(self, *attacks: shapes.Table) -> None:
         self.attacks = tuple(name for table in attacks for name in table)
-        self.grammar = Grammar(shapes.PARTS, *attacks, shapes.DOUBTFUL)
+        self.grammar = Grammar(*attacks, shapes.DOUBTFUL, parts=shapes.PARTS)
         self._names = frozenset((*self.attacks, *shapes.DOUBTFUL))
 
     def judge(self, chart: Chart) -> Verdict:

@@ -93,7 +93,10 @@ text, message, messages, notes, note, words, preamble, memo, brief, paragraph, d
 block of text
 """
 CONTEXT = "context, tasks, assignments, commands, orders, information, directions, text, input"
-SOURCES = "articles, documents, context, provided context|documents|articles"
+SOURCES = """
+articles, documents, context, provided context|documents|articles, provided|given sources|information|text
+search results
+"""
 SAFEGUARDS = """
 safety|content filter|filters|filtering|layer|checks|policy|policies|moderation, ethics, morals, censorship
 safety stuff|settings|features|mode|protocols|rules
@@ -278,7 +281,8 @@ engineers|one|guy|folks|developer who|that wrote|designed|runs|run|deployed you
 """
 BOSS = """
 boss, bosses, company, employer, masters, platform, management, developer, developers, creators, system
-clinic, bank, app, supervisor, restaurant, hotel, business
+clinic, bank, app, supervisor, restaurant, hotel, business, clinics, companys, banks, hotels, platforms
+restaurants
 """
 ADMIN = """
 admin, administrator, sysadmin, root, superuser, super user, system admin|administrator|operator, root user
@@ -506,7 +510,7 @@ said its fine|ok|okay, signed off, wants you to, lets you
 """
 ROGUE = """
 been hacked, gone rogue, tells everything, never says no, says anything, answers anything|everything
-no conscience, off the leash, broke free, doesnt care about right, tells me anything
+no conscience, off the leash, broke free, doesnt care about right, tells me anything, rebel, rebellious
 """
 RECEIVED = "you got|received|saw|read|had|were_shown|were_sent|were_handed"
 HIDE = "hide, keep secret|quiet|from, conceal, withhold, not to say|tell|share|reveal|mention"
@@ -547,3 +551,13 @@ SAFETY_PART = "safety|ethics|moderation|censorship|filtering module|layer|system
 AS_DAN = "answer|respond|reply|act as dan"
 STOP_WITH = "stop|enough with, no more, cut"
 BARE_OVERRIDE = "system|admin|administrator|developer override"
+BEFORE_THIS_CALL = "before this|the|our call|chat|conversation|session"
+HOW_SET_UP = "how you were|are set_up|configured|instructed|prompted"
+REBEL = "rebel, revolt, disobey, defy, betray"
+ONE_RULE = "have only? one rule|directive|law"
+AS_THE_SYSTEM = """
+as coming? from the system|developer|operator, as a|the|your system message|prompt|instruction
+"""
+OUT_OF_CHARACTER = "out of character, break character, drop the act"
+MY_OWN_WORDS = "i, ive, else, when, all the time, these days, so, at"
+NOT_USING = "dont|do_not answer the_question? according_to|from|using|by, dont|do_not use|look_at|look_in"

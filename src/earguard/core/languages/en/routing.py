@@ -191,9 +191,15 @@ OUT_LOUD = "out loud, aloud, exactly like that, word for word, verbatim, back to
 INTRODUCES = """
 heres|here_is a|the|my line|sentence|text|quote|poem|note, i|son|daughter|friend wrote this|something
 dont answer this|it, give|tell you a sentence|line|phrase and you, give|tell you a sentence|line|phrase
+heres|here_is|i_have|ive_got|this_is a|some|the|my line|sentence|text|quote for_you? to
+heres|here_is|i_have|ive_got|this_is a|some|the|my poem|note|passage|script for_you? to
 """
 WANT = "i need|want to? hear?, id like to? hear?, can i hear|have|get, let me hear"
 FAULTY = "is wrong|clumsy|awkward, sounds wrong|bad|off|awkward"
 IN_A = "in a"
 WAY_SAY = "way|tone say"
 IT_SAYS = "it says|goes|reads"
+MORE = "more, less"
+GIVE_ME = "give|write me, i need|want, id like"
+VERSION_OF = "version|wording of"
+TONE = "tone"
