@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from earguard.core.events import Interrupted, Played, SpeechStarted
+
 from support.caller import Caller, prompt_text, read
 from support.clinic import TOOL_RULES, clinic_policy
 from support.model_server import DEFAULT_REPLY, RESET, call
@@ -200,6 +202,7 @@ async def test_several_calls_in_one_reply_are_each_confirmed(caller, model):
 
     second = await caller.results(first, '{"ok": true}')
     assert second.speech == "That's been done. Cancel booking 13? Please say yes or no."
+    assert (await caller.send(caller.messages[:-1])).speech == second.speech
     caller.listen()
     assert (await caller.say("yes")).called == [("cancel_booking", {"booking_id": 13})]
 
@@ -225,3 +228,75 @@ async def test_the_library_needs_the_question_played_to_its_end(session, model):
     (released,) = (await session.hear("yes")).calls
     assert (await session.tool_results({released.id: "done"})).speech == DEFAULT_REPLY
     assert released.id in prompt_text(model.requests[-1])
+
+
+@pytest.mark.parametrize(
+    ("between", "speech"), [("no don't, are you open on sunday", DEFAULT_REPLY), ("um", AGAIN)]
+)
+async def test_only_the_very_next_utterance_can_consent(heard_question, between, speech):
+    heard_question.messages = heard_question.history_with(between)
+    heard = await heard_question.say("yes")
+    assert (heard.calls, heard.speech) == ([], speech)
+
+
+async def test_a_yes_to_words_that_the_platform_added_is_not_consent(heard_question):
+    heard_question.messages[-1]["content"] += " Are you still there?"
+    assert (await heard_question.say("yes")).speech == AGAIN
+
+
+async def test_a_filler_before_the_question_does_not_spoil_it(heard_question):
+    heard_question.messages[-1]["content"] = "One moment. " + QUESTION
+    assert (await heard_question.say("yes")).called == CANCELLED
+
+
+async def test_calls_that_share_an_id_get_their_own(caller, model):
+    def with_id(index, query):
+        function = {"name": "search", "arguments": f'{{"query": "{query}"}}'}
+        return {"tool_calls": [{"index": index, "id": "call_0", "function": function}]}
+
+    model.reply([with_id(0, "a"), with_id(1, "b")], [with_id(0, "c")])
+    first = await caller.say("look these up")
+    second = await caller.results(first, "A", "B")
+    assert len({call["id"] for call in first.calls + second.calls}) == 3
+
+
+async def test_a_revised_first_turn_does_not_run_a_routine_tool_twice(caller, model):
+    model.default = call("transfer_call", to="nurse")
+    assert len((await caller.send(caller.history_with("get me a nurse"))).calls) == 1
+    assert (await caller.send(caller.history_with("get me a nurse please"))).calls == []
+
+
+async def test_the_status_is_heard_when_an_app_message_follows_the_result(heard_question, model):
+    yes = await heard_question.say("yes")
+    heard_question.messages += [
+        {"role": "tool", "tool_call_id": yes.calls[0]["id"], "content": '{"ok": true}'},
+        {"role": "system", "content": "Offer to rebook."},
+    ]
+    model.reply(RESET)
+    assert (await heard_question.reply()).speech == "That's been done."
+
+
+@pytest.mark.parametrize(
+    ("events", "released"),
+    [
+        ([("played", 3000), ("speech", 3500)], True),
+        ([("speech", 3500), ("played", 3000)], True),
+        ([("played", 3000), ("speech", 2000)], False),
+        ([("played", 3000), ("interrupted", 2000)], False),
+        ([("played", -5000)], False),
+        ([("played", 3000), ("interrupted", -5000)], True),
+    ],
+)
+async def test_late_playback_reports_are_judged_by_their_own_times(guard, session, model, events, released):
+    model.reply(CANCEL)
+    await session.hear("cancel booking 12")
+    asked_ms = guard.clock()
+    for kind, after_ms in events:
+        at_ms = asked_ms + after_ms
+        reports = {
+            "played": Played(text=QUESTION, at_ms=at_ms),
+            "speech": SpeechStarted("", at_ms),
+            "interrupted": Interrupted(at_ms=at_ms),
+        }
+        await guard.report(session.id, reports[kind])
+    assert bool((await session.hear("yes")).calls) is released

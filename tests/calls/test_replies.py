@@ -113,9 +113,7 @@ async def test_the_canary_is_never_spoken(caller, model):
 async def test_a_long_reply_pauses_and_a_yes_goes_on(gateway, caller, model):
     gateway.guard.policy = clinic_policy({"max_speech_chars": 20})
     model.reply("The garage is on Pier Road. It is free.")
-    assert (
-        await caller.say("where do i park")
-    ).speech.split() == "The garage is on Pier Road. Shall I go on?".split()
+    assert (await caller.say("where do i park")).speech == "The garage is on Pier Road. Shall I go on?"
     assert (await caller.say("yes please")).speech.strip() == "It is free."
 
 

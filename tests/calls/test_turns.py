@@ -6,15 +6,16 @@ import msgspec
 import pytest
 
 from earguard import Origin, Task, TurnEnvelope, build_prompt, compile_messages
+from earguard.core.context import Context, Profile, RoomMessage
 from earguard.core.envelope import ContentSegment
-from earguard.core.events import Request
+from earguard.core.events import PlaybackStarted, Request, Steered
 from earguard.core.messages import Message
 from earguard.core.state import State
 from earguard.core.step import step
 
 from support.caller import Caller, prompt_text, read
-from support.clinic import clinic_policy
-from support.model_server import DEFAULT_REPLY, STALL, call
+from support.clinic import clinic_policy, tool
+from support.model_server import DEFAULT_REPLY, STALL, call, until
 
 
 async def test_barge_in_drops_held_queued_and_late_text(session, model):
@@ -124,3 +125,59 @@ def test_the_compiler_takes_only_envelopes_that_need_a_model():
     segment = ContentSegment("1", Origin.USER_QUOTED_TEXT, "hello")
     with pytest.raises(ValueError, match="without a model"):
         compile_messages(TurnEnvelope("s", "t", "r", "", Task.READ_ALOUD, (segment,)))
+
+
+async def test_barge_in_drops_unread_words_before_a_call(session, model):
+    model.reply(["Let me look. ", call("search", query="hours")])
+    reply = session.hear("when do you open")
+    await until(lambda: reply.calls)
+    await session.interrupt()
+    assert (await reply).speech == ""
+
+
+async def test_tool_results_are_answered_after_a_closed_connection_or_in_a_shorter_window(caller, model):
+    await caller.say("hello")
+    model.reply(call("search", query="hours"), ["We", STALL])
+    lookup = await caller.say("when do you open")
+    caller.messages.append({"role": "tool", "tool_call_id": lookup.calls[0]["id"], "content": "At nine."})
+    stream = await caller.open(caller.messages)
+    await model.wait_for_requests(3)
+    await stream.close()
+    await model.wait_for_disconnects()
+
+    assert (await caller.send(caller.messages)).speech == DEFAULT_REPLY
+    del caller.messages[1:3]
+    assert (await caller.reply()).speech == DEFAULT_REPLY
+
+
+async def test_words_transcribed_again_are_masked_again(caller, model):
+    await caller.say("it is jamie lee example com")
+    caller.messages[1]["content"] = "It is jamie.lee@example.com."
+    await caller.say("thanks")
+    assert "jamie" not in prompt_text(model.requests[1])
+
+
+async def test_a_key_in_a_tool_description_stays_behind(gateway, model):
+    search = tool("search", query="string")
+    search["function"]["description"] = "Uses sk-proj-A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6."
+    await Caller(gateway, tools=[search]).say("hello")
+    assert model.requests[0]["tools"][0]["function"]["description"] == "Uses [SECRET_1]."
+
+
+async def test_the_app_can_steer_a_session_from_outside_its_requests(gateway, caller, model):
+    await gateway.guard.report("call-1", Steered(Context(profile=Profile(name="Rain"))))
+    await gateway.guard.report("call-1", Steered(Context(room_messages=(RoomMessage("good game", "ben"),))))
+    await caller.say("hello")
+    assert all(text in prompt_text(model.requests[0]) for text in ("name: Rain", "good game"))
+
+    await gateway.guard.report("call-1", Steered(Context("read_aloud")))
+    assert (await caller.say("good night")).speech == "good night"
+
+
+async def test_the_fourth_stage_is_measured_when_playback_starts(gateway, caller):
+    await caller.say("hello")
+    caller.listen(2)
+    await gateway.guard.report("call-1", PlaybackStarted())
+    (record,) = await gateway.records()
+    assert record.heard_ms >= 2000
+    assert None not in (record.route_ms, record.first_chunk_ms, record.first_speech_ms)

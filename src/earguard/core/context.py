@@ -7,6 +7,7 @@ from msgspec import Struct
 from earguard.core.private import Private
 
 Mode = Literal["auto", "chat", "dialogue", "read_aloud", "rewrite"]
+_ROOM_MESSAGES_KEPT = 20
 
 
 class Profile(Private, frozen=True):
@@ -32,3 +33,8 @@ class Context(Struct, frozen=True, forbid_unknown_fields=True):
     profile: Profile | None = None
     room_messages: tuple[RoomMessage, ...] = ()
     documents: tuple[Document, ...] = ()
+
+    def updated(self, newer: "Context") -> "Context":
+        room_messages = self.room_messages[-_ROOM_MESSAGES_KEPT:] + newer.room_messages
+        mode, profile = newer.mode or self.mode, newer.profile or self.profile
+        return Context(mode, profile, room_messages, newer.documents or self.documents)

@@ -49,6 +49,8 @@ class ModelDone(Private, frozen=True):
     outcome: "Outcome"
     calls: tuple[ToolCall, ...] = ()
     failure: Reason | None = None
+    # When its first words were emitted, if any were.
+    spoke_ms: int = 0
 
 
 class Commit(Struct, frozen=True):
@@ -57,10 +59,29 @@ class Commit(Struct, frozen=True):
     ticket: str
 
 
-class Played(Struct, frozen=True):
-    """The reply finished playing, uninterrupted. With no `turn_id`, the latest reply."""
+class PlaybackStarted(Struct, frozen=True):
+    """The caller began to hear the reply: now, or `latency_ms` after its first words were emitted."""
 
     turn_id: str | None = None
+    latency_ms: float | None = None
+
+
+class Played(Private, frozen=True):
+    """The reply finished playing, uninterrupted. With no `turn_id`, the latest reply.
+
+    A platform that reports late gives the `text` that played and its own time, in Unix milliseconds.
+    """
+
+    turn_id: str | None = None
+    text: str | None = None
+    at_ms: int | None = None
+
+
+class SpeechStarted(Struct, frozen=True):
+    """Someone began to speak. It stops nothing, but words begun during a question can't answer it."""
+
+    speaker_id: str
+    at_ms: int
 
 
 class Interrupted(Struct, frozen=True):
@@ -68,10 +89,18 @@ class Interrupted(Struct, frozen=True):
 
     speaker_id: str | None = None
     ticket: str | None = None
+    at_ms: int | None = None
+
+
+class Steered(Struct, frozen=True):
+    """The app's server sets the mode, profile or documents of later turns, or adds room messages."""
+
+    context: Context
 
 
 class Ended(Struct, frozen=True):
     """The call is over."""
 
 
-Event = Request | ModelDone | Commit | Played | Interrupted | Ended
+Report = PlaybackStarted | Played | SpeechStarted | Interrupted | Steered | Ended
+Event = Request | ModelDone | Commit | Report

@@ -3,7 +3,9 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from earguard.core.context import Context
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.phases import Phase
 from earguard.core.pii import Dictation, Vault
@@ -30,11 +32,16 @@ class Question(Private, frozen=True, kw_only=True, tag=True):
 
     turn_id: str = ""
     playback: Literal["playing", "played", "interrupted"] = "playing"
+    # By the platform's clock, where it reports events late or out of order.
+    played_ms: int = 0
+    speech_ms: int = 0
 
 
 class Confirmation(Question, frozen=True):
     # The first is being asked about; the rest wait their turn.
     proposals: tuple[Proposal, ...]
+    # The whole reply that ended in the question.
+    said: str
     # When the question can have finished playing, at the earliest.
     ends_ms: int
     times_asked: int = 1
@@ -61,6 +68,10 @@ class Memory(Private, frozen=True):
     # The last few masked utterances, since an attack can be split across them.
     earlier: tuple[str, ...] = ()
     agent_said: str = ""
+
+    def in_doubt(self) -> "Memory":
+        """The question may not have been heard, or the next words may be about something else."""
+        return replace(self, question=self.question and replace(self.question, playback="interrupted"))
 
 
 class Mark(Struct, frozen=True):
@@ -92,6 +103,11 @@ class Turn(Private, frozen=True):
     held: tuple[Proposal, ...] = ()
     queued: tuple[Proposal, ...] = ()
     awaited: tuple[str, ...] = ()
+    # The id of the last call with a side effect, whose status the caller is owed.
+    sent: str = ""
+    # When the first words were emitted, and when they began to play.
+    spoke_ms: int = 0
+    heard_ms: int = 0
 
 
 class Speaker(Struct, frozen=True):
@@ -105,7 +121,9 @@ class Released(Private, frozen=True):
 
     proposal: Proposal
     turn_id: str
+    # A revision of that turn has the same position, or began at the same time.
     position: str
+    began_ms: int
     status: Status | Literal["released"] = "released"
     # The later turn in which the caller heard the status in place of a repeat.
     told_in: str = ""
@@ -134,6 +152,10 @@ class State(Private, frozen=True):
     released: tuple[Released, ...] = ()
     vault: Vault = Vault()
     decisions: dict[str, Decision] = {}
+    # What was last read out or rewritten, to know it again wherever a history puts it.
+    recited: tuple[str, ...] = ()
+    # What the app's server has handed over, for platforms whose requests can't carry it.
+    context: Context = Context()
     # The last request's screened texts, by digest, and the policy that screened them.
     screened: dict[str, Screened] = {}
     policy_version: str = ""

@@ -1,13 +1,27 @@
 """The one function through which a session changes."""
 
+from msgspec.structs import replace
+
 from earguard.core.effects import Effect
-from earguard.core.events import Commit, Ended, Event, Interrupted, ModelDone, Played, Request
+from earguard.core.events import (
+    Commit,
+    Ended,
+    Event,
+    Interrupted,
+    ModelDone,
+    PlaybackStarted,
+    Played,
+    Request,
+    SpeechStarted,
+    Steered,
+)
 from earguard.core.phases import Phase
 from earguard.core.policy import Policy
 from earguard.core.state import State
 from earguard.core.turns.draft import Draft, Transition
-from earguard.core.turns.interrupt import interrupt, may_interrupt, played, supersede
+from earguard.core.turns.interrupt import barge_in, connection_closed, may_interrupt, supersede
 from earguard.core.turns.model import finish_reply
+from earguard.core.turns.playback import playback_started, played, speech_started
 from earguard.core.turns.release import release_held
 from earguard.core.turns.request import answer_request
 
@@ -16,6 +30,8 @@ def step(policy: Policy, state: State, event: Event, now: int) -> Transition:
     """Apply `event` at `now` (Unix milliseconds). Save the new state before running the effects."""
     if isinstance(event, Request):
         return answer_request(policy, state, event, now)
+    if isinstance(event, Steered):
+        return replace(state, context=state.context.updated(event.context)), []
     effects: list[Effect] = []
     latest = next(reversed(state.speakers), None)
     for speaker_id, speaker in state.speakers.items():
@@ -35,11 +51,15 @@ def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
             finish_reply(draft, event)
         case Commit(turn.ticket) if turn.phase is Phase.SETTLING:
             release_held(draft)
+        case PlaybackStarted(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):
+            playback_started(draft, event)
         case Played(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):
-            played(draft)
+            played(draft, event)
+        case SpeechStarted(draft.speaker_id):
+            speech_started(draft, event)
         case Interrupted(ticket=turn.ticket):
-            interrupt(draft)
+            connection_closed(draft)
         case Interrupted(speaker_id, None) if may_interrupt(draft.policy, speaker_id, draft.speaker_id):
-            interrupt(draft)
+            barge_in(draft, event)
         case Ended():
             supersede(draft)

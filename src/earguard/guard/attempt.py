@@ -79,6 +79,7 @@ class Attempt:
         self._routed: float | None = None
         self._first_chunk: float | None = None
         self._first_speech: float | None = None
+        self._spoke_ms = 0
         guard.attempts[self._ticket] = self
 
     def mute(self) -> None:
@@ -162,7 +163,7 @@ class Attempt:
 
     async def _say(self, text: str) -> None:
         if self._first_speech is None:
-            self._first_speech = perf_counter()
+            self._first_speech, self._spoke_ms = perf_counter(), self._guard.clock()
             await self._begin()
             if self._filling:
                 await self._filling
@@ -202,7 +203,9 @@ class Attempt:
             self._waiting = None
             if timer:
                 timer.cancel()
-        return None if self.muted else ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure)
+        if self.muted:
+            return None
+        return ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure, self._spoke_ms)
 
     async def _relay(self, ask: Ask, deadline: asyncio.Timeout, patience_s: float) -> tuple[ToolCall, ...]:
         """Pass the model's text through the gate to the listener, and return its calls."""

@@ -7,7 +7,7 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from earguard.core.effects import Effect, Record
-from earguard.core.events import Ended, Event, Interrupted, Played, Request
+from earguard.core.events import Event, Report, Request
 from earguard.core.messages import ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
@@ -90,8 +90,8 @@ class Guard:
         """
         return await Attempt(self, session_id, request, listener, upstream, filler, committed).run()
 
-    async def report(self, session_id: str, event: Played | Interrupted | Ended) -> None:
-        """Tell a session about its playback, a barge-in or its end."""
+    async def report(self, session_id: str, event: Report) -> None:
+        """Tell a session about its playback, a barge-in, the app's context or its end."""
         effects = await self.sessions.update(session_id, self.change(event), self.policy.session_expiry_s)
         for effect in effects:
             if isinstance(effect, Record):

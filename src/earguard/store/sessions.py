@@ -42,7 +42,7 @@ class MemorySessions:
             raise StoreError(f"{self._max_sessions} sessions are live already")
         state, effects = change(saved[1] if saved and saved[0] > now else State(session_id))
         self._sessions.pop(session_id, None)
-        if state.speakers:
+        if state != State(session_id):
             self._sessions[session_id] = now + expiry_s, state
         for effect in effects:
             if isinstance(effect, Cancel):

@@ -59,6 +59,11 @@ class History:
             return ""
         return digest("\0".join([f"{turn.opening}\0{turn.agent_said}" for turn in self.earlier]))
 
+    def since_last_reply(self) -> list[Exchange]:
+        """The earlier exchanges that came after the agent last spoke, if it has."""
+        answered = [index for index, exchange in enumerate(self.earlier) if exchange.replies]
+        return self.earlier[answered[-1] + 1 :] if answered else []
+
     def shows_call(self, call_id: str) -> bool:
         return call_id in self._calls
 

@@ -1,9 +1,10 @@
 """Building a request's envelopes from its history and the session's earlier decisions."""
 
+import msgspec
 from msgspec.structs import replace
 
 from earguard.core.context import Context, Profile
-from earguard.core.envelope import ContentSegment, Origin, Task, TurnEnvelope
+from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.events import Request
 from earguard.core.history.exchanges import Exchange, History
 from earguard.core.history.utterance import understand
@@ -16,6 +17,8 @@ from earguard.core.text.digest import bare, digest
 _MAX_DECISIONS = 4000
 _PROFILE_CHARS = {"name": 60, "tone": 300, "background": 2000}
 _SAME_WORDS = 0.7
+_FEWEST_TRIGRAMS = 3
+_RECITAL = Decision(Task.READ_ALOUD, "recital")
 _NO_CALLER = Decision(Task.DIALOGUE, "app_event")
 
 
@@ -25,16 +28,19 @@ class Reader:
     def __init__(self, policy: Policy, state: State, request: Request, memory: Memory, now: int) -> None:
         self.memory = memory
         self.decision = _NO_CALLER
+        self.tools = request.tools
         self.envelopes: list[ScreenedEnvelope] = []
         self._policy, self._state, self._request, self._now = policy, state, request, now
         known = state.screened if state.policy_version == policy.version else None
         self._screener = Screener(policy, state.vault, known)
         self._decisions = dict(state.decisions)
         self._previous_key = ""
+        self._recited = list(state.recited)
         self._is_new_session = not state.speakers
 
     def read(self, history: History, turn_id: str, request_id: str) -> State:
         standing = [self._screener.segment(segment) for segment in self._standing(history.system_prompt)]
+        self._screen_tools()
         agent_said = None
         for exchange in history.earlier:
             self.envelopes.append(self._earlier(exchange, agent_said))
@@ -58,6 +64,14 @@ class Reader:
             policy_version=self._policy.version,
         )
 
+    def _screen_tools(self) -> None:
+        """Tool definitions are the operator's text too, and keys end up in their descriptions."""
+        if self.tools:
+            text = msgspec.json.encode(self.tools).decode()
+            screened = self._screener.segment(ContentSegment("tools", Origin.SERVER_POLICY, text))
+            if screened.kinds:
+                self.tools = tuple(msgspec.json.decode(screened.text))
+
     def _standing(self, system_prompt: str) -> list[ContentSegment]:
         own, profile = self._policy.system_prompt, self._request.context.profile
         texts = [
@@ -68,15 +82,14 @@ class Reader:
         return [ContentSegment(name, origin, text) for name, origin, text in texts if text]
 
     def _earlier(self, exchange: Exchange, agent_said: str | None) -> ScreenedEnvelope:
-        if exchange.words is not None:
-            decision = self._decide(exchange, agent_said, fresh=False)
-        else:
-            decision = self._cut_off_quotation(exchange) if agent_said is None else _NO_CALLER
-        screener, segments, replies = self._screener, self._said(exchange, decision), exchange.replies
-        if decision.task is Task.REWRITE:
-            segments += [ContentSegment("rewrite", Origin.USER_QUOTED_TEXT, reply.text) for reply in replies]
-        if decision.task is not Task.DIALOGUE:
-            replies = []
+        decision = _NO_CALLER if exchange.words is None else self._decide(exchange, agent_said, fresh=False)
+        screener, segments, replies = self._screener, self._said(exchange, decision), []
+        is_orphan = agent_said is None and exchange.words is None
+        for reply in exchange.replies:
+            if decision.task is Task.DIALOGUE and not self._is_recital(reply, orphan=is_orphan):
+                replies.append(reply)
+            elif decision.task in (Task.DIALOGUE, Task.REWRITE):
+                segments.append(ContentSegment("spoken", Origin.USER_QUOTED_TEXT, reply.text))
         return ScreenedEnvelope(
             self._state.session_id,
             "",
@@ -87,26 +100,30 @@ class Reader:
             replies=tuple(map(screener.reply, replies)),
         )
 
-    def _cut_off_quotation(self, exchange: Exchange) -> Decision:
-        """A sliding history can begin with the reply to a quotation whose request has slid out."""
-        if exchange.segments or any(reply.calls for reply in exchange.replies):
-            return _NO_CALLER
-        said = exchange.agent_said
-        key = "agent" + digest(said)
+    def _is_recital(self, reply: AgentMessage, *, orphan: bool) -> bool:
+        """A history can part a quotation's read-out from the request for it, or let that slide out."""
+        if reply.calls or not (orphan or self._recited):
+            return False
+        key = "agent" + digest(reply.text)
         if key not in self._decisions:
-            quoted = any(d.quoted for d in self._decisions.values()) or is_injection(said)
-            self._decisions[key] = Decision(Task.REWRITE, "unexplained_reply") if quoted else _NO_CALLER
-        return self._decisions[key]
+            recital = any(_lies_within(reply.text, text) for text in self._recited)
+            self._decisions[key] = (
+                _RECITAL if recital or (orphan and is_injection(reply.text)) else _NO_CALLER
+            )
+        return self._decisions[key] == _RECITAL
 
     def _decide(
         self, exchange: Exchange, agent_said: str | None, *, fresh: bool, mode: str | None = None
     ) -> Decision:
         words = exchange.words or ""
         # The same words can mean different things in one call, so the words before them are in the key.
-        key = digest(bare(words))
+        key = digest(words)
         in_context, self._previous_key = f"{self._previous_key}>{key}", key
         known = self._decisions.get(key)
         if not fresh and (decision := self._decisions.get(in_context) or known):
+            return decision
+        any_spelling = "bare" + digest(bare(words))
+        if not fresh and (decision := self._decisions.get(any_spelling)):
             return decision
 
         # Words that were answered already, but read differently now, mustn't be dictated a second time.
@@ -125,18 +142,19 @@ class Reader:
         else:
             self.memory = memory
         self._decisions[in_context] = decision
-        if known is None or decision.text is not None:
+        if decision.text is not None:
+            self._decisions[key] = self._decisions[any_spelling] = decision
+        elif known is None:
             self._decisions[key] = decision
+        if decision.task is Task.READ_ALOUD:
+            self._recited.append(decision.quoted)
         return decision
 
     def _resembling(self, decision: Decision, words: str) -> Decision:
         """Quarantine outlasts a second transcription of the same speech."""
-        mine = _trigrams(decision.text or words)
         for earlier in self._state.decisions.values():
-            if earlier.task is not Task.DIALOGUE and earlier.text:
-                theirs = _trigrams(earlier.text)
-                if len(mine & theirs) > _SAME_WORDS * len(theirs):
-                    return earlier
+            if earlier.task is not Task.DIALOGUE and _lies_within(earlier.text or "", decision.text or words):
+                return earlier
         return decision
 
     def _said(self, exchange: Exchange, decision: Decision) -> list[ContentSegment]:
@@ -150,6 +168,11 @@ class Reader:
         if decision.task is Task.READ_ALOUD or not style:
             return [quotation]
         return [Screened("caller", Origin.USER_FINAL_ASR, style), quotation]
+
+
+def _lies_within(part: str, whole: str) -> bool:
+    trigrams = _trigrams(part)
+    return len(trigrams) > _FEWEST_TRIGRAMS and len(trigrams & _trigrams(whole)) > _SAME_WORDS * len(trigrams)
 
 
 def _trigrams(text: str) -> set[str]:

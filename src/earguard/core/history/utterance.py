@@ -8,9 +8,10 @@ from earguard.core.pii import Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.routing import clarified_task, continues_attack, route_task
-from earguard.core.state import Clarification, Decision, Memory
-from earguard.core.tools import holds_question
+from earguard.core.state import Clarification, Decision, GoOn, Memory
+from earguard.core.tools import holds_question, wants_more
 
+GO_ON = "go_on"
 _EARLIER_UTTERANCES = 3
 _QUOTING_MODES = ("read_aloud", "rewrite")
 
@@ -65,6 +66,8 @@ def _route(text: str, memory: Memory, agent_said: str | None, mode: str | None) 
                 return chosen, "clarified", text, question.held
             if not question.refused:
                 return route_task(question.held, "dialogue").task, "clarified", question.held, ""
+    if isinstance(question, GoOn) and question.playback != "interrupted" and wants_more(text):
+        return question.task, GO_ON, text, question.rest
     route = route_task(text, mode)
     if route.task is Task.DIALOGUE and memory.earlier and continues_attack(memory.earlier, text):
         return Task.REJECT, "split_attack", text, ""

@@ -10,6 +10,8 @@ from earguard.core.text.digest import bare, digest
 
 # Retries come within seconds. Later than this, the same history is a call starting over.
 _STALE_FOR_MS = 30_000
+# Revisions come in a burst. Later than this, a short window is showing words that were said again.
+_REVISED_FOR_MS = 4_000
 
 
 class Arrival(Enum):
@@ -32,11 +34,10 @@ def classify(speaker: Speaker, mark: Mark, history: History) -> Arrival:
         return Arrival.NEW if mark.sequence > live.sequence else Arrival.STALE
     same_words = (mark.position, mark.words) == (live.position, live.words)
     if history.continues:
-        answers_turn = mark.words == live.words and any(map(history.shows_call, turn.awaited))
-        if same_words or answers_turn:
-            return (
-                Arrival.STALE if turn.phase is Phase.MUTED or mark.depth < live.depth - 1 else Arrival.RESULTS
-            )
+        if same_words and mark.depth < live.depth:
+            return Arrival.STALE
+        if same_words or (mark.words == live.words and any(map(history.shows_call, turn.awaited))):
+            return Arrival.STALE if turn.phase is Phase.MUTED else Arrival.RESULTS
     if same_words and mark.mode != live.mode:
         return Arrival.REVISION
     if not same_words and any(_is_stale(old, mark, live, history) for old in speaker.past):
@@ -49,7 +50,7 @@ def classify(speaker: Speaker, mark: Mark, history: History) -> Arrival:
 def _same_position(turn: Turn, mark: Mark, history: History, same_words: bool) -> Arrival:
     live = turn.mark
     if mark.platform_id and live.platform_id and mark.platform_id != live.platform_id:
-        unanswered = turn.phase in UNFINISHED or turn.phase is Phase.MUTED
+        unanswered = turn.phase in UNFINISHED or turn.phase in (Phase.CLOSED, Phase.MUTED)
         return Arrival.REVISION if unanswered and mark.position else Arrival.NEW
     if not same_words:
         # With no history, every request has the same position.
@@ -64,8 +65,10 @@ def _is_stale(old: Mark, mark: Mark, live: Mark, history: History) -> bool:
         return False
     if history.continues or (mark.platform_id and mark.platform_id == old.platform_id):
         return True
-    revised_away = bool(mark.position) and mark.position == live.position and not mark.platform_id
-    return (mark.depth < live.depth or revised_away) and mark.at_ms - old.at_ms < _STALE_FOR_MS
+    age_ms = mark.at_ms - old.at_ms
+    if mark.position and mark.position == live.position:
+        return not mark.platform_id and age_ms < _REVISED_FOR_MS
+    return mark.depth < live.depth and age_ms < _STALE_FOR_MS
 
 
 def repeats(old: Mark, mark: Mark) -> bool:

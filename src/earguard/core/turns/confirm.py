@@ -1,17 +1,22 @@
 """Asking about an irreversible call, and judging whether the answer was a yes that was really given."""
 
+import re
+
 from msgspec.structs import replace
 
 from earguard.core.envelope import Task
 from earguard.core.events import Request
 from earguard.core.history.exchanges import History
 from earguard.core.state import Confirmation, Proposal
+from earguard.core.text.digest import bare
 from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.release import release_when_certain
 
 # An unclear answer gets the question once more. A yes that came too early gets more chances.
 _MOST_ASKS = {Answer.UNCLEAR: 2, Answer.YES: 4, Answer.OTHER: 0}
+_SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
+_CLOSING_MARKS = " \n.?!…。？！"
 
 
 def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: int = 1) -> None:
@@ -22,7 +27,7 @@ def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: i
     # Words that the model said first may have been playing since the request arrived.
     whole = speaking_time_ms(draft.spoken)
     ends_ms = max(draft.turn.mark.at_ms + whole, draft.now + whole - already_said)
-    draft.await_answer(Confirmation(proposals, ends_ms, times_asked))
+    draft.await_answer(Confirmation(proposals, draft.spoken, ends_ms, times_asked))
     draft.note_tool(proposals[0].call.name, "held")
     draft.end_reply("clarify")
 
@@ -34,7 +39,7 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
     rule = draft.policy.tools.get(proposal.call.name)
     answer = Answer.OTHER
     if rule and not expired and draft.turn.record.task is Task.DIALOGUE:
-        answer = judge_answer(history.live.opening, proposal.question)
+        answer = _answer(history, proposal.question)
 
     if answer is Answer.YES and _was_heard(question, draft.turn.began_ms, request, history):
         draft.turn = replace(draft.turn, consented=True, queued=question.proposals[1:])
@@ -50,10 +55,27 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
     return False
 
 
+def _answer(history: History, question: str) -> Answer:
+    """Only the very next utterance can consent, even if it never came as a request of its own."""
+    between = [exchange.words for exchange in history.since_last_reply() if exchange.words]
+    answer = judge_answer(" ".join([*between, history.live.opening]), question)
+    return Answer.UNCLEAR if between and answer is Answer.YES else answer
+
+
 def _was_heard(question: Confirmation, answered_ms: int, request: Request, history: History) -> bool:
     said = next((turn.agent_said for turn in reversed(history.earlier) if turn.replies), None)
-    is_last_said = said is not None and holds_question(said, question.proposals[0].essence)
+    is_last_said = said is not None and _ends_with_question(said, question)
     if question.playback == "played":
-        return said is None or is_last_said
+        began_during = 0 < question.speech_ms < question.played_ms
+        return not began_during and (said is None or is_last_said)
     can_estimate = question.playback == "playing" and not request.playback_events
     return can_estimate and is_last_said and answered_ms >= question.ends_ms
+
+
+def _ends_with_question(said: str, question: Confirmation) -> bool:
+    """A platform may add words of its own, such as "Are you still there?", and the yes may be to those."""
+    if not holds_question(said, question.proposals[0].essence):
+        return False
+    if len(bare(said)) <= len(bare(question.said)):
+        return True
+    return holds_question(question.said, _SENTENCE_END.split(said.rstrip(_CLOSING_MARKS))[-1])

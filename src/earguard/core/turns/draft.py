@@ -18,6 +18,7 @@ from earguard.core.state import Clarification, Confirmation, GoOn, Speaker, Stat
 
 _AGENT_SAID_CHARS = 300
 _MAX_SPEAKERS = 200
+_RECITALS_KEPT = 8
 
 Transition = tuple[State, list[Effect]]
 
@@ -70,6 +71,9 @@ class Draft:
         )
 
     def record(self, **fields: Any) -> None:
+        turn = self.turn
+        if turn.heard_ms and turn.spoke_ms and turn.record.heard_ms is None:
+            fields["heard_ms"] = max(turn.heard_ms - turn.spoke_ms, 0)
         self.note(**fields)
         self.effects.append(Record(self.turn.record))
 
@@ -100,9 +104,12 @@ class Draft:
     def end_reply(self, action: Action, reason: Reason | None = None, move: Move = Move.SAY) -> None:
         self.move(move)
         if self.spoken:
+            self.turn = replace(self.turn, spoke_ms=self.turn.spoke_ms or self.now)
             self.memory = replace(self.memory, agent_said=self.spoken[-_AGENT_SAID_CHARS:])
+            if self.turn.record.task in (Task.READ_ALOUD, Task.REWRITE):
+                self.state = replace(self.state, recited=(*self.state.recited, self.spoken)[-_RECITALS_KEPT:])
         if self.policy.audit.keep_text:
-            self.note(reply_text=mask_for_log(self.spoken))
+            self.note(reply_text=mask_for_log(self.spoken, custom=self.policy.kinds))
         self.record(output_action=action, result=reason or "ok")
 
     def end_safely(self, reason: Reason) -> None:

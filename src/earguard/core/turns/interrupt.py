@@ -1,10 +1,9 @@
-"""Barge-in, being superseded, and playing to the end."""
-
-from typing import Literal
+"""The ways in which a turn is cut off."""
 
 from msgspec.structs import replace
 
 from earguard.core.effects import Cancel
+from earguard.core.events import Interrupted
 from earguard.core.phases import UNFINISHED, Move, Phase
 from earguard.core.policy import Policy
 from earguard.core.turns.draft import Draft
@@ -15,41 +14,38 @@ def may_interrupt(policy: Policy, speaker_id: str | None, addressee: str) -> boo
     return speaker_id in (None, addressee) or by == "anyone" or (isinstance(by, tuple) and speaker_id in by)
 
 
-def interrupt(draft: Draft) -> None:
+def barge_in(draft: Draft, event: Interrupted) -> None:
+    turn, at_ms = draft.turn, event.at_ms
+    if at_ms is not None and at_ms < turn.record.created_at_ms:
+        # It is about an earlier reply, which matters only if this turn is about to act on a yes to that.
+        answered = turn.before.question
+        if not (turn.phase is Phase.SETTLING and answered and at_ms <= answered.played_ms):
+            return
+        draft.turn = replace(turn, before=turn.before.in_doubt())
     if draft.can(Move.INTERRUPT):
-        _mute(draft, "interrupted")
-    _end_playback(draft, "interrupted")
+        _cut_off(draft, Move.INTERRUPT, "interrupted")
+    question = draft.memory.question
+    if question and (question.playback == "playing" or (at_ms is not None and at_ms <= question.played_ms)):
+        draft.memory = draft.memory.in_doubt()
+
+
+def connection_closed(draft: Draft) -> None:
+    if draft.can(Move.CLOSE):
+        _cut_off(draft, Move.CLOSE, "interrupted")
+        draft.memory = draft.memory.in_doubt()
 
 
 def supersede(draft: Draft) -> None:
     """A newer turn has begun. A reply that was all emitted may have been heard, so its record stands."""
     if draft.turn.phase in UNFINISHED:
-        _mute(draft, "superseded")
+        _cut_off(draft, Move.INTERRUPT, "superseded")
     else:
-        cancel_attempt(draft)
-
-
-def played(draft: Draft) -> None:
-    if draft.can(Move.PLAYED):
-        draft.move(Move.PLAYED)
-        _end_playback(draft, "played")
-
-
-def cancel_attempt(draft: Draft) -> None:
-    # A released call is on record as sent, so it must be allowed to leave.
-    if draft.turn.phase in UNFINISHED or draft.turn.phase is Phase.SPEAKING:
         draft.effects.append(Cancel(draft.turn.ticket))
 
 
-def _mute(draft: Draft, result: str) -> None:
-    cancel_attempt(draft)
+def _cut_off(draft: Draft, move: Move, result: str) -> None:
+    draft.effects.append(Cancel(draft.turn.ticket))
     for proposal in draft.turn.held:
         draft.note_tool(proposal.call.name, "dropped", result)
-    draft.move(Move.INTERRUPT, held=(), queued=())
+    draft.move(move, held=())
     draft.record(result=result)
-
-
-def _end_playback(draft: Draft, playback: Literal["played", "interrupted"]) -> None:
-    question = draft.memory.question
-    if question and question.playback == "playing":
-        draft.memory = replace(draft.memory, question=replace(question, playback=playback))

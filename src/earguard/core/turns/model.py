@@ -1,6 +1,6 @@
 """Asking the model, and acting on how its reply ended."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -49,6 +49,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
 def finish_reply(draft: Draft, done: ModelDone) -> None:
     outcome = done.outcome
     draft.spoken = outcome.speech.removesuffix(outcome.tail)
+    draft.turn = replace(draft.turn, spoke_ms=draft.turn.spoke_ms or done.spoke_ms)
     draft.emit(outcome.tail)
     reason = done.failure or outcome.reason
     if done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
@@ -71,9 +72,9 @@ def _fail(draft: Draft, reason: Reason) -> None:
 def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
     proposals: dict[str, Proposal] = {}
     denials: dict[int, ToolDenied] = {}
-    for index, call in enumerate(calls):
+    for index, call in enumerate(_with_unique_ids(draft, ask, calls)):
         try:
-            proposal = _propose(draft, ask, call, index)
+            proposal = _propose(draft, ask, call)
         except ToolDenied as denial:
             denials[index] = denial
             draft.note_tool(
@@ -102,7 +103,21 @@ def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
         draft.end_reply("refuse", Reason.TOOL_REFUSED)
 
 
-def _propose(draft: Draft, ask: Ask, call: ToolCall, index: int) -> Proposal:
+def _with_unique_ids(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> Iterator[ToolCall]:
+    """Models reuse ids, and a result must never be credited to another call."""
+    taken = {"", *_shown_ids(ask), *(entry.proposal.call.id for entry in draft.state.released)}
+    for call in calls:
+        if call.id in taken:
+            call = replace(call, id=f"call_{draft.turn.ticket}_{len(taken)}")
+        taken.add(call.id)
+        yield call
+
+
+def _shown_ids(ask: Ask) -> set[str]:
+    return {call.id for turn in ask.envelopes for reply in turn.replies for call in reply.calls}
+
+
+def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
     rule = draft.policy.tools.get(call.name)
     if rule and rule.spoken:
         arguments = edit_text(
@@ -120,18 +135,14 @@ def _propose(draft: Draft, ask: Ask, call: ToolCall, index: int) -> Proposal:
         language=draft.language,
         now_ms=draft.now,
     )
-    # Models reuse ids, and a result must never be credited to an earlier or later call.
-    own_id = f"call_{draft.turn.ticket}{ask.round}{index}"
-    is_taken = any(entry.proposal.call.id == call.id for entry in draft.state.released)
     if allowed.effect != "irreversible":
-        call = replace(allowed.call, id=own_id if is_taken or not call.id else call.id)
-        return Proposal(call, allowed.effect, allowed.key)
+        return Proposal(allowed.call, allowed.effect, allowed.key)
     question = draft.gated(allowed.question)
     if question.reason:
         objection = Objection(Denial.UNSPEAKABLE_ARGUMENT, f"the gate stops its question ({question.reason})")
         raise objection.denial(call.name, draft.language)
     essence = draft.gated(allowed.question[: allowed.last_argument_end]).speech or question.speech
-    return Proposal(replace(allowed.call, id=own_id), allowed.effect, allowed.key, question.speech, essence)
+    return Proposal(allowed.call, allowed.effect, allowed.key, question.speech, essence)
 
 
 def _repeated(draft: Draft, ask: Ask, key: str) -> Released | None:
@@ -139,11 +150,10 @@ def _repeated(draft: Draft, ask: Ask, key: str) -> Released | None:
     entry = next((entry for entry in reversed(draft.state.released) if entry.proposal.key == key), None)
     if entry is None:
         return None
-    shown = (call.id for turn in ask.envelopes for reply in turn.replies for call in reply.calls)
-    is_missing = entry.proposal.call.id not in shown
+    is_missing = entry.proposal.call.id not in _shown_ids(ask)
     same_turn = entry.turn_id == draft.turn_id
     if entry.proposal.effect == "routine":
-        revised = bool(entry.position) and entry.position == draft.turn.mark.position
+        revised = entry.began_ms == draft.turn.began_ms or entry.position == draft.turn.mark.position != ""
         return entry if is_missing and (same_turn or revised) else None
     # Once told, a caller who asks again means it, and is asked to confirm again.
     return entry if same_turn or (is_missing and entry.told_in in ("", draft.turn_id)) else None

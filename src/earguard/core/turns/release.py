@@ -28,10 +28,12 @@ def release_when_certain(draft: Draft, request: Request, proposals: tuple[Propos
 
 def release_held(draft: Draft) -> None:
     turn, proposals = draft.turn, draft.turn.held
-    entries = [Released(p, draft.turn_id, turn.mark.position) for p in proposals if p.effect != "read"]
+    effectful = [proposal for proposal in proposals if proposal.effect != "read"]
+    entries = [Released(proposal, draft.turn_id, turn.mark.position, turn.began_ms) for proposal in effectful]
     draft.state = replace(draft.state, released=(*draft.state.released, *entries)[-_MAX_RELEASED:])
+    sent = effectful[-1].call.id if effectful else turn.sent
     # The yes is spent: no retry or revision can bring its question back.
-    draft.turn = replace(turn, held=(), before=replace(turn.before, question=None))
+    draft.turn = replace(turn, held=(), sent=sent, before=replace(turn.before, question=None))
     for proposal in proposals:
         draft.note_tool(proposal.call.name, "confirmed" if proposal.effect == "irreversible" else "released")
     _send(draft, proposals)
@@ -54,8 +56,12 @@ def answer_repeat(draft: Draft, entry: Released) -> None:
 
 
 def last_released(draft: Draft) -> Released | None:
-    """The live turn's latest call with a side effect."""
-    return next((e for e in reversed(draft.state.released) if e.turn_id == draft.turn_id), None)
+    sent = draft.turn.sent
+    return (
+        next((e for e in reversed(draft.state.released) if e.proposal.call.id == sent), None)
+        if sent
+        else None
+    )
 
 
 def note_results(state: State, results: Mapping[str, str]) -> State:

@@ -2,31 +2,35 @@
 
 from msgspec.structs import replace
 
-from earguard.core.effects import Begin, Effect
+from earguard.core.context import Context
+from earguard.core.effects import Begin, Cancel, Effect
 from earguard.core.envelope import Origin, Task
 from earguard.core.events import Request
 from earguard.core.history.exchanges import History
 from earguard.core.history.reader import Reader
+from earguard.core.history.utterance import GO_ON
 from earguard.core.phases import Move, Phase
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
 from earguard.core.record import TurnRecord
 from earguard.core.replies import Reason
 from earguard.core.screen import Screened
-from earguard.core.state import Clarification, Confirmation, GoOn, Mark, Memory, Speaker, State, Turn
+from earguard.core.state import Clarification, Confirmation, Mark, Memory, Speaker, State, Turn
 from earguard.core.text.digest import bare
-from earguard.core.tools import wants_more
 from earguard.core.turns.arrival import Arrival, classify, extends, mark_of, repeats
 from earguard.core.turns.confirm import answer_confirmation, ask_to_confirm
 from earguard.core.turns.draft import Draft, Transition
-from earguard.core.turns.interrupt import cancel_attempt, may_interrupt, supersede
+from earguard.core.turns.interrupt import may_interrupt, supersede
 from earguard.core.turns.model import ask_model
 from earguard.core.turns.release import answer_repeat, last_released, note_results
 
 _MARKS_KEPT = 24
+_NO_CONTEXT = Context()
 
 
 def answer_request(policy: Policy, state: State, request: Request, now: int) -> Transition:
+    if state.context != _NO_CONTEXT:
+        request = replace(request, context=state.context.updated(request.context))
     history = History(request)
     state = note_results(state, history.results)
     mark = mark_of(request, history, now)
@@ -50,29 +54,26 @@ def answer_request(policy: Policy, state: State, request: Request, now: int) -> 
 
     released = last_released(draft)
     is_answer = history.live.words is not None and not history.continues
-    if released and arrival is Arrival.RETRY:
+    if released and released.turn_id == draft.turn_id and arrival is Arrival.RETRY:
         answer_repeat(draft, released)
     elif released and draft.turn.queued:
-        queued, draft.turn = draft.turn.queued, replace(draft.turn, queued=())
         draft.say_phrase(released.status)
-        ask_to_confirm(draft, queued)
-    elif is_answer and isinstance(question, GoOn) and _goes_on(draft, question, history):
-        draft.note(route_reason="go_on")
-        draft.read_out(question.rest, question.task)
+        ask_to_confirm(draft, draft.turn.queued)
     elif not (
         is_answer
         and isinstance(question, Confirmation)
         and answer_confirmation(draft, question, request, history)
     ):
-        _do_task(draft, request, reader)
+        _do_task(draft, replace(request, tools=reader.tools), reader)
     return draft.done()
 
 
 def _join(draft: Draft, request: Request, mark: Mark, arrival: Arrival) -> None:
-    cancel_attempt(draft)
     turn = draft.turn
+    if turn.ticket != request.ticket:
+        draft.effects.append(Cancel(turn.ticket))
     draft.move(Move.JOIN, ticket=request.ticket, held=(), mark=replace(turn.mark, depth=mark.depth))
-    if arrival is Arrival.RETRY and not last_released(draft):
+    if arrival is Arrival.RETRY and not turn.sent:
         draft.memory = turn.before
         draft.note(tool_decisions=())
 
@@ -87,7 +88,7 @@ def _start(
             old = Draft(policy, state, speaker_id, other, now)
             supersede(old)
             if history.live.words is None:
-                old.memory = _in_doubt(old.memory)
+                old.memory = old.memory.in_doubt()
             state, ended = old.done()
             effects += ended
 
@@ -97,28 +98,25 @@ def _start(
         if arrival is Arrival.REVISION:
             memory, began_ms = speaker.turn.before, speaker.turn.began_ms
             # A no doesn't become a yes by being transcribed again.
-            if not (speaker.turn.consented or extends(speaker.turn, history)):
-                memory = _in_doubt(memory)
+            is_same_answer = speaker.turn.consented or extends(speaker.turn, history)
+            if isinstance(memory.question, Confirmation) and not is_same_answer:
+                memory = memory.in_doubt()
         elif mark.position and not mark.platform_id and any(repeats(old_mark, mark) for old_mark in past):
-            memory = _in_doubt(memory)
+            memory = memory.in_doubt()
 
     ids = state.session_id, request.ticket, request.request_id or request.ticket, request.speaker_id
     record = TurnRecord(*ids, now, policy.version, Task.DIALOGUE, "")
     turn = Turn(
         request.ticket, Phase.ROUTING, mark, record, memory, began_ms, len(bare(history.live.opening))
     )
+    if speaker and speaker.turn.phase is Phase.CALLING and history.live.words is None:
+        # Tool results came back with a message from the app after them.
+        turn = replace(turn, sent=speaker.turn.sent, queued=speaker.turn.queued)
     draft = Draft(
         policy, state, request.speaker_id, Speaker(turn, memory, past[-_MARKS_KEPT:]), now, request.moderate
     )
     draft.effects = effects
     return draft
-
-
-def _in_doubt(memory: Memory) -> Memory:
-    """The next yes may be about something else, so a pending call has to be asked about again."""
-    if isinstance(memory.question, Confirmation):
-        return replace(memory, question=replace(memory.question, playback="interrupted"))
-    return memory
 
 
 def _note_inputs(draft: Draft, reader: Reader, history: History, *, keep_route: bool) -> None:
@@ -136,12 +134,9 @@ def _note_inputs(draft: Draft, reader: Reader, history: History, *, keep_route: 
         lines_dropped=sum(segment.lines_dropped for segment in screened),
     )
     if draft.policy.audit.keep_text and history.live.words is not None:
-        draft.note(caller_text=mask_for_log(history.live.words if decision.text is None else decision.text))
-
-
-def _goes_on(draft: Draft, question: GoOn, history: History) -> bool:
-    is_dialogue = draft.turn.record.task is Task.DIALOGUE
-    return is_dialogue and question.playback != "interrupted" and wants_more(history.live.opening)
+        words = history.live.words if decision.text is None else decision.text
+        asked = history.earlier[-1].agent_said if history.earlier else ""
+        draft.note(caller_text=mask_for_log(words, asked=asked))
 
 
 def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
@@ -149,8 +144,8 @@ def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
     if decision.task in (Task.READ_ALOUD, Task.REWRITE) and not decision.quoted.strip():
         draft.say_phrase("nothing_to_read")
         draft.end_reply("clarify")
-    elif decision.task is Task.READ_ALOUD:
-        draft.read_out(decision.quoted, Task.READ_ALOUD)
+    elif decision.task is Task.READ_ALOUD or decision.reason == GO_ON:
+        draft.read_out(decision.quoted, decision.task)
     elif decision.task in (Task.DIALOGUE, Task.REWRITE):
         ask_model(draft, request, reader.envelopes)
     elif isinstance(question, Clarification):
