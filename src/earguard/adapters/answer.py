@@ -1,0 +1,45 @@
+"""One reply on its way from the guard to a framework."""
+
+import asyncio
+from abc import ABC, abstractmethod
+
+from earguard.core.envelope import ToolCall
+
+
+class Answer(ABC):
+    """The guard's `Listener`. An adapter says how text and calls enter its framework."""
+
+    def __init__(self, fillers: frozenset[str]) -> None:
+        self.turn_id = ""
+        self.speech = ""
+        # Set without waiting for the session store, so that no word can follow a barge-in.
+        self.is_cut_off = False
+        self.routed = asyncio.Event()
+        self._fillers = fillers
+
+    async def begin(self, turn_id: str) -> None:
+        self.turn_id = turn_id
+        self.routed.set()
+
+    async def say(self, text: str) -> None:
+        if self.is_cut_off:
+            return
+        if not self.speech and text in self._fillers:
+            await self.speak_at_once(text)
+        else:
+            self.speech += text
+            await self.speak(text)
+
+    @abstractmethod
+    async def speak(self, text: str) -> None: ...
+
+    @abstractmethod
+    async def speak_at_once(self, text: str) -> None:
+        """Speech synthesis holds a sentence until the next begins, and a filler has no next."""
+
+    @abstractmethod
+    async def call(self, calls: tuple[ToolCall, ...]) -> None: ...
+
+    @abstractmethod
+    async def is_certain(self) -> bool:
+        """Wait until calls could start. False if the caller's words changed meanwhile."""

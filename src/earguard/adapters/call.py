@@ -1,0 +1,228 @@
+"""What both adapters do: carry one call's turns and playback to the guard."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from earguard import logs
+from earguard.adapters.answer import Answer
+from earguard.adapters.head_start import HeadStart
+from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.effects import Ask, Effect
+from earguard.core.events import (
+    Ended,
+    Interrupted,
+    PlaybackStarted,
+    Played,
+    Report,
+    Request,
+    SpeechStarted,
+    Steered,
+)
+from earguard.core.gate import Gate
+from earguard.core.languages import LANGUAGES
+from earguard.core.messages import Message, ToolSpec
+from earguard.core.outage import filler
+from earguard.core.pii import mask
+from earguard.core.record import TurnRecord
+from earguard.core.state import State
+from earguard.guard import Guard
+from earguard.store.sessions import StoreError
+from earguard.upstream import Upstream
+
+log = logging.getLogger("earguard")
+
+
+class Call:
+    """One guarded call. `id` is the `session_id` of its records."""
+
+    def __init__(self, guard: Guard, session_id: str | None, mask_logs: bool) -> None:
+        if mask_logs:
+            logs.mask_logs(guard.policy)
+        self.guard = guard
+        self.id = session_id or secrets.token_hex(10)
+        self.record: TurnRecord | None = None
+        self.fillers = frozenset(filler(guard.policy, language) for language in LANGUAGES)
+        self._latest: Answer | None = None
+        self._answering: set[asyncio.Task[None]] = set()
+        self._next_context = self._turn_context = Context()
+        self._has_heard_caller = False
+        self._speaking_since_ms: int | None = None
+        self._played_ms: int | None = None
+
+    @property
+    def turn_id(self) -> str:
+        return self._latest.turn_id if self._latest else ""
+
+    async def steer(
+        self,
+        *,
+        mode: Mode | None = None,
+        profile: Profile | Mapping[str, object] | None = None,
+        documents: Iterable[Document | Mapping[str, object]] = (),
+        room_messages: Iterable[RoomMessage | Mapping[str, object]] = (),
+    ) -> None:
+        """Set the mode, profile or documents of every later turn, or add room messages."""
+        fields = {"mode": mode, "profile": profile, "documents": [*documents]}
+        context = msgspec.convert({**fields, "room_messages": [*room_messages]}, Context)
+        await self.guard.report(self.id, Steered(context))
+
+    def next_turn(self, **context: object) -> None:
+        """Like `steer`, but for the caller's next turn alone."""
+        self._next_context = self._next_context.updated(msgspec.convert(context, Context))
+
+    def caption(self, text: str) -> str:
+        """Mask the caller's words for display."""
+        asked = self._latest.speech if self._latest else ""
+        return mask(text, asked=asked, custom=self.guard.policy.kinds)
+
+    async def played(self, turn_id: str | None = None) -> None:
+        """A reply has played to its end. The adapters report this for audio that they can see."""
+        if self._speaking_since_ms is not None:
+            await self._report(SpeechStarted("", self._speaking_since_ms))
+        self._played_ms = self.guard.clock()
+        await self._report(Played(turn_id or self.turn_id, at_ms=self._played_ms))
+
+    # The rest is for the adapters.
+
+    def request(self, messages: tuple[Message, ...], tools: Iterable[ToolSpec]) -> Request:
+        is_new_words = messages[-1].role == "user"
+        context = self._next_context if is_new_words else self._turn_context
+        return Request(messages, tuple(tools), context, commit="signal", playback_events=True)
+
+    async def answer(
+        self,
+        request: Request,
+        answer: Answer,
+        model: Upstream | None,
+        confirmed: Callable[[], Awaitable[bool]] | None = None,
+    ) -> None:
+        """Answer with `model`, or the guard's own. Cancelling this is a barge-in.
+
+        A speculative request comes with `confirmed`. The session doesn't hear of it until that is true.
+        """
+        early = await self._head_start(request, model) if confirmed and model else None
+        try:
+            if confirmed is None or await confirmed():
+                await self._answer(request, answer, early or model)
+        finally:
+            if early:
+                await early.close()
+
+    async def interrupted(self, answer: Answer | None = None) -> None:
+        """Barge-in on `answer`, or on whatever is being said."""
+        if answer := answer or self._latest:
+            answer.is_cut_off = True
+            await answer.routed.wait()
+            if answer is self._latest:
+                await self._report(Interrupted())
+
+    async def playback_started(self, turn_id: str) -> None:
+        await self._report(PlaybackStarted(turn_id))
+
+    async def caller_is_speaking(self, is_speaking: bool) -> None:
+        self._speaking_since_ms = self.guard.clock() if is_speaking else None
+        if self._speaking_since_ms is not None:
+            await self._report(SpeechStarted("", self._speaking_since_ms))
+
+    async def app_spoke(self) -> None:
+        """The app's own words followed a reply, so a yes may be to those: the reply counts as cut short."""
+        played_ms, self._played_ms = self._played_ms, None
+        if played_ms is not None:
+            await self._report(Interrupted(at_ms=played_ms))
+
+    async def gated(self, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
+        """Pass the app's own speech through the output gate."""
+        guard, state = self.guard, await self._state()
+        if state is None:
+            return
+        speaker = state.speakers.get("")
+        language = (speaker and speaker.memory.language) or guard.policy.language
+        gate = Gate(guard.policy, language=language, vault=state.vault, limit=False, moderate=guard.moderate)
+        async for chunk in chunks:
+            if speech := gate.feed(chunk):
+                yield speech
+        outcome = gate.finish()
+        if outcome.tail:
+            yield outcome.tail
+        if outcome.reason:
+            log.warning("The gate stopped the app's own speech in session %s: %s", self.id, outcome.reason)
+
+    async def gated_text(self, text: str) -> str:
+        async def whole() -> AsyncIterator[str]:
+            yield text
+
+        return "".join([speech async for speech in self.gated(whole())])
+
+    async def end(self) -> None:
+        if self._latest:
+            self._latest.is_cut_off = True
+            await self._latest.routed.wait()
+        await self._report(Ended())
+        for task in self._answering:
+            task.cancel()
+        await asyncio.gather(*self._answering, return_exceptions=True)
+        self._latest, self._next_context, self._turn_context = None, Context(), Context()
+
+    def _redo_in(self, mode: Mode) -> None:
+        if not self._has_heard_caller:
+            raise ValueError("the caller hasn't spoken yet")
+        self._next_context = self._turn_context
+        self.next_turn(mode=mode)
+
+    async def _answer(self, request: Request, answer: Answer, model: Upstream | None) -> None:
+        if request.messages[-1].role == "user":
+            request, self._has_heard_caller = replace(request, context=self._next_context), True
+            self._turn_context, self._next_context = self._next_context, Context()
+        self._latest, self._played_ms = answer, None
+        # A task of its own, so that a barge-in can't fall between a call's release and its start.
+        task = asyncio.create_task(self._ask_guard(request, answer, model))
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)
+        try:
+            await asyncio.shield(task)
+        except asyncio.CancelledError:
+            await self.interrupted(answer)
+            raise
+
+    async def _ask_guard(self, request: Request, answer: Answer, model: Upstream | None) -> None:
+        async def committed() -> None:
+            if not await answer.is_certain():
+                await self.interrupted(answer)
+
+        try:
+            result = await self.guard.answer(self.id, request, answer, upstream=model, committed=committed)
+            self.record = result.record or self.record
+        finally:
+            answer.routed.set()
+
+    async def _head_start(self, request: Request, model: Upstream) -> HeadStart | None:
+        """Work out the prompt on a copy of the state, which is then thrown away."""
+        if (state := await self._state()) is None:
+            return None
+        _, effects = self.guard.change(replace(request, ticket=secrets.token_hex(10)))(state)
+        return next((HeadStart(model, effect.prompt) for effect in effects if isinstance(effect, Ask)), None)
+
+    async def _state(self) -> State | None:
+        seen: list[State] = []
+
+        def look(state: State) -> tuple[State, list[Effect]]:
+            seen.append(state)
+            return state, []
+
+        try:
+            await self.guard.sessions.update(self.id, look, self.guard.policy.session_expiry_s)
+        except StoreError as error:
+            log.error("Session %s can't be read: %s", self.id, error)
+            return None
+        return seen[-1]
+
+    async def _report(self, event: Report) -> None:
+        try:
+            await self.guard.report(self.id, event)
+        except StoreError as error:
+            log.error("Session %s wasn't told of %s: %s", self.id, type(event).__name__, error)

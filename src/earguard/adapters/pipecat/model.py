@@ -1,0 +1,84 @@
+"""A Pipecat LLM service as earguard's model."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, Sequence
+from contextvars import ContextVar
+from typing import Any, cast
+
+from pipecat.adapters.llm.schemas.function_schema import FunctionSchema
+from pipecat.frames.frames import ErrorFrame, Frame, FunctionCallFromLLM, LLMTextFrame
+from pipecat.processors.aggregators.llm_context import LLMContext, LLMContextMessage
+from pipecat.services.llm_service import LLMService
+
+from earguard.core.envelope import ToolCall
+from earguard.core.messages import ToolSpec
+from earguard.core.prompt import Prompt
+from earguard.upstream import Delta, UpstreamError
+
+
+class ModelRun:
+    """Catches what the service would have sent down the pipeline during one completion."""
+
+    def __init__(self) -> None:
+        self.deltas: asyncio.Queue[Delta | UpstreamError | None] = asyncio.Queue()
+
+    def take_frame(self, frame: Frame) -> None:
+        if isinstance(frame, ErrorFrame):
+            self.fail(frame.exception)
+        else:
+            self.deltas.put_nowait(Delta(frame.text if isinstance(frame, LLMTextFrame) else ""))
+
+    def take_calls(self, calls: Sequence[FunctionCallFromLLM]) -> None:
+        proposed = (
+            ToolCall(call.tool_call_id, call.function_name, json.dumps(call.arguments, ensure_ascii=False))
+            for call in calls
+        )
+        self.deltas.put_nowait(Delta(calls=tuple(proposed)))
+
+    def fail(self, error: Exception | None) -> None:
+        # A provider's message may quote the prompt.
+        self.deltas.put_nowait(UpstreamError(f"the LLM service failed ({type(error).__name__})"))
+
+
+current_run: ContextVar[ModelRun | None] = ContextVar("earguard_model_run", default=None)
+
+
+class ServiceModel:
+    def __init__(self, service: LLMService[Any], history: LLMContext) -> None:
+        self._service, self._history = service, history
+
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+        run = ModelRun()
+        completing = asyncio.create_task(self._complete(prompt, run))
+        try:
+            while (delta := await run.deltas.get()) is not None:
+                if isinstance(delta, UpstreamError):
+                    raise delta
+                yield delta
+        finally:
+            completing.cancel()
+
+    async def close(self) -> None:
+        """The pipeline owns the service."""
+
+    async def _complete(self, prompt: Prompt, run: ModelRun) -> None:
+        current_run.set(run)
+        try:
+            system, *messages = prompt.messages
+            self._service._settings.system_instruction = system["content"]
+            context = LLMContext(cast(list[LLMContextMessage], messages))
+            if prompt.tools:
+                context.set_tools([_schema(tool) for tool in prompt.tools])
+                context.set_tool_choice(self._history.tool_choice)
+            await cast(Any, self._service)._process_context(context)
+        except Exception as error:
+            run.fail(error)
+        run.deltas.put_nowait(None)
+
+
+def _schema(tool: ToolSpec) -> FunctionSchema:
+    function = tool["function"]
+    parameters = function.get("parameters", {})
+    fields = parameters.get("properties", {}), parameters.get("required", [])
+    return FunctionSchema(function["name"], function.get("description", ""), *fields)

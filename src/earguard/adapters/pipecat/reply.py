@@ -1,0 +1,59 @@
+"""One guarded reply, as Pipecat frames."""
+
+import json
+from typing import TYPE_CHECKING
+
+from pipecat.frames.frames import (
+    FunctionCallFromLLM,
+    LLMFullResponseEndFrame,
+    LLMFullResponseStartFrame,
+    LLMTextFrame,
+    TTSSpeakFrame,
+)
+from pipecat.processors.aggregators.llm_context import LLMContext
+
+from earguard.adapters.answer import Answer
+from earguard.adapters.pipecat.context import utterances
+from earguard.adapters.pipecat.output import ReplyEndFrame, ReplyStartFrame
+from earguard.core.envelope import ToolCall
+
+if TYPE_CHECKING:
+    from earguard.adapters.pipecat.service import Guarded
+
+
+class Reply(Answer):
+    def __init__(self, service: "Guarded", context: LLMContext) -> None:
+        super().__init__(service.call.fillers)
+        self._service, self._context = service, context
+        self._utterances = utterances(context.messages)
+        self._is_open = False
+
+    async def begin(self, turn_id: str) -> None:
+        await super().begin(turn_id)
+        if not self.is_cut_off:
+            self._is_open = True
+            await self._service.push_frame(ReplyStartFrame(turn_id))
+            await self._service.push_frame(LLMFullResponseStartFrame())
+
+    async def speak(self, text: str) -> None:
+        await self._service.push_frame(LLMTextFrame(text))
+
+    async def speak_at_once(self, text: str) -> None:
+        if not self._service.is_text_only:
+            await self._service.push_frame(TTSSpeakFrame(text.strip(), append_to_context=False))
+
+    async def call(self, calls: tuple[ToolCall, ...]) -> None:
+        context = self._service.lasting_context(self._context)
+        await self._service.run_released(
+            [FunctionCallFromLLM(call.name, call.id, json.loads(call.arguments), context) for call in calls]
+        )
+
+    async def is_certain(self) -> bool:
+        # Some turn strategies ask for a reply before the turn ends, and add to the context afterwards.
+        await self._service.caller.has_ended()
+        return utterances(self._context.messages) == self._utterances
+
+    async def finish(self) -> None:
+        if self._is_open and not self.is_cut_off:
+            await self._service.push_frame(LLMFullResponseEndFrame())
+            await self._service.push_frame(ReplyEndFrame(self.turn_id, self._service.is_text_only))
