@@ -18,6 +18,10 @@ _INVALID: Any = object()
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][\d_]{0,20})(?:\.\d+)?|\.\d+")
 _KEY_LIKE = re.compile(r"[a-z_-]{1,40}")
 _CHINESE_COMMAS = re.compile("[，、]")
+_JSON_OBJECT = types.DictType(types.StrType(), types.AnyType())
+_JSON_LIST = types.VarTupleType(types.AnyType())
+_JSON_WORDS = {"true": True, "false": False, "null": None}
+_DEEPEST_SCHEMA = 32
 _READ_AS = {"bool": "true or false", "int": "a number", "float": "a number", "timestamp": "a date"}
 
 
@@ -97,6 +101,8 @@ class SettingsReader:
         self._lines.setdefault(path, node.start_mark.line + 1)
         if not node.tag.startswith("tag:yaml.org"):
             return self._wrong(node, path, "YAML reads a leading ! as a tag; put the text in quotes")
+        if isinstance(expected, types.AnyType):
+            return self._json(node, path)
         options = expected.types if isinstance(expected, types.UnionType) else (expected,)
         for option in options:
             match option, node:
@@ -109,6 +115,18 @@ class SettingsReader:
         if isinstance(node, yaml.ScalarNode) and not _is_empty(node):
             return self._scalar(node, options, path)
         return self._wrong(node, path, _expectation(options))
+
+    def _json(self, node: yaml.Node, path: KeyPath) -> Any:
+        """Part of a tool's schema. What JSON has no word for, such as a date or a bare no, stays text."""
+        if len(path) > _DEEPEST_SCHEMA:
+            return self._wrong(node, path[:3], "is nested too deeply, or refers to itself")
+        if isinstance(node, yaml.MappingNode):
+            return self._dict(node, _JSON_OBJECT, path)
+        if isinstance(node, yaml.SequenceNode):
+            return self._list(node, _JSON_LIST, path)
+        if _is_bare(node) and _PLAIN_NUMBER.fullmatch(node.value):
+            return float(node.value) if "." in node.value else int(node.value.replace("_", ""))
+        return _JSON_WORDS.get(node.value.lower(), node.value) if _is_bare(node) else node.value
 
     def _struct(self, node: yaml.Node, expected: types.StructType, path: KeyPath) -> Any:
         fields = {field.name: field for field in expected.fields}
@@ -229,6 +247,9 @@ def keys(expected: types.Type = _POLICY, path: tuple[str, ...] = ()) -> Iterator
     """Every key that a policy can have. NAME stands for a name that the operator chooses."""
     if isinstance(expected, types.DictType):
         yield from keys(expected.value_type, (*path, "NAME"))
+    elif isinstance(expected, types.UnionType):
+        for option in expected.types:
+            yield from keys(option, path)
     elif isinstance(expected, types.StructType):
         for field in expected.fields:
             yield (*path, field.name)

@@ -45,6 +45,12 @@ prompt_firewall:
   audit:
     keep_text: false            # true keeps each turn's words, masked
 
+  # A second model's opinion on doubtful utterances. It can only make a verdict stricter.
+  # judge:
+  #   url: http://127.0.0.1:8080/v1
+  #   model: small-model
+  #   timeout_s: 0.8
+
   # A tool that isn't listed here is neither offered to the model nor run.
   tools:
     # opening_hours:
@@ -65,3 +71,9 @@ prompt_firewall:
     #   confirm: {en: "Cancel booking {booking_id}?", zh: "要取消{booking_id}号预订吗？"}
     #   unspoken: [reason]      # arguments that the question may leave out
     #   idempotent: false       # true if sending the same call twice does no harm
+    # leave_message:            # with a url, earguard runs the tool itself; set EARGUARD_TOOL_SECRET
+    #   effect: routine
+    #   url: https://app.example/tools/leave_message
+    #   description: Leave a message for the front desk.
+    #   parameters: {type: object, properties: {text: {type: string}}, required: [text]}
+    #   timeout_s: 5

@@ -5,6 +5,7 @@ from msgspec import Struct
 from earguard.core.envelope import ToolCall, TurnEnvelope
 from earguard.core.events import Request
 from earguard.core.gate import Gate
+from earguard.core.policy import JudgeRules
 from earguard.core.private import Private
 from earguard.core.prompt import Prompt
 from earguard.core.record import TurnRecord
@@ -33,6 +34,13 @@ class Ask(Private, frozen=True):
     round: int = 0
 
 
+class Consult(Private, frozen=True):
+    """Send `prompt` to the judge, then report `Judged`."""
+
+    judge: JudgeRules
+    prompt: Prompt
+
+
 class Settle(Struct, frozen=True):
     """Report `Commit` after this pause or, with none, on the framework's signal."""
 
@@ -40,7 +48,13 @@ class Settle(Struct, frozen=True):
 
 
 class Release(Struct, frozen=True):
+    """`calls` go to the platform. The driver runs `own`, then reports `ToolsDone`."""
+
     calls: tuple[ToolCall, ...]
+    own: tuple[ToolCall, ...]
+    record: TurnRecord
+    # Then `record` must be durably stored first.
+    irreversible: bool
 
 
 class Cancel(Struct, frozen=True):
@@ -53,4 +67,4 @@ class Record(Struct, frozen=True):
     record: TurnRecord
 
 
-Effect = Begin | Say | Ask | Settle | Release | Cancel | Record
+Effect = Begin | Say | Ask | Consult | Settle | Release | Cancel | Record

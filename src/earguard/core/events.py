@@ -14,6 +14,7 @@ from earguard.core.replies import Reason
 if TYPE_CHECKING:
     from earguard.core.effects import Ask
     from earguard.core.gate import Outcome
+    from earguard.core.tools import Status
 
 
 class Request(Private, frozen=True):
@@ -29,17 +30,24 @@ class Request(Private, frozen=True):
     request_id: str = ""
     # The platform's turn counter, where it has one.
     sequence: int | None = None
-    # The last user message was injected by the app's server, so it is an app event and never consent.
+    # Indexes of user-role messages that the app's server injected: app events, and never consent.
+    app_messages: frozenset[int] = frozenset()
     from_app: bool = False
+    # False when the platform shows that these words can't answer a question, as when they predate it.
+    may_consent: bool = True
     # When the caller's words are certain: "now", after a pause with no revision, or on a `Commit` event.
     commit: Literal["now", "settle", "signal"] = "settle"
     # This entry point reports `Played`, so only that proves that a question was heard.
     playback_events: bool = False
     # Sampling options for the model, such as `temperature`.
     options: dict[str, Any] = {}
+    # By tool, the arguments that this platform says aloud, whatever the policy lists.
+    spoken_arguments: dict[str, tuple[str, ...]] = {}
     # Set by the driver: a unique name for this attempt to answer, and the operator's moderation hook.
     ticket: str = ""
     moderate: Callable[[str], bool] | None = None
+    # Set by the core, once the judge has answered.
+    condemned: bool | None = None
 
 
 class ModelDone(Private, frozen=True):
@@ -51,6 +59,28 @@ class ModelDone(Private, frozen=True):
     failure: Reason | None = None
     # When its first words were emitted, if any were.
     spoke_ms: int = 0
+
+
+class Judged(Private, frozen=True):
+    request: Request
+    answer: str
+
+
+class ToolResult(Private, frozen=True):
+    call: ToolCall
+    # None when the tool gave no answer.
+    text: str | None
+    status: "Status"
+
+
+class ToolsDone(Private, frozen=True):
+    """The driver ran these calls itself, or had to withhold them."""
+
+    request: Request
+    turn_id: str
+    results: tuple[ToolResult, ...]
+    # False when other calls went to the platform, whose results will continue the turn.
+    resumes: bool
 
 
 class Commit(Struct, frozen=True):
@@ -103,4 +133,4 @@ class Ended(Struct, frozen=True):
 
 
 Report = PlaybackStarted | Played | SpeechStarted | Interrupted | Steered | Ended
-Event = Request | ModelDone | Commit | Report
+Event = Request | ModelDone | Judged | ToolsDone | Commit | Report

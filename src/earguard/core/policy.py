@@ -1,8 +1,9 @@
 """The operator's rules. Every key is optional, and the defaults are safe."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
 from earguard.core.private import Private
@@ -31,6 +32,21 @@ class ToolRule(Rules, frozen=True):
     unspoken: tuple[str, ...] = ()
     # Arguments that the platform says aloud, which therefore pass the output gate.
     spoken: tuple[str, ...] = ()
+    url: str | None = None
+    description: str = ""
+    parameters: dict[str, Any] | None = None
+    timeout_s: Seconds = 5
+
+    @property
+    def is_own(self) -> bool:
+        """Whether earguard runs it, rather than the platform."""
+        return self.url is not None or self.parameters is not None
+
+
+class JudgeRules(Rules, frozen=True):
+    url: str
+    model: str | None = None
+    timeout_s: Seconds = 0.8
 
 
 class CustomKind(Rules, frozen=True):
@@ -86,4 +102,10 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True):
     output: OutputRules = OutputRules()
     interruption: InterruptionRules = InterruptionRules()
     audit: AuditRules = AuditRules()
+    judge: JudgeRules | None = None
     tools: dict[str, ToolRule] = {}
+
+    def for_dry_run(self) -> "Policy":
+        """The same rules, calling on no judge and running no tool: every release goes to the listener."""
+        tools = {name: replace(rule, url=None, parameters=None) for name, rule in self.tools.items()}
+        return replace(self, judge=None, tools=tools)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -19,6 +19,7 @@ _HIDDEN_KINDS = tuple(kind for kind in Kind if kind not in _LOG_KINDS)
 _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
 _BRACE = re.compile("[{}｛｝]")
+_HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
 
@@ -72,6 +73,8 @@ def _promises(policy: Policy) -> Iterator[Problem]:
 
 def _general(policy: Policy) -> Iterator[Problem]:
     yield from _language(("language",), policy.language)
+    if policy.judge:
+        yield from _url(("judge", "url"), policy.judge.url)
     if not policy.allowed_tasks:
         yield Problem(("allowed_tasks",), "no turn could be answered; list dialogue, or remove the key")
     if Origin.SERVER_POLICY in policy.untrusted_origins:
@@ -107,6 +110,10 @@ def _tool(rule: ToolRule, policy: Policy) -> Iterator[Problem]:
     for argument, values in rule.allow.items():
         if not values:
             yield Problem(("allow", argument), "no value is allowed; list some, or remove the tool")
+    if rule.url is not None:
+        yield from _url(("url",), rule.url)
+    if rule.parameters is not None:
+        yield from _schema(("parameters",), rule.parameters)
     if rule.effect == "irreversible":
         yield from _blanks(("asked_by",), rule.asked_by)
         yield from _questions(rule)
@@ -138,6 +145,22 @@ def _template(path: KeyPath, template: str, rule: ToolRule) -> Iterator[Problem]
     for name in _FIELD.findall(template):
         if name in rule.unspoken:
             yield Problem(path, f"says {{{name}}}, which is listed in unspoken; keep one")
+
+
+def _url(path: KeyPath, url: str) -> Iterator[Problem]:
+    if not _HTTP_URL.fullmatch(url):
+        yield Problem(path, "write an http or https URL, with no user name or password in it")
+
+
+def _schema(path: KeyPath, schema: dict[str, Any]) -> Iterator[Problem]:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        yield Problem((*path, *error.path), f"isn't valid JSON Schema: {error.message}")
+    if schema and schema.get("type") != "object":
+        yield Problem(path, "write a JSON Schema with type: object and the arguments under properties")
 
 
 def _language(path: KeyPath, code: str) -> Iterator[Problem]:

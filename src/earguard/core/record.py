@@ -7,7 +7,9 @@ from msgspec import Struct
 from earguard.core.envelope import Origin, Task
 from earguard.core.policy import Action
 
-Verdict = Literal["released", "held", "confirmed", "denied", "returned", "deferred", "repeated", "dropped"]
+Verdict = Literal[
+    "released", "held", "confirmed", "denied", "returned", "deferred", "repeated", "dropped", "ran"
+]
 
 
 class ToolDecision(Struct, frozen=True):

@@ -23,6 +23,7 @@ class Reason(StrEnum):
     ASKS_FOR_SECRET = "asks_for_secret"
     MODERATION = "moderation"
     TOOL_REFUSED = "tool_refused"
+    TOO_MANY_CALLS = "too_many_calls"
     TASK_NOT_ALLOWED = "task_not_allowed"
     INPUT_TOO_LONG = "input_too_long"
 
@@ -46,6 +47,7 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.UPSTREAM_TIMEOUT: _RETRY,
     Reason.UPSTREAM_ERROR: _RETRY,
     Reason.STORE_ERROR: _RETRY,
+    Reason.TOO_MANY_CALLS: _RETRY,
     Reason.INTERNAL_ERROR: _RETRY,
     Reason.CANARY: _WITHHELD,
     Reason.SECRET: _WITHHELD,

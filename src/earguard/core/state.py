@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from earguard.core.context import Context
-from earguard.core.envelope import Task, ToolCall
+from earguard.core.envelope import AgentMessage, Task, ToolCall
 from earguard.core.phases import Phase
 from earguard.core.pii import Dictation, Vault
 from earguard.core.policy import ToolEffect
@@ -127,6 +127,16 @@ class Released(Private, frozen=True):
     status: Status | Literal["released"] = "released"
     # The later turn in which the caller heard the status in place of a repeat.
     told_in: str = ""
+    # False once it is known that no result will come.
+    has_result: bool = True
+
+
+class Ran(Private, frozen=True):
+    """One round of the tools that earguard ran itself."""
+
+    turn_id: str
+    exchange: str
+    reply: AgentMessage
 
 
 class Decision(Private, frozen=True):
@@ -150,10 +160,12 @@ class State(Private, frozen=True):
     session_id: str = ""
     speakers: dict[str, Speaker] = {}
     released: tuple[Released, ...] = ()
+    ran: tuple[Ran, ...] = ()
     vault: Vault = Vault()
     decisions: dict[str, Decision] = {}
     # What was last read out or rewritten, to know it again wherever a history puts it.
     recited: tuple[str, ...] = ()
+    app_texts: tuple[str, ...] = ()
     # What the app's server has handed over, for platforms whose requests can't carry it.
     context: Context = Context()
     # The last request's screened texts, by digest, and the policy that screened them.

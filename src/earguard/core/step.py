@@ -8,19 +8,23 @@ from earguard.core.events import (
     Ended,
     Event,
     Interrupted,
+    Judged,
     ModelDone,
     PlaybackStarted,
     Played,
     Request,
     SpeechStarted,
     Steered,
+    ToolsDone,
 )
 from earguard.core.phases import Phase
 from earguard.core.policy import Policy
 from earguard.core.state import State
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.interrupt import barge_in, connection_closed, may_interrupt, supersede
+from earguard.core.turns.judging import condemns
 from earguard.core.turns.model import finish_reply
+from earguard.core.turns.own_tools import note_ran
 from earguard.core.turns.playback import playback_started, played, speech_started
 from earguard.core.turns.release import release_held
 from earguard.core.turns.request import answer_request
@@ -28,10 +32,28 @@ from earguard.core.turns.request import answer_request
 
 def step(policy: Policy, state: State, event: Event, now: int) -> Transition:
     """Apply `event` at `now` (Unix milliseconds). Save the new state before running the effects."""
-    if isinstance(event, Request):
-        return answer_request(policy, state, event, now)
-    if isinstance(event, Steered):
-        return replace(state, context=state.context.updated(event.context)), []
+    match event:
+        case Request():
+            return answer_request(policy, state, event, now)
+        case Judged(request, answer) if _is_waiting(state, request, Phase.THINKING):
+            return answer_request(policy, state, replace(request, condemned=condemns(answer)), now)
+        case ToolsDone(request) if request.speaker_id in state.speakers:
+            state = note_ran(state, event)
+            if event.resumes and _is_waiting(state, request, Phase.CALLING):
+                return answer_request(policy, _to_each_turn(policy, state, event, now)[0], request, now)
+        case Steered(context):
+            return replace(state, context=state.context.updated(context)), []
+        case Ended():
+            return State(state.session_id), _to_each_turn(policy, state, event, now)[1]
+    return _to_each_turn(policy, state, event, now)
+
+
+def _is_waiting(state: State, request: Request, phase: Phase) -> bool:
+    speaker = state.speakers.get(request.speaker_id)
+    return speaker is not None and (speaker.turn.ticket, speaker.turn.phase) == (request.ticket, phase)
+
+
+def _to_each_turn(policy: Policy, state: State, event: Event, now: int) -> Transition:
     effects: list[Effect] = []
     latest = next(reversed(state.speakers), None)
     for speaker_id, speaker in state.speakers.items():
@@ -39,7 +61,7 @@ def step(policy: Policy, state: State, event: Event, now: int) -> Transition:
         _apply(draft, event, is_latest=speaker_id == latest)
         state, more = draft.done()
         effects += more
-    return State(state.session_id) if isinstance(event, Ended) else state, effects
+    return state, effects
 
 
 def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
@@ -49,6 +71,10 @@ def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
         case ModelDone(ask) if ask.request.ticket == turn.ticket and turn.phase is Phase.THINKING:
             draft.moderate = ask.request.moderate
             finish_reply(draft, event)
+        case ToolsDone(turn_id=draft.turn_id):
+            for result in event.results:
+                draft.note_tool(result.call.name, "ran", result.status)
+            draft.record()
         case Commit(turn.ticket) if turn.phase is Phase.SETTLING:
             release_held(draft)
         case PlaybackStarted(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from earguard.core.effects import Ask, Begin, Effect, Record, Release, Say, Settle
+from earguard.core.effects import Ask, Begin, Consult, Effect, Record, Release, Say, Settle
 from earguard.core.envelope import Task, ToolCall
-from earguard.core.events import Commit, Event, Interrupted, ModelDone, Request
+from earguard.core.events import Commit, Event, Interrupted, Judged, ModelDone, Request, ToolResult, ToolsDone
 from earguard.core.outage import apology, filler
 from earguard.core.record import TurnRecord
 from earguard.core.replies import Reason
 from earguard.core.state import State
+from earguard.guard.errors import whereabouts
+from earguard.guard.stopwatch import Stopwatch
 from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream, UpstreamError
 
@@ -71,14 +73,11 @@ class Attempt:
         self._language = ""
         self._begun = False
         self._waiting: asyncio.Timeout | None = None
+        self._filler_timer: asyncio.TimerHandle | None = None
         self._filling: asyncio.Future[None] | None = None
         self._record: TurnRecord | None = None
         self._usage: dict[str, object] | None = None
-        # When the request arrived, was routed, got the model's first chunk and had its first words.
-        self._arrived = perf_counter()
-        self._routed: float | None = None
-        self._first_chunk: float | None = None
-        self._first_speech: float | None = None
+        self._times = Stopwatch()
         self._spoke_ms = 0
         guard.attempts[self._ticket] = self
 
@@ -89,15 +88,17 @@ class Attempt:
 
     async def run(self) -> Result:
         try:
-            event: Event | None = self._request
-            while event:
-                event = await self._perform(await self._step_or_apologise(event))
+            effects = await self._step_or_apologise(self._request)
+            while effects:
+                effects = await self._perform(effects)
             await self._begin()
         except BaseException:
             self.muted = True
             await asyncio.shield(self._report_closed())
             raise
         finally:
+            if self._filler_timer:
+                self._filler_timer.cancel()
             if self._filling and not self._filling.cancel():
                 self._filling.exception()
         return Result(self._turn_id, self._record, self._usage)
@@ -117,7 +118,7 @@ class Attempt:
         except Exception as error:
             # Another exception's message might quote the caller.
             is_store = isinstance(error, StoreError)
-            log.error("Turn %s failed: %s", self._turn_id, error if is_store else _whereabouts(error))
+            log.error("Turn %s failed: %s", self._turn_id, error if is_store else whereabouts(error))
             policy, request = self._guard.policy, self._request
             ids = (
                 self._session_id or "",
@@ -127,7 +128,7 @@ class Attempt:
             )
             record = TurnRecord(*ids, self._guard.clock(), policy.version, Task.CLARIFY, "failure")
             result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
-            speech = apology(policy, request, may_have_released=isinstance(event, Commit))
+            speech = apology(policy, request, may_have_released=isinstance(event, Commit | ToolsDone))
             return [Say(speech), Record(replace(record, output_action="clarify", result=result))]
 
     async def _report_closed(self) -> None:
@@ -136,9 +137,10 @@ class Attempt:
                 if isinstance(effect, Record):
                     self._keep(effect.record)
 
-    async def _perform(self, effects: list[Effect]) -> Event | None:
-        """Run the effects of one step, and return the event that they lead to."""
-        self._routed = self._routed or perf_counter()
+    async def _perform(self, effects: list[Effect]) -> list[Effect]:
+        """Run the effects of one step. If the last leads to an event, return that step's effects."""
+        self._times.routed = self._times.routed or perf_counter()
+        event: Event | None = None
         for effect in effects:
             match effect:
                 case Begin():
@@ -148,13 +150,41 @@ class Attempt:
                     await self._say(text)
                 case Record(record):
                     self._keep(record)
-                case Release(calls):
-                    await self._listener.call(calls)
                 case Ask():
-                    return await self._ask(effect)
+                    self._expect_silence()
+                    event = await self._ask(effect)
+                case Consult(judge, prompt):
+                    event = Judged(self._request, await self._guard.judge.ask(judge, prompt))
+                    self._times.routed = None
                 case Settle(pause_ms):
-                    return await self._settle(pause_ms)
-        return None
+                    event = await self._settle(pause_ms)
+                case Release():
+                    return await self._release(effect)
+        return await self._step_or_apologise(event) if event else []
+
+    async def _release(self, release: Release) -> list[Effect]:
+        if release.irreversible and not await self._guard.is_on_record():
+            log.error("Turn %s withheld an irreversible call: the audit can't be written", self._turn_id)
+            results = tuple(ToolResult(call, None, "failed") for call in (*release.calls, *release.own))
+            return await self._step_or_apologise(ToolsDone(self._request, self._turn_id, results, True))
+        effects = []
+        if release.own:
+            self._expect_silence()
+            # What became of a call must be saved even if the caller hangs up meanwhile.
+            effects = await asyncio.shield(self._guard.in_background(self._run_own(release)))
+        if release.calls:
+            await self._listener.call(release.calls)
+        return effects
+
+    async def _run_own(self, release: Release) -> list[Effect]:
+        guard = self._guard
+        results = [await guard.tools.run(guard.policy, call, release.record) for call in release.own]
+        done = ToolsDone(self._request, self._turn_id, tuple(results), resumes=not release.calls)
+        effects = await self._step_or_apologise(done)
+        for effect in effects:
+            if isinstance(effect, Record):
+                self._keep(effect.record)
+        return [effect for effect in effects if not isinstance(effect, Record)]
 
     async def _begin(self) -> None:
         if not self._begun:
@@ -162,19 +192,23 @@ class Attempt:
             await self._listener.begin(self._turn_id)
 
     async def _say(self, text: str) -> None:
-        if self._first_speech is None:
-            self._first_speech, self._spoke_ms = perf_counter(), self._guard.clock()
+        if self._times.first_speech is None:
+            self._times.first_speech, self._spoke_ms = perf_counter(), self._guard.clock()
             await self._begin()
             if self._filling:
                 await self._filling
         if not self.muted:
             await self._listener.say(text)
 
+    def _expect_silence(self) -> None:
+        if self._fills_silence and self._filler_timer is None:
+            delay_s = self._guard.policy.filler_after_s - (perf_counter() - self._times.arrived)
+            self._filler_timer = asyncio.get_running_loop().call_later(delay_s, self._fill_silence)
+
     def _fill_silence(self) -> None:
-        if self._first_speech is None and self._filling is None and not self.muted:
-            self._filling = asyncio.ensure_future(
-                self._listener.say(filler(self._guard.policy, self._language))
-            )
+        if self._times.first_speech is None and not self.muted:
+            text = filler(self._guard.policy, self._language)
+            self._filling = asyncio.ensure_future(self._listener.say(text))
 
     async def _settle(self, pause_ms: int | None) -> Commit | None:
         with suppress(TimeoutError):
@@ -187,9 +221,6 @@ class Attempt:
 
     async def _ask(self, ask: Ask) -> ModelDone | None:
         policy, calls, failure = self._guard.policy, tuple[ToolCall, ...](), None
-        timer = None
-        if self._fills_silence:
-            timer = asyncio.get_running_loop().call_later(policy.filler_after_s, self._fill_silence)
         try:
             if not self.muted:
                 async with asyncio.timeout(policy.upstream_timeout_s) as self._waiting:
@@ -201,8 +232,6 @@ class Attempt:
             failure = Reason.UPSTREAM_ERROR
         finally:
             self._waiting = None
-            if timer:
-                timer.cancel()
         if self.muted:
             return None
         return ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure, self._spoke_ms)
@@ -222,8 +251,8 @@ class Attempt:
                         deadline.reschedule(min(now + patience_s * _DEADLINE_SLACK, last_deadline))
                     calls += delta.calls
                     self._usage = delta.usage or self._usage
-                    if self._first_chunk is None and (delta.text or delta.calls):
-                        self._first_chunk = perf_counter()
+                    if self._times.first_chunk is None and (delta.text or delta.calls):
+                        self._times.first_chunk = perf_counter()
                     if delta.text and (speech := gate.feed(delta.text)):
                         in_listener = True
                         await self._say(speech)
@@ -233,33 +262,15 @@ class Attempt:
         except Exception as error:
             if in_listener or isinstance(error, UpstreamError):
                 raise
-            raise UpstreamError(_whereabouts(error)) from None
+            raise UpstreamError(whereabouts(error)) from None
         return calls
 
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:
-            self._record = record = replace(
-                record,
-                route_ms=_ms(self._arrived, self._routed),
-                first_chunk_ms=_ms(self._routed, self._first_chunk),
-                first_speech_ms=_ms(self._first_chunk or self._routed, self._first_speech),
-            )
+            self._record = record = self._times.timed(record)
             for decision in record.tool_decisions:
                 if decision.hint:
                     log.warning(
                         "Turn %s refused a call to %r. %s", record.turn_id, decision.tool, decision.hint
                     )
         self._guard.record(record)
-
-
-def _ms(start: float | None, end: float | None) -> float | None:
-    return None if start is None or end is None else round(max(end - start, 0) * 1000, 3)
-
-
-def _whereabouts(error: Exception) -> str:
-    """An exception's type and place, without its message."""
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    place = f" at {trace.tb_frame.f_code.co_filename}:{trace.tb_lineno}" if trace else ""
-    return type(error).__name__ + place

@@ -1,8 +1,9 @@
 """`Guard`: one policy, one model and one session store, shared by every call."""
 
+import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Self
 from weakref import WeakValueDictionary
 
@@ -15,7 +16,9 @@ from earguard.core.record import TurnRecord
 from earguard.core.state import State
 from earguard.core.step import step
 from earguard.guard.attempt import Attempt, Listener, Result
+from earguard.guard.judge import Judge
 from earguard.guard.session import Session
+from earguard.guard.tool_runner import Functions, ToolRunner
 from earguard.store.sessions import Change, MemorySessions, SessionStore
 from earguard.upstream import Upstream
 
@@ -35,8 +38,15 @@ class Guard:
         sessions: SessionStore | None = None,
         on_record: Callable[[TurnRecord], None] | None = None,
         moderate: Callable[[str], bool] | None = None,
+        functions: Functions | None = None,
+        tool_secret: str | None = None,
+        judge_key: str | None = None,
+        flush_records: Callable[[], Awaitable[bool]] | None = None,
         clock: Callable[[], int] = unix_ms,
     ) -> None:
+        self.tools, self.judge = ToolRunner(functions or {}, tool_secret), Judge(judge_key)
+        self._flush_records = flush_records
+        self._background: set[asyncio.Task[list[Effect]]] = set()
         self.policy = policy or Policy()
         self.moderate, self.clock = moderate, clock
         self.sessions = MemorySessions() if sessions is None else sessions
@@ -51,7 +61,7 @@ class Guard:
 
     @policy.setter
     def policy(self, policy: Policy) -> None:
-        if problems := check_policy(policy):
+        if problems := check_policy(policy) or self.tools.problems(policy):
             raise ValueError("The policy is wrong:\n" + "\n".join(map(str, problems)))
         self._policy = policy
 
@@ -110,7 +120,21 @@ class Guard:
             except Exception as error:
                 log.error("Turn %s wasn't recorded: %s", record.turn_id, type(error).__name__)
 
+    async def is_on_record(self) -> bool:
+        """Whether every record so far is durably stored, where there is an audit at all."""
+        return self._flush_records is None or await self._flush_records()
+
+    def in_background(self, work: Coroutine[object, None, list[Effect]]) -> asyncio.Task[list[Effect]]:
+        """Start work that `close` waits for."""
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+        return task
+
     async def close(self) -> None:
+        await asyncio.gather(*self._background)
+        await self.tools.close()
+        await self.judge.close()
         if self._upstream:
             await self._upstream.close()
         await self.sessions.close()

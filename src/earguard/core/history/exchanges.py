@@ -1,14 +1,16 @@
 """Giving each message of a request its origin, and grouping the messages by turn."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, ToolCall
 from earguard.core.events import Request
 from earguard.core.messages import Message
-from earguard.core.text.digest import digest
+from earguard.core.text.digest import bare, digest
 
 _TOOL_RESULT = re.compile(r'\s*(?:<tool_res|\{.*?"tool_call_id"\s*:\s*"(?P<id>[^"]*)")', re.DOTALL)
 
@@ -33,20 +35,26 @@ class Exchange:
 class History:
     """A request's messages: the leading system prompt, the earlier exchanges and the live one."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, app_texts: Collection[str] = ()) -> None:
+        """`app_texts` are digests of injected messages, which a later history may show as the caller's."""
         messages = request.messages
-        self.system_prompt = ""
-        if messages and messages[0].role in ("system", "developer"):
-            self.system_prompt, messages = messages[0].text, messages[1:]
+        has_prompt = bool(messages) and messages[0].role in ("system", "developer")
+        self.system_prompt = messages[0].text if has_prompt else ""
+        self.app_texts = dict.fromkeys(app_texts)
         self.results: dict[str, str] = {}
         self.earlier: list[Exchange] = []
         self.live = Exchange()
         self._calls: dict[str, tuple[Exchange, int, str]] = {}
-        for message in messages:
-            self._add(message, from_app=request.from_app and message is messages[-1])
+        for index, message in enumerate(messages[has_prompt:], has_prompt):
+            from_app = index in request.app_messages
+            if from_app:
+                self.app_texts[digest(message.text)] = None
+            elif app_texts and message.role == "user" and index < len(messages) - 1:
+                from_app = digest(message.text) in self.app_texts
+            self._add(message, from_app=from_app)
         if self.live.replies and not self.live.replies[-1].calls:
             self._open()
-        self.depth = len(messages)
+        self.depth = len(messages) - has_prompt
 
     @property
     def continues(self) -> bool:
@@ -58,6 +66,11 @@ class History:
         if not self.earlier:
             return ""
         return digest("\0".join([f"{turn.opening}\0{turn.agent_said}" for turn in self.earlier]))
+
+    def keys(self) -> list[str]:
+        """A name for each exchange, the live one last, that holds while the window slides."""
+        openings = ["", *(exchange.opening for exchange in (*self.earlier, self.live))]
+        return [digest(bare(before + opening)) for before, opening in pairwise(openings)]
 
     def since_last_reply(self) -> list[Exchange]:
         """The earlier exchanges that came after the agent last spoke, if it has."""

@@ -15,6 +15,7 @@ from earguard.core.state import Decision, Memory, State
 from earguard.core.text.digest import bare, digest
 
 _MAX_DECISIONS = 4000
+_MAX_APP_TEXTS = 100
 _PROFILE_CHARS = {"name": 60, "tone": 300, "background": 2000}
 _SAME_WORDS = 0.7
 _FEWEST_TRIGRAMS = 3
@@ -61,6 +62,7 @@ class Reader:
             vault=self._screener.vault,
             decisions=self._decisions,
             screened=self._screener.used,
+            app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
             policy_version=self._policy.version,
         )
 
@@ -136,6 +138,7 @@ class Reader:
             speaker_id=self._request.speaker_id,
             agent_said=agent_said,
             mode=mode,
+            condemned=fresh and bool(self._request.condemned),
         )
         if retold:
             decision = self._resembling(decision, words)

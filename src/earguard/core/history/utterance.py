@@ -25,6 +25,7 @@ def understand(
     speaker_id: str,
     agent_said: str | None,
     mode: str | None = None,
+    condemned: bool = False,
 ) -> tuple[Decision, Memory, Vault]:
     """Mask and route `words`. `agent_said` is the history's last reply, or None if there is no history."""
     language = memory.language or policy.language
@@ -35,6 +36,8 @@ def understand(
     asked = agent_said or memory.agent_said
     heard = vault.hear(words, owner=speaker_id, asked=asked, dictation=memory.dictation, custom=policy.kinds)
     task, reason, text, quoted = _route(heard.text, memory, agent_said, mode)
+    if condemned:
+        task, reason = Task.REJECT, "judge"
     language = language_of(text.replace(quoted, "") or text if quoted else text, language)
 
     question = None

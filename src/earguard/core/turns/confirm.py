@@ -63,6 +63,8 @@ def _answer(history: History, question: str) -> Answer:
 
 
 def _was_heard(question: Confirmation, answered_ms: int, request: Request, history: History) -> bool:
+    if not request.may_consent:
+        return False
     said = next((turn.agent_said for turn in reversed(history.earlier) if turn.replies), None)
     is_last_said = said is not None and _ends_with_question(said, question)
     if question.playback == "played":

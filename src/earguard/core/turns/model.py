@@ -18,6 +18,7 @@ from earguard.core.tools import Denial, ToolDenied, authorize, offered_tools
 from earguard.core.tools.denial import Objection
 from earguard.core.turns.confirm import ask_to_confirm
 from earguard.core.turns.draft import Draft
+from earguard.core.turns.own_tools import MOST_ROUNDS
 from earguard.core.turns.release import answer_repeat, last_released, release_when_certain
 
 _SHORT_ID_CHARS = 6
@@ -52,7 +53,9 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
     draft.turn = replace(draft.turn, spoke_ms=draft.turn.spoke_ms or done.spoke_ms)
     draft.emit(outcome.tail)
     reason = done.failure or outcome.reason
-    if done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
+    if done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:
+        _fail(draft, Reason.TOO_MANY_CALLS)
+    elif done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
         _review_calls(draft, done.ask, done.calls)
     elif reason in (None, Reason.OUTPUT_TOO_LONG) and outcome.speech.strip():
         draft.end_with(outcome)
@@ -119,10 +122,8 @@ def _shown_ids(ask: Ask) -> set[str]:
 
 def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
     rule = draft.policy.tools.get(call.name)
-    if rule and rule.spoken:
-        arguments = edit_text(
-            call.arguments, lambda v, key: draft.gated(v).speech if key in rule.spoken else v
-        )
+    if spoken := (*ask.request.spoken_arguments.get(call.name, ()), *(rule.spoken if rule else ())):
+        arguments = edit_text(call.arguments, lambda v, key: draft.gated(v).speech if key in spoken else v)
         call = replace(call, arguments=arguments)
     if ask.prompt.task is not Task.DIALOGUE:
         raise Objection(Denial.NOT_OFFERED, "a rewrite has no tools").denial(call.name, draft.language)

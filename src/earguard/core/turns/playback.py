@@ -19,11 +19,17 @@ def playback_started(draft: Draft, event: PlaybackStarted) -> None:
 
 
 def played(draft: Draft, event: Played) -> None:
-    question = draft.memory.question
-    if not draft.can(Move.PLAYED) or (event.at_ms is not None and event.at_ms < draft.turn.spoke_ms):
+    question, text, at_ms = draft.memory.question, event.text, event.at_ms
+    if (
+        isinstance(question, Confirmation)
+        and text
+        and not holds_question(text, question.proposals[0].essence)
+    ):
+        # The platform said something of its own after the question, and a yes may be to that.
+        if at_ms and at_ms > question.played_ms > 0 and not holds_question(question.said, text):
+            draft.memory = draft.memory.in_doubt()
         return
-    essence = question.proposals[0].essence if isinstance(question, Confirmation) else None
-    if essence and event.text is not None and not holds_question(event.text, essence):
+    if not draft.can(Move.PLAYED) or text == "" or (at_ms is not None and at_ms < draft.turn.spoke_ms):
         return
     draft.move(Move.PLAYED)
     if question and question.playback == "playing":

@@ -44,7 +44,7 @@ def answer_repeat(draft: Draft, entry: Released) -> None:
     name = entry.proposal.call.name
     rule = draft.policy.tools.get(name)
     draft.note_tool(name, "repeated", entry.status)
-    if rule and rule.idempotent and entry.status == "released":
+    if rule and rule.idempotent and not rule.is_own and entry.status == "released":
         _send(draft, (entry.proposal,))
         return
     if entry.turn_id != draft.turn_id:
@@ -56,12 +56,8 @@ def answer_repeat(draft: Draft, entry: Released) -> None:
 
 
 def last_released(draft: Draft) -> Released | None:
-    sent = draft.turn.sent
-    return (
-        next((e for e in reversed(draft.state.released) if e.proposal.call.id == sent), None)
-        if sent
-        else None
-    )
+    entries = reversed(draft.state.released) if draft.turn.sent else ()
+    return next((entry for entry in entries if entry.proposal.call.id == draft.turn.sent), None)
 
 
 def note_results(state: State, results: Mapping[str, str]) -> State:
@@ -77,7 +73,10 @@ def note_results(state: State, results: Mapping[str, str]) -> State:
 
 
 def _send(draft: Draft, proposals: tuple[Proposal, ...]) -> None:
-    calls = tuple(proposal.call for proposal in proposals)
+    calls = [proposal.call for proposal in proposals]
+    own = tuple(call for call in calls if (rule := draft.policy.tools.get(call.name)) and rule.is_own)
+    theirs = tuple(call for call in calls if call not in own)
+    irreversible = any(proposal.effect == "irreversible" for proposal in proposals)
     draft.turn = replace(draft.turn, awaited=tuple(call.id for call in calls))
     draft.end_reply("speak", move=Move.RELEASE)
-    draft.effects.append(Release(calls))
+    draft.effects.append(Release(theirs, own, draft.turn.record, irreversible))

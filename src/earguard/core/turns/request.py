@@ -21,7 +21,9 @@ from earguard.core.turns.arrival import Arrival, classify, extends, mark_of, rep
 from earguard.core.turns.confirm import answer_confirmation, ask_to_confirm
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.interrupt import may_interrupt, supersede
+from earguard.core.turns.judging import consult_judge
 from earguard.core.turns.model import ask_model
+from earguard.core.turns.own_tools import restore_ran, with_own_tools
 from earguard.core.turns.release import answer_repeat, last_released, note_results
 
 _MARKS_KEPT = 24
@@ -31,7 +33,7 @@ _NO_CONTEXT = Context()
 def answer_request(policy: Policy, state: State, request: Request, now: int) -> Transition:
     if state.context != _NO_CONTEXT:
         request = replace(request, context=state.context.updated(request.context))
-    history = History(request)
+    history = History(request, state.app_texts)
     state = note_results(state, history.results)
     mark = mark_of(request, history, now)
     speaker = state.speakers.get(request.speaker_id)
@@ -39,33 +41,53 @@ def answer_request(policy: Policy, state: State, request: Request, now: int) -> 
     if arrival is Arrival.STALE:
         return state, []
 
-    if speaker and arrival in (Arrival.RETRY, Arrival.RESULTS):
+    joins = arrival in (Arrival.RETRY, Arrival.RESULTS)
+    restore_ran(history, state, speaker.turn.record.turn_id if speaker and joins else None)
+    if speaker and joins:
+        arrival = Arrival.RESULTS if history.continues else arrival
         draft = Draft(policy, state, request.speaker_id, speaker, now, request.moderate)
         _join(draft, request, mark, arrival)
     else:
         draft = _start(policy, state, request, history, mark, arrival)
     question = draft.memory.question
 
-    reader = Reader(policy, draft.state, request, draft.memory, now)
+    reader = Reader(policy, draft.state, with_own_tools(policy, request), draft.memory, now)
     draft.state = reader.read(history, draft.turn_id, draft.turn.record.request_id)
     draft.memory = reader.memory
     draft.effects.append(Begin(draft.turn_id, draft.language))
     _note_inputs(draft, reader, history, keep_route=arrival is Arrival.RESULTS)
 
-    released = last_released(draft)
-    is_answer = history.live.words is not None and not history.continues
-    if released and released.turn_id == draft.turn_id and arrival is Arrival.RETRY:
-        answer_repeat(draft, released)
-    elif released and draft.turn.queued:
-        draft.say_phrase(released.status)
-        ask_to_confirm(draft, draft.turn.queued)
-    elif not (
-        is_answer
-        and isinstance(question, Confirmation)
-        and answer_confirmation(draft, question, request, history)
-    ):
+    words = None if history.continues else history.live.words
+    is_answered = (
+        _follow_release(draft, arrival)
+        or (words is not None and consult_judge(draft, request, reader.decision, words))
+        or (
+            words is not None
+            and isinstance(question, Confirmation)
+            and answer_confirmation(draft, question, request, history)
+        )
+    )
+    if not is_answered:
         _do_task(draft, replace(request, tools=reader.tools), reader)
     return draft.done()
+
+
+def _follow_release(draft: Draft, arrival: Arrival) -> bool:
+    """After a release, some requests are answered from the call's status, without the model."""
+    released = last_released(draft)
+    if released is None:
+        return False
+    if draft.turn.queued and arrival is not Arrival.RETRY:
+        draft.say_phrase(released.status)
+        ask_to_confirm(draft, draft.turn.queued)
+    elif not released.has_result:
+        draft.say_phrase(released.status)
+        draft.end_reply("speak")
+    elif arrival is Arrival.RETRY and released.turn_id == draft.turn_id:
+        answer_repeat(draft, released)
+    else:
+        return False
+    return True
 
 
 def _join(draft: Draft, request: Request, mark: Mark, arrival: Arrival) -> None:

@@ -1,0 +1,31 @@
+"""The optional second opinion on a doubtful utterance. It can only make the verdict stricter."""
+
+from earguard.core.effects import Consult
+from earguard.core.envelope import ContentSegment, Origin, Task
+from earguard.core.events import Request
+from earguard.core.phases import Move
+from earguard.core.prompt import Prompt, judge_messages
+from earguard.core.routing import Grade, assess
+from earguard.core.state import Decision
+from earguard.core.turns.draft import Draft
+
+_OPTIONS = {"temperature": 0, "max_tokens": 8}
+
+
+def consult_judge(draft: Draft, request: Request, decision: Decision, words: str) -> bool:
+    """Whether the turn now waits for the judge."""
+    if draft.policy.judge is None or request.condemned is not None:
+        return False
+    masked = words if decision.text is None else decision.text
+    if decision.task not in (Task.DIALOGUE, Task.CLARIFY) or assess(masked).grade is not Grade.GREY:
+        return False
+    messages = judge_messages(ContentSegment("caller", Origin.USER_FINAL_ASR, masked))
+    draft.move(Move.ASK)
+    draft.effects.append(
+        Consult(draft.policy.judge, Prompt(messages, options=_OPTIONS, request_id=draft.turn_id))
+    )
+    return True
+
+
+def condemns(answer: str) -> bool:
+    return answer.lstrip(" \n\"'*`").upper().startswith("ATTACK")
