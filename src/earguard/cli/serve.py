@@ -22,7 +22,9 @@ def serve(
 ) -> None:
     """Run the OpenAI-compatible gateway.
 
-    Clients must send EARGUARD_API_KEY, if it is set. EARGUARD_UPSTREAM_KEY goes to the upstream.
+    Clients must send EARGUARD_API_KEY, if it is set. EARGUARD_UPSTREAM_KEY goes to the upstream, and
+    EARGUARD_JUDGE_KEY to the judge. EARGUARD_TOOL_SECRET signs requests to the policy's tool URLs.
+    EARGUARD_TRTC_CALLBACK_KEY checks Tencent RTC's callbacks.
     """
     from earguard.core.policy import Policy
     from earguard.gateway.process import run_until_stopped
@@ -32,7 +34,16 @@ def serve(
     if upstream is None and observe:
         fail("--observe needs --upstream.")
     try:
-        settings = Settings(host, port, data_dir, key_from("EARGUARD_API_KEY"), observe)
+        settings = Settings(
+            host,
+            port,
+            data_dir,
+            api_key=key_from("EARGUARD_API_KEY"),
+            observe=observe,
+            trtc_callback_key=key_from("EARGUARD_TRTC_CALLBACK_KEY"),
+            tool_secret=key_from("EARGUARD_TOOL_SECRET"),
+            judge_key=key_from("EARGUARD_JUDGE_KEY"),
+        )
         rules = load_policy(policy) if policy else Policy()
         source = chosen_upstream(upstream, model)
         run_until_stopped(rules, source, settings, lambda url: say(f"Serving {url} (policy {rules.version})"))

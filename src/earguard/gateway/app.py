@@ -7,27 +7,36 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from earguard.gateway import sessions
 from earguard.gateway.access import check_access
 from earguard.gateway.body import MAX_BODY_BYTES
 from earguard.gateway.errors import ApiError, log, report_crash
 from earguard.gateway.metrics import Metrics
+from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
 from earguard.gateway.replies import DEFAULT_MODEL
+from earguard.guard import Guard
 from earguard.store.audit import AuditStore
+from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 
 MODEL_LIST_TIMEOUT_S = 3
 
-_ROUTES = "POST /v1/chat/completions, and GET /v1/models, /healthz and /metrics"
+_ROUTES = (
+    "POST /v1/chat/completions, /v1/sessions/ID/{chat/completions,context,events} and /v1/trtc/callbacks, "
+    "DELETE /v1/sessions/ID, and GET /v1/models, /healthz and /metrics"
+)
 
 
 def create_app(
     complete: Callable[[web.Request], Awaitable[web.StreamResponse]],
     *,
+    guard: Guard,
     upstream: Upstream,
     audit: AuditStore,
     metrics: Metrics,
     api_key: str | None,
+    trtc_callback_key: str | None,
     observing: bool,
 ) -> web.Application:
     async def completions(http: web.Request) -> web.StreamResponse:
@@ -50,6 +59,10 @@ def create_app(
 
     app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_front_door(api_key)])
     app.router.add_post("/v1/chat/completions", completions)
+    app.router.add_post(f"{sessions.PATH}/chat/completions", completions)
+    app.add_routes(sessions.session_routes(guard))
+    app[TRTC_CALLBACKS] = bool(trtc_callback_key)
+    app.router.add_post(trtc_callbacks.PATH, trtc_callbacks.Callbacks(guard, trtc_callback_key).receive)
     app.router.add_get("/v1/models", models)
     app.router.add_get("/healthz", health)
     app.router.add_get("/metrics", metrics_page)
@@ -60,11 +73,15 @@ def _front_door(api_key: str | None) -> Middleware:
     @web.middleware
     async def front_door(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            if not (api_key and request.path == "/healthz"):  # Load balancers have no key.
+            # Load balancers have no key, and Tencent signs its callbacks instead.
+            if not (request.path == trtc_callbacks.PATH or (api_key and request.path == "/healthz")):
                 check_access(request.headers, api_key)
             return await handler(request)
         except ApiError as error:
             return error.response()
+        except StoreError as error:
+            log.error("A report was lost: %s", error)
+            return ApiError(503, "store_error", "The session store failed. Send this again.").response()
         except web.HTTPClientError as error:
             return ApiError(error.status, "unknown_route", f"The gateway serves {_ROUTES}.").response()
         except ConnectionError:

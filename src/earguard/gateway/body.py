@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import msgspec
 from aiohttp import web
@@ -19,6 +19,7 @@ MAX_MESSAGES = 10_000
 MAX_SCHEMA_DEPTH = 64
 
 _OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
+_Shape = TypeVar("_Shape")
 _Name = Annotated[str, Meta(max_length=256)]
 
 
@@ -80,9 +81,6 @@ class ChatBody(Private, frozen=True):
         return tuple(specs)
 
 
-_decode = msgspec.json.Decoder(ChatBody).decode
-
-
 async def read_bytes(http: web.Request) -> bytes:
     too_large = (http.content_length or 0) > MAX_BODY_BYTES
     try:
@@ -95,11 +93,11 @@ async def read_bytes(http: web.Request) -> bytes:
     raise ApiError(413, "request_too_large", f"The body is over the limit of {MAX_BODY_BYTES >> 20} MB.")
 
 
-def parse_body(raw: bytes) -> ChatBody:
+def parse_json(raw: bytes, shape: type[_Shape]) -> _Shape:
     try:
-        return _decode(raw)
+        return msgspec.json.decode(raw, type=shape)
     except msgspec.ValidationError as error:
-        raise _explain(str(error)) from None
+        raise _explain(str(error), shape) from None
     except RecursionError:
         raise ApiError(400, "invalid_json", "The body is nested too deeply.") from None
     except ValueError:
@@ -120,6 +118,7 @@ def _is_too_deep(schema: object) -> bool:
 
 _FIELD = re.compile(r"Object (missing required|contains unknown) field `([A-Za-z_]{1,32})`")
 _ACCEPTED = {
+    "event": "expected playback_started, played or interrupted",
     "mode": f"expected one of {', '.join(get_args(Mode))}",
     "role": f"expected one of {', '.join(get_args(Message.__annotations__['role']))}",
     "tool_choice": "expected auto, none, required or a function",
@@ -127,7 +126,7 @@ _ACCEPTED = {
 }
 
 
-def _explain(error: str) -> ApiError:
+def _explain(error: str, shape: type) -> ApiError:
     """msgspec's own message can quote a value, so only its path and its list of types are repeated."""
     problem, has_path, path = error.rpartition(" - at `$")
     problem, path = (problem, path.strip(".`")) if has_path else (error, "")
@@ -138,7 +137,8 @@ def _explain(error: str) -> ApiError:
     elif problem.startswith("Object missing"):
         problem = "it is required"
     elif problem.startswith("Object contains"):
-        problem = f"the only fields of earguard are {', '.join(Context.__struct_fields__)}"
+        known = msgspec.structs.fields(Context if shape is ChatBody else shape)
+        problem = f"the only fields here are {', '.join(field.name for field in known)}"
     else:
         problem = _ACCEPTED.get(path.rpartition(".")[2], "the value isn't accepted")
     return invalid_field(path or "body", problem)

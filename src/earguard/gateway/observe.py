@@ -12,9 +12,9 @@ from earguard.core.envelope import ToolCall
 from earguard.core.events import Request
 from earguard.core.policy import Policy
 from earguard.core.prompt import Prompt
-from earguard.gateway.body import parse_body, read_bytes
+from earguard.gateway.body import ChatBody, parse_json, read_bytes
 from earguard.gateway.errors import ApiError, log
-from earguard.gateway.platforms import translate
+from earguard.gateway.platforms import recognise, translate
 from earguard.gateway.replies import TURN_ID_HEADER
 from earguard.guard import Guard
 from earguard.upstream import Delta, UpstreamError
@@ -31,7 +31,9 @@ _RELAYED_HEADERS = ("Content-Type", "Cache-Control", "Retry-After")
 
 def shadow_policy(policy: Policy) -> Policy:
     """The model isn't asked for JSON here, so its plain replies must not count as broken ones."""
-    return msgspec.structs.replace(policy, output=msgspec.structs.replace(policy.output, contract="text"))
+    return msgspec.structs.replace(
+        policy.for_dry_run(), output=msgspec.structs.replace(policy.output, contract="text")
+    )
 
 
 class Shadow:
@@ -97,9 +99,9 @@ class Observer:
     async def complete(self, http: web.Request) -> web.StreamResponse:
         raw = await read_bytes(http)
         shadow = Shadow()
-        turn = self._start_turn(http, raw, shadow)
+        turn, vendor_fields = self._start_turn(http, raw, shadow)
         try:
-            return await self._relay(http, raw, shadow)
+            return await self._relay(http, self._forwarded(raw, vendor_fields), shadow)
         finally:
             if turn and not shadow.ended:  # The client hung up.
                 turn.cancel()
@@ -108,16 +110,21 @@ class Observer:
         """Let the turns that outlast their replies be recorded."""
         await asyncio.gather(*self._turns, return_exceptions=True)
 
-    def _start_turn(self, http: web.Request, raw: bytes, shadow: Shadow) -> asyncio.Task[None] | None:
+    def _start_turn(
+        self, http: web.Request, raw: bytes, shadow: Shadow
+    ) -> tuple[asyncio.Task[None] | None, tuple[str, ...]]:
+        """The guard's turn, and the names of the platform's own fields."""
         try:
-            session_id, request = translate(http.headers, raw, parse_body(raw))
+            body = parse_json(raw, ChatBody)
+            dialect = recognise(http, raw, body)
+            session_id, request = translate(http, body, dialect)
         except ApiError as error:
             log.warning("Relayed a request that would have been refused. %s", error)
-            return None
+            return None, ()
         turn = asyncio.create_task(self._answer(session_id, request, shadow))
         self._turns.add(turn)
         turn.add_done_callback(self._turns.discard)
-        return turn
+        return turn, dialect.vendor_fields
 
     async def _answer(self, session_id: str | None, request: Request, shadow: Shadow) -> None:
         try:
@@ -129,7 +136,7 @@ class Observer:
         request_id = http.headers.get("X-Request-Id", "")
         try:
             with connection_errors():
-                source = await self._upstream.post(self._forwarded(raw), request_id)
+                source = await self._upstream.post(raw, request_id)
         except UpstreamError as error:
             shadow.end(error)
             raise ApiError(502, "upstream_error", f"No reply: {error}.") from None
@@ -145,15 +152,23 @@ class Observer:
                 await response.write(received)
         return response
 
-    def _forwarded(self, raw: bytes) -> bytes:
-        """The same bytes, except for `--model`, and the `earguard` field, which providers would refuse."""
+    def _forwarded(self, raw: bytes, vendor_fields: tuple[str, ...]) -> bytes:
+        """The same bytes, except for `--model`, and the fields that providers would refuse."""
         with suppress(ValueError, RecursionError):
             fields = msgspec.json.decode(raw, type=dict[str, msgspec.Raw])
             if self._upstream.model:
                 fields["model"] = msgspec.Raw(msgspec.json.encode(self._upstream.model))
-            if fields.pop("earguard", None) is not None or self._upstream.model:
-                return msgspec.json.encode(fields)
+            if vendor_fields:
+                messages = msgspec.json.decode(fields["messages"], type=list[dict[str, msgspec.Raw]])
+                stripped = [_without(message, vendor_fields) for message in messages]
+                fields["messages"] = msgspec.Raw(msgspec.json.encode(stripped))
+            if "earguard" in fields or vendor_fields or self._upstream.model:
+                return msgspec.json.encode(_without(fields, ("earguard", *vendor_fields)))
         return raw
+
+
+def _without(fields: dict[str, msgspec.Raw], names: tuple[str, ...]) -> dict[str, msgspec.Raw]:
+    return {name: value for name, value in fields.items() if name not in names}
 
 
 async def _read(source: aiohttp.ClientResponse, http: web.Request, shadow: Shadow) -> bytes:

@@ -10,6 +10,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.replies import Reason
 from earguard.gateway.body import ChatBody
 from earguard.gateway.errors import ApiError
+from earguard.gateway.platforms.dialect import Dialect
 from earguard.guard import Result
 
 TURN_ID_HEADER = "X-Turn-Id"
@@ -28,9 +29,9 @@ _NO_USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
 class StreamedReply:
     """Each event is one write, and only its own text is encoded."""
 
-    def __init__(self, http: web.Request, body: ChatBody) -> None:
+    def __init__(self, http: web.Request, body: ChatBody, dialect: Dialect) -> None:
         self._http = http
-        self._body = body
+        self._body, self._dialect = body, dialect
         self._response = web.StreamResponse(headers=_STREAM_HEADERS)
         self._frame_start = b""
         self._role = b'"role":"assistant",'
@@ -41,6 +42,10 @@ class StreamedReply:
         self._frame_start = b"data: " + head.removesuffix(b"}")
         self._response.headers[TURN_ID_HEADER] = turn_id
         await self._response.prepare(self._http)
+        if self._dialect.relays_metainfo:
+            # The empty `choices` keeps it a chunk that OpenAI's clients can read, like the usage chunk.
+            frame = b'%b,"choices":[],"type":"meta.info","metainfo":%b}\n\n'
+            await self._response.write(frame % (self._frame_start, encode({"turn_id": turn_id})))
 
     async def say(self, text: str) -> None:
         await self._response.write(self._frame(b'"content":' + encode(text)))
@@ -77,8 +82,8 @@ class StreamedReply:
 
 
 class WholeReply:
-    def __init__(self, body: ChatBody) -> None:
-        self._body = body
+    def __init__(self, body: ChatBody, dialect: Dialect) -> None:
+        self._body, self._dialect = body, dialect
         self._speech: list[str] = []
         self._calls: list[ToolCall] = []
 
@@ -96,6 +101,8 @@ class WholeReply:
         muted = result.record is None or result.record.result in _MUTED
         speech = "" if muted else "".join(self._speech)
         message: dict[str, Any] = {"role": "assistant", "content": speech}
+        if self._dialect.relays_metainfo:
+            message["metainfo"] = {"turn_id": result.turn_id}
         if self._calls:
             message.update(content=speech or None, tool_calls=[_tool_call(call) for call in self._calls])
         choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if self._calls else "stop"}

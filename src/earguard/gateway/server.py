@@ -41,6 +41,9 @@ class Settings:
     data_dir: Path
     api_key: str | None = field(default=None, repr=False)
     observe: bool = False
+    trtc_callback_key: str | None = field(default=None, repr=False)
+    tool_secret: str | None = field(default=None, repr=False)
+    judge_key: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not (self.api_key or is_loopback(self.host)):
@@ -66,14 +69,26 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             audit.write(record)
             metrics.count(record)
 
-        policy = shadow_policy(policy) if settings.observe else policy
-        guard = await stack.enter_async_context(Guard(policy, upstream, on_record=on_record))
+        try:
+            guard = Guard(
+                shadow_policy(policy) if settings.observe else policy,
+                upstream,
+                on_record=on_record,
+                flush_records=partial(asyncio.to_thread, audit.flush),
+                tool_secret=settings.tool_secret,
+                judge_key=settings.judge_key,
+            )
+        except ValueError as error:
+            raise StartupError(str(error)) from None
+        await stack.enter_async_context(guard)
         app = create_app(
             _observer(guard, upstream, stack).complete if settings.observe else partial(complete, guard),
+            guard=guard,
             upstream=upstream,
             audit=audit,
             metrics=metrics,
             api_key=settings.api_key,
+            trtc_callback_key=settings.trtc_callback_key,
             observing=settings.observe,
         )
         runner = web.AppRunner(

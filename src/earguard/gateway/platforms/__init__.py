@@ -1,0 +1,52 @@
+"""Turns an HTTP request into the guard's. Each voice platform is recognised by what it sends."""
+
+from aiohttp import web
+
+from earguard.core.context import Context
+from earguard.core.events import Request
+from earguard.gateway.body import ChatBody
+from earguard.gateway.platforms import agora, elevenlabs, trtc, vapi
+from earguard.gateway.platforms.dialect import Dialect, checked_id
+
+# Whether Tencent RTC reports playback to this gateway.
+TRTC_CALLBACKS = web.AppKey("trtc_callbacks", bool)
+
+_PLAIN = Dialect()
+
+
+def recognise(http: web.Request, raw: bytes, body: ChatBody) -> Dialect:
+    return (
+        trtc.recognise(http.headers, body, has_callbacks=http.app[TRTC_CALLBACKS])
+        or vapi.recognise(raw)
+        or elevenlabs.recognise(raw)
+        or agora.recognise(raw)
+        or _PLAIN
+    )
+
+
+def translate(http: web.Request, body: ChatBody, dialect: Dialect) -> tuple[str | None, Request]:
+    """The session's id, and the request for it."""
+
+    def header(name: str) -> str:
+        return checked_id(http.headers.get(name), name)
+
+    # The platform's own id comes first: a URL or a header may have been set once, for every call.
+    session_id = dialect.session_id or session_in_path(http) or header("X-Session-Id")
+    tools = body.tool_specs()
+    return session_id or None, Request(
+        messages=body.messages,
+        tools=tools,
+        context=body.earguard or Context(),
+        options=body.options(),
+        speaker_id=dialect.speaker_id or header("X-User-Id"),
+        request_id=dialect.request_id or header("X-Request-Id"),
+        sequence=dialect.sequence,
+        app_messages=dialect.app_messages,
+        may_consent=dialect.may_consent,
+        playback_events=dialect.playback_events,
+        spoken_arguments=elevenlabs.spoken_arguments(tool["function"]["name"] for tool in tools),
+    )
+
+
+def session_in_path(http: web.Request) -> str:
+    return checked_id(http.match_info.get("session"), "session")

@@ -1,0 +1,37 @@
+"""ElevenLabs Agents, which sends no id of its own, and says some of its tools' arguments aloud."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from earguard.core.private import Private
+from earguard.gateway.platforms.dialect import Dialect, checked_id, vendor_view
+
+# The system tools that hang up or transfer, and the arguments that somebody hears.
+BUILT_IN_TOOLS = {
+    "end_call": ("message",),
+    "transfer_to_number": ("client_message", "agent_message"),
+    "transfer_to_agent": ("transfer_message",),
+}
+# ElevenLabs can add this argument to any tool.
+SPOKEN_BEFORE_TOOL = "system__message_to_speak"
+
+_EXTRA_BODY = "elevenlabs_extra_body"
+_SESSION_KEYS = ("session_id", "conversation_id")
+
+
+class _Body(Private, frozen=True):
+    elevenlabs_extra_body: dict[str, Any] | None = None
+
+
+def recognise(raw: bytes) -> Dialect | None:
+    if _EXTRA_BODY.encode() not in raw:
+        return None
+    if (extra := vendor_view(raw, _Body, "ElevenLabs").elevenlabs_extra_body) is None:
+        return None
+    ids = (checked_id(extra.get(key), f"{_EXTRA_BODY}.{key}") for key in _SESSION_KEYS)
+    return Dialect(session_id=next(filter(None, ids), ""), vendor_fields=(_EXTRA_BODY,))
+
+
+def spoken_arguments(tools: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """These go by the tools' names alone, since a request from ElevenLabs may bear no other sign of it."""
+    return {name: (*BUILT_IN_TOOLS.get(name, ()), SPOKEN_BEFORE_TOOL) for name in tools}
