@@ -5,8 +5,11 @@ from typing import Annotated
 import typer
 
 from earguard.cli.demo import demo
+from earguard.cli.explain import explain
 from earguard.cli.init import init
+from earguard.cli.mask import mask
 from earguard.cli.policy import check
+from earguard.cli.redteam import redteam
 from earguard.cli.serve import serve
 
 # Rich's tracebacks can show local variables, which hold callers' words.
@@ -14,6 +17,9 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(demo)
 app.command()(serve)
 app.command()(init)
+app.command()(mask)
+app.command()(explain)
+app.command()(redteam)
 
 policy_app = typer.Typer(no_args_is_help=True, help="Work with policy files.")
 policy_app.command()(check)

@@ -1,0 +1,1 @@
+"""Sends attacks and harmless cases through every layer, against a model that does as it is told."""

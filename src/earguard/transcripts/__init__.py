@@ -1,0 +1,5 @@
+"""Masking transcript files as a stream, with their structure kept."""
+
+from earguard.transcripts.formats import EncodingError, mask_stream
+
+__all__ = ["EncodingError", "mask_stream"]

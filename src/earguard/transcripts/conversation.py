@@ -1,0 +1,155 @@
+"""Masking passages in their order, each in the light of those before it."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from earguard.core.languages import gather
+from earguard.core.pii import Dictation, Kind, Span, find_pii
+from earguard.core.pii.cues import content_words
+from earguard.core.pii.dictation import has_moved_on, next_piece, opening_piece, still_open
+from earguard.core.pii.kinds import Custom, blank
+from earguard.core.pii.shapes import is_whole
+from earguard.core.text.folding import fold
+from earguard.core.text.number_words import NUMERALS, OPENERS
+from earguard.transcripts.passage import Item, Passage, moved, parts_within
+
+_TIME = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]{1,3})?[\])]? "
+_SPEAKER = re.compile(
+    rf"(?:{_TIME})?(?:{'|'.join(gather('transcripts', 'SPEAKERS'))})[ _]?[0-9]{{0,2}}[:：] ?", re.IGNORECASE
+)
+_JOINTS = frozenset(gather("transcripts", "ADDRESS_JOINTS"))
+_OPEN_WORDS = _JOINTS.union(OPENERS)
+_OPEN_ENDINGS = (
+    *"0123456789０１２３４５６７８９@",
+    *NUMERALS,
+    *(word for word in _JOINTS if not word.isascii()),
+)
+_ONLY_FIGURES = re.compile(r"[\d\W]*")
+_KEY_BEGINS, _KEY_ENDS = "-----BEGIN", "-----END"
+_KEY_LINE = re.compile(r"\s*(?:[A-Za-z0-9+/=]+|-----END.*|[\w-]+: \S+)\s*")
+_JOINED_CHARS = 200
+_MOST_HELD_ITEMS = 400
+_MOST_HELD_CHARS = 1 << 20
+_MOST_WORDS_BESIDE_A_PIECE = 3
+
+
+class Conversation:
+    """With `running`, passages are arbitrary cuts of running speech, as subtitles are. Else, turns."""
+
+    def __init__(self, custom: Custom, *, running: bool) -> None:
+        self._custom, self._running = custom, running
+        self._asked = ""
+        self._dictation: Dictation | None = None
+        self._in_key = False
+        # The passages that the next one may continue, and with them all that can't be written yet.
+        self._open: deque[Passage] = deque()
+        self._held: deque[Item] = deque()
+        self._held_chars = 0
+
+    def masked(self, items: Iterable[Item]) -> Iterator[str]:
+        for item in items:
+            if not isinstance(item, str):
+                if item.key is not None:
+                    item.spans = find_pii(item.text, asked=item.key, custom=self._custom)
+                elif item.text and not item.text.isspace():
+                    self._hear(item)
+            if self._open or self._held:
+                yield from self._hold(item)
+            else:
+                yield item if isinstance(item, str) else item.written()
+        self._open.clear()
+        yield from self._hold("")
+
+    def _hold(self, newest: Item) -> Iterator[str]:
+        self._held.append(newest)
+        self._held_chars += len(newest if isinstance(newest, str) else newest.text)
+        if len(self._held) > _MOST_HELD_ITEMS or self._held_chars > _MOST_HELD_CHARS:
+            self._open.clear()
+        while self._held and not (self._open and self._held[0] is self._open[0]):
+            item = self._held.popleft()
+            self._held_chars -= len(item if isinstance(item, str) else item.text)
+            yield item if isinstance(item, str) else item.written()
+
+    def _hear(self, passage: Passage) -> None:
+        label = _SPEAKER.match(passage.text)
+        start = label.end() if label else 0
+        text = passage.text[start:]
+        unfinished = _ends_openly(text)
+        spans = self._spans_in(text, unfinished)
+        if spans:
+            passage.spans = [moved(span, start) for span in spans]
+        if self._open:
+            self._join(passage)
+        # A line that gave its value asks for nothing.
+        self._asked = "" if passage.spans else text
+        ends_whole = bool(spans) and is_whole(spans[-1].kind, spans[-1].value) and _is_last(spans[-1], text)
+        if self._running or (unfinished and not ends_whole):
+            self._open.append(passage)
+            while sum(len(held.text) for held in self._open) - len(self._open[0].text) > _JOINED_CHARS:
+                self._open.popleft()
+        elif self._open:
+            self._open.clear()
+
+    def _spans_in(self, text: str, unfinished: bool) -> list[Span]:
+        if self._in_key:
+            self._in_key = _KEY_ENDS not in text and bool(_KEY_LINE.fullmatch(text))
+            if _KEY_LINE.fullmatch(text):
+                return [Span(Kind.SECRET, 0, len(text))]
+        if self._dictation and (piece := self._next_piece(text, self._dictation)):
+            self._dictation = still_open("piece", piece, self._custom)
+            return [*find_pii(blank(text, [piece]), custom=self._custom), piece]
+        spans = find_pii(text, asked=self._asked, custom=self._custom)
+        if unfinished and (piece := opening_piece(blank(text, spans), self._asked, self._custom)):
+            spans = [*spans, piece]
+        if spans:
+            last = spans[-1]
+            self._dictation = still_open("piece", last, self._custom) if _is_last(last, text) else None
+            self._in_key = last.value.startswith(_KEY_BEGINS) and _KEY_ENDS not in last.value
+        return spans
+
+    def _next_piece(self, text: str, dictation: Dictation) -> Span | None:
+        if has_moved_on(self._asked, dictation, self._custom):
+            self._dictation = None
+            return None
+        self._dictation = dictation.waited()
+        piece = next_piece(text, dictation, self._custom)
+        is_alone = piece and content_words(fold(blank(text, [piece]))) <= _MOST_WORDS_BESIDE_A_PIECE
+        return piece if is_alone else None
+
+    def _join(self, newest: Passage) -> None:
+        """Find the values that lie across the open passages and the newest one."""
+        if not self._running and all(_ONLY_FIGURES.fullmatch(each.text) for each in (self._open[0], newest)):
+            self._open.clear()  # a column of numbers
+            return
+        joined, places = "", []
+        for passage in self._open:
+            joined = run_on(joined, passage.text[-_JOINED_CHARS:])
+            places.append((passage, len(joined) - len(passage.text)))
+        seam = len(joined)
+        joined = run_on(joined, head := newest.text[:_JOINED_CHARS])
+        places.append((newest, len(joined) - len(head)))
+        spans = [span for span in find_pii(joined, custom=self._custom) if self._counts(span, seam)]
+        for passage, origin in places if spans else ():
+            passage.spans += parts_within(spans, origin, origin + len(passage.text))
+
+    def _counts(self, span: Span, seam: int) -> bool:
+        if self._running:
+            return span.end > seam
+        # Separate lines are often unrelated, so it takes a whole value to join them.
+        return span.start < seam < span.end and (span.kind == Kind.EMAIL or is_whole(span.kind, span.value))
+
+
+def run_on(before: str, after: str) -> str:
+    """Two lines as one. Chinese wraps without a space."""
+    return f"{before} {after}" if before and before[-1].isascii() and after[:1].isascii() else before + after
+
+
+def _ends_openly(text: str) -> bool:
+    """Whether the next line could carry on a number or an address."""
+    tail = text[-24:].rstrip(" ,.-…，。").lower()
+    return tail.endswith(_OPEN_ENDINGS) or tail.rpartition(" ")[2] in _OPEN_WORDS or " dot " in tail
+
+
+def _is_last(span: Span, text: str) -> bool:
+    return not any(map(str.isalnum, text[span.end :]))

@@ -1,0 +1,26 @@
+"""Plain text: each line is a turn."""
+
+from collections.abc import Iterable, Iterator
+
+from earguard.core.pii.kinds import Custom
+from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, cut_point
+
+
+def short_lines(pieces: Iterable[str], custom: Custom) -> Iterator[tuple[str, str]]:
+    """Each line and its ending. An overlong line comes in parts with no ending, cut between values."""
+    carried = ""
+    for piece in pieces:
+        line = piece.rstrip("\r\n")
+        ending, line, carried = piece[len(line) :], carried + line, ""
+        if not ending and len(line) >= PIECE_CHARS:
+            cut = cut_point(line, custom)
+            line, carried = line[:cut], line[cut:]
+        yield line, ending
+    if carried:
+        yield carried, ""
+
+
+def read_plain(pieces: Iterable[str], custom: Custom) -> Iterator[Item]:
+    for line, ending in short_lines(pieces, custom):
+        yield Passage(line)
+        yield ending
