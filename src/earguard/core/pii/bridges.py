@@ -46,7 +46,7 @@ def _over_garbled_word(run: NumberRun, other: NumberRun, text: str) -> NumberRun
     if not (garbled := _GARBLED.fullmatch(text, run.end, other.start)):
         return None
     word, parts = garbled[1], [*run.parts, *other.parts]
-    if " " in word and any(part[3] == WRITTEN for part in parts):
+    if " " in word and (word.split()[1] in _SEPARATORS or any(part[3] == WRITTEN for part in parts)):
         return None
     # Two long written numbers are two numbers, unless they are the halves of a card.
     if any(len(part[2]) > 4 for part in parts) and len(run.digits + other.digits) < 14:

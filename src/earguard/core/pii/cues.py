@@ -45,6 +45,7 @@ _EMPTY_WORDS = _GLUE.union(
     )
 )
 _COPULA = re.compile(rf"[ ,]*{either(listed('COPULAS'))}([^0-9,.?!。{BLANK}]*)")
+_CODE_SOURCE = re.compile(rf"[ ,]*{either(listed('CODE_SOURCES'))}")
 _UNIT = re.compile(rf"[ -]?{either(with_plurals(listed('UNITS')))}")
 _LIST_JOINT = re.compile(rf"[ ,、/;]{{0,3}}{either(listed('SEPARATORS'))}?[ ,]{{0,2}}")
 _WHICH = re.compile(either(listed("QUESTION_WORDS")))
@@ -129,6 +130,8 @@ class Context:
 
     def after(self, end: int) -> list[Cue]:
         """As in "4829 is the code"."""
+        if _CODE_SOURCE.match(self.text, end):
+            return [Cue(Kind.CVV, True, 1)]
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         return [cue._replace(distance=1) for cue in _cues_in(clause[1], self._index)] if clause else []
 

@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words
-from earguard.core.pii.iban import full_length
+from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, is_cue
+from earguard.core.pii.iban import full_length, spelled_piece
 from earguard.core.pii.kinds import Custom, Kind, Span, blank
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import either, listed
@@ -18,14 +18,17 @@ from earguard.core.text.numbers import NumberRun, read_folded
 
 # Turns without a digit ("hang on, the light's bad") that a dictation outlasts.
 _PATIENCE = 2
-_DICTATED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.IBAN)
+_DICTATED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV, Kind.IBAN)
 _NEW_QUESTION = re.compile(either(listed("NEW_QUESTIONS")))
 _LABEL = re.compile(either(listed("LABELS")))
+_EMAIL_CUE = re.compile(either(listed("EMAIL_CUES")))
 _CARRY_ON = re.compile(either(listed("CARRY_ON")))
 _CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
 _PLUS = re.compile(rf"{either(listed('PLUS_SIGNS'))} ?\Z")
 # "Call 911" and "call 10086" are whole numbers, but "call four one five" has only begun.
 _PHONE_START = re.compile(r"0|1[3-9]|(?![2-9]11\Z|9[0-9]{2}\Z|9[56][0-9]{3}\Z)[2-9]")
+# "Call me at 646", but not at 645.
+_AREA_CODE = re.compile(r"[1-9](?![0-5][05])[0-9]{2}")
 _RESIDENT_ID_START = re.compile(r"[1-8][0-9]{5}(?:19|20)")
 
 
@@ -34,11 +37,14 @@ class Dictation(Private, frozen=True):
 
     shown = ("token",)
 
-    # Empty while the value is only announced.
+    # Empty while nothing has been hidden.
     token: str
     kind: str
+    # For an e-mail address, the words so far.
     digits: str
     idle_turns: int = 0
+    # Nothing has shown yet that a value is being given at all.
+    is_guess: bool = False
 
     def waited(self) -> "Dictation | None":
         return replace(self, idle_turns=self.idle_turns + 1) if self.idle_turns < _PATIENCE else None
@@ -62,8 +68,8 @@ def _full_length(kind: str, value: str, custom: Custom) -> int:
         return 18 if len(value) > 9 or _RESIDENT_ID_START.match(value) else 9
     if kind == Kind.IBAN:
         return full_length(value)
-    if kind == Kind.OTP:
-        return 6
+    if kind in (Kind.OTP, Kind.CVV):
+        return 6 if kind == Kind.OTP else 3
     return next((rule.max_digits for name, rule in custom.items() if name.upper() == kind), 0)
 
 
@@ -80,7 +86,7 @@ def announced(text: str, asked: str, custom: Custom) -> Dictation | None:
 def standing_question(text: str, asked: str, dictation: Dictation, custom: Custom) -> str:
     """What `text` answers: the announced value, if the agent has only said "go ahead" since."""
     context = Context(fold(text), asked + " ", custom)
-    if context.asked or _words_around(read_folded(context.text), context.text) > 2:
+    if context.asked or words_around(read_folded(context.text), context.text) > 2:
         return asked
     rule = context.custom.get(dictation.kind)
     return rule.cues[0] if rule else dictation.kind.lower()
@@ -90,7 +96,8 @@ def _is_dictated(kind: str, custom: Custom) -> bool:
     return kind in _DICTATED_KINDS or kind in map(str.upper, custom)
 
 
-def _words_around(runs: list[NumberRun], text: str) -> int:
+def words_around(runs: list[NumberRun], text: str) -> int:
+    """How many words of a folded text say something besides `runs`."""
     return content_words(blank(text, [Span("", run.start, run.end) for run in runs]))
 
 
@@ -101,11 +108,12 @@ def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
         return None
     run = runs[-1]
     words_after = content_words(context.text[run.end :])
-    enough = len(run.digits) > 2 or (len(run.parts) == 2 and not words_after)
+    is_bare = not words_around(runs, context.text)
+    enough = len(run.digits) > 2 or (len(run.digits) == 2 and (is_bare or (len(run.parts) == 2 and not words_after)))
     if not enough or words_after > 2 or _is_amount(run, context):
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
-    if not cues and not _NEW_QUESTION.search(fold(asked)) and _words_around(runs, context.text) <= 5:
+    if not cues and not _NEW_QUESTION.search(fold(asked)) and words_around(runs, context.text) <= 5:
         cues = context.asked
     for cue in cues:
         if cue.kind in (OTHER, ENDING):
@@ -124,7 +132,8 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
     if cue.firm:
         return cue.distance <= 1 or shapes.is_dictated(run)
     if cue.kind == Kind.PHONE:
-        return shapes.is_dictated(run) and _PHONE_START.match(run.digits) is not None
+        is_area_code = not cue.distance and _AREA_CODE.fullmatch(run.digits) is not None
+        return (shapes.is_dictated(run) or is_area_code) and _PHONE_START.match(run.digits) is not None
     return len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and shapes.is_dictated(run)
 
 
@@ -133,12 +142,24 @@ def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
     question = fold(asked)
     if _CARRY_ON.search(question):
         return False
+    if dictation.kind == Kind.EMAIL:
+        return not (_EMAIL_CUE.search(question) or is_back_channel(asked))
     if kinds := {cue.kind for cue in Context("", asked + " ", custom).asked if cue.firm} - {ENDING}:
         return dictation.kind not in kinds or _NEW_QUESTION.search(question) is not None
+    if dictation.is_guess:
+        return not is_back_channel(asked)
     real_question = "?" in question and content_words(question) > 1
     return _NEW_QUESTION.search(question) is not None or (
         real_question and _may_be_finished(dictation, custom)
     )
+
+
+def is_back_channel(asked: str) -> bool:
+    """Whether the agent said nothing, or no more than "go on"."""
+    question = fold(asked)
+    if _NEW_QUESTION.search(question) or is_cue(question):
+        return False
+    return _CARRY_ON.search(question) is not None or content_words(question) <= (1 if "?" in question else 3)
 
 
 def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
@@ -154,6 +175,8 @@ def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
 def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
     """Where `text` carries the dictation on. The span's value is the whole value so far."""
     context = Context(without_ordinary(fold(text)), "", custom)
+    if dictation.kind == Kind.IBAN and (piece := spelled_piece(context.text, dictation.digits)):
+        return piece
     all_runs = read_folded(context.text)
     runs = [run for run in all_runs if not _is_amount(run, context) and not _is_label(run, context)]
     if not runs:
@@ -166,14 +189,10 @@ def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
     if dictation.kind == Kind.NATIONAL_ID and (letter := _CHECK_LETTER.match(context.text, end)):
         end, digits = letter.end(), digits + "X"
     kind, value = dictation.kind, _joined(dictation, digits, context.text[:start], custom)
-    if (
-        kind == Kind.PHONE
-        and len(value) >= 12
-        and len(dictation.digits) == 8
-        and shapes.starts_like_card(value)
-    ):
+    in_fours = len(dictation.digits) % 4 == len(digits) % 4 == 0
+    if kind == Kind.PHONE and len(value) >= 12 and in_fours and shapes.starts_like_card(value):
         return Span(Kind.CARD, start, end, value)
-    other_words = _words_around(all_runs, context.text)
+    other_words = words_around(all_runs, context.text)
     if _may_be_finished(dictation, custom):
         return Span(kind, start, end, value) if not other_words and _has_room(kind, value, custom) else None
     return Span(kind, start, end, value) if len(digits) > 2 or other_words <= 1 else None

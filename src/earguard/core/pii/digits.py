@@ -5,12 +5,13 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.bridges import bridged
 from earguard.core.pii.cues import Context
+from earguard.core.pii.edges import widenings
 from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.kinds import Custom, Kind, Span
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_parts import Part, readings_of
-from earguard.core.text.number_words import CORRECTION, MEANINGS, SOUNDALIKE, WRITTEN, ZERO
+from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
 _LONGEST_VALUE = 19
@@ -22,8 +23,6 @@ _PLUS_ENDINGS = tuple(sign + gap for sign in listed("PLUS_SIGNS") for gap in (""
 _CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
 _LETTER_PREFIX = re.compile(r"(?<![a-z])[a-z]{1,4}-?\Z")
 _EXTENSION = re.compile(r" ?(?:x|ext\.?) ?([0-9]{1,6})(?![0-9])")
-_WORD_BEFORE = re.compile(r"(?<![a-z])([a-z]+) \Z|([^\x00-\x7f])\Z")
-_WORD_AFTER = re.compile(r" ([a-z]+)|([^\x00-\x7f])")
 # Values in their usual written layouts, for when they stand in a row of other figures.
 _LAID_OUT = re.compile(
     r"""(?<![0-9])(?<![0-9][.-])(?:
@@ -191,37 +190,21 @@ def _is_break(before: Part, after: Part, text: str) -> bool:
 
 
 def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
-    """The run with the "for" or "to" beside it, if that is the digit that makes it whole."""
-    text = context.text
-    before = _soundalike(_WORD_BEFORE.search(text, max(floor, run.start - 8), run.start))
-    after = _soundalike(_WORD_AFTER.match(text, run.end))
-    for parts in ([*before, *run.parts], [*run.parts, *after], [*before, *run.parts, *after]):
-        if len(parts) > len(run.parts) and (span := _judged(run_of(parts), context, floor)):
-            spoken = run.parts[0][3] != WRITTEN
-            if shapes.is_whole(span.kind, span.value) and (
-                spoken or span.kind == Kind.CARD or len(span.value) == 6
-            ):
+    """The run with the "for" or "to" beside it, if those are the digits that make it whole."""
+    spoken = run.parts[0][3] != WRITTEN
+    for parts in widenings(run, context.text, floor):
+        if not (span := _judged(run_of(parts), context, floor)):
+            continue
+        if shapes.is_whole(span.kind, span.value):
+            if spoken or span.kind == Kind.CARD or len(span.value) == 6:
                 return span
-            if (
-                spoken
-                and span.kind == Kind.PHONE
-                and len(run.digits) == 6
-                and _phone_is_expected(context, run, floor)
-            ):
-                return span
+        elif spoken and span.kind == Kind.PHONE and len(span.value) == 7 and _expects_phone(context, run, floor):
+            return span
     return None
 
 
-def _phone_is_expected(context: Context, run: NumberRun, floor: int) -> bool:
+def _expects_phone(context: Context, run: NumberRun, floor: int) -> bool:
     return any(cue.kind == Kind.PHONE for cue in [*context.before(run.start, floor), *context.asked])
-
-
-def _soundalike(match: re.Match[str] | None) -> list[Part]:
-    if match is None:
-        return []
-    group = 1 if match[1] else 2
-    role, digit = MEANINGS.get(match[group], (WRITTEN, ""))
-    return [(*match.span(group), digit, SOUNDALIKE)] if role in (SOUNDALIKE, ZERO) else []
 
 
 def _laid_out(start: int, end: int, context: Context) -> list[Span]:

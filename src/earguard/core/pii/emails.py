@@ -4,7 +4,7 @@ import re
 
 from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
-from earguard.core.text.number_words import NUMERALS, OPENERS
+from earguard.core.text.number_words import MEANINGS, NUMERALS, OPENERS, REPEAT, SCALE_JOINERS
 from earguard.core.text.numbers import read_folded
 
 _GENERIC_ENDINGS = ["com", "org", "net", "edu", "gov"]
@@ -16,6 +16,8 @@ _SYMBOLS: dict[str, str] = {**dict(keyed("SYMBOLS")), **dict.fromkeys(listed("DO
 _ANY_SYMBOLS = {**dict.fromkeys(listed("MISHEARD_DOTS"), "."), **_SYMBOLS}
 _MISHEARD = {heard: ending for ending, forms in keyed("MISHEARD_ENDINGS") for heard in forms}
 _LEAD_INS = frozenset(listed("LEAD_INS"))
+_COPULAS = frozenset(listed("COPULAS"))
+_REPEATS = {word: int(times) for word, (role, times) in MEANINGS.items() if role == REPEAT}
 _PRONOUNS = frozenset(listed("PRONOUNS"))
 _ARTICLES = frozenset(listed("ARTICLES"))
 _MAILBOXES = frozenset(listed("MAILBOXES"))
@@ -44,6 +46,9 @@ _PIECE = re.compile(rf"{either(_ANY_SYMBOLS)}|[{_LETTER}]+(?:'[a-z]+)?|[^ ]")
 _IN_ADDRESS = re.compile(rf"[{_LETTER}{NUMERALS}._%+-]")
 # Pauses, and the hyphens that a recogniser puts between spelled letters: k-w-o-n-g.
 _UNWRITTEN = re.compile(r"[\s,']|(?<=\b[a-z0-9])-(?=[a-z0-9]\b)")
+_REPEATED_LETTER = re.compile(rf"({either(_REPEATS)}) ([a-z])\b")
+# A name that the recogniser wrote in characters.
+_HAN_LOCAL = re.compile(rf"(?:(?!{either(_LEAD_INS)})[一-鿿]){{2,8}} ?\Z")
 _SYMBOL = re.compile(either(_ANY_SYMBOLS))
 _WRITTEN_LOCAL = re.compile(rf"[{_LETTER}._%+'-]*")
 _SPOKEN_SYMBOL_ENDS = tuple(
@@ -82,13 +87,15 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
     reach = max(floor, at.start() - _LOCAL_REACH)
     before = _without_asides(text[reach : at.start()])
     start = _local_start(before)
+    if start is None and not at[0].isascii() and (name := _HAN_LOCAL.search(before)):
+        start = name.start()
     if start is None:
         return None
     local = before[start:].strip(" ,")
     plain_at = at[0].isascii() and at[0].isalpha()
     if plain_at and local.isalpha() and _is_everyday(local, before[:start], host, asked):
         return None
-    return Span(Kind.EMAIL, reach + start, end, f"{_spelled(local)}@{host}")
+    return Span(Kind.EMAIL, reach + start, end, f"{spelled(local)}@{host}")
 
 
 def _domain(text: str, start: int) -> tuple[int, str] | None:
@@ -97,20 +104,22 @@ def _domain(text: str, start: int) -> tuple[int, str] | None:
     if ending and _is_host(name := _without_asides(text[start : start + ending.start()])):
         end = start + ending.end()
         heard = ending["ending"] or ending["garbled"]
-        host = f"{_spelled(name)}.{_MISHEARD.get(heard, heard).replace(' ', '')}"
+        host = f"{spelled(name)}.{_MISHEARD.get(heard, heard).replace(' ', '')}"
         for _ in range(2):
             if more := _MORE_DOMAIN.match(text, end):
-                end, host = more.end(), host + _spelled(more[0])
+                end, host = more.end(), host + spelled(more[0])
         return None if text.startswith("/", end) or host.startswith("www") else (end, host)
     if provider := _PROVIDER.match(text, start):
-        return provider.end(), _spelled(provider[0]) + ".com"
+        return provider.end(), spelled(provider[0]) + ".com"
     return None
 
 
 def _is_host(name: str) -> bool:
     pieces = [piece for piece in _PIECE.findall(name) if piece != ","]
-    words = [piece for piece in pieces if not _is_spelling(piece)]
-    if not pieces or ". " in name or "at" in words or pieces[0] in _PRONOUNS:
+    words = [piece for piece in pieces if not is_spelling(piece)]
+    if not pieces or ". " in name or "at" in words:
+        return False
+    if pieces[0] in _PRONOUNS and not _SYMBOLS.keys() & pieces[1:2]:
         return False
     joints = sum(piece in _ANY_SYMBOLS or piece in ".-" for piece in pieces)
     return len(words) <= 3 + joints and all(
@@ -118,7 +127,12 @@ def _is_host(name: str) -> bool:
     )
 
 
-def _is_spelling(piece: str) -> bool:
+def pieces_of(spoken: str) -> list[str]:
+    """Its words, letters and symbols."""
+    return _PIECE.findall(spoken)
+
+
+def is_spelling(piece: str) -> bool:
     """A letter, number or symbol, as opposed to a word."""
     return len(piece) == 1 or piece in _ANY_SYMBOLS or piece in OPENERS or piece.isdigit()
 
@@ -147,8 +161,10 @@ def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> 
     if next_word in _ANY_SYMBOLS:
         return word not in _LEAD_INS
     if word in ("a", "i"):
-        return _is_spelling(next_word) or len(previous) == 1
-    if _is_spelling(word) or previous in _SYMBOLS:
+        return is_spelling(next_word) or len(previous) == 1 or previous in _REPEATS
+    if word in SCALE_JOINERS and previous in OPENERS and next_word in OPENERS:
+        return True
+    if is_spelling(word) or previous in _SYMBOLS:
         return True
     # A number belongs to the word before it; so does one letter, but not a word that is then spelled out.
     return (
@@ -164,7 +180,9 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
         return False
     rest = [piece[0] for piece in pieces[last + 1 :]]
     spelled_out = len(rest) > 1 and len(rest[0]) == len(rest[1]) == 1
-    if spelled_out or any("." in _ANY_SYMBOLS.get(word, word) for word in rest):
+    previous = pieces[first - 1][0] if first else ""
+    dotted = any("." in _ANY_SYMBOLS.get(word, word) for word in rest)
+    if spelled_out or (dotted and (previous not in _COPULAS or pieces[last][0].endswith(_WORD_ENDINGS))):
         return False
     for piece in pieces[first : last + 1]:
         if (
@@ -173,7 +191,6 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
             or piece.string.startswith(",", piece.end())
         ):
             return False
-    previous = pieces[first - 1][0] if first else ""
     return previous in _LEAD_INS or (first == last and not _IN_ADDRESS.match(previous))
 
 
@@ -198,12 +215,13 @@ def _without_asides(text: str) -> str:
     return _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
 
 
-def _spelled(spoken: str) -> str:
+def spelled(spoken: str) -> str:
     """Part of an address as it is written."""
     spoken = spoken.strip(" ,")
     if spoken.isascii() and spoken.isalpha() and spoken not in OPENERS:
         return spoken
     spoken = _SYMBOL.sub(lambda symbol: f"\n{_ANY_SYMBOLS[symbol[0]]}\n", spoken)
+    spoken = _REPEATED_LETTER.sub(lambda letter: letter[2] * _REPEATS[letter[1]], spoken)
     for run in reversed(read_folded(spoken)):
         for start, end, digits, _ in reversed(run.parts):
             # Among letters, "o" is a letter.

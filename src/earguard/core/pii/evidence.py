@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
 from earguard.core.pii.kinds import Kind
+from earguard.core.pii.series import is_series
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_words import SCALE, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun
 
 _SHORTEST_PHONE = 7
 _SHORTEST_CARD = 13
+# The sentence is about something else, though nothing labels the number.
+_OTHER_TOPIC = "other topic"
 _CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 
 _DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
 _CARD_TALK = re.compile(either(listed("CARD_TALK")))
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
-_YEARS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+")
 _SOCIAL_SECURITY = re.compile(r"[0-9]{3}([- ])[0-9]{2}\1[0-9]{4}")
 _PHONE_LAYOUT = re.compile(
     r"""(?:1[ .-]?)?\(?[0-9]{3}(?:\)[ .-]?|[ .-])[0-9]{3}[ .-][0-9]{4}  # 415-555-0123
@@ -39,16 +41,26 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         return Kind.NATIONAL_ID
     if len(value) == 4 and _is_end_of_national_id(run, context, floor):
         return Kind.NATIONAL_ID
-    kind = (
-        _by_cues(context.before(run.start, floor), run, value, context)
-        or _by_cues(context.after(run.end), run, value, context)
-        or _by_cues(_whole_first(context.asked, value), run, value, context)
-    )
+    kind = _by_cues(context.before(run.start, floor), run, value, context)
+    if kind in (None, OTHER, _OTHER_TOPIC):
+        # "About my booking, ... is the number to call."
+        kind = _by_cues(context.after(run.end), run, value, context) or kind
+    if kind in (None, _OTHER_TOPIC):
+        kind = _by_cues(_whole_first(context.asked, value), run, value, context) or kind
+    if kind == _OTHER_TOPIC:
+        shaped = _by_shape(run, value, context)
+        doubtful = shaped == Kind.PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
+        return None if doubtful else shaped
     if kind == OTHER:
         return None
     if kind in (None, Kind.PHONE, Kind.NATIONAL_ID) and len(value) > 14 and shapes.is_whole(Kind.CARD, value):
         return Kind.CARD if kind else _by_shape(run, value, context)
     return kind or _by_shape(run, value, context)
+
+
+def _may_be_local(run: NumberRun, value: str) -> bool:
+    """Scores and lists seldom hold a zero or come in groups of three and four."""
+    return (len(value) == _SHORTEST_PHONE and "0" in value[1:]) or len(run.parts) == 2
 
 
 def _is_end_of_national_id(run: NumberRun, context: Context, floor: int) -> bool:
@@ -68,7 +80,7 @@ def _whole_first(asked: list[Cue], value: str) -> list[Cue]:
 
 def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) -> str | None:
     """The first cue that suits the number."""
-    loosely_other = False
+    loosely_other = other_topic = False
     for cue in cues:
         if cue.kind == ENDING:
             if len(value) <= 4:
@@ -77,12 +89,15 @@ def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) 
             if cue.firm and cue.distance <= 2 and not (cue.distance and _has_personal_layout(run, context)):
                 return OTHER
             loosely_other = loosely_other or cue.distance == 0
+            other_topic = other_topic or cue.distance <= 3
         elif kind := _suited(cue, run, value, context):
             # "The phone number on the order is ..." is a phone number.
             outweighed = loosely_other and not cue.firm and not shapes.is_whole(kind, value)
             if not outweighed:
                 return kind
-    return OTHER if loosely_other and not _has_personal_layout(run, context) else None
+    if not other_topic or _has_personal_layout(run, context):
+        return None
+    return OTHER if loosely_other else _OTHER_TOPIC
 
 
 def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | None:
@@ -104,7 +119,7 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     if named:
         return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
     shortest = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}.get(Kind(kind), _SHORTEST_PHONE)
-    if length < shortest or _is_identifier(run, context) or (cue.distance and _is_series(run, value)):
+    if length < shortest or _is_identifier(run, context) or (cue.distance and is_series(run)):
         return None
     return kind if cue.distance <= 4 or shapes.is_whole(kind, value) else None
 
@@ -131,7 +146,7 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     is_card = length >= _SHORTEST_CARD and _is_card(run, value)
     if not (is_card or _is_phone(run, value, context)):
         return None
-    if _is_amount(run, context) or _is_series(run, value) or _DECIMALS.fullmatch(written):
+    if _is_amount(run, context) or is_series(run) or _DECIMALS.fullmatch(written):
         return None
     return Kind.CARD if is_card else Kind.PHONE
 
@@ -191,10 +206,6 @@ def _is_amount(run: NumberRun, context: Context) -> bool:
     if any(role == SCALE and len(digits) > 4 for _, _, digits, role in run.parts):
         return True
     return len(run.digits) < 10 and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
-
-
-def _is_series(run: NumberRun, value: str) -> bool:
-    return len(run.parts) > 1 and (_YEARS.fullmatch(value) is not None or shapes.is_counting(run))
 
 
 def _is_identifier(run: NumberRun, context: Context) -> bool:

@@ -56,7 +56,9 @@ def find_ibans(text: str, asked: str) -> list[Span]:
         length, rest = _rest(text[opening.end() : opening.end() + reach], _LENGTHS[country] - 2)
         value = (country + rest).upper()
         introduced = spoken and _CUE.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}")
-        if (introduced and len(value) >= _SHORTEST_MISHEARD) or _is_valid(value):
+        # Fewer may be the first piece of a dictation.
+        enough = len(value) >= _SHORTEST_MISHEARD or (len(value) >= 4 and len(text) - opening.end() - length < 2)
+        if (introduced and enough) or _is_valid(value):
             spans.append(Span(Kind.IBAN, start, opening.end() + length, value))
     return spans
 
@@ -80,6 +82,12 @@ def _rest(text: str, wanted: int) -> tuple[int, str]:
             break
         end, kept = position, value
     return end, kept
+
+
+def spelled_piece(text: str, so_far: str) -> Span | None:
+    """Letters and digits at the start of a folded text, as more of the IBAN that began with `so_far`."""
+    length, rest = _rest(text, full_length(so_far) - len(so_far))
+    return Span(Kind.IBAN, 0, length, so_far + rest.upper()) if len(rest) > 1 else None
 
 
 def _may_be_code(letters: re.Match[str], text: str) -> bool:

@@ -1,7 +1,6 @@
 """What a number's own digits say: lengths, prefixes and checksums."""
 
 import re
-from itertools import pairwise
 
 from earguard.core.pii.kinds import Custom, Kind
 from earguard.core.text.number_words import SCALE, SOUNDALIKE, WRITTEN
@@ -82,16 +81,6 @@ def is_resident_id(value: str) -> bool:
     from stdnum.iso7064 import mod_11_2
 
     return bool(mod_11_2.is_valid(value))
-
-
-def is_counting(run: NumberRun) -> bool:
-    """Mostly even steps, as in a countdown or a dance class."""
-    values = [int(part[2]) for part in run.parts if 0 < len(part[2]) < 5]
-    if len(values) < 3 or len(values) < len(run.parts) - 1:
-        return False
-    steps = [after - before for before, after in pairwise(values)]
-    usual = max(steps[:3], key=steps.count)
-    return usual != 0 and steps.count(usual) >= (0.7 if abs(usual) == 1 else 1) * len(steps)
 
 
 def is_dictated(run: NumberRun) -> bool:

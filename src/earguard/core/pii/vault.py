@@ -15,8 +15,10 @@ from earguard.core.pii.dictation import (
     standing_question,
     still_open,
 )
+from earguard.core.pii.email_pieces import EmailPiece, email_piece
 from earguard.core.pii.find import find_pii
-from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
+from earguard.core.pii.guesses import guessed_piece, next_guess
+from earguard.core.pii.kinds import NO_CUSTOM, TOKEN, Custom, Kind, Span, blank, in_order, replace
 from earguard.core.pii.known import KnownValues
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_text
@@ -78,37 +80,69 @@ class Vault(Private, frozen=True):
         """Hide a caller's utterance, joining the pieces of a number that is dictated over several turns."""
         if dictation and has_moved_on(asked, dictation, custom):
             dictation = None
-        if dictation and not dictation.token:
-            asked = standing_question(text, asked, dictation, custom)
         entry = self.get(dictation.token) if dictation else None
-        if dictation and entry and entry.owner == owner and (piece := next_piece(text, dictation, custom)):
-            return self._continued(text, entry, piece, custom)
+        if entry and entry.owner != owner:
+            return changed(self.hear(text, owner=owner, asked=asked, custom=custom), dictation=dictation)
+        if email := email_piece(text, asked, dictation):
+            return self._with_email(text, email, entry, owner, custom)
+        if dictation and dictation.kind == Kind.EMAIL:
+            entry = None
+        if dictation and entry and (piece := next_piece(text, dictation, custom)):
+            return self._with_piece(text, piece, entry, owner, custom)
+        if dictation and not (dictation.token or dictation.is_guess):
+            asked = standing_question(text, asked, dictation, custom)
+        elif piece := guessed_piece(text, asked, dictation if dictation and dictation.is_guess else None):
+            return self._with_piece(text, piece, None, owner, custom)
+        return self._with_values(text, asked, dictation, owner, custom)
+
+    def _with_values(
+        self, text: str, asked: str, dictation: Dictation | None, owner: str | None, custom: Custom
+    ) -> "Heard":
+        """An utterance that carries no dictation on, though it may open one."""
         waiting = dictation.waited() if dictation else None
         if text.lstrip().startswith(("{", "[")):
             hidden = self.hide(text, owner=owner, asked=asked, custom=custom)
             return Heard(hidden.text, hidden.vault, hidden.kinds, waiting)
-
         draft = _Draft(self, owner, public=False)
         spans = draft.find(text, asked, custom)
         if piece := opening_piece(blank(text, spans), asked, custom):
             spans = in_order([*spans, piece])
-        if not spans:
-            return Heard(text, self, (), waiting if dictation else announced(text, asked, custom))
-        masked = draft.substitute(text, spans)
-        last = draft.entry_for(spans[-1], text)
-        dictation = None if last.public else still_open(last.token, spans[-1], custom)
-        return Heard(masked, draft.vault(), tuple(draft.kinds), dictation)
+        if spans:
+            masked = draft.substitute(text, spans)
+            last = draft.entry_for(spans[-1], text)
+            dictation = None if last.public else still_open(last.token, spans[-1], custom)
+            return Heard(masked, draft.vault(), tuple(draft.kinds), dictation)
+        if dictation and dictation.token:
+            return Heard(text, self, (), waiting)
+        guess = next_guess(text, asked, dictation if dictation and dictation.is_guess else None)
+        if guess and guess.digits:
+            return Heard(text, self, (), guess)
+        return Heard(text, self, (), announced(text, asked, custom) or guess or waiting)
 
-    def _continued(self, text: str, entry: Entry, piece: Span, custom: Custom) -> "Heard":
-        if piece.kind == entry.kind:
+    def _with_email(
+        self, text: str, email: EmailPiece, entry: Entry | None, owner: str | None, custom: Custom
+    ) -> "Heard":
+        if not email.is_certain:
+            heard = self._with_values(text, "", None, owner, custom)
+            return changed(heard, dictation=Dictation("", str(Kind.EMAIL), email.said))
+        heard = self._with_piece(text, email.span, entry, owner, custom)
+        token = next(token[0] for token in TOKEN.finditer(heard.text) if Kind.EMAIL in token[0])
+        return changed(heard, dictation=Dictation(token, str(Kind.EMAIL), email.said) if email.said else None)
+
+    def _with_piece(
+        self, text: str, piece: Span, entry: Entry | None, owner: str | None, custom: Custom
+    ) -> "Heard":
+        """`piece` holds the whole value so far, which replaces that of `entry`."""
+        if entry and piece.kind == entry.kind:
             entry = changed(entry, value=piece.value)
             vault = Vault(tuple(entry if old.token == entry.token else old for old in self.entries))
         else:
-            draft = _Draft(self, entry.owner, public=False)
+            draft = _Draft(self, owner, public=False)
             entry, vault = draft.entry_for(piece, text), draft.vault()
-        rest = vault.hide(replace(text, [(piece, entry.token)]), owner=entry.owner, custom=custom)
+        rest = vault.hide(replace(text, [(piece, entry.token)]), owner=owner, custom=custom)
         kinds = tuple(dict.fromkeys((entry.kind, *rest.kinds)))
-        return Heard(rest.text, rest.vault, kinds, still_open(entry.token, piece, custom))
+        dictation = None if entry.public else still_open(entry.token, piece, custom)
+        return Heard(rest.text, rest.vault, kinds, dictation)
 
 
 class Hidden(Private, frozen=True):

@@ -48,16 +48,16 @@ def parts_of(words: list[Word], text: str) -> list[Part]:
             parts.append(part)
         elif role in _DIGIT_ROLES:
             parts.append((start, end, digits, role))
-        elif role == COUNTER and parts and parts[-1][2] and following in (WRITTEN, NUMBER):
-            parts.append(_counted(parts.pop(), words[index]))
-            index += 1
+        elif role == COUNTER and parts and parts[-1][2] and (digits or following in (WRITTEN, NUMBER)):
+            index += not digits
+            parts.append(_counted(parts.pop(), words[index - 1]))
         elif role == CORRECTION:
             parts.append((start, end, "", CORRECTION))
     return parts
 
 
 def _counted(count: Part, word: Word) -> Part:
-    """三个八 is 888. In 13800133个8 only the last written digit is the count."""
+    """三个八 and "three eights" are 888. In 13800133个8 only the last written digit is the count."""
     start, _, digits, role = count
     kept, times = ("", digits) if role != WRITTEN and len(digits) == 2 else (digits[:-1], digits[-1])
     return start, word[3], kept + word[1][0] * max(1, int(times)) + word[1][1:], NUMBER

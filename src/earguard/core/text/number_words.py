@@ -40,6 +40,7 @@ def _meanings() -> dict[str, Meaning]:
         **dict.fromkeys(gather("numbers", "FILLERS"), (FILLER, "")),
         **dict.fromkeys(gather("numbers", "CORRECTIONS"), (CORRECTION, "")),
         **dict.fromkeys(gather("numbers", "COUNTERS"), (COUNTER, "")),
+        **{word: (COUNTER, str(value)) for word, value in _merged("PLURALS")},
         **dict.fromkeys(gather("numbers", "ZEROS"), (ZERO, "0")),
         **{word: (REPEAT, str(times)) for word, times in _merged("REPEATS")},
         **{word: (SCALE, "0" * zeros) for word, zeros in _merged("SCALES")},

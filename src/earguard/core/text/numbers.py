@@ -6,6 +6,7 @@ from earguard.core.private import Private
 from earguard.core.text.folding import fold
 from earguard.core.text.number_parts import Part, Word, parts_of, readings_of
 from earguard.core.text.number_words import (
+    COUNTER,
     JOINER,
     MEANINGS,
     NUMBER,
@@ -116,6 +117,8 @@ def _trimmed(words: list[Word]) -> list[Word]:
 
 def _is_closing_digit(words: list[Word], index: int) -> bool:
     role = words[index][0]
+    if role == COUNTER:
+        return index > 0 and words[index][1] != "" and words[index - 1][0] <= NUMBER
     if index == 0 or role not in (ZERO, SOUNDALIKE):
         return False
     before = words[index - 1][0]

@@ -39,6 +39,11 @@ SCALE_JOINERS = ["and"]
 REPEATS = {"double": 2, "triple": 3, "treble": 3, "trible": 3, "tripple": 3, "quadruple": 4}
 # Between a count and a digit.
 COUNTERS: list[str] = []
+# After a count: "four zeros".
+PLURALS = {
+    **{word + "s": value for word, value in NUMBERS.items() if value < 10},
+    **{"zeroes": 0, "ohs": 0, "sixes": 6},
+}
 FILLERS = phrases("""
     let me think, let me check, one sec, one second, one moment, and the last four are,
     the last four are, and the rest is, and it ends, um, umm, uhm, uh, uhh, er, erm, err, ah, ar, eh, hm,

@@ -22,7 +22,7 @@ CUES = {
     "NATIONAL_ID": phrases("""
         social, social security, social security number, ssn, s s n, ss, national id, id card,
         identity card, identity number, resident id, citizen id, government id, tax id, taxpayer id, itin,
-        national identity, identification number, social insurance
+        national identity, identification number, social insurance, national insurance, passport
     """),
     "CVV": phrases("""
         cvv, cvc, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b, c c v, c s c, s v c, v v, cv v, c vv,
@@ -51,7 +51,8 @@ HINTS = {
     "NATIONAL_ID": phrases("my id, his id, her id, your id, s id"),
     "OTP": phrases("""
         code, cote, coat, gode, texted, text says, text said, message says, sms says, app says, app shows,
-        email says, sent me, just got, got a text, text with, the text, token, verify
+        email says, sent me, just got, got a text, text with, the text, token, verify, it says, it reads,
+        it shows, the sms, the message, came through, received, you sent, they sent, fob
     """),
 }
 # Words that introduce a number that is nobody's personal data.
@@ -73,7 +74,14 @@ OTHER_CUES = phrases("""
     confirmation code, reference code, product code, item code, sort code, tax code, tracking code,
     order code, fault code, reservation code, course code, billing code, offer code, referral code,
     po number, record number, file number, return number, rma, pnr, channel, platform, step, apt,
-    apartment, suite
+    apartment, suite, meeting, conference, ip, row, aisle, locker, bay, badge, chassis, engine, plate,
+    contract, agreement, certificate, docket, deal, stock, catalog, catalogue, article, unit, asset,
+    incident, complaint, request, enquiry, inquiry, shipping, pallet, container, check number, cheque,
+    bill number, sale number, lab, sample, specimen, chart, patent, raffle, bingo, draw, combination,
+    answer, rate, rated, rating, vote, result, lost, dice, rolled, tally, formation, lineup, line up,
+    jersey, shirt, pattern, rhythm, chord, fret, fingering, sudoku, binary, decimal, square root, odd, even
+    number, multiple, temperature, height, weight, grade, mark, verse, question, exercise, track, episode,
+    floor, level, option, frequency, distance, revenue, profit, turnover, debt, jackpot, timetable
 """)
 # The last digits of a number may be said.
 ENDING_CUES = phrases("ending, ends in, ends with, last four, last 4, last three, last two, last digit")
@@ -108,6 +116,11 @@ SEPARATORS = phrases("""
 """)
 # What a recogniser may write for the "oh" in a number.
 LOST_ZEROS = phrases("a, or, of, owe, though, bo, no")
+# Straight after a number, these say where a code came from.
+CODE_SOURCES = phrases("""
+    from the text, in the text, from the sms, in the sms, from the app, in the app, by text, by sms,
+    in the message, from the message, on the back
+""")
 # Near these, a code of three digits is a card's.
 CARD_TALK = phrases("card, visa, mastercard, expiry, expires, expiration")
 DECIMAL_POINTS = ["point "]
@@ -123,8 +136,10 @@ NEW_QUESTIONS = phrases("""
 """)
 QUESTION_WORDS = phrases("which, what")
 CLOSINGS = phrases("that's all of it, finally, at the end, thanks, done")
+HESITATIONS = phrases("um, uh, er, so, okay, ok, yes, yeah, sure, well, and then, then, and")
 CARRY_ON = phrases("""
-    rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four
+    rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four,
+    go ahead, listening, take your time, no rush, ready when, was there more, is there more, so far
 """)
 
 # E-mail addresses.

@@ -15,8 +15,8 @@ CUES = {
         电话 手机 座机 固话 传真 热线 联系方式 联络方式 联系号码 的号码 我号码 新号码 区号 微信 小灵通
     """),
     "CARD": _list("卡 卡号 银行卡 信用卡 借记卡 储蓄卡 银联 万事达 运通 维萨"),
-    "NATIONAL_ID": _list("身份证 身分证 身份号 证件 社保号 社会安全号 社安号 省份证 身份正"),
-    "CVV": _list("安全码 背面 背后 卡背 三位数 安全马 后三码 末三码"),
+    "NATIONAL_ID": _list("身份证 身分证 护照 身份号 证件 社保号 社会安全号 社安号 省份证 身份正"),
+    "CVV": _list("安全码 背面 背后 卡背 三位数 安全马 后三码 末三码 那三位 后面三位 三个数"),
     "OTP": _list("""
         验证码 校验码 动态码 动态密码 动态口令 短信码 认证码 授权码 登录码 一次性密码 验证马 验正码 六位数
         短信密码
@@ -28,7 +28,7 @@ HINTS = {
     "PHONE": _list("打 拨 致电 联系 联络 回电 来电 找我 留 记一下 记下"),
     "CARD": _list("付 刷 扣款 转到 转账 绑定"),
     "NATIONAL_ID": _list("实名"),
-    "OTP": _list("短信 简讯 验证 收到的 的码 个码"),
+    "OTP": _list("短信 简讯 验证 收到 的码 个码 发来 发过来 上面写 上面显示"),
 }
 OTHER_CUES = _list("""
     订单 单号 快递 运单 物流 包裹 编号 编码 序列号 流水号 交易号 发票 发票号码 发票代码 票号 预订 预约号
@@ -38,6 +38,8 @@ OTHER_CUES = _list("""
     里程 读数 数数 倒数 倒计时 报数 口号 节拍 有效期 日期 时间 分机 尺寸 股票 户号 病历号 案号 准考证
     追踪号 参考号
     尺码 温度 成绩 分数 身高 体重 页码 排名 口诀 数到 序号 门牌 设备号 识别码 税号 批次 预定 取票 提货码
+    会议 直播间 群号 考号 档案 挂号单 处方 受理 申请 回执 凭证 柜 车架 发动机 表号 图号 书号 专利 许可证
+    答案 评分 打分 简谱 谱子 节奏 数列 质数 奇数 偶数 阵型 球衣 坐标 经度 纬度 频率 销量 播放量 产量
 """)
 ENDING_CUES = _list("尾号 尾数 后四位 末四位")
 LABELS = _list("号 码")
@@ -50,15 +52,17 @@ UNITS = _list("""
 """)
 SEPARATORS = _list("和 到 至 比 或 或者 跟 与 加 减 乘 除 乘以 除以 等于 得 还是 又 上 之")
 LOST_ZEROS: list[str] = []
+CODE_SOURCES = _list("短信上 短信里 短信发的 背面的")
 CARD_TALK = _list("卡 有效期")
 DECIMAL_POINTS = ["点"]
 PLUS_SIGNS = _list("加")
 CHECK_LETTERS = _list("叉 艾克斯 埃克斯")
-NOT_DIGITS = ["周[一二三四五六]", "星期[一二三四五六]", "礼拜[一二三四五六]"]
+NOT_DIGITS = ["周[一二三四五六]", "星期[一二三四五六]", "礼拜[一二三四五六]", "五二零一三一四(?![零一二三四五六七八九])"]
 NEW_QUESTIONS = _list("几位 几个 几点 几号 几岁 多少钱 多少人 多大 多久 哪天 哪个 什么时候 生日 地址")
 QUESTION_WORDS = _list("哪 多少")
 CLOSINGS = _list("就这样 没了 完了 好 对 谢谢")
-CARRY_ON = _list("继续 接着 后面 剩 然后呢 往下")
+HESITATIONS = _list("嗯 呃 那个 然后 好的 好 后面")
+CARRY_ON = _list("继续 接着 后面 剩 然后呢 往下 请讲 请说 您说 在听 不着急 慢慢来 还有吗")
 
 EMAIL_CUES = _list("邮箱 邮件 电邮 信箱 伊妹儿")
 AT_SIGNS = _list("艾特 爱特 埃特 圈a 小老鼠")
@@ -80,7 +84,7 @@ MISHEARD_ENDINGS = {"com": _list("康姆 卡姆 康"), "net": _list("耐特")}
 SPELLING_ASIDES = _list("全小写 小写 大写 全拼 数字 字母 嗯 呃 然后")
 SPELLING_LINKS: list[str] = []
 SPELLING_ALPHABET: list[str] = []
-LEAD_INS: list[str] = []
+LEAD_INS = _list("是 为 到 给 发 箱 用 写 填 就")
 DOMAIN_ENDINGS = _list("cn hk tw")
 MAIL_PROVIDERS = _list("qq foxmail")
 MAILBOXES: list[str] = []

@@ -1,0 +1,68 @@
+"""An e-mail address that is dictated over several turns."""
+
+import re
+from typing import NamedTuple
+
+from earguard.core.pii.dictation import Dictation
+from earguard.core.pii.emails import find_emails, is_spelling, pieces_of, spelled
+from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.words import COMMON_WORDS, either, listed
+from earguard.core.text.folding import fold
+
+_CUE = either(listed("EMAIL_CUES"))
+_COPULA = either(listed("COPULAS"))
+_ASKED = re.compile(_CUE)
+_INTRODUCED = re.compile(rf"{_CUE}(?: [a-z]+|[一-鿿]{{2}})?? ?{_COPULA}[ ,]*")
+_OPENING = re.compile(rf"(?:(?:{_COPULA}|{either(listed('HESITATIONS'))})[ ,.。]*)*+")
+_CLOSING = re.compile(rf"[ ,.。]*{either(listed('CLOSINGS'))}?[ ,.。]*\Z")
+_AT = re.compile(rf"@|{either(listed('AT_SIGNS'))}")
+_IN_ADDRESS = re.compile(r"[a-z0-9._+-]+|@")
+_LONGEST = 200
+_MOST_WORDS = 3
+
+
+class EmailPiece(NamedTuple):
+    # Its value is the address so far.
+    span: Span
+    # Every word so far, or "" once the address is whole.
+    said: str
+    # Plain words, such as a name, are left to the model until more shows that they were an address.
+    is_certain: bool
+
+
+def email_piece(text: str, asked: str, dictation: Dictation | None) -> EmailPiece | None:
+    """Where `text` begins an address that it doesn't finish, or carries on the one in `dictation`."""
+    so_far = dictation.digits if dictation and dictation.kind == Kind.EMAIL else ""
+    folded = fold(text)
+    if len(text) + len(so_far) > _LONGEST:
+        return None
+    introduced = _INTRODUCED.search(folded)
+    if not (introduced or so_far or _ASKED.search(fold(asked[-_LONGEST:]))):
+        return None
+    opening = introduced or _OPENING.match(folded)
+    start = opening.end() if opening else 0
+    words = _CLOSING.sub("", folded[start:], count=1)
+    if find_emails(folded, "") and (introduced or not so_far or not _starts_midway(words)):
+        return None
+    said = words if introduced else f"{so_far} {words}".strip()
+    if whole := find_emails(said, "email"):
+        end = start + whole[0].end - (len(said) - len(words))
+        return EmailPiece(Span(Kind.EMAIL, start, end, whole[0].value), "", True) if end > start else None
+    if not _may_be_part(words):
+        return None
+    span = Span(Kind.EMAIL, start, start + len(words), spelled(_AT.sub(" @ ", said)))
+    pieces = pieces_of(_AT.sub(" @ ", words))
+    is_certain = bool(dictation and dictation.token) or (len(pieces) > 1 and any(map(is_spelling, pieces)))
+    return EmailPiece(span, said, is_certain or not words.isascii())
+
+
+def _starts_midway(words: str) -> bool:
+    """Unlike a whole address said again, "ninety nine at example dot com" carries one on."""
+    return is_spelling(pieces_of(words)[0]) or words[0].isdigit()
+
+
+def _may_be_part(words: str) -> bool:
+    pieces = [piece for piece in pieces_of(_AT.sub(" @ ", words)) if piece != ","]
+    plain = [piece for piece in pieces if not is_spelling(piece)]
+    fitting = all(_IN_ADDRESS.fullmatch(spelled(piece) or piece) for piece in pieces)
+    return bool(pieces) and fitting and len(plain) <= _MOST_WORDS and COMMON_WORDS.isdisjoint(plain)

@@ -1,0 +1,73 @@
+"""The start of a dictated number that nothing clearly introduces.
+
+Digits said one by one, out of the blue, are hidden at once. Others are left to the model, but remembered: if
+the next turn is more digits and the agent has only said "go on", they were the first piece after all.
+"""
+
+import re
+
+from earguard.core.pii import shapes
+from earguard.core.pii.cues import OTHER, Context
+from earguard.core.pii.dictation import Dictation, is_back_channel, words_around
+from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.ordinary import without_ordinary
+from earguard.core.pii.series import is_series
+from earguard.core.text.folding import fold
+from earguard.core.text.numbers import NumberRun, read_folded
+
+_GUESSED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV)
+_MOBILE_PREFIX = re.compile(r"1[3-9][0-9]")
+_CARD_GROUP, _TELLING, _LONGEST_OPENING = 4, 6, 8
+
+
+def guessed_piece(text: str, asked: str, guess: Dictation | None) -> Span | None:
+    """A turn of nothing but digits that is, or carries on, the start of a value."""
+    folded = without_ordinary(fold(text))
+    runs = read_folded(folded)
+    if len(runs) != 1 or words_around(runs, folded) or (guess and guess.kind == OTHER):
+        return None
+    run = runs[0]
+    if guess and len(run.digits) <= _LONGEST_OPENING:
+        value = guess.digits + run.digits
+        kind = guess.kind or _likeliest_kind(value)
+        enough = len(value) >= (_TELLING if guess.digits else _CARD_GROUP) or shapes.is_whole(kind, value)
+        if enough and (guess.digits or kind != Kind.CARD or shapes.starts_like_card(value)):
+            return Span(kind, run.start, run.end, value)
+    if _sounds_like_an_opening(run) and is_back_channel(asked):
+        return Span(_likeliest_kind(run.digits), run.start, run.end, run.digits)
+    return None
+
+
+def _sounds_like_an_opening(run: NumberRun) -> bool:
+    if len(run.digits) > _LONGEST_OPENING or is_series(run):
+        return False
+    if shapes.is_dictated(run):
+        return len(run.digits) >= _CARD_GROUP or _MOBILE_PREFIX.fullmatch(run.digits) is not None
+    return [len(part[2]) for part in run.parts] == [4, 4] and shapes.starts_like_card(run.digits)
+
+
+def _likeliest_kind(digits: str) -> str:
+    return Kind.CARD if len(digits) % _CARD_GROUP == 0 and shapes.starts_like_card(digits) else Kind.PHONE
+
+
+def next_guess(text: str, asked: str, guess: Dictation | None) -> Dictation | None:
+    """What to remember of a turn in which nothing was hidden."""
+    context = Context(without_ordinary(fold(text)), asked, NO_CUSTOM)
+    runs = read_folded(context.text)
+    if not runs or words_around([], context.text[runs[-1].end :]):
+        # "Let me find my card."
+        named = next((cue for cue in context.before(len(text)) if cue.firm and cue.distance <= 1), None)
+        return _guess(named.kind, "") if named and named.kind in _GUESSED_KINDS else None
+    run = runs[-1]
+    is_bare = not words_around(runs, context.text)
+    if guess and is_bare:
+        return _guess(guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits)
+    cue = next((cue for cue in [*context.before(run.start), *context.asked] if cue.distance <= 2), None)
+    if cue:
+        # More of an order number mustn't be taken for the start of a phone's.
+        return _guess(cue.kind, run.digits) if cue.kind in _GUESSED_KINDS else _guess(OTHER, "")
+    return _guess("", run.digits) if is_bare and len(run.digits) >= 3 else None
+
+
+def _guess(kind: str, digits: str) -> Dictation:
+    return Dictation("", str(kind), digits, is_guess=True)
