@@ -31,12 +31,12 @@ BATCH = settings(
 
 def explore(steps):
     """Run seeded batches until `step` has been called that often, and count what happened."""
-    seen = Counter()
-    for number in itertools.count():
+    seen, seeds = Counter(), itertools.count()
+    while seen["step"] < steps:
+        number = next(seeds)
         run_state_machine_as_test(seed(number)(lambda: machine.Calls(seen)), settings=BATCH)
         print(f"seed {number}: {dict(seen)}", flush=True)  # With -s, the progress of a long run.
-        if seen["step"] >= steps:
-            return seen
+    return seen
 
 
 def test_the_promises_hold_after_every_step():

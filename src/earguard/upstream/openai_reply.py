@@ -1,6 +1,5 @@
 """Reads a chat completion, streamed or whole, into deltas. Does no I/O."""
 
-import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,11 +9,8 @@ import msgspec
 from earguard.core.envelope import ToolCall
 from earguard.core.private import Private
 from earguard.upstream import Delta, UpstreamError
+from earguard.upstream.server import MAX_REPLY_BYTES, plain_code
 from earguard.upstream.sse import Event, EventReader
-
-MAX_REPLY_BYTES = 32 << 20
-
-_CODE = re.compile(r"[a-z_]{1,40}|\d{3}")
 
 
 class _Function(Private, frozen=True):
@@ -35,10 +31,9 @@ class _ContentPart(Private, frozen=True):
 
 
 class _Message(Private, frozen=True):
-    """Reasoning has no field here, so it is never read."""
-
     content: str | list[_ContentPart] | None = None
     refusal: str | None = None
+    reasoning_content: object = None
     tool_calls: list[_CallPart] | None = None
     function_call: _Function | None = None
 
@@ -74,6 +69,8 @@ class ReplyReader:
 
     def __init__(self, *, streamed: bool) -> None:
         self.done = False
+        # Never part of a delta, so it can't be spoken.
+        self.reasoning: list[str] = []
         self._events = EventReader() if streamed else None
         self._body = bytearray()
         self._size = 0
@@ -139,6 +136,8 @@ class ReplyReader:
         return self._read_message(message) if message else ""
 
     def _read_message(self, message: _Message) -> str:
+        if isinstance(message.reasoning_content, str):
+            self.reasoning.append(message.reasoning_content)
         if message.tool_calls:
             for part in message.tool_calls:
                 self._add_to_call(part)
@@ -173,6 +172,4 @@ def error_code(body: bytes) -> str:
 
 
 def _error_code(error: str | dict[str, object] | None) -> str:
-    # An error's message often quotes the prompt or the key, so only a plain code is repeated.
-    code = (error.get("code") or error.get("type")) if isinstance(error, dict) else None
-    return f" ({code})" if code and _CODE.fullmatch(str(code)) else ""
+    return plain_code(error.get("code") or error.get("type")) if isinstance(error, dict) else ""

@@ -1,0 +1,104 @@
+"""Servers that are only nearly OpenAI-compatible, and choosing an upstream on the command line."""
+
+import logging
+
+import pytest
+import typer
+
+from earguard import Guard, OpenAIUpstream
+from earguard.cli.upstreams import chosen_upstream
+from earguard.core.envelope import ToolCall
+from earguard.upstream import quirks
+
+from support.clinic import TOOLS, clinic_policy
+from support.coze_server import BOT_ID, CozeServer
+from support.dify_server import KEY, DifyServer
+from support.model_server import DEFAULT_REPLY, ModelServer, call
+
+THOUGHT = "I had better look that up"
+
+
+@pytest.fixture
+async def model():
+    async with ModelServer() as server:
+        yield server
+
+
+def reasoning_in(request):
+    return [m.get("reasoning_content") for m in request["messages"] if m["role"] == "assistant"]
+
+
+@pytest.mark.parametrize(("chosen", "sent"), [(["replay-reasoning"], ["", THOUGHT]), ([], [None, None])])
+async def test_reasoning_goes_back_with_its_call_and_nowhere_else(model, caplog, chosen, sent):
+    caplog.set_level(logging.DEBUG)
+    thinking = [{"reasoning_content": THOUGHT[:9]}, {"reasoning_content": THOUGHT[9:]}]
+    model.reply("Hello.", [*thinking, call("search", query="hours")], [*thinking, "At nine."])
+    async with Guard(clinic_policy(), OpenAIUpstream(model.url, "any", quirks=chosen)) as guard:
+        session = guard.session("call-1", tools=TOOLS)
+        await session.hear("Hi")
+        asked = await session.hear("When do you open?")
+        answered = await session.tool_results({asked.calls[0].id: "9:00"})
+    assert (asked.speech, answered.speech) == ("", "At nine.")
+    assert reasoning_in(model.requests[-1]) == sent
+    assert THOUGHT[9:] not in caplog.text
+
+
+def test_reasoning_is_bounded_and_stays_in_its_session(monkeypatch):
+    monkeypatch.setattr(quirks, "MAX_REASONING_CHARS", 8)
+    reasoning = quirks.Reasoning()
+    for session_id in ("old", "a", "b", ""):
+        reasoning.keep(session_id, [ToolCall("c", "search", "{}")], f"{session_id:.<4}")
+    history = [{"role": "assistant", "tool_calls": [{"id": "c"}]}]
+    kept = [reasoning.replayed(name, history)[0]["reasoning_content"] for name in ("old", "a", "b", "c", "")]
+    assert kept == ["", "a...", "b...", "", ""]
+
+
+async def test_one_system_message_and_alternating_roles(model):
+    async with Guard(upstream=OpenAIUpstream(model.url, "any", quirks=["one-system-message"])) as guard:
+        session = guard.session("call-1")
+        await session.notify("Greet the caller.")
+        await session.hear("I like <application> tags", documents=[{"id": "faq", "text": "Open at nine."}])
+    messages = model.requests[-1]["messages"]
+    assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
+    assert messages[1]["content"] == "<application>Greet the caller.</application>"
+    assert messages[3]["content"].endswith("</doc>\n\nI like &lt;application> tags")
+
+
+async def test_the_environment_adds_and_removes_fields(model, monkeypatch):
+    monkeypatch.setenv("EARGUARD_UPSTREAM_BODY", '{"thinking": {"type": "disabled"}, "stream_options": null}')
+    monkeypatch.setenv("EARGUARD_UPSTREAM_QUIRKS", "one-system-message, replay-reasoning")
+    async with Guard(upstream=chosen_upstream(model.url, "any")) as guard:
+        assert (await guard.session("call-1").notify("Greet the caller.")).speech == DEFAULT_REPLY
+    (body,) = model.requests
+    assert (body["thinking"], body["messages"][1]["role"]) == ({"type": "disabled"}, "user")
+    assert "stream_options" not in body
+
+
+@pytest.mark.parametrize(
+    ("kind", "server", "bot"), [("dify", DifyServer, None), ("coze", CozeServer, BOT_ID)]
+)
+async def test_the_url_chooses_dify_or_coze(kind, server, bot, monkeypatch):
+    monkeypatch.setenv("EARGUARD_UPSTREAM_KEY", KEY)
+    async with server() as agent, Guard(upstream=chosen_upstream(f"{kind}+{agent.url}", bot)) as guard:
+        assert (await guard.session("call-1").hear("Hello")).speech == DEFAULT_REPLY
+
+
+@pytest.mark.parametrize(
+    ("url", "model_name", "variables", "complaint"),
+    [
+        ("dify+http://127.0.0.1/v1", None, {}, "EARGUARD_UPSTREAM_KEY"),
+        ("dify+http://127.0.0.1/v1", "m", {"KEY": "k"}, "no --model"),
+        ("dify+127.0.0.1", None, {"KEY": "k"}, "http or https"),
+        ("coze+http://127.0.0.1", None, {"KEY": "k"}, "bot's id"),
+        ("coze+http://127.0.0.1", "1", {"KEY": "k", "BODY": '{"a": 1}'}, "don't apply"),
+        ("http://127.0.0.1/v1", None, {"BODY": "[]"}, "JSON object"),
+        ("http://127.0.0.1/v1", None, {"BODY": '{"messages": []}'}, "'messages'"),
+        ("http://127.0.0.1/v1", None, {"QUIRKS": "think"}, "'think'"),
+    ],
+)
+def test_a_wrong_choice_names_its_cause(url, model_name, variables, complaint, monkeypatch, capsys):
+    for name in ("KEY", "BODY", "QUIRKS"):
+        monkeypatch.setenv(f"EARGUARD_UPSTREAM_{name}", variables.get(name, ""))
+    with pytest.raises(typer.Exit):
+        chosen_upstream(url, model_name)
+    assert complaint in " ".join(capsys.readouterr().err.split())
