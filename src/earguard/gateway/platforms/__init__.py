@@ -18,7 +18,7 @@ def recognise(http: web.Request, raw: bytes, body: ChatBody) -> Dialect:
     return (
         trtc.recognise(http.headers, body, has_callbacks=http.app[TRTC_CALLBACKS])
         or vapi.recognise(raw)
-        or elevenlabs.recognise(raw)
+        or elevenlabs.recognise(http.headers, raw)
         or agora.recognise(raw)
         or _PLAIN
     )

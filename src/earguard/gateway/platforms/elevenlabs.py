@@ -1,6 +1,6 @@
 """ElevenLabs Agents, which sends no id of its own, and says some of its tools' arguments aloud."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from earguard.core.private import Private
@@ -23,13 +23,15 @@ class _Body(Private, frozen=True):
     elevenlabs_extra_body: dict[str, Any] | None = None
 
 
-def recognise(raw: bytes) -> Dialect | None:
+def recognise(headers: Mapping[str, str], raw: bytes) -> Dialect | None:
     if _EXTRA_BODY.encode() not in raw:
         return None
     if (extra := vendor_view(raw, _Body, "ElevenLabs").elevenlabs_extra_body) is None:
         return None
     ids = (checked_id(extra.get(key), f"{_EXTRA_BODY}.{key}") for key in _SESSION_KEYS)
-    return Dialect(session_id=next(filter(None, ids), ""), vendor_fields=(_EXTRA_BODY,))
+    # The caller's own device writes the extra body, so it must not outrank the agent's header.
+    session_id = checked_id(headers.get("X-Session-Id"), "X-Session-Id") or next(filter(None, ids), "")
+    return Dialect(session_id=session_id, vendor_fields=(_EXTRA_BODY,))
 
 
 def spoken_arguments(tools: Iterable[str]) -> dict[str, tuple[str, ...]]:
