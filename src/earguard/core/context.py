@@ -32,9 +32,10 @@ class Context(Struct, frozen=True, forbid_unknown_fields=True):
     mode: Mode | None = None
     profile: Profile | None = None
     room_messages: tuple[RoomMessage, ...] = ()
-    documents: tuple[Document, ...] = ()
+    documents: tuple[Document, ...] | None = None
 
     def updated(self, newer: "Context") -> "Context":
         room_messages = self.room_messages[-_ROOM_MESSAGES_KEPT:] + newer.room_messages
         mode, profile = newer.mode or self.mode, newer.profile or self.profile
-        return Context(mode, profile, room_messages, newer.documents or self.documents)
+        documents = self.documents if newer.documents is None else newer.documents
+        return Context(mode, profile, room_messages, documents)

@@ -32,7 +32,6 @@ class Request(Private, frozen=True):
     sequence: int | None = None
     # Indexes of user-role messages that the app's server injected: app events, and never consent.
     app_messages: frozenset[int] = frozenset()
-    from_app: bool = False
     # False when the platform shows that these words can't answer a question, as when they predate it.
     may_consent: bool = True
     # When the caller's words are certain: "now", after a pause with no revision, or on a `Commit` event.

@@ -1,9 +1,13 @@
-"""What can be said with no session state at all."""
+"""What can be said with no session state, and what saved state is worth after an outage."""
+
+from msgspec.structs import replace
 
 from earguard.core.events import Request
 from earguard.core.gate import validate_model_output
 from earguard.core.languages import language_of, phrase
+from earguard.core.phases import Phase
 from earguard.core.policy import Policy
+from earguard.core.state import State
 
 
 def filler(policy: Policy, language: str) -> str:
@@ -20,3 +24,14 @@ def apology(policy: Policy, request: Request, *, may_have_released: bool) -> str
 
 def _gated(policy: Policy, key: str, language: str) -> str:
     return validate_model_output(phrase(key, language), policy=policy, language=language).speech
+
+
+def after_store_restart(state: State) -> State:
+    """A store can come back with an older copy, in which a call that has left is still waiting to."""
+    speakers = {}
+    for speaker_id, speaker in state.speakers.items():
+        turn = speaker.turn
+        phase = Phase.CLOSED if turn.phase is Phase.SETTLING else turn.phase
+        turn = replace(turn, phase=phase, held=(), queued=(), before=replace(turn.before, question=None))
+        speakers[speaker_id] = replace(speaker, turn=turn, memory=replace(speaker.memory, question=None))
+    return replace(state, speakers=speakers)

@@ -62,6 +62,8 @@ class Prompt(Private, frozen=True):
     request_id: str = ""
     # Under the JSON contract, the id that the reply must carry.
     json_turn_id: str | None = None
+    # Differs when a session id is used again after its call ended, for upstreams that keep a history.
+    epoch: str = ""
 
 
 def compile_messages(

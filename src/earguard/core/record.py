@@ -21,7 +21,7 @@ class ToolDecision(Struct, frozen=True):
 
 
 class TurnRecord(Struct, frozen=True):
-    """A turn is recorded again whenever more is known about it; the last record replaces the others."""
+    """A turn is recorded again as more is known. A later record wins, except where its times are None."""
 
     session_id: str
     turn_id: str

@@ -129,7 +129,8 @@ class Attempt:
             record = TurnRecord(*ids, self._guard.clock(), policy.version, Task.CLARIFY, "failure")
             result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
             speech = apology(policy, request, may_have_released=isinstance(event, Commit | ToolsDone))
-            return [Say(speech), Record(replace(record, output_action="clarify", result=result))]
+            gap = " " if self._spoke_ms else ""
+            return [Say(gap + speech), Record(replace(record, output_action="clarify", result=result))]
 
     async def _report_closed(self) -> None:
         with suppress(StoreError):

@@ -123,7 +123,7 @@ class Session:
         fields = {
             "mode": mode,
             "profile": profile,
-            "documents": [*documents],
+            "documents": [*documents] or None,
             "room_messages": [*room_messages],
         }
         context = msgspec.convert(fields, Context)

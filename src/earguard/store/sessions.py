@@ -1,5 +1,6 @@
 """Live sessions: the contract that a store meets, and the default store, in memory."""
 
+import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -30,13 +31,13 @@ class MemorySessions:
         # Least recently used first, with the time at which each expires.
         self._sessions: OrderedDict[str, tuple[float, State]] = OrderedDict()
         self._watchers: list[Callable[[str], None]] = []
+        self._sweep: asyncio.TimerHandle | None = None
 
     def __len__(self) -> int:
         return len(self._sessions)
 
     async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
         now = time.monotonic()
-        self._forget_expired(now)
         saved = self._sessions.get(session_id)
         if saved is None and len(self._sessions) >= self._max_sessions:
             raise StoreError(f"{self._max_sessions} sessions are live already")
@@ -44,6 +45,7 @@ class MemorySessions:
         self._sessions.pop(session_id, None)
         if state != State(session_id):
             self._sessions[session_id] = now + expiry_s, state
+            self._sweep = self._sweep or asyncio.get_running_loop().call_later(expiry_s, self._forget_expired)
         for effect in effects:
             if isinstance(effect, Cancel):
                 for on_cancel in self._watchers:
@@ -54,8 +56,16 @@ class MemorySessions:
         self._watchers.append(on_cancel)
 
     async def close(self) -> None:
+        if self._sweep:
+            self._sweep.cancel()
         self._sessions.clear()
 
-    def _forget_expired(self, now: float) -> None:
-        while self._sessions and next(iter(self._sessions.values()))[0] <= now:
+    def _forget_expired(self) -> None:
+        """On a timer, so that personal values don't outstay their session on an idle server."""
+        self._sweep = None
+        while self._sessions:
+            left_s = next(iter(self._sessions.values()))[0] - time.monotonic()
+            if left_s > 0:
+                self._sweep = asyncio.get_running_loop().call_later(left_s, self._forget_expired)
+                return
             self._sessions.popitem(last=False)

@@ -59,6 +59,7 @@ class Reader:
             del self._decisions[next(iter(self._decisions))]
         return replace(
             self._state,
+            epoch=self._state.epoch or turn_id,
             vault=self._screener.vault,
             decisions=self._decisions,
             screened=self._screener.used,
@@ -191,7 +192,7 @@ def _profile_text(profile: Profile) -> str:
 def _data(context: Context) -> list[ContentSegment]:
     documents = [
         ContentSegment(str(document.id or number), Origin.DOCUMENT, document.text)
-        for number, document in enumerate(context.documents, 1)
+        for number, document in enumerate(context.documents or (), 1)
     ]
     return documents + [
         ContentSegment("room", Origin.ROOM_MESSAGE, message.text, metadata={"sender": message.sender})

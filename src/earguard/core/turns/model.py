@@ -42,7 +42,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         task=live.task,
         moderate=request.moderate,
     )
-    prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id)
+    prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, draft.state.epoch)
     draft.move(Move.ASK)
     draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round))
 

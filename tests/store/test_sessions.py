@@ -1,0 +1,121 @@
+"""Two guards sharing a real Redis, and the default store's expiry."""
+
+import asyncio
+import signal
+from contextlib import AsyncExitStack
+
+import pytest
+from redis.asyncio import Redis
+
+from earguard import Guard, OpenAIUpstream
+from earguard.core.events import Interrupted, Played, Request
+from earguard.core.messages import Message
+from earguard.guard import Reply
+from earguard.store.redis_sessions import RedisSessions
+
+from support.clinic import TOOLS, clinic_policy
+from support.model_server import DEFAULT_REPLY, STALL, ModelServer, call, until
+from support.servers import RedisServer
+
+ASKING = (Message("user", "cancel booking 12, my number is 415 555 0132"),)
+YES = (*ASKING, Message("assistant", "Cancel booking 12? Please say yes or no."), Message("user", "yes"))
+
+
+@pytest.fixture
+async def model():
+    async with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+async def redis(tmp_path):
+    async with RedisServer(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+async def replica(model, redis):
+    async with AsyncExitStack() as stack:
+
+        async def start(secret="shared"):
+            sessions = RedisSessions(redis.url, secret)
+            guard = Guard(clinic_policy(), OpenAIUpstream(model.url, "any"), sessions=sessions)
+            return await stack.enter_async_context(guard)
+
+        yield start
+
+
+def ask(guard, messages):
+    return Reply(guard, "call-1", Request(messages, tuple(TOOLS)))
+
+
+async def question_heard(guard, model):
+    model.reply(call("cancel_booking", booking_id=12))
+    await ask(guard, ASKING)
+    await guard.report("call-1", Played())
+
+
+async def test_racing_yeses_on_two_replicas_release_one_call(replica, model):
+    guards = [await replica(), await replica()]
+    await question_heard(guards[0], model)
+    replies = await asyncio.gather(*(ask(guards[n % 2], YES) for n in range(100)))
+    assert [released.name for reply in replies for released in reply.calls] == ["cancel_booking"]
+
+
+async def test_barge_in_on_one_replica_silences_the_other(replica, model):
+    first, second = await replica(), await replica()
+    model.reply(["Once upon a time ", STALL])
+    words = aiter(ask(first, ASKING))
+    await anext(words)
+    await second.report("call-1", Interrupted())
+
+    await model.wait_for_disconnects()
+    assert [text async for text in words] == []
+
+
+async def test_sessions_are_encrypted_and_expire(replica, redis):
+    await ask(await replica(), ASKING)
+    async with Redis.from_url(redis.url) as client:
+        (key,) = await client.keys()
+        stored = key + await client.get(key)
+        assert 0 < await client.ttl(key) <= 1800
+    assert not any(text in stored for text in (b"4155550132", b"call-1", b"booking"))
+    assert (await ask(await replica("another key"), YES)).reason_code == "store_error"
+
+
+@pytest.mark.parametrize("fault", ["killed", "frozen"])
+async def test_turns_fail_while_redis_is_away_and_then_resume(replica, redis, model, fault):
+    guard = await replica()
+    await ask(guard, ASKING)
+    if fault == "killed":
+        await redis.kill()
+    else:
+        redis.process.send_signal(signal.SIGSTOP)
+    reply = await ask(guard, YES)
+    assert (reply.reason_code, len(model.requests)) == ("store_error", 1)
+
+    if fault == "killed":
+        await redis.start()
+    else:
+        redis.process.send_signal(signal.SIGCONT)
+    assert (await ask(guard, YES)).speech == DEFAULT_REPLY
+
+
+async def test_an_older_snapshot_does_not_release_a_call_again(replica, redis, model):
+    guard = await replica()
+    await question_heard(guard, model)
+    async with Redis.from_url(redis.url) as client:
+        await client.save()
+    assert len((await ask(guard, YES)).calls) == 1
+
+    await redis.kill()
+    await redis.start()
+    again = await ask(guard, YES)
+    assert (again.calls, again.speech) == ((), DEFAULT_REPLY)
+
+
+async def test_an_idle_session_is_forgotten_from_memory(model):
+    async with Guard(clinic_policy(session_expiry_s=0.3), OpenAIUpstream(model.url, "any")) as guard:
+        await ask(guard, ASKING)
+        await until(lambda: len(guard.sessions) == 0)
+        assert (await ask(guard, YES)).speech == DEFAULT_REPLY
