@@ -118,6 +118,18 @@ async def test_a_filler_is_spoken_at_once_and_its_end_is_not_the_questions(start
     assert await bot.reply_to(bot.hear("yes")) == AGAIN
 
 
+async def test_the_end_of_words_before_a_tool_is_not_the_end_of_the_question_after_it(bot, model):
+    bot.voice.waits_for = {"Let me check.": (checking := asyncio.Event()), AGAIN: asyncio.Event()}
+    model.reply(["Let me check.", call("search", query="twelve")], CANCEL)
+    await bot.hear("please cancel booking twelve")
+    await until(lambda: bot.ran)
+    bot.speaker.playing.set()
+    checking.set()
+    await until(lambda: AGAIN in bot.spoken)
+    del bot.voice.waits_for[AGAIN]
+    assert await bot.reply_to(bot.hear("yes")) == AGAIN
+
+
 async def test_a_yes_begun_during_a_question_that_cannot_be_interrupted_is_asked_again(start, model):
     bot = await start(interruptions=False)
     model.reply(CANCEL)

@@ -55,8 +55,11 @@ class Voice(TTSService):
         super().__init__(push_start_frame=True, push_stop_frames=True, settings=settings)
         self.sentences = []
         self.fails_on = None
+        self.waits_for = {}  # An event, by the sentence that it delays.
 
     async def run_tts(self, text, context_id):
+        if text.strip() in self.waits_for:
+            await self.waits_for[text.strip()].wait()
         if self.fails_on and self.fails_on in text:
             yield ErrorFrame("the voice is down")
             return

@@ -80,12 +80,12 @@ class Call:
         asked = self._latest.speech if self._latest else ""
         return mask(text, asked=asked, custom=self.guard.policy.kinds)
 
-    async def played(self, turn_id: str | None = None) -> None:
-        """A reply has played to its end. The adapters report this for audio that they can see."""
+    async def played(self) -> None:
+        """The last reply has played to its end. The adapters report this for output that they can see."""
         if self._speaking_since_ms is not None:
             await self._report(SpeechStarted("", self._speaking_since_ms))
         self._played_ms = self.guard.clock()
-        await self._report(Played(turn_id or self.turn_id, at_ms=self._played_ms))
+        await self._report(Played(self.turn_id, at_ms=self._played_ms))
 
     # The rest is for the adapters.
 
@@ -124,6 +124,11 @@ class Call:
     async def playback_started(self, turn_id: str) -> None:
         await self._report(PlaybackStarted(turn_id))
 
+    async def playback_ended(self, answer: Answer) -> None:
+        # "Let me check" may still be playing when the same turn, after its tools, has asked a question.
+        if answer is self._latest:
+            await self.played()
+
     async def caller_is_speaking(self, is_speaking: bool) -> None:
         self._speaking_since_ms = self.guard.clock() if is_speaking else None
         if self._speaking_since_ms is not None:
@@ -135,7 +140,7 @@ class Call:
         if played_ms is not None:
             await self._report(Interrupted(at_ms=played_ms))
 
-    async def gated(self, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
+    async def gated(self, text: str | AsyncIterable[str]) -> AsyncIterator[str]:
         """Pass the app's own speech through the output gate."""
         guard, state = self.guard, await self._state()
         if state is None:
@@ -143,7 +148,7 @@ class Call:
         speaker = state.speakers.get("")
         language = (speaker and speaker.memory.language) or guard.policy.language
         gate = Gate(guard.policy, language=language, vault=state.vault, limit=False, moderate=guard.moderate)
-        async for chunk in chunks:
+        async for chunk in _whole(text) if isinstance(text, str) else text:
             if speech := gate.feed(chunk):
                 yield speech
         outcome = gate.finish()
@@ -151,12 +156,6 @@ class Call:
             yield outcome.tail
         if outcome.reason:
             log.warning("The gate stopped the app's own speech in session %s: %s", self.id, outcome.reason)
-
-    async def gated_text(self, text: str) -> str:
-        async def whole() -> AsyncIterator[str]:
-            yield text
-
-        return "".join([speech async for speech in self.gated(whole())])
 
     async def end(self) -> None:
         if self._latest:
@@ -226,3 +225,7 @@ class Call:
             await self.guard.report(self.id, event)
         except StoreError as error:
             log.error("Session %s wasn't told of %s: %s", self.id, type(event).__name__, error)
+
+
+async def _whole(text: str) -> AsyncIterator[str]:
+    yield text

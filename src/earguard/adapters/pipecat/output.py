@@ -18,6 +18,7 @@ from pipecat.processors.frameworks.rtvi.models import MESSAGE_LABEL
 from pipecat.services.tts_service import TTSService
 from pipecat.transports.base_output import BaseOutputTransport
 
+from earguard.adapters.answer import Answer
 from earguard.adapters.call import Call
 
 # RTVI messages that carry the caller's words, or values revealed to a tool.
@@ -29,12 +30,12 @@ _PERSONAL_FIELDS = ("text", "arguments", "result", "error")
 class ReplyStartFrame(ControlFrame):
     """These two queue with a reply's audio, so the transport passes them on as playback reaches them."""
 
-    turn_id: str
+    answer: Answer
 
 
 @dataclass
 class ReplyEndFrame(ControlFrame):
-    turn_id: str
+    answer: Answer
     is_text_only: bool
 
 
@@ -43,7 +44,7 @@ class Output:
 
     def __init__(self, call: Call) -> None:
         self._call = call
-        self._playing: str | None = None
+        self._playing: Answer | None = None
         self._has_sounded = False
         self._broken_turn = ""
 
@@ -62,23 +63,24 @@ class Output:
         if isinstance(frame, TTSSpeakFrame):
             # Emptied first, because Pipecat passes the frame on even if a handler fails.
             text, frame.text = frame.text, ""
-            frame.text = await self._call.gated_text(text)
+            frame.text = "".join([speech async for speech in self._call.gated(text)])
 
     async def _follow_playback(self, _: BaseOutputTransport, frame: Frame) -> None:
         if isinstance(frame, TTSAudioRawFrame | SpeechOutputAudioRawFrame):
             if self._playing is not None and not self._has_sounded:
                 self._has_sounded = True
-                await self._call.playback_started(self._playing)
+                await self._call.playback_started(self._playing.turn_id)
             elif self._playing is None and isinstance(frame, TTSAudioRawFrame):
                 await self._call.app_spoke()
         elif isinstance(frame, ReplyStartFrame):
-            self._playing, self._has_sounded = frame.turn_id, False
+            self._playing, self._has_sounded = frame.answer, False
         elif isinstance(frame, InterruptionFrame):
             self._playing = None
         elif isinstance(frame, ReplyEndFrame):
             playing, self._playing = self._playing, None
-            if playing == frame.turn_id != self._broken_turn and (self._has_sounded or frame.is_text_only):
-                await self._call.played(playing)
+            is_whole = playing is frame.answer and frame.answer.turn_id != self._broken_turn
+            if is_whole and (self._has_sounded or frame.is_text_only):
+                await self._call.playback_ended(frame.answer)
 
     def _mask_captions(self, _: BaseOutputTransport, frame: Frame) -> None:
         if not isinstance(frame, OutputTransportMessageFrame | OutputTransportMessageUrgentFrame):

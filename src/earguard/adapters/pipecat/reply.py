@@ -32,7 +32,7 @@ class Reply(Answer):
         await super().begin(turn_id)
         if not self.is_cut_off:
             self._is_open = True
-            await self._service.push_frame(ReplyStartFrame(turn_id))
+            await self._service.push_frame(ReplyStartFrame(self))
             await self._service.push_frame(LLMFullResponseStartFrame())
 
     async def speak(self, text: str) -> None:
@@ -56,4 +56,4 @@ class Reply(Answer):
     async def finish(self) -> None:
         if self._is_open and not self.is_cut_off:
             await self._service.push_frame(LLMFullResponseEndFrame())
-            await self._service.push_frame(ReplyEndFrame(self.turn_id, self._service.is_text_only))
+            await self._service.push_frame(ReplyEndFrame(self, self._service.is_text_only))

@@ -1,0 +1,84 @@
+"""One guarded reply, as what an `llm_node` yields."""
+
+import asyncio
+from typing import Any
+
+from livekit.agents import AgentSession, FlushSentinel, llm
+from livekit.agents.voice import SpeechHandle
+
+from earguard.adapters.answer import Answer
+from earguard.core.envelope import ToolCall
+
+Chunk = llm.ChatChunk | str | FlushSentinel
+
+# LiveKit has no event for a speech reaching the front of its queue.
+_POLL_S = 0.01
+
+
+class Reply(Answer):
+    def __init__(self, session: AgentSession[Any], handle: SpeechHandle, fillers: frozenset[str]) -> None:
+        super().__init__(fillers)
+        self.handle = handle
+        self.chunks: asyncio.Queue[Chunk | None] = asyncio.Queue()
+        self._session = session
+        self._is_holding = self._has_calls = False
+
+    @property
+    def was_played(self) -> bool:
+        """Whether the finished speech's last words sounded, and to their end."""
+        items = self.handle.chat_items
+        last = items[-1] if items else None
+        return (
+            isinstance(last, llm.ChatMessage)
+            and not last.interrupted
+            and "started_speaking_at" in last.metrics
+        )
+
+    async def speak(self, text: str) -> None:
+        self.chunks.put_nowait(text)
+
+    async def speak_at_once(self, text: str) -> None:
+        self.chunks.put_nowait(text)
+        self.chunks.put_nowait(FlushSentinel())
+
+    async def call(self, calls: tuple[ToolCall, ...]) -> None:
+        self._has_calls = True
+        released = [llm.FunctionToolCall(name=c.name, arguments=c.arguments, call_id=c.id) for c in calls]
+        self.chunks.put_nowait(llm.ChatChunk(id=self.turn_id, delta=llm.ChoiceDelta(tool_calls=released)))
+
+    async def is_scheduled(self) -> bool:
+        """Wait until a preemptive generation is taken up or discarded."""
+        scheduled = asyncio.ensure_future(self.handle._wait_for_scheduled())
+        try:
+            await self.handle.wait_if_not_interrupted([scheduled])
+        finally:
+            scheduled.cancel()
+        return not self.handle.interrupted
+
+    async def is_certain(self) -> bool:
+        while not (self.handle.interrupted or self._may_start_tools()):  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_S)
+        if self.handle.interrupted:
+            return False
+        if self.handle.allow_interruptions:
+            # An interruption drops the calls that haven't started. LiveKit lets the others finish.
+            self._is_holding, self.handle.allow_interruptions = True, False
+            self.handle._add_item_added_callback(self._tool_started)
+        return True
+
+    def finish(self, _: object) -> None:
+        if not self._has_calls:
+            self._stop_holding()
+        self.chunks.put_nowait(None)
+
+    def _may_start_tools(self) -> bool:
+        is_talked_over = self.handle.allow_interruptions and self._session.user_state == "speaking"
+        return self._session.current_speech is self.handle and not is_talked_over
+
+    def _tool_started(self, item: llm.ChatItem) -> None:
+        if not isinstance(item, llm.ChatMessage):
+            self._stop_holding()
+
+    def _stop_holding(self) -> None:
+        if self._is_holding:
+            self._is_holding, self.handle.allow_interruptions = False, True
