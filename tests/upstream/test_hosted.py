@@ -75,6 +75,13 @@ async def test_each_session_has_one_conversation_that_gets_only_new_masked_text(
     assert all(text in variables["earguard_rules"] for text in (RULES, "Harbour Clinic", "name: Mia"))
 
 
+async def test_a_reused_session_id_starts_a_new_conversation(agent, session):
+    await session.hear("Hello")
+    await session.end()
+    await session.hear("Good morning")
+    assert histories(agent) == [["Hello"], ["Good morning"]]
+
+
 async def test_no_conversation_is_continued_without_a_session(agent, guard):
     await ask(guard)
     assert (await ask(guard))[-1].usage == USAGE

@@ -1,13 +1,16 @@
 """Servers that are only nearly OpenAI-compatible, and choosing an upstream on the command line."""
 
+import json
 import logging
 
+import jsonschema
 import pytest
 import typer
 
 from earguard import Guard, OpenAIUpstream
 from earguard.cli.upstreams import chosen_upstream
 from earguard.core.envelope import ToolCall
+from earguard.core.prompt import Prompt
 from earguard.upstream import quirks
 
 from support.clinic import TOOLS, clinic_policy
@@ -47,9 +50,14 @@ def test_reasoning_is_bounded_and_stays_in_its_session(monkeypatch):
     monkeypatch.setattr(quirks, "MAX_REASONING_CHARS", 8)
     reasoning = quirks.Reasoning()
     for session_id in ("old", "a", "b", ""):
-        reasoning.keep(session_id, [ToolCall("c", "search", "{}")], f"{session_id:.<4}")
+        reasoning.keep(
+            Prompt([], session_id=session_id), [ToolCall("c", "search", "{}")], f"{session_id:.<4}"
+        )
     history = [{"role": "assistant", "tool_calls": [{"id": "c"}]}]
-    kept = [reasoning.replayed(name, history)[0]["reasoning_content"] for name in ("old", "a", "b", "c", "")]
+    kept = [
+        reasoning.replayed(Prompt([], session_id=name), history)[0]["reasoning_content"]
+        for name in ("old", "a", "b", "c", "")
+    ]
     assert kept == ["", "a...", "b...", "", ""]
 
 
@@ -62,6 +70,21 @@ async def test_one_system_message_and_alternating_roles(model):
     assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
     assert messages[1]["content"] == "<application>Greet the caller.</application>"
     assert messages[3]["content"].endswith("</doc>\n\nI like &lt;application> tags")
+
+
+async def test_the_schema_admits_only_this_turns_reply(model):
+    def reply(body):
+        turn_id = json.loads(body["messages"][-1]["content"])["turn_id"]
+        return {"turn_id": turn_id, "action": "speak", "speech": "Hello."}
+
+    model.reply(lambda body: json.dumps(reply(body)))
+    upstream = OpenAIUpstream(model.url, "any", quirks=["json-schema"])
+    async with Guard(clinic_policy({"contract": "json"}), upstream) as guard:
+        assert (await guard.session("call-1").hear("Hi")).speech == "Hello."
+    (body,) = model.requests
+    validator = jsonschema.Draft202012Validator(body["response_format"]["json_schema"]["schema"])
+    assert validator.is_valid(reply(body))
+    assert not validator.is_valid({**reply(body), "turn_id": "other"})
 
 
 async def test_the_environment_adds_and_removes_fields(model, monkeypatch):

@@ -10,10 +10,12 @@ from earguard.core.prompt import ChatMessage, Prompt
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.openai_reply import ReplyReader, error_code
 from earguard.upstream.quirks import (
+    JSON_SCHEMA,
     ONE_SYSTEM_MESSAGE,
     QUIRKS,
     REPLAY_REASONING,
     Reasoning,
+    reply_schema,
     with_one_system_message,
 )
 from earguard.upstream.server import Server, connection_errors, is_streamed, let_body_end, raise_for_status
@@ -61,7 +63,8 @@ class OpenAIUpstream:
         if taken := [name for name in _OWN_FIELDS if name in self._extra_body]:
             raise ValueError(f"the upstream's extra body can't set {taken[0]!r}, which earguard writes")
         if unknown := [quirk for quirk in quirks if quirk not in QUIRKS]:
-            raise ValueError(f"{unknown[0]!r} is not an upstream quirk; they are {' and '.join(QUIRKS)}")
+            raise ValueError(f"{unknown[0]!r} is not an upstream quirk; they are {', '.join(QUIRKS)}")
+        self._takes_schema = JSON_SCHEMA in quirks
         self._one_system_message = ONE_SYSTEM_MESSAGE in quirks
         self._reasoning = Reasoning() if REPLAY_REASONING in quirks else None
 
@@ -76,7 +79,7 @@ class OpenAIUpstream:
                 last = reader.finish()
                 await let_body_end(response)
         if self._reasoning:
-            self._reasoning.keep(prompt.session_id, last.calls, "".join(reader.reasoning))
+            self._reasoning.keep(prompt, last.calls, "".join(reader.reasoning))
         yield last
 
     async def post(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
@@ -106,6 +109,8 @@ class OpenAIUpstream:
         body.update(messages=self._messages(prompt), stream=True, stream_options={"include_usage": True})
         if prompt.tools:
             body.update(_tool_options(prompt), tools=prompt.tools)
+        elif prompt.json_turn_id and self._takes_schema:
+            body["response_format"] = reply_schema(prompt.json_turn_id)
         elif prompt.json_turn_id:
             body["response_format"] = {"type": "json_object"}
         for name, value in self._extra_body.items():
@@ -117,7 +122,7 @@ class OpenAIUpstream:
 
     def _messages(self, prompt: Prompt) -> list[ChatMessage]:
         messages = with_one_system_message(prompt.messages) if self._one_system_message else prompt.messages
-        return self._reasoning.replayed(prompt.session_id, messages) if self._reasoning else messages
+        return self._reasoning.replayed(prompt, messages) if self._reasoning else messages
 
 
 class _Model(msgspec.Struct):

@@ -33,12 +33,13 @@ class Conversations:
         self, most: int = 10_000, idle_s: float = 1800, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._most, self._idle_s, self._clock = most, idle_s, clock
-        self._by_session: OrderedDict[str, Conversation] = OrderedDict()
+        self._by_session: OrderedDict[tuple[str, str], Conversation] = OrderedDict()
 
     def of(self, prompt: Prompt) -> Conversation:
         if not prompt.session_id or prompt.task is not Task.DIALOGUE:
             return Conversation(kept=False)
-        now, known, session = self._clock(), self._by_session, prompt.session_id
+        # With the epoch, whoever next uses the id of a session that ended starts afresh.
+        now, known, session = self._clock(), self._by_session, (prompt.session_id, prompt.epoch)
         while known and now - next(iter(known.values())).used_at > self._idle_s:
             known.popitem(last=False)
         known[session] = conversation = known.pop(session, None) or Conversation(kept=True)
