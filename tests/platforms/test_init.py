@@ -108,7 +108,7 @@ async def test_a_draft_works_unedited(draft, dial, model):
         (TOOLS, "utf-16", "isn't UTF-8"),
         (TOOLS, "utf-16-le", "isn't UTF-8"),
         ("", "utf-8", "expected a JSON list"),
-        ([tool("a\nb")], "utf-8", "$[0].function.name"),
+        ([tool("a\nb")], "utf-8", "tool 1's name must"),
         ([], "utf-8", "no tools"),
         ([{"type": "web_search"}], "utf-8", "tool 1 has no name"),
         ([tool("a"), tool("a")], "utf-8", "two tools are named a"),

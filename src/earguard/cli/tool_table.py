@@ -1,17 +1,19 @@
 """Drafts a policy's tool table from OpenAI tool definitions."""
 
 import json
+import re
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 import yaml
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from earguard.gateway.platforms import elevenlabs, vapi
 
 _HANG_UP_AND_TRANSFER = (*vapi.BUILT_IN_TOOLS, *elevenlabs.BUILT_IN_TOOLS)
+_NAME = re.compile(r"[\w.:-]{1,128}")
 _DESTINATIONS = ("destination", "transfer_number")
 
 
@@ -24,7 +26,7 @@ class _Schema(Struct):
 
 
 class _Function(Struct):
-    name: Annotated[str, Meta(pattern=r"\A[\w.:-]{1,128}\Z")] | None = None
+    name: str | None = None
     parameters: _Schema | None = None
 
 
@@ -47,6 +49,8 @@ def draft_table(file: Path) -> str:
         name = function.name or (tool.type if tool.type in vapi.BUILT_IN_TOOLS else None)
         if name is None:
             raise ToolsError(f"{file}: tool {number} has no name; only function tools can be guarded")
+        if not _NAME.fullmatch(name):
+            raise ToolsError(f"{file}: tool {number}'s name must be at most 128 letters, digits or _ . : -")
         if name in entries:
             raise ToolsError(f"{file}: two tools are named {name}; remove or rename one")
         arguments = (function.parameters and function.parameters.properties) or {}

@@ -18,8 +18,9 @@ from earguard.gateway.platforms import recognise, translate
 from earguard.gateway.replies import TURN_ID_HEADER
 from earguard.guard import Guard
 from earguard.upstream import Delta, UpstreamError
-from earguard.upstream.openai import OpenAIUpstream, connection_errors, is_streamed
+from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.openai_reply import ReplyReader
+from earguard.upstream.server import connection_errors, is_streamed
 
 WARNING = (
     "OBSERVE MODE: NOTHING IS BLOCKED OR MASKED. Requests and replies pass unchanged, personal data "

@@ -61,8 +61,9 @@ def _is_agora(raw: bytes) -> bool:
     if b'"turn_id"' not in raw and b'"source"' not in raw:
         return False
     signs = vendor_view(raw, _Signs, "Agora")
-    return any(isinstance(part.turn_id, int) for part in (signs, *signs.messages)) or any(
-        isinstance(message.metadata, dict) and message.metadata.get("source") in _USER_SOURCES
+    return isinstance(signs.turn_id, int) or any(
+        isinstance(message.turn_id, int)
+        or (isinstance(message.metadata, dict) and message.metadata.get("source") in _USER_SOURCES)
         for message in signs.messages
     )
 

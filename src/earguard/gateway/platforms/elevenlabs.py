@@ -10,7 +10,7 @@ from earguard.gateway.platforms.dialect import Dialect, checked_id, vendor_view
 BUILT_IN_TOOLS = {
     "end_call": ("message",),
     "transfer_to_number": ("client_message", "agent_message"),
-    "transfer_to_agent": ("transfer_message",),
+    "transfer_to_agent": (),
 }
 # ElevenLabs can add this argument to any tool.
 SPOKEN_BEFORE_TOOL = "system__message_to_speak"
