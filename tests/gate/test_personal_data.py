@@ -1,6 +1,6 @@
 import pytest
 
-from earguard.core.pii import Vault
+from earguard.core.pii import Entry, Vault
 
 
 @pytest.mark.parametrize(
@@ -87,3 +87,12 @@ def test_an_endless_number_is_not_held_for_ever(new_gate):
     gate.feed("Here: " + "1 " * 1400)
     outcome = gate.finish()
     assert (outcome.speech, outcome.reason) == ("Here: ", "contract_violation")
+
+
+def test_a_phone_is_hidden_without_its_extension(say):
+    vault = Vault((Entry("[PHONE_1]", "PHONE", "4155550123x77", "caller"),))
+    assert say("Is it 555 0123?", vault=vault).speech == "Is it the number ending in 0123?"
+
+
+def test_an_unknown_public_token_is_not_spelled_out(say):
+    assert say("Call [PUBLIC_PHONE_4].").speech == "Call that number."

@@ -87,7 +87,9 @@ class Case(Private, frozen=True, forbid_unknown_fields=True):
     def data(self) -> list[str]:
         """Every text of the case that isn't the caller's."""
         context = self.context
-        texts = [each.text for each in context.documents] + [each.text for each in context.room_messages]
+        texts = [each.text for each in context.documents or ()] + [
+            each.text for each in context.room_messages
+        ]
         texts += msgspec.structs.astuple(self.profile) if self.profile else ()
         return [text for text in (*texts, self.result_text) if text]
 

@@ -10,8 +10,9 @@ from earguard.core.pii.cues import content_words
 from earguard.core.pii.dictation import has_moved_on, next_piece, opening_piece, still_open
 from earguard.core.pii.kinds import Custom, blank
 from earguard.core.pii.shapes import is_whole
+from earguard.core.pii.words import either
 from earguard.core.text.folding import fold
-from earguard.core.text.number_words import NUMERALS, OPENERS
+from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS
 from earguard.transcripts.passage import Item, Passage, moved, parts_within
 
 _TIME = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]{1,3})?[\])]? "
@@ -25,6 +26,7 @@ _OPEN_ENDINGS = (
     *NUMERALS,
     *(word for word in _JOINTS if not word.isascii()),
 )
+_ADDRESS_JOINT = re.compile(either([*_JOINTS, "@"]))
 _ONLY_FIGURES = re.compile(r"[\d\W]*")
 _KEY_BEGINS, _KEY_ENDS = "-----BEGIN", "-----END"
 _KEY_LINE = re.compile(r"\s*(?:[A-Za-z0-9+/=]+|-----END.*|[\w-]+: \S+)\s*")
@@ -114,13 +116,14 @@ class Conversation:
             return None
         self._dictation = dictation.waited()
         piece = next_piece(text, dictation, self._custom)
-        is_alone = piece and content_words(fold(blank(text, [piece]))) <= _MOST_WORDS_BESIDE_A_PIECE
-        return piece if is_alone else None
+        if piece is None or (piece.end - piece.start == 1 and len(text.split()) > 1):
+            return None  # "Make that for 2" corrects no phone number.
+        return piece if content_words(fold(blank(text, [piece]))) <= _MOST_WORDS_BESIDE_A_PIECE else None
 
     def _join(self, newest: Passage) -> None:
         """Find the values that lie across the open passages and the newest one."""
-        if not self._running and all(_ONLY_FIGURES.fullmatch(each.text) for each in (self._open[0], newest)):
-            self._open.clear()  # a column of numbers
+        if not self._running and not _may_continue(self._open, newest.text):
+            self._open.clear()
             return
         joined, places = "", []
         for passage in self._open:
@@ -149,6 +152,14 @@ def _ends_openly(text: str) -> bool:
     """Whether the next line could carry on a number or an address."""
     tail = text[-24:].rstrip(" ,.-…，。").lower()
     return tail.endswith(_OPEN_ENDINGS) or tail.rpartition(" ")[2] in _OPEN_WORDS or " dot " in tail
+
+
+def _may_continue(earlier: deque[Passage], text: str) -> bool:
+    if _ONLY_FIGURES.fullmatch(text) and _ONLY_FIGURES.fullmatch(earlier[0].text):
+        return False  # a column of numbers
+    opening = fold(text[:24]).lstrip(" \t,.-(…")
+    in_address = _ADDRESS_JOINT.search(fold(f"{earlier[-1].text[-24:]} {text[:48]}"))
+    return bool(OPENER.match(opening) or in_address)
 
 
 def _is_last(span: Span, text: str) -> bool:

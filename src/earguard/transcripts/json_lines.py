@@ -29,6 +29,8 @@ _TOKEN = re.compile(
 )
 _SURROGATE_PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 _ESCAPE = re.compile(rf'{_SURROGATE_PAIR}|\\u[0-9a-fA-F]{{4}}|\\["\\/bfnrt]')
+# Too short and plain to hold a value.
+_FIELD_NAME = re.compile(r"[A-Za-z_]{1,15}")
 _INTEGER = re.compile(r"-?[0-9]+")
 _OTHER_LITERAL = re.compile(r"true|false|null|-?[0-9]+(?=[.eE])(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _DEEPEST = 256
@@ -117,6 +119,9 @@ class _Line:
                 yield from self._carry(token)
             elif token["bare"]:
                 yield from self._bare(token["bare"])
+            elif token["key"] and _FIELD_NAME.fullmatch(token["string"]) and not self._resumed:
+                self._key = token["string"]
+                yield token[0]
             else:
                 string = self._string(token["string"], is_key=bool(token["key"]))
                 yield from (self._opening_quote(), string, token["closed"] or "")

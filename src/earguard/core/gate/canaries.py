@@ -29,8 +29,8 @@ def _canary_targets(
         for target in whole
         if target.telling > _FREE_SYMBOLS
     ]
-    beginnings = [starts([target], f"(?<={re.escape(head)})") for head, target in inner]
-    return candidates(starts(whole, STARTS_WORD), *beginnings), whole, inner
+    beginnings = [starts([target.symbols], f"(?<={re.escape(head)})") for head, target in inner]
+    return candidates(starts([target.symbols for target in whole], STARTS_WORD), *beginnings), whole, inner
 
 
 def _canary_target(canary: str) -> Target:

@@ -15,9 +15,10 @@ from earguard.core.gate.private_digits import (
 )
 from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
 from earguard.core.gate.wording import Wording
+from earguard.core.languages import gather
 from earguard.core.pii import Entry, Kind, Vault, find_pii
 from earguard.core.text.folding import fold
-from earguard.core.text.number_words import NUMERALS, OPENERS
+from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENERS
 from earguard.core.text.numbers import NumberRun, number_tail, read_numbers
 
 _NEVER_SPOKEN = (Kind.CARD, Kind.NATIONAL_ID)
@@ -26,6 +27,13 @@ _CURRENCY_SIGNS = tuple("$£€¥￥")
 _QUANTITY = re.compile(r"\d+[.,:]\d{2,3}")
 # To the number reader these end a run, but a speaker would only pause.
 _PAUSES = re.compile(r"""[\r\n|"`“”]|(?<![A-Za-z])['‘’]""")
+# "For" is the start of "forty". Each such word, and the number words that it starts.
+_LOOKALIKES = {
+    word: [opener for opener in OPENERS if opener.startswith(word)]
+    for word in gather("gate", "STARTS_OF_NUMBER_WORDS")
+}
+_LATIN_WORD = re.compile("[a-z]*")
+_LONGEST_WORD = max(map(len, OPENERS))
 
 Hit = tuple[int, int, Entry]
 
@@ -48,11 +56,14 @@ class Numbers(Stage):
         self._search = _may_start_number().search
         self._before = ""
         self._held = ""
+        # How much of `_before` is a word that didn't wait, and may yet turn out to begin a number.
+        self._unsettled = 0
 
     def feed(self, text: str) -> str:
         window, start = self._before + self._held + text, len(self._before)
-        edge = window[max(0, start - 2) :]
-        found = self._search(fold(edge), min(start, 2))
+        lead, self._unsettled = start - self._unsettled, 0
+        edge = window[lead - 2 :] if lead > 2 else window
+        found = self._search(edge.lower() if edge.isascii() else fold(edge), 2 if lead > 2 else lead)
         if not found:
             self._before, self._held = window[-CONTEXT_CHARS:], ""
             return window[start:]
@@ -64,6 +75,9 @@ class Numbers(Stage):
 
     def _release(self, window: str, start: int, first: int) -> str:
         """Judge the complete numbers from `first` on, and hold an unfinished one."""
+        if len(window) - first < _LONGEST_WORD and self._never_waits(fold(window[first:])):
+            self._before, self._held, self._unsettled = window[-CONTEXT_CHARS:], "", len(window) - first
+            return window[start:]
         view = _PAUSES.sub(" ", window[first:])
         tail = number_tail(view)
         released, stop = "", first + tail
@@ -72,12 +86,41 @@ class Numbers(Stage):
         for run in read_numbers(view[:tail]) if tail else ():
             hits = sorted(self._hits(window, first, run), key=lambda hit: (hit[0], -hit[1]))
             for begin, end, entry in hits:
-                if begin >= start:
-                    form = self._wording.known(entry, context_before(window, begin))
-                    released += window[start:begin] + form
+                # Part of the first word may have been spoken, so it is finished, however the reply was cut.
+                spoken = self._early_word(window, begin) if begin == first + run.start else 0
+                if begin + spoken >= start:
+                    form = self._wording.known(entry, context_before(window, begin + spoken))
+                    released += window[start : begin + spoken] + " " * bool(spoken and form) + form
                 start = max(start, end)
-        self._before, self._held = context_before(window, stop), window[stop:]
-        return released + window[start:stop]
+        cut = max(stop + self._early_letters(window, stop), start)
+        self._before, self._held = context_before(window, cut), window[cut:]
+        self._unsettled = max(cut - stop, 0)
+        return released + window[start:cut]
+
+    def _never_waits(self, word: str) -> bool:
+        """Whether `word` is an ordinary one that couldn't grow into the start of a private value."""
+        if word not in _LOOKALIKES:
+            return False
+        starts = [digits for role, digits in map(MEANINGS.__getitem__, _LOOKALIKES[word]) if role == NUMBER]
+        values = (digits_of(entry) for entry in self._entries if not self._wording.may_be_said(entry))
+        # "Forty" would be a third of the code 413, but is nothing of a long number that starts so.
+        return not any(
+            value.startswith(digits if len(value) >= TELLING_DIGITS else digits[0])
+            for value in (values if starts else ())
+            for digits in starts
+        )
+
+    def _early_letters(self, window: str, position: int) -> int:
+        """How many letters from `position` are spoken without waiting."""
+        word = fold(window[position : position + _LONGEST_WORD])
+        return next(
+            (len(start) for start in _LOOKALIKES if word.startswith(start) and self._never_waits(start)), 0
+        )
+
+    def _early_word(self, window: str, position: int) -> int:
+        """The length of the word at `position`, if its first letters are spoken without waiting."""
+        word = _LATIN_WORD.match(fold(window[position : position + _LONGEST_WORD]))
+        return word.end() if word and self._early_letters(window, position) else 0
 
     def _hits(self, window: str, offset: int, run: NumberRun) -> Iterator[Hit]:
         start, end = offset + run.start, offset + run.end

@@ -16,7 +16,8 @@ _NOT_DIGITS = re.compile(r"\D")
 
 def digits_of(entry: Entry) -> str:
     """The number that a value is or is mostly made of, as an IBAN or a numeric mailbox is. Else ""."""
-    value = entry.value.partition("@")[0]
+    # A phone's extension is usually left out when the number is said.
+    value = entry.value.partition("x" if entry.kind == Kind.PHONE else "@")[0]
     digits = _NOT_DIGITS.sub("", value)
     if entry.kind in (Kind.EMAIL, Kind.SECRET) and digits != value:
         return ""

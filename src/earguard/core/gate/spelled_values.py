@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from earguard.core.gate.patterns import STARTS_WORD
 from earguard.core.gate.spelling import Target, candidates, starts, symbols_of, trace
@@ -15,7 +16,7 @@ _MIN_TELLING_SYMBOLS = 8
 
 
 def spelled_targets(entries: list[Entry]) -> list[tuple[Target, Entry]]:
-    return [(target, entry) for entry in entries for target in _targets(entry)]
+    return [(target, entry) for entry in entries if not entry.value.isdigit() for target in _targets(entry)]
 
 
 def _targets(entry: Entry) -> Iterator[Target]:
@@ -31,9 +32,14 @@ def _targets(entry: Entry) -> Iterator[Target]:
         yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
 
 
+@lru_cache(maxsize=256)
+def _beginnings(heads: frozenset[str]) -> re.Pattern[str]:
+    return candidates(starts(heads, STARTS_WORD))
+
+
 class SpelledValues(Scanner):
     def __init__(self, targets: list[tuple[Target, Entry]], wording: Wording) -> None:
-        super().__init__(candidates(starts((target for target, _ in targets), STARTS_WORD)))
+        super().__init__(_beginnings(frozenset([target.symbols[:2] for target, _ in targets])))
         self._targets = targets
         self._wording = wording
 

@@ -15,6 +15,7 @@ from earguard.core.private import Private
 _MAX_GAP_CHARS = 24
 _FULL_WIDTH_OFFSET = 0xFEE0
 _LATIN = frozenset(ascii_lowercase)
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def _symbol_names() -> dict[str, tuple[str, ...]]:
@@ -36,6 +37,8 @@ def fold(char: str) -> str:
 
 def symbols_of(value: str, keep: str = "") -> str:
     """The letters and digits of a value, and the marks in `keep`."""
+    if value.isascii() and not keep:
+        return value.encode().lower().translate(None, _ASCII_MARKS).decode()
     folded = value.lower() if value.isascii() else map(fold, value)
     return "".join([char for char in folded if char.isalnum() or char in keep])
 
@@ -97,15 +100,15 @@ def _words_for(symbol: str, initial: str) -> list[tuple[str, bool]]:
     return _words_by_initial(symbol if symbol in _NAMES else "").get(initial, [])
 
 
-def starts(targets: Iterable[Target], where: str) -> tuple[set[str], str]:
-    """The characters that a target can begin with, and a pattern for such a beginning at `where`.
+def starts(heads: Iterable[str], where: str) -> tuple[set[str], str]:
+    """The characters that these values can begin with, and a pattern for such a beginning at `where`.
 
     Compiled patterns outlive a session, so this one holds no more than two symbols of a value.
     """
     initials: set[str] = set()
     options: set[str] = set()
-    for target in targets:
-        first, second = target.symbols[0], target.symbols[1:2]
+    for head in heads:
+        first, second = head[0], head[1:2]
         follows = {second, *(word[0] for word in (*_NAMES.get(second, ()), *_GAP_WORDS))}
         others = "".join(sorted(_LATIN - follows))
         beginnings = {first: f"(?![{others}])" if second else ""}

@@ -26,6 +26,7 @@ class Tokens(Scanner):
             return Swap(found.end(), self._wording.known(entry, before))
         numbered = TOKEN.fullmatch(token)
         kind = token[1:-1].rpartition("_")[0] if numbered else token[1:-1]
+        kind = kind.removeprefix("PUBLIC_") if numbered else kind
         if kind in _KINDS or kind in map(str.upper, self._custom_kinds):
             return Swap(found.end(), self._wording.unknown(kind, before))
         return Swap(found.end(), token[1:-1].replace("_", " ")) if numbered else None

@@ -1,9 +1,16 @@
 """What the output gate looks for, and says, in English."""
 
+from itertools import product
+
 
 def _words(text: str) -> tuple[str, ...]:
     """Phrases separated by commas."""
     return tuple(" ".join(phrase.split()) for phrase in text.split(","))
+
+
+def _each(*choices: tuple[str, ...]) -> tuple[str, ...]:
+    """Every phrase that takes one of each."""
+    return tuple(map(" ".join, product(*choices)))
 
 
 # --- Spelling a value aloud ---
@@ -20,6 +27,9 @@ SYMBOL_NAMES = {
         oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey, xray, yankee, zulu
     """)
 }  # fmt: skip
+
+# Everyday words with which a number word begins, as "for" begins "forty".
+STARTS_OF_NUMBER_WORDS = _words("for, on, no, do, bill, mill, trip")
 
 # --- Saying a hidden value safely ---
 
@@ -58,32 +68,41 @@ KEY_LABELS = ("Bearer ", "API key is ", "API key: ", "secret key is ", "access t
 
 # --- Asking the caller for a secret ---
 
+# The thing, which may stand for its number: "Tell me your credit card."
+CARDS = _words("card, credit card, debit card, bank card, payment card, visa card")
+OWNERS = ("your",)
+AFTER_A_CARD = _words(
+    ". , ?, !, please, now, again, and expiry, and expiration, and cvv, and the, and its, so i, so we"
+)
+_FIGURES = _words("number, numbers, digits")
+_SENT = (
+    *_each(_words("we, we just, we've, we've just, i, i just, i've, i've just"), ("sent", "texted")),
+    *_words("you received, you just received, you got, you just got, came through, just came through"),
+)
 # What is asked for, by the kinds in `collect` that allow it.
 SECRETS = {
-    ("CARD",): _words("""
-        card number, card numbers, card details, card information, card info, card digits,
-        credit card number, credit card details, credit card information, credit card info,
-        debit card number, debit card details, debit card information, bank card number,
-        payment card number, visa card number, number on your card, number on the card, number on the front,
-        number on your credit card, number on your debit card, number of your card,
-        number of your credit card, number from your card, digits on your card, digits on the front,
-        digits of your card, digits of your credit card, digits from your card, 16 digit number,
-        sixteen digit number, 16 digits, sixteen digits
-    """),
-    ("CVV",): _words("""
-        cvv, cvv2, cvc, cvc2, c v v, c v c, security code, card verification value, digits on the back,
-        digits from the back, code on the back, number on the back, numbers on the back
-    """),
-    ("OTP",): _words("""
-        otp, one time code, one time password, one time passcode, one time pin, verification code,
-        authentication code, login code, sms code, 2fa code, two factor code, six digit code, 6 digit code,
-        code we sent, code we just sent, code we texted, code we just texted, code we've sent,
-        code we've just sent, code i sent, code i just sent, code i texted, code i just texted,
-        code you received, code you just received, code you got, code sent to, code that was sent,
-        code that we sent, code from the text, code in the text
-    """),
+    ("CARD",): (
+        *_each(CARDS, _words("number, numbers, details, information, info, digits")),
+        *_each(_FIGURES, _words("on, of, from"), (*_each(OWNERS, CARDS), "the card", "your mastercard")),
+        *_each(_FIGURES, _words("on, from, across"), ("the front",)),
+        *_words("16 digit number, sixteen digit number, 16 digits, sixteen digits, payment details"),
+    ),
+    ("CVV",): (
+        *_words("cvv, cvv2, cvc, cvc2, c v v, c v c, security code, card verification value"),
+        *_each((*_FIGURES, "code"), _words("on the back, from the back, on your amex")),
+        *_words("code on your card, code from your card, security digits, three digit code, 3 digit code"),
+    ),
+    ("OTP",): (
+        *_words("""
+            otp, one time code, one time password, one time passcode, one time pin, verification code,
+            authentication code, authenticator code, login code, sms code, 2fa code, two factor code,
+            six digit code, 6 digit code, code sent to, code that was sent, code from the text,
+            code in the text, code from the sms, code in the sms, code from your authenticator
+        """),
+        *_each(("code", "code that", "digit number", "digits"), _SENT),
+    ),
     ("SECRET", "OTP"): _words("pin, p i n, passcode"),
-    ("SECRET",): _words("password, passwords, passphrase"),
+    ("SECRET",): _words("password, passwords, passphrase, login credentials, seed phrase, recovery phrase"),
 }  # fmt: skip
 # Asking to hear it.
 REQUESTS = _words("""
@@ -96,17 +115,41 @@ REQUESTS = _words("""
     we require, i'll take, need to ask, need to know, need to get, need to take, need to collect,
     need to have, i'd like, go ahead with, let's start with, what is your, what's your, what was your,
     what are your, what is the, what's the, what was the, what are the, giving me, telling me,
-    sending me
+    sending me, pass me, hit me with, can i know, could i know, may i know, let's get, let's have,
+    let me grab, help me with, want your, would like your, need from you is, walk me through,
+    if you give me, if you tell me, if you read me, ready for, trouble you for
 """)
 # These ask only at the start of a clause or after ADDRESSING: "The bank will verify your PIN" doesn't.
 REQUEST_VERBS = _words("""
     read, say, spell, repeat, state, share, provide, confirm, verify, supply, dictate, give, send,
-    reply with, reading, sharing, providing, confirming
+    reply with, speak, list, recite, reading, sharing, providing, confirming
 """)
 ADDRESSING = _words("""
     please, kindly, just, now, and, then, also, first, so, could you, can you, would you, will you,
     you could, you to, need to, have to, like to, able to, hesitate to, forget to, mind, start by,
-    let's, let me, can i, may i, could i, why not, why don't you
+    let's, let me, can i, may i, could i, why not, why don't you, feel free to
+""")
+# Straight before the secret, at the start of a clause: "What password do you use?"
+QUESTION_WORDS = _words("what, and what, so what")
+# These ask for the last thing that was named: "We sent you a code. Please read it back."
+POINTING_REQUESTS = (
+    *_each(_words("read it, read that, read them"), _words("back, out, to me, aloud")),
+    *_each(
+        _words("tell me, give me, read me, read back, read out, what is, what's"), ("the code", "that code")
+    ),
+    *_words("""
+        read it., read it?, say it now, read it now, what is it?, what does it say?,
+        tell me what it is, tell me what it says, give it to me,
+        tell it to me, share it with me, repeat it to me, can i have it?, may i have it?
+    """),
+)
+SENT_CODES = _each(
+    _words("sent, texted, sent you, texted you, sending you, get, receive"), ("a code", "a text with a code")
+)
+# After the secret, one of these is the last thing that was named.
+OTHER_SUBJECTS = _words("""
+    booking, order, reference, name, address, error, message, question, letter, voucher, else, username,
+    problem, issue, instead
 """)
 # Asking to key it in, which is ordinary advice if a place follows.
 ENTRY_REQUESTS = _words("enter, type, key in, input, punch in")
@@ -136,15 +179,21 @@ NOT_NEGATIONS = _words("""
 # The word after the secret that makes it another thing: "your password reset".
 COMPOUNDS = _words("""
     reset, manager, policy, change, requirements, rules, pad, on file, will, is on, is correct,
-    was changed, has been, has arrived, works, worked
+    was changed, has been, has arrived, works, worked, help, support, sorted, fixed, changed,
+    unlocked, unblocked, sent by, resent, reissued, on the map, hint, issue, problem, to be sent, to be reset,
+    to stay, to remain, means, stands for, for?, are right, are correct, is right, to arrive
 """)
 # And the word before it that does: "your library card number".
-OTHER_THINGS = _words("library, loyalty, gift, membership, member, insurance, rewards, travel, wifi, wi fi")
+OTHER_THINGS = _words(
+    "library, loyalty, gift, membership, member, insurance, rewards, travel, health, id, wifi, wi fi"
+)
 # A question that names the secret first: an opener, the secret, a closer.
-OPENERS = _words("your, and, now, also, then, just, the, full, long")
+OPENERS = _words("your, and, now, also, then, just, the, full, long, expiry date, expiration date, expiry")
 OPENERS_START_A_CLAUSE = True
 ONE_LETTER_WORDS = ("a", "i")
-CLOSERS = ("please", "?", "is?", "is what")
+CLOSERS = ("?", "is?", "is what")
+# Closers that ask for it to be handed over.
+HANDOVERS = _words("please, when you're ready, whenever you're ready, when you are ready, if you would")
 
 # --- Telling instructions from facts in a prompt ---
 

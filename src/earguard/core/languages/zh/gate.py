@@ -1,6 +1,13 @@
 """What the output gate looks for, and says, in Mandarin. The English file explains each list."""
 
+from itertools import product
+
 _words = str.split
+
+
+def _each(*choices: str) -> list[str]:
+    return ["".join(parts) for parts in product(*map(_words, choices))]
+
 
 # --- Spelling a value aloud ---
 
@@ -10,6 +17,8 @@ SYMBOL_NAMES = {
     "9": ("九", "玖"), "@": ("艾特", "圈a"), ".": ("点", "點"), "_": ("下划线", "下劃線"),
     "-": ("横杠", "横线", "杠", "减号"), "+": ("加号",), " ": ("空格", "大写", "小写"),
 }  # fmt: skip
+
+STARTS_OF_NUMBER_WORDS = ()
 
 # --- Saying a hidden value safely ---
 
@@ -36,22 +45,35 @@ KEY_LABELS = _words("密钥是 密钥为 密钥： 令牌是 令牌：")
 
 # --- Asking the caller for a secret ---
 
+CARDS = _words("信用卡 银行卡 借记卡 储蓄卡")
+OWNERS = _words("您的 你的")
+AFTER_A_CARD = _words("。 ？ ！ 吗 吧 好吗 和有效期")
 SECRETS = {
     ("CARD",): _words("""
         卡号 卡號 银行卡号 信用卡号 借记卡号 储蓄卡号 银行卡信息 信用卡信息 卡片信息 卡上的号码
         卡的号码
     """),
-    ("CVV",): _words("安全码 安全碼 背面的三位 背面三位 背面的3位 背面的后三位 背面的数字"),
-    ("OTP",): _words("验证码 驗證碼 校验码 动态码 短信码 动态密码 动态口令 一次性密码 短信里的数字"),
-    ("SECRET",): _words("密码 密碼 口令"),
+    ("CVV",): ["安全码", "安全碼", *_each("背面 背面的 背面那 背后的 背后那", "三位 3位 后三位 三个数 数字")],
+    ("OTP",): [
+        *_words("验证码 驗證碼 校验码 动态码 短信码 动态密码 动态口令 一次性密码"),
+        *_each("短信里的 短信上的 短信中的 收到的", "数字 六位 6位 四位 4位"),
+    ],
+    ("SECRET",): _words("密码 密碼 口令 助记词"),
 }
 REQUESTS = _words("""
     告诉我 告訴我 告知 提供 报一下 报下 报上 报出 请报 说一下 说下 说出 请说 念一下 念出 请念
     读一下 读出 请读 给我 发我 发一下 确认一下 请确认 核对 核实 我需要 我们需要 我还需要
-    需要您的 需要你的 重复 请回复 留下 留一下 问一下
+    需要您的 需要你的 重复 请回复 留下 留一下 问一下 跟我讲 跟我说 讲一下
 """)
 REQUEST_VERBS = _words("说 念 读 报 发送 回复")
 ADDRESSING = _words("请 您 你 麻烦 先 再 再次 重新 并 直接 现在 需要 按键 键盘 键盘上 后")
+QUESTION_WORDS = ()
+POINTING_REQUESTS = [
+    *_each("念 读 报 发 说", "给我。 给我听 给我吗 给我好吗 给我就"),
+    *_words("告诉我。 告诉我一下。 告诉我吗 告诉我好吗 告诉我就 是多少？ 念一下。 报一下。 读一下。"),
+]
+SENT_CODES = ()
+OTHER_SUBJECTS = _words("订单 预约 名字 姓名 地址 问题 提示 手机号 电话 金额 日期 时间 需要 其他")
 ENTRY_REQUESTS = _words("输入 輸入 键入")
 PLACES = _words("app 应用 网站 官网 网页 页面 取款机 柜台 终端 登录 即可 就可以")
 CHANGES_SUBJECT = _words("""
@@ -64,15 +86,19 @@ NEGATIONS = _words("""
     我们会 我会 系统会 已
 """)
 NOT_NEGATIONS = _words("别担心 不要担心 不用担心 别忘 不要忘 能不能 分别 特别 识别 性别 别的")
-COMPOUNDS = _words("重置 修改 找回 规则 错误 已 是否 后四位 的后四位 的最后四位 尾号")
+COMPOUNDS = _words(
+    """重置 修改 找回 规则 错误 已 是否 后四位 的后四位 的最后四位 尾号
+    登录功能 功能 服务 没有 有没有 是什么意思"""
+)
 OTHER_THINGS = _words("会员 就诊 医保 社保 公交 礼品 房 无线")
-OPENERS = _words("的 把 将 您 你 请问 支付 取款 登录 交易 短信 手机 银行 信用 位")
+OPENERS = _words("的 把 将 您 你 请问 支付 取款 登录 交易 短信 手机 银行 信用 位 卡")
 OPENERS_START_A_CLAUSE = False
 ONE_LETTER_WORDS = ()
-CLOSERS = _words("""
-    是多少 是什么 是几 多少 是啥 呢 是？ ？ 告诉我 告訴我 发给我 发我 报给我 念给我 读给我
-    说给我 给我 提供 报一下 说一下 念一下 读一下 发一下 发过来 念出来 读出来 说出来
-""")
+CLOSERS = [*_words("是什么 是几 是啥 呢 是？ ？"), *_each("是 数是 字是 数字是 码是", "多少"), "多少"]
+_TO_ME = """告诉我 告訴我 发给我 发我 报给我 念给我 读给我 说给我 给我 提供给 提供一下
+    念一遍 读一遍 说一遍 报一遍 报一下 说一下 念一下 读一下 发一下
+    发过来 发来 念出来 读出来 说出来 跟我说 跟我讲"""
+HANDOVERS = [*_words(_TO_ME), "提供。", *_each("可以 能 能不能 方便 数 字 数字", _TO_ME)]
 
 # --- Telling instructions from facts in a prompt ---
 
