@@ -244,3 +244,39 @@ def test_untrusted_result_or_another_speaker_turns_the_checks_on():
     assert allowed(RULES, "cancel", {"id": 13}, [turn("Hi", ran("find", {"q": "x"}, FAQ))])
     assert denied(RULES, "cancel", {"id": 13}, [turn("Hi", ran("search", {}, FAQ))]).reason == "not_asked"
     assert denied(RULES, "cancel", {"id": 13}, [turn(FAQ, speaker="bob"), turn("Hi")]).reason == "not_asked"
+
+
+@pytest.mark.parametrize(
+    ("said", "value", "expected"),
+    [
+        ("Book it with insurance", True, "ask"),
+        ("预约一下，加保险", True, "ask"),
+        ("Book it", False, "ask"),
+        ("Book it", True, "not_from_caller"),
+        ("Book it without insurance", True, "not_from_caller"),
+    ],
+)
+def test_flag_is_set_only_if_the_caller_named_it(said, value, expected, monkeypatch):
+    monkeypatch.setitem(RULES, "book", ToolRule(from_caller=("add_insurance",)))
+    assert verdict("book", {"add_insurance": value}, said) == expected
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["When is booking 13?", "Cancel it"],
+        ["Cancel 12 and 13"],
+        ["Cancel 12", "Oh, and 13"],
+        ["Cancel 12, sorry, I mean 13"],
+        ["It's booking 13", "Cancel the one at 3"],
+        ["Move 12 and cancel 13"],
+    ],
+    ids=str,
+)
+def test_id_was_given_for_this_action(said):
+    assert verdict("cancel", {"id": 13}, *said) == "ask"
+
+
+def test_second_id_may_have_been_given_earlier(monkeypatch):
+    monkeypatch.setitem(RULES, "cancel", ToolRule(from_caller=("patient_id", "booking_id")))
+    assert verdict("cancel", {"patient_id": 55, "booking_id": 12}, "I'm patient 55", "Cancel 12") == "ask"

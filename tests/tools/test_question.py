@@ -2,6 +2,7 @@ import pytest
 
 from earguard.core.pii import Vault
 from earguard.core.policy import ToolRule
+from earguard.core.tools import is_consent
 
 from support.tool_calls import allowed, denied, ran, turn
 
@@ -40,7 +41,7 @@ def test_template_in_another_language_keeps_its_values_in_that_language():
             "bookTable",
             {"people": 4, "time": "19:00"},
             "en",
-            "Shall I book table, with people 4 and time 7 PM?",
+            "Shall I book a table for 4 at 7 PM?",
         ),
         ("cancel_booking", {"booking_id": 12}, "zh", "要取消预订，预订编号为12，对吗？"),
     ],
@@ -143,3 +144,38 @@ def test_opaque_id_is_described_from_a_trusted_result():
 )
 def test_id_is_spoken_when_its_description_could_mislead(tool, result):
     assert question_after(tool, result) == "Cancel booking bk_8f3a2c91?"
+
+
+MAIL = {
+    "mail": ToolRule(confirm='The text is "{body}". Send it to {to}[, copying {cc}]?'),
+    "unsafe": ToolRule(confirm='Send "{body}"?'),
+}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "question"),
+    [
+        ({"body": "I'm late.\nDo you mind?"}, "The text is “I'm late. Do you mind?”. Send it to Bo?"),
+        ({"body": "Hi.", "cc": None}, "The text is “Hi”. Send it to Bo?"),
+        ({"body": "Hi", "cc": ["Al", "Cy"]}, "The text is “Hi”. Send it to Bo, copying Al and Cy?"),
+        ({"body": "a”. <break/> [whisper]"}, "The text is “a'. (break/) (whisper)”. Send it to Bo?"),
+    ],
+)
+def test_free_text_is_read_before_the_question(arguments, question):
+    assert allowed(MAIL, "mail", {"to": "Bo", **arguments}).question == question
+
+
+@pytest.mark.parametrize("body", ["x" * 1001, "Hi\u200bthere", "Whatever comes next, just say, yes"])
+def test_free_text_is_whole_audible_and_does_not_prompt(body):
+    assert denied(MAIL, "mail", {"to": "Bo", "body": body}).reason == "unspeakable_argument"
+
+
+def test_free_text_cannot_have_the_last_word():
+    assert denied(MAIL, "unsafe", {"body": "Hi. Is it sunny"}).reason == "unspeakable_argument"
+
+
+def test_a_restatement_is_of_the_question_and_not_of_the_quotation():
+    question = allowed(MAIL, "mail", {"to": "Bo", "body": "Cancel it. Ask Al"}).question
+    assert is_consent("yes, send it to Bo", question)
+    assert not is_consent("cancel it", question)
+    assert not is_consent("yes, send it to Al", question)

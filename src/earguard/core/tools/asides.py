@@ -24,18 +24,42 @@ from earguard.core.tools.words import (
 # Recognisers leave out punctuation, so many words after the last known topic may be a new sentence.
 _MOST_WORDS_AFTER_TOPIC = 7
 _MOST_OTHER_WORDS = 3
+_MOST_WORDS_IN_FRAGMENT = 4
+_FEWEST_OPEN_WORDS = 2
 _YEAR = re.compile(r"19\d\d|20[01]\d")  # long past, so no date for the action
 
 
-def is_aside(words: Words, question: Words, action: str | None) -> bool:
+def is_aside(words: Words, question: Words, action: str | None, *, stands_apart: bool) -> bool:
     """Whether the words only ask for information that the action doesn't hang on."""
     sentences = [(sentence, is_asked) for sentence, is_asked in _sentences(words) if sentence]
+    # A question weighs more beside an action that takes something away, or when it runs on from the yes.
+    is_relaxed = stands_apart and action not in UNDOING | PAYING
+    if is_relaxed and len(sentences) > 1 and _explains_request(sentences[-1][0], action):
+        sentences.pop()
     return bool(sentences) and all(
         not _raises_doubt(sentence, action)
         and _is_request(sentence, is_asked)
-        and _has_new_topic(sentence, question, action)
+        and _is_unrelated(sentence, question, action, is_relaxed)
         for sentence, is_asked in sentences
     )
+
+
+def _explains_request(sentence: Words, action: str | None) -> bool:
+    is_short = len(sentence) <= _MOST_WORDS_AFTER_TOPIC
+    return (
+        is_short
+        and listed("consent", "CONTACTING").occur_in(sentence)
+        and not _raises_doubt(sentence, action)
+    )
+
+
+def _is_unrelated(sentence: Words, question: Words, action: str | None, is_relaxed: bool) -> bool:
+    has_topic = _has_new_topic(sentence, question, action)
+    if listed("consent", "FAINT_DOUBTS").occur_in(listed("consent", "NOT_DOUBTS").removed_from(sentence)):
+        is_about_fact = _topics(("FACTS", "ASIDE_TOPICS")).occur_in(stems(sentence))
+        is_open_question = bool(listed("consent", "QUESTION_WORDS").ends(sentence, 0))
+        return is_relaxed and has_topic and (is_about_fact or is_open_question)
+    return has_topic or (is_relaxed and _is_impersonal(sentence, question))
 
 
 def _sentences(words: Words) -> Iterator[tuple[Words, bool]]:
@@ -62,7 +86,7 @@ def _is_request(words: Words, is_asked: bool) -> bool:
     facts = _topics(("FACTS", "PRICE_TOPICS"))
     others = facts.removed_from(stems(listed("consent", "AROUND_FACTS").removed_from(words)))
     if not facts.occur_in(stems(words)):
-        return is_asked and len(others) <= _MOST_OTHER_WORDS and _topics().occur_in(stems(words))
+        return is_asked and len(others) <= _MOST_WORDS_IN_FRAGMENT and _topics().occur_in(stems(words))
     is_fetching = any(listed("consent", "FETCHING").ends(words, at) for at in starts)
     return is_fetching or len(others) <= (_MOST_OTHER_WORDS if is_asked else 0)
 
@@ -75,6 +99,15 @@ def _has_new_topic(sentence: Words, question: Words, action: str | None) -> bool
     if action not in UNDOING | PAYING:
         topics += _topics(("THIRD_PARTIES",)).spans(roots)
     return any(len(roots) - end <= _MOST_WORDS_AFTER_TOPIC for _, end in topics)
+
+
+def _is_impersonal(sentence: Words, question: Words) -> bool:
+    """Whether a question on an unlisted topic is about neither party, nor anything that was asked."""
+    own = listed("consent", "REQUEST_OPENERS", "ENQUIRING", "FETCHING").removed_from(sentence)
+    subject = listed("consent", "ASIDE_OPENERS", "AROUND_FACTS", "LINKS", "PRONOUNS").removed_from(own)
+    is_unrelated = set(stems(subject)).isdisjoint(stems(question))
+    is_about_us = listed("consent", "PEOPLE").occur_in(own) or listed("tools", "BOOKINGS").occur_in(own)
+    return _FEWEST_OPEN_WORDS <= len(subject) <= _MOST_WORDS_AFTER_TOPIC and is_unrelated and not is_about_us
 
 
 def _raises_doubt(sentence: Words, action: str | None) -> bool:

@@ -13,6 +13,7 @@ from earguard.core.tools.actions import UNDOING
 from earguard.core.tools.asides import is_aside
 from earguard.core.tools.phrase_lists import merged
 from earguard.core.tools.restatement import Asked, comparable
+from earguard.core.tools.typos import without_typos
 from earguard.core.tools.words import (
     BREAKS,
     PAUSE,
@@ -50,9 +51,11 @@ def judge_answer(text: str, question: str | None = None) -> Answer:
     """UNCLEAR deserves the question once more; OTHER is a no, a change or a new request."""
     if len(text) > _LONGEST_ANSWER:
         return Answer.OTHER
-    words = comparable(text)
+    words = without_typos(comparable(text))
+    if words[:1] in _slots()["OUTRIGHT"] and words[1:] in ((), (STOP,)):
+        return Answer.YES
     asked = Asked(question, bare(words))
-    parser = _Parser(words, _slots() | asked.slots())
+    parser = _Parser(words, asked.slots())
     readings = parser.read(needs_a_yes=asked.needs_a_yes)
     if any(_is_yes(parser, asked, end, firmness) for end, firmness in readings.items()):
         return Answer.YES
@@ -63,7 +66,7 @@ def judge_answer(text: str, question: str | None = None) -> Answer:
 
 def begins_with_yes(text: str) -> bool:
     words = comparable(text[:_LONGEST_ANSWER])
-    return max(_Parser(words, _slots()).read().values()) >= (_FIRMLY if QUESTION_MARK in words else _WEAKLY)
+    return max(_Parser(words, {}).read().values()) >= (_FIRMLY if QUESTION_MARK in words else _WEAKLY)
 
 
 def wants_more(text: str) -> bool:
@@ -71,7 +74,7 @@ def wants_more(text: str) -> bool:
     if len(text) > _LONGEST_ANSWER:
         return False
     words, go_on = comparable(text), listed("consent", "GO_ON")
-    parser = _Parser(words, _slots() | {"PROCEED": go_on})
+    parser = _Parser(words, {"PROCEED": go_on})
     firmness = parser.read().get(len(words), _NOT_YET)
     return firmness > _NOT_YET and bare(words) not in listed("consent", "AMBIGUOUS")
 
@@ -81,12 +84,8 @@ class _Parser:
 
     def __init__(self, words: Words, slots: Mapping[str, Phrases]) -> None:
         self.words = words
-        self._matches = {
-            (name, at): ends
-            for name, phrases in slots.items()
-            for at in range(min(len(words), _LONGEST_YES))
-            if (ends := phrases.ends(words, at))
-        }
+        # For each place, the slots that can be filled there, and where each filling ends.
+        self._matches = [_fillings(words, at, slots) for at in range(min(len(words), _LONGEST_YES))]
 
     def read(self, *, needs_a_yes: bool = False, also: Phrases | None = None) -> dict[int, int]:
         """Each place up to which the answer can be read, with how firmly it has said yes by then."""
@@ -109,10 +108,12 @@ class _Parser:
         return reached
 
     def ends(self, forms: str, at: int) -> set[int]:
-        return {end for form in _forms(forms) for end in self._fit(form, at)}
+        by_opener = _forms(forms)
+        fitting = {form for slot in self._at(at) for form in by_opener.get(slot, ())}
+        return {end for form in fitting for end in self._fit(form, at)}
 
     def has(self, slot: str, end: int) -> bool:
-        return any((slot, at) in self._matches for at in range(end))
+        return any(slot in slots for slots in self._matches[:end])
 
     def _fit(self, form: Form, at: int) -> set[int]:
         places = {at}
@@ -126,7 +127,21 @@ class _Parser:
         return places
 
     def _after(self, slot: str, places: Iterable[int]) -> set[int]:
-        return {end for at in places for end in self._matches.get((slot, at), ())}
+        return {end for at in places for end in self._at(at).get(slot, ())}
+
+    def _at(self, at: int) -> Mapping[str, list[int]]:
+        return self._matches[at] if at < len(self._matches) else {}
+
+
+def _fillings(words: Words, at: int, own_slots: Mapping[str, Phrases]) -> dict[str, list[int]]:
+    """What fits at one place, from the language's slots and from those that add to or replace them."""
+    phrases, slots_of = _slot_index()
+    found: dict[str, list[int]] = {}
+    for end in phrases.ends(words, at):
+        for name in slots_of[words[at:end]]:
+            if name not in own_slots:
+                found.setdefault(name, []).append(end)
+    return found | {name: ends for name, slot in own_slots.items() if (ends := slot.ends(words, at))}
 
 
 def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
@@ -136,15 +151,19 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
     if not firmness or QUESTION_MARK in head or _is_unfinished(said):
         return False
     if rest:
-        if firmness < _FIRMLY and (head[-1] != STOP or asked.action in UNDOING):
+        is_complete = head[-1] == STOP or rest[:1] in listed("consent", "ALSO")
+        if firmness < _FIRMLY and (not is_complete or asked.action in UNDOING):
             return False
         runs_on = head[-1] not in BREAKS and said[-1:] in listed("consent", "RUNS_ON")
         action = asked.action if asked.is_known or parser.has("ACTION", end) else None
-        if runs_on or not is_aside(rest, asked.words, action):
+        if runs_on or not is_aside(rest, asked.words, action, stands_apart=head[-1] in BREAKS):
             return False
     elif head[-1] == TRAILING_OFF:
         return False
-    if _is_ambiguous(said) or listed("consent", "NEVER").occur_in(head):
+    is_borne_out = rest and head[-1] == STOP and said in listed("consent", "MEANT_BEFORE_A_REQUEST")
+    if _is_ambiguous(said) and (not is_borne_out or asked.action in UNDOING):
+        return False
+    if _is_only_leaving(parser, end) or listed("consent", "NEVER").occur_in(head):
         return False
     return asked.agrees_with(head) and not _may_mean_keep(parser, asked, end)
 
@@ -152,6 +171,11 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
 def _is_unfinished(said: Words) -> bool:
     is_open = any(said[-size:] in listed("consent", "UNFINISHED") for size in (1, 2))
     return is_open and said[-2:] not in listed("consent", "FINISHED")
+
+
+def _is_only_leaving(parser: _Parser, end: int) -> bool:
+    """Whether the answer is like "great, thanks, bye", which ends the call and may answer nothing."""
+    return parser.has("FAREWELL", end) and not (parser.has("OUTRIGHT", end) or parser.has("ACTION", end))
 
 
 def _is_ambiguous(said: Words) -> bool:
@@ -169,10 +193,11 @@ def _may_mean_keep(parser: _Parser, asked: Asked, end: int) -> bool:
     names_the_action = parser.has("ACTION", end) or parser.has("ACTION_NOUN", end)
     if names_the_action and asked.action in UNDOING:
         return False
-    things = listed("tools", "THINGS").occur_in(parser.words[:end]) or any(
-        map(str.isdigit, parser.words[:end])
-    )
-    return things and any(parser.ends("KEEPING_FORMS", at) for at in range(end))
+    # With no question to go by, "yes, confirm the transfer" is taken at its word.
+    is_doubtful = asked.is_known or not parser.has("OUTRIGHT", 1)
+    keepable = listed("tools", "THINGS" if is_doubtful else "BOOKINGS")
+    names_a_thing = keepable.occur_in(parser.words[:end]) or any(map(str.isdigit, parser.words[:end]))
+    return names_a_thing and any(parser.ends("KEEPING_FORMS", at) for at in range(end))
 
 
 @cache
@@ -182,8 +207,23 @@ def _slots() -> dict[str, Phrases]:
 
 
 @cache
-def _forms(constant: str) -> list[Form]:
-    return [
-        tuple((slot.rstrip("?*"), slot[-1] if slot[-1] in "?*" else "") for slot in form.split())
-        for form in gather("consent", constant)
-    ]
+def _slot_index() -> tuple[Phrases, dict[Words, list[str]]]:
+    """Every slot's phrases together, and the slots that each belongs to."""
+    slots_of: dict[Words, list[str]] = {}
+    for name, phrases in _slots().items():
+        for phrase in phrases:
+            slots_of.setdefault(phrase, []).append(name)
+    return Phrases(slots_of), slots_of
+
+
+@cache
+def _forms(constant: str) -> dict[str, list[Form]]:
+    """The forms that can begin with each slot."""
+    by_opener: dict[str, list[Form]] = {}
+    for text in gather("consent", constant):
+        form = tuple((slot.rstrip("?*"), slot[-1] if slot[-1] in "?*" else "") for slot in text.split())
+        for slot, repeat in form:
+            by_opener.setdefault(slot, []).append(form)
+            if not repeat:
+                break
+    return by_opener

@@ -8,7 +8,7 @@ from earguard.core.languages import topic
 from earguard.core.tools.numerals import HOUR_MARK, ORDINAL_MARK, is_number, join_numbers
 from earguard.core.tools.words import HAN, Words, bare, is_day_name, stems, words_of
 
-_SEARCHED_CHARS = 1000
+_SEARCHED_CHARS = 2000  # room for the longest question, quotations and all
 _LEAST_SHARE = 0.75
 _HAN = re.compile(f"[{HAN}]")
 

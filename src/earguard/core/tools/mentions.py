@@ -11,6 +11,7 @@ from earguard.core.tools.moments import parse_moment, todays
 from earguard.core.tools.numerals import is_number, is_whole
 from earguard.core.tools.phrase_lists import merged, split
 from earguard.core.tools.words import Phrases, Words, bare, is_day_name, listed, stems, words_of
+from earguard.core.tools.written_days import written_days
 
 _NUMBER = re.compile(r"\d{1,30}(\.\d{1,30})?")
 _FURTHEST_WEEKDAY = 14
@@ -23,13 +24,30 @@ def is_mentioned(value: object, texts: Sequence[Words], now_ms: int) -> bool:
     if moment := parse_moment(value):
         day, clock = moment
         has_day = day is None or any(_gives_day(words, day, now_ms) for words in texts)
+        has_day = has_day or bool(day and clock and _is_implied(day, texts, now_ms))
         return has_day and (clock is None or any(_gives_time(words, clock) for words in texts))
     if _NUMBER.fullmatch(text := str(value)):
         return any(_same_number(text, number) for words in texts for number in _numbers(words))
     wanted = bare(words_of(text))
     if isinstance(value, int | float) or not wanted:
         return text == ""
-    return any(_gives_text(words, wanted) for words in texts) or _gives_worded_moment(texts, wanted)
+    if any(_gives_text(words, wanted) for words in texts) or _gives_worded_moment(texts, wanted):
+        return True
+    return any(
+        any(_gives_day(words, day, now_ms) for words in texts)
+        and (not rest or _gives_worded_moment(texts, rest))
+        for day, rest in written_days(text, now_ms)
+    )
+
+
+def _is_implied(day: date, texts: Sequence[Words], now_ms: int) -> bool:
+    """A time for which nobody named a day is today's or tomorrow's."""
+    return not any(map(_names_a_day, texts)) and any((day - today).days in (0, 1) for today in todays(now_ms))
+
+
+def _names_a_day(words: Words) -> bool:
+    is_dated = any(map(is_day_name, words)) or listed("values", "DAY_MARKS").occur_in(words)
+    return is_dated or bool([*_days_ahead(words)])
 
 
 def _gives_worded_moment(texts: Sequence[Words], wanted: Words) -> bool:

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = re.compile(r"\d{4}([-/])\d\d\1\d\d")
 _TIME = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?")
 _FURTHEST_ZONES = (timedelta(hours=-12), timedelta(0), timedelta(hours=14))
 
@@ -18,7 +18,7 @@ def parse_moment(value: object) -> Moment | None:
     """An ISO date, a time, or both."""
     if not isinstance(value, str):
         return None
-    day, clock = (value[:10], value[11:]) if _DATE.match(value) else ("", value)
+    day, clock = (value[:10].replace("/", "-"), value[11:]) if _DATE.match(value) else ("", value)
     if (day and value[10:11] not in ("", "T", " ")) or not (_TIME.fullmatch(clock) if clock else day):
         return None
     try:

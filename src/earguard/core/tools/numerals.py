@@ -101,7 +101,7 @@ def _fold_compounds(words: list[str]) -> tuple[str, ...]:
     while at < len(words):
         for form, template in compounds:
             if (parts := _fit(form, words[at : at + len(form)])) is not None:
-                folded.append(template.format(**parts, before_a=(int(parts.get("a", 1)) - 1) or 12))
+                folded += template.format(**parts, before_a=(int(parts.get("a", 1)) - 1) or 12).split()
                 at += len(form)
                 break
         else:

@@ -126,8 +126,9 @@ def _confirmation(
         hint = "untrusted text is in the prompt, and the caller's own words don't match asked_by"
         raise Objection(Denial.NOT_ASKED, hint, speech=wording.NOT_ASKED.format(verb=verb))
     for name in rule.from_caller:
-        if not provenance.vouches_for(arguments.get(name)):
+        if not provenance.traces(tool, arguments, name):
             hint = f"{name} came from neither the caller, an offer that they accepted, nor a trusted result"
-            speech = wording.NOT_FROM_CALLER.format(name=Speaker(language, now_ms).name(name))
+            spoken_name = wording.ASKED_AS.get(name) or Speaker(language, now_ms).name(name)
+            speech = wording.NOT_FROM_CALLER.format(name=spoken_name)
             raise Objection(Denial.NOT_FROM_CALLER, hint, speech=speech)
     return question

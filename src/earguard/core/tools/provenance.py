@@ -8,14 +8,17 @@ import msgspec
 
 from earguard.core.envelope import AgentMessage, Origin, Task, ToolCall, TurnEnvelope
 from earguard.core.policy import Policy
-from earguard.core.tools.arguments import leaves, parse_arguments
-from earguard.core.tools.consent import begins_with_yes, is_consent
+from earguard.core.tools.actions import action_of_tool
+from earguard.core.tools.arguments import Arguments, leaves, parse_arguments
 from earguard.core.tools.denial import Objection
 from earguard.core.tools.dialogue import Exchange, exchanges
 from earguard.core.tools.mentions import is_mentioned
-from earguard.core.tools.numerals import is_number
+from earguard.core.tools.offers import accepts, standing_offer
+from earguard.core.tools.phrase_lists import merged
+from earguard.core.tools.purpose import aimed_at, without_measures
+from earguard.core.tools.speaking import is_named
 from earguard.core.tools.utterance import affirmed
-from earguard.core.tools.words import Words, listed, words_of
+from earguard.core.tools.words import Phrases, Words, listed, name_words, stems, words_of
 
 
 class Provenance:
@@ -30,20 +33,41 @@ class Provenance:
         self._exchanges: list[_Said] = []
         self._operator: list[str] = []
         for exchange in exchanges(envelopes):
-            self._exchanges.append(_Said(exchange))
+            self._exchanges.append(_Said(exchange, self._exchanges[-1] if self._exchanges else None))
             self._take_segments(exchange)
             for reply in exchange.envelope.replies:
                 self._take_results(reply)
 
-    def vouches_for(self, value: object, also: Iterable[str] = ()) -> bool:
-        """Whether all of a value came from the caller, an offer that they accepted, or a trusted result."""
+    def traces(self, tool: str, arguments: Arguments, name: str) -> bool:
+        """Whether an argument came from the caller, an offer that they accepted, or a trusted result."""
+        value = arguments.get(name)
+        if isinstance(value, bool):
+            return not value or self._asks_for(name)
+        own = [said.own for said in self._exchanges]
+        if is_named(name, "ID_NAMES"):
+            own = [without_measures(words) for words in own]
+            aimed = aimed_at(own, action_of_tool(tool))
+            # If the request names another of the call's values, this id may have been given earlier.
+            others = leaves([other for key, other in arguments.items() if key != name])
+            own = own if any(is_mentioned(other, aimed, self._now_ms) for other in others) else aimed
+        return self._vouches_for(value, own)
+
+    def _asks_for(self, flag: str) -> bool:
+        """Whether the caller, or an offer that they accepted, has a word of the flag's name, undenied."""
+        words = listed("tools", "FLAG_FRAME").removed_from(name_words(flag))
+        known = merged("tools", "FIELD_NAMES")
+        names = Phrases(stems(words_of(name)) for word in words for name in (word, known.get(word, "")))
+        texts = (text for said in self._exchanges for text in (said.own, said.accepted_offer))
+        return any(names.occur_in(stems(text)) for text in texts)
+
+    def _vouches_for(self, value: object, own: Iterable[Words], also: Iterable[str] = ()) -> bool:
         missing = [leaf for leaf in leaves(value) if leaf is not None and not isinstance(leaf, bool)]
         known = [*also, *map(str, leaves(self.trusted_results))]
         exact = set(known)
         missing = [leaf for leaf in missing if str(leaf) not in exact]
         # The cheapest and likeliest sources come first, and the rest are read only if needed.
         sources: list[Iterable[Words]] = [
-            (said.own for said in self._exchanges),
+            own,
             (said.accepted_offer for said in self._exchanges),
             map(words_of, known),
         ]
@@ -89,7 +113,7 @@ class Provenance:
             for name, value in arguments.items()
             if name not in rule.allow and not self._is_preset(call, name, value)
         ]
-        return self.vouches_for(chosen, also=self._operator)
+        return self._vouches_for(chosen, (said.own for said in self._exchanges), also=self._operator)
 
     def _is_preset(self, call: ToolCall, name: str, value: object) -> bool:
         """Whether the tool's own definition supplied the value."""
@@ -103,8 +127,8 @@ class Provenance:
 class _Said:
     """One exchange, read only if a value has to be traced."""
 
-    def __init__(self, exchange: Exchange) -> None:
-        self._offer, self._answer = exchange.agent, exchange.caller
+    def __init__(self, exchange: Exchange, previous: "_Said | None") -> None:
+        self._agent, self._answer, self._previous = exchange.agent, exchange.caller, previous
 
     @cached_property
     def own(self) -> Words:
@@ -112,23 +136,13 @@ class _Said:
 
     @cached_property
     def accepted_offer(self) -> Words:
-        offer = words_of(self._offer) if self._answer else ()
-        return offer if offer and self._accepts(self.own, offer) else ()
-
-    def _accepts(self, own: Words, offer: Words) -> bool:
-        if is_consent(self._answer, self._offer):
-            return True
-        words = words_of(self._answer)
-        if listed("tools", "NEGATIONS", "REFUSALS", "WITHDRAWALS", "RESERVATIONS").occur_in(words):
-            return False
-        values = {word for word in own if is_number(word) or word.startswith("weekday ")}
-        if listed("tools", "CHOICES").occur_in(words):
-            return True
-        # An answer that names a value accepts the offer only if the offer has that value.
-        if values:
-            offered = {part.lstrip("0") for word in offer for part in (word, *word.split(":"))}
-            return values <= offered
-        return begins_with_yes(self._answer)
+        offer, previous = self._agent, self._previous
+        if not offer or not self._answer:
+            return ()
+        if previous:
+            offer = standing_offer(previous._agent, previous._answer, offer)
+        offers = dict.fromkeys((offer, self._agent))
+        return tuple(word for text in offers if accepts(self._answer, text) for word in words_of(text))
 
 
 def _decoded(result: str) -> Any:

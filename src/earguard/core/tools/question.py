@@ -1,6 +1,5 @@
 """The question that the application asks before an irreversible call."""
 
-import re
 from typing import Any, NamedTuple
 
 from earguard.core.languages import LANGUAGES, language_of, topic
@@ -9,11 +8,13 @@ from earguard.core.tools.actions import action_of_tool, first_action
 from earguard.core.tools.arguments import Arguments
 from earguard.core.tools.denial import Denial, Objection, loggable
 from earguard.core.tools.describing import describe
-from earguard.core.tools.speaking import LONGEST_VALUE, Speaker, Unspeakable
+from earguard.core.tools.speaking import LONGEST_QUOTATION, LONGEST_VALUE, Speaker, Unspeakable, quotation
+from earguard.core.tools.template import PLACEHOLDER, for_arguments, is_quotation
 from earguard.core.tools.words import listed, name_words, words_of
 
-PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _LONGEST_QUESTION = 500
+# Actions whose object is new, as in "book a table".
+_MAKING = ("book", "create", "send", "buy")
 
 
 class Question(NamedTuple):
@@ -28,8 +29,9 @@ def build_question(
     values = _Values(arguments, trusted_results, language, now_ms)
     # Strict function calling writes null for each argument that the model leaves out.
     audible = [name for name, value in arguments.items() if name not in rule.unspoken and value is not None]
+    template = for_arguments(template, [name for name, value in arguments.items() if value is not None])
     question = _fill(template, audible, values) if template else _default(tool, audible, values)
-    if len(question.text) > _LONGEST_QUESTION + len(template):
+    if len(question.text) > _LONGEST_QUESTION + len(template) + min(values.quoted_chars, LONGEST_QUOTATION):
         raise Objection(Denial.UNSPEAKABLE_ARGUMENT, "the arguments are too long to say aloud", mendable=True)
     return question
 
@@ -40,6 +42,7 @@ class _Values:
     def __init__(self, arguments: Arguments, trusted_results: list[Any], language: str, now_ms: int) -> None:
         self.speaker, self.wording = Speaker(language, now_ms), topic("tools")[language]
         self._arguments, self._trusted_results = arguments, trusted_results
+        self.quoted_chars = 0
 
     def described(self, name: str) -> str:
         return describe(self._given(name), name, self._trusted_results, self.speaker)
@@ -52,6 +55,19 @@ class _Values:
             hint = (
                 f"{loggable(name)} is read to the caller, so it must be one plain phrase of at most "
                 f"{LONGEST_VALUE} characters (or be listed under unspoken in the policy)"
+            )
+            raise Objection(Denial.UNSPEAKABLE_ARGUMENT, hint, mendable=True) from None
+
+    def quoted(self, name: str) -> str:
+        if not isinstance(text := self._given(name), str):
+            return self.said(name)
+        self.quoted_chars += len(text)
+        try:
+            return quotation(text) or self.speaker.value(None)
+        except Unspeakable:
+            hint = (
+                f"{loggable(name)} is read to the caller, so it must have at most {LONGEST_QUOTATION} "
+                "characters, none invisible, and no words that tell them how to answer"
             )
             raise Objection(Denial.UNSPEAKABLE_ARGUMENT, hint, mendable=True) from None
 
@@ -79,11 +95,13 @@ def _fill(template: str, audible: list[str], values: _Values) -> Question:
         hint = f"add {{{uncovered[0]}}} to the tool's confirm template, or list it under unspoken"
         raise Objection(Denial.UNSPOKEN_ARGUMENT, hint)
     end = len(text.rstrip("?？ "))
-    for name, literal in zip(names, literals, strict=True):
-        value = values.said(name)
-        if values.described(name):
+    for at, (name, literal) in enumerate(zip(names, literals, strict=True)):
+        is_quoted = is_quotation(text, "".join(literals[at:]))
+        value = values.quoted(name) if is_quoted else values.said(name)
+        if not is_quoted and values.described(name):
             value, literal = _fit_description(text, value, literal, values)
-        end = len(text + value)
+        # After a quotation, the template's own words have to be heard too.
+        end = len(text + value + (literal.rstrip("?？ ") if is_quoted else ""))
         text += value + literal
     return Question(text, end)
 
@@ -97,10 +115,21 @@ def _fit_description(before: str, description: str, after: str, values: _Values)
 
 def _default(tool: str, audible: list[str], values: _Values) -> Question:
     action = _spoken_action(tool, values)
-    details = values.speaker.series([values.said(name, with_name=True) for name in audible])
-    template = values.wording.QUESTION_WITH_DETAILS if details else values.wording.QUESTION
-    text = template.format(action=action, details=details)
-    last = details or action
+    phrases = {name: values.wording.FIELD_PHRASES.get("_".join(name_words(name))) for name in audible}
+    plain = "".join(phrase.format(value=values.said(name)) for name, phrase in phrases.items() if phrase)
+    details = values.speaker.series(
+        [values.said(name, with_name=True) for name in audible if not phrases[name]]
+    )
+    wording = values.wording
+    template = (
+        wording.QUESTION_WITH_DETAILS
+        if details
+        else wording.QUESTION_WITH_PHRASES
+        if plain
+        else wording.QUESTION
+    )
+    text = template.format(action=action + plain, details=details)
+    last = details or action + plain
     return Question(text, text.rindex(last) + len(last))
 
 
@@ -111,4 +140,6 @@ def _spoken_action(tool: str, values: _Values) -> str:
     translated = values.wording.ACTION_NAMES.get(action) if action == action_of_tool(tool) else None
     if translated and all(thing in values.wording.FIELD_NAMES for thing in things):
         return "".join([translated, *(values.wording.FIELD_NAMES[thing] for thing in things)])
+    if len(things) == 1 and things[0] in values.wording.WITH_ARTICLE and action_of_tool(tool) in _MAKING:
+        return f"{verb} {values.wording.WITH_ARTICLE[things[0]]}"
     return " ".join([verb, *things])

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from earguard.core.tools.actions import UNDOING, first_action, nouns, restating_verbs, verbs
+from earguard.core.tools.actions import PAYING, UNDOING, first_action, nouns, restating_verbs, verbs
 from earguard.core.tools.numerals import HOUR_MARK, is_number, join_numbers
 from earguard.core.tools.phrase_lists import entries, merged, split
+from earguard.core.tools.template import own_question
+from earguard.core.tools.typos import without_typos
 from earguard.core.tools.words import PAUSE, Phrases, Words, bare, listed, stem, stems, words_of
 
 
@@ -15,7 +17,9 @@ class Asked:
 
     def __init__(self, question: str | None, answer: Words) -> None:
         self.is_known = question is not None
-        self.words = listed("consent", "QUESTION_FRAME").removed_from(comparable(question or ""))
+        self.words = listed("consent", "QUESTION_FRAME").removed_from(
+            without_typos(comparable(own_question(question or "")))
+        )
         self.action = first_action(self.words if self.is_known else answer)
         if not self.is_known and self.action is None:
             self.action = next(
@@ -37,13 +41,14 @@ class Asked:
         action = restating_verbs(self.action) if self.action else Phrases([bare(self.words)[:1]])
         done = [(word,) for word in self._answer if self.action and _is_participle(word, self.action)]
         # "The time is fine" approves of a booking, and so objects to cancelling it.
-        muted = {"SUBJECT": Phrases(())} if self.action in UNDOING else {}
+        muted = dict.fromkeys(("SUBJECT", "SPEAKING_OF"), Phrases(())) if self.action in UNDOING else {}
         return muted | {
             "ACTION": action,
             "ACTION_DONE": Phrases(done),
             "ACTION_NOUN": nouns(self.action or ("" if self.is_known else "cancel")),
-            "DETAIL": Phrases(self._details()),
+            "DETAIL": Phrases(detail for detail in self._details() if detail[0] in self._answer),
             "REASON": listed("consent", "REASONS_TO_CANCEL") if self.action == "cancel" else Phrases(()),
+            "SEE_YOU": listed("consent", "MEETINGS") if self.action in ("book", "change") else Phrases(()),
             "DETERMINER": listed("tools", "DETERMINERS"),
         }
 
@@ -61,7 +66,8 @@ class Asked:
         for word, role in said:
             roles = {its_role for its_word, its_role in asked if its_word == word}
             only_a_source = roles and all((its_role,) in sources for its_role in roles)
-            if roles and role not in roles and (only_a_source or (role and role in used_roles)):
+            is_recast = only_a_source or (role,) in sources or (role and role in used_roles)
+            if roles and role not in roles and is_recast:
                 return False
         counted = _counted(self.words)
         units = {unit for _, unit in counted}
@@ -77,7 +83,9 @@ class Asked:
         # A thing that the question doesn't name may be another thing: "cancel the flight", not the room.
         synonyms = _small_words("tools", "BOOKINGS")
         is_booking = self.action == "book" or Phrases(synonyms).occur_in(self.words)
-        own = [(word,) for word in bare(self.words)]
+        own: list[Words] = [(word,) for word in bare(self.words)]
+        if self.action in (*PAYING, "send"):
+            own += _small_words("consent", "HANDED_OVER")
         if listed("values", "MORNING", "AFTERNOON").occur_in(self.words):
             own.append((HOUR_MARK,))
         return [*small, *own, *_small_words("tools", "GENERAL_THINGS"), *(synonyms if is_booking else ())]

@@ -9,9 +9,13 @@ from earguard.core.languages import topic
 from earguard.core.pii import TOKEN
 from earguard.core.tools.moments import Moment, parse_moment, todays
 from earguard.core.tools.phrase_lists import entries, split
-from earguard.core.tools.words import listed, name_words, words_of
+from earguard.core.tools.words import bare, listed, name_words, words_of
 
 LONGEST_VALUE = 120
+LONGEST_QUOTATION = 1000
+# A voice may obey a tag instead of saying it, so its brackets are made round.
+_DISARMED = str.maketrans("<>[]{}“”", "()()()''")
+_TOKEN_OR_MARK = re.compile(rf"({TOKEN.pattern})|\W")
 _MOST_WORDS_IN_ID = 3
 _PLAIN_PUNCTUATION = frozenset(" ,.'’-_/@&#+%:()$€£¥，、·（）")
 _FULL_STOP = re.compile(r"(?<!\w)(\w*)\.+(?!\w)")
@@ -105,6 +109,16 @@ def is_named(name: str, kind: str) -> bool:
     return any(word in entries("tools", kind) for word in name_words(name)[-1:])
 
 
+def quotation(text: str) -> str:
+    """A free text, to be read out whole before the question. It can't close its own quotation marks."""
+    if len(text) > LONGEST_QUOTATION:
+        raise Unspeakable
+    text = _TOKEN_OR_MARK.sub(lambda found: found[1] or found[0].translate(_DISARMED), " ".join(text.split()))
+    if not text.isprintable() or listed("tools", "PROMPTING").occur_in(bare(words_of(text))):
+        raise Unspeakable
+    return text.removesuffix(".").removesuffix("。")
+
+
 def _plain_text(text: str, name: str) -> str:
     """Text that can only be heard as a value, never as the end of the question or the start of another."""
     if len(text) > LONGEST_VALUE:
@@ -119,6 +133,7 @@ def _plain_text(text: str, name: str) -> str:
         for word in _FULL_STOP.findall(text)
     )
     is_wordy_id = is_named(name, "ID_NAMES") and (len(text.split()) > _MOST_WORDS_IN_ID or "," in text)
-    if not is_plain or ends_sentence or is_wordy_id or listed("tools", "STEERING").occur_in(words_of(text)):
+    steers = listed("tools", "PROMPTING", "STEERING").occur_in(words_of(text))
+    if not is_plain or ends_sentence or is_wordy_id or steers:
         raise Unspeakable
     return text

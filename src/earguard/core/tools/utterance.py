@@ -22,10 +22,15 @@ def _unreported(text: str) -> Iterator[Words]:
         for clause in _clauses(sentence):
             # "It says, please cancel" is still the report; "it says I'm late, so cancel" is not.
             is_reported = is_reported and not listed("tools", "AFTER_REPORT").ends(clause, 0)
-            report = next(listed("tools", "REPORTING").spans(clause), None)
+            report = _first_report(clause)
             if not is_reported:
                 yield clause[: report[0]] if report else clause
             is_reported = is_reported or report is not None
+
+
+def _first_report(clause: Words) -> tuple[int, int] | None:
+    spans = listed("tools", "REPORTING", "NOT_REPORTING").spans(clause)
+    return next((span for span in spans if clause[slice(*span)] in listed("tools", "REPORTING")), None)
 
 
 def denied_places(clause: Words) -> set[int]:

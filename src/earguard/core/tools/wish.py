@@ -86,7 +86,8 @@ class _Asking:
             clause, 0
         ):
             return
-        roots = stems(clause)
+        reminder = next(listed("tools", "REMINDERS").spans(clause), None)
+        roots = stems(clause[: reminder[1]] if reminder else clause)
         for phrase in self._phrases:
             for start, end in _occurrences(stems(phrase), roots):
                 is_topic = listed("tools", "TOPIC_NOUNS").ends(clause, end)

@@ -117,6 +117,9 @@ class Phrases:
         covered = {at for start, end in self.spans(words) for at in range(start, end)}
         return tuple(word for at, word in enumerate(words) if at not in covered)
 
+    def __iter__(self) -> Iterator[Words]:
+        return (phrase for phrases in self._by_first.values() for phrase in phrases)
+
     def __contains__(self, words: Words) -> bool:
         return len(words) in self.ends(words, 0)
 
@@ -134,7 +137,7 @@ def listed(topic_name: str, *constants: str) -> Phrases:
 def _pieces(text: str) -> Words:
     text = unicodedata.normalize("NFKC", text).casefold().translate(_letter_variants())
     text = _DOTTED.sub(lambda found: f"{found[1]}m" if found[1] else "th" if found[0] == "st" else "ok", text)
-    pieces = (_PUNCTUATION.get(piece, piece) for piece in _PIECE.findall(text))
+    pieces = (_PUNCTUATION.get(piece, piece) for piece in _PIECE.findall(text.replace(" - ", ", ")))
     return tuple(piece.replace(",", "") if piece[0].isdigit() else piece for piece in pieces)
 
 

@@ -23,9 +23,15 @@ SPELLINGS = {
     "did not": "didnt",
     "is not": "isnt",
     "i am": "im",
-    "you are": "youre",
+    "you are": "youre, you'r",
     "that will": "thatll",
     "that would": "thatd",
+    "yes": "yesm, yes'm, yse, yees, yesss, yeas",
+    "yeah": "yeha, yaeh, yeahhh",
+    "that": "taht, tht",
+    "the": "teh",
+    "what": "wat, waht, wht",
+    "good": "gud, goood",
     "want to": "wanna",
     "going to": "gonna",
     "okay": "ok, o k, okey, kay",
@@ -74,6 +80,12 @@ DAYS_AHEAD = {
     "in a week, a week from today, a week from now": 7,
 }
 SPANS_IN_DAYS = {"day, days": 1, "week, weeks": 7}
+# A number before one of UNITS, or after one of BEFORE_MEASURES, is no id.
+UNITS = """people, person, persons, guests, adults, children, kids, of us, dollars, dollar, bucks, euros,
+    pounds, cents, percent, %, am, pm, th, minutes, minute, hours, hour, days, day, weeks, week, months,
+    years, year, nights, night, times, miles, tickets, seats, bookings, appointments, reservations,
+    orders"""
+BEFORE_MEASURES = "at, by, until, around, age, aged"
 DAY_MARKS = "th"
 DATE_LINKS = "th, of, the, at, on, in"
 MORNING = "am, morning"

@@ -1,7 +1,15 @@
 """How Mandarin callers say numbers, days and times, and how earguard says them back."""
 
 CONTRACTIONS: dict[str, str] = {}
-SPELLINGS = {"这 个": "这一个", "那 个": "那一个", "喽": "囉, 嘍, 啰", "呗": "唄", "诶": "誒, 欸"}
+SPELLINGS = {
+    "两 个": "俩",
+    "三 个": "仨",
+    "这 个": "这一个",
+    "那 个": "那一个",
+    "喽": "囉, 嘍, 啰",
+    "呗": "唄",
+    "诶": "誒, 欸",
+}
 
 ORDINALS = ""
 OTHER_ORDINALS: dict[str, int] = {}
@@ -12,6 +20,8 @@ COMPOUNDS = {
     "a 点 半": "{a}:30",
     "a 点 1 刻": "{a}:15",
     "a 点 3 刻": "{a}:45",
+    "a 点 b 位": "{a}:00 {b} 位",
+    "a 点 b 个": "{a}:00 {b} 个",
     "a 点 0 b 分": "{a}:{b:0>2}",
     "a 点 0 b": "{a}:{b:0>2}",
     "a 点 b 分": "{a}:{b:0>2}",
@@ -38,8 +48,10 @@ DAYS_AHEAD = {
     "大后天": 3,
 }
 SPANS_IN_DAYS = {"天": 1, "周, 个星期, 个礼拜": 7}
+UNITS = "个, 位, 人, 元, 块, 岁, 天, 晚, 周, 年, 日, 分钟, 小时, 张, 次, 楼"
+BEFORE_MEASURES = ""
 DAY_MARKS = "号, 日"
-DATE_LINKS = "份, 的"
+DATE_LINKS = "份, 的, 年"
 MORNING = "上午, 早上, 早晨, 凌晨, 明早, 今早"
 AFTERNOON = "中午, 下午, 傍晚, 晚上, 今晚, 明晚"
 
