@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from earguard.core.languages import gather
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context, content_words, is_cue
+from earguard.core.pii.edges import misheard_digits
 from earguard.core.pii.kinds import BLANK, Kind
 from earguard.core.pii.words import either, listed
-from earguard.core.text.number_words import MEANINGS, NUMBER, OPENERS, SOUNDALIKE, WRITTEN
+from earguard.core.text.number_words import SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, run_of
 
 _LONGEST_VALUE = 19
 _LONGEST_ASIDE = 40
 _FILLER = either(gather("numbers", "FILLERS"))
 _GARBLED = re.compile(
-    rf"[ ,.-]*(?:{_FILLER}[ ,.]+)?([a-z']{{1,12}}(?: [a-z]{{1,3}})?|[^\x00-\x7f]|\r?\n)[ ,.-]*"
+    rf"[ ,.-]*(?:{_FILLER}[ ,.]+)?([a-z']{{1,24}}(?: [a-z]{{1,5}})?|[^\x00-\x7f]|\r?\n)[ ,.-]*"
 )
-_DIGIT_WORD = re.compile(either([word for word in OPENERS if MEANINGS[word][0] == NUMBER], whole=False))
 _SEPARATORS = frozenset(listed("SEPARATORS"))
 _LOST_ZEROS = frozenset(listed("LOST_ZEROS"))
 
@@ -27,8 +27,9 @@ def bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Ite
     plausible = True
     for other in following:
         too_long = other.start - run.end > _LONGEST_ASIDE or len(run.digits + other.digits) > _LONGEST_VALUE
-        stands_alone = len(other.digits) >= 10 and len(run.digits) < 4
-        if too_long or stands_alone or context.unit_follows(run.end) or context.unit_follows(other.end):
+        stands_alone = len(other.digits) >= 10 and len(run.digits) < 4 and other.start - run.end > 1
+        is_amount = len(run.digits) < 10 and context.unit_follows(run.end)
+        if too_long or stands_alone or is_amount or context.unit_follows(other.end):
             return
         between = context.text[run.end : other.start]
         if BLANK in between or is_cue(between):
@@ -49,27 +50,26 @@ def _over_garbled_word(run: NumberRun, other: NumberRun, text: str) -> NumberRun
     if " " in word and (word.split()[1] in _SEPARATORS or any(part[3] == WRITTEN for part in parts)):
         return None
     # Two long written numbers are two numbers, unless they are the halves of a card.
-    if any(len(part[2]) > 4 for part in parts) and len(run.digits + other.digits) < 14:
+    is_letter = len(word) == 1 and "a" < word < "x"
+    if not is_letter and any(len(part[2]) > 4 for part in parts) and len(run.digits + other.digits) < 14:
         return None
-    heard = [(*garbled.span(1), digit, SOUNDALIKE) for digit in _digits_in_word(word)]
+    digits = "0" if word in _LOST_ZEROS else "".join(map(misheard_digits, word.split()))
+    heard = [(*garbled.span(1), digit, SOUNDALIKE) for digit in digits]
     joined = run_of([*run.parts, *heard, *other.parts])
     return None if (word in _SEPARATORS or " " in word) and not _is_one_number(run, other, joined) else joined
 
 
-def _digits_in_word(word: str) -> str:
-    """The digits that a recogniser ran together ("fournine") or wrote as another word."""
-    if word in _LOST_ZEROS:
-        return "0"
-    pieces = _DIGIT_WORD.findall(word)
-    return "".join(MEANINGS[piece][1] for piece in pieces) if "".join(pieces) == word else ""
-
-
 def _is_one_number(run: NumberRun, other: NumberRun, joined: NumberRun) -> bool:
     """Whether the "and" or "or" between two runs is inside a number rather than between two."""
-    if len(run.digits) == len(other.digits) or len(run.parts) < 2:
+    if len(run.digits) == len(other.digits) or len(run.parts) < 2 or _is_range(run):
         return False
     starts_dictated = all(len(part[2]) == 1 for part in run.parts[-3:])
     return starts_dictated or shapes.is_dictated(joined) or shapes.is_whole(Kind.CARD, joined.digits)
+
+
+def _is_range(run: NumberRun) -> bool:
+    """As in "nine to twelve"."""
+    return [part[3] == SOUNDALIKE for part in run.parts] == [False, True, False]
 
 
 def _is_aside(run: NumberRun, other: NumberRun, between: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from earguard.core.languages import gather
 from earguard.core.pii.kinds import BLANK, Custom, Kind
-from earguard.core.pii.words import either, field_words, keyed, listed, with_plurals
+from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
 
 # Cues for a number that is not personal, and for the last digits of one that is.
@@ -25,13 +25,15 @@ class Cue(NamedTuple):
 
 _Index = dict[str, list[tuple[list[str], str, bool]]]
 
-_WORD = re.compile(r"[a-z]+|[0-9]+|[.?!。\n#]|[^\W_]")
+_WORD = re.compile(r"[a-z]+|[0-9]+|\.(?<!\b[a-z]\.)|[?!。\n#]|[^\W_]")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
 _REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
 _FARTHEST = 9
 # A long cue is known by its last letters, since recognisers garble the start: "orthenticator".
 _STEM = 9
+_ABBREVIATIONS = tuple(listed("ABBREVIATIONS"))
 _LABELS = frozenset(listed("LABELS"))
+_PREPOSITIONS = frozenset(listed("PREPOSITIONS"))
 _GLUE = frozenset(word for phrase in listed("GLUE") for word in _WORD.findall(phrase)) | _LABELS
 _EMPTY_WORDS = _GLUE.union(
     *map(
@@ -61,6 +63,10 @@ def _index(entries: list[tuple[str, str, bool]]) -> _Index:
                 index.setdefault(words[-1], []).append((words, kind, firm))
         if phrase.isalpha() and len(phrase) > _STEM + 2 and kind != OTHER:
             index.setdefault(phrase[-_STEM:], []).append(([phrase], kind, firm))
+    for word, forms in keyed("MISHEARD_CUES"):
+        for form in forms:
+            misheard = [([*words[:-1], form], kind, firm) for words, kind, firm in index[word]]
+            index.setdefault(form, []).extend(misheard)
     for phrases in index.values():
         phrases.sort(key=lambda entry: -len(entry[0]))
     return index
@@ -80,23 +86,31 @@ def _index_with(custom_cues: tuple[tuple[str, str], ...]) -> _Index:
     return _index([*((fold(cue), kind, True) for kind, cue in custom_cues), *_ENTRIES])
 
 
+def _by_ending(word: str, index: _Index) -> list[tuple[list[str], str, bool]]:
+    return index[word[-3:]] if word.endswith(_ABBREVIATIONS) else index.get(word[-_STEM:], [])
+
+
 def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cue]:
     """The cues in `text`, from its end backwards."""
     words = _WORD.findall(text)
     end, distance, labelled = len(words), 0, False
     while end and distance <= farthest:
         word = words[end - 1]
-        for phrase, kind, firm in index.get(word) or index.get(word[-_STEM:]) or ():
+        for phrase, kind, firm in index.get(word) or _by_ending(word, index):
             if len(phrase) == 1 or words[max(0, end - len(phrase)) : end] == phrase:
                 if kind == OTHER:
                     firm = labelled or word in _LABELS or end == len(words)
-                yield Cue(kind, firm, distance)
+                yield Cue(kind, firm, distance + (kind == OTHER and not firm and words[-1] in _PREPOSITIONS))
                 end -= len(phrase)
                 distance += 1
                 break
         else:
             end -= 1
-            distance += word not in _GLUE
+            if word not in _GLUE:
+                distance += 1
+                # "The permit number", with a word that no list has.
+                if labelled and len(word) > 3 and word.isalpha() and word not in COMMON_WORDS:
+                    yield Cue(OTHER, False, distance)
         labelled = word in _LABELS
 
 
@@ -133,7 +147,13 @@ class Context:
         if _CODE_SOURCE.match(self.text, end):
             return [Cue(Kind.CVV, True, 1)]
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
-        return [cue._replace(distance=1) for cue in _cues_in(clause[1], self._index)] if clause else []
+        if clause:
+            return [cue._replace(distance=1) for cue in _cues_in(clause[1], self._index)]
+        if 0 < len(self.text) - end <= _REACH_AFTER and len(cues := [*self.before(len(self.text), end)]) == 1:
+            # Or the kind is all that follows: "482913, verification code".
+            is_all = content_words(self.text[end:]) <= 3 and cues[0].firm and not cues[0].distance
+            return cues if is_all and cues[0].kind in (Kind.OTP, Kind.CVV) else []
+        return []
 
     @property
     def asked(self) -> list[Cue]:
@@ -155,6 +175,11 @@ class Context:
             ]:
                 return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
         return []
+
+    def is_all(self, start: int, end: int) -> bool:
+        """Whether the text says nothing besides what lies between `start` and `end`."""
+        is_short = len(self.text) - (end - start) <= _REACH_AFTER
+        return is_short and not content_words(f"{self.text[:start]} {self.text[end:]}")
 
     def unit_follows(self, end: int) -> bool:
         return _UNIT.match(self.text, end) is not None

@@ -13,8 +13,8 @@ from earguard.core.pii.words import either, listed
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
 from earguard.core.text.number_parts import corrected
-from earguard.core.text.number_words import CORRECTION, MEANINGS, SOUNDALIKE, WORD, ZERO
-from earguard.core.text.numbers import NumberRun, read_folded
+from earguard.core.text.number_words import CORRECTION, MEANINGS, NUMBER, SOUNDALIKE, WORD, ZERO
+from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
 # Turns without a digit ("hang on, the light's bad") that a dictation outlasts.
 _PATIENCE = 2
@@ -107,10 +107,15 @@ def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
     if not (runs := read_folded(context.text)):
         return None
     run = runs[-1]
+    start, _, digits = _with_edges(run, context.text)
+    if start < run.start:
+        runs = [run := run_of([(start, run.start, digits[0], NUMBER), *run.parts])]
     words_after = content_words(context.text[run.end :])
     is_bare = not words_around(runs, context.text)
     enough = len(run.digits) > 2 or (len(run.digits) == 2 and (is_bare or (len(run.parts) == 2 and not words_after)))
-    if not enough or words_after > 2 or _is_amount(run, context):
+    if not enough or words_after > 2 or context.unit_follows(run.end):
+        return None
+    if _is_amount(run, context) and not _AREA_CODE.fullmatch(run.digits):
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
     if not cues and not _NEW_QUESTION.search(fold(asked)) and words_around(runs, context.text) <= 5:
@@ -147,7 +152,8 @@ def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
     if kinds := {cue.kind for cue in Context("", asked + " ", custom).asked if cue.firm} - {ENDING}:
         return dictation.kind not in kinds or _NEW_QUESTION.search(question) is not None
     if dictation.is_guess:
-        return not is_back_channel(asked)
+        asks_for_it = not dictation.digits and _LABEL.search(question) and content_words(question) <= 1
+        return not (asks_for_it or is_back_channel(asked))
     real_question = "?" in question and content_words(question) > 1
     return _NEW_QUESTION.search(question) is not None or (
         real_question and _may_be_finished(dictation, custom)
@@ -233,7 +239,7 @@ def _with_edges(run: NumberRun, text: str) -> tuple[int, int, str]:
     """In a turn that is nothing but digits, an opening "for" or "oh," is one too."""
     before = text[: run.start].strip(" ")
     role, digit = MEANINGS.get(before, (CORRECTION, ""))
-    if role in (SOUNDALIKE, ZERO) and before.isascii() and not text[run.end :].strip(" ."):
+    if role in (SOUNDALIKE, ZERO) and (before.isascii() or digit == "1") and not text[run.end :].strip(" ."):
         return text.index(before), run.end, digit + run.digits
     return run.start, run.end, run.digits
 

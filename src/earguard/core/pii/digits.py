@@ -5,7 +5,7 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.bridges import bridged
 from earguard.core.pii.cues import Context
-from earguard.core.pii.edges import widenings
+from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.kinds import Custom, Kind, Span
 from earguard.core.pii.ordinary import without_ordinary
@@ -22,6 +22,7 @@ _PLUS = re.compile(rf"\(?(?<![0-9]){either(listed('PLUS_SIGNS'))} ?\(?\Z")
 _PLUS_ENDINGS = tuple(sign + gap for sign in listed("PLUS_SIGNS") for gap in ("", " ", "("))
 _CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
 _LETTER_PREFIX = re.compile(r"(?<![a-z])[a-z]{1,4}-?\Z")
+_ONE_LETTER = re.compile(r"(?<![a-z])[a-z]\Z")
 _EXTENSION = re.compile(r" ?(?:x|ext\.?) ?([0-9]{1,6})(?![0-9])")
 # Values in their usual written layouts, for when they stand in a row of other figures.
 _LAID_OUT = re.compile(
@@ -53,6 +54,8 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
             span = _judged(longer, context, floor)
             if span and (plausible or shapes.is_whole(span.kind, span.value)):
                 found = [span]
+        if len(found) == 1 and run.parts[0][3] != WRITTEN:
+            found = [with_garbled_edges(found[0], text, floor)]
         if found:
             spans += found
             context.last_kind = found[-1].kind
@@ -76,7 +79,7 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
             if len(span.value) == 10 and not context.text[head.start].isascii():
                 span = _widened(head, context, floor) or span
         elif not (cut := _cut(head, context, floor)):
-            span = _widened(head, context, floor) or span
+            span = _widened(head, context, floor) or span or _after_stray_digit(head, context, floor)
         if cut:
             span, used = cut
         elif span:
@@ -122,8 +125,10 @@ def _is_meant(span: Span, likeliest: str) -> bool:
 
 
 def _finished(span: Span, text: str, floor: int) -> Span:
-    """With a phone's bracket and extension, or the letters that open a value of an operator's kind."""
+    """With a phone's bracket and extension, or the letters that open an identity or an operator's kind."""
     start, end, value = span.start, span.end, span.value
+    if (span.kind == Kind.NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start)):
+        return Span(span.kind, start - 1, end, text[start - 1].upper() + value)
     if not isinstance(span.kind, Kind) and (
         letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)
     ):
@@ -175,7 +180,7 @@ def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
 def _may_be_one_card(run: NumberRun) -> bool:
     return (
         13 <= len(run.digits) <= _LONGEST_VALUE
-        and len(run.parts[0][2]) != 3
+        and (len(run.parts[0][2]) != 3 or [len(part[2]) for part in run.parts[-2:]] == [4, 4])
         and shapes.starts_like_card(run.digits)
     )
 
@@ -192,19 +197,34 @@ def _is_break(before: Part, after: Part, text: str) -> bool:
 def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
     """The run with the "for" or "to" beside it, if those are the digits that make it whole."""
     spoken = run.parts[0][3] != WRITTEN
+    best = None
     for parts in widenings(run, context.text, floor):
         if not (span := _judged(run_of(parts), context, floor)):
             continue
-        if shapes.is_whole(span.kind, span.value):
-            if spoken or span.kind == Kind.CARD or len(span.value) == 6:
+        kind, length = span.kind, len(span.value)
+        if shapes.is_whole(kind, span.value):
+            # Three digits and an everyday word are too little to make a code of.
+            if (spoken and (kind, length) != (Kind.OTP, 4)) or kind == Kind.CARD or length == 6:
                 return span
-        elif spoken and span.kind == Kind.PHONE and len(span.value) == 7 and _expects_phone(context, run, floor):
-            return span
+        elif kind == Kind.CARD:
+            if shapes.starts_like_card(span.value) and not shapes.starts_like_card(run.digits):
+                best = best or span
+        elif spoken and (kind, length) == (Kind.PHONE, 7) and _expects_phone(run, context, floor):
+            best = best or span
+    return best
+
+
+def _expects_phone(run: NumberRun, context: Context, floor: int) -> bool:
+    cues = [*context.before(run.start, floor), *context.asked]
+    return any(cue.kind == Kind.PHONE for cue in cues) or (not cues and "0" in run.digits)
+
+
+def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | None:
+    """As in "use the other one, 4111 ..."."""
+    if len(run.digits) > 10 and len(run.parts[0][2]) == 1:
+        span = _judged(run_of(list(run.parts[1:])), context, floor)
+        return span if span and shapes.is_whole(span.kind, span.value) else None
     return None
-
-
-def _expects_phone(context: Context, run: NumberRun, floor: int) -> bool:
-    return any(cue.kind == Kind.PHONE for cue in [*context.before(run.start, floor), *context.asked])
 
 
 def _laid_out(start: int, end: int, context: Context) -> list[Span]:

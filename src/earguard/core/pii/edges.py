@@ -1,20 +1,29 @@
-"""Words at either end of a number that may be its first or last digits, misheard."""
+"""Words in and around a number that may be more of its digits, misheard."""
 
 import re
 
+from earguard.core.pii import shapes
+from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.words import COMMON_WORDS
 from earguard.core.text.number_parts import Part
-from earguard.core.text.number_words import MEANINGS, SOUNDALIKE, WRITTEN, ZERO
+from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, WRITTEN, ZERO
 from earguard.core.text.numbers import NumberRun
 
-_MOST_WORDS = 3
-_REACH = 9
+_MOST_WORDS, _MOST_TRIED = 10, 2
+_REACH, _LONGEST_DIGIT = 24, 6
+_DIGITS = {
+    word: digit for word, (role, digit) in MEANINGS.items() if role in (NUMBER, SOUNDALIKE, ZERO) and len(digit) == 1
+}
+_DIGIT_STARTS = frozenset(word[:2] for word, (role, _) in MEANINGS.items() if role == NUMBER) | {
+    word for word in _DIGITS if len(word) == 2
+}
 # The one before is matched in reversed text.
-_WORD = re.compile(r" ([a-z]+)|([^\x00-\x7f])")
+_WORD = re.compile(r" ([a-z]{1,23})(?![a-z'])|([^\x00-\x7f])")
 
 
 def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
     """The run's parts with each choice of such words, the likeliest first."""
-    before, after = _before(text, run.start, floor), _after(text, run.end)
+    before, after = _before(text, run.start, floor)[-_MOST_TRIED:], _after(text, run.end)[:_MOST_TRIED]
     if not before and not after:
         return []
     choices = [
@@ -30,7 +39,7 @@ def _before(text: str, start: int, floor: int) -> list[Part]:
     parts: list[Part] = []
     while len(parts) < _MOST_WORDS and (word := _WORD.match(text[max(floor, start - _REACH) : start][::-1])):
         heard = word[0].lstrip()[::-1]
-        if not (digit := _digit(heard)):
+        if not (digit := misheard_digits(heard)):
             break
         start -= word.end()
         parts.insert(0, (start, start + len(heard), digit, SOUNDALIKE))
@@ -41,12 +50,48 @@ def _after(text: str, end: int) -> list[Part]:
     parts: list[Part] = []
     while len(parts) < _MOST_WORDS and (word := _WORD.match(text, end)):
         heard, end = word[0].lstrip(), word.end()
-        if not (digit := _digit(heard)):
+        if not (digit := misheard_digits(heard)):
             break
         parts.append((end - len(heard), end, digit, SOUNDALIKE))
     return parts
 
 
-def _digit(word: str) -> str:
-    role, digit = MEANINGS.get(word, (WRITTEN, ""))
-    return digit if role in (SOUNDALIKE, ZERO) else ""
+def misheard_digits(word: str) -> str:
+    """The digits that a recogniser wrote as another word, or ran together ("fournine", "forto")."""
+    role, digits = MEANINGS.get(word, (WRITTEN, ""))
+    if role in (SOUNDALIKE, ZERO):
+        return digits
+    return _run_together(word) if role == WRITTEN and word[:2] in _DIGIT_STARTS and word not in COMMON_WORDS else ""
+
+
+def _run_together(word: str) -> str:
+    # The digits of each beginning of the word that can be read as digits.
+    readings = {0: ""}
+    for start in range(len(word)):
+        if start in readings:
+            for end in range(start + 2, min(len(word), start + _LONGEST_DIGIT) + 1):
+                if digit := _DIGITS.get(word[start:end]):
+                    readings.setdefault(end, readings[start] + digit)
+    return readings.get(len(word), "")
+
+
+def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
+    """A value together with the garbled digits beside it. One everyday word, such as "for", is left."""
+    before, after = _before(text, span.start, floor), _after(text, span.end)
+    if not before and not after:
+        return span
+    is_whole = shapes.is_whole(span.kind, span.value)
+    if len(before) == 1 and (is_whole or _is_everyday(before[0], text)):
+        before = []
+    if len(after) == 1 and (is_whole or (_is_everyday(after[0], text) and text[after[0][1] :].strip(" ."))):
+        after = []
+    start, end = before[0][0] if before else span.start, after[-1][1] if after else span.end
+    value = "".join([*(part[2] for part in before), span.value, *(part[2] for part in after)])
+    if span.kind == Kind.PHONE and len(value) >= 13 and shapes.starts_like_card(value):
+        return Span(Kind.CARD, start, end, value)
+    return Span(span.kind, start, end, span.value)
+
+
+def _is_everyday(part: Part, text: str) -> bool:
+    word = text[part[0] : part[1]]
+    return word in COMMON_WORDS or not word.isascii()

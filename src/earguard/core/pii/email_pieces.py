@@ -52,7 +52,8 @@ def email_piece(text: str, asked: str, dictation: Dictation | None) -> EmailPiec
         return None
     span = Span(Kind.EMAIL, start, start + len(words), spelled(_AT.sub(" @ ", said)))
     pieces = pieces_of(_AT.sub(" @ ", words))
-    is_certain = bool(dictation and dictation.token) or (len(pieces) > 1 and any(map(is_spelling, pieces)))
+    is_due = bool(so_far) and not spelled(_AT.sub(" @ ", so_far))[-1:].isalnum()
+    is_certain = is_due or (bool(so_far or pieces[1:]) and any(map(is_spelling, pieces)))
     return EmailPiece(span, said, is_certain or not words.isascii())
 
 

@@ -18,6 +18,7 @@ _MISHEARD = {heard: ending for ending, forms in keyed("MISHEARD_ENDINGS") for he
 _LEAD_INS = frozenset(listed("LEAD_INS"))
 _COPULAS = frozenset(listed("COPULAS"))
 _REPEATS = {word: int(times) for word, (role, times) in MEANINGS.items() if role == REPEAT}
+_GIVEN_NAMES = frozenset(listed("GIVEN_NAMES"))
 _PRONOUNS = frozenset(listed("PRONOUNS"))
 _ARTICLES = frozenset(listed("ARTICLES"))
 _MAILBOXES = frozenset(listed("MAILBOXES"))
@@ -26,11 +27,11 @@ _LETTER = "a-z0-9à-öø-ɏ"
 
 _DOT = rf"(?:[ ,]*{either(listed('DOTS'), whole=False)}[ ,]*|\.| \. )"
 _GARBLED_DOT = (
-    rf"(?:{_DOT}|[ ,]*{either(listed('MISHEARD_DOTS'), whole=False)} ?|[.。] ?| (?=com\b|org\b|edu\b))"
+    rf"(?:{_DOT}|[ ,]*{either(listed('MISHEARD_DOTS'), whole=False)}[ -]?|[.。] ?| (?=com\b|org\b|edu\b))"
 )
 _ENDING = rf"(?:{'|'.join(' ?'.join(ending) for ending in sorted(_ENDINGS, key=len, reverse=True))})(?![a-z])"
 _GARBLED_ENDING = rf"{either([*_GENERIC_ENDINGS, *_MISHEARD], whole=False)}(?![a-z])"
-_DOMAIN_END = re.compile(rf"(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))")
+DOMAIN_END = re.compile(rf"(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))")
 _MORE_DOMAIN = re.compile(rf"(?:{_DOT}[a-z]{{1,20}})??{_DOT}{_ENDING}")
 _WRITTEN_DOMAIN = re.compile(
     rf"[{_LETTER}-]{{1,63}}(?:\.[{_LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])"
@@ -54,9 +55,6 @@ _WRITTEN_LOCAL = re.compile(rf"[{_LETTER}._%+'-]*")
 _SPOKEN_SYMBOL_ENDS = tuple(
     symbol + gap for symbol in _SYMBOLS for gap in ("", " ") if gap or not symbol.isascii()
 )
-_BARE = re.compile(
-    rf"(?<![a-z0-9./@-])(?!www)[a-z0-9_-]{{1,40}}(?:\.[a-z0-9_-]{{1,40}}){{1,3}}\.{either(_GENERIC_ENDINGS)}(?!/)"
-)
 
 
 def find_emails(text: str, asked: str) -> list[Span]:
@@ -66,7 +64,7 @@ def find_emails(text: str, asked: str) -> list[Span]:
         floor = spans[-1].end if spans else 0
         if at.start() >= floor and (span := _written(text, at, floor) or _spoken(text, at, floor, asked)):
             spans.append(span)
-    return spans or _without_at(text, asked)
+    return spans
 
 
 def _written(text: str, at: re.Match[str], floor: int) -> Span | None:
@@ -100,7 +98,7 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
 
 def _domain(text: str, start: int) -> tuple[int, str] | None:
     """Where the domain that begins at `start` ends, and how it is written."""
-    ending = _DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
+    ending = DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
     if ending and _is_host(name := _without_asides(text[start : start + ending.start()])):
         end = start + ending.end()
         heard = ending["ending"] or ending["garbled"]
@@ -166,6 +164,8 @@ def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> 
         return True
     if is_spelling(word) or previous in _SYMBOLS:
         return True
+    if word not in COMMON_WORDS and len(next_word) == 1 and following.string[following.end() :].strip(" ,") == "":
+        return next_word not in "ai"
     # A number belongs to the word before it; so does one letter, but not a word that is then spelled out.
     return (
         word not in COMMON_WORDS
@@ -191,7 +191,7 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
             or piece.string.startswith(",", piece.end())
         ):
             return False
-    return previous in _LEAD_INS or (first == last and not _IN_ADDRESS.match(previous))
+    return previous in _LEAD_INS or pieces[first][0] in _GIVEN_NAMES or (first == last and not _IN_ADDRESS.match(previous))
 
 
 def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:
@@ -228,15 +228,3 @@ def spelled(spoken: str) -> str:
             if spoken[start:end] != "o":
                 spoken = spoken[:start] + digits + spoken[end:]
     return _UNWRITTEN.sub("", spoken)
-
-
-def _without_at(text: str, asked: str) -> list[Span]:
-    """An address whose "at" the recogniser lost, as in "my email is jamie.leadexample.com"."""
-    if "." not in text:
-        return []
-    return [
-        Span(Kind.EMAIL, *bare.span(), bare[0])
-        for bare in _BARE.finditer(text)
-        if _CUE.search(f"{asked} {text[max(0, bare.start() - 24) : bare.start()]}")
-        or bare[0] == text.strip(" .")
-    ]

@@ -8,7 +8,7 @@ from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.series import is_series
 from earguard.core.pii.words import either, listed
-from earguard.core.text.number_words import SCALE, SOUNDALIKE, WRITTEN
+from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun
 
 _SHORTEST_PHONE = 7
@@ -18,6 +18,7 @@ _OTHER_TOPIC = "other topic"
 _CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 
 _DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
+_TENS_MARK = re.compile(either(word for word, meaning in MEANINGS.items() if meaning == (SCALE, "0")))
 _CARD_TALK = re.compile(either(listed("CARD_TALK")))
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
@@ -168,9 +169,13 @@ def _is_card(run: NumberRun, value: str) -> bool:
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
+    if len(value) >= 9 and len(run.parts) > 2 and context.text.isascii() and context.is_all(run.start, run.end):
+        return True
     if shapes.is_dictated(run):
         fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
-        return shapes.is_whole(Kind.PHONE, value) or not (fraction or context.unit_follows(run.end))
+        # 七个一 alone is seven of something, and 四四十六五五二十五 is a times table.
+        is_sum = len(run.parts) == 1 or len(_TENS_MARK.findall(context.text, run.start, run.end)) > 1
+        return shapes.is_whole(Kind.PHONE, value) or not (is_sum or fraction or context.unit_follows(run.end))
     if _has_ranges(run):
         return False
     sizes = [len(part[2]) for part in run.parts]

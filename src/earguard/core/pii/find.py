@@ -5,6 +5,7 @@ from string import ascii_letters, ascii_lowercase
 
 from earguard.core.pii.digits import find_numbers
 from earguard.core.pii.emails import find_emails
+from earguard.core.pii.garbled_emails import find_garbled_emails
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
@@ -35,7 +36,7 @@ class _Clues:
 
 
 _NUMBER_WORDS = frozenset(word.encode() for word in OPENERS if word.isascii())
-_EMAIL = _Clues([*listed("AT_SIGNS"), "com", "org", "net", "edu", "gov"], ("@",))
+_EMAIL = _Clues([*listed("AT_SIGNS", "MISHEARD_DOTS"), "dot", "com", "org", "net", "edu", "gov"], ("@",))
 _SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"], ("://",))
 _KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg private".split())
 
@@ -84,7 +85,9 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
         spans = find_answer(text, folded, asked)
     if spans:
         folded = blank(folded, spans := in_order(spans))
-    if _EMAIL.found_in(folded, words) and (emails := find_emails(folded, question)):
+    if _EMAIL.found_in(folded, words) and (
+        emails := find_emails(folded, question) or find_garbled_emails(folded, question)
+    ):
         spans, folded = spans + emails, blank(folded, emails)
     if marked or not _NUMBER_WORDS.isdisjoint(words):
         if _may_hold_iban(folded, words, question) and (ibans := find_ibans(folded, question)):
@@ -95,4 +98,4 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
 
 def _may_hold_iban(folded: str, words: list[bytes], question: str) -> bool:
     spelled = not _SINGLE_LETTERS.isdisjoint(words)
-    return spelled or b"iban" in words or "iban" in question or _WRITTEN_IBAN.search(folded) is not None
+    return spelled or b"iban" in words or b"ib" in words or "iban" in question or _WRITTEN_IBAN.search(folded) is not None

@@ -87,7 +87,8 @@ def _rest(text: str, wanted: int) -> tuple[int, str]:
 def spelled_piece(text: str, so_far: str) -> Span | None:
     """Letters and digits at the start of a folded text, as more of the IBAN that began with `so_far`."""
     length, rest = _rest(text, full_length(so_far) - len(so_far))
-    return Span(Kind.IBAN, 0, length, so_far + rest.upper()) if len(rest) > 1 else None
+    is_mixed = not rest.isdigit() and not rest.isalpha()
+    return Span(Kind.IBAN, 0, length, so_far + rest.upper()) if is_mixed or (rest and text[1:2] == " ") else None
 
 
 def _may_be_code(letters: re.Match[str], text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.pii.kinds import Kind, Span, blank, in_order, tokens_in
+from earguard.core.pii.kinds import BLANK, Kind, Span, blank, in_order, tokens_in
 from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENERS
@@ -22,14 +22,22 @@ _NAME_WORD = re.compile(r" ?([a-zà-ɏ]{1,30}(?:['-][a-zà-ɏ]{2,30}){0,2}(?:(?<
 _GIVEN_NAMES = frozenset(listed("GIVEN_NAMES"))
 _GIVEN_NAME = re.compile(either(_GIVEN_NAMES))
 _NOT_NAMES = COMMON_WORDS | set(listed("TITLES", "COPULAS"))
+_NOT_FULL_NAMES = _NOT_NAMES | set(listed("DATE_WORDS", "TITLE_WORDS", "OTHER_CUES", "UNITS", "LABELS")) | OPENERS
+_UPPER, _LOWER = ("".join(filter(case, map(chr, range(0x500)))) for case in (str.isupper, str.islower))
+_TITLE_CASE = rf"[{_UPPER}][{_LOWER}]{{1,20}}+(?:[-']?[{_UPPER}][{_LOWER}]{{1,20}}+)?"
+_CAPITALISED = re.compile(rf"\b{_TITLE_CASE}(?: {{1,2}}(?:[A-Z]\.? )?{_TITLE_CASE}){{1,5}}\b")
+_UNSPACED = re.compile(r"\S{2,}")
 
-_ADDRESS_CUE = re.compile(rf"(?:{either(listed('ADDRESS_CUES'))}|\baddress[\"']? ?[:=]){_LEAD}")
+_ADDRESS_CUE = re.compile(rf"(?:{either(listed('ADDRESS_CUES'))}|\b(?:address|zip)[\"']? ?[:=]\n?){_LEAD}")
 _ADDRESS_REST = re.compile(
     rf"(?:(?!{either(listed('CLAUSE_OPENERS'))})(?:[^\"\n\0.?!。;]|\.(?! [a-z]|\Z))){{2,120}}"
 )
 _ADDRESS_PATTERNS = [
     re.compile(form.format(number=_NUMBER, word=_PLACE_WORD)) for form in listed("ADDRESS_PATTERNS")
 ]
+_STREET_REACH = 70
+_STREET_BEFORE = re.compile(r"\b[0-9][\w.'-]*+(?: [\w.'-]++){0,7}[\s,>]{1,4}\Z|\b[A-Z]\w++ [0-9]++[\s,>]{1,4}\Z")
+_TOWN = re.compile(rf"(?:\.?[\s,>]{{1,6}}(?!I\b)[{_UPPER}0-9(][\w'()-]{{0,30}}){{1,8}}")
 _ANY_NUMBER = re.compile(_NUMBER)
 
 _DATE_WORD = either(listed("DATE_WORDS"))
@@ -56,7 +64,8 @@ def find_identity(text: str, asked: str = "") -> list[Span]:
     folded = blank(fold(text), tokens)
     if not tokens and (kind := _asked_for(asked)) and 0 < len(text.strip()) <= _LONGEST_ANSWER:
         return [Span(kind, 0, len(text))]
-    return in_order([*_birth_dates(folded), *_addresses(text, folded), *_names(text, folded)])
+    places = [*_birth_dates(folded), *_addresses(text, folded)]
+    return in_order([*places, *_names(text, blank(folded, in_order(places)))])
 
 
 def _asked_for(asked: str) -> Kind | None:
@@ -70,11 +79,20 @@ def _names(text: str, folded: str) -> Iterator[Span]:
     for cue in _NAME_CUE.finditer(folded):
         if (end := _name_end(text, folded, cue.end(), firm=bool(cue["firm"]))) > cue.end():
             yield Span(Kind.NAME, cue.end(), end)
+    yield from _full_names(text, folded)
     for given in _GIVEN_NAME.finditer(folded):
         if text[given.start()].isupper() or given.start() == 0:
             yield Span(
                 Kind.NAME, given.start(), max(given.end(), _name_end(text, folded, given.start(), firm=False))
             )
+
+
+def _full_names(text: str, folded: str) -> Iterator[Span]:
+    """Two or three capitalised words in a row, none of them an everyday one. Some will be places or firms."""
+    for row in _CAPITALISED.finditer(text):
+        words = [word for word in _UNSPACED.finditer(folded, *row.span()) if word[0] not in _NOT_FULL_NAMES]
+        if 2 <= len(words) <= 4 and BLANK not in folded[row.start() : row.end()]:
+            yield Span(Kind.NAME, words[0].start(), words[-1].end())
 
 
 def _name_end(text: str, folded: str, start: int, *, firm: bool) -> int:
@@ -97,10 +115,23 @@ def _addresses(text: str, folded: str) -> Iterator[Span]:
         if rest := _ADDRESS_REST.match(folded, cue.end()):
             place = rest[0].rstrip(" ,'}")
             if place and (_ANY_NUMBER.search(place) or text[rest.start()].isupper() or not place.isascii()):
-                yield Span(Kind.ADDRESS, rest.start(), rest.start() + len(place))
+                yield Span(Kind.ADDRESS, rest.start(), _town_end(text, rest.start() + len(place)))
     if _ANY_NUMBER.search(folded):
         for pattern in _ADDRESS_PATTERNS:
-            yield from (Span(Kind.ADDRESS, *address.span()) for address in pattern.finditer(folded))
+            for address in pattern.finditer(folded):
+                yield Span(Kind.ADDRESS, _street_start(text, address.start()), _town_end(text, address.end()))
+
+
+def _street_start(text: str, start: int) -> int:
+    """Back over the street that comes before "Apt. 4", as in "Storgatan 52"."""
+    street = _STREET_BEFORE.search(text, max(0, start - _STREET_REACH), start)
+    return street.start() if street else start
+
+
+def _town_end(text: str, end: int) -> int:
+    """On over the capitalised town, region and postcode."""
+    town = _TOWN.match(text, end)
+    return town.end() if town else end
 
 
 def _birth_dates(folded: str) -> Iterator[Span]:

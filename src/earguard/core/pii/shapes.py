@@ -10,7 +10,7 @@ from earguard.core.text.numbers import NumberRun
 _LENGTHS: dict[str, range] = {
     Kind.PHONE: range(6, 18),
     Kind.CARD: range(8, 41),
-    Kind.NATIONAL_ID: range(7, 23),
+    Kind.NATIONAL_ID: range(6, 23),
     Kind.CVV: range(3, 5),
     Kind.OTP: range(4, 10),
     Kind.IBAN: range(10, 35),

@@ -84,7 +84,8 @@ class Vault(Private, frozen=True):
         if entry and entry.owner != owner:
             return changed(self.hear(text, owner=owner, asked=asked, custom=custom), dictation=dictation)
         if email := email_piece(text, asked, dictation):
-            return self._with_email(text, email, entry, owner, custom)
+            begun = entry if entry and entry.kind == Kind.EMAIL else None
+            return self._with_email(text, email, begun, owner, custom)
         if dictation and dictation.kind == Kind.EMAIL:
             entry = None
         if dictation and entry and (piece := next_piece(text, dictation, custom)):
@@ -124,7 +125,7 @@ class Vault(Private, frozen=True):
     ) -> "Heard":
         if not email.is_certain:
             heard = self._with_values(text, "", None, owner, custom)
-            return changed(heard, dictation=Dictation("", str(Kind.EMAIL), email.said))
+            return changed(heard, dictation=Dictation(entry.token if entry else "", str(Kind.EMAIL), email.said))
         heard = self._with_piece(text, email.span, entry, owner, custom)
         token = next(token[0] for token in TOKEN.finditer(heard.text) if Kind.EMAIL in token[0])
         return changed(heard, dictation=Dictation(token, str(Kind.EMAIL), email.said) if email.said else None)

@@ -23,6 +23,7 @@ _NOTHING: Word = (PAUSE, "", 0, 0)
 _DIGIT_ROLES = (WRITTEN, NUMBER, ZERO, SOUNDALIKE)
 _LONGEST_RESTATEMENT = 20
 _LONGEST_AMOUNT = 12
+_LONG_RUN = 10
 
 
 def parts_of(words: list[Word], text: str) -> list[Part]:
@@ -94,6 +95,9 @@ def _filling(words: list[Word], index: int, room: int, scale: int, *, certain: b
     """The digits with which the word at `index` fills an amount's closing zeros, if it does."""
     role, value, _, _ = words[index]
     next_role, next_value, _, _ = words[index + 1]
+    # "Twenty to thirty" is a range, except among many more digits.
+    if role == SOUNDALIKE and room == 1 and value != "0" and len(words) > _LONG_RUN:
+        return value
     if role != NUMBER or value == "0" or len(value) > room or next_role == COUNTER:
         return ""
     if next_role == SCALE:
@@ -106,7 +110,7 @@ def _filling(words: list[Word], index: int, room: int, scale: int, *, certain: b
     if len(value) == 1:
         return "" if next_role in (NUMBER, ZERO) else value
     return (
-        "" if any(word[0] == NUMBER for word in words[index + 2 : index + 3]) and len(words) > 10 else value
+        "" if any(word[0] == NUMBER for word in words[index + 2 : index + 3]) and len(words) > _LONG_RUN else value
     )
 
 

@@ -118,13 +118,17 @@ def _trimmed(words: list[Word]) -> list[Word]:
 def _is_closing_digit(words: list[Word], index: int) -> bool:
     role = words[index][0]
     if role == COUNTER:
-        return index > 0 and words[index][1] != "" and words[index - 1][0] <= NUMBER
+        return index > 0 and words[index][1] != "" and words[index - 1][0] <= NUMBER and _is_count(words[index - 1][1])
     if index == 0 or role not in (ZERO, SOUNDALIKE):
         return False
     before = words[index - 1][0]
     if role == SOUNDALIKE or before == REPEAT:
         return before == REPEAT
     return before <= SCALE or (before == ZERO and index > 1 and words[index - 2][0] <= ZERO)
+
+
+def _is_count(digits: str) -> bool:
+    return len(digits) == 1 or (len(digits) == 2 and digits < "20")
 
 
 def _is_opening_digit(words: list[Word], index: int) -> bool:

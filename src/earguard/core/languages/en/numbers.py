@@ -9,7 +9,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBERS = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **dict.fromkeys(["nought", "naught", "zro", "cero", "zera"], 0),
+    **dict.fromkeys(["nought", "naught", "zro", "cero", "zera", "ziro"], 0),
     "niner": 9,
     "fourty": 40,
 }
@@ -37,6 +37,7 @@ SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9}
 SCALE_JOINERS = ["and"]
 # Before a digit: "double five".
 REPEATS = {"double": 2, "triple": 3, "treble": 3, "trible": 3, "tripple": 3, "quadruple": 4}
+REPEATS |= {"duble": 2, "dubble": 2, "doble": 2, "dubl": 2, "doubl": 2, "tripl": 3, "tripel": 3, "ouble": 2}
 # Between a count and a digit.
 COUNTERS: list[str] = []
 # After a count: "four zeros".
@@ -46,7 +47,7 @@ PLURALS = {
 }
 FILLERS = phrases("""
     let me think, let me check, one sec, one second, one moment, and the last four are,
-    the last four are, and the rest is, and it ends, um, umm, uhm, uh, uhh, er, erm, err, ah, ar, eh, hm,
+    the last four are, and the rest is, and it ends, um, umm, uhm, uh, uhh, er, erm, err, ah, ar, arm, ahm, eh, hm,
     hmm, mm, like, okay, ok, yeah, so, then, and then, followed by, you know, hang on, hold on,
     let me see, let's see, dash, hyphen, space, comma, it's, that's
 """)

@@ -10,7 +10,7 @@ SAFE_FORMS = {"number": "ending in {}", "email": "an address at {}"}
 # Words that name a kind, with what recognisers make of them.
 CUES = {
     "PHONE": phrases("""
-        phone, telephone, tel, cell, cellphone, mobile, landline, fax, whatsapp, hotline, helpline,
+        phone, telephone, tel, cell, cellphone, mobile, landline, land line, sell number, foam number, fax, whatsapp, hotline, helpline,
         caller id, callback, area code, country code, my number, his number, her number, your number,
         our number, their number, s number, new number, best number, home number, work number,
         office number, contact number, direct number, direct line, office line, phonenumber, msisdn
@@ -25,23 +25,35 @@ CUES = {
         national identity, identification number, social insurance, national insurance, passport
     """),
     "CVV": phrases("""
-        cvv, cvc, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b, c c v, c s c, s v c, v v, cv v, c vv,
-        security code, security cote, security coat, security number, security digit, card verification,
+        cvv, cvc, cid, back says, reverse, v vs, v c, v vis, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b, c c v, c s c, s v c, v v, cv v, c vv,
+        security code, security number, security digit, card verification,
         card code, on the back, back of the card, back of my card, three digit, 3 digit, signature strip,
         see vee vee, see vee see
     """),
     "OTP": phrases("""
-        otp, o t p, t p, biotp, totp, passcode, pass code, pass gode, pass cote, one time code,
+        otp, o t p, t p, passcode, pass code, one time code,
         one time password, one time pin, verification, verification code, authentication code, auth code,
         authenticator, authorization code, authorisation code, login code, log in code, sign in code,
         sms code, text code, access code, reset code, recovery code, backup code, activation code,
         two factor, 2 factor, factor code, 2 fa, two fa, two f a, mfa, two step, six digit, 6 digit,
         digit code, sent a text, sent you a text, sent a code, sent you a code, code we sent, code i sent
     """),
-    "IBAN": phrases("iban, i b a n, i ban, eye ban"),
-    "SECRET": phrases("pin, p i n, pin code, password, pass word, passwd, pwd"),
+    "IBAN": phrases("iban, i b a n, i ban, eye ban, i b, ib, i band, eyeban"),
+    "SECRET": phrases("pin, p i n, my pen is, my bin is, pen number, pin code, password, pass word, passwd, pwd"),
 }
-# Words that only suggest one.
+# What recognisers write for a word of a cue.
+MISHEARD_CUES = {
+    "code": phrases("cote, coat, gode, coal, coad, cod, cot, cord, coke, goat, kode, codis, codas"),
+    "phone": phrases("fone, phon, phoneis"),
+    "mobile": phrases("mobil, mobill, mobal"),
+    "card": phrases("cardis, kard, carde"),
+    "social": phrases("sosial, socal, soshal, socialist"),
+    "pin": phrases("mypin, wipin, pinis, pinn"),
+    "passcode": phrases("pascode, pasco, passcoat, pascot, pascoat"),
+}
+# These are known at the end of a longer word too, as in "LOTP".
+ABBREVIATIONS = phrases("otp, cvv, cvc, ssn")
+# Words that only suggest a kind.
 HINTS = {
     "PHONE": phrases("""
         call, calling, called, ring, dial, text, reach, reached, contact, message, the number, this number,
@@ -50,7 +62,7 @@ HINTS = {
     "CARD": phrases("pay, paying, pay with, charge, bill it, put it on, discover, credit"),
     "NATIONAL_ID": phrases("my id, his id, her id, your id, s id"),
     "OTP": phrases("""
-        code, cote, coat, gode, texted, text says, text said, message says, sms says, app says, app shows,
+        code, texted, text says, text said, message says, sms says, app says, app shows,
         email says, sent me, just got, got a text, text with, the text, token, verify, it says, it reads,
         it shows, the sms, the message, came through, received, you sent, they sent, fob
     """),
@@ -81,7 +93,7 @@ OTHER_CUES = phrases("""
     answer, rate, rated, rating, vote, result, lost, dice, rolled, tally, formation, lineup, line up,
     jersey, shirt, pattern, rhythm, chord, fret, fingering, sudoku, binary, decimal, square root, odd, even
     number, multiple, temperature, height, weight, grade, mark, verse, question, exercise, track, episode,
-    floor, level, option, frequency, distance, revenue, profit, turnover, debt, jackpot, timetable
+    fedex, ups, usps, dhl, royal mail, courier, floor, level, option, frequency, distance, revenue, profit, turnover, debt, jackpot, timetable
 """)
 # The last digits of a number may be said.
 ENDING_CUES = phrases("ending, ends in, ends with, last four, last 4, last three, last two, last digit")
@@ -92,8 +104,10 @@ GLUE = phrases("""
     is, was, are, were, be, it, it's, its, that, that's, s, the, a, my, me, him, her, us, them, on, at, um,
     umm, uh, er, erm, ah, oh, so, like, okay, ok, yeah, yes, well, please, says, reads, shows, starts,
     begins, should, would, here, just, as, follows, digits, value, plus, sure, right, again, new, i, think,
-    then, and
+    then, and, first
 """)
+# After these, a number isn't what came before them: "put the balance on ...".
+PREPOSITIONS = phrases("on, at, to, with, using")
 # After a number, these lead to its cue: "4829 is the code".
 COPULAS = phrases("is, was, that's, that is, that was, thats, it's, this is")
 # Straight before a short number, these make it an amount or a time.
@@ -139,21 +153,24 @@ CLOSINGS = phrases("that's all of it, finally, at the end, thanks, done")
 HESITATIONS = phrases("um, uh, er, so, okay, ok, yes, yeah, sure, well, and then, then, and")
 CARRY_ON = phrases("""
     rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four,
-    go ahead, listening, take your time, no rush, ready when, was there more, is there more, so far
+    go ahead, listening, take your time, no rush, ready when, was there more, is there more, so far, domain, after the at
 """)
 
 # E-mail addresses.
-EMAIL_CUES = phrases("email, e-mail, e mail, mail, emails, inbox, login, username, send it to, write to, cc")
+EMAIL_CUES = phrases("email, e-mail, e mail, emale, emal, female is, imail, emil, e male, mail, emails, inbox, login, username, send it to, write to, cc")
+# An address may follow these and "to".
+SENDING = phrases("send, sent, write, right, rite, forward, copy")
 AT_SIGNS = phrases("at sign, at symbol, at the rate of, at the rate, at")
 DOTS = phrases("dot, period, point, full stop")
 MISHEARD_DOTS = phrases("""
-    dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought
+    dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought,
+    dap, dac, dak, dop, dod, dout, doubt, dar, dact, doct, dath, daut, dort, dit, tot, dotte, doch, duff, dach, dotch
 """)
-SYMBOLS = {"underscore": "_", "under score": "_", "dash": "-", "hyphen": "-", "minus": "-", "plus": "+"}
+SYMBOLS = {"underscore": "_", "under score": "_", "underscor": "_", "and a score": "_", "dash": "-", "hyphen": "-", "minus": "-", "plus": "+"}
 MISHEARD_ENDINGS = {
     "com": phrases("come, calm, comm, colm, cum, con, kom, cam, comb, commore"),
-    "org": phrases("orc, ork, horc, horg, orgue, orge, or, aug"),
-    "net": phrases("nett, nat, onet, ned, knit"),
+    "org": phrases("orc, ork, horc, horg, orgue, orge, or, aug, borg, work, ord, og, arg, torg"),
+    "net": phrases("nett, nete, nate, nut, neat, nit, met, nat, onet, ned, knit"),
 }
 # Said while spelling, but no part of the address.
 SPELLING_ASIDES = phrases("""
@@ -221,7 +238,8 @@ PASSWORD_STATES = phrases("""
 # Names, addresses and birth dates, for logs.
 NAME_CUES = phrases("""
     name is, name's, name was, names are, surname is, under the name, under the name of, by the name of,
-    last name, first name, surname, i'm called, i am called, named
+    last name, first name, surname, i'm called, i am called, named, name on the account is, name on the card is,
+    the name of
 """)
 # These introduce a name only if it is capitalised or a known given name.
 WEAK_NAME_CUES = phrases("""
@@ -229,6 +247,14 @@ WEAK_NAME_CUES = phrases("""
     hi, hello, thanks, thank you, wife, husband, son, daughter, mother, father, patient, called
 """)
 TITLES = phrases("mr, mrs, ms, miss, mister, missus, dr, doctor, prof, professor")
+# Capitalised in headings, messages and places, but nobody's name.
+TITLE_WORDS = phrases("""
+    monday, tuesday, wednesday, thursday, friday, saturday, sunday, street, road, avenue, north, south, east,
+    west, city, united, san, los, las, saint, bank, hotel, clinic, hospital, centre, center, university,
+    airport, station, company, inc, ltd, group, internal, server, service, gateway, unavailable, timeout,
+    connection, content, type, agent, many, method, allowed, required, unprocessable, entity, switching,
+    protocols, moved, permanently, temporary, redirect, modified, large, failed, started, starting, traceback
+""")
 # Patterns that are a name by themselves; the group `value` is what gets masked.
 NAME_PATTERNS: list[str] = []
 GIVEN_NAMES = phrases("""
@@ -247,7 +273,7 @@ GIVEN_NAMES = phrases("""
 ADDRESS_CUES = phrases("""
     address is, address was, live at, lives at, living at, live on, moved to, deliver to, deliver it to,
     ship to, ship it to, postcode is, post code is, postal code is, zip code is, zip is, postcode,
-    zip code
+    zip code, located at, address to, my place is at, pick me up at, pick me up from
 """)
 _STREETS = """street st road rd avenue ave boulevard blvd lane ln drive court crescent terrace place close
     square highway parkway circle gardens grove way"""
@@ -272,7 +298,7 @@ DATE_LINKS = phrases("of, the, and, st, nd, rd, th")
 # In a question or a JSON key, these ask for the kind.
 ASKS = {
     "NAME": phrases("""
-        your name, full name, first name, last name, surname, customer name, patient name,
+        your name, the name, what name, spell your, spell that, full name, first name, last name, surname, customer name, patient name,
         who am i speaking, who's calling
     """),
     "ADDRESS": phrases("""

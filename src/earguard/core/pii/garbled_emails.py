@@ -1,0 +1,62 @@
+"""E-mail addresses whose "at" the recogniser lost, or whose words only their introduction holds together."""
+
+import re
+
+from earguard.core.pii.emails import DOMAIN_END, is_spelling, pieces_of, spelled
+from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
+
+_REACH, _CUE_REACH, _MOST_WORDS = 100, 40, 7
+_CUE = re.compile(either(listed("EMAIL_CUES")))
+_SENDING = re.compile(either(listed("SENDING")))
+_COPULAS = frozenset(listed("COPULAS"))
+# Up to the last lead-in or sentence end.
+_BEFORE_CLAUSE = re.compile(rf"(?s:.*)(?:(?P<lead>{either(listed('LEAD_INS'))})|[.?!] |[。\n\0:])[ ,]*")
+_DOTS = frozenset([".", *listed("DOTS", "MISHEARD_DOTS")])
+_SYMBOLS = frozenset(word for word, symbol in keyed("SYMBOLS") if symbol == "_") | {"_"}
+_AT_SIGNS = frozenset(listed("AT_SIGNS"))
+_ALLOWED = _AT_SIGNS.union(listed("ARTICLES"))
+# A known ending, or whatever follows the last "dot" of a sentence.
+_ENDING = re.compile(rf"{DOMAIN_END.pattern}| {either(listed('DOTS'))} [a-z]{{2,6}}(?=[.?]?\Z)")
+_WORD = re.compile(r"[a-z0-9']+|[._,-]")
+
+
+def find_garbled_emails(text: str, asked: str) -> list[Span]:
+    """As in "my email is jamie.leadexample.com". `text` and `asked` are folded."""
+    spans: list[Span] = []
+    for ending in _ENDING.finditer(text):
+        reach = max(spans[-1].end if spans else 0, ending.start() - _REACH)
+        before = _BEFORE_CLAUSE.match(text, reach, ending.start())
+        start = before.end() if before else reach
+        pieces = pieces_of(text[start : ending.start()])
+        if text.startswith("/", ending.end()) or not _may_be_address(pieces):
+            continue
+        lead = before["lead"] if before else None
+        introduction = text[max(0, start - _CUE_REACH) : start]
+        opens_text = introduction.strip(" ,") in ("", *_COPULAS)
+        if lead in _COPULAS and _CUE.search(introduction) or (opens_text and (_CUE.search(asked) or (lead and not _AT_SIGNS.isdisjoint(pieces)))):
+            is_address = True
+        elif opens_text or _CUE.search(introduction) or (lead and _SENDING.search(introduction)):
+            is_address = _has_mailbox(pieces)
+        else:
+            is_address = _has_mailbox(pieces) and not _SYMBOLS.isdisjoint(pieces)
+        if is_address:
+            spans.append(Span(Kind.EMAIL, start, ending.end(), _written(text[start : ending.end()])))
+    return spans
+
+
+def _may_be_address(pieces: list[str]) -> bool:
+    words = [piece for piece in pieces if not is_spelling(piece)]
+    if not 0 < len(words) <= _MOST_WORDS or "www" in "".join(pieces) or pieces[0] in _AT_SIGNS:
+        return False
+    is_latin = all(_WORD.fullmatch(piece) for piece in pieces)
+    return is_latin and COMMON_WORDS.isdisjoint(set(words) - _ALLOWED)
+
+
+def _has_mailbox(pieces: list[str]) -> bool:
+    """Whether there is more before the domain's ending than a site's name."""
+    return sum(map(is_spelling, pieces)) >= 2 or not (_DOTS | _SYMBOLS).isdisjoint(pieces)
+
+
+def _written(spoken: str) -> str:
+    return "@".join(map(spelled, spoken.rsplit(" at ", 1)))
