@@ -5,15 +5,8 @@ from pathlib import Path
 import pytest
 
 from support.clinic import TOOLS, clinic_policy
-from support.model_server import ModelServer
 
 DRIVERS = sorted(path.stem for path in Path(__file__).with_name("drivers").glob("*.py"))
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
 
 
 @pytest.fixture(params=DRIVERS)

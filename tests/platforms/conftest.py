@@ -3,13 +3,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from support.clinic import TOOLS, clinic_policy
-from support.model_server import ModelServer, call
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
+from support.model_server import call
 
 
 @pytest.fixture
