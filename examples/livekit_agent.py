@@ -1,7 +1,8 @@
 """A clinic's receptionist on LiveKit Agents. You type, so it needs a model and no room or speech service.
 
     pip install livekit-plugins-openai
-    OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_API_KEY=none MODEL=my-model python examples/livekit_agent.py
+    export OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_API_KEY=none MODEL=my-model
+    python examples/livekit_agent.py
 
 For voice, give the session `stt` and `tts`, and start it with `room=ctx.room` in your entry point.
 """

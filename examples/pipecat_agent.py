@@ -1,6 +1,7 @@
 """A clinic's receptionist on Pipecat. You type, so it needs a model and no speech service.
 
-    OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_API_KEY=none MODEL=my-model python examples/pipecat_agent.py
+    export OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_API_KEY=none MODEL=my-model
+    python examples/pipecat_agent.py
 
 For voice, put a transport's input and STT before `user`, and TTS and its output in `screen`'s place.
 """

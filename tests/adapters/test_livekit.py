@@ -12,7 +12,7 @@ from earguard import Guard
 from earguard.adapters.livekit import protect
 
 from support.caller import prompt_text
-from support.clinic import CANARY, TOOLS, clinic_policy
+from support.clinic import CANARY, TOOL_RULES, TOOLS, clinic_policy
 from support.gateway import running_gateway
 from support.livekit_bot import Bot, function_tools, openai_llm
 from support.model_server import DEFAULT_REPLY, call, until
@@ -200,6 +200,24 @@ async def test_an_interruption_between_release_and_start_loses_no_call(start, mo
     await bot.hear("yes")
     await until(lambda: bot.ran)
     assert bot.ran == CANCELLED
+
+
+async def test_the_caller_can_interrupt_while_earguard_runs_a_tool_itself(start, model):
+    began, may_finish = asyncio.Event(), asyncio.Event()
+
+    async def leave_message():
+        began.set()
+        await may_finish.wait()
+        return {"ok": True}
+
+    rules = {**TOOL_RULES, "leave_message": {"effect": "routine", "parameters": {"type": "object"}}}
+    bot = await start(guard=Guard(clinic_policy(tools=rules), functions={"leave_message": leave_message}))
+    model.reply(call("leave_message"))
+    await bot.hear("leave a message for the nurse")
+    await until(began.is_set)
+    await bot.barge_in()
+    may_finish.set()
+    assert await bot.reply_to(bot.finish_speaking("and is parking free")) == DEFAULT_REPLY
 
 
 async def test_a_decorated_tool_gets_its_revealed_arguments_after_a_handoff(start, model):

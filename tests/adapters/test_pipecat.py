@@ -296,11 +296,12 @@ async def test_the_client_sees_masked_captions(bot, model):
 
 
 async def test_steering_lasts_and_a_turns_context_does_not(bot, model):
+    await bot.call.steer(documents=[{"id": "faq", "text": "Parking is free."}])
     await bot.call.steer(profile={"name": "Mia"})
     bot.call.next_turn(mode="read_aloud")
     assert await bot.converse("good morning") == "good morning"
     assert await bot.converse("who are you") == DEFAULT_REPLY
-    assert "name: Mia" in prompt_text(model.requests[0])
+    assert all(text in prompt_text(model.requests[0]) for text in ("name: Mia", "Parking is free."))
 
 
 @pytest.mark.parametrize("has_played", [True, False])

@@ -132,6 +132,7 @@ class Bot:
             vad=None,
             turn_handling=TURN_HANDLING,
             aec_warmup_duration=None,
+            session_close_transcript_timeout=0,
         )
         self.spoken, self.speeches = "", []
         self.on_text = lambda text: None

@@ -63,11 +63,11 @@ class Call:
         *,
         mode: Mode | None = None,
         profile: Profile | Mapping[str, object] | None = None,
-        documents: Iterable[Document | Mapping[str, object]] = (),
+        documents: Iterable[Document | Mapping[str, object]] | None = None,
         room_messages: Iterable[RoomMessage | Mapping[str, object]] = (),
     ) -> None:
         """Set the mode, profile or documents of every later turn, or add room messages."""
-        fields = {"mode": mode, "profile": profile, "documents": [*documents]}
+        fields = {"mode": mode, "profile": profile, "documents": None if documents is None else [*documents]}
         context = msgspec.convert({**fields, "room_messages": [*room_messages]}, Context)
         await self.guard.report(self.id, Steered(context))
 
@@ -190,14 +190,23 @@ class Call:
 
     async def _ask_guard(self, request: Request, answer: Answer, model: Upstream | None) -> None:
         async def committed() -> None:
+            is_for_framework = await self._holds_framework_calls()
             if not await answer.is_certain():
                 await self.interrupted(answer)
+            elif is_for_framework:
+                answer.expect_calls()
 
         try:
             result = await self.guard.answer(self.id, request, answer, upstream=model, committed=committed)
             self.record = result.record or self.record
         finally:
             answer.routed.set()
+
+    async def _holds_framework_calls(self) -> bool:
+        """The guard runs some tools itself, and the framework never sees those."""
+        state, rules = await self._state(), self.guard.policy.tools
+        held = state.speakers[""].turn.held if state and "" in state.speakers else ()
+        return any(not rules[name].is_own for proposal in held if (name := proposal.call.name) in rules)
 
     async def _head_start(self, request: Request, model: Upstream) -> HeadStart | None:
         """Work out the prompt on a copy of the state, which is then thrown away."""

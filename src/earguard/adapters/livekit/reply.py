@@ -35,6 +35,8 @@ class Reply(Answer):
         )
 
     async def speak(self, text: str) -> None:
+        # Words instead of the expected calls: they were withheld.
+        self._stop_holding()
         self.chunks.put_nowait(text)
 
     async def speak_at_once(self, text: str) -> None:
@@ -58,13 +60,13 @@ class Reply(Answer):
     async def is_certain(self) -> bool:
         while not (self.handle.interrupted or self._may_start_tools()):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
-        if self.handle.interrupted:
-            return False
+        return not self.handle.interrupted
+
+    def expect_calls(self) -> None:
         if self.handle.allow_interruptions:
             # An interruption drops the calls that haven't started. LiveKit lets the others finish.
             self._is_holding, self.handle.allow_interruptions = True, False
             self.handle._add_item_added_callback(self._tool_started)
-        return True
 
     def finish(self, _: object) -> None:
         if not self._has_calls:
