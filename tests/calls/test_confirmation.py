@@ -300,3 +300,13 @@ async def test_late_playback_reports_are_judged_by_their_own_times(guard, sessio
         }
         await guard.report(session.id, reports[kind])
     assert bool((await session.hear("yes")).calls) is released
+
+
+async def test_two_speakers_pending_calls_never_share_an_id(gateway, model):
+    function = {"name": "cancel_booking", "arguments": '{"booking_id": 12}'}
+    model.default = {"tool_calls": [{"index": 0, "id": "call_0", "function": function}]}
+    callers = [Caller(gateway, speaker=name) for name in ("first", "second")]
+    for caller in callers:
+        await caller.say("cancel booking 12")
+    callers[0].listen()
+    assert len({(await caller.say("yes")).calls[0]["id"] for caller in callers}) == 2

@@ -1,5 +1,6 @@
 """All that is remembered about a session: frozen, and serialisable with msgspec."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -172,3 +173,12 @@ class State(Private, frozen=True):
     # The last request's screened texts, by digest, and the policy that screened them.
     screened: dict[str, Screened] = {}
     policy_version: str = ""
+
+    def proposals(self) -> Iterator[Proposal]:
+        """Every call that was released, or still may be."""
+        yield from (entry.proposal for entry in self.released)
+        for speaker in self.speakers.values():
+            yield from (*speaker.turn.held, *speaker.turn.queued)
+            for question in (speaker.memory.question, speaker.turn.before.question):
+                if isinstance(question, Confirmation):
+                    yield from question.proposals

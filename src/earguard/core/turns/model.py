@@ -108,7 +108,7 @@ def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
 
 def _with_unique_ids(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> Iterator[ToolCall]:
     """Models reuse ids, and a result must never be credited to another call."""
-    taken = {"", *_shown_ids(ask), *(entry.proposal.call.id for entry in draft.state.released)}
+    taken = {"", *_shown_ids(ask), *(proposal.call.id for proposal in draft.state.proposals())}
     for call in calls:
         if call.id in taken:
             call = replace(call, id=f"call_{draft.turn.ticket}_{len(taken)}")
