@@ -187,17 +187,25 @@ def _is_ambiguous(said: Words) -> bool:
     return any(said[start:end] in listed("consent", "AMBIGUOUS") for start in starts for end in ends)
 
 
+def _opens_with_yes(parser: _Parser, end: int) -> bool:
+    """Whether a yes stands complete, before a break, ahead of the rest."""
+    first_break = next((at for at, word in enumerate(parser.words[: end - 1]) if word in BREAKS), 0)
+    return parser.has("OUTRIGHT", first_break) or first_break in parser.ends("YES_FORMS", 0)
+
+
 def _may_mean_keep(parser: _Parser, asked: Asked, end: int) -> bool:
     if asked.is_known and asked.action not in UNDOING:
         return False
     names_the_action = parser.has("ACTION", end) or parser.has("ACTION_NOUN", end)
     if names_the_action and asked.action in UNDOING:
         return False
-    # With no question to go by, "yes, confirm the transfer" is taken at its word.
-    is_doubtful = asked.is_known or not parser.has("OUTRIGHT", 1)
-    keepable = listed("tools", "THINGS" if is_doubtful else "BOOKINGS")
-    names_a_thing = keepable.occur_in(parser.words[:end]) or any(map(str.isdigit, parser.words[:end]))
-    return names_a_thing and any(parser.ends("KEEPING_FORMS", at) for at in range(end))
+    said = parser.words[:end]
+    is_existing = listed("consent", "OWNED").occur_in(said) or any(map(str.isdigit, said))
+    # With no question to go by, "Yes, confirm the visit" is taken at its word, but not "my visit".
+    is_at_its_word = not asked.is_known and not is_existing and _opens_with_yes(parser, end)
+    kinds = ("CONTENT_FORMS",) if is_at_its_word else ("CONTENT_FORMS", "KEEPING_FORMS")
+    names_a_thing = listed("tools", "THINGS").occur_in(said) or any(map(str.isdigit, said))
+    return names_a_thing and any(parser.ends(forms, at) for forms in kinds for at in range(end))
 
 
 @cache

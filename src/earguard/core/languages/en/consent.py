@@ -30,7 +30,10 @@ SLOTS = {
         that would be a yes, a definite yes, that is a definite yes, i vote yes, that is the truth,
         affirmitive, yesh, yeh yeh, you got me right, you have understood, you understood,
         that is about it, that is the ticket, could not be better, that sums it up, that about sums it up,
-        that covers it, that about covers it, just so, quite so, yes again""",
+        that covers it, that about covers it, just so, quite so, yes again, just what i wanted,
+        just what i want, just what i need, exactly what i want, exactly what i wanted,
+        exactly what i need, precisely what i want, correctamundo, you have got the right idea,
+        you have the right idea""",
     "OKAY": "okay, alright, right, uh huh, mm hmm, mhm, mmhmm, okey dokey, okie dokie",
     "FILLER": """um, umm, uh, uhh, er, erm, ah, oh, well, so, and, then, now, just, please, thanks,
         thank you, thanks a lot, thanks so much, thank you so much, thank you very much, thanks very much,
@@ -66,7 +69,8 @@ SLOTS = {
         on all counts, on every count, about that, about it, all around, all round, all good here,
         i would love to, i would be happy to, i would be glad to, of you, indeed it is, pal, bro, dude,
         boss, that is very kind, that is very kind of you, thanks for the correction, i want to,
-        i would like to""",
+        i would like to, thanks for setting it up, thanks for setting that up, thank you for setting it up,
+        thank you for setting that up, thanks for arranging it, thank you for your kindness, good enough""",
     "ECHO": """i do, i would, i will, we do, we would, you can, you may, it does, i certainly do,
         i sure do, i really do, i definitely do, i absolutely do, i sure am, i certainly would,
         i really would""",
@@ -74,7 +78,9 @@ SLOTS = {
         the details, those details, these details, that information, the information, that one, that plan,
         what you said, all of it, all of this, all this, this all, all the details, all details, details,
         all the information, the info, that info, this information, the plan, that option, that choice,
-        all of the details, all of those""",
+        all of the details, all of those, all those details, all of those details, all these details,
+        your details, everything you said, all you said, all that information, all of the information,
+        all the info, every detail""",
     "IS": """is, are, sounds, sound, looks, look, seems, would be, will be, should be, be, seem, appears,
         appears to be, seems to be, looks to be, would sound, does sound, was, is going to be, does look""",
     "SOUNDS": "sounds, sound, looks, seems",
@@ -103,19 +109,23 @@ SLOTS = {
         what i was wanting, what i wish, what i desire, what i was asking for, what i want to do,
         what i would like to do, what i want to hear, what i want to watch, a big help, a great help,
         like a lot of fun, like what i need, like what i want, the right ones, the correct ones, the ones,
-        the one i wanted, the one i asked for, the one i was looking for, the one i would like""",
+        the one i wanted, the one i asked for, the one i was looking for, the one i would like,
+        good enough, to my liking, what i want to go with, what i would like to go with, the way i want it,
+        how i wanted it, as requested, as i wanted, as i asked""",
     "RIGHT": "right, correct",
     "PLAIN_GOOD": "right, correct, good, great, fine, okay, alright, true",
     "YOU_ARE": "you are",
     "WILL": """will, would, should, does, is, all, really, definitely, will definitely, is going to,
         totally, should all, seems to, appears to, ought to, will all""",
     "WORKS": """works, work, suits, suit, suits me, suit me, works out, fits, fits my schedule, work out,
-        fits me, suits us, suits my needs, fits my needs, meets my needs""",
+        fits me, suits us, suits my needs, fits my needs, meets my needs, meets my requirements,
+        matches my request, fits my plans, suits my plans, checks out, fits the bill""",
     "WILL_DO": """that will do, that would do, that will do it, this will do, that should do,
         that should do it, it will do, that will suffice""",
     "WELL": "well, fine, great, perfectly, nicely, good, perfect, okay, wonderfully, best, better, for sure",
     "FOR_ME": """for me, to me, with me, by me, for us, to us, with us, for my schedule, with me too,
-        for me too, to me too, for me as well""",
+        for me too, to me too, for me as well, for my needs, for my plans, for my purposes, for our needs,
+        for my trip, with my schedule, on my end, from my side, on my side""",
     "I": "i, we, i do, i hereby",
     "I_AM": "i am, we are",
     "CERTAIN": """sure, certain, positive, happy with that, okay with that, fine with that, good with that,
@@ -145,10 +155,12 @@ SLOTS = {
         process it, submit it, do exactly that, do just that, do what you said, do as you said,
         do the needful, take care of it, sort it out, push it through, fire away, go straight ahead,
         move forward, move ahead, go forward, finish it up, wrap it up, run it, let it go through,
-        put that through, see to it, get that done, handle it, take care of that, make that happen""",
+        put that through, see to it, get that done, handle it, take care of that, make that happen,
+        go on ahead, go right on ahead, go with it, go with this, roll with that, roll with it,
+        go for that, go with that one, go with this one""",
     "WITH": "with",
     "IT": """it, that, this, that one, this one, the same, those details, the details, these details,
-        all the details""",
+        all the details, it all""",
     "WANT": "i want, i would like, i need, we want, we would like, i do want",
     "TO_BE": "to be",
     "MAY_BE": "can be, should be, needs to be",
@@ -164,7 +176,10 @@ SLOTS = {
         that date, the date and time, the schedule, the plan, that flight, the flight, that bus,
         that hotel, that car, that place, that song, that movie, that table, that room, all the details,
         all the details you gave, the details you gave, all the information, your information, those,
-        these, they, that day""",
+        these, they, that day, all those details, all of those details, all these details, your details,
+        everything you said, all you said, all that information, all of the information, all the info,
+        every detail, that info, the info, those times, what you said, all of this, this all, all this,
+        this information""",
     "MODAL": "will, would, should, does, really, definitely, all, certainly, is going to, is",
     "ARTICLE": "a, an, the, like a, like an, like the",
     "PRAISE": """good, great, fine, perfect, perfectly, right, correct, correctly, excellent, wonderful,
@@ -196,9 +211,12 @@ SLOTS = {
     "SPEAKING_OF": "that, this, it, everything, all, those, these, i, we, you",
     "FITTING": "works, suits me, fits my schedule, fits my plans, suits my schedule",
     "YOU_HAVE": "you have",
+    "GLOWING": "perfect, great, excellent, ideal, wonderful",
 }
 
 YES_FORMS = (
+    "I_THINK SUBJECT IS VERY* GLOWING FOR_ME?",
+    "I_THINK SUBJECT WILL? WORKS VERY* WELL? FOR_ME?",
     "YOU_HAVE OBJECT VERY* PRAISE",
     "DETAIL DETAIL* PAUSE? OUTRIGHT",
     "YES",
@@ -241,6 +259,7 @@ RESTATING_FORMS = (
 WEAK_FORMS = ("VERY* OKAY",)
 NEUTRAL_FORMS = ("FILLER",)
 AFTER_YES_FORMS = (
+    "LET_US* PROCEED WITH DETAIL DETAIL*",
     "FAREWELL",
     "SPEAKING_OF GLUE* APPROVING GLUE*",
     "FITTING WELL? FOR_ME?",
@@ -257,7 +276,9 @@ AFTER_YES_FORMS = (
     "CAN_YOU LET_US* PROCEED",
 )
 # "Confirm the booking" may mean "keep it" when the question was whether to cancel it.
-KEEPING_FORMS = ("CONFIRM DETAIL", "AGREE DETAIL", "PROCEED DETAIL", "DETAIL IS VERY* SATISFIED")
+KEEPING_FORMS = ("CONFIRM DETAIL", "AGREE DETAIL", "PROCEED WITH? DETAIL")
+# So may "the booking is fine".
+CONTENT_FORMS = ("DETAIL IS VERY* SATISFIED",)
 
 # Whole answers that are made of yes words but are often not meant as one.
 AMBIGUOUS = """yeah right, that is okay, it is okay, it is fine, that is alright, it is alright,
@@ -291,7 +312,7 @@ LOOSE_VERBS = {
     "book": "take, add",
     "create": "make",
     "buy": "get, take",
-    "play": "start, start playing, put on",
+    "play": "start, start playing, put on, hear",
 }
 # Words that follow a yes to a booking, and a no to cancelling one.
 MEETINGS = """see you, see you then, see you there, see you soon, i will be there, we will be there,
@@ -322,7 +343,8 @@ NOT_TYPOS = """corrects, prefect, pleased, pleas, sound, thank, thinks, tanks, c
     flights, fight, fright, tickets, ticked, destinations, arrivals, directors, directory, transfer,
     cosmetics, provided, provides, provider, prove, locations, restaurants, airports, airlines, stations,
     albums, artists, genres"""
-DEFINITE = "the, that, this, my, our"
+DEFINITE = "the, that, this, my, our, those, these"
+OWNED = "my, our"
 LINKS = "for, at, on, in, of, with, to, from, and"
 # Words that give the next value its role, so that "from savings" is not "to savings".
 ROLES = "from, to, for, at"
@@ -410,7 +432,7 @@ ASIDE_TOPICS = """located, situated, where, city, street, open, close, parking, 
     when will i get back, when do i get back, wait time, garage, garden, yard, elevator, balcony,
     subtitles, what time is, nonsmoking, patio, outside seating, beverages, allergies, kid friendly,
     family friendly, gate, platform, carrier, length, plot, starring, stars in, composer, style, type of,
-    kind of, sort of"""
+    kind of, sort of, approximate wait, estimated wait, expected wait, is this by, is that by"""
 PRICE_TOPICS = """how much, price, priced, pricey, cost, costly, expensive, total, fare, rate, refundable,
     rent, pricing, priciness, affordable, cheap, inexpensive, pay, charge, bill, set me back, run me, owe,
     amount, damage, come to, comes to, come out to, budget, economical, moderate, pricy, nightly,
@@ -453,7 +475,7 @@ NOT_DOUBTS = """or not, or no, me if, know if, check if, wondering if, wonder if
     should it take, 1 stop, do you think you could, do you happen to, i should know, parking available,
     wifi available, internet available, alcohol available, music available, laundry available,
     vegetarian options, vegan options, vegetarian option, seating available, service available,
-    services available"""
+    services available, approximate wait, estimated wait, expected wait"""
 # A number before one of these is no new value for the action.
 HARMLESS_COUNTS = "star, stars, stop, stops, transfers, layovers, years"
 # A question with one of these may be about the action or the call itself.

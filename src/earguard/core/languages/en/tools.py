@@ -13,7 +13,7 @@ ACTIONS = {
     "refund": "refund, reimburse",
     "create": "create, add, append, register, submit",
     "block": "block, freeze, lock, close, suspend, disable",
-    "play": "play",
+    "play": "play, watch, listen to",
 }
 ACTION_NOUNS = {
     "cancel": "cancellation, cancelation, cancelling, canceling",
@@ -46,7 +46,7 @@ IRREGULAR = {"sent": "send", "paid": "pay", "bought": "buy", "made": "make", "fr
 
 THINGS = """booking, reservation, appointment, order, table, ticket, flight, room, visit, subscription,
     payment, transfer, message, email, song, movie, number, id, slot, thing, rental, card, account, file,
-    event, purchase, check up, checkup, tickets, seats, seat, car, hotel, ride"""
+    event, purchase, check up, checkup, tickets, seats, seat, car, hotel, ride, cab, taxi"""
 BOOKINGS = "booking, reservation, appointment"
 GENERAL_THINGS = "number, thing, that one, this one, the one"
 DETERMINERS = "the, that, this, my, our, a, an, your"

@@ -65,7 +65,8 @@ AFTER_YES_FORMS = (
     "ZH_JUST DETAIL DETAIL* PARTICLE*",
     "ZH_THAT_IS ZH_IT PARTICLE*",
 )
-KEEPING_FORMS = ("ZH_AGREE DETAIL", "ZH_WANT DETAIL", "PROCEED DETAIL", "DETAIL SATISFIED")
+KEEPING_FORMS = ("ZH_AGREE DETAIL", "ZH_WANT DETAIL", "PROCEED DETAIL")
+CONTENT_FORMS = ("DETAIL SATISFIED",)
 
 AMBIGUOUS = """对了, 哦对了, 好了, 行了, 好了好了, 行了行了, 可以了, 是吧, 对吧, 是哦, 是喔, 就是,
     那个就是, 就这样吧, 好再见, 好的再见, 确认一下, 这样好了, 是的吧, 对的吧, 没问题吧, 没错吧, 确定吧,
@@ -92,6 +93,7 @@ REASONS_TO_CANCEL = """我去不了, 我来不了, 我不去了, 去不了, 不�
 OFTEN_MISTYPED = ""
 NOT_TYPOS = ""
 DEFINITE = "这个, 那个, 这, 那, 我的, 这笔, 那笔, 这条, 那条, 这张, 那张, 的"
+OWNED = "我的"
 LINKS = "在, 于, 从, 到, 给, 和, 个, 位, 日"
 ROLES = "从, 到, 给, 成"
 AND = "和"
