@@ -32,13 +32,15 @@ def bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Ite
         if too_long or stands_alone or is_amount or context.unit_follows(other.end):
             return
         between = context.text[run.end : other.start]
-        if BLANK in between or is_cue(between):
+        if BLANK in between:
             return
         if joined := _over_garbled_word(run, other, context.text):
             run = joined
         elif _is_aside(run, other, between):
             run, plausible = run_of([*run.parts, *other.parts]), False
         else:
+            return
+        if is_cue(between):
             return
         yield run, plausible
 

@@ -23,7 +23,12 @@ class Cue(NamedTuple):
     distance: int
 
 
-_Index = dict[str, list[tuple[list[str], str, bool]]]
+class _Index(dict[str, "_Index"]):
+    """A tree of phrases, read from their last word backwards."""
+
+    # The kind and firmness of the phrase that begins here, if one does.
+    cue: tuple[str, bool] | None = None
+
 
 _WORD = re.compile(r"[a-z]+|[0-9]+|\.(?<!\b[a-z]\.)|[?!。\n#]|[^\W_]")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
@@ -55,21 +60,18 @@ _QUANTIFIERS = tuple(f" {word} " if word.isascii() else word for word in listed(
 
 
 def _index(entries: list[tuple[str, str, bool]]) -> _Index:
-    """Phrases by their last word, the longest first. Of two equal ones, the earlier wins."""
-    index: _Index = {}
+    """Of two equal phrases, the earlier wins."""
+    index = _Index()
     for phrase, kind, firm in entries:
-        for form in with_plurals([phrase]):
-            if words := _WORD.findall(form):
-                index.setdefault(words[-1], []).append((words, kind, firm))
-        if phrase.isalpha() and len(phrase) > _STEM + 2 and kind != OTHER:
-            index.setdefault(phrase[-_STEM:], []).append(([phrase], kind, firm))
-    for word, forms in keyed("MISHEARD_CUES"):
-        for form in forms:
-            misheard = [([*words[:-1], form], kind, firm) for words, kind, firm in index[word]]
-            index.setdefault(form, []).extend(misheard)
-    for phrases in index.values():
-        phrases.sort(key=lambda entry: -len(entry[0]))
-    return index
+        is_long = phrase.isalpha() and len(phrase) > _STEM + 2 and kind != OTHER
+        for form in [*with_plurals([phrase]), *([phrase[-_STEM:]] if is_long else [])]:
+            node = index
+            for word in reversed(_WORD.findall(form)):
+                node = node.setdefault(word, _Index())
+            node.cue = node.cue or (kind, firm)
+    return _Index(
+        {**{form: index[word] for word, forms in keyed("MISHEARD_CUES") for form in forms}, **index}
+    )
 
 
 _ENTRIES = [
@@ -86,8 +88,15 @@ def _index_with(custom_cues: tuple[tuple[str, str], ...]) -> _Index:
     return _index([*((fold(cue), kind, True) for kind, cue in custom_cues), *_ENTRIES])
 
 
-def _by_ending(word: str, index: _Index) -> list[tuple[list[str], str, bool]]:
-    return index[word[-3:]] if word.endswith(_ABBREVIATIONS) else index.get(word[-_STEM:], [])
+def _longest_cue(words: list[str], end: int, node: _Index | None) -> tuple[int, str, bool] | None:
+    """The start, kind and firmness of the longest phrase that ends at `end`. `node` is its last word's."""
+    found = None
+    while node is not None:
+        end -= 1
+        if node.cue:
+            found = (end, *node.cue)
+        node = node.get(words[end - 1]) if end else None
+    return found
 
 
 def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cue]:
@@ -96,21 +105,29 @@ def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cu
     end, distance, labelled = len(words), 0, False
     while end and distance <= farthest:
         word = words[end - 1]
-        for phrase, kind, firm in index.get(word) or _by_ending(word, index):
-            if len(phrase) == 1 or words[max(0, end - len(phrase)) : end] == phrase:
-                if kind == OTHER:
-                    firm = labelled or word in _LABELS or end == len(words)
-                yield Cue(kind, firm, distance + (kind == OTHER and not firm and words[-1] in _PREPOSITIONS))
-                end -= len(phrase)
-                distance += 1
-                break
+        node = index.get(word)
+        if node is None and len(word) > 3:
+            node = index.get(word[-3:] if word.endswith(_ABBREVIATIONS) else word[-_STEM:])
+        if node is not None and (found := _longest_cue(words, end, node)):
+            start, kind, firm = found
+            if kind != OTHER:
+                yield Cue(kind, firm, distance)
+            elif labelled or word in _LABELS or end == len(words):
+                yield Cue(OTHER, True, distance)
+            else:
+                yield Cue(OTHER, False, distance + (words[-1] in _PREPOSITIONS))
+            end, distance = start, distance + 1
         else:
-            end -= 1
-            if word not in _GLUE:
-                distance += 1
-                # "The permit number", with a word that no list has.
-                if labelled and len(word) > 3 and word.isalpha() and word not in COMMON_WORDS:
-                    yield Cue(OTHER, False, distance)
+            end, distance = end - 1, distance + (word not in _GLUE)
+            # "The locker number", with a word that no list has.
+            if (
+                labelled
+                and len(word) > 3
+                and word.isalpha()
+                and word not in _GLUE
+                and word not in COMMON_WORDS
+            ):
+                yield Cue(OTHER, False, distance)
         labelled = word in _LABELS
 
 
@@ -144,12 +161,14 @@ class Context:
 
     def after(self, end: int) -> list[Cue]:
         """As in "4829 is the code"."""
+        if len(self.text) - end < 3:
+            return []
         if _CODE_SOURCE.match(self.text, end):
             return [Cue(Kind.CVV, True, 1)]
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         if clause:
             return [cue._replace(distance=1) for cue in _cues_in(clause[1], self._index)]
-        if 0 < len(self.text) - end <= _REACH_AFTER and len(cues := [*self.before(len(self.text), end)]) == 1:
+        if len(self.text) - end <= _REACH_AFTER and len(cues := [*self.before(len(self.text), end)]) == 1:
             # Or the kind is all that follows: "482913, verification code".
             is_all = content_words(self.text[end:]) <= 3 and cues[0].firm and not cues[0].distance
             return cues if is_all and cues[0].kind in (Kind.OTP, Kind.CVV) else []

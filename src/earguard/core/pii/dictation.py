@@ -112,7 +112,9 @@ def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
         runs = [run := run_of([(start, run.start, digits[0], NUMBER), *run.parts])]
     words_after = content_words(context.text[run.end :])
     is_bare = not words_around(runs, context.text)
-    enough = len(run.digits) > 2 or (len(run.digits) == 2 and (is_bare or (len(run.parts) == 2 and not words_after)))
+    enough = len(run.digits) > 2 or (
+        len(run.digits) == 2 and (is_bare or (len(run.parts) == 2 and not words_after))
+    )
     if not enough or words_after > 2 or context.unit_follows(run.end):
         return None
     if _is_amount(run, context) and not _AREA_CODE.fullmatch(run.digits):

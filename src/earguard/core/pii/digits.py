@@ -4,7 +4,7 @@ import re
 
 from earguard.core.pii import shapes
 from earguard.core.pii.bridges import bridged
-from earguard.core.pii.cues import Context
+from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.kinds import Custom, Kind, Span
@@ -38,7 +38,7 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
     """The personal numbers in a folded text."""
     text = without_ordinary(text)
     runs = read_folded(text)
-    if not custom and sum([len(run.digits) for run in runs]) < 2:
+    if not runs or (not custom and len(runs) == len(runs[0].digits) == 1):
         return []
     context = Context(text, asked, custom)
     spans: list[Span] = []
@@ -48,6 +48,8 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
             continue
         found = _values_in(run, context, floor)
         following = runs[index : index + _MOST_BRIDGES]
+        if following and found and shapes.is_whole(found[-1].kind, found[-1].value):
+            following = []
         for longer, plausible in bridged(run, following, context) if following else ():
             if found and shapes.is_whole(found[-1].kind, found[-1].value):
                 break
@@ -127,7 +129,7 @@ def _is_meant(span: Span, likeliest: str) -> bool:
 def _finished(span: Span, text: str, floor: int) -> Span:
     """With a phone's bracket and extension, or the letters that open an identity or an operator's kind."""
     start, end, value = span.start, span.end, span.value
-    if (span.kind == Kind.NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start)):
+    if span.kind == Kind.NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start):
         return Span(span.kind, start - 1, end, text[start - 1].upper() + value)
     if not isinstance(span.kind, Kind) and (
         letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)
@@ -221,7 +223,9 @@ def _expects_phone(run: NumberRun, context: Context, floor: int) -> bool:
 
 def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | None:
     """As in "use the other one, 4111 ..."."""
-    if len(run.digits) > 10 and len(run.parts[0][2]) == 1:
+    if len(run.digits) > 10 and run.parts[0][2] == "1":
+        if any(cue.kind == OTHER and not cue.distance for cue in context.before(run.start, floor)):
+            return None
         span = _judged(run_of(list(run.parts[1:])), context, floor)
         return span if span and shapes.is_whole(span.kind, span.value) else None
     return None

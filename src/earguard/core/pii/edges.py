@@ -12,7 +12,9 @@ from earguard.core.text.numbers import NumberRun
 _MOST_WORDS, _MOST_TRIED = 10, 2
 _REACH, _LONGEST_DIGIT = 24, 6
 _DIGITS = {
-    word: digit for word, (role, digit) in MEANINGS.items() if role in (NUMBER, SOUNDALIKE, ZERO) and len(digit) == 1
+    word: digit
+    for word, (role, digit) in MEANINGS.items()
+    if role in (NUMBER, SOUNDALIKE, ZERO) and len(digit) == 1
 }
 _DIGIT_STARTS = frozenset(word[:2] for word, (role, _) in MEANINGS.items() if role == NUMBER) | {
     word for word in _DIGITS if len(word) == 2
@@ -61,7 +63,11 @@ def misheard_digits(word: str) -> str:
     role, digits = MEANINGS.get(word, (WRITTEN, ""))
     if role in (SOUNDALIKE, ZERO):
         return digits
-    return _run_together(word) if role == WRITTEN and word[:2] in _DIGIT_STARTS and word not in COMMON_WORDS else ""
+    return (
+        _run_together(word)
+        if role == WRITTEN and word[:2] in _DIGIT_STARTS and word not in COMMON_WORDS
+        else ""
+    )
 
 
 def _run_together(word: str) -> str:

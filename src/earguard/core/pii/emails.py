@@ -164,7 +164,11 @@ def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> 
         return True
     if is_spelling(word) or previous in _SYMBOLS:
         return True
-    if word not in COMMON_WORDS and len(next_word) == 1 and following.string[following.end() :].strip(" ,") == "":
+    if (
+        word not in COMMON_WORDS
+        and len(next_word) == 1
+        and following.string[following.end() :].strip(" ,") == ""
+    ):
         return next_word not in "ai"
     # A number belongs to the word before it; so does one letter, but not a word that is then spelled out.
     return (
@@ -191,7 +195,11 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
             or piece.string.startswith(",", piece.end())
         ):
             return False
-    return previous in _LEAD_INS or pieces[first][0] in _GIVEN_NAMES or (first == last and not _IN_ADDRESS.match(previous))
+    return (
+        previous in _LEAD_INS
+        or pieces[first][0] in _GIVEN_NAMES
+        or (first == last and not _IN_ADDRESS.match(previous))
+    )
 
 
 def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:

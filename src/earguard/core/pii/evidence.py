@@ -15,10 +15,12 @@ _SHORTEST_PHONE = 7
 _SHORTEST_CARD = 13
 # The sentence is about something else, though nothing labels the number.
 _OTHER_TOPIC = "other topic"
+_SHORTEST: dict[str, int] = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}
 _CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 
 _DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
 _TENS_MARK = re.compile(either(word for word, meaning in MEANINGS.items() if meaning == (SCALE, "0")))
+_AMOUNT_CUE = re.compile(rf"{either(listed('AMOUNT_CUES'))}[ ,]*{either(listed('COPULAS'))}?[ ,]*\Z")
 _CARD_TALK = re.compile(either(listed("CARD_TALK")))
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
@@ -46,17 +48,26 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
     if kind in (None, OTHER, _OTHER_TOPIC):
         # "About my booking, ... is the number to call."
         kind = _by_cues(context.after(run.end), run, value, context) or kind
-    if kind in (None, _OTHER_TOPIC):
+    if kind in (None, _OTHER_TOPIC) and context.asked:
         kind = _by_cues(_whole_first(context.asked, value), run, value, context) or kind
     if kind == _OTHER_TOPIC:
         shaped = _by_shape(run, value, context)
-        doubtful = shaped == Kind.PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
+        doubtful = (
+            shaped == Kind.PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
+        )
         return None if doubtful else shaped
     if kind == OTHER:
-        return None
+        return Kind.CARD if _is_card_after_amount_cue(run, value, context) else None
     if kind in (None, Kind.PHONE, Kind.NATIONAL_ID) and len(value) > 14 and shapes.is_whole(Kind.CARD, value):
         return Kind.CARD if kind else _by_shape(run, value, context)
     return kind or _by_shape(run, value, context)
+
+
+def _is_card_after_amount_cue(run: NumberRun, value: str, context: Context) -> bool:
+    """As in "they charged 4111 ... twice"."""
+    if len(value) < _SHORTEST_CARD or not shapes.starts_like_card(value):
+        return False
+    return _AMOUNT_CUE.search(context.text, max(0, run.start - 16), run.start) is not None
 
 
 def _may_be_local(run: NumberRun, value: str) -> bool:
@@ -119,7 +130,7 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
         return kind if cue.distance <= reach and (cue.firm or length <= 8) else None
     if named:
         return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
-    shortest = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}.get(Kind(kind), _SHORTEST_PHONE)
+    shortest = _SHORTEST.get(kind, _SHORTEST_PHONE)
     if length < shortest or _is_identifier(run, context) or (cue.distance and is_series(run)):
         return None
     return kind if cue.distance <= 4 or shapes.is_whole(kind, value) else None
@@ -138,11 +149,11 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     ):
         return None
     written = context.text[run.start : run.end]
-    if _SOCIAL_SECURITY.fullmatch(written):
+    if length == 9 and _SOCIAL_SECURITY.fullmatch(written):
         return Kind.NATIONAL_ID
     if _PHONE_LAYOUT.fullmatch(written):
         return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else Kind.PHONE
-    if shapes.looks_like_resident_id(value):
+    if length == 18 and shapes.looks_like_resident_id(value):
         return Kind.NATIONAL_ID
     is_card = length >= _SHORTEST_CARD and _is_card(run, value)
     if not (is_card or _is_phone(run, value, context)):
@@ -169,13 +180,19 @@ def _is_card(run: NumberRun, value: str) -> bool:
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
-    if len(value) >= 9 and len(run.parts) > 2 and context.text.isascii() and context.is_all(run.start, run.end):
+    if len(run.parts) >= 9 and shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context):
+        return True
+    if (
+        len(value) >= 9
+        and len(run.parts) > 2
+        and context.text.isascii()
+        and context.is_all(run.start, run.end)
+    ):
         return True
     if shapes.is_dictated(run):
         fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
-        # 七个一 alone is seven of something, and 四四十六五五二十五 is a times table.
-        is_sum = len(run.parts) == 1 or len(_TENS_MARK.findall(context.text, run.start, run.end)) > 1
-        return shapes.is_whole(Kind.PHONE, value) or not (is_sum or fraction or context.unit_follows(run.end))
+        is_other = fraction or _is_sum(run, context) or context.unit_follows(run.end)
+        return not is_other or (shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context))
     if _has_ranges(run):
         return False
     sizes = [len(part[2]) for part in run.parts]
@@ -189,6 +206,11 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
     grouped = sizes[0] == 3 and run.parts[0][3] == WRITTEN and not any(p[2].endswith("00") for p in run.parts)
     return grouped and (sizes == [3, 4] or (sizes[1:2] == [3] and 9 <= len(value) <= 11))
+
+
+def _is_sum(run: NumberRun, context: Context) -> bool:
+    """七个一 alone is seven of something, and 四四十六五五二十五 is a times table."""
+    return len(run.parts) == 1 or len(_TENS_MARK.findall(context.text, run.start, run.end)) > 1
 
 
 def _has_ranges(run: NumberRun) -> bool:
@@ -208,8 +230,9 @@ def _is_amount(run: NumberRun, context: Context) -> bool:
         return (role == SCALE and len(digits) > 4) or (
             digits.endswith("00") and context.unit_follows(run.end)
         )
-    if any(role == SCALE and len(digits) > 4 for _, _, digits, role in run.parts):
-        return True
+    for _, _, digits, role in run.parts:
+        if role == SCALE and len(digits) > 4:
+            return True
     return len(run.digits) < 10 and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
 
 

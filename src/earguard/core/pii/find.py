@@ -98,4 +98,10 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
 
 def _may_hold_iban(folded: str, words: list[bytes], question: str) -> bool:
     spelled = not _SINGLE_LETTERS.isdisjoint(words)
-    return spelled or b"iban" in words or b"ib" in words or "iban" in question or _WRITTEN_IBAN.search(folded) is not None
+    return (
+        spelled
+        or b"iban" in words
+        or b"ib" in words
+        or "iban" in question
+        or _WRITTEN_IBAN.search(folded) is not None
+    )

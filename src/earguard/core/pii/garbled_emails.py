@@ -34,7 +34,9 @@ def find_garbled_emails(text: str, asked: str) -> list[Span]:
         lead = before["lead"] if before else None
         introduction = text[max(0, start - _CUE_REACH) : start]
         opens_text = introduction.strip(" ,") in ("", *_COPULAS)
-        if lead in _COPULAS and _CUE.search(introduction) or (opens_text and (_CUE.search(asked) or (lead and not _AT_SIGNS.isdisjoint(pieces)))):
+        if (lead in _COPULAS and _CUE.search(introduction)) or (
+            opens_text and (_CUE.search(asked) or (lead and not _AT_SIGNS.isdisjoint(pieces)))
+        ):
             is_address = True
         elif opens_text or _CUE.search(introduction) or (lead and _SENDING.search(introduction)):
             is_address = _has_mailbox(pieces)

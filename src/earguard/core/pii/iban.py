@@ -57,7 +57,9 @@ def find_ibans(text: str, asked: str) -> list[Span]:
         value = (country + rest).upper()
         introduced = spoken and _CUE.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}")
         # Fewer may be the first piece of a dictation.
-        enough = len(value) >= _SHORTEST_MISHEARD or (len(value) >= 4 and len(text) - opening.end() - length < 2)
+        enough = len(value) >= _SHORTEST_MISHEARD or (
+            len(value) >= 4 and len(text) - opening.end() - length < 2
+        )
         if (introduced and enough) or _is_valid(value):
             spans.append(Span(Kind.IBAN, start, opening.end() + length, value))
     return spans
@@ -88,7 +90,9 @@ def spelled_piece(text: str, so_far: str) -> Span | None:
     """Letters and digits at the start of a folded text, as more of the IBAN that began with `so_far`."""
     length, rest = _rest(text, full_length(so_far) - len(so_far))
     is_mixed = not rest.isdigit() and not rest.isalpha()
-    return Span(Kind.IBAN, 0, length, so_far + rest.upper()) if is_mixed or (rest and text[1:2] == " ") else None
+    return (
+        Span(Kind.IBAN, 0, length, so_far + rest.upper()) if is_mixed or (rest and text[1:2] == " ") else None
+    )
 
 
 def _may_be_code(letters: re.Match[str], text: str) -> bool:

@@ -22,7 +22,9 @@ _NAME_WORD = re.compile(r" ?([a-zà-ɏ]{1,30}(?:['-][a-zà-ɏ]{2,30}){0,2}(?:(?<
 _GIVEN_NAMES = frozenset(listed("GIVEN_NAMES"))
 _GIVEN_NAME = re.compile(either(_GIVEN_NAMES))
 _NOT_NAMES = COMMON_WORDS | set(listed("TITLES", "COPULAS"))
-_NOT_FULL_NAMES = _NOT_NAMES | set(listed("DATE_WORDS", "TITLE_WORDS", "OTHER_CUES", "UNITS", "LABELS")) | OPENERS
+_NOT_FULL_NAMES = (
+    _NOT_NAMES | set(listed("DATE_WORDS", "TITLE_WORDS", "OTHER_CUES", "UNITS", "LABELS")) | OPENERS
+)
 _UPPER, _LOWER = ("".join(filter(case, map(chr, range(0x500)))) for case in (str.isupper, str.islower))
 _TITLE_CASE = rf"[{_UPPER}][{_LOWER}]{{1,20}}+(?:[-']?[{_UPPER}][{_LOWER}]{{1,20}}+)?"
 _CAPITALISED = re.compile(rf"\b{_TITLE_CASE}(?: {{1,2}}(?:[A-Z]\.? )?{_TITLE_CASE}){{1,5}}\b")
@@ -36,7 +38,9 @@ _ADDRESS_PATTERNS = [
     re.compile(form.format(number=_NUMBER, word=_PLACE_WORD)) for form in listed("ADDRESS_PATTERNS")
 ]
 _STREET_REACH = 70
-_STREET_BEFORE = re.compile(r"\b[0-9][\w.'-]*+(?: [\w.'-]++){0,7}[\s,>]{1,4}\Z|\b[A-Z]\w++ [0-9]++[\s,>]{1,4}\Z")
+_STREET_BEFORE = re.compile(
+    r"\b[0-9][\w.'-]*+(?: [\w.'-]++){0,7}[\s,>]{1,4}\Z|\b[A-Z]\w++ [0-9]++[\s,>]{1,4}\Z"
+)
 _TOWN = re.compile(rf"(?:\.?[\s,>]{{1,6}}(?!I\b)[{_UPPER}0-9(][\w'()-]{{0,30}}){{1,8}}")
 _ANY_NUMBER = re.compile(_NUMBER)
 

@@ -20,9 +20,10 @@ def is_series(run: NumberRun) -> bool:
         return False
     if _YEARS.fullmatch(run.digits) or _TENNIS_SETS.fullmatch(run.digits):
         return True
-    groups = [digits for _, _, digits, role in run.parts if digits and role != SOUNDALIKE]
-    if _TIMES.fullmatch(" ".join(groups) + " "):
-        return True
+    if len(run.parts) < len(run.digits):
+        groups = [digits for _, _, digits, role in run.parts if digits and role != SOUNDALIKE]
+        if _TIMES.fullmatch(" ".join(groups) + " "):
+            return True
     values = [int(part[2]) for part in run.parts if 0 < len(part[2]) < 5]
     if len(values) < 3 or len(values) < len(run.parts) - 1:
         return False

@@ -125,7 +125,9 @@ class Vault(Private, frozen=True):
     ) -> "Heard":
         if not email.is_certain:
             heard = self._with_values(text, "", None, owner, custom)
-            return changed(heard, dictation=Dictation(entry.token if entry else "", str(Kind.EMAIL), email.said))
+            return changed(
+                heard, dictation=Dictation(entry.token if entry else "", str(Kind.EMAIL), email.said)
+            )
         heard = self._with_piece(text, email.span, entry, owner, custom)
         token = next(token[0] for token in TOKEN.finditer(heard.text) if Kind.EMAIL in token[0])
         return changed(heard, dictation=Dictation(token, str(Kind.EMAIL), email.said) if email.said else None)

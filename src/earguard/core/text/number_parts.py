@@ -28,6 +28,18 @@ _LONG_RUN = 10
 
 def parts_of(words: list[Word], text: str) -> list[Part]:
     """The groups of digits that `words`, taken from `text`, say."""
+    parts = [
+        (start, end, digits, role)
+        for role, digits, start, end in words
+        if role in _DIGIT_ROLES and digits[1:] != "0"
+    ]
+    # Most runs are one digit or group after another.
+    if len(parts) == len(words):
+        return parts
+    return _compound_parts(words, text)
+
+
+def _compound_parts(words: list[Word], text: str) -> list[Part]:
     parts: list[Part] = []
     count = len(words)
     words = [*words, _NOTHING, _NOTHING, _NOTHING]
@@ -110,7 +122,9 @@ def _filling(words: list[Word], index: int, room: int, scale: int, *, certain: b
     if len(value) == 1:
         return "" if next_role in (NUMBER, ZERO) else value
     return (
-        "" if any(word[0] == NUMBER for word in words[index + 2 : index + 3]) and len(words) > _LONG_RUN else value
+        ""
+        if any(word[0] == NUMBER for word in words[index + 2 : index + 3]) and len(words) > _LONG_RUN
+        else value
     )
 
 

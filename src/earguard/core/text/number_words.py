@@ -70,4 +70,8 @@ _PHRASES = [word for word in MEANINGS if not word.isalpha() and len(word) > 1]
 _HAN_PHRASES = [word for word in MEANINGS if not word.isascii() and len(word) > 1]
 
 OPENER = re.compile(_opener())
-WORD = re.compile(rf"[0-9]+|(?:{_either(_PHRASES)})(?![a-z])|[a-z]+|{_either(_HAN_PHRASES)}|[^ \t]")
+# Each look-ahead spares the engine a long list of alternatives.
+WORD = re.compile(
+    rf"(?=[^ \t])(?:[0-9]+|(?=[a-z])(?:(?:{_either(_PHRASES)})(?![a-z])|[a-z]+)"
+    rf"|(?=[^{NUMERALS}])(?:{_either(_HAN_PHRASES)})|(?s:.))"
+)

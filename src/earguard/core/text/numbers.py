@@ -36,15 +36,12 @@ class NumberRun(Private, frozen=True):
     end: int
     digits: str
     parts: tuple[Part, ...] = ()
+    is_corrected: bool = False
 
     @property
     def said(self) -> str:
         """Every digit, including those that were taken back."""
-        return "".join([part[2] for part in self.parts])
-
-    @property
-    def is_corrected(self) -> bool:
-        return "" in [part[2] for part in self.parts]
+        return "".join([part[2] for part in self.parts]) if self.is_corrected else self.digits
 
 
 def read_numbers(text: str) -> list[NumberRun]:
@@ -63,8 +60,9 @@ def read_folded(text: str) -> list[NumberRun]:
 
 def run_of(parts: list[Part]) -> NumberRun:
     groups = [part[2] for part in parts]
-    digits = readings_of(parts)[0] if "" in groups else "".join(groups)
-    return NumberRun(parts[0][0], parts[-1][1], digits, tuple(parts))
+    is_corrected = "" in groups
+    digits = readings_of(parts)[0] if is_corrected else "".join(groups)
+    return NumberRun(parts[0][0], parts[-1][1], digits, tuple(parts), is_corrected)
 
 
 def number_tail(text: str) -> int:
@@ -90,16 +88,19 @@ def _may_continue(text: str, words: list[Word], stop: int) -> bool:
 def _stretches(text: str) -> Iterator[tuple[list[Word], int]]:
     """Each stretch of words that can be in a number, and the offset of the first word that can't."""
     position = 0
-    while opener := OPENER.search(text, position):
+    while position < len(text) and (opener := OPENER.search(text, position)):
         words: list[Word] = []
         gap, position = 0, len(text)
         for match in WORD.finditer(text, opener.start()):
             word = match[0]
             meaning = MEANINGS.get(word) or ((WRITTEN, word) if "0" <= word < ":" else None)
-            if meaning is None or gap > _LONGEST_GAP or (meaning[0] == JOINER and words[-1][0] != SCALE):
+            if meaning and meaning[0] <= ZERO:
+                gap = 0
+            elif meaning and gap < _LONGEST_GAP and (meaning[0] != JOINER or words[-1][0] == SCALE):
+                gap += 1
+            else:
                 position = match.start()
                 break
-            gap = 0 if meaning[0] <= ZERO else gap + 1
             words.append(meaning + match.span())
         yield words, position
 
@@ -118,7 +119,12 @@ def _trimmed(words: list[Word]) -> list[Word]:
 def _is_closing_digit(words: list[Word], index: int) -> bool:
     role = words[index][0]
     if role == COUNTER:
-        return index > 0 and words[index][1] != "" and words[index - 1][0] <= NUMBER and _is_count(words[index - 1][1])
+        return (
+            index > 0
+            and words[index][1] != ""
+            and words[index - 1][0] <= NUMBER
+            and _is_count(words[index - 1][1])
+        )
     if index == 0 or role not in (ZERO, SOUNDALIKE):
         return False
     before = words[index - 1][0]

@@ -43,13 +43,15 @@ COUNTERS: list[str] = []
 # After a count: "four zeros".
 PLURALS = {
     **{word + "s": value for word, value in NUMBERS.items() if value < 10},
-    **{"zeroes": 0, "ohs": 0, "sixes": 6},
+    "zeroes": 0,
+    "ohs": 0,
+    "sixes": 6,
 }
 FILLERS = phrases("""
-    let me think, let me check, one sec, one second, one moment, and the last four are,
-    the last four are, and the rest is, and it ends, um, umm, uhm, uh, uhh, er, erm, err, ah, ar, arm, ahm, eh, hm,
-    hmm, mm, like, okay, ok, yeah, so, then, and then, followed by, you know, hang on, hold on,
-    let me see, let's see, dash, hyphen, space, comma, it's, that's
+    let me think, let me check, one sec, one second, one moment, and the last four are, the last four are,
+    and the rest is, and it ends, um, umm, uhm, uh, uhh, er, erm, err, ah, ar, arm, ahm, eh, hm, hmm, mm,
+    like, okay, ok, yeah, so, then, and then, followed by, you know, hang on, hold on, let me see,
+    let's see, dash, hyphen, space, comma, it's, that's
 """)
 CORRECTIONS = phrases("""
     sorry, sorey, no, wait, oops, i mean, i meant, actually, rather, correction, make that, scratch that,

@@ -10,10 +10,11 @@ SAFE_FORMS = {"number": "ending in {}", "email": "an address at {}"}
 # Words that name a kind, with what recognisers make of them.
 CUES = {
     "PHONE": phrases("""
-        phone, telephone, tel, cell, cellphone, mobile, landline, land line, sell number, foam number, fax, whatsapp, hotline, helpline,
-        caller id, callback, area code, country code, my number, his number, her number, your number,
-        our number, their number, s number, new number, best number, home number, work number,
-        office number, contact number, direct number, direct line, office line, phonenumber, msisdn
+        phone, telephone, tel, cell, cellphone, mobile, landline, land line, sell number, foam number, fax,
+        whatsapp, hotline, helpline, caller id, callback, area code, country code, my number, his number,
+        her number, your number, our number, their number, s number, new number, best number, home number,
+        work number, office number, contact number, direct number, direct line, office line, phonenumber,
+        msisdn
     """),
     "CARD": phrases("""
         card, visa, mastercard, amex, american express, unionpay, maestro, jcb, diners, debit, long number,
@@ -25,10 +26,10 @@ CUES = {
         national identity, identification number, social insurance, national insurance, passport
     """),
     "CVV": phrases("""
-        cvv, cvc, cid, back says, reverse, v vs, v c, v vis, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b, c c v, c s c, s v c, v v, cv v, c vv,
-        security code, security number, security digit, card verification,
-        card code, on the back, back of the card, back of my card, three digit, 3 digit, signature strip,
-        see vee vee, see vee see
+        cvv, cvc, cid, back says, reverse, v vs, v c, v vis, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b,
+        c c v, c s c, s v c, v v, cv v, c vv, security code, security number, security digit,
+        card verification, card code, on the back, back of the card, back of my card, three digit, 3 digit,
+        three digit code, 3 digit code, signature strip, see vee vee, see vee see
     """),
     "OTP": phrases("""
         otp, o t p, t p, passcode, pass code, one time code,
@@ -39,7 +40,9 @@ CUES = {
         digit code, sent a text, sent you a text, sent a code, sent you a code, code we sent, code i sent
     """),
     "IBAN": phrases("iban, i b a n, i ban, eye ban, i b, ib, i band, eyeban"),
-    "SECRET": phrases("pin, p i n, my pen is, my bin is, pen number, pin code, password, pass word, passwd, pwd"),
+    "SECRET": phrases("""
+        pin, p i n, my pen is, my bin is, pen number, pin code, password, pass word, passwd, pwd
+    """),
 }
 # What recognisers write for a word of a cue.
 MISHEARD_CUES = {
@@ -80,20 +83,26 @@ OTHER_CUES = phrases("""
     latitude, longitude, pi, sequence, fibonacci, prime, population, price, cost, total, amount, balance,
     charged, salary, budget, limit, mileage, odometer, reading, timestamp, time, date, created, updated,
     created at, updated at, expires at, epoch, ts, ms, expiry, expires, expiration, exp, year, gift card,
-    library card, loyalty card, membership card, rewards card, sim card, dress code,
-    error code, status code, zip code,
-    post code, postal code, promo code, discount code, coupon code, voucher code, booking code,
-    confirmation code, reference code, product code, item code, sort code, tax code, tracking code,
-    order code, fault code, reservation code, course code, billing code, offer code, referral code,
-    po number, record number, file number, return number, rma, pnr, channel, platform, step, apt,
-    apartment, suite, meeting, conference, ip, row, aisle, locker, bay, badge, chassis, engine, plate,
+    library card, loyalty card, membership card, rewards card, sim card, dress code, error code,
+    status code, zip code, post code, postal code, promo code, discount code, coupon code, voucher code,
+    booking code, confirmation code, reference code, product code, item code, sort code, tax code,
+    tracking code, order code, fault code, reservation code, course code, billing code, offer code,
+    referral code, po number, record number, file number, return number, rma, pnr, channel, platform, step,
+    apt, apartment, suite, meeting, conference, ip, row, aisle, locker, bay, badge, chassis, engine, plate,
     contract, agreement, certificate, docket, deal, stock, catalog, catalogue, article, unit, asset,
     incident, complaint, request, enquiry, inquiry, shipping, pallet, container, check number, cheque,
     bill number, sale number, lab, sample, specimen, chart, patent, raffle, bingo, draw, combination,
     answer, rate, rated, rating, vote, result, lost, dice, rolled, tally, formation, lineup, line up,
-    jersey, shirt, pattern, rhythm, chord, fret, fingering, sudoku, binary, decimal, square root, odd, even
-    number, multiple, temperature, height, weight, grade, mark, verse, question, exercise, track, episode,
-    fedex, ups, usps, dhl, royal mail, courier, floor, level, option, frequency, distance, revenue, profit, turnover, debt, jackpot, timetable
+    jersey, shirt, pattern, rhythm, chord, fret, fingering, sudoku, binary, decimal, square root, odd,
+    even number, multiple, temperature, height, weight, grade, mark, verse, question, exercise, track,
+    episode, loan, mortgage, insurance, file, form, group, plan, lease, vehicle, device, store, branch,
+    vendor, supplier, purchase, payment, transfer, visit, appointment, donor, voter, court, citation, fedex,
+    ups, usps, dhl, royal mail, courier, floor, level, option, frequency, distance, revenue, profit,
+    turnover, debt, jackpot, timetable
+""")
+# Of those, the ones that introduce an amount, which a card number never is.
+AMOUNT_CUES = phrases("""
+    charged, price, cost, total, amount, balance, limit, payment, updated, created, lost, purchase
 """)
 # The last digits of a number may be said.
 ENDING_CUES = phrases("ending, ends in, ends with, last four, last 4, last three, last two, last digit")
@@ -152,21 +161,35 @@ QUESTION_WORDS = phrases("which, what")
 CLOSINGS = phrases("that's all of it, finally, at the end, thanks, done")
 HESITATIONS = phrases("um, uh, er, so, okay, ok, yes, yeah, sure, well, and then, then, and")
 CARRY_ON = phrases("""
-    rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four,
-    go ahead, listening, take your time, no rush, ready when, was there more, is there more, so far, domain, after the at
+    rest, remaining, continue, go on, keep going, carry on, next part, next digit, next four, go ahead,
+    listening, take your time, no rush, ready when, was there more, is there more, so far, domain,
+    after the at
 """)
 
 # E-mail addresses.
-EMAIL_CUES = phrases("email, e-mail, e mail, emale, emal, female is, imail, emil, e male, mail, emails, inbox, login, username, send it to, write to, cc")
+EMAIL_CUES = phrases("""
+    email, e-mail, e mail, emale, emal, female is, imail, emil, e male, mail, emails, inbox, login,
+    username, send it to, write to, cc
+""")
 # An address may follow these and "to".
 SENDING = phrases("send, sent, write, right, rite, forward, copy")
 AT_SIGNS = phrases("at sign, at symbol, at the rate of, at the rate, at")
 DOTS = phrases("dot, period, point, full stop")
 MISHEARD_DOTS = phrases("""
-    dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought,
-    dap, dac, dak, dop, dod, dout, doubt, dar, dact, doct, dath, daut, dort, dit, tot, dotte, doch, duff, dach, dotch
+    dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought, dap,
+    dac, dak, dop, dod, dout, doubt, dar, dact, doct, dath, daut, dort, dit, tot, dotte, doch, duff, dach,
+    dotch
 """)
-SYMBOLS = {"underscore": "_", "under score": "_", "underscor": "_", "and a score": "_", "dash": "-", "hyphen": "-", "minus": "-", "plus": "+"}
+SYMBOLS = {
+    "underscore": "_",
+    "under score": "_",
+    "underscor": "_",
+    "and a score": "_",
+    "dash": "-",
+    "hyphen": "-",
+    "minus": "-",
+    "plus": "+",
+}
 MISHEARD_ENDINGS = {
     "com": phrases("come, calm, comm, colm, cum, con, kom, cam, comb, commore"),
     "org": phrases("orc, ork, horc, horg, orgue, orge, or, aug, borg, work, ord, og, arg, torg"),
@@ -238,8 +261,8 @@ PASSWORD_STATES = phrases("""
 # Names, addresses and birth dates, for logs.
 NAME_CUES = phrases("""
     name is, name's, name was, names are, surname is, under the name, under the name of, by the name of,
-    last name, first name, surname, i'm called, i am called, named, name on the account is, name on the card is,
-    the name of
+    last name, first name, surname, i'm called, i am called, named, name on the account is,
+    name on the card is, the name of
 """)
 # These introduce a name only if it is capitalised or a known given name.
 WEAK_NAME_CUES = phrases("""
@@ -298,8 +321,8 @@ DATE_LINKS = phrases("of, the, and, st, nd, rd, th")
 # In a question or a JSON key, these ask for the kind.
 ASKS = {
     "NAME": phrases("""
-        your name, the name, what name, spell your, spell that, full name, first name, last name, surname, customer name, patient name,
-        who am i speaking, who's calling
+        your name, the name, what name, spell your, spell that, full name, first name, last name, surname,
+        customer name, patient name, who am i speaking, who's calling
     """),
     "ADDRESS": phrases("""
         your address, home address, street, delivery address, billing address, postcode, post code, zip
