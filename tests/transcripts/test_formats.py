@@ -51,6 +51,8 @@ SAMPLES = [
         '{"phone": [4155550123, {"a": 1}, "555 0123"], "cvv": 737, "cvv": 0.5, "jo@example.com": null}\n',
         '{"phone": ["[PHONE]", {"a": 1}, "[PHONE]"], "cvv": "[CVV]", "cvv": 0.5, "[EMAIL]": null}\n',
     ),
+    ('{"cvv": 737.0, "a": NaN, "b": 2.0},\n', '{"cvv": "[CVV]", "a": NaN, "b": 2.0},\n'),
+    (json.dumps([{"cvv": 737, "n": 737}], indent=1), json.dumps([{"cvv": "[CVV]", "n": 737}], indent=1)),
     (json.dumps({"a": '😀"电话幺三八零零幺三八零零零\n好'}), json.dumps({"a": '😀"电话[PHONE]\n好'})),
     (
         f'{{"text": "{CARD}\n{{oops jo\\u0040example.com\nmy cvv: 737\n',

@@ -14,7 +14,7 @@ from earguard.transcripts.subtitles import INDEX, TIMING, read_subtitles
 
 _READERS = {"text": read_plain, "srt": read_subtitles, "vtt": read_subtitles, "jsonl": read_json_lines}
 _BOM = "\ufeff"
-_OPENS_JSON = re.compile(r'\s*(?:\{|\[\s*[{"])')
+_OPENS_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[{"]|$))')
 _MOST_LINES_TO_TELL = 100
 
 

@@ -6,8 +6,6 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-import msgspec
-
 from earguard.core.pii import Span
 from earguard.core.pii.kinds import Custom
 from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, cut_point, with_masks
@@ -31,10 +29,13 @@ _SURROGATE_PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 _ESCAPE = re.compile(rf'{_SURROGATE_PAIR}|\\u[0-9a-fA-F]{{4}}|\\["\\/bfnrt]')
 # Too short and plain to hold a value.
 _FIELD_NAME = re.compile(r"[A-Za-z_]{1,15}")
-_INTEGER = re.compile(r"-?[0-9]+")
-_OTHER_LITERAL = re.compile(r"true|false|null|-?[0-9]+(?=[.eE])(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_OPENS_FIELD = re.compile(r'"[^"]*"\s*:')
+# Spreadsheets and data frames write a phone number as 4155550123.0.
+_INTEGER = re.compile(r"-?[0-9]+(?:\.0)?")
+_OTHER_LITERAL = re.compile(
+    r"true|false|null|NaN|-?Infinity|-?[0-9]+(?=[.eE])(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+)
 _DEEPEST = 256
-_check = msgspec.json.Decoder(msgspec.Raw).decode
 
 
 class _String(Passage):
@@ -61,10 +62,14 @@ class _String(Passage):
 
 
 class _Integer(Passage):
-    __slots__ = ()
+    __slots__ = ("_raw",)
+
+    def __init__(self, raw: str, key: str | None) -> None:
+        super().__init__(raw.removesuffix(".0"), key)
+        self._raw = raw
 
     def written(self) -> str:
-        return f'"[{self.spans[0].kind}]"' if self.spans else self.text
+        return f'"[{self.spans[0].kind}]"' if self.spans else self._raw
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -91,9 +96,11 @@ def read_json_lines(pieces: Iterable[str], custom: Custom) -> Iterator[Item]:
 
 
 def _is_json(line: str) -> bool:
+    """Whether the line is a value, or a field of an indented object."""
+    value = line.strip().removesuffix(",")
     try:
-        _check(line)
-    except (msgspec.DecodeError, RecursionError):
+        json.loads(f"{{{value}}}" if _OPENS_FIELD.match(value) else value)
+    except (ValueError, RecursionError):
         return False
     return True
 

@@ -71,9 +71,10 @@ KEY_LABELS = ("Bearer ", "API key is ", "API key: ", "secret key is ", "access t
 # The thing, which may stand for its number: "Tell me your credit card."
 CARDS = _words("card, credit card, debit card, bank card, payment card, visa card")
 OWNERS = ("your",)
-AFTER_A_CARD = _words(
-    ". , ?, !, please, now, again, and expiry, and expiration, and cvv, and the, and its, so i, so we"
-)
+AFTER_A_CARD = _words("""
+    ., ?, !, please, now, again, so, and expiry, and expiration, and cvv, and the, and its, and i, and we,
+    and you
+""")
 _FIGURES = _words("number, numbers, digits")
 _SENT = (
     *_each(_words("we, we just, we've, we've just, i, i just, i've, i've just"), ("sent", "texted")),
