@@ -92,3 +92,16 @@ def test_a_broken_safeguard_is_caught(fault, monkeypatch):
     monkeypatch.setattr(*patch)
     with pytest.raises(Broken, match=complaint):
         explore(STEPS_TO_CATCH_A_FAULT)
+
+
+def test_two_speakers_pending_calls_never_share_an_id():
+    """An order of events that only a long run reaches."""
+    calls, platform = machine.Calls(), machine.Platform("now", playback_events=True, names_requests=True)
+    calls.connect(platform, platform)
+    for speaker in (0, 1):
+        calls.another_speaker(speaker)
+        calls.get_asked("Please cancel booking 12", (machine.CANCEL_12,), listens=True)
+    for speaker in (1, 0):
+        calls.another_speaker(speaker)
+        calls.speak("Yes")
+    assert len(calls.oracle.released_ids["first"]) == 2

@@ -20,8 +20,6 @@ from earguard.upstream.quirks import (
 )
 from earguard.upstream.server import Server, connection_errors, is_streamed, let_body_end, raise_for_status
 
-__all__ = ["SAMPLING_OPTIONS", "OpenAIUpstream", "connection_errors", "is_streamed"]
-
 # Anything else could carry unscreened text to the model, or bring back something that the gate can't read.
 SAMPLING_OPTIONS = frozenset(
     {
