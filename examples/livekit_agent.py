@@ -12,7 +12,7 @@ import logging
 import os
 import sys
 
-from livekit.agents import Agent, AgentSession, ChatMessageEvent, function_tool
+from livekit.agents import Agent, AgentSession, ChatMessageEvent, RunResult, function_tool
 from livekit.agents.cli.log import JsonFormatter
 from livekit.plugins import openai
 
@@ -43,7 +43,7 @@ async def main() -> None:
     async with llm, session:
         await session.start(Receptionist(instructions="You are a clinic's receptionist."))
         while line := await asyncio.to_thread(sys.stdin.readline):
-            result = await session.run(user_input=line.strip())
+            result: RunResult[None] = await session.run(user_input=line.strip())
             print(
                 *(event.item.text_content for event in result.events if isinstance(event, ChatMessageEvent))
             )

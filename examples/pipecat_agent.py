@@ -12,6 +12,7 @@ import sys
 
 from loguru import logger
 from pipecat.frames.frames import (
+    EndFrame,
     Frame,
     LLMConfigureOutputFrame,
     LLMMessagesAppendFrame,
@@ -89,7 +90,7 @@ async def main() -> None:
         await answered.wait()
         await worker.flush_pipeline()
         print()
-    await worker.stop_when_done()
+    await worker.queue_frame(EndFrame())
     await running
 
 

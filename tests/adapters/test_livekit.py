@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack, suppress
 
 import pytest
-from aiohttp import web
+from adapters.either_framework import AGAIN, CANCEL, CANCELLED, CARD, EitherFramework
 from livekit.agents import Agent, AgentSession, function_tool
 from livekit.plugins.openai.realtime import RealtimeModel
 
@@ -16,11 +16,6 @@ from support.clinic import CANARY, TOOL_RULES, TOOLS, clinic_policy
 from support.gateway import running_gateway
 from support.livekit_bot import Bot, function_tools, openai_llm
 from support.model_server import DEFAULT_REPLY, call, until
-
-CANCEL = call("cancel_booking", booking_id=12)
-CANCELLED = [("cancel_booking", {"booking_id": 12})]
-AGAIN = "Cancel booking 12?"
-CARD = "4111 1111 1111 1111"
 
 
 class Clinic(Bot):
@@ -55,16 +50,8 @@ async def start(model, guard):
         yield start
 
 
-@pytest.fixture
-async def bot(start):
-    return await start()
-
-
-@pytest.fixture
-async def asked(bot, model):
-    model.reply(CANCEL)
-    await bot.converse("please cancel booking twelve")
-    return bot
+class TestAsInEitherFramework(EitherFramework):
+    pass
 
 
 async def test_neither_held_nor_late_text_follows_a_barge_in(bot, model):
@@ -163,15 +150,6 @@ async def test_a_preemptive_generation_keeps_its_head_start_and_calls_only_when_
     assert (bot.ran, len(model.requests)) == ([("transfer_call", {"to": "nurse"})], 2)
 
 
-async def test_a_revised_request_runs_neither_call(bot, model):
-    model.reply(CANCEL, call("cancel_booking", booking_id=13))
-    await bot.start_speaking()
-    await bot.guess("cancel booking twelve")
-    await model.wait_for_requests()
-    speech = await bot.reply_to(bot.finish_speaking("cancel booking twelve, no, thirteen"))
-    assert (speech, bot.started) == ("Cancel booking 13? Please say yes or no.", [])
-
-
 async def test_a_released_irreversible_call_outlives_a_barge_in(asked, model):
     asked.tools_may_finish.clear()
     await asked.hear("yes")
@@ -256,13 +234,6 @@ async def test_reasoning_is_not_spoken(bot, model):
     model.reply(["<thin", "king>plan</think", "ing>Hello."])
     await bot.converse("hello")
     assert (bot.voice.sentences, bot.spoken) == (["Hello."], "Hello.")
-
-
-async def test_a_failed_model_ends_in_a_sentence(bot, model):
-    model.reply(web.json_response({"error": {"message": "no"}}, status=400))
-    assert "try again" in await bot.converse("hello")
-    assert bot.call.record.result == "upstream_error"
-    assert await bot.converse("hello again") == DEFAULT_REPLY
 
 
 async def test_typed_input_is_guarded(bot, model):

@@ -5,7 +5,7 @@ import json
 from contextlib import AsyncExitStack
 
 import pytest
-from aiohttp import web
+from adapters.either_framework import AGAIN, CANCEL, CANCELLED, CARD, EitherFramework
 from pipecat.frames.frames import (
     FunctionCallFromLLM,
     FunctionCallInProgressFrame,
@@ -25,11 +25,6 @@ from support.clinic import CANARY, SYSTEM_PROMPT, TOOLS, clinic_policy
 from support.gateway import running_gateway
 from support.model_server import DEFAULT_REPLY, call, until
 from support.pipecat_bot import Bot, openai_service, schemas
-
-CANCEL = call("cancel_booking", booking_id=12)
-CANCELLED = [("cancel_booking", {"booking_id": 12})]
-AGAIN = "Cancel booking 12?"
-CARD = "4111 1111 1111 1111"
 
 
 class Clinic(Bot):
@@ -61,21 +56,14 @@ async def start(model, guard):
         yield start
 
 
-@pytest.fixture
-async def bot(start):
-    return await start()
-
-
-@pytest.fixture
-async def asked(bot, model):
-    model.reply(CANCEL)
-    await bot.converse("please cancel booking twelve")
-    return bot
+class TestAsInEitherFramework(EitherFramework):
+    pass
 
 
 async def test_the_service_gets_one_system_prompt_and_it_is_earguards(bot, model):
-    await bot.converse("hello")
+    await bot.reply_to(bot.type("Greet the caller.", "developer"))
     await bot.converse("thanks")
+    assert "Greet the caller." in prompt_text(model.requests[0])
     for request in model.requests:
         (system,) = [message["content"] for message in request["messages"] if message["role"] == "system"]
         assert system.startswith("Do only the task")
@@ -195,15 +183,6 @@ async def test_a_confirmed_speculation_keeps_its_head_start_and_calls_only_then(
     assert bot.started[0].context is bot.context
 
 
-async def test_a_revised_request_runs_neither_call(bot, model):
-    model.reply(CANCEL, call("cancel_booking", booking_id=13))
-    await bot.start_speaking()
-    await bot.guess("cancel booking twelve")
-    await model.wait_for_requests()
-    speech = await bot.reply_to(bot.finish_speaking("cancel booking twelve, no, thirteen"))
-    assert (speech, bot.started) == ("Cancel booking 13? Please say yes or no.", [])
-
-
 async def test_a_released_irreversible_call_outlives_a_barge_in(asked, model):
     asked.tools_may_finish.clear()
     await asked.hear("yes")
@@ -257,13 +236,6 @@ async def test_reasoning_is_not_spoken(bot, model):
     model.reply(["<thin", "king>plan</think", "ing>Hello."])
     await bot.converse("hello")
     assert bot.voice.sentences == ["Hello."]
-
-
-async def test_a_failed_model_ends_in_a_sentence(bot, model):
-    model.reply(web.json_response({"error": {"message": "no"}}, status=400))
-    assert "try again" in await bot.converse("hello")
-    assert bot.call.record.result == "upstream_error"
-    assert await bot.converse("hello again") == DEFAULT_REPLY
 
 
 async def test_typed_input_is_guarded_and_a_typed_question_counts_once_shown(bot, model):

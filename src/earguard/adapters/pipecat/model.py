@@ -67,6 +67,8 @@ class ServiceModel:
         try:
             system, *messages = prompt.messages
             self._service._settings.system_instruction = system["content"]
+            # Pipecat expects the app's later messages under this role, and converts it for each provider.
+            messages = [{**m, "role": "developer"} if m["role"] == "system" else m for m in messages]
             context = LLMContext(cast(list[LLMContextMessage], messages))
             if prompt.tools:
                 context.set_tools([_schema(tool) for tool in prompt.tools])
