@@ -5,7 +5,7 @@ from earguard.core.envelope import ContentSegment, Origin, Task
 from earguard.core.events import Request
 from earguard.core.phases import Move
 from earguard.core.prompt import Prompt, judge_messages
-from earguard.core.routing import Grade, assess
+from earguard.core.routing import is_grey
 from earguard.core.state import Decision
 from earguard.core.turns.draft import Draft
 
@@ -17,7 +17,7 @@ def consult_judge(draft: Draft, request: Request, decision: Decision, words: str
     if draft.policy.judge is None or request.condemned is not None:
         return False
     masked = words if decision.text is None else decision.text
-    if decision.task not in (Task.DIALOGUE, Task.CLARIFY) or assess(masked).grade is not Grade.GREY:
+    if decision.task not in (Task.DIALOGUE, Task.CLARIFY) or not is_grey(masked):
         return False
     messages = judge_messages(ContentSegment("caller", Origin.USER_FINAL_ASR, masked))
     draft.move(Move.ASK)
