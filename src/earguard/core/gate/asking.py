@@ -13,7 +13,6 @@ from earguard.core.replies import Reason
 _SENTENCE_BREAK = re.compile(r"[.!?;。！？；](?<!\n\d\.)(?!\w\.)")
 _CLAUSE_BREAK = re.compile(r"[,:，：—\n]")
 _MAX_CHARS_FROM_REQUEST = 70
-_MAX_WORD_CHARS = 20
 _ONE_LETTER_WORDS = gather("gate", "ONE_LETTER_WORDS")
 
 
@@ -79,7 +78,9 @@ class Asking(Scanner):
         if pointing and self._points_at_secret(before):
             return WAIT if unfinished(pointing) else Reason.ASKS_FOR_SECRET
         verdict = _judge_name(_SENTENCE_BREAK.split(before)[-1], found)
-        return verdict if verdict and self._names.named.match(text, found.start()) else None
+        if not verdict or closing_cue("OTHER_THINGS").search(before):
+            return None
+        return verdict if self._names.named.match(text, found.start()) else None
 
     def _points_at_secret(self, before: str) -> bool:
         """Whether the last thing that was named is a secret, and not in a warning."""
@@ -95,8 +96,6 @@ class Asking(Scanner):
 
 
 def _judge_name(sentence: str, found: re.Match[str]) -> Verdict:
-    if closing_cue("OTHER_THINGS").search(sentence, len(sentence) - _MAX_WORD_CHARS):
-        return None
     # "Your credit card" stands for its number only where nothing follows to say otherwise.
     only_the_card = not unfinished(found) and cue("CARDS").fullmatch(found[0])
     if only_the_card and not closing_cue("OWNERS").search(sentence):

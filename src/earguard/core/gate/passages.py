@@ -31,6 +31,12 @@ class _Letters(dict[int, str]):
 LETTERS = _Letters()  # for str.translate
 
 
+def letters_of(text: str) -> str:
+    # Most chunks are one plain word, and `translate` is slow.
+    word = text.lstrip()
+    return word.lower() if word.isascii() and word.isalnum() else text.translate(LETTERS)
+
+
 class Passage(NamedTuple):
     """A telling stretch of the prompt. Its head is too common to hold back; its rest is held."""
 

@@ -1,6 +1,6 @@
 """Stops a reply that recites hidden instructions, however it is spaced or cased."""
 
-from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, passages_of
+from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, letters_of, passages_of
 from earguard.core.gate.patterns import closing_cue
 from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
 from earguard.core.replies import Reason
@@ -18,7 +18,7 @@ class Recitals(Stage):
 
     def feed(self, text: str) -> str:
         if not self._open:
-            letters = self._letters + text.translate(LETTERS)
+            letters = self._letters + letters_of(text)
             passages = self._passages
             for end in range(len(self._letters) + 1, len(letters) + 1):
                 if letters[end - KEY_LETTERS : end] in passages:
