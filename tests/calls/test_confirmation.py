@@ -310,3 +310,9 @@ async def test_two_speakers_pending_calls_never_share_an_id(gateway, model):
         await caller.say("cancel booking 12")
     callers[0].listen()
     assert len({(await caller.say("yes")).calls[0]["id"] for caller in callers}) == 2
+
+
+async def test_a_late_revision_under_a_new_id_does_not_answer_the_question_asked_since(asked):
+    assert (await asked.send(asked.history_with("yeah"), {"X-Request-Id": "1"})).speech == AGAIN
+    asked.listen()
+    assert (await asked.send(asked.history_with("yeah go ahead"), {"X-Request-Id": "2"})).calls == []

@@ -16,6 +16,7 @@ class Begin(Struct, frozen=True):
 
     turn_id: str
     language: str
+    record: TurnRecord
 
 
 class Say(Private, frozen=True):

@@ -65,6 +65,7 @@ class Attempt:
         if request.commit == "signal" and committed is None:
             raise ValueError('a request with commit="signal" needs `committed`')
         self.muted = False
+        self.routed_as: TurnRecord | None = None
         self._ticket = self._turn_id = secrets.token_hex(10)
         self._request = replace(request, ticket=self._ticket, moderate=guard.moderate)
         self._guard, self._session_id, self._listener = guard, session_id, listener
@@ -146,6 +147,7 @@ class Attempt:
             match effect:
                 case Begin():
                     self._turn_id, self._language = effect.turn_id, effect.language
+                    self.routed_as = effect.record
                     await self._begin()
                 case Say(text):
                     await self._say(text)

@@ -120,6 +120,11 @@ class Guard:
             except Exception as error:
                 log.error("Turn %s wasn't recorded: %s", record.turn_id, type(error).__name__)
 
+    def live_record(self, turn_id: str) -> TurnRecord | None:
+        """How a turn that this process is still answering was routed. It has no record of its own yet."""
+        records = (attempt.routed_as for attempt in self.attempts.values())
+        return next((record for record in records if record and record.turn_id == turn_id), None)
+
     async def is_on_record(self) -> bool:
         """Whether every record so far is durably stored, where there is an audit at all."""
         return self._flush_records is None or await self._flush_records()

@@ -54,8 +54,8 @@ def answer_request(policy: Policy, state: State, request: Request, now: int) -> 
     reader = Reader(policy, draft.state, with_own_tools(policy, request), draft.memory, now)
     draft.state = reader.read(history, draft.turn_id, draft.turn.record.request_id)
     draft.memory = reader.memory
-    draft.effects.append(Begin(draft.turn_id, draft.language))
     _note_inputs(draft, reader, history, keep_route=arrival is Arrival.RESULTS)
+    draft.effects.append(Begin(draft.turn_id, draft.language, draft.turn.record))
 
     words = None if history.continues else history.live.words
     is_answered = (
@@ -123,6 +123,9 @@ def _start(
             is_same_answer = speaker.turn.consented or extends(speaker.turn, history)
             if isinstance(memory.question, Confirmation) and not is_same_answer:
                 memory = memory.in_doubt()
+        elif mark.position and mark.position == speaker.turn.mark.position:
+            # These words replace the last ones in the history, so they may be older than the question.
+            memory = memory.in_doubt()
         elif mark.position and not mark.platform_id and any(repeats(old_mark, mark) for old_mark in past):
             memory = memory.in_doubt()
 
