@@ -75,7 +75,7 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
             run if not done and len(parts) <= _MOST_PARTS else run_of(list(parts[done : done + _MOST_PARTS]))
         )
         span = _judged(head, context, floor)
-        if span and shapes.is_whole(span.kind, span.value):
+        if span and _is_one_value(span):
             cut = None
             # A Chinese mobile without its 1 has the shape of an American number.
             if len(span.value) == 10 and not context.text[head.start].isascii():
@@ -93,6 +93,12 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
         while done < len(parts) and (parts[done][0] < floor or parts[done][3] in (SOUNDALIKE, CORRECTION)):
             done += 1
     return spans
+
+
+def _is_one_value(span: Span) -> bool:
+    """A code and then a card make nineteen digits, which pass Luhn one time in ten."""
+    is_odd_card = span.kind == Kind.CARD and len(span.value) == 19 and not shapes.starts_like_card(span.value)
+    return not is_odd_card and shapes.is_whole(span.kind, span.value)
 
 
 def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
@@ -173,7 +179,9 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
 
 
 def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
-    """Whether a phone or identity number could end after `count` parts, with something else following."""
+    """Whether a code, phone or identity number could end after `count` parts, with more to follow."""
+    if length in (3, 4) and shapes.is_whole(Kind.CARD, run.digits[length:]):
+        return True
     if length not in (9, 10, 11, 12, 13, 18) or _may_be_one_card(run):
         return False
     return len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)

@@ -10,6 +10,7 @@ from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, WRITTE
 from earguard.core.text.numbers import NumberRun
 
 _MOST_WORDS, _MOST_TRIED = 10, 2
+_LOCAL_PHONE = 7
 _REACH, _LONGEST_DIGIT = 24, 6
 _DIGITS = {
     word: digit
@@ -32,6 +33,7 @@ def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
         [*before[first:], *run.parts, *after[:last]]
         for first in range(len(before), -1, -1)
         for last in range(len(after) + 1)
+        if len(before) - first + last <= _MOST_TRIED
     ]
     # "To" and "for" stand beside numbers all the time. Their Chinese counterparts seldom do.
     return sorted(choices[1:], key=len, reverse=not text[run.start].isascii())
@@ -82,15 +84,15 @@ def _run_together(word: str) -> str:
 
 
 def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
-    """A value together with the garbled digits beside it. One everyday word, such as "for", is left."""
+    """A value together with the garbled digits beside it."""
     before, after = _before(text, span.start, floor), _after(text, span.end)
     if not before and not after:
         return span
-    is_whole = shapes.is_whole(span.kind, span.value)
-    if len(before) == 1 and (is_whole or _is_everyday(before[0], text)):
-        before = []
-    if len(after) == 1 and (is_whole or (_is_everyday(after[0], text) and text[after[0][1] :].strip(" ."))):
-        after = []
+    before = before if _is_garbled(before) else []
+    # Nothing but a digit would end an utterance like "... oh one for".
+    ends_text = bool(after) and not text[after[-1][1] :].strip(" .") and text[after[0][0]].isascii()
+    is_short = not shapes.is_whole(span.kind, span.value) and len(span.value) != _LOCAL_PHONE
+    after = after if _is_garbled(after) or (ends_text and is_short) else []
     start, end = before[0][0] if before else span.start, after[-1][1] if after else span.end
     value = "".join([*(part[2] for part in before), span.value, *(part[2] for part in after)])
     if span.kind == Kind.PHONE and len(value) >= 13 and shapes.starts_like_card(value):
@@ -98,6 +100,6 @@ def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
     return Span(span.kind, start, end, span.value)
 
 
-def _is_everyday(part: Part, text: str) -> bool:
-    word = text[part[0] : part[1]]
-    return word in COMMON_WORDS or not word.isascii()
+def _is_garbled(parts: list[Part]) -> bool:
+    """Digits run together, or more such words than "to note" and the like."""
+    return len(parts) > 2 or any(len(part[2]) > 1 for part in parts)

@@ -3,22 +3,26 @@
 import re
 from typing import NamedTuple
 
+from earguard.core.languages import gather
+from earguard.core.pii.cues import Context
 from earguard.core.pii.dictation import Dictation
 from earguard.core.pii.emails import find_emails, is_spelling, pieces_of, spelled
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, listed
 from earguard.core.text.folding import fold
+from earguard.core.text.numbers import read_folded
 
 _CUE = either(listed("EMAIL_CUES"))
 _COPULA = either(listed("COPULAS"))
-_ASKED = re.compile(_CUE)
+_ASKED = re.compile(rf"{_CUE}[^.?!。]*[.?!。 ]*\Z")
 _INTRODUCED = re.compile(rf"{_CUE}(?: [a-z]+|[一-鿿]{{2}})?? ?{_COPULA}[ ,]*")
 _OPENING = re.compile(rf"(?:(?:{_COPULA}|{either(listed('HESITATIONS'))})[ ,.。]*)*+")
 _CLOSING = re.compile(rf"[ ,.。]*{either(listed('CLOSINGS'))}?[ ,.。]*\Z")
 _AT = re.compile(rf"@|{either(listed('AT_SIGNS'))}")
 _IN_ADDRESS = re.compile(r"[a-z0-9._+-]+|@")
+_FILLERS = frozenset(gather("numbers", "FILLERS"))
 _LONGEST = 200
-_MOST_WORDS = 3
+_MOST_WORDS, _SHORTEST_NUMBER = 3, 5
 
 
 class EmailPiece(NamedTuple):
@@ -37,7 +41,7 @@ def email_piece(text: str, asked: str, dictation: Dictation | None) -> EmailPiec
     if len(text) + len(so_far) > _LONGEST:
         return None
     introduced = _INTRODUCED.search(folded)
-    if not (introduced or so_far or _ASKED.search(fold(asked[-_LONGEST:]))):
+    if not (introduced or so_far or _asks_for_address(asked)):
         return None
     opening = introduced or _OPENING.match(folded)
     start = opening.end() if opening else 0
@@ -48,13 +52,28 @@ def email_piece(text: str, asked: str, dictation: Dictation | None) -> EmailPiec
     if whole := find_emails(said, "email"):
         end = start + whole[0].end - (len(said) - len(words))
         return EmailPiece(Span(Kind.EMAIL, start, end, whole[0].value), "", True) if end > start else None
-    if not _may_be_part(words):
+    if words in _FILLERS or not _may_be_part(words) or not (so_far or _may_open(words)):
         return None
     span = Span(Kind.EMAIL, start, start + len(words), spelled(_AT.sub(" @ ", said)))
     pieces = pieces_of(_AT.sub(" @ ", words))
     is_due = bool(so_far) and not spelled(_AT.sub(" @ ", so_far))[-1:].isalnum()
     is_certain = is_due or (bool(so_far or pieces[1:]) and any(map(is_spelling, pieces)))
     return EmailPiece(span, said, is_certain or not words.isascii())
+
+
+def _asks_for_address(asked: str) -> bool:
+    if not _ASKED.search(fold(asked[-_LONGEST:])):
+        return False
+    # "A phone number or an e-mail?" may be answered with either.
+    return not any(cue.firm for cue in Context("", asked + " ", NO_CUSTOM).asked)
+
+
+def _may_open(words: str) -> bool:
+    """A time, a count or "at six" is no mailbox, though a long number may be: QQ's are."""
+    runs = read_folded(words)
+    if runs and not runs[0].start:
+        return len(runs[0].digits) >= _SHORTEST_NUMBER and not words.isascii()
+    return not _AT.match(words)
 
 
 def _starts_midway(words: str) -> bool:

@@ -8,7 +8,7 @@ from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.series import is_series
 from earguard.core.pii.words import either, listed
-from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, WRITTEN
+from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, WRITTEN, ZERO
 from earguard.core.text.numbers import NumberRun
 
 _SHORTEST_PHONE = 7
@@ -130,7 +130,8 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
         return kind if cue.distance <= reach and (cue.firm or length <= 8) else None
     if named:
         return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
-    shortest = _SHORTEST.get(kind, _SHORTEST_PHONE)
+    garbled_id = kind == Kind.NATIONAL_ID and cue.firm and len(run.parts) > 4
+    shortest = _SHORTEST_PHONE if garbled_id else _SHORTEST.get(kind, _SHORTEST_PHONE)
     if length < shortest or _is_identifier(run, context) or (cue.distance and is_series(run)):
         return None
     return kind if cue.distance <= 4 or shapes.is_whole(kind, value) else None
@@ -199,13 +200,18 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if shapes.is_whole(Kind.PHONE, value):
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
+    # Only digits are said with "oh".
+    if len(value) >= 9 and any(part[3] == ZERO for part in run.parts):
+        return True
     if value.startswith("0"):
         return len(value) >= 9 and run.parts[0][3] == WRITTEN
     if sizes[:3] in ([1, 1, 1], [3, 1, 1]):
         return len(value) == _SHORTEST_PHONE and all(part[3] != SOUNDALIKE for part in run.parts)
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
     grouped = sizes[0] == 3 and run.parts[0][3] == WRITTEN and not any(p[2].endswith("00") for p in run.parts)
-    return grouped and (sizes == [3, 4] or (sizes[1:2] == [3] and 9 <= len(value) <= 11))
+    return grouped and (
+        (sizes == [3, 4] and value[0] != "1") or (sizes[1:2] == [3] and 9 <= len(value) <= 11)
+    )
 
 
 def _is_sum(run: NumberRun, context: Context) -> bool:

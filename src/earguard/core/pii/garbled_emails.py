@@ -6,7 +6,7 @@ from earguard.core.pii.emails import DOMAIN_END, is_spelling, pieces_of, spelled
 from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 
-_REACH, _CUE_REACH, _MOST_WORDS = 100, 40, 7
+_REACH, _CUE_REACH, _MOST_WORDS, _LONGEST_SITE = 100, 40, 7, 15
 _CUE = re.compile(either(listed("EMAIL_CUES")))
 _SENDING = re.compile(either(listed("SENDING")))
 _COPULAS = frozenset(listed("COPULAS"))
@@ -15,7 +15,7 @@ _BEFORE_CLAUSE = re.compile(rf"(?s:.*)(?:(?P<lead>{either(listed('LEAD_INS'))})|
 _DOTS = frozenset([".", *listed("DOTS", "MISHEARD_DOTS")])
 _SYMBOLS = frozenset(word for word, symbol in keyed("SYMBOLS") if symbol == "_") | {"_"}
 _AT_SIGNS = frozenset(listed("AT_SIGNS"))
-_ALLOWED = _AT_SIGNS.union(listed("ARTICLES"))
+_ALLOWED = _AT_SIGNS.union(listed("ARTICLES"), *(word.split() for word in _SYMBOLS))
 # A known ending, or whatever follows the last "dot" of a sentence.
 _ENDING = re.compile(rf"{DOMAIN_END.pattern}| {either(listed('DOTS'))} [a-z]{{2,6}}(?=[.?]?\Z)")
 _WORD = re.compile(r"[a-z0-9']+|[._,-]")
@@ -57,7 +57,8 @@ def _may_be_address(pieces: list[str]) -> bool:
 
 def _has_mailbox(pieces: list[str]) -> bool:
     """Whether there is more before the domain's ending than a site's name."""
-    return sum(map(is_spelling, pieces)) >= 2 or not (_DOTS | _SYMBOLS).isdisjoint(pieces)
+    is_run_together = max(map(len, pieces)) > _LONGEST_SITE
+    return is_run_together or sum(map(is_spelling, pieces)) >= 2 or not (_DOTS | _SYMBOLS).isdisjoint(pieces)
 
 
 def _written(spoken: str) -> str:

@@ -40,6 +40,7 @@ _CUE = re.compile(
     either(phrase for kind, phrases in keyed("CUES") if kind == Kind.IBAN for phrase in phrases)
 )
 _LETTERS = re.compile(r"[ .,-]{0,2}([a-z]+)")
+_ONLY_LETTERS = re.compile(r"([a-z](?:[ .,-]{1,2}[a-z]){1,9})\.?")
 _GAP = re.compile(r"[ .,-]{0,2}")
 
 
@@ -88,6 +89,8 @@ def _rest(text: str, wanted: int) -> tuple[int, str]:
 
 def spelled_piece(text: str, so_far: str) -> Span | None:
     """Letters and digits at the start of a folded text, as more of the IBAN that began with `so_far`."""
+    if letters := _ONLY_LETTERS.fullmatch(text):
+        return Span(Kind.IBAN, 0, letters.end(1), so_far + _GAP.sub("", letters[1]).upper())
     length, rest = _rest(text, full_length(so_far) - len(so_far))
     is_mixed = not rest.isdigit() and not rest.isalpha()
     return (

@@ -27,7 +27,8 @@ CUES = {
     """),
     "CVV": phrases("""
         cvv, cvc, cid, back says, reverse, v vs, v c, v vis, cv 2, csc, cvn, ccv, cvb, c v v, c v c, c v b,
-        c c v, c s c, s v c, v v, cv v, c vv, security code, security number, security digit,
+        c c v, c s c, s v c, v v, cv v, c vv, security code,
+        security cold, security number, security digit,
         card verification, card code, on the back, back of the card, back of my card, three digit, 3 digit,
         three digit code, 3 digit code, signature strip, see vee vee, see vee see
     """),
@@ -39,7 +40,7 @@ CUES = {
         two factor, 2 factor, factor code, 2 fa, two fa, two f a, mfa, two step, six digit, 6 digit,
         digit code, sent a text, sent you a text, sent a code, sent you a code, code we sent, code i sent
     """),
-    "IBAN": phrases("iban, i b a n, i ban, eye ban, i b, ib, i band, eyeban"),
+    "IBAN": phrases("iban, i b a n, i ban, eye ban, i b, i.b, ib, i band, eyeban"),
     "SECRET": phrases("""
         pin, p i n, my pen is, my bin is, pen number, pin code, password, pass word, passwd, pwd
     """),
@@ -88,21 +89,24 @@ OTHER_CUES = phrases("""
     booking code, confirmation code, reference code, product code, item code, sort code, tax code,
     tracking code, order code, fault code, reservation code, course code, billing code, offer code,
     referral code, po number, record number, file number, return number, rma, pnr, channel, platform, step,
-    apt, apartment, suite, meeting, conference, ip, row, aisle, locker, bay, badge, chassis, engine, plate,
-    contract, agreement, certificate, docket, deal, stock, catalog, catalogue, article, unit, asset,
-    incident, complaint, request, enquiry, inquiry, shipping, pallet, container, check number, cheque,
-    bill number, sale number, lab, sample, specimen, chart, patent, raffle, bingo, draw, combination,
-    answer, rate, rated, rating, vote, result, lost, dice, rolled, tally, formation, lineup, line up,
-    jersey, shirt, pattern, rhythm, chord, fret, fingering, sudoku, binary, decimal, square root, odd,
-    even number, multiple, temperature, height, weight, grade, mark, verse, question, exercise, track,
-    episode, loan, mortgage, insurance, file, form, group, plan, lease, vehicle, device, store, branch,
-    vendor, supplier, purchase, payment, transfer, visit, appointment, donor, voter, court, citation, fedex,
-    ups, usps, dhl, royal mail, courier, floor, level, option, frequency, distance, revenue, profit,
-    turnover, debt, jackpot, timetable
+    apt, apartment, suite, ip, row, aisle, locker, bay, chassis, plate, docket, catalog, catalogue, pallet,
+    container, check number, cheque, bill number, sale number, specimen, patent, raffle, bingo, draw,
+    combination, answer, rate, rated, rating, vote, result, dice, rolled, tally, formation, lineup, line up,
+    jersey, shirt, pattern, rhythm, chord, fret, fingering, sudoku, binary, decimal, square root, multiple,
+    temperature, height, weight, grade, verse, exercise, track, episode, fedex, ups, usps, dhl, royal mail,
+    frequency, distance, revenue, profit, turnover, debt, jackpot, timetable
 """)
+# These introduce one only with "number": "about my appointment, it's ..." may well give a phone.
+_NUMBERED = phrases("""
+    loan, mortgage, insurance, file, form, group, plan, lease, unit, vehicle, device, store, branch, vendor,
+    supplier, purchase, payment, transfer, visit, appointment, donor, voter, court, citation, meeting,
+    conference, contract, agreement, certificate, deal, stock, article, asset, incident, complaint, request,
+    enquiry, inquiry, shipping, lab, sample, chart, engine, badge, question, option, level, floor, courier
+""")
+OTHER_CUES += [f"{thing} number" for thing in _NUMBERED]
 # Of those, the ones that introduce an amount, which a card number never is.
 AMOUNT_CUES = phrases("""
-    charged, price, cost, total, amount, balance, limit, payment, updated, created, lost, purchase
+    charged, price, cost, total, amount, balance, limit, updated, created
 """)
 # The last digits of a number may be said.
 ENDING_CUES = phrases("ending, ends in, ends with, last four, last 4, last three, last two, last digit")
@@ -151,7 +155,9 @@ PLUS_SIGNS = phrases("+, plus")
 # The letter that can end a Chinese resident number.
 CHECK_LETTERS = phrases("x, ex")
 # Patterns for words that hold a numeral but are never part of a longer number.
-NOT_DIGITS = ["2(?<=cv[vc]2)"]
+_BEFORE_PRONOUN = "other old new wrong right this that best same good work personal"
+_PRONOUN_ONE = "|".join(f"(?<={word} one)" for word in _BEFORE_PRONOUN.split())
+NOT_DIGITS = ["2(?<=cv[vc]2)", rf"one(?:{_PRONOUN_ONE})(?=,| (?:it's|that's|on|so|um|uh|like|okay|yeah)\b)"]
 # The agent has moved on, so the next number isn't more of the last one.
 NEW_QUESTIONS = phrases("""
     how many, how much, how old, how long, what time, what day, what date, which, when, date of birth,
