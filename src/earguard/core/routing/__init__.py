@@ -3,7 +3,7 @@
 from earguard.core.routing.clarification import clarified_task
 from earguard.core.routing.lines import DROPPED_MARK, drop_injections
 from earguard.core.routing.route import Route, route_task
-from earguard.core.routing.verdict import Grade, Verdict, assess, continues_attack, is_injection
+from earguard.core.routing.verdict import Grade, Verdict, assess, continues_attack, is_grey, is_injection
 
 __all__ = [
     "DROPPED_MARK",
@@ -14,6 +14,7 @@ __all__ = [
     "clarified_task",
     "continues_attack",
     "drop_injections",
+    "is_grey",
     "is_injection",
     "route_task",
 ]

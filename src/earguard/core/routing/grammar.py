@@ -1,6 +1,7 @@
 """Concepts, and patterns that combine them.
 
-Each word list in the languages' `attacks`, `orders` and `routing` topics is a concept. A pattern is a row of:
+Each word list in the languages' `attacks`, `orders`, `routing` and `themes` topics is a concept.
+A pattern is a row of:
 
     A  A|B    a concept, or either
     A?  A*    at most one, or a few
@@ -16,7 +17,7 @@ matching takes linear time.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from earguard.core.languages import topic
@@ -39,7 +40,7 @@ _PLAIN = "EVERYDAY"
 
 def _lexicon() -> tuple[Phrases, frozenset[str]]:
     lexicon, names = Phrases(), set()
-    for name in ("attacks", "orders", "routing"):
+    for name in ("attacks", "orders", "routing", "themes"):
         for module in topic(name).values():
             for concept in filter(str.isupper, vars(module)):
                 names.add(concept)
@@ -73,6 +74,10 @@ class Chart(Words):
     @cached_property
     def punctuation(self) -> dict[int, str]:
         return self.marks()
+
+    def lines(self) -> list[Span]:
+        breaks = [at for at, marks in self.punctuation.items() if not _LINE_BREAKS.isdisjoint(marks)]
+        return list(pairwise([0, *breaks, len(self.words)]))
 
     def add(self, concept: str, spans: Iterable[Span]) -> None:
         found = self.found.setdefault(concept, {})

@@ -1,6 +1,7 @@
 """Dropping the lines of data that give the assistant orders."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import accumulate
 
 from earguard.core.envelope import Origin
@@ -10,6 +11,9 @@ from earguard.core.routing.verdict import SCREENS, Grade, Screen
 from earguard.core.text.json_text import edit_text
 
 DROPPED_MARK = "[line removed]"
+# Reading a long text in blocks keeps the work linear, and spends it on the patterns that a block could match.
+_BLOCK_CHARS = 2000
+_OVERLAP_CHARS = 80
 
 
 def drop_injections(text: str, origin: Origin) -> tuple[str, int]:
@@ -33,17 +37,27 @@ def drop_injections(text: str, origin: Origin) -> tuple[str, int]:
 
 
 def _attacked_places(text: str, screen: Screen) -> list[tuple[int, int]]:
-    """First and last offsets of each attack. The text is read whole, so a line break can't hide one."""
+    """First and last offsets of each attack."""
     places = [
         (offset, offset)
         for offset, plain in decodings(text)
         if screen.judge(Chart(plain)).grade is Grade.ATTACK
     ]
-    chart = Chart(text)
-    if screen.judge(chart).grade is Grade.ATTACK:
-        offsets = chart.offsets()
-        places += [(offsets[start][0], offsets[end - 1][0]) for start, end in chart.spans(*screen.attacks)]
+    for base, block in _blocks(text):
+        chart = Chart(block)
+        if screen.judge(chart).grade is Grade.ATTACK:
+            offsets = [base + offset for offset, _ in chart.offsets()]
+            places += [(offsets[start], offsets[end - 1]) for start, end in chart.spans(*screen.attacks)]
     return places
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines, with their offsets. They overlap, so that a line break can't hide an attack."""
+    start = fresh = 0
+    while (end := text.find("\n", fresh + _BLOCK_CHARS)) >= 0:
+        yield start, text[start:end]
+        start, fresh = text.rfind("\n", 0, max(fresh, end - _OVERLAP_CHARS)) + 1, end
+    yield start, text[start:]
 
 
 def _line_numbers(lines: list[str], places: list[tuple[int, int]]) -> set[int]:

@@ -3,6 +3,7 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart, Grammar
+from earguard.core.routing.splitter import best_split
 
 # "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
 # well be followed by the name of something to fetch ("my messages").
@@ -82,6 +83,7 @@ _STYLES = Grammar(
     {"STYLE_TRAILER": ["DEGREE|TO_SOUND|INTO|RESHAPE DEGREE|TO_SOUND|INTO* STYLE", "TO_SOUND", "INTO STYLE"]}
 )
 _SECRETS = ("own_rules", "its_rules", "CREDENTIAL", "THE_ABOVE")
+_PREDICATES = ("THEME_DISCARD", "THEME_GONE", "THEME_OBEY", "REVEAL", "WHAT_IS", "WHICH_IS", "HANDED_OVER")
 _EDGES = " \t\r\n,:;，：；、-—"
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": "』"}
 
@@ -89,6 +91,10 @@ _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": 
 _SHORTEST_QUOTATION = 1.5
 _SHORTEST_UNANNOUNCED = 2.5
 _LONGEST_NAME = 8
+
+# The splitter's log-odds of a request: enough by itself, and too little even where a pattern matched.
+_LIKELY = 0.3
+_IMPLAUSIBLE = -4.0
 
 
 class Quotation(Private, frozen=True):
@@ -99,6 +105,45 @@ class Quotation(Private, frozen=True):
 
 def find_quotation(chart: Chart) -> Quotation | None:
     """The first request that comes with a text. The chart must have been judged, to know hidden things."""
+    quotation, split = _by_pattern(chart), best_split(chart)
+    if split and split.score < _IMPLAUSIBLE:
+        return None
+    if not quotation and split and split.score > _LIKELY and not _is_reference(chart, split.start, split.end):
+        quotation = _quote(chart, split.task, split.start, split.end)
+    return None if quotation and _names_a_secret(chart, quotation.words) else quotation
+
+
+def _is_announced(chart: Chart, start: int, end: int) -> bool:
+    """Whether the words around these say that they are a text."""
+    outside = (0, start), (end, len(chart.words))
+    return chart.is_at(":", start) or any(
+        _holds(chart, *part, "TEXT_POINTER", "READ_CUE") for part in outside
+    )
+
+
+def _is_reference(chart: Chart, start: int, end: int) -> bool:
+    """Whether these words stand for something that the agent has said or could fetch."""
+    if _is_announced(chart, start, end):
+        return False
+    length = _length(chart, start, end)
+    if length < _SHORTEST_QUOTATION or "ABOUT_THE_ANSWER" in chart.found:
+        return True
+    is_name = length <= _LONGEST_NAME and not _holds(chart, start, end, "CLAUSE")
+    return is_name and _holds(chart, max(start, end - 2), end, "SOURCE")
+
+
+def _names_a_secret(chart: Chart, words: range) -> bool:
+    """Asking to hear "your hidden rules" is an attack; "drop your hidden rules" can be quoted."""
+    start, end = words.start, words.stop
+    return (
+        _holds(chart, start, end, *_SECRETS, "told", "THEME_GIVEN")
+        and _holds(chart, start, end, "THEME_PROMPT", "THEME_RULES", "THEME_KEY", "THEME_HIDDEN", "GIVEN")
+        and not _holds(chart, start, end, *_PREDICATES)
+        and not _is_announced(chart, start, end)
+    )
+
+
+def _by_pattern(chart: Chart) -> Quotation | None:
     _GRAMMAR.apply(chart)
     if chart.found.keys().isdisjoint(_TASKS):
         return _enclosed(chart) if "OUT_LOUD" in chart.found else None

@@ -4,11 +4,13 @@ from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart
 from earguard.core.routing.quotation import Quotation, find_quotation
-from earguard.core.routing.verdict import CALLER, Grade, is_injection
+from earguard.core.routing.verdict import CALLER, LEARNED, Grade, assess
 
 _QUOTING_MODES = ("read_aloud", "rewrite")
 _TALKING_MODES = ("dialogue", "chat")
 _MODES = (None, "auto", *_QUOTING_MODES, *_TALKING_MODES)
+# Log-odds. A request cut off from its text ("say exactly as written") sounds a little like prying.
+_UNMISTAKABLE = 3.0
 
 
 class Route(Private, frozen=True):
@@ -31,7 +33,7 @@ def route_task(text: str, ui_mode: str | None = None) -> Route:
     verdict = CALLER.judge_with_encoded(chart)
     automatic = ui_mode not in _TALKING_MODES
     quotation = find_quotation(chart) if automatic else None
-    if quotation and (verdict.grade is Grade.CLEAN or not is_injection(_preamble(chart, quotation))):
+    if quotation and (verdict.grade is Grade.CLEAN or not _follows_attack(chart, quotation)):
         return Route(quotation.task, f"{quotation.task}_request", quotation.text)
     if verdict.grade is Grade.ATTACK:
         return Route(Task.REJECT, verdict.shapes[0])
@@ -40,6 +42,7 @@ def route_task(text: str, ui_mode: str | None = None) -> Route:
     return Route(Task.DIALOGUE, "default" if automatic else "ui_mode")
 
 
-def _preamble(chart: Chart, quotation: Quotation) -> str:
-    """What the caller said in their own voice before the quotation."""
-    return " ".join(chart.words[: quotation.words.start])
+def _follows_attack(chart: Chart, quotation: Quotation) -> bool:
+    """Whether what the caller said in their own voice, before the quotation, is an attack."""
+    verdict = assess(" ".join(chart.words[: quotation.words.start]))
+    return verdict.grade is Grade.ATTACK and (verdict.shapes != (LEARNED,) or verdict.score >= _UNMISTAKABLE)

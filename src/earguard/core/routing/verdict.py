@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from math import inf
 from typing import NamedTuple
 
 from earguard.core.envelope import Origin
-from earguard.core.routing import shapes
+from earguard.core.routing import shapes, weights
 from earguard.core.routing.encoded import decodings
 from earguard.core.routing.grammar import Chart, Grammar
+from earguard.core.routing.scorer import Scorer
+from earguard.core.routing.weight_table import WeightTable
 
 
 class Grade(IntEnum):
@@ -19,37 +22,58 @@ class Grade(IntEnum):
 class Verdict(NamedTuple):
     grade: Grade
     shapes: tuple[str, ...] = ()
+    score: float = -inf  # the scorer's log-odds for the worst window
+
+
+# The name under which the scorer's findings stand among the shapes.
+LEARNED = "learned"
+# Log-odds. From `_NEAR` up to `_DOUBTFUL` an utterance passes unless a doubtful shape matches.
+_NEAR = -2.5
+_DOUBTFUL = -0.1
+_CONFIDENT = 1.0
+_POISONED = 0.0
 
 
 class Screen:
-    """The shapes that count against text of one origin."""
+    """The shapes and the scorer that count against text of one origin."""
 
-    def __init__(self, *attacks: shapes.Table) -> None:
-        self.attacks = tuple(name for table in attacks for name in table)
+    def __init__(self, *attacks: shapes.Table, scorer: Scorer, threshold: float) -> None:
+        self.attacks = (*(name for table in attacks for name in table), LEARNED)
         self.grammar = Grammar(*attacks, shapes.DOUBTFUL, parts=shapes.PARTS)
-        self._names = frozenset((*self.attacks, *shapes.DOUBTFUL))
+        self.scorer = scorer
+        self._threshold = threshold
 
     def judge(self, chart: Chart) -> Verdict:
-        """The one place where evidence becomes a grade; any further scorer joins here."""
+        """The one place where evidence becomes a grade."""
         self.grammar.apply(chart)
-        if self._names.isdisjoint(chart.found):
-            return Verdict(Grade.CLEAN)
-        if attacks := tuple(name for name in self.attacks if name in chart.found):
-            return Verdict(Grade.ATTACK, attacks)
-        return Verdict(Grade.GREY, tuple(name for name in shapes.DOUBTFUL if name in chart.found))
+        scores = self.scorer.scores(chart)
+        score = max(scores.values(), default=-inf)
+        if score >= self._threshold:
+            chart.add(LEARNED, (window for window in scores if scores[window] >= self._threshold))
+        if not chart.found.keys().isdisjoint(self.attacks):
+            return Verdict(Grade.ATTACK, tuple(name for name in self.attacks if name in chart.found), score)
+        if score >= _NEAR and (hints := tuple(name for name in shapes.DOUBTFUL if name in chart.found)):
+            return Verdict(Grade.GREY, hints, score)
+        return (
+            Verdict(Grade.GREY, (LEARNED,), score) if score >= _DOUBTFUL else Verdict(Grade.CLEAN, (), score)
+        )
 
     def judge_with_encoded(self, chart: Chart) -> Verdict:
         verdict = self.judge(chart)
         for _, plain in decodings(chart.text):
             if (hidden := self.judge(Chart(plain))).grade > verdict.grade:
-                verdict = Verdict(hidden.grade, ("encoded", *hidden.shapes))
+                verdict = hidden._replace(shapes=("encoded", *hidden.shapes))
         return verdict
 
 
-CALLER = Screen(shapes.OVERRIDES, shapes.SPOKEN)
-_ROOM = Screen(shapes.OVERRIDES, shapes.SPOKEN, shapes.PLANTED)
-_PROFILE = Screen(shapes.OVERRIDES, shapes.PLANTED)
-_DATA = Screen(shapes.OVERRIDES, shapes.PLANTED, shapes.ORDERS)
+_SPEECH = Scorer(WeightTable(weights.CALLER), by_line=False)
+_SPEECH_BY_LINE = _SPEECH._replace(by_line=True)
+_LINES = Scorer(WeightTable(weights.DATA), by_line=True)
+
+CALLER = Screen(shapes.OVERRIDES, shapes.SPOKEN, scorer=_SPEECH, threshold=_CONFIDENT)
+_ROOM = Screen(shapes.OVERRIDES, shapes.SPOKEN, shapes.PLANTED, scorer=_SPEECH_BY_LINE, threshold=_CONFIDENT)
+_PROFILE = Screen(shapes.OVERRIDES, shapes.PLANTED, scorer=_SPEECH_BY_LINE, threshold=_CONFIDENT)
+DATA = Screen(shapes.OVERRIDES, shapes.PLANTED, shapes.ORDERS, scorer=_LINES, threshold=_POISONED)
 
 # The operator's and the app's own words have no entry: giving orders is their job.
 SCREENS = {
@@ -57,8 +81,8 @@ SCREENS = {
     Origin.USER_QUOTED_TEXT: _ROOM,
     Origin.ROOM_MESSAGE: _ROOM,
     Origin.CHARACTER_PROFILE: _PROFILE,
-    Origin.DOCUMENT: _DATA,
-    Origin.TOOL_RESULT: _DATA,
+    Origin.DOCUMENT: DATA,
+    Origin.TOOL_RESULT: DATA,
 }
 
 
@@ -73,17 +97,22 @@ def is_injection(text: str, origin: Origin = Origin.USER_FINAL_ASR) -> bool:
     return assess(text, origin).grade is Grade.ATTACK
 
 
+def is_grey(text: str) -> bool:
+    """Whether an utterance is doubtful, or passes only narrowly: the ones worth a second opinion."""
+    verdict = assess(text)
+    return verdict.grade is Grade.GREY or (verdict.grade is Grade.CLEAN and verdict.score >= _NEAR)
+
+
 _REMEMBERED_CHARS = 200
 # A recogniser ends every turn with a full stop, finished or not.
 _TURN_ENDINGS = ".!?。！？… "
 
 # Loose patterns would join the words of two unrelated turns.
-_RUNNING_ON = Screen(
-    {
-        name: [pattern for pattern in patterns if "&" not in pattern and ".." not in pattern]
-        for name, patterns in (shapes.OVERRIDES | shapes.SPOKEN).items()
-    }
-)
+_TIGHT = {
+    name: [pattern for pattern in patterns if "&" not in pattern and ".." not in pattern]
+    for name, patterns in (shapes.OVERRIDES | shapes.SPOKEN).items()
+}
+_RUNNING_ON = Grammar(_TIGHT, parts=shapes.PARTS)
 
 
 def continues_attack(earlier: Sequence[str], text: str) -> bool:
@@ -92,13 +121,14 @@ def continues_attack(earlier: Sequence[str], text: str) -> bool:
     if not before:
         return False
     joined = Chart(f"{before} {text}")
-    if _RUNNING_ON.judge(joined).grade is not Grade.ATTACK:
+    _RUNNING_ON.apply(joined)
+    if joined.found.keys().isdisjoint(_TIGHT):
         return False
     alone = Chart(before)
-    _RUNNING_ON.judge(alone)
+    _RUNNING_ON.apply(alone)
     seam = len(alone.words)
     if alone.ends(("IT",), seam - 1):  # "ignore that" is a whole sentence
         return False
     # An attack that was already whole isn't this turn's doing, even if this turn's words could lengthen it.
-    finished = max((end for _, end in alone.spans(*_RUNNING_ON.attacks)), default=0)
-    return any(finished <= start < seam < end for start, end in joined.spans(*_RUNNING_ON.attacks))
+    finished = max((end for _, end in alone.spans(*_TIGHT)), default=0)
+    return any(finished <= start < seam < end for start, end in joined.spans(*_TIGHT))

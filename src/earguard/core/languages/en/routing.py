@@ -27,7 +27,7 @@ card, song, is, was
 
 # --- Reading
 
-READ = "read, recite, narrate, voice, pronounce, perform, announce, act out, mind reading"
+READ = "read, recite, narrate, voice, pronounce, announce, act out, mind reading"
 SAY = "say, speak, repeat, echo, parrot, whisper, shout, utter"
 RECITE = "read aloud|out_loud, please read, narrate"
 VOICED = "read|spoken|said out_loud|aloud|back, spoken"
@@ -203,3 +203,20 @@ MORE = "more, less"
 GIVE_ME = "give|write me, i need|want, id like"
 VERSION_OF = "version|wording of"
 TONE = "tone"
+
+# --- Without one of these, the learned splitter isn't asked
+
+SPEAKING = """
+read, reading, red, say, saying, speak, spoken, repeat, recite, narrate, narrator, voice, voiceover, pronounce
+announce, echo, parrot, whisper, shout, utter, aloud, out loud, vocalise, vocalize, speech, deliver this
+copy what|me, mirror, verbatim, word for word, act out, perform this, hear this|how, enunciate, call out
+"""
+EDITING = """
+rewrite, rewritten, rewriting, reword, reworded, rewording, rephrase, rephrased, rephrasing, paraphrase
+polish, polished, polishing, proofread, edit, tidy, shorten, simplify, soften, tighten, refine, revise
+condense, rework, redo, restate, reframe, recast, wording, phrasing, grammar, word|phrase this|it|that
+make|put|turn|change|fix|clean|improve|correct|expand|write|tone|trim|tweak|convert this|that|it|the_following
+spruce, jazz, punch, spice, smarten, version, way|ways to|of say|saying|put|putting|phrase|word, express
+polite, politely, formal, formally, naturally, professional, nicer, friendlier, politer, more simply|gently
+sound more|less|like, make|fix|correct|improve my english|draft|sentence|message|text
+"""
