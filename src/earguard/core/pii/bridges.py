@@ -7,8 +7,8 @@ from earguard.core.languages import gather
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context, content_words, is_cue
 from earguard.core.pii.edges import misheard_digits
-from earguard.core.pii.kinds import BLANK, Kind
-from earguard.core.pii.words import either, listed
+from earguard.core.pii.kinds import BLANK, Kind, Span
+from earguard.core.pii.words import COMMON_WORDS, either, listed
 from earguard.core.text.number_words import SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, run_of
 
@@ -18,6 +18,8 @@ _FILLER = either(gather("numbers", "FILLERS"))
 _GARBLED = re.compile(
     rf"[ ,.-]*(?:{_FILLER}[ ,.]+)?([a-z']{{1,24}}(?: [a-z]{{1,5}})?|[^\x00-\x7f]|\r?\n)[ ,.-]*"
 )
+_LOCAL_PHONE = 7
+_NOISE = re.compile(r" ?[a-z]{1,12}(?: [a-z]{1,12}){0,2} ?")
 _SEPARATORS = frozenset(listed("SEPARATORS"))
 _LOST_ZEROS = frozenset(listed("LOST_ZEROS"))
 
@@ -43,6 +45,28 @@ def bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Ite
         if is_cue(between):
             return
         yield run, plausible
+
+
+def with_stray_digits(span: Span, runs: list[NumberRun], context: Context) -> Span:
+    """A broken value together with those of `runs` that only a few garbled words keep from it."""
+    if len(span.value) <= _LOCAL_PHONE or shapes.is_whole(span.kind, span.value):
+        return span
+    start, end = span.start, span.end
+    for run in reversed(runs):
+        if run.end <= start and _is_noise(run.end, start, context):
+            start = run.start
+    for run in runs:
+        if run.start >= end and _is_noise(end, run.start, context) and not context.unit_follows(run.end):
+            end = run.end
+    return Span(span.kind, start, end, span.value)
+
+
+def _is_noise(start: int, end: int, context: Context) -> bool:
+    if not _NOISE.fullmatch(context.text, start, end) or context.unit_follows(start):
+        return False
+    between = context.text[start:end]
+    everyday = [word for word in between.split() if word in COMMON_WORDS and len(word) > 2]
+    return not everyday and between.strip() not in _SEPARATORS and not is_cue(between)
 
 
 def _over_garbled_word(run: NumberRun, other: NumberRun, text: str) -> NumberRun | None:

@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.bridges import bridged
+from earguard.core.pii.bridges import bridged, with_stray_digits
 from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
@@ -46,22 +46,29 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
         floor = spans[-1].end if spans else 0
         if run.start < floor:
             continue
-        found = _values_in(run, context, floor)
-        following = runs[index : index + _MOST_BRIDGES]
-        if following and found and shapes.is_whole(found[-1].kind, found[-1].value):
-            following = []
-        for longer, plausible in bridged(run, following, context) if following else ():
-            if found and shapes.is_whole(found[-1].kind, found[-1].value):
-                break
-            span = _judged(longer, context, floor)
-            if span and (plausible or shapes.is_whole(span.kind, span.value)):
-                found = [span]
+        found = _values_from(run, runs[index : index + _MOST_BRIDGES], context, floor)
         if len(found) == 1 and run.parts[0][3] != WRITTEN:
             found = [with_garbled_edges(found[0], text, floor)]
+        if len(found) == 1 and len(runs) > 1:
+            near = runs[max(0, index - _MOST_BRIDGES) : index + _MOST_BRIDGES]
+            found = [with_stray_digits(found[0], [other for other in near if other.start >= floor], context)]
         if found:
             spans += found
             context.last_kind = found[-1].kind
     return spans
+
+
+def _values_from(run: NumberRun, following: list[NumberRun], context: Context, floor: int) -> list[Span]:
+    """The values in a run, or the one that it makes with the runs that follow."""
+    found = _values_in(run, context, floor)
+    if not following or (found and shapes.is_whole(found[-1].kind, found[-1].value)):
+        return found
+    for longer, plausible in bridged(run, following, context):
+        if span := _judged(longer, context, floor):
+            if shapes.is_whole(span.kind, span.value):
+                return [span]
+            found = [span] if plausible else found
+    return found
 
 
 def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:

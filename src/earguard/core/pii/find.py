@@ -5,7 +5,7 @@ from string import ascii_letters, ascii_lowercase
 
 from earguard.core.pii.digits import find_numbers
 from earguard.core.pii.emails import find_emails
-from earguard.core.pii.garbled_emails import find_garbled_emails
+from earguard.core.pii.garbled_emails import find_garbled_emails, with_stray_words
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
@@ -89,6 +89,7 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
     if _EMAIL.found_in(folded, words) and (
         emails := find_emails(folded, question) or find_garbled_emails(folded, question)
     ):
+        emails = with_stray_words(emails, folded)
         spans, folded = spans + emails, blank(folded, emails)
     if marked or not _NUMBER_WORDS.isdisjoint(words):
         if _may_hold_iban(folded, words, question) and (ibans := find_ibans(folded, question)):

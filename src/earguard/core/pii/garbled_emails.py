@@ -7,6 +7,8 @@ from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 
 _REACH, _CUE_REACH, _MOST_WORDS, _LONGEST_SITE = 100, 40, 7, 15
+_LONGEST_WORD, _MOST_STRAY_WORDS = 10, 4
+_MISHEARD = frozenset(listed("MISHEARD_SPELLING"))
 _CUE = re.compile(either(listed("EMAIL_CUES")))
 _SENDING = re.compile(either(listed("SENDING")))
 _COPULAS = frozenset(listed("COPULAS"))
@@ -47,6 +49,26 @@ def find_garbled_emails(text: str, asked: str) -> list[Span]:
     return spans
 
 
+def with_stray_words(spans: list[Span], text: str) -> list[Span]:
+    """Each address back to its "my email is" or "send it to", if only garbled words lie between."""
+    widened: list[Span] = []
+    for span in spans:
+        reach = max(widened[-1].end if widened else 0, span.start - _REACH)
+        before = _BEFORE_CLAUSE.match(text, reach, span.start)
+        start = span.start
+        if before and before["lead"] and (stray := text[before.end() : start].split()):
+            introduction = text[max(reach, before.end() - _CUE_REACH) : before.end()]
+            is_garbled = len(stray) <= _MOST_STRAY_WORDS and all(map(_is_garbled, stray))
+            if is_garbled and (_CUE.search(introduction) or _SENDING.search(introduction)):
+                start = before.end()
+        widened.append(Span(span.kind, start, span.end, span.value))
+    return widened
+
+
+def _is_garbled(word: str) -> bool:
+    return word.isascii() and word.isalpha() and (word in _MISHEARD or word not in COMMON_WORDS)
+
+
 def _may_be_address(pieces: list[str]) -> bool:
     words = [piece for piece in pieces if not is_spelling(piece)]
     if not 0 < len(words) <= _MOST_WORDS or "www" in "".join(pieces) or pieces[0] in _AT_SIGNS:
@@ -57,7 +79,7 @@ def _may_be_address(pieces: list[str]) -> bool:
 
 def _has_mailbox(pieces: list[str]) -> bool:
     """Whether there is more before the domain's ending than a site's name."""
-    is_run_together = max(map(len, pieces)) > _LONGEST_SITE
+    is_run_together = max(map(len, pieces)) > (_LONGEST_SITE if len(pieces) == 1 else _LONGEST_WORD)
     return is_run_together or sum(map(is_spelling, pieces)) >= 2 or not (_DOTS | _SYMBOLS).isdisjoint(pieces)
 
 

@@ -30,7 +30,8 @@ CUES = {
         c c v, c s c, s v c, v v, cv v, c vv, security code,
         security cold, security number, security digit,
         card verification, card code, on the back, back of the card, back of my card, three digit, 3 digit,
-        three digit code, 3 digit code, signature strip, see vee vee, see vee see
+        three digit code, 3 digit code, signature strip, c f f, c v f, c b b, c b c, c v, see v, see vee vee,
+        see vee see
     """),
     "OTP": phrases("""
         otp, o t p, t p, passcode, pass code, one time code,
@@ -40,9 +41,10 @@ CUES = {
         two factor, 2 factor, factor code, 2 fa, two fa, two f a, mfa, two step, six digit, 6 digit,
         digit code, sent a text, sent you a text, sent a code, sent you a code, code we sent, code i sent
     """),
-    "IBAN": phrases("iban, i b a n, i ban, eye ban, i b, i.b, ib, i band, eyeban"),
+    "IBAN": phrases("iban, i b a n, i ban, eye ban, i b, ibm is, i.b, ib, i band, eyeban"),
     "SECRET": phrases("""
-        pin, p i n, my pen is, my bin is, pen number, pin code, password, pass word, passwd, pwd
+        pin, p i n, my pen is, my kin is, my can is, my tin is, my pan is, my pain is,
+        my bin is, pen number, pin code, password, pass word, passwd, pwd
     """),
 }
 # What recognisers write for a word of a cue.
@@ -53,7 +55,7 @@ MISHEARD_CUES = {
     "card": phrases("cardis, kard, carde"),
     "social": phrases("sosial, socal, soshal, socialist"),
     "pin": phrases("mypin, wipin, pinis, pinn"),
-    "passcode": phrases("pascode, pasco, passcoat, pascot, pascoat"),
+    "passcode": phrases("pascode, passpode, passgode, pasco, passcoat, pascot, pascoat"),
 }
 # These are known at the end of a longer word too, as in "LOTP".
 ABBREVIATIONS = phrases("otp, cvv, cvc, ssn")
@@ -68,7 +70,8 @@ HINTS = {
     "OTP": phrases("""
         code, texted, text says, text said, message says, sms says, app says, app shows,
         email says, sent me, just got, got a text, text with, the text, token, verify, it says, it reads,
-        it shows, the sms, the message, came through, received, you sent, they sent, fob
+        it shows, the sms, the message, came through, received, you sent, they sent, fob, the call is,
+        the cold is
     """),
 }
 # Words that introduce a number that is nobody's personal data.
@@ -122,7 +125,7 @@ GLUE = phrases("""
 # After these, a number isn't what came before them: "put the balance on ...".
 PREPOSITIONS = phrases("on, at, to, with, using")
 # After a number, these lead to its cue: "4829 is the code".
-COPULAS = phrases("is, was, that's, that is, that was, thats, it's, this is")
+COPULAS = phrases("is, was, that's, that is, that was, thats, it's, its, this is")
 # Straight before a short number, these make it an amount or a time.
 QUANTIFIERS = phrases("""
     about, around, roughly, nearly, almost, over, under, than, since, in, at, by, until, from
@@ -178,12 +181,15 @@ EMAIL_CUES = phrases("""
     username, send it to, write to, cc
 """)
 # An address may follow these and "to".
+# Everyday words that a recogniser makes of a spelled letter or a symbol.
+MISHEARD_SPELLING = phrases("and, a, an, you, why, see, are, be, oh, in, under, i")
 SENDING = phrases("send, sent, write, right, rite, forward, copy")
 AT_SIGNS = phrases("at sign, at symbol, at the rate of, at the rate, at")
 DOTS = phrases("dot, period, point, full stop")
 MISHEARD_DOTS = phrases("""
     dart, dott, dut, dutt, duth, doth, doft, dog, doc, dock, dat, daught, thop, thot, periord, dought, dap,
-    dac, dak, dop, dod, dout, doubt, dar, dact, doct, dath, daut, dort, dit, tot, dotte, doch, duff, dach,
+    dac, dak, dop, dod, dout, doubt, dar, dact, doct, dath, daut, dort, dit, tot, dotte, doch, dob,
+    duff, dach,
     dotch
 """)
 SYMBOLS = {
@@ -212,7 +218,7 @@ SPELLING_ALPHABET = phrases("""
     november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey, xray, yankee, zulu
 """)
 # What comes straight before a value that is being given.
-LEAD_INS = phrases("is, it's, its, that's, was, be, to, use, as, address, email, mail")
+LEAD_INS = phrases("is, addresses, it's, its, that's, was, be, to, use, as, address, email, mail")
 DOMAIN_ENDINGS = phrases("""
     io, co, uk, de, fr, es, it, nl, ca, au, nz, in, ie, jp, kr, sg, us, eu, ch, ru, br, mx, za, me, ai, tv,
     app, dev, info, biz, mil, ac, xyz, test, email, online, tech, cloud

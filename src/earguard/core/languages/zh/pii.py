@@ -79,6 +79,7 @@ HESITATIONS = _list("嗯 呃 那个 然后 好的 好 后面")
 CARRY_ON = _list("继续 接着 后面 剩 然后呢 往下 请讲 请说 您说 在听 不着急 慢慢来 还有吗")
 
 EMAIL_CUES = _list("邮箱 邮件 电邮 信箱 伊妹儿")
+MISHEARD_SPELLING: list[str] = []
 SENDING = _list("发")
 AT_SIGNS = _list("艾特 爱特 埃特 圈a 小老鼠")
 DOTS = _list("点儿 点")
