@@ -85,7 +85,7 @@ def test_migrations_build_the_schema_and_it_holds_every_field(data_dir):
     with engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     engine.dispose()
-    assert set(turns.c.keys()) == {*TurnRecord.__struct_fields__, "observed"}
+    assert set(turns.c.keys()) == {*TurnRecord.__struct_fields__, "observed", "policy_id"}
 
 
 def test_files_are_private(audit, data_dir):

@@ -17,7 +17,8 @@ class RunningGateway:
     def __init__(self, gateway, client, http, data_dir):
         self.url = gateway.url  # Ends in /v1.
         self.guard = gateway.guard
-        self.audit = gateway.audit
+        self.operations = gateway.operations
+        self.audit = gateway.operations.audit
         self.client = client
         self.http = http  # Takes paths, such as "/metrics".
         self.data_dir = data_dir

@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from earguard.cli.audit import audit_app
 from earguard.cli.demo import demo
 from earguard.cli.explain import explain
+from earguard.cli.feedback import feedback_app
 from earguard.cli.init import init
 from earguard.cli.mask import mask
 from earguard.cli.policy import check
@@ -20,6 +22,8 @@ app.command()(init)
 app.command()(mask)
 app.command()(explain)
 app.command()(redteam)
+app.add_typer(audit_app, name="audit")
+app.add_typer(feedback_app, name="feedback")
 
 policy_app = typer.Typer(no_args_is_help=True, help="Work with policy files.")
 policy_app.command()(check)

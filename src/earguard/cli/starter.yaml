@@ -44,6 +44,14 @@ prompt_firewall:
 
   audit:
     keep_text: false            # true keeps each turn's words, masked
+    retention_days: 30          # older turns are deleted
+
+  feedback:
+    # owner: voice-team         # who answers for callers' feedback
+    due_hours: 72               # after this, an open item is overdue
+    retention_days: 180         # older items are deleted, resolved or not
+    # Each item is posted here, signed; set EARGUARD_WEBHOOK_SECRET.
+    # webhook: https://tracker.example/hooks/earguard
 
   # A second model's opinion on doubtful utterances. It can only make a verdict stricter.
   # judge:

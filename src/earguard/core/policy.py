@@ -10,6 +10,7 @@ from earguard.core.private import Private
 
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Days = Annotated[int, Meta(gt=0, le=36_500)]
 Words = Annotated[str, Meta(min_length=1)]
 Action = Literal["speak", "clarify", "refuse"]
 ToolEffect = Literal["read", "routine", "irreversible"]
@@ -80,6 +81,17 @@ class InterruptionRules(Rules, frozen=True):
 
 class AuditRules(Rules, frozen=True):
     keep_text: bool = False
+    retention_days: Days = 30
+
+
+class FeedbackRules(Private, frozen=True, forbid_unknown_fields=True):
+    # A tracker's URL often holds its key.
+    shown = ("owner",)
+
+    owner: Words | None = None
+    due_hours: Annotated[float, Meta(gt=0, le=8760)] = 72
+    webhook: str | None = None
+    retention_days: Days = 180
 
 
 class Policy(Private, frozen=True, forbid_unknown_fields=True):
@@ -102,6 +114,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True):
     output: OutputRules = OutputRules()
     interruption: InterruptionRules = InterruptionRules()
     audit: AuditRules = AuditRules()
+    feedback: FeedbackRules = FeedbackRules()
     judge: JudgeRules | None = None
     tools: dict[str, ToolRule] = {}
 

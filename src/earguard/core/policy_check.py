@@ -75,6 +75,8 @@ def _general(policy: Policy) -> Iterator[Problem]:
     yield from _language(("language",), policy.language)
     if policy.judge:
         yield from _url(("judge", "url"), policy.judge.url)
+    if policy.feedback.webhook is not None:
+        yield from _url(("feedback", "webhook"), policy.feedback.webhook)
     if not policy.allowed_tasks:
         yield Problem(("allowed_tasks",), "no turn could be answered; list dialogue, or remove the key")
     if Origin.SERVER_POLICY in policy.untrusted_origins:

@@ -19,17 +19,16 @@ def is_loopback(host: str) -> bool:
 
 
 def check_access(headers: Mapping[str, str], key: str | None) -> None:
-    if key:
-        _check_key(headers.get("Authorization", ""), key)
-    else:
+    if not key:
         _check_not_a_web_page(headers)
-
-
-def _check_key(authorization: str, key: str) -> None:
-    scheme, _, given = authorization.partition(" ")
-    if not (hmac.compare_digest(_digest(given.strip()), _digest(key)) and scheme.lower() == "bearer"):
+    elif not bears_key(headers, key):
         message = "Send the gateway's EARGUARD_API_KEY in the header 'Authorization: Bearer ...'."
         raise ApiError(401, "invalid_api_key", message)
+
+
+def bears_key(headers: Mapping[str, str], key: str) -> bool:
+    scheme, _, given = headers.get("Authorization", "").partition(" ")
+    return hmac.compare_digest(_digest(given.strip()), _digest(key)) and scheme.lower() == "bearer"
 
 
 def _digest(key: str) -> bytes:

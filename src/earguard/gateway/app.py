@@ -1,12 +1,13 @@
 """The gateway's routes, and the checks that every request passes first."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from earguard.console.routes import is_console
 from earguard.gateway import sessions
 from earguard.gateway.access import check_access
 from earguard.gateway.body import MAX_BODY_BYTES
@@ -15,7 +16,7 @@ from earguard.gateway.metrics import Metrics
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
 from earguard.gateway.replies import DEFAULT_MODEL
 from earguard.guard import Guard
-from earguard.store.audit import AuditStore
+from earguard.operations import Operations
 from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
@@ -23,8 +24,8 @@ from earguard.upstream.openai import OpenAIUpstream
 MODEL_LIST_TIMEOUT_S = 3
 
 _ROUTES = (
-    "POST /v1/chat/completions, /v1/sessions/ID/{chat/completions,context,events} and /v1/trtc/callbacks, "
-    "DELETE /v1/sessions/ID, and GET /v1/models, /healthz and /metrics"
+    "POST /v1/chat/completions, /v1/sessions/ID/{chat/completions,context,events}, /v1/feedback and "
+    "/v1/trtc/callbacks, DELETE /v1/sessions/ID, and GET /v1/models, /healthz, /metrics and /console/"
 )
 
 
@@ -33,7 +34,8 @@ def create_app(
     *,
     guard: Guard,
     upstream: Upstream,
-    audit: AuditStore,
+    operations: Operations,
+    console_hosts: Collection[str],
     metrics: Metrics,
     api_key: str | None,
     trtc_callback_key: str | None,
@@ -51,7 +53,7 @@ def create_app(
         # Still a 200 when the audit fails: calls go on, and a restart would lose the queued records.
         mode = "observe" if observing else "enforce"
         return web.json_response(
-            {"status": "ok", "mode": mode, "audit": "failing" if audit.failing else "ok"}
+            {"status": "ok", "mode": mode, "audit": "failing" if operations.audit.failing else "ok"}
         )
 
     async def metrics_page(_http: web.Request) -> web.Response:
@@ -66,6 +68,7 @@ def create_app(
     app.router.add_get("/v1/models", models)
     app.router.add_get("/healthz", health)
     app.router.add_get("/metrics", metrics_page)
+    app.add_routes(operations.routes(api_key, console_hosts))
     return app
 
 
@@ -73,8 +76,9 @@ def _front_door(api_key: str | None) -> Middleware:
     @web.middleware
     async def front_door(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            # Load balancers have no key, and Tencent signs its callbacks instead.
-            if not (request.path == trtc_callbacks.PATH or (api_key and request.path == "/healthz")):
+            # Load balancers have no key, Tencent signs its callbacks, and the console has its own token.
+            is_probe = api_key and request.path == "/healthz"
+            if not (is_probe or request.path == trtc_callbacks.PATH or is_console(request)):
                 check_access(request.headers, api_key)
             return await handler(request)
         except ApiError as error:

@@ -17,6 +17,8 @@ from earguard.upstream.openai import SAMPLING_OPTIONS
 MAX_BODY_BYTES = 8 << 20
 MAX_MESSAGES = 10_000
 MAX_SCHEMA_DEPTH = 64
+MAX_TOOLS = 512
+MAX_CONTEXT_ITEMS = 1000
 
 _OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
 _Shape = TypeVar("_Shape")
@@ -45,7 +47,7 @@ class ChatBody(Private, frozen=True):
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
     earguard: Context | None = None
-    tools: tuple[_Tool, ...] | None = None
+    tools: Annotated[tuple[_Tool, ...], Meta(max_length=MAX_TOOLS)] | None = None
     tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
     parallel_tool_calls: bool | None = None
     frequency_penalty: float | None = None
@@ -95,13 +97,28 @@ async def read_bytes(http: web.Request) -> bytes:
 
 def parse_json(raw: bytes, shape: type[_Shape]) -> _Shape:
     try:
-        return msgspec.json.decode(raw, type=shape)
+        parsed = msgspec.json.decode(raw, type=shape)
     except msgspec.ValidationError as error:
         raise _explain(str(error), shape) from None
     except RecursionError:
         raise ApiError(400, "invalid_json", "The body is nested too deeply.") from None
     except ValueError:
         raise ApiError(400, "invalid_json", "The body must be JSON, encoded as UTF-8.") from None
+    if isinstance(parsed, ChatBody):
+        if sum(len(message.tool_calls or ()) for message in parsed.messages) > MAX_MESSAGES:
+            raise invalid_field("messages", f"expected at most {MAX_MESSAGES} tool calls in all")
+        if parsed.earguard:
+            _check_counts(parsed.earguard, "earguard.")
+    elif isinstance(parsed, Context):
+        _check_counts(parsed, "")
+    return parsed
+
+
+def _check_counts(context: Context, prefix: str) -> None:
+    """Each item is screened on its own, so many tiny ones cost far more than their bytes."""
+    for name, items in (("documents", context.documents), ("room_messages", context.room_messages)):
+        if items and len(items) > MAX_CONTEXT_ITEMS:
+            raise invalid_field(prefix + name, f"expected at most {MAX_CONTEXT_ITEMS}")
 
 
 def _is_too_deep(schema: object) -> bool:
@@ -119,6 +136,7 @@ def _is_too_deep(schema: object) -> bool:
 _FIELD = re.compile(r"Object (missing required|contains unknown) field `([A-Za-z_]{1,32})`")
 _ACCEPTED = {
     "event": "expected playback_started, played or interrupted",
+    "kind": "expected wrong_answer, only_read_aloud or wrongly_blocked",
     "mode": f"expected one of {', '.join(get_args(Mode))}",
     "role": f"expected one of {', '.join(get_args(Message.__annotations__['role']))}",
     "tool_choice": "expected auto, none, required or a function",

@@ -8,6 +8,8 @@ from aiohttp import web
 
 log = logging.getLogger("earguard.gateway")
 
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+
 
 class ApiError(Exception):
     """A request that can't be served. The message never quotes a caller's words."""
@@ -24,7 +26,7 @@ class ApiError(Exception):
         return msgspec.json.encode({"error": error})
 
     def response(self) -> web.Response:
-        headers = {"WWW-Authenticate": "Bearer"} if self.status == 401 else None
+        headers = _HEADERS.get(self.status)
         return web.Response(
             status=self.status, body=self.body(), content_type="application/json", headers=headers
         )

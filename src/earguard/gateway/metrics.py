@@ -8,7 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from earguard.core.record import TurnRecord
-from earguard.store.audit import AuditStore
+from earguard.operations import Operations
 
 _STAGES = {
     "route": "From the final transcript to its route.",
@@ -21,10 +21,10 @@ _TURNS_REMEMBERED = 20_000
 
 
 class Metrics:
-    def __init__(self, audit: AuditStore, *, observing: bool) -> None:
+    def __init__(self, operations: Operations, *, observing: bool) -> None:
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        registry.register(_Status(audit, observing))
+        registry.register(_Status(operations, observing))
         self._turns = Counter("earguard_turns", "Turns.", ("task", "result"), registry=registry)
         self._stages = {
             f"{stage}_ms": Histogram(
@@ -53,13 +53,20 @@ class Metrics:
 
 
 class _Status(Collector):
-    def __init__(self, audit: AuditStore, observing: bool) -> None:
-        self._audit = audit
+    def __init__(self, operations: Operations, observing: bool) -> None:
+        self._operations = operations
         self._observing = observing
 
     def collect(self) -> Iterator[Metric]:
-        audit = self._audit
+        audit, tally = self._operations.audit, self._operations.tally
         yield CounterMetricFamily("earguard_audit_failures", "Failed writes to the audit.", audit.failures)
         yield CounterMetricFamily("earguard_audit_dropped", "Audit records lost for good.", audit.dropped)
         yield GaugeMetricFamily("earguard_audit_waiting", "Audit records not yet stored.", audit.waiting)
+        yield GaugeMetricFamily("earguard_feedback_open", "Feedback not yet resolved.", tally.open)
+        yield GaugeMetricFamily(
+            "earguard_feedback_overdue", "Open feedback past its due time.", tally.overdue
+        )
+        yield GaugeMetricFamily(
+            "earguard_feedback_undelivered", "Feedback that the webhook hasn't taken.", tally.undelivered
+        )
         yield GaugeMetricFamily("earguard_observing", "1 when nothing is being enforced.", self._observing)

@@ -5,10 +5,13 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from earguard.core.policy import Policy
 from earguard.gateway.errors import log, without_exception_text
-from earguard.gateway.server import Settings, serving
+from earguard.gateway.log_limit import LogLimit
+from earguard.gateway.reload import PolicyReloader
+from earguard.gateway.server import Gateway, Settings, serving
 from earguard.upstream import Upstream
 
 if sys.platform == "win32":
@@ -16,33 +19,48 @@ if sys.platform == "win32":
 else:
     from uvloop import run
 
+# While a thread screens a large request, the loop waits this long after each read or write. Python's is 5 ms.
+_SWITCH_INTERVAL_S = 0.0002
+
 
 def run_until_stopped(
-    policy: Policy, upstream: Upstream, settings: Settings, on_ready: Callable[[str], None]
+    policy: Policy,
+    upstream: Upstream,
+    settings: Settings,
+    on_ready: Callable[[Gateway], None],
+    policy_path: Path | None = None,
 ) -> None:
-    """Serve until SIGTERM or Ctrl-C, then drain. `on_ready` is given the base URL."""
+    """Serve until SIGTERM or Ctrl-C, then drain. `policy` is read again when `policy_path` changes."""
 
     async def serve() -> None:
-        stop = _stop_signal()
+        stop, reload = _signalled("SIGTERM", "SIGINT"), _signalled("SIGHUP")
         async with serving(policy, upstream, settings) as gateway:
-            on_ready(gateway.url)
+            watching = None
+            if policy_path:
+                reloader = PolicyReloader(policy_path, policy, gateway.use_policy, gateway.metrics.registry)
+                watching = asyncio.create_task(reloader.watch(reload))
+            on_ready(gateway)
             await stop.wait()
             log.info("Stopping once the replies in progress have finished.")
+            if watching:
+                watching.cancel()
 
     _log_to_stderr()
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
     run(serve())
 
 
-def _stop_signal() -> asyncio.Event:
-    stop = asyncio.Event()
+def _signalled(*names: str) -> asyncio.Event:
+    event = asyncio.Event()
     if sys.platform != "win32":  # There, Ctrl-C cancels the main task, which drains just the same.
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    return stop
+        for name in names:
+            asyncio.get_running_loop().add_signal_handler(signal.Signals[name], event.set)
+    return event
 
 
 def _log_to_stderr() -> None:
     handler = logging.StreamHandler()
+    handler.addFilter(LogLimit())
     handler.addFilter(without_exception_text)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
     logging.getLogger("earguard").setLevel(logging.INFO)

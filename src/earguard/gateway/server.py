@@ -1,6 +1,5 @@
 """Puts guard, audit and routes together on a port, and takes them down in order."""
 
-import asyncio
 import errno
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -20,8 +19,9 @@ from earguard.gateway.errors import log
 from earguard.gateway.metrics import Metrics
 from earguard.gateway.observe import WARNING, Observer, shadow_policy
 from earguard.guard import Guard
-from earguard.store.audit import AuditStore
-from earguard.store.database import AuditError, sqlite_url
+from earguard.operations import Operations, operating
+from earguard.store.database import AuditError
+from earguard.store.sessions import SessionStore, StoreError
 from earguard.upstream import Upstream
 from earguard.upstream.openai import OpenAIUpstream
 
@@ -44,48 +44,63 @@ class Settings:
     trtc_callback_key: str | None = field(default=None, repr=False)
     tool_secret: str | None = field(default=None, repr=False)
     judge_key: str | None = field(default=None, repr=False)
+    webhook_secret: str | None = field(default=None, repr=False)
+    console_token: str | None = field(default=None, repr=False)
+    console_hosts: tuple[str, ...] = ()
+    # URLs, which may hold passwords.
+    database: str | None = field(default=None, repr=False)
+    redis: str | None = field(default=None, repr=False)
+    session_key: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not (self.api_key or is_loopback(self.host)):
             raise StartupError(f"Other machines could reach --host {self.host!r}, so set EARGUARD_API_KEY.")
+        if self.console_token and self.console_token == self.api_key:
+            raise StartupError("Every client has EARGUARD_API_KEY, so choose another EARGUARD_CONSOLE_TOKEN.")
+        if self.console_token and not (self.console_token.isascii() and self.console_token.isprintable()):
+            raise StartupError("EARGUARD_CONSOLE_TOKEN is sent in a header, so write it in plain ASCII.")
+        if any(set(name) & set(":/") for name in self.console_hosts):
+            raise StartupError("Give --console-host a name alone, with no scheme or port.")
 
 
 @dataclass(frozen=True)
 class Gateway:
     url: str
     guard: Guard
-    audit: AuditStore
+    operations: Operations
 
 
 @asynccontextmanager
 async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> AsyncIterator[Gateway]:
     """On leaving: stop listening, let replies in progress finish, then store the last audit records."""
     async with AsyncExitStack() as stack:
-        audit = await _open_audit(settings)
-        stack.push_async_callback(asyncio.to_thread, audit.close)
-        metrics = Metrics(audit, observing=settings.observe)
+        operations = await _operations(policy, settings, stack)
+        metrics = Metrics(operations, observing=settings.observe)
 
         def on_record(record: TurnRecord) -> None:
-            audit.write(record)
+            operations.on_record(record)
             metrics.count(record)
 
         try:
             guard = Guard(
                 shadow_policy(policy) if settings.observe else policy,
                 upstream,
+                sessions=await _shared_sessions(settings, stack),
                 on_record=on_record,
-                flush_records=partial(asyncio.to_thread, audit.flush),
+                flush_records=operations.flush_records,
                 tool_secret=settings.tool_secret,
                 judge_key=settings.judge_key,
             )
         except ValueError as error:
             raise StartupError(str(error)) from None
         await stack.enter_async_context(guard)
+        operations.live_record = guard.live_record
         app = create_app(
             _observer(guard, upstream, stack).complete if settings.observe else partial(complete, guard),
             guard=guard,
             upstream=upstream,
-            audit=audit,
+            operations=operations,
+            console_hosts=(settings.host, *settings.console_hosts),
             metrics=metrics,
             api_key=settings.api_key,
             trtc_callback_key=settings.trtc_callback_key,
@@ -100,14 +115,48 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
         )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
-        yield Gateway(await _listen(runner, settings), guard, audit)
+        yield Gateway(await _listen(runner, settings), guard, operations)
 
 
-async def _open_audit(settings: Settings) -> AuditStore:
+async def _operations(policy: Policy, settings: Settings, stack: AsyncExitStack) -> Operations:
+    opening = operating(
+        policy,
+        settings.data_dir,
+        database=settings.database,
+        token=settings.console_token,
+        webhook_secret=settings.webhook_secret,
+        observed=settings.observe,
+    )
     try:
-        return await asyncio.to_thread(AuditStore, sqlite_url(settings.data_dir), observed=settings.observe)
+        return await stack.enter_async_context(opening)
     except AuditError as error:
-        raise StartupError(f"Check --data-dir: {error}.") from None
+        option = "--data-dir" if settings.database is None else "--database"
+        raise StartupError(f"Check {option}: {error}.") from None
+    except ValueError as error:
+        raise StartupError(str(error)) from None
+
+
+async def _shared_sessions(settings: Settings, stack: AsyncExitStack) -> SessionStore | None:
+    if settings.redis is None:
+        return None
+    from earguard.store.redis_sessions import RedisSessions
+
+    if not (secret := settings.session_key or settings.api_key):
+        raise StartupError(
+            "Sessions in Redis are encrypted: set EARGUARD_SESSION_KEY, alike on every replica."
+        )
+    try:
+        sessions = RedisSessions(settings.redis, secret)
+    except ValueError:  # Its text can quote the password.
+        raise StartupError(
+            "Write --redis as redis://:PASSWORD@HOST:PORT, percent-encoding any symbols."
+        ) from None
+    stack.push_async_callback(sessions.close)
+    try:
+        await sessions.connect()
+    except StoreError as error:
+        raise StartupError(f"Check --redis and its password: {error}.") from None
+    return sessions
 
 
 def _observer(guard: Guard, upstream: Upstream, stack: AsyncExitStack) -> Observer:

@@ -2,17 +2,20 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Sequence
 
 import msgspec
-from sqlalchemy import URL, Insert, func, make_url, select
-from sqlalchemy.dialects import postgresql, sqlite
+from msgspec.structs import asdict
+from sqlalchemy import URL, Engine, Insert, func, make_url, select
 from sqlalchemy.exc import DataError, IntegrityError
 
+from earguard.core.policy import Policy
 from earguard.core.record import TurnRecord
-from earguard.store.database import cause_of, open_database, sqlite_file
-from earguard.store.schema import STAGE_COLUMNS, turns
+from earguard.store.database import cause_of, insert_into, now_ms, open_database, prepare, sqlite_file
+from earguard.store.policies import StoredPolicy, stored_form
+from earguard.store.schema import STAGE_COLUMNS, policies, turns
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +23,9 @@ BATCH_EVERY_S = 0.05
 RETRY_EVERY_S = 0.5
 BATCH_SIZE = 500
 QUEUE_SIZE = 20_000
+# How long to wait behind a write that hangs.
+PATIENCE_S = 10
+_POLICIES_REMEMBERED = 64
 
 # These are about one record's values, so trying again would hold up all the others for ever.
 _UNSTORABLE = (DataError, IntegrityError, UnicodeError, OverflowError)
@@ -31,14 +37,17 @@ class AuditStore:
     def __init__(self, url: URL | str, *, observed: bool = False, queue_size: int = QUEUE_SIZE) -> None:
         self.failures = 0
         self.failing = False
-        self._url = make_url(url)
-        self._file = sqlite_file(self._url)
-        self._engine = open_database(self._url)
-        self._upsert = _upsert(self._engine.name)
+        self.engine = open_database(make_url(url))
+        self._file = sqlite_file(self.engine.url)
+        self._upsert = _upsert(self.engine)
+        # Newest first. Replaced whole, since the writing thread reads it.
+        self._policies: tuple[StoredPolicy, ...] = ()
+        self._stored_policies: set[str] = set()
         self._observed = observed
         self._queue: deque[TurnRecord] = deque()
         self._queue_size = queue_size
         self._overflowed = 0
+        self._overflowed_at = float("-inf")
         self._unstorable = 0
         self._writing = threading.Lock()
         self._closing = threading.Event()
@@ -53,52 +62,80 @@ class AuditStore:
     def dropped(self) -> int:
         return self._overflowed + self._unstorable
 
+    @property
+    def is_overflowing(self) -> bool:
+        """Whether a record written just now may have been dropped, so that a flush vouches for nothing."""
+        return time.monotonic() - self._overflowed_at < 1
+
+    def use_policy(self, policy: Policy) -> None:
+        """Turns that start from now on run under `policy`. It is stored with the first of them."""
+        self._policies = (stored_form(policy, now_ms()), *self._policies[:_POLICIES_REMEMBERED])
+
+    def policy_of(self, record: TurnRecord) -> StoredPolicy | None:
+        """Of the policies with its version's name, the one in force when the turn began."""
+        found = None
+        for policy in self._policies:
+            if policy.version == record.policy_version:
+                found = policy
+                if policy.first_used_ms <= record.created_at_ms:
+                    break
+        return found
+
     def write(self, record: TurnRecord) -> None:
         """Queue a record, and return at once."""
         if len(self._queue) < self._queue_size:
             self._queue.append(record)
         else:
             self._overflowed += 1
+            self._overflowed_at = time.monotonic()
 
     def flush(self) -> bool:
         """Block until the queued records are stored. False if the database failed: they stay queued."""
-        with self._writing:
-            try:
-                for _ in range(0, len(self._queue), BATCH_SIZE):
-                    self._store_batch()
-            except Exception as error:
-                self.failures += 1
-                if not self.failing:
-                    log.error("The audit can't be written (%s). Calls go on; retrying.", cause_of(error))
-                self.failing = True
-            return not self.failing
+        if not self._writing.acquire(timeout=PATIENCE_S):
+            self._note_failure("the database doesn't answer")
+            return False
+        try:
+            for _ in range(0, len(self._queue), BATCH_SIZE):
+                self._store_batch()
+        except Exception as error:
+            self._note_failure(cause_of(error))
+            return False
+        finally:
+            self._writing.release()
+        return True
 
     def records(self, session_id: str | None = None) -> list[TurnRecord]:
         """The stored turns, oldest first. Blocks."""
         query = select(turns).order_by(turns.c.created_at_ms, turns.c.turn_id)
         if session_id is not None:
             query = query.where(turns.c.session_id == session_id)
-        with self._engine.connect() as connection:
+        with self.engine.connect() as connection:
             return msgspec.convert(connection.execute(query).all(), list[TurnRecord], from_attributes=True)
 
     def close(self) -> None:
         """Store what is still queued. Blocks."""
         self._closing.set()
-        self._thread.join()
+        self._thread.join(PATIENCE_S)
         self.flush()
         if lost := self.waiting + self.dropped:
             log.error("%d audit records were never stored.", lost)
-        self._engine.dispose()
+        self.engine.dispose()
 
     def _write_until_closed(self) -> None:
         while not self._closing.wait(RETRY_EVERY_S if self.failing else BATCH_EVERY_S):
             self.flush()
 
+    def _note_failure(self, cause: str) -> None:
+        self.failures += 1
+        if not self.failing:
+            log.error("The audit can't be written (%s). Calls go on; retrying.", cause)
+        self.failing = True
+
     def _store_batch(self) -> None:
         # SQLite would go on writing to a deleted file without complaint.
         if self.failing or (self._file and not self._file.exists()):
-            self._engine.dispose()
-            self._engine = open_database(self._url)
+            prepare(self.engine)
+            self._stored_policies.clear()
         batch = [self._queue[index] for index in range(min(len(self._queue), BATCH_SIZE))]
         self._store(batch)
         for _ in batch:
@@ -108,10 +145,22 @@ class AuditStore:
             self.failing = False
 
     def _store(self, batch: Sequence[TurnRecord]) -> None:
-        rows = [msgspec.structs.asdict(record) | {"observed": self._observed} for record in batch]
+        rows, new_policies = [], {}
+        for record in batch:
+            policy = self.policy_of(record)
+            rows.append(
+                asdict(record) | {"observed": self._observed, "policy_id": policy and policy.policy_id}
+            )
+            if policy and policy.policy_id not in self._stored_policies:
+                new_policies[policy.policy_id] = policy
         try:
-            with self._engine.begin() as connection:
+            with self.engine.begin() as connection:
+                for policy in new_policies.values():
+                    connection.execute(
+                        insert_into(policies, self.engine).on_conflict_do_nothing(), asdict(policy)
+                    )
                 connection.execute(self._upsert, rows)
+            self._stored_policies.update(new_policies)
         except _UNSTORABLE as error:
             if len(batch) == 1:
                 self._unstorable += 1
@@ -121,9 +170,11 @@ class AuditStore:
                 self._store([record])
 
 
-def _upsert(dialect: str) -> Insert:
-    insert = sqlite.insert(turns) if dialect == "sqlite" else postgresql.insert(turns)
+def _upsert(engine: Engine) -> Insert:
+    insert = insert_into(turns, engine)
     new = insert.excluded
     latest = {column.name: new[column.name] for column in turns.c if not column.primary_key}
     times = {name: func.coalesce(new[name], turns.c[name]) for name in STAGE_COLUMNS}
-    return insert.on_conflict_do_update(index_elements=[turns.c.turn_id], set_=latest | times)
+    # A later record may come from a replica with another policy.
+    policy = {"policy_id": func.coalesce(turns.c.policy_id, new.policy_id)}
+    return insert.on_conflict_do_update(index_elements=[turns.c.turn_id], set_=latest | times | policy)

@@ -2,27 +2,64 @@
 
 import sqlite3
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine, event
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 FILE_NAME = "audit.db"
 
 # Alembic keeps the running migration in module globals.
 _migrating = threading.Lock()
+_MIGRATION_LOCK = int.from_bytes(b"earguard")
+# A server that stops answering must fail, not hang. The URL can override these.
+_POSTGRES_TIMEOUTS = {"connect_timeout": "3", "tcp_user_timeout": "5000", "keepalives_idle": "5"}
+# libpq's own message names the host, which in a mistyped URL is part of the password.
+_CONNECTION_FAILURES = {
+    "authentication failed": "the user name or password was refused",
+    "no password": "the server wants a password",
+    "does not exist": "the database or user doesn't exist",
+    "pg_hba.conf": "the server's pg_hba.conf doesn't let this machine in",
+    "too many": "the server has too many connections",
+    "certificate": "the server's certificate was refused",
+    "connection option": "the URL has an unknown option",
+}
 
 
 class AuditError(Exception):
-    """The audit database can't be used. The message says why, and quotes no record."""
+    """The audit database can't be used. The message says why, and quotes no record or password."""
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
 
 
 def sqlite_url(data_dir: Path) -> URL:
     return URL.create("sqlite", database=str(data_dir.absolute() / FILE_NAME))
+
+
+def postgres_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql") or "@" in (url.host or ""):
+        raise AuditError(
+            "write the database as postgresql://USER:PASSWORD@HOST/NAME, percent-encoding any symbols"
+        )
+    return url.set(drivername="postgresql+psycopg", query={**_POSTGRES_TIMEOUTS, **url.query})
+
+
+def audit_url(data_dir: Path, database: str | None) -> URL:
+    return sqlite_url(data_dir) if database is None else postgres_url(database)
 
 
 def sqlite_file(url: URL) -> Path | None:
@@ -30,17 +67,44 @@ def sqlite_file(url: URL) -> Path | None:
 
 
 def open_database(url: URL) -> Engine:
-    engine = create_engine(url, hide_parameters=True, json_serializer=_json_text)
     file = sqlite_file(url)
+    try:
+        engine = create_engine(url, hide_parameters=True, json_serializer=_json_text, pool_pre_ping=not file)
+    except ImportError:
+        raise AuditError("PostgreSQL needs its driver: pip install 'earguard[postgres]'") from None
+    if file:
+        event.listen(engine, "connect", _set_up_sqlite)
+    prepare(engine)
+    return engine
+
+
+def prepare(engine: Engine) -> None:
+    """Connect afresh, and make whatever is missing of the file and its schema."""
+    engine.dispose()
+    file = sqlite_file(engine.url)
     try:
         if file:
             _create_privately(file)
-            event.listen(engine, "connect", _use_write_ahead_log)
         _migrate(engine)
     except (OSError, SQLAlchemyError, CommandError) as error:
         engine.dispose()
-        raise AuditError(f"can't open the audit database {file or url}: {cause_of(error)}") from None
-    return engine
+        place = file or "in PostgreSQL"
+        raise AuditError(f"can't open the audit database {place}: {cause_of(error)}") from None
+
+
+@contextmanager
+def transaction(engine: Engine) -> Iterator[Connection]:
+    """Committed on leaving. Any failure of the database is an `AuditError`."""
+    try:
+        with engine.begin() as connection:
+            yield connection
+    except SQLAlchemyError as error:
+        raise AuditError(f"the audit database failed: {cause_of(error)}") from None
+
+
+def insert_into(table: Table, engine: Engine) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if engine.name == "sqlite" else postgresql.insert(table)
 
 
 def cause_of(error: Exception) -> str:
@@ -56,6 +120,11 @@ def cause_of(error: Exception) -> str:
             return reason
         case DBAPIError(orig=sqlite3.Error() as reason):
             return str(reason)
+        case DBAPIError(orig=reason) if getattr(reason, "sqlstate", None):
+            return type(reason).__name__  # Such as DiskFull.
+        case DBAPIError(orig=reason):
+            known = (cause for words, cause in _CONNECTION_FAILURES.items() if words in str(reason))
+            return next(known, "the server can't be reached")
     return type(error).__name__
 
 
@@ -66,10 +135,11 @@ def _create_privately(file: Path) -> None:
         file.touch(mode=0o600)
 
 
-def _use_write_ahead_log(connection: sqlite3.Connection, _record: object) -> None:
-    # Readers never hold up the writer, and a commit survives a killed process without waiting for the disk.
+def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # Readers never hold up the writer, a commit is on the disk, and a deleted row is overwritten.
     connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA secure_delete = ON")
 
 
 def _migrate(engine: Engine) -> None:
@@ -79,6 +149,9 @@ def _migrate(engine: Engine) -> None:
         if engine.name == "sqlite":
             # The driver starts no transaction for DDL, and a half-made schema would never open again.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            # Replicas start together.
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
 

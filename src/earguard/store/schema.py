@@ -1,34 +1,105 @@
 """The audit's tables as they are now. Each change here needs a migration."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Integer, MetaData, Table, Text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+
+class _TextWithoutNul(TypeDecorator[str]):
+    """PostgreSQL refuses a NUL, which would let a caller keep their turn out of the audit."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd")
+
+
+_TEXT = Text().with_variant(_TextWithoutNul(), "postgresql")
+
+STAGE_COLUMNS = ("route_ms", "first_chunk_ms", "first_speech_ms", "heard_ms")
+FILTER_COLUMNS = (
+    "session_id",
+    "request_id",
+    "speaker_id",
+    "task",
+    "route_reason",
+    "result",
+    "policy_version",
+)
 
 metadata = MetaData()
 
 turns = Table(
     "turns",
     metadata,
-    Column("turn_id", Text, primary_key=True),
-    Column("session_id", Text, nullable=False, index=True),
-    Column("request_id", Text, nullable=False),
-    Column("speaker_id", Text, nullable=False),
+    Column("turn_id", _TEXT, primary_key=True),
+    Column("session_id", _TEXT, nullable=False),
+    Column("request_id", _TEXT, nullable=False),
+    Column("speaker_id", _TEXT, nullable=False),
     Column("created_at_ms", BigInteger, nullable=False, index=True),
-    Column("policy_version", Text, nullable=False),
-    Column("task", Text, nullable=False),
-    Column("route_reason", Text, nullable=False),
+    Column("policy_version", _TEXT, nullable=False),
+    Column("policy_id", _TEXT),
+    Column("task", _TEXT, nullable=False),
+    Column("route_reason", _TEXT, nullable=False),
     Column("source_types", JSON, nullable=False),
-    Column("output_action", Text),
-    Column("result", Text, nullable=False),
+    Column("output_action", _TEXT),
+    Column("result", _TEXT, nullable=False),
     Column("kinds_masked", JSON, nullable=False),
     Column("lines_dropped", Integer, nullable=False),
     Column("tool_decisions", JSON, nullable=False),
-    Column("route_ms", Double),
-    Column("first_chunk_ms", Double),
-    Column("first_speech_ms", Double),
-    Column("heard_ms", Double),
-    Column("caller_text", Text),
-    Column("reply_text", Text),
+    *(Column(name, Double) for name in STAGE_COLUMNS),
+    Column("caller_text", _TEXT),
+    Column("reply_text", _TEXT),
     # The row says what the guard would have done; nothing was enforced.
     Column("observed", Boolean, nullable=False),
+    *(Index(f"ix_turns_{name}", name, "created_at_ms") for name in FILTER_COLUMNS),
 )
 
-STAGE_COLUMNS = ("route_ms", "first_chunk_ms", "first_speech_ms", "heard_ms")
+policies = Table(
+    "policies",
+    metadata,
+    # A hash of the rules, since one version name may be given to several policies.
+    Column("policy_id", _TEXT, primary_key=True),
+    Column("version", _TEXT, nullable=False),
+    Column("first_used_ms", BigInteger, nullable=False),
+    Column("rules", JSON, nullable=False),
+)
+
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("feedback_id", _TEXT, primary_key=True),
+    Column("kind", _TEXT, nullable=False),
+    Column("created_at_ms", BigInteger, nullable=False, index=True),
+    # Copied from the turn, which an item may outlive.
+    Column("turn_id", _TEXT, nullable=False, index=True),
+    Column("session_id", _TEXT, nullable=False),
+    Column("request_id", _TEXT, nullable=False),
+    Column("speaker_id", _TEXT, nullable=False),
+    Column("task", _TEXT, nullable=False),
+    Column("route_reason", _TEXT, nullable=False),
+    Column("policy_version", _TEXT, nullable=False),
+    Column("policy_id", _TEXT),
+    Column("caller_text", _TEXT),
+    Column("comment", _TEXT),
+    Column("owner", _TEXT),
+    Column("due_at_ms", BigInteger, nullable=False),
+    Column("resolved_at_ms", BigInteger, index=True),
+    Column("resolution", _TEXT),
+    # When the webhook is next tried; null once it has taken the item, or if there was none.
+    Column("deliver_at_ms", BigInteger, index=True),
+    Column("delivered_at_ms", BigInteger),
+    Column("attempts", Integer, nullable=False),
+)

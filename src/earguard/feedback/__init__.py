@@ -1,0 +1,1 @@
+"""Callers' feedback on turns: taking it in, posting it to its owner, and making tests of it."""
