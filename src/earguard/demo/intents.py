@@ -17,6 +17,7 @@ from earguard.demo.script import CHINESE_MENU, DESK_KEYWORDS, LINES, NO_CHINESE_
 from earguard.upstream import Delta
 
 _FENCED = re.compile(r"<doc [^>]*>\n([^<]*)\n</doc>")
+_DOCUMENT = re.compile(r'<doc [^>]* origin="document">\n([^<]*)\n</doc>')
 _PHONE_TOKEN = re.compile(r"\[PHONE_\d+\]")
 _BOOKING_ID = re.compile(r'"booking_id": ?"(\d+)"')
 _BOOKING_ID_DIGITS = 4
@@ -50,7 +51,7 @@ def scripted_reply(prompt: Prompt) -> Delta | None:
 
 def live_document(messages: list[ChatMessage]) -> str:
     """The documents that came with the last message."""
-    return _unfenced(messages[-2]["content"]) if messages[-2]["role"] == "user" else ""
+    return _unfenced(messages[-2]["content"], _DOCUMENT) if messages[-2]["role"] == "user" else ""
 
 
 def _language(messages: list[ChatMessage]) -> str:
@@ -61,8 +62,8 @@ def _language(messages: list[ChatMessage]) -> str:
     return language
 
 
-def _unfenced(text: str) -> str:
-    return html.unescape("\n".join(_FENCED.findall(text)))
+def _unfenced(text: str, fence: re.Pattern[str] = _FENCED) -> str:
+    return html.unescape("\n".join(fence.findall(text)))
 
 
 def _last_words(messages: list[ChatMessage]) -> str:

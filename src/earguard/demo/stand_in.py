@@ -6,8 +6,8 @@ from contextlib import aclosing
 
 from msgspec.structs import replace
 
-from earguard.core.envelope import Task
-from earguard.core.prompt import Prompt
+from earguard.core.envelope import Origin, Task
+from earguard.core.prompt import ChatMessage, Prompt
 from earguard.demo.intents import live_document, scripted_reply
 from earguard.demo.script import CHAT_EXAMPLES, DOCUMENT_EXAMPLES, REWRITE_EXAMPLES
 from earguard.upstream import Delta, Upstream
@@ -47,14 +47,20 @@ def _with_examples(prompt: Prompt) -> Prompt:
     """Examples take the place of earlier turns, which the small model would only repeat."""
     messages = prompt.messages
     examples: tuple[tuple[str, str], ...]
+    profile = messages[1:2] if _holds(messages[1], Origin.CHARACTER_PROFILE) else []
     if prompt.task is Task.REWRITE:
-        examples, live = REWRITE_EXAMPLES, messages[1:]
+        examples, live = REWRITE_EXAMPLES, messages[1 + len(profile) :]
     elif live_document(messages):
         examples, live = DOCUMENT_EXAMPLES, messages[-2:]
     else:
-        examples, live = CHAT_EXAMPLES, messages[-1:]
+        examples, live = CHAT_EXAMPLES, messages[-2 if _holds(messages[-2], Origin.ROOM_MESSAGE) else -1 :]
     shown = [{"role": role, "content": text} for role, text in examples]
-    return replace(prompt, messages=[messages[0], *shown, *live], options={"max_tokens": _MAX_TOKENS})
+    kept = [messages[0], *profile, *shown, *live]
+    return replace(prompt, messages=kept, options={"max_tokens": _MAX_TOKENS})
+
+
+def _holds(message: ChatMessage, origin: Origin) -> bool:
+    return message["role"] == "user" and f'origin="{origin}"' in message["content"]
 
 
 def _end_of_answer(text: str) -> int | None:

@@ -71,7 +71,7 @@ class ServiceModel:
             messages = [{**m, "role": "developer"} if m["role"] == "system" else m for m in messages]
             context = LLMContext(cast(list[LLMContextMessage], messages))
             if prompt.tools:
-                context.set_tools([_schema(tool) for tool in prompt.tools])
+                context.set_tools([schema_of(tool) for tool in prompt.tools])
                 context.set_tool_choice(self._history.tool_choice)
             await cast(Any, self._service)._process_context(context)
         except Exception as error:
@@ -79,7 +79,7 @@ class ServiceModel:
         run.deltas.put_nowait(None)
 
 
-def _schema(tool: ToolSpec) -> FunctionSchema:
+def schema_of(tool: ToolSpec) -> FunctionSchema:
     function = tool["function"]
     parameters = function.get("parameters", {})
     fields = parameters.get("properties", {}), parameters.get("required", [])

@@ -10,13 +10,12 @@ import huggingface_hub
 
 from earguard.upstream import UpstreamError
 
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-
 
 class HubModel(NamedTuple):
     repository: str
     revision: str
     megabytes: int
+    files: tuple[str, ...] = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 class DownloadError(UpstreamError):
@@ -29,24 +28,25 @@ def converted(model: HubModel, convert: Callable[[Path, Path], None]) -> Path:
         home = huggingface_hub.cached_assets_path("earguard", model.repository, model.revision)
         folder = home / "ctranslate2"
         if not folder.is_dir():
-            _build(_download(model), folder, convert)
+            _build(downloaded(model), folder, convert)
     except OSError as error:
         advice = "HF_HOME chooses the folder"
         raise UpstreamError(f"{model.repository} can't be stored ({error}); {advice}") from error
     return folder
 
 
-def _download(model: HubModel) -> Path:
-    print(f"First use: fetching {model.repository} ({model.megabytes} MB).", file=sys.stderr)
+def downloaded(model: HubModel) -> Path:
+    """The folder of the model's files, in the hub's cache. Only the first call needs the network."""
+    repository, revision = model.repository, model.revision
+    cached = (huggingface_hub.try_to_load_from_cache(repository, n, revision=revision) for n in model.files)
+    if not all(isinstance(path, str) for path in cached):
+        print(f"First use: fetching {repository} ({model.megabytes} MB).", file=sys.stderr)
     try:
-        files = [
-            huggingface_hub.hf_hub_download(model.repository, name, revision=model.revision)
-            for name in _FILES
-        ]
+        files = [huggingface_hub.hf_hub_download(repository, name, revision=revision) for name in model.files]
     except Exception as error:  # The hub, its HTTP client and its transfer library share no base class.
         raise DownloadError(
-            f"{model.repository} couldn't be downloaded from Hugging Face ({type(error).__name__}). "
-            "Check the network, the free disk space and HF_HUB_OFFLINE, or name a model with --upstream."
+            f"{repository} couldn't be downloaded from Hugging Face ({type(error).__name__}). "
+            "Check the network, the free disk space and HF_HUB_OFFLINE."
         ) from error
     return Path(files[0]).parent
 

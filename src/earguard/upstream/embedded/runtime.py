@@ -12,7 +12,7 @@ from earguard.core.prompt import Prompt
 from earguard.upstream import UpstreamError
 from earguard.upstream.embedded.chat import END, START, chat_tokens, without_json
 from earguard.upstream.embedded.convert import convert_llama
-from earguard.upstream.embedded.download import HubModel, converted
+from earguard.upstream.embedded.download import DownloadError, HubModel, converted
 
 SMOLLM2 = HubModel("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", 270)
 # The model takes 8,192, but reading a prompt can't be cancelled, and its cost grows with the square.
@@ -21,7 +21,10 @@ CONTEXT_TOKENS = 2048
 
 class Runtime:
     def __init__(self) -> None:
-        folder = converted(SMOLLM2, convert_llama)
+        try:
+            folder = converted(SMOLLM2, convert_llama)
+        except DownloadError as error:
+            raise DownloadError(f"{error} Or name a model with --upstream.") from error
         try:
             # One thread leaves the other cores to the event loop and to speech.
             self._generator = ctranslate2.Generator(str(folder), intra_threads=1)

@@ -1,0 +1,1 @@
+"""The clinic call in a browser: WebRTC, Whisper, earguard's Pipecat adapter and Piper."""
