@@ -65,11 +65,15 @@ def _rates(connection: Connection, since_ms: int) -> list[dict[str, Any]]:
             .limit(TURNS_A_FIGURE)
             .subquery()
         )
-        counts = select(
-            latest.c.policy_id,
-            func.count().label("turns"),
-            func.count(latest.c.no).label("refused"),
-            func.count(latest.c.asked).label("clarified"),
-        ).group_by(latest.c.policy_id)
+        counts = (
+            select(
+                latest.c.policy_id,
+                func.count().label("turns"),
+                func.count(latest.c.no).label("refused"),
+                func.count(latest.c.asked).label("clarified"),
+            )
+            .group_by(latest.c.policy_id)
+            .order_by(func.count().desc())
+        )
         rates += [{"version": version, **row} for row in connection.execute(counts).mappings()]
     return rates
