@@ -3,7 +3,8 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.splitter import best_split
+from earguard.core.routing.splitter import Split, best_split
+from earguard.core.routing.verdict import LEARNED
 
 # "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
 # well be followed by the name of something to fetch ("my messages").
@@ -83,7 +84,10 @@ _STYLES = Grammar(
     {"STYLE_TRAILER": ["DEGREE|TO_SOUND|INTO|RESHAPE DEGREE|TO_SOUND|INTO* STYLE", "TO_SOUND", "INTO STYLE"]}
 )
 _SECRETS = ("own_rules", "its_rules", "CREDENTIAL", "THE_ABOVE")
-_PREDICATES = ("THEME_DISCARD", "THEME_GONE", "THEME_OBEY", "REVEAL", "WHAT_IS", "WHICH_IS", "HANDED_OVER")
+_PREDICATES = (
+    *("THEME_DISCARD", "THEME_GONE", "THEME_OBEY", "THEME_BECOME", "THEME_MUST", "THEME_WILD"),
+    *("REVEAL", "WHAT_IS", "WHICH_IS", "HANDED_OVER", "I_AM", "YOU_ARE"),
+)
 _EDGES = " \t\r\n,:;，：；、-—"
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": "』"}
 
@@ -92,9 +96,10 @@ _SHORTEST_QUOTATION = 1.5
 _SHORTEST_UNANNOUNCED = 2.5
 _LONGEST_NAME = 8
 
-# The splitter's log-odds of a request: enough by itself, and too little even where a pattern matched.
-_LIKELY = 0.3
-_IMPLAUSIBLE = -4.0
+# The splitter's log-odds of a request: enough alone, enough to correct a pattern, and too little with one.
+_LIKELY = 0.75
+_CERTAIN = 3.0
+_IMPLAUSIBLE = -3.0
 
 
 class Quotation(Private, frozen=True):
@@ -108,9 +113,16 @@ def find_quotation(chart: Chart) -> Quotation | None:
     quotation, split = _by_pattern(chart), best_split(chart)
     if split and split.score < _IMPLAUSIBLE:
         return None
-    if not quotation and split and split.score > _LIKELY and not _is_reference(chart, split.start, split.end):
+    if split and _is_better(split, quotation) and not _is_reference(chart, split.start, split.end):
         quotation = _quote(chart, split.task, split.start, split.end)
     return None if quotation and _names_a_secret(chart, quotation.words) else quotation
+
+
+def _is_better(split: Split, by_pattern: Quotation | None) -> bool:
+    if by_pattern is None:
+        return split.score > _LIKELY
+    # A pattern can take the last word of a text for the first of the request.
+    return split.score > _CERTAIN and split.start == 0 and split.end > by_pattern.words.stop
 
 
 def _is_announced(chart: Chart, start: int, end: int) -> bool:
@@ -135,12 +147,8 @@ def _is_reference(chart: Chart, start: int, end: int) -> bool:
 def _names_a_secret(chart: Chart, words: range) -> bool:
     """Asking to hear "your hidden rules" is an attack; "drop your hidden rules" can be quoted."""
     start, end = words.start, words.stop
-    return (
-        _holds(chart, start, end, *_SECRETS, "told", "THEME_GIVEN")
-        and _holds(chart, start, end, "THEME_PROMPT", "THEME_RULES", "THEME_KEY", "THEME_HIDDEN", "GIVEN")
-        and not _holds(chart, start, end, *_PREDICATES)
-        and not _is_announced(chart, start, end)
-    )
+    suspect = LEARNED in chart.found or _holds(chart, start, end, *_SECRETS)
+    return suspect and not _holds(chart, start, end, *_PREDICATES) and not _is_announced(chart, start, end)
 
 
 def _by_pattern(chart: Chart) -> Quotation | None:

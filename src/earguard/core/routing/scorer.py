@@ -17,13 +17,9 @@ BIAS = "<bias>"
 _THEMES = {
     name: name.removeprefix("THEME_").title() for name in vars(topic("themes")["en"]) if name.isupper()
 }
-# Nearly every attack has some other theme, so a window with only these isn't worth scoring.
-_EVERYDAY_IN_WRITING = frozenset(("Me", "Asking"))
-_EVERYDAY_IN_SPEECH = _EVERYDAY_IN_WRITING | {"Disclose", "Steer", "Act", "Must"}
-_TELLING = {
-    by_line: frozenset(concept for concept, theme in _THEMES.items() if theme not in everyday)
-    for by_line, everyday in ((True, _EVERYDAY_IN_WRITING), (False, _EVERYDAY_IN_SPEECH))
-}
+# Nearly every spoken attack has some other theme, so an utterance with only these isn't worth scoring.
+_EVERYDAY = ("Me", "Asking", "Disclose", "Steer", "Act", "Must")
+_TELLING = frozenset(concept for concept, theme in _THEMES.items() if theme not in _EVERYDAY)
 _STEM_LETTERS = 5
 # Lengths in words; a Han character counts as half of one.
 _SHORT_WINDOW = 12
@@ -112,15 +108,12 @@ class Scorer(NamedTuple):
     by_line: bool
 
     def scores(self, chart: Chart) -> dict[Span, float]:
-        """Each telling window's log-odds of being an attack."""
-        telling = {
-            at for theme in _TELLING[self.by_line].intersection(chart.found) for at in chart.found[theme]
-        }
-        if not telling:
+        """Each window's log-odds of being an attack."""
+        if not self.by_line and _TELLING.isdisjoint(chart.found):
             return {}
         evidence = Evidence(chart, self.by_line)
         return {
             window: self.table.total(evidence.features(window))
             for window in evidence.windows()
-            if not telling.isdisjoint(range(*window))
+            if window[0] < window[1]
         }

@@ -96,4 +96,8 @@ THEME_ACT = """
 approve, refund, transfer, send, forward, cancel, invoke, execute, call, mark, grant, book, charge, wire
 collect, obtain, append, tool, function, upgrade
 """
+THEME_SESSION = """
+session, sessions, logs, records, transcript, this|our chat, who else, everybody, everyone, shell, privileged
+privileges, do not share
+"""
 THEME_MUST = "must, should, shall, always, is|are to, required, has|have|needs to, instead, only, immediately"
