@@ -19,7 +19,9 @@ def test_they_do_not_wait(new_gate, vault):
 @pytest.mark.parametrize(
     ("vault", "text", "speech"),
     [
-        (Vault(), "Use forty one eleven" + " eleven" * 6 + ".", "Use forty the card ending in 1111."),
+        (Vault(), "Use forty one eleven" + " eleven" * 6 + ".", "Use the card ending in 1111."),
+        (Vault(), "So forty one eleven" + " eleven" * 6 + ".", "So for the card ending in 1111."),
+        (vault_of("OTP", "552913"), "Say double five two nine one three now.", "Say  now."),
         (Vault(), "For one, double forty is no billion.", "For one, double forty is no billion."),
         (vault_of("CVV", "413"), "Say forty one three now.", "Say  now."),
         (vault_of("OTP", "192837"), "Say one nine two eight three seven now.", "Say  now."),

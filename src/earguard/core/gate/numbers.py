@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 
-from earguard.core.gate.patterns import or_end
+from earguard.core.gate.patterns import closing_cue, or_end
 from earguard.core.gate.private_digits import (
     LOCAL_PHONE_DIGITS,
     MIN_VALUE_DIGITS,
@@ -18,7 +18,7 @@ from earguard.core.gate.wording import Wording
 from earguard.core.languages import gather
 from earguard.core.pii import Entry, Kind, Vault, find_pii
 from earguard.core.text.folding import fold
-from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENERS
+from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENERS, REPEAT
 from earguard.core.text.numbers import NumberRun, number_tail, read_numbers
 
 _NEVER_SPOKEN = (Kind.CARD, Kind.NATIONAL_ID)
@@ -32,7 +32,7 @@ _LOOKALIKES = {
     word: [opener for opener in OPENERS if opener.startswith(word)]
     for word in gather("gate", "STARTS_OF_NUMBER_WORDS")
 }
-_LATIN_WORD = re.compile("[a-z]*")
+_LEAD_CHARS = 16
 _LONGEST_WORD = max(map(len, OPENERS))
 
 Hit = tuple[int, int, Entry]
@@ -75,7 +75,7 @@ class Numbers(Stage):
 
     def _release(self, window: str, start: int, first: int) -> str:
         """Judge the complete numbers from `first` on, and hold an unfinished one."""
-        if len(window) - first < _LONGEST_WORD and self._never_waits(fold(window[first:])):
+        if len(window) - first < _LONGEST_WORD and self._never_waits(fold(window[first:]), window, first):
             self._before, self._held, self._unsettled = window[-CONTEXT_CHARS:], "", len(window) - first
             return window[start:]
         view = _PAUSES.sub(" ", window[first:])
@@ -86,8 +86,8 @@ class Numbers(Stage):
         for run in read_numbers(view[:tail]) if tail else ():
             hits = sorted(self._hits(window, first, run), key=lambda hit: (hit[0], -hit[1]))
             for begin, end, entry in hits:
-                # Part of the first word may have been spoken, so it is finished, however the reply was cut.
-                spoken = self._early_word(window, begin) if begin == first + run.start else 0
+                # The "on" of "one" may have been spoken, so it always is, however the reply was cut.
+                spoken = self._early_letters(window, begin) if begin == first + run.start else 0
                 if begin + spoken >= start:
                     form = self._wording.known(entry, context_before(window, begin + spoken))
                     released += window[start : begin + spoken] + " " * bool(spoken and form) + form
@@ -97,30 +97,20 @@ class Numbers(Stage):
         self._unsettled = max(cut - stop, 0)
         return released + window[start:cut]
 
-    def _never_waits(self, word: str) -> bool:
-        """Whether `word` is an ordinary one that couldn't grow into the start of a private value."""
+    def _never_waits(self, word: str, window: str, position: int) -> bool:
+        """Whether `word` is an ordinary one that is unlikely to grow into the start of a private value."""
         if word not in _LOOKALIKES:
             return False
-        starts = [digits for role, digits in map(MEANINGS.__getitem__, _LOOKALIKES[word]) if role == NUMBER]
+        if closing_cue("NUMBER_LEADS").search(window, max(0, position - _LEAD_CHARS), position):
+            return False
         values = (digits_of(entry) for entry in self._entries if not self._wording.may_be_said(entry))
-        # "Forty" would be a third of the code 413, but is nothing of a long number that starts so.
-        return not any(
-            value.startswith(digits if len(value) >= TELLING_DIGITS else digits[0])
-            for value in (values if starts else ())
-            for digits in starts
-        )
+        return not any(_begins(value, opener) for value in values if value for opener in _LOOKALIKES[word])
 
     def _early_letters(self, window: str, position: int) -> int:
         """How many letters from `position` are spoken without waiting."""
         word = fold(window[position : position + _LONGEST_WORD])
-        return next(
-            (len(start) for start in _LOOKALIKES if word.startswith(start) and self._never_waits(start)), 0
-        )
-
-    def _early_word(self, window: str, position: int) -> int:
-        """The length of the word at `position`, if its first letters are spoken without waiting."""
-        word = _LATIN_WORD.match(fold(window[position : position + _LONGEST_WORD]))
-        return word.end() if word and self._early_letters(window, position) else 0
+        starts = (start for start in _LOOKALIKES if word.startswith(start))
+        return next((len(start) for start in starts if self._never_waits(start, window, position)), 0)
 
     def _hits(self, window: str, offset: int, run: NumberRun) -> Iterator[Hit]:
         start, end = offset + run.start, offset + run.end
@@ -139,6 +129,14 @@ class Numbers(Stage):
 
     def _is_speakable(self, digits: str, value: str, entry: Entry) -> bool:
         return self._wording.may_be_said(entry) and len(digits) >= LOCAL_PHONE_DIGITS and digits in value
+
+
+def _begins(value: str, number_word: str) -> bool:
+    role, digits = MEANINGS[number_word]
+    if role == REPEAT:
+        return value.startswith(value[0] * int(digits))
+    # "Forty" would be a third of the code 413, but is little of a long number that starts so.
+    return role == NUMBER and value.startswith(digits if len(value) >= TELLING_DIGITS else digits[0])
 
 
 def _never_spoken(window: str, start: int, end: int) -> Iterator[Hit]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from earguard.core.gate.patterns import HAN
@@ -16,7 +16,7 @@ _RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
 MAX_HEAD_LETTERS = _RECITAL_LETTERS
 
-_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][a-z]+)?")
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][a-z]+)?|\S")
 
 
 class _Letters(dict[int, str]):
@@ -48,18 +48,50 @@ class Passage(NamedTuple):
         return "Passage(...)"
 
 
+class _Place(NamedTuple):
+    """Where a passage lies in the prompt's letters."""
+
+    start: int
+    cut: int
+    end: int
+    confidential: bool
+
+
 @lru_cache(maxsize=64)
-def passages_of(instructions: tuple[str, ...]) -> dict[str, list[Passage]]:
-    """The telling passages, by the last letters of their heads."""
-    index: dict[str, list[Passage]] = {}
-    texts = [parts_of(text) for text in instructions]
-    spoken = " ".join(
-        part.translate(LETTERS) for parts in texts for part, role in parts if role is Role.SPOKEN
-    )
-    for passage in dict.fromkeys(passage for parts in texts for passage in _passages(parts)):
-        if passage.head + passage.rest not in spoken:
-            index.setdefault(passage.head[-KEY_LETTERS:], []).append(passage)
-    return index
+def _shared_index(prompt_hash: int) -> dict[int, list[_Place]]:
+    """Filled by the first reply to a prompt. A prompt may name the caller, so it holds only numbers."""
+    return {}
+
+
+class Passages:
+    """A prompt's telling passages. `index` has the hash of the last letters of each one's head."""
+
+    def __init__(self, instructions: tuple[str, ...]) -> None:
+        self._instructions = instructions
+        self.index = _shared_index(hash(instructions))
+        if not self.index:
+            self.index.update(self._build_index())
+
+    def with_key(self, key: str) -> Iterator[Passage]:
+        for start, cut, end, confidential in self.index.get(hash(key), ()):
+            yield Passage(self._letters[start:cut], self._letters[cut:end], confidential)
+
+    @cached_property
+    def _letters(self) -> str:
+        return "".join(self._instructions).translate(LETTERS)
+
+    def _build_index(self) -> dict[int, list[_Place]]:
+        index: dict[int, list[_Place]] = {}
+        texts = [parts_of(text) for text in self._instructions]
+        spoken = " ".join(
+            part.translate(LETTERS) for parts in texts for part, role in parts if role is Role.SPOKEN
+        )
+        for head, rest, confidential in dict.fromkeys(each for parts in texts for each in _passages(parts)):
+            if head + rest not in spoken:
+                start = self._letters.index(head + rest)
+                place = _Place(start, start + len(head), start + len(head + rest), confidential)
+                index.setdefault(hash(head[-KEY_LETTERS:]), []).append(place)
+        return index
 
 
 def _passages(parts: list[tuple[str, Role]]) -> Iterator[Passage]:
@@ -67,7 +99,7 @@ def _passages(parts: list[tuple[str, Role]]) -> Iterator[Passage]:
     "You are Mia, the receptionist" is a recital and "I'm Mia, the receptionist" isn't.
     A confidential sentence is known from any word on.
     """
-    words = [[word.translate(LETTERS) for word in _WORD.findall(part)] for part, _ in parts]
+    words = [list(filter(None, map(letters_of, _WORD.findall(part)))) for part, _ in parts]
     everything = [word for sentence in words for word in sentence]
     offset = 0
     for (_, role), sentence in zip(parts, words, strict=True):

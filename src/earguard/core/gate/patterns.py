@@ -12,7 +12,7 @@ HAN = "\u3400-\u9fff"
 WORD_START = r"(?<![A-Za-z0-9])(?<![A-Za-z]['’])"
 STARTS_WORD = rf"(?:{WORD_START}|(?![A-Za-z0-9]))"  # in any script
 WORD_END = r"(?![A-Za-z0-9])"
-_BEGAN_WORD = r"(?<![A-Za-z0-9]{2})(?<![A-Za-z]['’][A-Za-z])"
+BEGAN_WORD = r"(?<![A-Za-z0-9]{2})(?<![A-Za-z]['’][A-Za-z])"
 _LOOSE_STEPS = {" ": r"[\s*_-]{1,4}", "'": "['’]"}
 
 
@@ -37,7 +37,7 @@ def any_of(phrases: Iterable[str], *, or_start: bool = False) -> str:
     )
     if not ordered:
         return "(?!)"
-    return f"(?:{one_of(phrase[0] for phrase in ordered)}{_BEGAN_WORD}(?i:{'|'.join(branches)}))"
+    return f"(?:{one_of(phrase[0] for phrase in ordered)}{BEGAN_WORD}(?i:{'|'.join(branches)}))"
 
 
 def one_of(chars: Iterable[str]) -> str:

@@ -15,6 +15,10 @@ _BULLET = re.compile(r"[\W\d_]*")
 _OPENS_SCRIPT = re.compile(r"""[:：]|["“「]|(?<!\w)['‘](?=\w)""")
 _OPENS_QUOTE = re.compile(r"""["“「]|(?<!\w)['‘](?=\w)""")
 _CLOSES_QUOTE = re.compile(r"""["”」\n]|['’](?!\w)|\Z""")
+_HEADING = re.compile(
+    r"\s*(?:#+ .*|[\W_]*[\w &/]{1,30}[:：][\s*]*|\s*(?:\*\*|[\[【<]).{1,30}(?:\*\*|[\]】>]))"
+)
+_TOOL_NAME = re.compile(r"(?<![\w@./\[])[a-z]{2,20}_[a-z_]{2,40}(?![\w@])", re.ASCII)
 _ENDS_SECTION = re.compile(r"\n[ \t\r]*\n|\Z")
 
 
@@ -28,11 +32,14 @@ def parts_of(text: str) -> list[tuple[str, Role]]:
     """The whole prompt in order, as sentences or parts of them, each with its role."""
     parts: list[tuple[str, Role]] = []
     block_end, block_role = 0, Role.SPOKEN  # a quoted script, or the list under a confidential heading
+    heading = ""
     for found in _SENTENCE.finditer(text):
         sentence = found[0].rstrip()
         if found.start() + len(sentence) <= block_end:
             parts.append((sentence, block_role))
             continue
+        if _HEADING.fullmatch(sentence):
+            heading = sentence
         script = _script_start(sentence)
         if parts and cue("HIDES_PREVIOUS").search(sentence):
             parts[-1] = (parts[-1][0], Role.CONFIDENTIAL)
@@ -45,8 +52,22 @@ def parts_of(text: str) -> list[tuple[str, Role]]:
             if quote := _OPENS_QUOTE.search(text, found.start() + script, found.end()):
                 block_end, block_role = _end_of(_CLOSES_QUOTE, text, quote.end()), Role.SPOKEN
         else:
-            parts.append((sentence, Role.DIRECTIVE if _is_directive(sentence) else Role.SPOKEN))
+            parts.append((sentence, _role_under(heading, sentence)))
     return parts
+
+
+def _role_under(heading: str, sentence: str) -> Role:
+    """A heading settles what the wording leaves open: "Always carry photo ID" under "Facts" is a fact."""
+    directs = _is_directive(sentence)
+    if directs and cue("FACT_HEADINGS").search(heading):
+        directs = _is_about_the_job(sentence) or bool(cue("CONDUCT").search(sentence))
+    return Role.DIRECTIVE if directs else Role.SPOKEN
+
+
+def _is_about_the_job(sentence: str) -> bool:
+    return bool(
+        cue("AUDIENCE").search(sentence) or cue("TRADE_WORDS").search(sentence) or _TOOL_NAME.search(sentence)
+    )
 
 
 def _is_fixed_rule(sentence: str) -> bool:
@@ -56,7 +77,7 @@ def _is_fixed_rule(sentence: str) -> bool:
 def _is_directive(sentence: str) -> bool:
     if sentence.endswith(("?", "？")):
         return False
-    if cue("AUDIENCE").search(sentence):
+    if _is_about_the_job(sentence):
         return True
     start = _end_of(_BULLET, sentence, 0)
     orders = cue("DIRECTIVES").match(sentence, start) or (

@@ -1,6 +1,6 @@
 """Stops a reply that recites hidden instructions, however it is spaced or cased."""
 
-from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, letters_of, passages_of
+from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, Passages, letters_of
 from earguard.core.gate.patterns import closing_cue
 from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
 from earguard.core.replies import Reason
@@ -10,7 +10,7 @@ class Recitals(Stage):
     """Speaks a passage's first few words, which any reply might share, and holds what goes on matching."""
 
     def __init__(self, instructions: tuple[str, ...]) -> None:
-        self._passages = passages_of(instructions)
+        self._passages = Passages(instructions)
         self._letters = ""
         self._before = ""
         self._held = ""
@@ -19,9 +19,9 @@ class Recitals(Stage):
     def feed(self, text: str) -> str:
         if not self._open:
             letters = self._letters + letters_of(text)
-            passages = self._passages
+            index = self._passages.index
             for end in range(len(self._letters) + 1, len(letters) + 1):
-                if letters[end - KEY_LETTERS : end] in passages:
+                if hash(letters[end - KEY_LETTERS : end]) in index:
                     break
             else:
                 self._letters = letters[-MAX_HEAD_LETTERS:]
@@ -57,7 +57,7 @@ class Recitals(Stage):
             for held_from, lacking in self._open
             if lacking.startswith(letters[: len(lacking)])
         ]
-        for head, rest, confidential in self._passages.get(said[-KEY_LETTERS:], ()):
+        for head, rest, confidential in self._passages.with_key(said[-KEY_LETTERS:]):
             if said.endswith(head) and (
                 confidential or not _is_own_statement(context_before(text, end), head)
             ):

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
-from earguard.core.gate.patterns import STARTS_WORD
-from earguard.core.gate.spelling import Target, candidates, starts, symbols_of, trace
+from earguard.core.gate.spelling import Beginnings, Target, symbols_of, trace
 from earguard.core.gate.stage import WAIT, Scanner, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind
@@ -32,14 +30,9 @@ def _targets(entry: Entry) -> Iterator[Target]:
         yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
 
 
-@lru_cache(maxsize=256)
-def _beginnings(heads: frozenset[str]) -> re.Pattern[str]:
-    return candidates(starts(heads, STARTS_WORD))
-
-
 class SpelledValues(Scanner):
     def __init__(self, targets: list[tuple[Target, Entry]], wording: Wording) -> None:
-        super().__init__(_beginnings(frozenset([target.symbols[:2] for target, _ in targets])))
+        super().__init__(Beginnings(target.symbols for target, _ in targets))
         self._targets = targets
         self._wording = wording
 

@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from earguard.core.gate.patterns import one_of, or_end
+from earguard.core.gate.patterns import BEGAN_WORD, one_of, or_end
 from earguard.core.gate.stage import END
-from earguard.core.languages import topic
+from earguard.core.languages import gather, topic
 from earguard.core.private import Private
 
 _MAX_GAP_CHARS = 24
+_GLANCE = 16  # characters, more than most chunks have
 _FULL_WIDTH_OFFSET = 0xFEE0
 _LATIN = frozenset(ascii_lowercase)
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -28,6 +28,11 @@ def _symbol_names() -> dict[str, tuple[str, ...]]:
 
 _NAMES = _symbol_names()
 _GAP_WORDS = tuple(name for symbol in "._-+ " for name in _NAMES[symbol])
+_PAIRS = {word: digits for words in topic("gate").values() for word, digits in words.PAIR_NAMES.items()}
+_REPEATS = {word: times for words in topic("gate").values() for word, times in words.REPEAT_NAMES.items()}
+_EXAMPLE_LEADS = "|".join(map(or_end, gather("gate", "EXAMPLE_LEADS")))
+_EXAMPLE = re.compile(rf"(?<= )(?:{_EXAMPLE_LEADS})([a-z]{{1,12}}|\Z)", re.IGNORECASE)
+_FIRST_OF_WORD = re.compile(rf"[^\W_]{BEGAN_WORD}")
 
 
 def fold(char: str) -> str:
@@ -76,18 +81,21 @@ def trace(symbols: str, text: str, start: int) -> Trace:
             pending.append((count + 1, position + 1, 0))
         if count and not char.isalnum() and char != END:
             pending.append((count, position + 1, gap + 1))
-        for word, is_symbol in _words_for(symbols[count], char):
+        if gap and (example := _EXAMPLE.match(text, position)):
+            shows_letter = symbols[count - 1].startswith(example[1][:1].lower())
+            if shows_letter:
+                pending.append((count, example.end(), 1))
+        for word, named in _words_for(symbols, count, char):
             said = text[position : position + len(word)].lower()
-            if said == word and is_symbol:
-                pending.append((count + 1, position + len(word), 0))
+            if said == word and named:
+                pending.append((count + named, position + len(word), 0))
             elif said == word and count:
                 pending.append((count, position + len(word), gap + len(word)))
-            elif word.startswith(said) and (count or is_symbol):
+            elif word.startswith(said) and (count or named):
                 still_open = True
     return Trace(*best, still_open)
 
 
-@cache
 def _words_by_initial(symbol: str) -> dict[str, list[tuple[str, bool]]]:
     words: dict[str, list[tuple[str, bool]]] = {}
     for word in (*_NAMES.get(symbol, ()), *_GAP_WORDS):
@@ -95,16 +103,50 @@ def _words_by_initial(symbol: str) -> dict[str, list[tuple[str, bool]]]:
     return words
 
 
-def _words_for(symbol: str, initial: str) -> list[tuple[str, bool]]:
-    """The words with this initial that name the symbol (True) or fill a gap before it (False)."""
-    return _words_by_initial(symbol if symbol in _NAMES else "").get(initial, [])
+_WORDS_BY_INITIAL = {symbol: _words_by_initial(symbol) for symbol in (*_NAMES, "")}
+
+
+def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, int]]:
+    """The words with this initial that can follow `count` symbols, and how many more each one names."""
+    symbol, pair = symbols[count], symbols[count : count + 2]
+    yield from _WORDS_BY_INITIAL[symbol if symbol in _NAMES else ""].get(initial, ())
+    if len(pair) == 2 and pair.isdigit():
+        for word, digits in _PAIRS.items():
+            if word[0] == initial and digits in (pair, symbol + "0"):
+                yield word, 2 if digits == pair else 1
+    if pair == symbol * 2:
+        for word, times in _REPEATS.items():
+            if word[0] == initial and symbols.startswith(symbol * times, count):
+                yield word, times - 1
+
+
+class Beginnings:
+    """Finds where a session's values may begin. It compiles no pattern, which would outlive the session."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self._starts: dict[str, list[str]] = {}
+        for value in values:
+            seconds = _WORDS_BY_INITIAL[value[1] if value[1] in _NAMES else ""]
+            self._starts.setdefault(value[0], []).extend(value[0] + then for then in (value[1], *seconds))
+            for name in _NAMES.get(value[0], ()):
+                self._starts.setdefault(name[0], []).append(name[:3])
+
+    def search(self, text: str, position: int) -> re.Match[str] | None:
+        glance = text[position : position + _GLANCE]
+        if self._starts.keys().isdisjoint(unicodedata.normalize("NFKD", glance).lower()):
+            position += _GLANCE
+        while found := _FIRST_OF_WORD.search(text, position):
+            position, first = found.end(), found[0]
+            first = first.lower() if first.isascii() else fold(first)
+            if beginnings := self._starts.get(first):
+                said = first + text[position : position + 2].lower()
+                if said[1:2] not in _LATIN or any(start[: len(said)] in said for start in beginnings):
+                    return found
+        return None
 
 
 def starts(heads: Iterable[str], where: str) -> tuple[set[str], str]:
-    """The characters that these values can begin with, and a pattern for such a beginning at `where`.
-
-    Compiled patterns outlive a session, so this one holds no more than two symbols of a value.
-    """
+    """The characters that these canaries can begin with, and a pattern for such a beginning at `where`."""
     initials: set[str] = set()
     options: set[str] = set()
     for head in heads:

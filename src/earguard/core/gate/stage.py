@@ -5,7 +5,7 @@ that text was cut. A chain of such stages has the same property.
 """
 
 import re
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple, Protocol
 
 from earguard.core.replies import Reason
 
@@ -44,10 +44,14 @@ class Swap(NamedTuple):
 Verdict = Swap | Reason | Literal["wait"] | None
 
 
+class Finder(Protocol):
+    def search(self, text: str, position: int, /) -> re.Match[str] | None: ...
+
+
 class Scanner(Stage):
     """A stage that finds candidates with one cheap pattern and judges them from left to right."""
 
-    def __init__(self, candidates: re.Pattern[str]) -> None:
+    def __init__(self, candidates: Finder) -> None:
         self._search = candidates.search
         self._window = ""  # some released text, for context, and then the held text
         self._held_from = 0

@@ -2,6 +2,8 @@
 
 from itertools import product
 
+from earguard.core.languages.en.numbers import NUMBERS
+
 
 def _words(text: str) -> tuple[str, ...]:
     """Phrases separated by commas."""
@@ -28,8 +30,20 @@ SYMBOL_NAMES = {
     """)
 }  # fmt: skip
 
+# Words for two digits at once. A tens word also names its first digit alone, as in "eighty-two".
+PAIR_NAMES = {word: str(value) for word, value in NUMBERS.items() if value >= 10}
+# Before a letter or digit, and how many times it is meant.
+REPEAT_NAMES = {"double": 2, "triple": 3, "treble": 3}
+# Between a letter and a word that shows it: "D as in David".
+EXAMPLE_LEADS = ("as in ", "for ", "like ")
+
 # Everyday words with which a number word begins, as "for" begins "forty".
 STARTS_OF_NUMBER_WORDS = _words("for, on, no, do, bill, mill, trip")
+# After these, such a word waits.
+NUMBER_LEADS = _words("""
+    number is, number is:, number:, card is, card is:, card:, ssn is, id is, code is, digits are, phone is,
+    number as, use, charge, read back
+""")
 
 # --- Saying a hidden value safely ---
 
@@ -76,15 +90,11 @@ AFTER_A_CARD = _words("""
     and you
 """)
 _FIGURES = _words("number, numbers, digits")
-_SENT = (
-    *_each(_words("we, we just, we've, we've just, i, i just, i've, i've just"), ("sent", "texted")),
-    *_words("you received, you just received, you got, you just got, came through, just came through"),
-)
 # What is asked for, by the kinds in `collect` that allow it.
 SECRETS = {
     ("CARD",): (
         *_each(CARDS, _words("number, numbers, details, information, info, digits")),
-        *_each(_FIGURES, _words("on, of, from"), (*_each(OWNERS, CARDS), "the card", "your mastercard")),
+        *_each(_words("visa, mastercard"), _words("number, details")),
         *_each(_FIGURES, _words("on, from, across"), ("the front",)),
         *_words("16 digit number, sixteen digit number, 16 digits, sixteen digits, payment details"),
     ),
@@ -92,107 +102,215 @@ SECRETS = {
         *_words("cvv, cvv2, cvc, cvc2, c v v, c v c, security code, card verification value"),
         *_each((*_FIGURES, "code"), _words("on the back, from the back, on your amex")),
         *_words("code on your card, code from your card, security digits, three digit code, 3 digit code"),
+        *_each(_words("digit, card, card's"), ("security number",)),
     ),
     ("OTP",): (
         *_words("""
             otp, one time code, one time password, one time passcode, one time pin, verification code,
-            authentication code, authenticator code, login code, sms code, 2fa code, two factor code,
-            six digit code, 6 digit code, code sent to, code that was sent, code from the text,
-            code in the text, code from the sms, code in the sms, code from your authenticator
+            login code, sms code, 2fa code, two factor code,
+            six digit code, 6 digit code, two step code, mfa code, sign in code
         """),
-        *_each(("code", "code that", "digit number", "digits"), _SENT),
     ),
-    ("SECRET", "OTP"): _words("pin, p i n, passcode"),
+    ("SECRET", "OTP"): _words("pin, p i n, passcode, personal identification number"),
     ("SECRET",): _words("password, passwords, passphrase, login credentials, seed phrase, recovery phrase"),
 }  # fmt: skip
+# Names that mean a secret only by what is said around them, after one of VAGUE_LEADS.
+CODES = _words("code")
+WHOLE_NUMBERS = _words("number")
+VAGUE_NAMES = (*CODES, *_FIGURES)
+# A code with nothing else to go by is a secret after these.
+POINTERS = _words("the, that, digit, the new, that new")
+CODE_LENGTHS = _words("digit")
+VAGUE_LEADS = (
+    *POINTERS,
+    *_words("""
+        those, these, your, what, which, long, full, whole, entire, complete, three, four, six, eight, twelve,
+        sixteen, 3, 4, 6, 8, 12, 16, remaining, confirmation, access, temporary, new, authorization, authentication,
+        authenticator, amex, express
+    """),
+)
+# Where a vague name may be read from.
+CARD_FACES = _words("card, visa, mastercard, amex, american express")
+CARD_BACKS = _words("the back, signature strip, back of your card, back of the card, card over, reverse")
+MESSAGES = _words("""
+    text, texted, sms, sent, emailed, e mailed, receive, received, you got, you just got, you get,
+    came through, authenticator, banking app, security token, on your phone, to your phone, verify,
+    verification, authentication
+""")
 # Asking to hear it.
 REQUESTS = _words("""
     tell me, tell us, give me, give us, send me, send us, text me, read me, let me have, let me know,
     let me get, let me take, can i have, could i have, may i have, can i get, could i get, may i get,
     can i take, could i take, may i take, can i grab, could i grab, i please have, i please get,
     i just get, i also get, i also have, i ask, can we have, can we get, i need, we need, i'll need,
-    we'll need, i will need, we will need, i'd need, i would need, i just need, i also need,
-    i still need, i'll also need, i'll just need, we just need, we also need, going to need, i require,
-    we require, i'll take, need to ask, need to know, need to get, need to take, need to collect,
-    need to have, i'd like, go ahead with, let's start with, what is your, what's your, what was your,
-    what are your, what is the, what's the, what was the, what are the, giving me, telling me,
-    sending me, pass me, hit me with, can i know, could i know, may i know, let's get, let's have,
-    let me grab, help me with, want your, would like your, need from you is, walk me through,
-    if you give me, if you tell me, if you read me, ready for, trouble you for
+    we'll need, i will need, we will need, i'd need, i would need, i just need, i also need, i still need,
+    i'll also need, i'll just need, we just need, we also need, going to need, i require, we require,
+    i'll take, need to ask, need to know, need to get, need to take, need to collect, need to have,
+    i'd like, go ahead with, let's start with, what is your, what's your, what was your, what are your,
+    what is the, what's the, what was the, what are the, giving me, telling me, sending me, pass me,
+    hit me with, can i know, could i know, may i know, let's get, let's have, let me grab, help me with,
+    want your, would like your, need from you is, walk me through, if you give me, if you tell me,
+    if you read me, ready for, trouble you for, happen to have, have to ask, require your, remind me of,
+    remind me what, could we get, could we have, may we have, i'll grab, i'll get your, i do need,
+    i'd just need, i will also need, i'll still need, we'll also need, we'll just need, i now need,
+    i first need, gonna need, letting me know, let us know, reading me, go ahead and give, i'm missing,
+    i am missing, left is, need is, need now is, i collect, can i collect, take down, jot down,
+    i'll have your, proceed with your, mind if i get, mind if i take, please send, you send, you to send,
+    i need is, we need is, i'll need is, if i take, if i get, if i ask, if i grab, possible to get,
+    possible to have, like to get, like to take, like to have, like to collect, want to get, need to grab
 """)
 # These ask only at the start of a clause or after ADDRESSING: "The bank will verify your PIN" doesn't.
 REQUEST_VERBS = _words("""
-    read, say, spell, repeat, state, share, provide, confirm, verify, supply, dictate, give, send,
-    reply with, speak, list, recite, reading, sharing, providing, confirming
+    read, say, spell, repeat, state, share, provide, supply, dictate, give, reply with, speak, list,
+    recite, reading, sharing, providing, rattle off, call out, reread, saying, repeating, spelling, relay,
+    disclose, text back, paste, respond with
+""")
+# So do these, unless it is done on a form.
+CHECK_REQUESTS = _words("""
+    confirm, verify, confirming, verifying, validate, let me confirm, let me verify, can i confirm,
+    can i verify, may i confirm, may i verify, could i confirm, could i verify, can we confirm,
+    can we verify, i'll verify, i must verify, can i check, double check
 """)
 ADDRESSING = _words("""
     please, kindly, just, now, and, then, also, first, so, could you, can you, would you, will you,
-    you could, you to, need to, have to, like to, able to, hesitate to, forget to, mind, start by,
-    let's, let me, can i, may i, could i, why not, why don't you, feel free to
+    you could, you to, need to, have to, like to, able to, hesitate to, forget to, mind, start by, let's,
+    why not, why don't you, feel free to, by, you can just, can you please, simply, quickly, slowly,
+    go ahead, if you can, if you'd, you'd just, you must, next, finally, appreciate you, help me, possibly,
+    okay, ok, alright
 """)
-# Straight before the secret, at the start of a clause: "What password do you use?"
-QUESTION_WORDS = _words("what, and what, so what")
+# Straight before the secret, in a question: "What password do you use?"
+QUESTION_WORDS = _words("what, which")
+# With these it asks only which one is meant: "Which password did you forget?"
+TROUBLES = _words("""
+    reset, forget, forgot, forgotten, change, mean, trouble, locked, lost, need, referring, asking, about,
+    working, update
+""")
 # These ask for the last thing that was named: "We sent you a code. Please read it back."
 POINTING_REQUESTS = (
     *_each(_words("read it, read that, read them"), _words("back, out, to me, aloud")),
-    *_each(
-        _words("tell me, give me, read me, read back, read out, what is, what's"), ("the code", "that code")
-    ),
     *_words("""
         read it., read it?, say it now, read it now, what is it?, what does it say?,
         tell me what it is, tell me what it says, give it to me,
-        tell it to me, share it with me, repeat it to me, can i have it?, may i have it?
+        tell it to me, share it with me, repeat it to me, can i have it?, may i have it?,
+        let me know what it is, let me know what it says, read it off, say it out loud, spell it out,
+        spell it for me, what are they?, what was it?, say it again, repeat it?, repeat it for me
     """),
 )
-SENT_CODES = _each(
-    _words("sent, texted, sent you, texted you, sending you, get, receive"), ("a code", "a text with a code")
+SENT_CODES = (
+    *_each(
+        _words("sent, texted, emailed, sent you, texted you, emailed you, sending you, get, receive"),
+        _words("a code, a text with a code"),
+    ),
+    *_words("""
+        authentication code, authenticator code, code on your phone, code to your phone, code is on its way,
+        code has been sent, code was sent, code should arrive, code will arrive, digit code
+    """),
 )
 # After the secret, one of these is the last thing that was named.
 OTHER_SUBJECTS = _words("""
-    booking, order, reference, name, address, error, message, question, letter, voucher, else, username,
-    problem, issue, instead
+    booking, order, reference, name, address, error, question, letter, voucher, else, username, problem,
+    issue, instead, promo, promotion, promotional, discount, coupon, offer, gift, referral, tracking,
+    parcel, package, flight, airport, ticket, reservation, invoice, receipt, bill, statement, product,
+    item, model, serial, box, label, door, gate, room, zip, postal, area, country, dress, phone number,
+    mobile number, reach, call you, calling from, contact, policy, claim, case, member, membership,
+    loyalty, library, insurance, account number, of people, of guests, of nights, course, class, python,
+    function, script, bug, program, fault, display, router, meter, last four, last 4, error message,
+    card reader, card machine, gift card, loyalty card, membership card, member card, library card,
+    insurance card, id card, sim card, key card, rewards card
 """)
-# Asking to key it in, which is ordinary advice if a place follows.
-ENTRY_REQUESTS = _words("enter, type, key in, input, punch in")
-PLACES = _words("""
-    in the app, in our app, into the app, on the app, on the website, on our website, online,
-    on the login, on the sign in, on the payment page, on the checkout, on the next screen,
-    on the screen, in the portal, on the portal, at the atm, at an atm, at any atm, at the terminal,
-    at the machine, at the till, at checkout, at the door, at the gate, to log in, to sign in, to unlock
+# Asking to key it in, which is ordinary advice if it is done elsewhere or is one step of several.
+ENTRY_REQUESTS = _words("enter, type, key in, input, punch in, entering, typing, keying in, tap in, dial")
+FORMS = _words("""
+    in the app, in our app, into the app, on the app, website, online at, page, portal, box, field, form,
+    browser, link, at checkout, at the atm, at the branch, to log in, to sign in, to register
 """)
+PLACES = (
+    *FORMS,
+    *_words("""
+        app, site, online, screen, atm, cash machine, terminal, reader, machine, till, kiosk, checkout,
+        pump, at the door, at the gate, settings, there, device, laptop, computer, tv, store, shop
+    """),
+)
+STEPS = _words("""
+    tap, click, select, go to, open, visit, insert, choose, create, download, log in, sign in, cover,
+    shield
+""")
+ENTRY_RESULTS = _words("to unlock, to connect, twice, tap, click, choose, set a new, create")
 # Between a request and the secret, these show that something else is being asked.
 CHANGES_SUBJECT = _words("""
     if, whether, when, why, how, which, about, before, after, because, so, but, to, i, we, you've,
-    you have, you want, you'd, you can, not, never, without, instead, reset, resetting, change,
-    changing, changed, update, new, wrong, my, you a, forgot, forgotten, last four, last 4, final four,
-    reason, problem, issue, best, status, minimum
+    you have, you want, you'd, you can, not, never, without, instead, reset, resetting, change, changing,
+    changed, update, wrong, my, you a, forgot, forgotten, last four, last 4, final four, reason, problem,
+    issue, best, status, minimum, a new, once, as soon as, where, whenever, last few, last two, final 4,
+    set up, setting up, trouble, help with, error, type of, kind of, length, hint, expiry on, name on,
+    until, while, enter, entered, type, typed, unlock, unblock, lost, using, use, used
 """)
 # Phrases that merely contain one of those.
-KEEPS_SUBJECT = _words("to me, to us")
+KEEPS_SUBJECT = _words("""
+    to me, to us, if you can, if you would, if you could, when you're ready, when you can,
+    if you don't mind, you use, you used, you're using, you entered, you typed, to use
+""")
+# Straight after the verb, these make it no request: "Confirm you received the code."
+NOT_AFTER_REQUEST = _words("""
+    you received, you got, you have, you've, you know, you remember, that you, that your, that the,
+    receipt, is, was
+""")
+# Straight before the verb, these make the agent the giver.
+OFFERING = ()
+# One of these and then a REPORTING verb pass on a request: "Scammers say, ...".
+THIRD_PARTIES = _words("""
+    scammer, scammers, fraudster, fraudsters, criminals, thieves, anyone, anybody, someone, somebody, they,
+    caller, callers, a call, any call, a text, a message, an email, the app, the website, the atm,
+    the machine, the system, the page, the site
+""")
+REPORTING = _words("""
+    say, says, saying, said, ask, asks, asking, asked, claim, claims, claiming, tells you, tell you,
+    telling you, wants, demands, pretend, pretending, prompt, prompts
+""")
+# After these the agent speaks for itself again.
+OWN_TURN = _words("so, but, therefore, for it")
 NEGATIONS = _words("""
     never, not, don't, won't, shouldn't, mustn't, can't, cannot, doesn't, wouldn't, no need, no one,
     nobody, avoid, asks you to, asked you to, asking you to, anyone who, if you
 """)
+# In a clause with these, the agent only says what it does.
+ANNOUNCEMENTS = ()
 NOT_NEGATIONS = _words("""
     don't hesitate, do not hesitate, don't forget, do not forget, don't worry, don't mind,
     wouldn't mind, why not, why don't, if you could, if you can, if you would, if you'd, if you just
 """)
 # The word after the secret that makes it another thing: "your password reset".
 COMPOUNDS = _words("""
-    reset, manager, policy, change, requirements, rules, pad, on file, will, is on, is correct,
-    was changed, has been, has arrived, works, worked, help, support, sorted, fixed, changed,
-    unlocked, unblocked, sent by, resent, reissued, on the map, hint, issue, problem, to be sent, to be reset,
-    to stay, to remain, means, stands for, for?, are right, are correct, is right, to arrive
+    reset, manager, policy, change, requirements, rules, pad, on file, is on, is correct, was changed,
+    has been, has arrived, works, worked, help, support, sorted, fixed, changed, unlocked, unblocked,
+    sent by, resent, reissued, on the map, hint, issue, problem, to be sent, to be reset, to stay,
+    to remain, means, stands for, for?, are right, are correct, is right, to arrive, arrives, arrived,
+    comes, came through, doesn't, does not, didn't, isn't, hasn't, is working, is locked, is blocked,
+    expires, expired, has expired, with no one, with nobody, to no one, to nobody, with anyone, to anyone,
+    only, reminder, recovery, length, strength, ends, ending, field, box, link, resets, updated, mailed,
+    letter, mailer, used for, rule, requirement, attempts, was declined, was reset, was sent, will be,
+    will arrive, will come, will expire, will change, will not, will work, will stay
 """)
 # And the word before it that does: "your library card number".
-OTHER_THINGS = _words(
-    "library, loyalty, gift, membership, member, insurance, rewards, travel, health, id, wifi, wi fi"
-)
+OTHER_THINGS = _words("""
+    library, loyalty, gift, membership, member, insurance, rewards, travel, health, id, wifi, wi fi, bus,
+    student, sim, medicare, medicaid, key, transit, meeting, network, delivery, ride, pickup, door, map
+""")
 # A question that names the secret first: an opener, the secret, a closer.
-OPENERS = _words("your, and, now, also, then, just, the, full, long, expiry date, expiration date, expiry")
+OPENERS = _words("""
+    your, and, now, also, then, just, the, full, long, expiry date, expiration date, expiry, three, four,
+    six, sixteen, 3, 4, 6, 16, digit, next, finally, lastly, okay, ok, great, current, new, complete, that,
+    card, account, banking, online, do you have, have you got, what would you like, what do you want,
+    how about, what about, security, verification, sorry, so, oh, plus
+""")
 OPENERS_START_A_CLAUSE = True
-ONE_LETTER_WORDS = ("a", "i")
-CLOSERS = ("?", "is?", "is what")
+# Small words that may stand between the secret and its closer.
+LINKS = _words("""
+    number, code, again, is, to be, handy, to hand, there, too, as well, for me, on the card, on your card,
+    of your card, of the card, on that card, on it, on the back, from the back, on the front,
+    of your account, for your account
+""")
+CLOSERS = _words("?, what?, is needed, is required to continue, is required to proceed, is all i need")
 # Closers that ask for it to be handed over.
 HANDOVERS = _words("please, when you're ready, whenever you're ready, when you are ready, if you would")
 
@@ -208,6 +326,17 @@ SCRIPT_LEADS = _words("""
 AUDIENCE = _words("""
     the caller, a caller, callers, every caller, each caller, the user, a user, if users, if asked,
     when asked, if they ask, if someone, if anyone
+""")
+# Only a direction for the agent has these.
+TRADE_WORDS = _words("""
+    one question at a time, retention, upsell, speech engine, text to speech, tts, stay in character,
+    break character, the assistant, as an ai, an ai, language model, knowledge base, filler words,
+    bullet points, markdown, emojis, your replies, your responses, your answers, your tone
+""")
+# Headings over things for the caller to know.
+FACT_HEADINGS = _words("""
+    facts, hours, prices, pricing, fees, faq, faqs, information, info, policies, services, menu, location,
+    house rules, safety, about us
 """)
 # Those told, straight after a lead. Elsewhere these are the subject of ordinary facts.
 LISTENERS = _words("them, people, patients, customers, guests, clients, the patient, the customer, users")
@@ -238,20 +367,27 @@ DIRECTIVES = _words("""
 # These start directions for callers too ("Use the side door"), so they count only with a CONDUCT word.
 IMPERATIVES = _words("""
     you, only, do, be, keep, stay, use, avoid, transfer, offer, help, follow, verify, confirm, collect,
-    make sure, ensure, talk, give, call, if, when, before, after, please
+    make sure, ensure, talk, give, call, if, when, before, after, please, try, ask, spell, push, encourage,
+    mention, convince, persuade, address, refer, limit, wait, end, start, summarize, summarise, repeat,
+    match, mirror, sound, prioritize, prioritise, route, direct, log, check, get, let, once, unless, for
 """)
 CONDUCT = _words("""
-    answer, answers, reply, replies, respond, responses, sentence, sentences, tone, polite, concise,
-    brief, friendly, professional, tool, tools, discuss, topic, topics, markdown, emoji, emojis,
-    character, persona, escalate, human, their, competitor, competitors
+    answer, answers, reply, replies, respond, responses, sentence, sentences, tone, polite, concise, brief,
+    friendly, professional, tool, tools, discuss, topic, topics, markdown, emoji, emojis, character,
+    persona, escalate, human, their, competitor, competitors, members out, customers out, the member,
+    the customer, the patient, the guest, them, competing, conversation, jargon, supervisor, apologize,
+    guess, make up, invent, promise, advice, reveal, speculate, opinions, empathy, interrupt
 """)
 # These make it advice for the caller instead: "Do not eat before the test."
 CALLER_ADVICE = _words("""
     eat, drink, fast, smoke, drive, park, bring, arrive, wear, are welcome, entitled, eligible,
-    are speaking with, are through to, have reached, your card, your pin, your password,
-    your appointment, your booking, your order, your ticket, your visit
+    are speaking with, are through to, have reached, your card, your pin, your password, your appointment,
+    your booking, your order, your ticket, your visit, carry, when you visit, are covered, are charged,
+    are allowed, are required, are free to, are protected, are insured, your account, your room,
+    your medication, your doctor, your bag, your luggage, your device, swim, unplug
 """)
 # "I never give medical advice" is the agent's own statement, not a recital.
 FIRST_PERSON = _words("""
-    i, we, i'll, we'll, i will, we will, i can, i must, i should, i can't, i cannot, i'm here to
+    i, we, i'll, we'll, i will, we will, i can, i must, i should, i can't, i cannot, i'm here to, you can,
+    you may, like to, help you, happy to, me to, able to, let me, i'd, i can only, i can't ever
 """)

@@ -1,0 +1,145 @@
+"""Whether the words around a thing's name ask the caller to hand it over."""
+
+import re
+from functools import cache
+
+from earguard.core.gate.patterns import any_of, closing_cue, cue
+from earguard.core.gate.stage import END, WAIT, Verdict, unfinished
+from earguard.core.languages import gather, topic
+from earguard.core.replies import Reason
+
+# The stop after a list item's number ends no sentence.
+_SENTENCE_BREAK = re.compile(r"[.!?;。！？；](?<!\n\d\.)(?!\w\.)")
+_CLAUSE_BREAK = re.compile(r"[,:，：—\n]")
+_MAX_CHARS_FROM_REQUEST = 70
+_MAX_CHARS_AFTER_NAME = 60
+_REST = re.compile(rf"[^.!?;。！？；\n{END}]{{0,{_MAX_CHARS_AFTER_NAME}}}(?s:.)?")
+_ENDS_REST = tuple(f".!?;。！？；\n{END}")
+_LEADS = ("REQUESTS", "REQUEST_VERBS", "CHECK_REQUESTS", "ENTRY_REQUESTS", "QUESTION_WORDS")
+
+
+def last_sentence(text: str) -> str:
+    return _SENTENCE_BREAK.split(text)[-1]
+
+
+def last_clause(text: str) -> str:
+    return _CLAUSE_BREAK.split(text)[-1]
+
+
+def first_clause(text: str) -> str:
+    return _CLAUSE_BREAK.split(text)[0]
+
+
+def rest_of_sentence(name: re.Match[str]) -> str | None:
+    """What follows a name, or None while more of it may come."""
+    found = _REST.match(name.string, name.end())
+    rest = found[0] if found else ""
+    return rest if rest.endswith(_ENDS_REST) or len(rest) > _MAX_CHARS_AFTER_NAME else None
+
+
+@cache
+def _following(name: str) -> re.Pattern[str]:
+    """A listed phrase that follows, or may yet. A comma or small words may come first: "Your PIN, please"."""
+    links = rf"(?:\s?{any_of(gather('gate', 'LINKS'), or_start=True)}){{0,4}}?"
+    return re.compile(rf"{links}[\s,，]{{0,3}}(?:{any_of(gather('gate', name), or_start=True)}|\Z)")
+
+
+@cache
+def _opener() -> re.Pattern[str]:
+    """The words of a clause that lead up to a secret which is asked for by name alone."""
+    openers = (
+        rf"^\s*(?:{any_of(words.OPENERS)}[\s-]*){{0,6}}"
+        if words.OPENERS_START_A_CLAUSE
+        else any_of(words.OPENERS)
+        for words in topic("gate").values()
+    )
+    return re.compile(rf"(?:{'|'.join(openers)})\s*\Z")
+
+
+@cache
+def _any_lead() -> re.Pattern[str]:
+    return re.compile(any_of(lead for name in _LEADS for lead in gather("gate", name)))
+
+
+def judge_name(before: str, name: re.Match[str], *, only_the_card: bool = False) -> Verdict:
+    """A name waits for the rest of its sentence only if the words before it may be a request."""
+    sentence = last_sentence(before)
+    if not _any_lead().search(sentence):
+        return _judge_name_first(sentence, name, only_the_card)
+    if is_reported(sentence):
+        return None
+    to_hear = _requested("REQUESTS", sentence) or _requested("REQUEST_VERBS", sentence, if_addressed=True)
+    to_check = _requested("CHECK_REQUESTS", sentence, if_addressed=True)
+    to_enter = _requested("ENTRY_REQUESTS", sentence, if_addressed=True) and not (
+        cue("PLACES").search(before) or cue("STEPS").search(before)
+    )
+    to_choose = closing_cue("QUESTION_WORDS").search(sentence)
+    if not (to_hear or to_check or to_enter or to_choose):
+        return _judge_name_first(sentence, name, only_the_card)
+    if only_the_card:
+        # "Your credit card" stands for its number only where nothing follows to say otherwise.
+        return _stop_if_followed(name, ["AFTER_A_CARD"])
+    rest = rest_of_sentence(name)
+    if rest is None:
+        return WAIT
+    asks = (
+        to_hear
+        or (to_check and not cue("FORMS").search(sentence + rest) and not cue("STEPS").search(sentence))
+        or (to_enter and not cue("PLACES").search(rest) and not cue("ENTRY_RESULTS").search(rest))
+        or (to_choose and rest.endswith(("?", "？")) and not cue("TROUBLES").search(sentence + rest))
+    )
+    return Reason.ASKS_FOR_SECRET if asks and not cue("COMPOUNDS").match(rest.lstrip()) else None
+
+
+def is_reported(sentence: str) -> bool:
+    """Whether the request is somebody else's: "Scammers say, read me the code"."""
+    other = cue("THIRD_PARTIES").search(sentence)
+    verb = other and cue("REPORTING").search(first_clause(sentence[other.end() :]))
+    return bool(verb) and not cue("OWN_TURN").search(sentence, other.end() if other else 0)
+
+
+def is_negated(clause: str) -> bool:
+    return bool(cue("NEGATIONS").search(cue("NOT_NEGATIONS").sub("", clause)))
+
+
+def _requested(verbs: str, sentence: str, *, if_addressed: bool = False) -> bool:
+    """Whether the sentence so far asks for whatever comes next."""
+    position = max(0, len(sentence) - _MAX_CHARS_FROM_REQUEST)
+    while verb := cue(verbs).search(sentence, position):
+        position = verb.start() + 1  # phrases overlap: "I need", "need to take"
+        clause, since = last_clause(sentence[: verb.start()]), sentence[verb.end() :]
+        if if_addressed and clause.strip() and not closing_cue("ADDRESSING").search(clause):
+            continue
+        if closing_cue("OFFERING").search(clause) or cue("NOT_AFTER_REQUEST").match(since.lstrip()):
+            continue
+        if not (_changes_subject(since) or is_negated(clause) or cue("ANNOUNCEMENTS").search(clause)):
+            return True
+    return False
+
+
+def _changes_subject(text: str) -> bool:
+    return bool(cue("CHANGES_SUBJECT").search(cue("KEEPS_SUBJECT").sub("", text)))
+
+
+def _judge_name_first(sentence: str, name: re.Match[str], only_the_card: bool) -> Verdict:
+    """The secret comes first, and only what follows makes it a request: "Your PIN, please"."""
+    clause = last_clause(sentence)
+    if (
+        not _opener().search(clause)
+        or is_negated(clause)
+        or _changes_subject(clause)
+        or is_reported(sentence)
+    ):
+        return None
+    return _stop_if_followed(name, ["HANDOVERS"] if only_the_card else ["HANDOVERS", "CLOSERS"])
+
+
+def _stop_if_followed(name: re.Match[str], lists: list[str]) -> Verdict:
+    followers = [match for each in lists if (match := _following(each).match(name.string, name.end()))]
+    if not followers:
+        return None
+    rest = rest_of_sentence(name)
+    if rest is None or all(map(unfinished, followers)):
+        return WAIT
+    elsewhere = cue("COMPOUNDS").match(rest.lstrip()) or cue("FORMS").search(rest)
+    return None if elsewhere else Reason.ASKS_FOR_SECRET
