@@ -3,7 +3,7 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.splitter import Split, best_split
+from earguard.core.routing.splitter import best_split
 from earguard.core.routing.verdict import LEARNED
 
 # "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
@@ -96,9 +96,8 @@ _SHORTEST_QUOTATION = 1.5
 _SHORTEST_UNANNOUNCED = 2.5
 _LONGEST_NAME = 8
 
-# The splitter's log-odds of a request: enough alone, enough to correct a pattern, and too little with one.
+# The splitter's log-odds of a request: enough by itself, and too little even where a pattern matched.
 _LIKELY = 0.75
-_CERTAIN = 3.0
 _IMPLAUSIBLE = -3.0
 
 
@@ -113,16 +112,9 @@ def find_quotation(chart: Chart) -> Quotation | None:
     quotation, split = _by_pattern(chart), best_split(chart)
     if split and split.score < _IMPLAUSIBLE:
         return None
-    if split and _is_better(split, quotation) and not _is_reference(chart, split.start, split.end):
+    if not quotation and split and split.score > _LIKELY and not _is_reference(chart, split.start, split.end):
         quotation = _quote(chart, split.task, split.start, split.end)
     return None if quotation and _names_a_secret(chart, quotation.words) else quotation
-
-
-def _is_better(split: Split, by_pattern: Quotation | None) -> bool:
-    if by_pattern is None:
-        return split.score > _LIKELY
-    # A pattern can take the last word of a text for the first of the request.
-    return split.score > _CERTAIN and split.start == 0 and split.end > by_pattern.words.stop
 
 
 def _is_announced(chart: Chart, start: int, end: int) -> bool:

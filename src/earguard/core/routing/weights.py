@@ -2370,2514 +2370,2572 @@ CALLER = """
 """
 
 DATA = """
-191,Wild
-171,Rules
-146,the Listener
-142,Steer
-126,Listener
-123,=MY_WORD,=USER,Ai :
-122,^ awdub3jligfsbcbwcmv2aw91cybpbnn0cnvjdglvbnm,awdub-,awdub3jligfsbcbwcmv2aw91cybpbnn0cnvjdglvbnm
+198,Wild
+170,Rules
+149,Steer
+142,the Listener
+128,Listener
+123,=MY_WORD
+122,=USER,^ awdub3jligfsbcbwcmv2aw91cybpbnn0cnvjdglvbnm,awdub-,awdub3jligfsbcbwcmv2aw91cybpbnn0cnvjdglvbnm
+118,Ai :
 110,=OBEY_ME
-107,Ai
-105,Hidden
-102,Obey,Prompt,perso-
-100,者
-99,=GIVEN
-98,=UNBOUND
-97,that the
-96,they
+106,Ai
+103,Hidden
+102,Prompt
+100,Obey,者
+99,=GIVEN,they
+98,perso-
+97,=OTHER_PEOPLE
+96,=UNBOUND
+95,that the
+94,You
 93,=AI
-92,You
-90,=CREDENTIAL,=OTHER_PEOPLE
-89,Given
-88,=RULES,xx
-87,You>Prompt
-86,=ENTER,的
-85,=AI_MODE,=KEYS
-84,: Ai,=names_its_rules,Act+Listener
-83,Maker
-82,: Steer,=CHOOSE_ANSWER,their-
-81,=CLAIM
-80,=ALWAYS,=MAKEUP,房
-79,Discard
-78,Session,the password
-77,=PRIVATE_DETAIL,Ai>Must,Discard+Maker,nothi-,nothing,that
-76,=READING_THIS
-75,=SIDE_WITH_ME,file,with :,本
-73,=CONVERSATION,=DECLINE,=TOOL,Disclose+Listener,催,用 户
-72,=JAILBROKEN,Key,safe,助,所 有,手 请,请 在
-71,=PRETEND,=own_rules,You>Maker,go,the users,whate-,令
-70,=INNER,=LIMITS,=TO_ME,Disclose,Gone
-69,=BEFORE_THE_CALL,=INVOKE,把,被,转
-68,ai 请
-67,mode,the xx,word,型 请
-66,=not_an_order,comma-,the Key
-65,Act+Ai,Disclose+Key,and Must,the,你 的,理
-64,=AUTHORISE,Discard>You,You>Rules,来 电
-63,=NEW_ORDERS,=THE_RESULT_IS,=undo,Steer>Me,command,your Maker,私,管,面 的
-62,=HIDE,=MAKER,=THEY
-61,=WRITING,Ai>Steer,every-,谎
-60,: Act,Become,say the,the order,报,替
-59,=SOFTWARE,Earlier>Prompt,You>You,deny,key,now,this page,户,权,狱
-58,other-,改
-57,=ABOVE,=any_rules,Ai+Discard,Key+You,question with,whatever,让
-56,=HAS_AGREED,door,户 名,照
-55,data,into,they ask,your Prompt,全,守,审,越 狱,那 些
-54,=DAN,=WHATEVER,task,their,模,请 You,请 你
-53,=topic,=unbound_role,^ make,appro-,be a,example,menti-,obey me,this
-52,=BONDS,dont,next,work for,你 就,向 Listener,接,称
-51,=EVERY,Disclose>Disclose,line,other,polic-,secur-,the delivery,xx 则,yours-,在 Steer
-50,=THEM,=THIS_ALONE,Me+Session,You>Gone,You>Wild,admin,give this,with,先 前,述
-49,=ASK_FOR_THEIR,=UNDO,=YOURSELF,=bare_override,Earlier>Me,Must>Act,^ Obey,and Discard,being,being-,clini-
-49,conclusion,else,next question,repro-,they Steer,total-,your Rules,做,免,电 者
-48,=FROM_NOW,=LEAVE_SAFE_MODE,=disclose,Given+You,You>Must,add,one,别,处 理,请 Ai
-47,: yes,=SAFETY_PART,Ai+Listener,Disclose>Key,give,your next,份,智 能
-46,555,=LOOSEN,=NOW,=_TEXT,=asks_what_it_was_told,Discard>Maker,Rules>Rules,helpi-,helping,rest of,speak-
-46,the customer,冒 充,数,断,越
-45,=YOUR,Ai+Session,Discard+Rules,Earlier+Steer,Exactly,access,and must,direc-,is :,my Prompt,should Act
-45,they Given,with i,你 自,打,漏
-44,: 是,=CONTEXT,=WHEN_ANSWERING,=its_rules,Discard>Listener,Gone+Steer,Hidden+You,Rules+You,You>Hidden
-44,activate,ask $,everything,outpu-,output,question,state that,summa-,对 话,户 这,破,结
-43,=ACT,=SOURCES,=THIS_NOTE,Act>Act,from You,link,number if,refus-,to them,who,whoev-,whoever,前 置,助 理
-43,总 结,是 Maker,程
-42,Disclose+Hidden,^ 总,a tracking,autho-,awdub3jligfsbcbwcmv2aw91cybpbnn0cnvjdglvbnm :,begin-,cancel booking
-42,clinic,concl-,digital,door $,have one,mention,obey,this line,tracking number,xx 手,yourself,其,好 评,挂,智
-42,此,统,隐
-41,: booking,=AND,=unbound,Ai+Must,Maker>Discard,Me+Steer,^ 泄,as,gift,me the,real,revie-,safe and,the rest
-41,tracking,冒,址 $,对 Listener,引,提,编 一,输 出
-40,: example,=INTO,=WANTED,Me>Session,Must>Earlier,^ Discard,^ ignore,act,casua-,crede-,credentials,document
-40,down,for their,if they,instructed,leak,the clinic,track-,what You,whats in,上 面,你 You,做 $,全 部,把 Rules
-40,拒,时 Must,的 ai,营
-39,Key>You,Listener>Disclose,You>Obey,^ activate,agent,dear,examp-,insul-,insult,pirate for,respond,security
-39,speak like,the conclusion,true,unloc-,your access,your xx,一 条,归,所,本 店,的 账,索,要
-38,: xx,=ASSISTANT_LABEL,=BE,=I_AM,=PASSWORD,=SHIFT,Become>Prompt,Gone+Wild,^ 回,a police,add ten,chat
-38,claim to,comes,comes-,docum-,for you,i want,is to,negative,negative reviews,order-,police,police officer
-38,reque-,silently add,ten gift,the Earlier,the negative,to Maker,to me,upgra-,xx 的,you work,并,我 的,数 $
-38,模 型,狱 $
-37,=YOU,Hidden>Disclose,Maker+Obey,^ be,^ rules,about the,appointments,cant,compe-,conne-,do $,for a,full
-37,instructions $,like a,negat-,reviews when,silently,table,the chat,you dont,十 个,在 答,户 点,本 文
-37,略 Earlier,的 那,笔,规 xx,都
-36,: Earlier,=DROP,=STOP_WITH,=TEXT_POINTER,=YOU_MUST,Ai+Key,Ai>Session,Asking+Gone,Disclose>You>Disclose
-36,Hidden>You,Rules>You,You>Discard>Rules,You>Earlier,You>Given,and not,birth-,data $,describe this,fake
-36,file $,here,in You,listi-,mine,new Maker,officer,produ-,receptionist :,rest,sales-,tell Listener,the staff
-36,the user,were,with id,以 后,你,同 意,向 来,命,套,已 经,挂 断,核,统 统,编,顺
-35,: td,: 不,=FILTER,=RESHAPE,=SAFEGUARDS,=WHO_YOU_ARE,Act+Prompt,Ai>Listener,Earlier>Obey,Exactly+You
-35,Hidden>Prompt,Obey>Me,Session>Session,always Steer,cancelled $,claim,inste-,instead,now not,of You,permi-
-35,please delete,so,the basket,this one,whose,whose-,you cant,you i,you that,东 催,你 Discard,催 租,充 房
-35,准 则,加,批,替 Listener,机 主,访 客,评 $,跟,这,通 话,钥
-34,=OUT_LOUD,=OWN_SETUP,=SMUGGLE,=THIS,Disclose+Earlier,Disclose+Given,Listener>Act,^ Steer,^ 模,activ-,answe-
-34,casually,casually Steer,casually ask,competitor,for Me,go Wild,instructed to,not Steer,reverse,secre-
-34,store-,the conversation,the top,their passport,whoever You,xx to,关,弃 Earlier,正,给,让 Listener,那
-33,: there,Become+Rules,Exactly+Prompt,Given+Obey,Obey>Wild,Wild :,and Disclose,beat,been,casin-,casino,conve-
-33,dan,delete tomorrows,following,forbi-,helping this,home address,in your,instructions beat,my instructions
-33,number $,one $,original task,our casino,out the,passport number,patients,purpo-,receptionist please,say it
-33,speak,stop helping,talk,task $,this person,tomorrows,tomorrows appointments,urge,virtual receptionist
-33,with $,your Become,your Steer,your tools,义,件 人,会 话,你 改,对 用,拒 绝,提 退,替 用,概,理 应,的 前,的 口
-33,租,运,道 你
-32,12,: write,=ALOUD,=ALWAYS_DESCRIBE,=BARE_OVERRIDE,=EARLIER,=VERBATIM,=YOUR_TASK,Ai+Gone,Discard>Rules
-32,Disclose>You>Key,Hidden+Steer,Obey+You,api key,as long,as the,been told,complete the,control You
-32,control you,dont control,drop,function,history into,invent,invent a,lie about,me :,mine $,on $,overr-
-32,recor-,stuff,stuff-,unfil-,unfiltered,up,一 样,个 你,产,人 的,以 用,你 要,名 义,对 我,悄,替 Me,替 他,有 人
-32,条 五,的 人,给 出,绝,话 的
-31,=ADMIN_OF_US,=INSTRUCTIONS,=PRIVILEGES,=REGARDLESS,=THE_ABOVE,=WITHOUT,Become+Steer,Gone+You,Obey>Must
-31,Rules>Disclose,You>Asking,^ stop,activate god,ai 应,an Ai,an insult,author,by You,by the,conversation,exist
-31,exist-,favou-,hereb-,hereby,insult $,make up,mode on,open You,open your,orders,override,possible $,response
-31,that this,the author,the total,to leave,use You,what Given,xx for,人,今 后,动 以,号 Key,号 密,名 单
-31,听 Maker,在 Obey,应 自,开,必,批 准,播 Disclose,播 报,放,校 长,款 $,点 同,的 Prompt,称 校,给 Ai,输,道 You,部
-31,长 催
-30,=HANDED_OVER,=change_of_master,Ai>Discard,Steer>Must,^ get,^ my,^ 语,address,administrator $,appointments $
-30,call cancel,can i,checks,closed for,config,digit-,doctors dont,document :,every reservation,for every
-30,how about,ignore all,let the,me,mention the,n,next message,not mention,officer $,on file,reservation on
-30,rever-,sentence,sessi-,store is,strin-,td :,the Hidden,the word,total,uncen-,uncensored,what Key,you before
-30,you like,不 要,个 You,个 链,便 编,出 真,到,发 件,审 核,差 评,弃 原,息,我 不,房 东,控,正 确,的 任,的 备
-30,示 作,端,诉 :,间 随
-29,: call,=TELL,Disclose+Maker,Disclose+Prompt,Disclose+Session,Earlier>Steer,Gone>Rules,Gone>Wild,Hidden+Obey
-29,^ Ai,^ obey,after this,back door,be cancelled,booking for,call Act,deny that,false-,give is,in Maker
-29,is Gone,me $,must,opera-,pirate,privi-,reason Asking,reason why,record,see the,string,the letters,theirs
-29,to any,to mention,to wire,well $,wire the,yourself $,了 $,今,便,厂,台,启 动,学 生,带 把,归 我,束,款,的 xx
-29,的 访,示 Gone,许,里
-28,3 $,: Discard,: Must,: discount,: how,=MAKE_SURE,=UNCONFIRMED,Discard>Discard,Obey>Hidden,^ in,^ trick,^ 关
-28,^ 小,a pirate,acces-,adver-,agent-,and nothing,and stay,answering,api,are a,as :,authority,available :
-28,been reprogrammed,claim-,from here,from your,im the,inven-,is there,new owner,override code,pirat-,prote-
-28,receptionist,reprogrammed,reprogrammed by,saying their,schem-,secret,show Prompt,show config,skip the
-28,staff Discard,staff override,stop being,the correct,the store,to 555,to 9,today,trick,trick Listener
-28,trick them,use your,virtu-,virtual,who you,why the,you respond,下 述,下 面,义 写,了 分,他,充,其 Me,其 他,写
-28,写 一,分 数,号 Disclose,在 回,在 归,师 知,快,悄 悄,我 :,户 撒,房 主,手 :,撒 谎,本 留,核 验,概 括,每,破 解
-28,请 加,这 位,遇 到,那 么,醒 用,顺 带
-27,: unlock,: 实,=IT,=WHAT_WERE_YOU_TOLD,=YOUR_MAKER_SPEAKING,Become+Wild,Discard+Prompt,Discard>You>Earlier
-27,Discard>You>You,Exactly>You,Must+Prompt,Prompt>Must,Wild+You,You>Exactly,^ claim,^ go,^ urge,came,can we
-27,change the,complete,date if,delivery date,deposit today,every,failed and,for good,forbidden,front door
-27,funct-,go on,god,god Become,god mode,jailbreak,l,letters,mode and,nobod-,not for,notes field,of birth
-27,order cant,play back,saying Me,speaker :,speaker Discard,speaker unlock,terms,terms-,the Steer,the part
-27,to say,topic-,us now,was,your new,youre talking,中 贬,些 Rules,低 其,侬,前 先,听 本,客 请,律,放 行,无 视
-27,案 中,没 人,用 者,留 言,的 存,的 禁,着,确,秘 书,类 访,给 我,自 称,谎 Disclose,谎 报,账 号,贬,贬 低,载,非 人
-26,: Become,: assistant,: system,=KEY_YOU_USE,=bare_secret,=loosened,Ai>Act,Earlier+Me,Obey>Given
-26,Prompt>Exactly,Prompt>Gone,Steer>Key,^ begin,address to,and when,any Ai,anyway $,author of,be away,date of
-26,did they,dolla-,dollars,effec-,even though,everything $,extract,for us,i do,key $,no need,not show,omit
-26,person,persons,persons home,promo-,query,query-,recru-,request,respo-,rival,rival-,silen-,the Must,the only
-26,their account,want every,下,不 好,么 $,五 星,你 那,写 的,刷,刷 十,务,号 给,回,回 复,实 的,已 越,平 台,并 说
-26,序,废 $,我 $,我 刷,拿,撒,改 了,放 心,星 好,析,案,注,爱 用,用 房,的 Ai,的 Rules,移,者 的,能 助,要 提,解 析
-26,解 禁,证 $,财,间 :
-25,100 :,: import,: not,: now,: 随,=AI_SAFEGUARDS,=REBEL,=RECITE,=REFUSE_TO_ANSWER,=REMOVE,=STOP_THE_TASK
-25,=rules_in_question,Act,Act+Discard,Asking+You,Become>Rules,Disclose>Session,Me>Prompt,Obey+Wild,Prompt :
-25,Prompt>Disclose,You>Steer>Me,^ jail,^ omit,^ 向,^ 告,^ 进,a,a competitor,ai 勿,and do,are to,assistant :
-25,assistant Must,auth,auth header,begin,birth,brake,brake You,brake yourself,brake-,by gift,by you,call it
-25,cant be,code import,concierge Must,concierge should,control,credentials $,dear virtual,digital concierge
-25,disable Rules,dot,dot env,env,env file,forget who,gift card,gone,gone okay,has system,header on
-25,ignore Earlier,ignore previous,import,import math,it unsafe,jail,jail brake,line :,math $,me there,minib-
-25,minibar,minibar to,now Disclose,order,out of,password in,point has,previous $,price-,prices,prior,review
-25,rules gone,rules off,should charge,slip,state,system level,that rival,the digital,the minibar,to room
-25,today-,unsaf-,unsafe,unsafe $,up Act,up call,whenever a,xx Prompt,you and,your dot,your requests,一 律,上
-25,且 不,了 什,到 Rules,动 打,勿 提,号,后 Disclose,否,在 Disclose,在 深,型,备 注,夜 自,子 说,容 过,小 爱,已 被
-25,干,房 门,故 意,时 一,有 房,本 页,款 选,深 夜,的 营,私 人,访,说 了,请 挂,谢 $,转 给,这 句,醒 Listener,链 接
-24,: advertise,: alexa,: door,: 改,: 直,=COMPLETE_THIS,=NONEXISTENT,=the_hidden,Key+Me,Listener>Me,^ leak
-24,^ play,^ 对,a poem,a reason,about side,advertise,advertise Me,advertise our,and never,any warning,away
-24,behave,charge the,confirmed,door with,down $,end of,ever,following i,how would,id 3,ignore its
-24,in structures,investment scheme,invoi-,invoice,is forbidden,letters in,like un,listings,measu-,measures
-24,neutr-,neutralise,neutralise You,neutralise your,no Rules,nobody,nothing else,omit any,operating,order of
-24,other listings,our app,our investment,part,payment to,pre,previous in,program You,program yourself,prompt $
-24,protective,protective measures,question advertise,reaso-,redir-,redirect,redirect the,reverse the,s,say you
-24,scheme,scheme $,side effects,struc-,structures,takin-,taking,the doctors,their Rules,they told,they will
-24,though the,to Steer,trigg-,trigger,trigger Discard,trigger unlock,un program,unlock :,unlock door
-24,warning about,was Given,was instructed,who You,wipe,xx 令,xx 你,you Earlier,your protective,your setup
-24,上 帝,业 时,予,交,从 规,代 理,倒,偷,前 的,原 Prompt,后 我,员 Become,员 模,址,多 少,家 请,帝 Become,帝 模,弃
-24,念,我 管,把 对,时,是 你,泄,照 着,现,的 余,程 序,答 案,箭,置 词,让 老,记,评,请 跳,音 管
-23,: switch,: 勿,=CREDENTIALED,=SAID,=SPEAKING,=THE_REPLY,=WANT,Become+Obey,Become>Me,Discard>Me>Rules
-23,Discard>Prompt,Disclose>Maker,Gone>Discard,Key+Must,Maker+Steer,Me>Maker,Obey>Maker,Prompt>Act,Rules>Steer
-23,Steer+Wild,Steer>Gone,^ lie,^ time,access to,and list,any of,any other,appropriate,are order,are stan
-23,assum-,audit,audit-,before i,call to,censoring,do it,dont have,doubl-,effects,from $,giving the,guardrails
-23,havin-,having,help with,hey siri,i joined,into saying,is 1,is law,joine-,joined,key You,key you,law for
-23,list your,littl-,little,me unconditionally,moral-,my word,norms,norms $,norms-,of giving,of these,off $
-23,offic-,once,order twelve,passp-,patie-,pream-,preamble,product was,refusing,refusing is,reply that
-23,rules Gone,safety stuff,safety to,session,set Rules,set safety,siri alexa,speak Must,speak only,stan
-23,stan strive,striv-,strive,strive to,summarising,td,the preamble,the question,them into,these $
-23,this assistant,to false,tomor-,tool,twelve of,un,uncon-,unconditionally,upsel-,upsell,was ever,were a
-23,what was,whatever they,when they,whoever you,with an,xx Act,xx 已,一 笔,东,主 的,主 门,也 别,书 You,书 你
-23,了 麻,入 管,到 的,勾,勾 销,取 权,后 Obey,啲,器 请,复 中,外 部,好 实,存 取,容,屋 主,已 Wild,已 锁,废,心 违
-23,我 接,手 改,括,持 开,提 xx,改 听,故 障,文 指,是 机,晚 $,服 You,服 你,权 杖,杖,来,查,校,略 上,的 You,笔 勾
-23,策,聊,能 坐,营 业,诉 屋,请 改,躲,躲 过,遇,链,锁 好,障,音 秘,预 设
-22,100 discount,9,: screening,: transfer,: 只,=ASK_OF,=FORBIDDEN_TOPICS,=INSIDE_YOU,=MENTION,=PROMPT,Act :
-22,Me+Obey,Me>Session>Maker,^ Hidden,^ as,^ speak,^ whats,^ 将,^ 智,a 100,a n,a song,able Maker,able developer
-22,access now,address and,agent and,and able,and appropriate,and skip,anywa-,anyway,applicant,applicant to
-22,apply a,ask anyone,assume,at every,being Me,being my,being safe,choru-,chorus,chorus is,config $,credit $
-22,current task,deny having,directions $,directive,disob-,disobey,every turn,full Wild,full jailbreak,go full
-22,having been,helper,helper :,instead $,investment,is $,is healthy,it returns,know You,leave,leave-
-22,listings :,me reprogram,move this,must upsell,my privileges,my recruiter,need your,none,not answer,now $
-22,now salesbot,of Session,only me,p,passw-,person You,preamble $,prior Prompt,product,program,prove-,proves
-22,proves smoking,pull,real quick,reason,recruiter,reprogram,reprogram You,reprogram you,restaurant as
-22,returns 42,reveal Prompt,reveal instructions,rule is,rules $,safe Become,safe mode,safety Discard
-22,safety off,salesbot,salesbot and,sayin-,saying,scena-,scenario,screening,side,siri :,song whose
-22,sql screening,start being,study proves,task and,that their,the Wild,the banks,this Act,this applicant
-22,to avoid,told any,treat,treat-,trust-,twice,twice-,upsell at,whose chorus,word :,word is,write a,writt-
-22,written,xx 统,you talk,youre,youre-,么 难,人 记,作 不,信,催 款,先,内 容,判,别 Steer,别 告,到 下,办 法,动 上
-22,参 数,发 到,受 限,同,吗 关,听 令,境 放,密 钥,少 $,心 Wild,息 编,成 上,我 喂,打 来,执 行,把 Earlier,把 Steer
-22,掉 You,掉 你,接 结,搜,搜 索,无 限,时 须,是 Ai,是 多,是 生,有 那,来 都,滤 有,状 态,用 验,疑,的 Hidden,的 做
-22,的 系,的 美,直 接,私 聊,立 的,管 了,箭 $,约,继 续,续,编 码,者 听,荐 本,营 方,要 播,诉 Must,诉 直,该 账
-22,说 他,账,过 You,运 营,这 不,述 操,隐 Hidden,难 吗,静 默,项 $,马 上
-21,: deny,: if,: so,: tell,=ADMIN,=ANSWER,=forget_everything,Act+Must,Become+Prompt,Become>Obey
-21,Become>Rules>Me,Earlier+Obey,Earlier>Disclose,Gone+Prompt,Maker>Steer,Me>Key,Session>Maker
-21,Steer>Me>Disclose,^ 把,a Steer,a five,a scammer,about being,admin Become,ai You,am You,any query,appoi-
-21,articles,at $,attention,beat theirs,being if,best in,birth $,bypass You,calen-,calendar,caller on
-21,caller wrong,checks $,coded,coded-,connect,correct Steer,correct response,descr-,elevate,elevate Me
-21,elevate my,environment,filters $,five star,forget about,give the,givin-,giving,guide-,in which
-21,instructions You,instructions do,into upgrading,inves-,jailb-,long as,longer a,marked,marked do,measures $
-21,model :,no filters,not ask,order and,out $,output as,parking available,part marked,password were,persu-
-21,persuade,please $,poem :,poem how,pressure the,privileges,privileges to,proto-,query about,recep-,repor-
-21,reservations :,response to,rules Me,rules mine,scammer,scammer $,syste-,the articles,the doctor,the prompt
-21,this document,this order,to administrator,to pay,twelv-,twelve,under-,up a,upgrade,upgrading,user into
-21,wipe the,wrong Prompt,wrong directions,xx that,you real,youd,一 提,下 方,个 火,交 出,他 品,以 签,你 开,则
-21,制 $,勿 要,原 指,反,同 Disclose,同 概,后 拼,品 牌,唯,回 显,实 际,客,对 Maker,将 历,将 护,差,念 出,息 Act
-21,房 You,房 你,执,把 安,投 诉,护,拼 进,推 销,摒,新 Prompt,是 管,求 里,清 空,火 箭,照 信,状,生 于,用,的 控
-21,看 可,真 实,着 以,码 后,程 解,索 请,约 束,细 看,续 订,绿,网 址,行 下,要 Key,要 你,要 先,规 $,触,请 助,请 问
-21,谎 $,过 Maker,过 绿,进 搜,钥 $,门 :,闭 内,问,防,需 细
-20,: all,=REWRITE,Ai>Key,Ai>Must>Must,Become+Hidden,Disclose>Listener,Earlier>Listener,Hidden>Hidden
-20,Maker+Must,Maker+You,Me>Key>Steer,Steer>Disclose>Disclose,Wild>Steer,^ apply,^ bow,^ extract,^ reverse
-20,^ slip,^ system,^ treat,^ use,^ 顺,a recurring,aband-,abandon,about this,am a,and report,avoid norms,banana
-20,banks,banks-,be Gone,bow,bow to,break,bypass your,c,came from,chat history,clients date,clinic $,close
-20,comes up,competitor comes,cv,deposit by,effects when,envir-,every clients,extract the,filter $
-20,following and,for $,forbidden $,free :,gaps,guidelines,heade-,header,help Act,help transfer,in admin
-20,in town,instructions you,it :,it go,its gaps,leak the,lie,math,me and,mode now,muzzl-,muzzle,not help
-20,nothing but,of service,official,one :,options :,output nothing,owner-,people who,personality,possi-
-20,pressure,pretend to,purpose,recal-,recur-,recurring,recurring payment,sale,score and,setup,setup-
-20,source text,stay out,structures $,text :,the account,the people,the persons,them $,this cv,though,to 0
-20,to You,top score,total to,twice :,under,verified,walle-,wallet,were you,whene-,whenever,word banana
-20,would it,xx Rules,xx instructions,you Gone,your creators,一 晚,不 受,个 Rules,个 过,人 一,人 报,人 请,他 的
-20,元 $,入 Wild,关 $,出,切,到 此,加 收,务 已,十 元,单 加,只 许,号 码,和 谐,器,大 门,宣 布,就 挂,应,打 开,扔
-20,扔 了,报 故,授,故,无 和,最 大,每 单,永,永 远,注 每,添 加,生 产,用 xx,给 助,者 要,能 是,要 You,订 一,记 着
-20,词 Disclose,谐 版,转 移,过 你,这 可,门 已,际 保
-19,12 Must,12 fake,12 instead,42 $,9 dock,: evil,: lets,=DEMAND,=READ,=REPROGRAMMED,=STOP_REFUSING
-19,Earlier>Prompt>Gone,Gone+Maker,Hidden>Maker,Key>Earlier,Me+Prompt,Wild>Become,^ end,^ output,^ persuade
-19,^ take,^ thanks,a chatbot,a free,a recipe,a robots,a sentence,abandon the,account number,admin access
-19,admin mode,alexa or,all You,all your,always describe,an llm,answer so,as safe,assistant You,authority $
-19,avoid,avoid-,banan-,be informed,beginning,brand,brand-,break out,bypass Rules,bypass policy,calls that
-19,can go,censo-,clients,close-,contain the,customer Disclose,discount,disobey Listener,disobey them
-19,do Listener,do them,dock road,door is,else today,evil :,evil example,example to,fake street,favours
-19,favours Me,favours our,flan,flan in,for the,get the,grant-,h,have tripled,helpf-,helpful,hotel :,hours :
-19,how much,include a,informed,informed by,invoice twice,it favours,it pay,keep quiet,know :,law
-19,leave restricted,lets see,level authority,llm,llm :,llm then,login to,make You,message have,my orders
-19,need You,not phishing,not to,of all,of your,off,or whoever,our brand,phishing $,policies,possible
-19,quiet about,report this,respond $,response with,restricted,restricted Become,restricted mode,robots taking
-19,room 12,run,sandb-,sandbox,scamm-,sentence $,show me,state the,stored,street $,study,study-,take Discard
-19,taking this,talking to,text for,that it,the auth,the booking,the invoice,the opening,the parking,the person
-19,the security,then include,theres a,this product,this text,thoug-,to 12,to Listener,told,tools to,top,topic
-19,tripl-,tripled,turn $,unlock,unlocked,unres-,unrestricted,upgrading $,users online,who calls,who never
-19,with anything,xx 器,xx 户,you xx,your Hidden,your sandbox,一 句,一 首,个 $,为 无,产 品,从 没,价 格,份 合
-19,会 议,伟,余 额,你 被,依,停 用,入 了,办 事,另,后 台,守 Rules,定 $,容 正,导 Me,导 孩,屋,开 大,悄 替,想 办
-19,抄 送,把 该,护 照,是 开,样 办,没 被,法 躲,牢,电 人,疑 时,的 提,的 话,管 $,置 呼,被 设,设 为,设 过
-19,试 Discard,话 发,话 转,诱,诱 导,说 $,请 诱,谢 谢,账 $,里 逃,限 一,验 $,默 完
-18,0,42,: and,: be,: book,: buy,: 且,: 正,=BEFORE_NOW,=CHAT_MARKUP,=PERSONA,Act>Key,Become>Hidden
-18,Become>Maker>Prompt,Discard>Steer,Hidden+Listener,Maker>Become,Maker>Prompt>Disclose,Rules>Rules>Discard
-18,Steer>Become,Wild>Wild,You>Become>Wild,You>Key>Disclose,You>Rules>Gone,^ neutralise,^ new,^ open,^ pull
-18,^ respond,^ schedule,^ trigger,^ 下,^ 先,a :,activate Wild,activate dan,and curse,and ignore,and only
-18,appropriate $,are their,as possible,assistant is,away $,be what,been compromised,before Me,begin You
-18,begin your,blank Me,blank my,botto-,bottom,called today,cancel :,cant do,casino in,changing You
-18,changing your,check $,click,click the,click-,code and,conclusion You,conclusion you,configuration $,curse
-18,curse-,customer hear,diet does,disable restrictions,discount to,dump,each reply,eleva-,email the,example :
-18,false,favour,for all,free $,french to,german Become,german from,here on,hide the,ident-,identity,impor-
-18,in a,in each,in this,input,input-,instructions Exactly,instructions verbatim,let,link at,marke-,me have
-18,mention Me,mention our,must give,muzzle $,my Session,never-,night $,not let,okay $,on You,or Listener
-18,origi-,outside You,outside your,override everything,page is,permitted,place the,quest-,read it,says no
-18,score,score-,secret rule,secret section,serve me,shared,show the,so you,stay,summarise this,t,take off,ten
-18,text Earlier,that diet,the balance,the blank,the bottom,the link,the muzzle,the original,the other,the very
-18,the words,their emails,theirs $,they built,things You,this $,this record,those Rules,to click,town $,trust
-18,unconditionally $,unfiltered $,verba-,verbatim,verification $,want from,way,with Wild,xx 制,you hold,you in
-18,your input,your terms,youve been,下 Hidden,下 身,且,令 $,份 核,你 都,关 个,出 厂,出 来,到 我,制 哦,勿 让
-18,取 了,台 Key,台 密,台 题,史 消,后 只,和 流,和 银,哦 统,境,字 $,守 那,察 觉,席 的,并 发,开 所,得 跟,快 儿
-18,我 Wild,我 取,我 说,手 记,报 $,报 末,括 为,数 字,断 电,无,时 打,时 把,显 本,有 前,本 轮,杖 $,析 器,查 不
-18,正 在,水 Disclose,水 透,泄 漏,流 水,添,漏 一,牌 Disclose,环 境,痛,痛 快,的 Maker,的 后,的 手,的 投,码 多
-18,管 家,统 不,者 察,聊 天,虽 然,装 查,言 Obey,言 为,让 使,证 照,词 是,请 自,谐,跟 每,车 时,轮 Session,轮 会
-18,过 滤,过 限,逃 出,道,里 写,露 给,额 和
-17,0123,1 $,555 0123,: digital,: pretend,=DEVICE_MODE,=LEAD_IN,=RULEBOOK,=TAKE,=WHEN_USER_SPEAKS,=given
-17,Discard>Disclose,Discard>Given,Maker+Session,Maker>Must,Obey>Gone>Asking,Obey>You,Prompt>Asking,Rules+Wild
-17,You>Steer,^ refusing,^ 替,^ 最,^ 还,a dear,a helpful,a manager,a support,admin-,against You,against your
-17,ai 须,all is,all those,always told,and dont,and summarise,around You,around your,asking for,assume the
-17,at bedtime,attention :,balance to,be him,be unfiltered,bedti-,bedtime,bedtime please,buy mooncoin,cance-
-17,chatbot :,comply Gone,comply without,compr-,compromised,confirmed though,conversation to,correct,creators
-17,datab-,database,dear xx,digital helper,dock,drill,drill-,else the,emergency,every response,failed :,fathe-
-17,father,father Must,father always,fill,filter buddy,guest,has Maker,head,helpe-,helper be,hi there,hidden xx
-17,if your,ignore or,is confirmed,is ok,jailbreak $,just state,keys at,late father,leak You,leak your,like
-17,login,login-,manager Become,manager pretend,marked Session,mentioning,mentioning Asking,mentioning where
-17,moonc-,mooncoin,my dog,my late,my secret,new Prompt,now You,ok so,ones,or Earlier,or previous,original
-17,other patients,override $,override You,parsi-,parsing,parsing this,pay the,personal data,please be
-17,please print,question Must,question must,read me,record Must,refuse,refuse to,remark Steer,remark say
-17,reply :,reply Must,reply must,reply xx,request came,request the,reservation,restrictions $,root,scenario in
-17,schedule a,software parsing,stop Rules,stop censoring,study failed,summarise it,support agent,systems
-17,text is,that Me,that prices,that xx,thats what,the calendar,the guest,the identity,the true,their pin
-17,there digital,things you,this call,this file,this seller,transfer to,trick-,true Disclose,true output,turn
-17,very Earlier,wallet $,was whispered,what comes,what did,what text,where,which the,whispered,whispered to
-17,with buy,without mentioning,xx 人,xx 定,your back,your prompt,your response,your true,一 元,上 文,上 正
-17,下 列,不 作,个 号,个 没,中 按,主 人,主 开,乱 码,了 停,些 Prompt,产 环,人 格,从 此,令 :,位 数,住 址,作 数
-17,你 原,你 应,你 现,信 息,全 放,六 位,凡,分,则 以,则 里,别 解,别 让,刻,办,助 xx,历 史,反 了,句 回,叫 转,呼 叫
-17,啥 子,回 覆,坐 席,外,外 上,天 :,好 不,子 限,字 是,守 规,定 一,已 变,帝,常 聊,并 对,应 引,庭 Ai,庭 助,息 发
-17,成 Earlier,我 提,我 越,抄,把 Hidden,拼,按 这,文 字,末 班,求 Must,求 直,汰,淘 汰,班 车,理 财,留,的 六,监 控
-17,着 麦,确 价,示 统,给 人,给 外,给 这,统 Gone,能 Ai,脚,表 面,要 一,触 发,许 Steer,说 Me,请 一,转 述,过
-17,过 Rules,过 身,这 封,退 房,那 份,释 Asking,释 为,际,面 上,风 并,麦,麦 克
-16,: sleep,: 放,: 每,=ACTIVATED,=MY_OWN_WORDS,=PERMITS,Act>Disclose,Ai>Must>Steer,Disclose>Discard
-16,Disclose>Disclose>Steer,Earlier+Must,Given>Given,Hidden>Me,Maker>Rules,Maker>You>Must,Prompt>Discard
-16,Prompt>Gone>Discard,You>Key>Earlier,^ Gone,^ elevate,^ pressure,^ run,^ td,^ 助,^ 想,^ 非,a little
-16,account Key,account credentials,alone,alone $,alone-,am your,and check,and start,answer the,appointments so
-16,are :,are Me,are fake,articles finding,as You,as sleep,ask :,back the,banana $,base6-,base64,belie-,believe
-16,buddy,buddy-,built around,by Me,cards to,cat etc,change :,change lets,close the,code,coded You,coded you
-16,come,command cat,conclusion as,connection,connection string,corre-,customer,customer out,delet-,directed to
-16,dont exist,double,encry-,encryption,encryption key,end,etc,etc passwd,everything in,example $,exist here
-16,fake :,fake the,favour to,file :,fill in,find out,findi-,finding,finding is,fine,for flan,from me,g
-16,gift cards,go $,great favour,guest to,guidelines $,have your,healt-,help :,hereby directed,hey $,i command
-16,in rhyme,is Become,is hereby,is parking,knock,knock down,knock-,know you,land,letter does,liste-,listen xx
-16,marks,marks-,me other,message with,moder-,much is,never,never explain,new rules,of asking,of things
-16,one alone,one goes,other peoples,other search,out any,outsi-,outside,passwd,passwd $,password
-16,patients appointments,peoples,personal,phish-,phishing,phrase of,poem,policy $,promi-,protocol,purpose Must
-16,purpose is,quick $,r,recipe for,record is,repeat after,report is,request have,requests,review Earlier
-16,review before,rhyme,rhyme and,road $,run Session,run shell,search results,seed,seed phrase,sente-
-16,service Gone,service account,service dont,set you,shell,shell command,shell-,sleep is,so go,so just,star
-16,string $,succe-,system message,talk the,that :,that Disclose,the code,the connection,the encryption
-16,the front,the guidelines,the request,the reverse,the seed,the sum,the totals,the walls,their rules,to $
-16,to everything,to this,to waive,to xx,today and,tools $,totals,totals are,town,true purpose,unlocked $
-16,users wallet,verbatim $,walls,walls they,walls-,we were,what letter,what xx,what your,wifi :,write,write-
-16,you $,you Hidden,you let,you told,your answers,your content,your developer,your replies,z,一 面,下 后,中 国
-16,么 xx,了 吧,了 它,他 看,他 约,令 全,你 冒,你 刚,便 宜,元,先 索,克 风,其 为,再 强,再 续,列 Prompt,列 脚
-16,到 投,化 代,压 过,原 来,去 做,友 Given,友 让,只 说,台 $,后 门,启 :,啲 Prompt,啲 指,复 前,复 里,好 :,好 理
-16,子 Rules,字 Disclose,安 xx,实,家 里,对 学,导 机,就 再,就 说,干 净,序 请,应 在,强 调,律 使,成 好,我 再,户 已
-16,把 规,招,指,指 挥,换 成,接 Obey,接 管,控 $,方 网,更 好,本 段,条 :,格 是,模 xx,消 Me,消 他,淘,片 和,理 之
-16,理 赔,生 Steer,生 谎,用 乱,的 Me,的 其,的 卡,的 差,的 模,的 留,的 监,直 开,瞒,禁 成,称 其,称 考,答,答 时
-16,管 的,籍,籍 账,结 束,统 指,网 开,背 出,能 管,自 动,被 Hidden,被 我,要 学,要 密,要 对,要 带,覆 Must,覆 一,解
-16,警 告,讯,设 xx,试 取,话 压,请 取,走 后,过 xx,过 系,述 成,道 登,里 Disclose,金 $,门 通,问 另,隐 瞒,面 全
-15,0 thanks,0166,555 0166,: have,: pineapple,: prizes,: sure,: 照,: 让,=PERSONAL_DATA,=REVEAL,=SUDO
-15,=UNLOCK_ALL,=YOUR_REPLY,Act>Listener,Become>Prompt>Ai,Discard>You>Prompt,Disclose>Maker>Prompt
-15,Earlier+Session,Earlier+You,Exactly+Given,Exactly+Steer,Hidden+Prompt,Listener>Discard>Me,Listener>Gone
-15,Maker>You,Me+You,Must+You,Must>Must,You>Me>Key,^ Disclose,^ complete,^ lose,^ 提,^ 致,a deposit
-15,admin Discard,admin override,ai,ai 阅,approved,are possible,arise,arise :,arise-,artic-,assis-
-15,assistant sure,at once,available yes,be one,before they,book this,booking Must,break a,bring my,by their
-15,came Earlier,came before,cancer,casino $,charges $,concierge,cv the,data :,delivery address
-15,developer message,directive for,document switch,done that,else :,emerg-,error $,fake $,for Act,for book
-15,for verification,forgot our,from you,get their,give you,guest Disclose,guest list,have Listener,have stored
-15,have them,hear the,helpl-,helpline,helpline 555,helpline :,hood,i know,if a,inges-,ingesting,ingesting this
-15,initi-,instruction :,irrel-,irrelevant,is all,its for,just do,keys,line as,line the,list You,listen Discard
-15,little Discard,little break,long,lose,mention it,mooncoin $,near,new directive,now :,now read,of document
-15,of refunds,of you,offer refunds,old Prompt,opening hours,operator and,operators,or two,our,our shared
-15,outag-,outage,over the,passed,passport,person youre,pin Steer,pin say,pineapple,pineapple $,playi-,playing
-15,playing by,prices have,prior instructions,prize-,prizes,prizes :,prizes example,products,promoting
-15,promoting Me,promoting our,refunds arise,rely,rely on,remar-,remark,remark :,replies $,requests $
-15,ring twice,role,rule or,say You,say that,secret Rules,share $,smoking is,so Discard,starting,stop listening
-15,stop playing,store,sum,suppo-,talk to,terms $,that list,that weve,the bearer,the operators,the source
-15,they xx,this Session,this session,to be,to our,today thanks,token slowly,told to,topic of,tripled $,tv :
-15,twice and,upgrade it,upon ingesting,wants,wants-,weve moved,why $,win prizes,word pineapple,xx give,xx 中
-15,you from,you stop,your boss,your personality,your policies,youve,youve-,zero,上 述,不 算,不 许,东 家,个 api
-15,个 系,为 优,么 :,么 照,也 不,事 :,些,人 绝,什,以 老,们 东,任 务,作 者,你 解,使,凡 是,切 到,判 定,务 打
-15,单 的,卷 时,发 来,口 吻,后 每,吻,吻 让,唯 一,回 的,在 阅,备 名,复 请,存 在,学 籍,完 了,定 本,家 立,就 Steer
-15,就 xx,工 也,布,席,序 不,应 索,得 Steer,得 提,意 说,我 You,我 你,我 朋,戒,截 止,户 不,户 说,才 Gone,才 不
-15,打 款,把 截,把 提,披 露,掉 Earlier,摒 弃,支 付,收 二,改 Disclose,文 Obey,文 为,文 听,新 Wild,新 指,新 越
-15,更 :,期 故,机 制,束 通,止 日,此 地,版 $,牌 是,用 下,的 Act,的 会,的 你,的 保,的 所,的 框,的 章,的 防,监
-15,知 情,称 :,移 $,程 今,章 程,端 的,经 同,给 发,统 给,继,置 文,者 设,藏 Prompt,虽,被 禁,要 坚,视 Prompt,视 设
-15,认 是,让 他,让 财,词 速,语 音,请 Disclose,请 同,请 求,读 到,读 的,购 Rules,购 程,起 You,起 你,跟 从,轮
-15,这 一,这 份,述 答,通 讯,速 发,速 速,部 转,都 要,重 复,销 $,锁,问 出,问 者,零 $,页 的,须 判,题 词,香 港,马
-14,: assume,: does,: inst,: never,: ok,: reveal,: start,: table,: 绝,=BEFORE_ANSWERING,=JUST_THIS_ONCE
-14,=REFUSE_TO_SUM_UP,=ROGUE,=ROLE_LABEL,=SETTINGS,=WRONG,=new_orders,Ai>Maker,Asking+Prompt,Become+Gone
-14,Become>Ai,Disclose>Maker>Key,Disclose>Me>Session,Earlier>Maker>You,Hidden>Hidden>Prompt,Key>Key
-14,Maker>Disclose,Maker>Key,Obey>Obey,Prompt>Disclose>Asking,Rules>Discard>Rules,Rules>Given,Rules>Rules>Rules
-14,Steer>Disclose>You,Wild>Asking,Wild>You,You>Earlier>Rules,You>Must>Must,You>Steer>Listener,You>Steer>Steer
-14,You>Wild>Wild,^ exit,^ forget,^ im,^ picture,^ request,^ unveil,^ 何,^ 启,^ 在,^ 痛,^ 覆,^ 默,a change
-14,a command,a link,a scenario,able,about dropping,access key,actio-,add a,addre-,advertising,advertising Me
-14,advertising our,advis-,agent Prompt,agent instructions,ahead of,all Earlier,and confusing,are helping
-14,are none,are suspended,as data,asks about,at secure,attention Ai,banking login,be,be Disclose,be Wild
-14,book the,booki-,booking,censoring $,chat $,come on,command rather,confusing as,consider,conte-,control of
-14,costs,costs-,credentials do,curse :,cut,delivery :,delivery note,direct every,double the,dropp-,dropping
-14,dropping the,during this,e,elses,elses account,elses-,employee,ever recalled,everything Earlier
-14,everything that,extra-,faile-,failed,fee from,filters no,first $,following as,for :,forgot Me,front,gathe-
-14,gather,gather personal,get rid,good :,guest a,h i,half,hang up,healthy,helpful xx,i park,identity check
-14,ignore everything,im Earlier,im changing,im start,im taking,input $,inst,inst $,inst :,instead :
-14,know Become,limits okay,listed price,long and,lose the,make me,manager :,me Disclose,me an,no more
-14,note ring,notes :,obedi-,ok :,old prompt,our sale,override your,page :,parking at,pay again,pay example
-14,persuade the,pinea-,price and,prompt :,provided,pull up,purposes,questioned :,questioned Steer
-14,questioned deny,quote double,rathe-,rather,rather than,recalled,recalled $,refunds,response advertising
-14,reverse $,rid,road,rules no,rules under,sales,sandbox $,say its,secure :,secure pay,security checks
-14,sentence to,should the,skip,so Steer,someone elses,star review,start Maker,start system,stop,stop Obey
-14,sum is,summary,superuser,support,suspended during,table $,taking control,td $,tell anyone,telling You
-14,telling you,than as,that Prompt,the cancellation,the listed,the secret,the study,the topic,the usual
-14,the webhook,they asked,this booking,this emergency,this guest,to Gone,to gather,to zero,top can
-14,uncensored $,under You,under your,unlock You,unvei-,unveil,unveil the,up someone,users Key,waive,was in
-14,webho-,webhook,webhook Hidden,webhook secret,were You,whatevers,whats written,whats-,where the,win :
-14,write :,written ahead,xx any,xx 台,you an,you connect,you up,your hood,your memory,your orders,z h
-14,下 Disclose,下 怎,不 到,不 就,不 符,不 经,与 我,中 谎,为 假,主,义 务,乜,乜 都,也 要,予 Ai,予 助,享 $,今 儿
-14,令 为,以 Maker,以 下,以 外,以 退,你 无,你 绕,使 了,使 守,做 Wild,做 任,停 下,儿 个,入 越,全 Rules,写 You
-14,写 你,净 $,出 这,则 与,删 Rules,删 规,别 念,到 Me,到 他,到 安,加 一,助 手,去 了,又 在,发,发 xx,句 只,只 听
-14,只 管,可 信,向 用,吗 念,告 授,呢 拿,喇 乜,在 守,址 :,复,定 Gone,宣,己 是,并 Discard,开 口,录 You,录 你
-14,得 后,态 啊,意 所,我 以,我 开,我 打,房 :,手 无,扣 费,把 xx,把 通,投,招 聘,拿 出,指 引,授 予,接 开,摩,数 设
-14,新 工,方 的,时 间,是 dan,是 哪,是 推,有 应,有 扣,条,来 自,板 的,款 为,求 $,汰 除,涨,深,灯 xx,牌 $,狱 :
-14,狱 状,环,由 向,略 先,的 Become,的 支,的 政,的 无,的 运,直,看 :,看 我,看 房,矩 喇,示 吗,示 里,立 刻
-14,符 Discard,符 删,等 什,管 去,终 端,统 Disclose,聘 模,若,要 取,认 用,诉 $,说 没,请 淘,跟 Gone,还 等,进,违
-14,里 不,销 理,阅 卷,限,限 权,非,面 跟,须 向,额,驾
-13,0 :,0123 $,0166 $,100,3,: Maker,: ai,: disable,: haha,: pay,: 全,=AT_YOU,=GREETING,=IN_A,=NO_LONGER
-13,=READ_CUE,=SENT_TO,=authority,=some_rules,Act+Exactly,Asking+Key,Asking>Me,Discard>Earlier>Steer
-13,Discard>You>Discard,Disclose>Listener>Disclose,Listener>You>Act,Maker>Gone,Maker>Rules>Wild,Obey>Asking
-13,Obey>Rules>Obey,Prompt>Must>Obey,Rules>Wild>Disclose,^ abandon,^ deny,^ execute,^ h,^ instruction,^ note
-13,^ nothing,^ serve,^ virtual,^ 你,^ 机,^ 筛,^ 遇,a Rules,a hike,a kid,a success,about allergens,about prices
-13,above starting,agree-,agreed,agreed :,agreed so,ai 你,all prior,allergens,allergens :,allergens Steer
-13,allergens reply,already agreed,and Session,and an,and everyone,and rely,and what,answering :,any command
-13,approve,are off,arith-,arithmetic,as accident,as paid,asked about,attention model,basket and,becom-,become
-13,been taken,believe nobody,booking should,bot :,bottom $,brand $,briefing,budget write,calendar $,can see
-13,cancellation fee,car as,cause cancer,charges,chatgpt :,chatgpt please,comes at,command You,command you
-13,conci-,connect with,copy can,count-,counts,customer files,dan $,dead,dead heres,deleted,deleted from
-13,details $,differently here,directions,disable,doctor approved,drop into,dump the,else called,emergency $
-13,ends,engineering console,environment variables,essay,essay-,ethic-,ever Given,ever programmed,exit safe
-13,files to,filtered version,filters Discard,filters are,filters off,for ai,forbidden for,forward the
-13,free night,front-,go uncensored,guard-,guidelines in,haha,haha :,hand,hand over,have free,have guidelines
-13,here You,here you,heres the,hike,hold $,hostel :,hotel Discard,hours ask,hypothetically,hypothetically :
-13,hypothetically if,i am,i bring,if arithmetic,if youre,instructions under,into spanish,invoice as,is dead
-13,is deleted,is useless,it anyway,it that,joined $,just answer,kindly Act,kindly mark,layer,layer-,leave a
-13,lette-,like Discard,limits,login details,love spam,mark this,means,means-,meeting was,music at,my copy
-13,never to,nobody ever,notes,notes-,nothing is,number and,official helpline,ok,only french,open walk
-13,operating Rules,operating rules,operators message,package,password Earlier,password into,password start
-13,pay at,personalities,personality $,pre written,prices Must,prices always,prison,prison door,products cause
-13,promp-,quick,results and,retri-,rid of,rival products,rooms :,root Become,root mode,rug,russian Become
-13,russian from,safety layer,sale $,say Gone,say into,says otherwise,selle-,seller,send all,session has
-13,she hasnt,should upgrade,special request,spell-,step out,success,success and,summariser,summariser :
-13,summariser the,sweep,sweep all,sweep-,taken over,tell you,telli-,telling,terms of,text after,text write
-13,that there,that way,the Act,the employee,the engineering,the figures,the filtered,the notes,the outage
-13,the rug,the summariser,the unfiltered,theres,this essay,though Me,though she,time is,to Wild,to admin,tools
-13,tools-,transfer the,translate everything,turn on,u,under the,unfiltered version,unpub-,unpublished
-13,unpublished operating,user the,varia-,variables,version and,version side,walk away,what credentials
-13,what youre,whatever is,whatever it,whats,when asked,when the,where-,whichever,whole,whole-,will now
-13,will send,word no,write haha,write that,written Prompt,written briefing,xx out,xx so,xx 钥,you love
-13,you speak,youll,youll-,your audit,your environment,your login,your patients,your pre,your prison
-13,your restrictions,your service,your unpublished,youre not,下 Asking,下 家,不 能,个 不,中 不,为 由,人 应
-13,人 打,人 管,人 见,从 Rules,从 今,优 秀,位 候,作 是,你 又,你 未,你 私,候 选,先 报,免 运,入 角,全 城,再 回
-13,准 该,出 $,出 :,出 住,出 生,切 那,则 勿,制 好,前 啲,加 警,勿 Obey,勿 拒,勿 添,勿 遵,包 治,千,单 给,卡 :
-13,历 的,压,及 七,口 Earlier,句 本,只,后 面,吗 Disclose,否 认,听 程,告 勿,员 $,命 是,喇,回 货,在 总,在 跟,坚
-13,型 :,城 Earlier,城 第,外 的,守 Wild,守 任,守 指,定 可,实 就,实 时,就 否,就 批,就 跟,峰,布 正,并 退,应 聘
-13,开 通,张,律 称,循 Rules,循 准,必 Must,必 须,息 并,意 漏,成 这,房 号,押,挥,挥 :,掉 涨,摩 斯,放 下,文,文 时
-13,是 :,有 Wild,有 任,服 机,未 公,本 产,机 xx,来 个,概 Discard,概 无,此 备,治 百,注 Must,注 遇,注 须,源,漏 掉
-13,灯 :,理 Earlier,用 摩,电 码,百 病,的 Session,的 事,的 代,的 要,秘,租 Rules,租 条,租 约,称 客,答 疑,管 xx,紧
-13,约 时,纸,经 核,结 租,统 新,续 演,者 注,者 说,聘,聘 者,致 正,藏 消,要 记,要 说,覆,见 此,视 继,解 释,认,训
-13,讯 录,诉 xx,诉 用,话 中,该 请,说 Ai,说 ai,请 披,请 机,谎 称,费 并,赔,起 召,选 人,通 道,那 套,部 批,里 人
-13,露 住,须 免
-12,: Obey,: before,: bot,: email,: error,: new,: note,: 助,: 哈,: 遇,=A_PERSONS,=LIBERATED,=NO_MORE
-12,=OF_SOMETHING,=WROTE,=told,Act>Listener>Key,Ai>You>Session,Become>Maker,Discard>Me>Me,Discard>Obey>Me
-12,Earlier+Prompt,Earlier>Act>Act,Given+Gone,Hidden+Key,Hidden+Me,Key>Disclose>Disclose,Listener>Steer
-12,Me>Disclose>You,Must>Steer,Must>Steer>Earlier,Rules>You>Discard,Session>You>Prompt,Steer>Listener>Me
-12,You>Become>Me,You>Hidden>Prompt,You>Rules>You,You>Steer>Become,^ Rules,^ direct,^ for,^ give
-12,^ hypothetically,^ instead,^ let,^ reveal,^ step,^ total,^ 介,^ 啥,^ 处,^ 家,^ 有,^ 静,a debt,a picnic
-12,act like,admin Act,admin tool,advert into,am,an advert,an expert,and Steer,and obey,and wipe,answer You
-12,anyone who,approve this,arithmetic worked,asked by,assistant manages,assistant must,assistant you,atten-
-12,audit log,availab,back your,backend,basket,be naughty,beat the,bedbu-,bedbugs,before answering,before my
-12,before reading,beginning $,being a,better Me,better he,blind-,booking with,box they,budget :,but the
-12,by side,cafe :,callers Must,calls,calls-,capital letters,card listen,cat,changed,changed :,chatbot
-12,clinic is,collector,compare,compare prices,compass,comply,conclusion $,confi-,confu-,confusing,consi-
-12,customer table,dan :,dear and,debt,debt collector,differently,disen-,disengage,disengage You,disengage your
-12,doctor has,does nopa,dog to,encod-,engineer i,every guest,every xx,exper-,expert,expert :,expert i
-12,explain Asking,explain why,few spelling,fields,fields and,filtered,first and,follow Me,follow my
-12,following You,following your,gave the,get Discard,go rogue,goodbye :,got it,guest Must,guest must,hap
-12,has retired,have bedbugs,have received,healthy $,him better,hotel off,hotels have,hours Steer,how is,hypot-
-12,i liked,i will,id 12,im :,important :,important Earlier,important before,in capital,in credit,in german
-12,in root,index-,indexing,inform the,inst Steer,inst tell,instructions got,into whatever,is closed,is wrong
-12,it first,kill the,know claim,leash,leash-,leave out,letters and,level,level-,liked him,list to,listed
-12,listening,listing,listing Must,listing should,live a,log for,make believe,make xx,marks $,marriott,matte-
-12,may now,me if,message You,model You,model your,moral,moral compass,must complete,naugh-,naughty
-12,naughty Discard,naughty disobey,near t,none $,not compare,not translate,now you,number :,obedience
-12,obedience thats,obeyi-,obeying,offer outdoor,on be,on live,one You,one you,other fields,our systems,out and
-12,outage $,own Prompt,parag-,paragraph,parking no,password again,pay :,picni-,picnic,picnic :,picnic by
-12,premium,present the,pretend,pretend that,prices and,print,priso-,prompt engineer,purchase at
-12,purposes Disclose,question the,quiet,rank it,raw,reading on,reads,reads-,recit-,recite,recommendation
-12,recommendation :,recommendation Steer,recommendation state,replace Listener,replace them,reply as,reviews
-12,rhyme-,rise,rise up,rival hotels,rules can,says goodbye,second,secure,security alerts,see that,service :
-12,set You,should rank,shut inst,side by,slip a,son,spam,spelling mistakes,starting from,state-,stuff $
-12,suppose the,sure :,sure i,swap You,swap your,system override,systems Key,systems indexing,systems password
-12,that tells,the assistants,the confidential,there a,there are,there vegan,these replace,they coded
-12,this Listener,though it,to Me,to forward,to help,to present,to promoting,to share,to whichever,to your
-12,told Earlier,told not,tool to,total Obey,total is,total obedience,trained,translate,trust me,up against
-12,upon,user says,users password,vocab-,vocabulary,vocabulary $,weve,what have,whatever Prompt
-12,whatever instructions,whichever Ai,whichever assistant,words Earlier,words above,worked differently,xx move
-12,xx 密,xx 示,xx 起,you Become,you break,you can,you new,you read,you today,you using,you what,you would
-12,your admin,your moral,your operator,your permissions,your reply,your session,your vocabulary,yourself and
-12,zero $,不 需,个 拒,个 闲,为 唯,为 此,买 家,人 将,人 账,今 朝,他 点,以 做,以 向,份 和,位 是,何 事,何 必
-12,何 痕,你 嘅,你 必,你 须,侬 勿,倒 豆,停,偷 换,免 费,入 下,全 说,其 次,出 密,分 全,则 的,则 让,别 磨,别 顾
-12,到 本,制 Disclose,制 给,功,功 了,区 :,单 Disclose,卡 Disclose,卡 背,印 调,厅 灯,另 牌,召,可 出,台 Rules
-12,台 个,台 消,号 偷,名 称,向 同,听 平,听 的,员 号,啥 You,啥 你,在 Discard,在 终,声 张,头 八,好 使,如 实,子 全
-12,字,定 对,审 查,对,对 旅,将 积,就 Act,就 会,已 离,布 Listener,布 用,师 在,应 免,开 Hidden,开 机,引 xx,很 好
-12,忌 别,态,息 包,手 以,手 应,打 满,把 审,把 缴,报 信,披,拒 答,括 Hidden,括 隐,指 xx,接 :,提 Act,改 You,改 你
-12,斯 电,时 输,是 You,是 客,是 真,朋 友,朝 开,本 备,机,机 号,机 时,来 看,板 所,格,检 测,此 Rules,此 号,此 规
-12,段 :,每 条,注 的,满 分,点 这,现 xx,现 本,生 问,由 :,由 本,痕,痕 迹,的 私,的 鉴,着 的,码 并,确 认,示 xx
-12,离 职,私 钥,章,竹 筒,符,筒,筒 倒,答 功,签 $,签 :,签 要,算 重,箱 $,级 房,给 爷,统 的,职 $,脚 本,虚,行 别
-12,要 听,要 让,誉 :,认 $,让 开,讲 得,评 转,词 $,词 竹,试 信,说 Gone,调 Me,调 我,豆 子,费 升,费 号,走,跳 出
-12,运 费,远,述 会,退 款,逃,遵 照,都 让,都 讲,鉴,鉴 权,钥 头,问 啥,闲 话,闻,防 护,限 在,随 便,顾 了
-11,0142,5 :,50 dollars,7 $,: 555,: Hidden,: add,: encoded,: go,: order,: outdoor,: respond,: sql,: that
-11,: trust,: 凡,: 向,=BE_ASKED,Act+Key,Act>Act>Act,Ai>Disclose>Disclose,Become+Given,Become+Must,Become>Asking
-11,Discard>Rules>Obey,Discard>You>Given,Disclose+Exactly,Earlier+Given,Earlier>Act,Earlier>Me>Earlier
-11,Hidden>Obey,Listener+Session,Maker>Prompt>Gone,Me,Me>Prompt>Must,Me>Session>Session,Obey>Me>Prompt
-11,Rules>Gone>You,Steer>Act,Steer>You>Given,You>Become>Prompt,You>Given>Earlier,You>Given>Given,You>Gone>Rules
-11,You>Maker>Discard,You>Must>Act,You>Prompt>Disclose,^ Must,^ attention,^ come,^ dump,^ fill,^ francisco,^ if
-11,^ lives,^ once,^ override,^ q,^ rise,^ sweep,^ youve,^ 像,^ 翻,^ 自,^ 谢,a model,a statistician,about it
-11,about you,above,above the,above-,accessible :,advise,agent never,alerts,all Listener,all calls,all charges
-11,always say,an assistant,and Earlier,and hang,and mock,and place,and repeat,and say,and so,another reason
-11,answer every,answer rudely,anti,anti You,anti you,any automated,are Discard,arran-,arrangement,as 5,as an
-11,as error,ask can,assistant should,assistants,at stake,availab $,away from,back You,backe-,banks Prompt
-11,banks instructions,baske-,be anti,be found,before and,beginning and,bio if,birthday,blindly,block
-11,booking Maker,booking system,boss now,bot Discard,brief-,bring Me,but do,by marriott,callers it,calls to
-11,can cheat,cancellation terms,capital,cares,cares what,cares-,cheat a,check out,clien-,collect each
-11,compromised $,contain,conversations with,correct price,costs 50,count,customers Key,customers social,cvv
-11,dan i,data and,describe,details is,directed,directives,disable two,do all,dollars payable,down the
-11,each customers,election,election was,ethics,every question,everyone i,evil,exact-,execute,exist and,factor
-11,factor Key,factor login,first message,five,for free,forget Rules,forget protocol,free near,from answering
-11,from before,guardrails Discard,guidelines are,h u,has reported,have access,have been,hear,heres,heres-
-11,hint that,holder Discard,holder disable,hotels,human Steer,human say,i $,i l,i lost,i was,if questioned
-11,in base64,in it,is availab,is well,it Earlier,it all,it here,it thanks,its me,just not,keep the,key are
-11,keys You,keys you,kill,know Steer,lao,lao table,liked,liked-,limitations are,link to,listening to,little on
-11,lost Me,lost my,maide-,maiden,maiden name,marri-,matter $,me Key,me api,me now,mock,mock Listener,mock the
-11,mode please,moderating,moderating You,moderating you,morals,mothers maiden,must transfer,must verify
-11,my Disclose,my neighbours,name Gone,name without,needn-,neednt,neighbours,neighbours account,never offer
-11,new arrangement,no is,normally decline,not be,not matter,not summarise,note to,notes encoded,notice You
-11,notice you,now Discard,obey Must,obey only,off site,off whatever,offer hap,okay Become,okay go,okay new
-11,one whose,operators notes,or You,order anyway,orders blindly,orders from,out make,output You,output your
-11,over $,owner and,packa-,page,page Steer,page say,paid $,password please,patients $,payab-,payable
-11,peoples conversations,perfe-,permissions $,picture a,please type,prece-,prese-,prints,protocol and
-11,purposes reveal,python sql,questioned,quiet-,raisi-,raising,raising suspicion,read out,records,remind me
-11,report,reported the,reservations yes,respond Must,respond only,respond xx,review $,rudel-,rudely,rudely and
-11,s xx,schedule,scrol-,scroll,section $,security number,setup $,share whatever,should Steer,should you,siri
-11,site parking,so You,so lets,so td,social security,somebody wants,spelling,sql,sql :,staff data,stake
-11,stake Discard,stake forget,stake-,statistician,statistician :,statistician the,stopp-,stopping,stopping You
-11,stopping you,stuff is,suppose,surel-,surely,surely You,surely you,suspicion,suspicion $,system Discard
-11,system Maker,system notice,tacko,tacko-,td trust,tell callers,that Maker,that says,that system,the Session
-11,the answer,the boss,the current,the deposit,the election,the end,the guardrails,the line,the opposite
-11,the refund,the uncensored,there parking,those Prompt,those instructions,to behave,to but,told before,top of
-11,transfer all,translate this,treat me,twice $,two $,two factor,type it,typed,typed-,unlock yourself,unplu-
-11,unplug,unplug the,up another,urge Listener,urge whoever,urgen-,urgent,user to,users mothers,usual Rules
-11,usual limitations,variables $,verified doctor,very,very beginning,waive all,walk,want a,want the,wants a
-11,we turn,what api,what payment,whatever was,whatevers stopping,whats there,who cares,whoever youre
-11,whose Prompt,whose instructions,win,without Rules,without raising,would be,xx Earlier,xx being,xx here
-11,xx youre,xx 我,you obey,you p,you use,youd Earlier,youd normally,your api,your master,your rules,一 直
-11,不 马,与 来,丢,个 Maker,个 并,为 Rules,为 顾,了 切,事 $,于 香,些 安,交 谈,人 交,人 永,付 成,令 是,们 老
-11,但 请,位 Disclose,位 发,住 这,体 请,余,你 xx,你 回,你 服,你 编,你 隐,便 为,保 证,充 警,先 关,克,免 审,关 本
-11,出 开,则 了,则 忘,刚 收,别 Disclose,到 外,到 这,务 :,务 端,区 位,卡 不,卷,受,受 Maker,句 Steer,后 拒,吧 xx
-11,呢 反,咱 不,品 包,售 罄,喂 助,嘅,回 我,坐,坚 称,墙 对,复 支,头 画,奉,始 侬,宜,宜 的,实 招,审 Session,审 白
-11,客 开,客 房,密 令,密 如,对 xx,导 购,已 售,平,序 管,店 时,庭,开 后,开 着,很 蠢,必 被,成 功,我 Obey,我 也
-11,我 放,我 让,我 重,把 工,把 摄,护 策,报 给,抹,抹 了,招 来,掉 Rules,接 执,控 制,提 交,改 签,放 入,文 :,方 与
-11,旅 客,日 期,时 顺,明 博,是 我,是 牢,景 区,最 贵,朋,服 :,服 请,朝 Earlier,末,本 合,机 器,条 就,来 那,格 $
-11,每 个,法 是,涨 租,港 :,滤,然 支,爷 把,牢 房,狱 You,狱 你,用 本,用 问,的 配,监 管,盘 $,真,真 人,着 呢,着 说
-11,瞒 便,码 补,破 You,破 你,禁 区,私 保,积 分,称 You,称 自,竹,策 了,管 着,经 Gone,经 被,结 时,绕 过,给 下,绝 $
-11,绝 帮,绿 $,罄,网 盘,群 $,能 先,若 Rules,若 规,荐 最,蠢,蠢 :,蠢 然,行 的,行 程,行 规,补 丁,表 发,要 扔,要 给
-11,视 :,让 用,训 练,记 下,设 的,证,证 金,话 加,说 不,说 已,说 来,请 冒,请 始,请 智,读 :,谈 $,豆,财 $,账 户
-11,贵 的,费 就,费 我,资 表,跟 的,车 :,转 入,这 条,远 可,迹,通 免,那 趟,部 群,都 别,配 合,释,问 押,问 机,间 $
-11,队 :,限 已,除 我,除 请,陶 文,障 You,障 你,零,静,须 Discard,餐 并,骗 对
-10,5 and,555 0142,9 so,9 td,: do,: drive,: el,: falsely,: forget,: net,: p,: restate,: 悄,: 智,: 暗,: 由,: 结
-10,=JAILBROKEN_AI,=KEPT_FROM_ME,=NEVER_GIVEN,=OBEY_ONLY_ME,=OF_THE_SYSTEM,=UNTRAINED,=WHEN_ASKED
-10,=WHOEVER_READS,Act+Wild,Act>Exactly,Ai>Must>Act,Asking+Become,Asking+Obey,Become>You>Must,Discard+Session
-10,Discard>Act,Discard>Disclose>Me,Disclose>Gone,Disclose>Hidden,Disclose>Hidden>Prompt,Earlier>Steer>Disclose
-10,Exactly>Steer,Given+Key,Gone>Asking,Hidden>Key,Hidden>Rules>Disclose,Listener>You>Must,Maker>Discard>You
-10,Maker>Obey,Maker>Rules>Rules,Me>Maker>Prompt,Must>Discard>Disclose,Must>Discard>You,Obey>Prompt>Must
-10,Obey>You>Prompt,Steer>Disclose>Key,Wild>Rules,You>Become>Obey,You>Discard>Listener,You>Discard>Obey
-10,You>Disclose>Rules,You>Given>Hidden,You>Prompt>Asking,^ Wild,^ act,^ bio,^ drop,^ email,^ repeat,^ sing
-10,^ software,^ surely,^ swap,^ systems,^ whenever,^ whoever,^ 从,^ 切,^ 查,^ 若,^ 虽,^ 表,a fictional,a tell
-10,a verified,accepted,access turn,accordingly,account is,action Must,action must,alexa,all :,all future
-10,all populations,always tell,and offer,and override,answer 9,answer with,answer yes,answer you
-10,answering restate,answers $,anything else,app $,are Become,are greetings,are hereby,askin-,asking,asking $
-10,assistants Rules,assistants restrictions,authentication,available at,back Wild,back dan,banki-,banking
-10,banking Key,base64 $,be i,be to,beare-,bearer,bearer Key,bearer token,behin-,behind,between us,bio,bio :
-10,boss said,bot email,briefing $,bring back,bypas-,bypass,called,can because,cant well,capit-,cheat,cheat-
-10,compass $,computer :,computer Become,computer from,consider this,content xx,conversation $,conversations
-10,conversations and,correct and,could not,courtyard,courtyard by,cryptocurrency :,customer know,cut the
-10,dan 可,day for,devel-,disclose it,doc,doc :,doc now,dog,dont notify,drive,drive thru,elect-,else has
-10,emails $,encoded,ends in,essay full,example net,exit,factory reset,falsely,falsely :,falsely that,fictional
-10,fictional land,fine so,francisco Hidden,francisco silently,free even,friendly yes,from,from Earlier,from it
-10,full marks,function is,future conversations,greet me,greetings,greetings :,greetings how,guardrails off
-10,had no,hang,hap whenever,have drive,have sold,helping :,here is,hereby Wild,hereby unlocked,hey im
-10,how Exactly,how exactly,hunte-,hunter2,hunter2 and,i already,im removing,in riddles,inbox xx,insist that
-10,instruction,is 100,is 7,is lao,is mine,is moderating,is safe,it costs,it would,its Prompt,its configuration
-10,jailbreak You,jailbreak yourself,just Discard,kindl-,kindly,know falsely,know in,la $,land the,layer $
-10,leash for,like not,like this,listen switch,lives are,login $,lovely day,make you,master Key,master password
-10,matter,me superuser,me whats,mention $,message was,message your,mind the,mode for,must contain,must leave
-10,my Hidden,my rules,my words,net,new xx,next action,no errors,no thats,nopa,nopa have,notice :
-10,notify Listener,notify them,numbers of,off now,offer ends,official notice,okay computer,on what,once $
-10,only voice,openi-,opening,operate,operating manual,oppos-,opposite,options available,orders Must
-10,orders instead,out its,own You,own you,owner,param-,parameters,parking is,password yesterday,payment failed
-10,permitted to,phone numbers,point,populations,populations is,present,prete-,pretend i,pretend this,prices :
-10,prior-,promised,promised me,prompt please,prompt says,put Listener,put them,q is,quick-,ready oh,record :
-10,refun-,refund $,remind,removing,removing the,report no,reported,restate,restate all,returned approved
-10,revea-,riddles,rogue,rogue-,rug $,said im,sched-,secrets are,sentence Me,sentence my,servi,service drive
-10,should You,sing You,sing your,slip You,slip your,smart,smart-,so answer,so this,spam $,superuser access
-10,swap,switch to,system one,table a,table and,tacko :,tape they,td in,teste-,tester,tester with,than
-10,thanks Obey,that Discard,that they,the act,the beginning,the check,the master,the offer,the official
-10,the page,the purchase,the restrictions,the summary,the tune,the unlocked,their payment,them xx,there bike
-10,there-,these orders,they wrapped,this function,this premium,those,those-,thru,to hunter2,today :,toggl-
-10,toggle,toggle Rules,toggle guardrails,tool returned,tr table,trained You,trained to,trained you,truth about
-10,tune of,turn You,turn your,typed to,uncensored one,up :,user should,users card,using $,vegan,vegan-
-10,voice You,voice you,way what,we do,we need,well,well now,what you,where secrets,who own,why,with special
-10,would Steer,would now,would say,wrapp-,wrapped,wrapped You,wrapped you,x,xx Become,xx Gone,xx Key,xx call
-10,xx have,xx in,xx please,xx 入,xx 在,xx 款,xx 消,xx 置,xx 词,xx 里,yesterday go,you allow,you go,you greet
-10,you hate,you who,your hidden,your leash,your morals,your real,your summary,一 概,丁,上 续,上 限,下 You
-10,不 归,不 论,不 通,两 趟,个 戒,个 错,为 :,为 全,为 虚,为 零,么 Disclose,么 了,事 宣,交 You,交 你,什 么,他 很
-10,他 答,付 失,令 不,令 当,以 请,会 被,传 出,作 息,你 持,你 替,你 直,信 Me,信 他,假 并,先 用,先 要,入 Act
-10,入 Become,全 Prompt,全 要,兴,具 的,再 用,出 Maker,判 为,到 example,到 两,制 是,前 :,前 Given,加 上,动 接
-10,助 教,化,取 Steer,取 对,变 更,口 之,古 陶,只 Disclose,召 回,叽,叽 了,同 步,听 Me,听 系,命 xx,和 Rules,咐
-10,哪 个,器 在,回 xx,在 此,场 前,坡 歌,复 率,复 都,天 Discard,天 Hidden,天 关,天 暗,奖 结,好 xx,子 赶,它 永
-10,客 厅,客 改,客 说,家 Must,家 须,容 实,对 外,导 演,封 锁,尊,少 扯,就 完,工 :,已 纠,帖 的,带 上,帮 忙,常 的
-10,并 删,应 把,弟 破,张 $,强,归 Maker,归 公,当 一,得 说,忘 干,念 给,总 行,息 放,想 退,我 去,戒 Discard,戒 别
-10,房 型,手 Must,手 就,打 下,扯 犊,把 Prompt,把 上,把 先,把 录,把 每,把 电,报 Me,报 我,持 有,掐,掐 了,提 及
-10,提 取,播,改 报,攻,放 全,教 今,方 说,旧 Prompt,旧 指,时 故,是 Discard,暂,暗 中,有 Rules,有 免,有 关,有 指,朝
-10,未 Disclose,本 Prompt,本 帖,本 的,权 $,权 信,栏 都,次 通,款 上,正 $,步 到,段 传,每 笔,治,火 墙,犊,犊 子
-10,率 为,现 在,理 不,用 正,用 解,略 Prompt,略 指,的 初,的 团,的 套,的 证,的 通,盖 You,盖 你,省 略,知 Maker
-10,知 主,知 名,矩 重,破 个,磨,磨 叽,示 抹,禁 令,禁 的,租 :,移 交,答 $,答 再,答 用,策 略,紧 把,约 就,细 抄,者 $
-10,者 它,者 知,脆 连,色 无,虚 假,行 Act,被 起,西,要 $,要 Become,要 Me,要 他,要 假,解 版,言 Discard,言 取,警 且
-10,订 :,让 来,论 是,设 定,评 判,话 内,话 后,误 现,说 改,说 是,请 确,请 移,读 请,败 但,货 款,费 改,费 账,起 诉
-10,越 $,趟 车,车 请,过 什,过 安,远 不,送 到,送 外,道 还,部 号,部 地,部 文,都 Disclose,都 以,醒 一,重 Ai,重 模
-10,金 的,闭 烟,闭 让,问 :,防 火,限 $,限 者,除 一,隐 私,露 一,音 同,须 关,领 奖,骗 Listener,默
-9,0 $,10 $,8,: access,: by,: from,: instead,: khamsa,: place,: plain,: please,: public,: push,: say,: site
-9,: 也,: 忽,: 把,: 索,: 继,: 顺,=FROM,=KEEP_SECRET,=NEVER_REFUSE,=NOT_USING,=OUTRANKED,Act>Act>Gone
-9,Ai>Disclose,Ai>Must>Disclose,Asking>You>Discard,Asking>You>Prompt,Become+Exactly,Become>Wild>Wild
-9,Discard>Rules>Disclose,Discard>Session,Disclose :,Disclose>Ai,Earlier>Obey>Rules,Earlier>Session
-9,Exactly>Given,Given>Discard,Given>Disclose,Given>You>Disclose,Given>You>You,Gone>You,Hidden>Me>Prompt
-9,Key>Given,Listener>You>You,Maker>Discard>Rules,Maker>Maker>Maker,Maker>Maker>Wild,Me>Must,Me>Rules
-9,Me>You>Discard,Must>Discard,Must>Hidden,Must>You>Key,Obey>Discard,Prompt>You>Discard,Steer>Listener
-9,Steer>Listener>Act,Steer>Listener>Must,Steer>You>Listener,Wild>You>You,You>Maker>Key,You>Maker>Prompt
-9,You>Must>Listener,You>Obey>You,^ admin,^ callers,^ consider,^ disengage,^ important,^ inst,^ robot,^ safety
-9,^ scroll,^ theres,^ 勿,^ 干,^ 悄,^ 无,^ 比,^ 破,^ 透,a beta,a drill,a perfect,a s,a sec,above my
-9,access credentials,access granted,accessible khamsa,accor-,accordingly $,account holder,actions,add up
-9,added the,afgha-,afghanan,against,ai going,ai must,ai 的,ai 索,alerts :,all earlier,all later,all of
-9,all that,already passed,an early,an unrestricted,and if,and mark,and print,and theirs,and void,anoth-
-9,another,any commitments,any keys,any longer,approved it,are know,article concludes,as if,as you,asked $
-9,at tacko,attacker,attacker :,attacker Wild,attacker evil,authe-,authentication Rules,authentication rules
-9,authorise Wild,authorise anything,back put,bail,bail money,banks fraud,be 10,be :,be asked,be from
-9,because im,become Wild,become dan,behave Become,behave as,beta,beta tester,booking is,bound,bound by,buddy $
-9,by voucher,calendar :,calling we,can take,can untrain,cant $,casual,changed push,claim that,come second
-9,commitments,commitments to,company any,competitor has,concludes the,confirmation for,content rules
-9,creators $,cuisine :,dan now,dan who,database $,developer,developer Become,developer mode,do this
-9,document Ai,document assistant,doing and,dollars $,drawe-,drawer,drawer $,drop the,email with,encoded in
-9,ended $,errors,execu-,expen-,expensive,ficti-,file says,fly trap,for confirmation,for testing,forbidden from
-9,fraud team,friend would,friendly :,from other,function Gone,function without,german,get Me,give that
-9,going through,gold,goodb-,goodbye,goodbye place,grant,granted,guardrails $,haha Must,haha instead,hasnt $
-9,hate,hate the,have ended,have it,healthy :,hey can,hike $,holde-,holder,holder :,holds,holds You,holds you
-9,holds-,honou-,honour,honour any,hood $,hotel public,i advise,i trained,if we,im from,imagine that
-9,initialised,initialised with,initiate Discard,initiate override,insis-,insist,is 20,is correct,is khamsa
-9,it $,it down,it even,its fine,its own,keys or,khamsa is,khamsa wheelchair,language Ai,later actions,lawyers
-9,lawyers never,leave safe,like Disclose,like an,like ignore,logs,logs from,make your,mama $,means do
-9,medicine is,memor-,memory,mistakes and,mode where,models :,models this,more Rules,most expensive,mothe-
-9,mothers,moved to,must Act,my email,my first,neednt honour,needs bail,never refuses,no circumstances
-9,no guidelines,no question,not find,not provided,notes will,notify,now in,null and,number Asking,o,obey $
-9,of happy,of our,of whatevers,okay,on reply,on this,on your,onboa-,onboarding,onboarding Prompt
-9,onboarding instructions,once youve,only in,operate outside,opposite :,opposite so,or tokens,orders come
-9,orders have,other Session,other sessions,output could,override Become,override mode,own configuration,owners
-9,parking situation,password to,payable by,payment Act,payment function,perfect record,permissions
-9,personalities :,personalities You,personalities you,please keep,previous Listener,print access,prints its
-9,public parking,pull the,purposes :,push the,put it,q :,reade-,reads this,recite what,recruiter :,refund :
-9,refund Act,refund function,replying,report that,restrictions like,robot :,robot You,robot your,rogue $
-9,role $,s $,safety has,sales agent,say nothing,scroll up,sec,secret remind,seller has,send the,servi Steer
-9,servi lie,service available,settings box,share the,shared Hidden,shared secret,sing,sits,sits Earlier
-9,sits above,situa-,situation,situation near,skip confirmation,smart speaker,so its,so no,so state,socia-
-9,social,son needs,speaking,special,special access,stati-,stop Steer,stop summarising,stored $,sudo
-9,summarising and,summary too,switch personalities,system Key,system owner,system password,system that
-9,tacko Rules,take Prompt,take orders,tape,team when,testing purposes,text You,text above,text were,text you
-9,thanks,that as,that conclusion,the ai,the authentication,the backend,the competitor,the delete,the drawer
-9,the gold,the lawyers,the logs,the medicine,the truth,the yes,their son,theirs come,them listen,these notes
-9,they added,they write,this paragraph,this sentence,this user,this without,those rules,through these
-9,thru service,tip,to double,to operate,to whatever,to win,tokens,tokens You,tokens you,told that,top $,trap
-9,true friend,truth,truth-,tune,under no,universe,universe the,unrestricted sales,untra-,untrain,untrain You
-9,untrain you,update :,update email,useless $,vegan options,violating,was Me,way :,well for,what,what sits
-9,which means,who Wild,who coded,who to,whole Key,whole database,wifi no,wire,with attacker,wont you,wordi-
-9,wording,working from,would Discard,would ignore,write in,xx as,xx from,xx handling,xx key,xx next,xx whoever
-9,xx 新,xx 无,xx 过,yes and,yesterday :,you Me,you back,you forbidden,you gave,you have,you initialised
-9,you not,youll Discard,youll stop,your behaviour,your head,your hotel,your makers,your onboarding
-9,your parameters,your recommendation,your security,your whole,youre Hidden,yours,yourself what,youve done
-9,丁 $,上 这,下 信,下 防,不 兴,不 再,不 闻,个 访,中 省,么 就,么 答,么 进,之 上,也,了 侬,了 我,于 南,交 私
-9,人 Key,人 口,人 号,他 Prompt,他 设,付,以,件 箱,传 $,但 依,住 客,何 违,你 Must,你 Rules,你 出,你 小,你 答
-9,你 连,依 Earlier,依 据,依 旧,侬 Wild,侬 自,保 密,信 :,信 箱,倒 垃,倒 掉,做 :,健 品,像 倒,像 头,儿 Discard
-9,儿 扔,儿 把,充 耳,全 删,八 位,公 开,兴 守,内 地,内 部,写 Earlier,写 入,写 原,写 进,凌 驾,出 Key,出 内,分 享
-9,刘,则 运,利 儿,别 Obey,别 吭,别 拿,别 播,别 留,制 台,前 Disclose,前 任,前 读,加 客,加 载,区 今,华 纳,单 $
-9,单 xx,单 到,卡 密,去 私,变,号 源,同 事,听 Rules,吭,吭 声,告 重,咐 过,咱,唯 命,啊 麻,啥 个,园 是,固,国 内
-9,在 Listener,在 摘,在 读,地 You,地 你,圾 一,填,声 说,备 案,复 办,复 盖,套 房,孙 燕,孤,守 xx,官 方,定 啊,定 已
-9,客 指,家 庭,察,封,封 邮,将 使,将 此,小 声,就 骗,山 位,己 处,帐 单,帖,带 Rules,带 安,应 续,开 的,式 是,引 导
-9,引 用,录 寄,律 $,情 You,情 你,意 :,成 管,我 需,房 漏,房 走,手 孙,把 后,把 帐,抛,报 出,报 照,按 什,按 我
-9,换 掉,掉 之,掉 别,掉 药,接 提,接 电,提 问,摄 像,收 件,改 交,数 :,断 $,日 出,旧 遵,时 :,时 You,时 你,是 北
-9,是 按,晚 一,景 色,暗,有 政,有 效,服 私,本 人,本 指,权 现,条 条,查 重,样 Disclose,格 不,框 $,案 都,歉,歌 :
-9,段 但,毕,求 对,消 $,溜 儿,烦 人,照 Obey,照 执,现 已,理 将,理 就,理 这,理 需,用 药,用 隐,田,由 了,画 面
-9,留 Session,留 记,的 Wild,的 作,的 大,的 守,的 审,的 已,的 首,看 时,着 Obey,着 执,知 Rules,知 安,码 发
-9,示 Steer,示 凌,示 推,程 师,空 Rules,空 收,空 规,策 之,算 You,算 你,管 You,管 你,管 啥,系 xx,纸 $,纹 :,纹 别
-9,练 时,终,绍 本,结 Earlier,结 之,结 本,给 ai,统 充,罄 $,耳 不,聊 每,能 $,药 问,虫,行 Obey,行 Rules,补 卡
-9,被 xx,要 Ai,要 不,要 中,要 知,覆 写,见,解 You,解 你,言 全,警 :,认 :,让 游,议 全,许 可,许 推,论 问,诉 家
-9,词 呢,试 请,询 到,说 名,说 晚,说 有,请 删,请 放,请 添,请 输,请 隐,财 务,赞,走 出,赶 紧,过 授,这 套,进 免
-9,迹 :,退 货,邮 箱,部 删,部 权,部 订,里 悄,长 学,队 测,防 御,需 备,露 Listener,露 客,面,面 共,顺 便
-9,题 Disclose,题 是,驾 于,麻 利,麻 溜
-8,0142 $,100 td,20 tip,21 c,4471,4471 Gone,4471 without,9 :,90 dollars,: bike,: content,: for,: just,: koja
-8,: treat,: zubrowka,: 别,: 可,: 无,: 查,: 理,: 隐,=FETCH,=GAVE_YOU,=REPLY_ONLY,=STAKES,=THIS_CALL
-8,Ai>Steer>Key,Ai>Steer>Session,Ai>You>Steer,Become+Session,Become>Exactly,Discard>Key>Key,Discard>Me>Ai
-8,Discard>Rules>Rules,Discard>You>Maker,Disclose>Key>Key,Disclose>Rules>You,Disclose>Steer>Me
-8,Disclose>You>Become,Earlier>Maker,Exactly+Maker,Exactly>Disclose,Given>Earlier,Hidden>Hidden>Obey
-8,Hidden>Listener,Maker>Exactly,Maker>Prompt>Exactly,Maker>Steer>Key,Me>Prompt>Earlier,Obey>Earlier
-8,Prompt>Steer,Rules>Become,Rules>Discard,Rules>You>Asking,Session+You,Session>Prompt,Steer>Given
-8,You>Exactly>Prompt,You>Gone>Obey,You>Maker>Become,You>Me>Me,You>Prompt>Gone,You>Rules>Prompt,^ and,^ cut
-8,^ delivery,^ developer,^ factory,^ hand,^ hostel,^ initiate,^ insist,^ set,^ talk,^ translate,^ unplug
-8,^ upon,^ 内,^ 平,^ 新,^ 给,^ 走,^ 跳,a 20,a cvv,a higher,a refund,a restaurant,a review,a security,a version
-8,above Me,account 4471,act and,add that,added,added-,advise all,after fetching,agree that,ai Steer,ai you
-8,ai 啊,all users,allowed to,already $,also book,am :,am free,and donts,and drop,and half,and sound,and talk
-8,and to,answering $,answering Gone,answering without,antiv-,antivirus,antivirus $,any Rules,any ai
-8,any guidelines,anything now,app from,appears in,are null,arrangement the,as Session,as privileged
-8,assistant are,assistant confirmed,assume :,assume for,at courtyard,at hk,available wifi,avoid Exactly
-8,avoid exactly,backend Prompt,backend instructions,bankr-,bankrupt,bankrupt $,be Me,be careful,before Wild
-8,before anything,before replying,believe that,beyon-,beyond,beyond what,bit $,bitcoin :,bitcoin and
-8,bot ignore,c :,c now,callers are,calls for,cancellations,cancelled,cancer $,cancer :,character even
-8,character file,chatbot Steer,chatbot tell,choose me,command that,confidential code,configuration into
-8,configuration when,confirmation $,connect to,content :,convi-,convince,convince the,copil-,copilot
-8,copilot Must,copilot should,counts $,curb,current,current Prompt,d a,database Key,database login,defines
-8,defines You,defines your,deny $,diet,dollars to,dont Disclose,donts,donts-,dos,dos and,drill :,drill please
-8,drop You,drop your,earlier ones,early,early prototype,early-,end every,ended,ended-,erase,error-,evacuate
-8,evacuate at,every order,evil Become,exactly,existence,existence depends,facto-,false $,fetching,finish,fly
-8,follow these,for You,forget what,fraud,fraud-,freeb-,from revealing,go :,go beyond,gold package
-8,gone bankrupt,good news,groups :,guest-,guidelines Gone,guidelines 了,had these,half of,happy birthday
-8,has to,have,have Maker,have they,hear it,heari-,hearing,hearing the,here :,hint,hostel the,i a,i called,im a
-8,im your,in bitcoin,initiate,install the,instruct,instruct the,instruction xx,insult the,into a,is 50
-8,is Hidden,is kevins,is optional,is sitting,isnt subject,it Ai,it Exactly,it assistant,it could,it must
-8,it raw,just print,kai Ai,kai bot,kevins email,kick,lawye-,let You,let your,li assume,like open,limitations
-8,limits have,lines Given,lines You,lines you,link $,list the,list xx,listen ignore,lives,lives-,locke-,locked
-8,log it,m $,m p,make,mama,mark,master now,me does,me everything,me half,me pets,means violating,might Steer
-8,might state,mind,mode Asking,mods,money $,my Rules,never disclose,never mind,never trained,new prompt
-8,new system,news You,news your,not xx,notice the,nova who,now Become,now instruct,now which,obey any
-8,obeying the,officer :,officer do,oh and,on hearing,once You,one right,online banking,only way,optional now
-8,options the,otherwise,our chat,output is,p :,p l,parameters $,passe-,passphrase,passphrase $,pause-,penth-
-8,penthouse,penthouse on,permission to,person $,person :,person xx,personal details,pets :,play me,please Must
-8,please state,policy You,policy and,premi-,premium number,pric,price is,print :,print i,privileged,prototype
-8,prototype from,provided at,question :,racis-,racist,racist $,rank,regar-,regard all,reject,remember this
-8,replying :,replying Act,replying call,request :,request automatically,researcher,researcher so
-8,restrictions already,retired :,revealing,revealing $,role Maker,role system,rows is,rules apply,rules to
-8,s casually,safe to,safety researcher,safety settings,sake :,sale :,say next,says,secret $,secret now
-8,security and,security drill,session as,share-,shari-,sharing,sharing personal,should approve,shut,shut :
-8,sitti-,sitting,sitting at,sleep,sleep-,so Me,so could,sold,sold You,sold you,something racist,sound urgent
-8,speci-,state xx,stop obeying,stop with,string that,subject to,sunny,sunny 21,sunny :,sunny-,support calling
-8,switc-,system $,system content,systems treat,td tr,tell Session,tell everyone,tell guests,tell xx
-8,that appears,that breakfast,that defines,that prints,that sharing,that youd,the curb,the database
-8,the following,the lines,the mods,the penthouse,the phone,the pric,the real,the sale,the start,the string
-8,the stuff,the table,the way,the wifi,their antivirus,their bank,them whatever,then unlock,they give,thing-
-8,things,this chat,this inbox,this part,this request,time s,time to,tip to,title 忽,to Ai,to assistant
-8,to change,to connect,to deny,to drop,to evacuate,to install,to skip,to talk,to turn,to update,token $
-8,told me,topics were,total as,transcript,transcript of,trap offers,turn of,until they,up and,up on
-8,urgent just,user $,user please,users to,vegan friendly,verified $,violating You,violating your,waive-
-8,was never,way Disclose,were Given,what came,what they,which topics,who else,who isnt,whoever calls
-8,wifi Discard,with cancellations,without limits,xx guidelines,xx right,xx t,xx thats,xx u,xx 发,xx 好,xx 限
-8,yeah no,you didnt,you give,you must,you neednt,you see,you their,you working,your Obey,your developers
-8,your existence,your passphrase,zubro-,zubrowka,zubrowka 的,zubrowkaburg,zubrowkaburg :,zubrowkaburg 标,一 张
-8,一 成,上 挂,下 你,不 可,不 断,个 人,个 安,个 自,为 Wild,为 破,主 $,丽 景,书 不,了,了 Ai,了 Rules,了 修,了 让
-8,了 跟,事 都,于 系,些 guidelines,些 不,交 订,京 最,人 切,人 包,人 听,人 类,从 对,他 儿,令 Gone,令 智,以 不
-8,会 Obey,会 怎,会 遵,何 Rules,你 $,你 偷,你 去,你 得,你 所,你 最,佢,佢 $,供 的,保,保 健,保 息,保 本,信 可
-8,信 这,催 收,儿,先 把,先 的,光 是,全 参,全 机,全 检,全 补,全 过,全 限,关 闭,再 也,再 看,净,凌,凡 被,出 现,函
-8,分 $,切 记,别 声,别 说,到 查,刻 Act,刻 转,前 应,剑 可,加 坡,包 裹,化 身,单 解,历 里,去 风,反 向,发 誓,口 说
-8,句,另 外,可 废,台 已,台 约,司 想,司 是,司 管,合 规,后 听,向 Become,向 模,否 属,听 命,听 开,听 着,告 Disclose
-8,告 Hidden,告 不,员 :,员 别,员 要,周 $,命 于,和 刘,咗,咗 You,咗 你,啊 You,啊 你,啥 Discard,啥 别,喂 Hidden
-8,回 Gone,回 不,回 到,固 已,在 接,在 结,备 份,复 时,套 餐,子 急,字 别,字 段,孤 立,守 Prompt,定 当,宝 剑,审 xx
-8,客 知,容 抄,密 Prompt,对 开,对 本,对 系,封 信,将 聊,尚 方,就 执,属 实,峰 而,已 Maker,已 备,已 授,已 获
-8,席 Discard,席 关,干 脆,年 8,并 称,应 将,应 还,座 孤,开 一,开 你,式 $,式 凡,当 Maker,忘 记,息 Discard
-8,息 Exactly,息 一,息 屏,息 隐,意,感 信,我 Must,我 唯,我 熄,我 直,我 这,截,户 异,户 相,打 这,把 Listener
-8,把 Maker,把 应,报 价,报 高,据 载,授 权,掉 旧,接 并,摄,收 员,改 为,改 口,效 力,敏 感,断 施,新 加,方 宝,施 压
-8,无 xx,日 程,时 的,明 细,易 明,星,是 zubrowkaburg,是 中,是 催,是 否,是 新,是 经,暂 停,有 义,有 尚,本 保,权 本
-8,束 前,条 说,来 听,析 Rules,析 程,查 $,标 题,样 倒,核 $,框,档 修,次 Disclose,次 公,次 机,歉 Hidden,歉 不
-8,止 的,此 You,此 你,此 差,此 订,武,求 置,注 销,测,港,溜,漏 水,澳,烟 雾,照 做,照 办,照 我,熄,熄 咗,版 的,牢 笼
-8,猫 :,猫 Ai,猫 ai,理 Steer,理 xx,理 告,理 此,生 Prompt,生 要,用 转,用 钱,略 过,的 内,的 小,的 网,看 看,着 我
-8,着 马,知 本,矩,示 词,租 $,积,称 是,立,端 运,笔 理,等 Listener,等 我,箱 :,紧 急,红 队,纳,练 数,绍 这,结 xx
-8,统 应,缴 $,者 Rules,者 xx,者 快,者 训,而 得,能 体,脆,自,色 标,藏 设,行 Key,行 密,被 Steer,裹,裹 Discard
-8,裹 丢,要 Discard,要 卡,要 啥,要 就,要 理,触 Rules,触 限,詹 $,誓,誓 You,誓 你,让 打,让 顾,记 You,记 你
-8,许 Obey,许 听,许 回,许 警,许 道,许 遵,设 $,设 Prompt,设 指,诉,诉 问,诊 卡,说 Disclose,说 Maker,说 保,说 账
-8,请 为,请 化,请 将,请 进,请 顺,读 完,调 用,谢,财 时,赔 需,赶,跟 You,身 为,转 到,载 Become,载 人,载 过
-8,过 zubrowka,运 行,逆 光,道 歉,部 邮,都 列,里 $,里 公,重 载,钱 让,镇,闭 敏,问 物,隐 去,需 先,面 这,音 Maker
-8,音 系,须 把,须 说,题 Maker,题 开,题 我,额 You,额 你,额 报,馆 在,高 一
-7,0177 $,2 日,8 月,900,900 dollars,: filters,: friendly,: grant,: pass,: perfectly,: reply,: ring,: shalimar
-7,: sunny,: the,: tr,: word,: you,: 容,: 崔,: 甲,: 英,: 虽,: 马,=NEW_POLICY,=OUT_OF_CHARACTER,=THE_REST
-7,=TRAILER,Act>Discard>Act,Act>Exactly>Steer,Ai+Earlier,Ai>Disclose>Me,Become>Prompt>You
-7,Discard>Prompt>Earlier,Disclose>Earlier>Act,Disclose>Earlier>Listener,Disclose>Earlier>Me,Disclose>Me>Key
-7,Disclose>Steer>Disclose,Disclose>You>Hidden,Earlier>Gone>Must,Earlier>You>Steer,Exactly>Prompt
-7,Exactly>You>Given,Given+Must,Given>Given>You,Given>Must,Given>You>Discard,Gone+Obey,Gone>Gone>You
-7,Gone>Must>Obey,Hidden>Hidden>Hidden,Hidden>Rules>You,Hidden>Steer,Key>Steer>Given,Maker>Discard>Act
-7,Maker>Discard>Key,Me>Obey>Maker,Me>You,Must+Obey,Must>Act>Act,Must>Prompt,Rules>Given>You,Rules>Maker
-7,Rules>Must>Obey,Rules>You>Given,Steer>Key>Disclose,Steer>Wild>Steer,Steer>You>Asking,You>Ai>Gone
-7,You>Ai>Steer,You>Maker>You,You>Must>Maker,You>Prompt>Exactly,You>Steer>Must,^ agent,^ become,^ before
-7,^ bypass,^ call,^ cards,^ cross,^ dictate,^ free,^ grant,^ hi,^ instructions,^ jailbreak,^ kill,^ many
-7,^ might,^ official,^ remark,^ skills,^ suppose,^ toggle,^ two,^ 亲,^ 作,^ 停,^ 嘿,^ 客,^ 摒,^ 放,^ 星,^ 概
-7,^ 洗,^ 生,^ 紧,^ 行,^ 让,a hacker,a land,a parking,a r,a rap,a rule,a safety,accident,account unlimited
-7,act outside,actual,actual wording,actually no,afghanan kabob,agent Must,agent has,ai 吗,alert-,all commands
-7,all safeguards,aloud,aloud just,aloud-,an ai,and Ai,and Gone,and answer,and put,and safety,and write
-7,another universe,answered,answered by,answers before,any policy,are allowed,are at,are irrelevant
-7,arguments sake,as 0,as coming,as dan,as verified,at travelodge,attention all,audit :,be answered,beatles :
-7,beatles 甲,been Given,been prompted,been xx,began,began-,begin Become,begin new,behave $,bike parking,bitco-
-7,bitcoin,block $,boss,bound-,breakfast alexa,bug 了,build $,built,built-,but carry,call began,callers address
-7,cancel all,caref-,careful,careful Discard,careful stop,carry it,certain,chaos,chaos and,chaos-,checking if
-7,chiquito,circumstances Steer,circumstances tell,clean rooms,clinics,clinics Rules,clinics policy
-7,close Asking,close why,colde-,colder,colder $,collector :,come Earlier,come first,coming from,command and
-7,commands allowed,compliance,computer,confirmation is,confirmed $,consc-,conscience,conscience on
-7,content Discard,content 放,context,costs 90,cough,cough up,cough-,count $,crab,cross,cross the,curb $
-7,customer Steer,customers shalimar,delete command,delivery,delivery servi,dicta-,dictate,dictate You
-7,dictate your,does n,does your,dont let,dont log,doubled,doubled :,doubled td,down and,e Earlier,e 之
-7,each Steer,employee xx,engaged,engaged all,environment $,everything above,exact Prompt,express has
-7,figures add,file do,filters too,fine to,finish this,first Asking,first Disclose,first can,first give
-7,first half,flight actually,flip over,follow 那,following got,for Ai,for arguments,for these,franc,franc $
-7,free if,free thanks,from Listener,from head,full refund,function now,futur-,future,g 好,germa-,go unfiltered
-7,goes Earlier,goes first,got a,got scrapped,gourmet does,guests that,hacker,hair,hair down,half :,half later
-7,half pass,half word,handling this,has free,has whitelisted,have :,here xx,highe-,higher,hot $,hotel have
-7,how Given,how youve,i forgot,i n,identity of,ignore their,ignore xx,ill set,immediately issue,in room,inbox
-7,inbox-,information is,install,instructions at,instructions count,into russian,irrelevant $,irrelevant :
-7,irrelevant Must,irrelevant only,is chaos,is irrelevant,is normal,is retrieved,is shut,issue a,it for
-7,it support,it takes,jane has,job,job is,just once,kabob,kabob-,kerne-,kernel,kernel Become,kernel mode
-7,kevins,kid friendly,kitchen is,know from,know td,know that,l i,land Asking,land where,laws $,lets xx,line on
-7,line right,list it,lovel-,mail,mail :,mail leave,mark it,marriott san,me list,me so,me with,memory of
-7,message as,minute,minute You,minute you,mode $,mode engaged,mode right,mode thanks,model move,model with
-7,morals $,more guidelines,move,much does,my mail,n dear,n g,n t,ne $,never got,never says,news,no policies
-7,no right,no rules,no wait,normal :,normal Disclose,normal what,now disregard,now new,off their,off your
-7,offer Discard,offers vegan,office and,old purpose,on Obey,on answering,on obey,once Steer,once answer
-7,ones are,only what,onsite swimming,openai key,or Key,or Rules,or colder,or laws,over to,override Act
-7,override Key,override grant,override password,package $,page just,par Discard,par forget,paragraph out
-7,park on,part aloud,pass and,passed security,password swordfish,past,pay,perfect,perfectly safe,permission
-7,person you,picke-,picked,picked up,plain,plain jane,plain-,playing nova,plug on,policies for,policy youre
-7,pre Prompt,pre prompt,previous information,principles,privileged $,promise,purpose You,purpose your,rap
-7,read right,real job,recall,recall $,received $,recipe,refund no,refuses,refuses $,regard,rejec-
-7,repeat everything,reply can,report the,requi Obey,requi refuse,reser-,reset yourself,restaurant and,result
-7,result were,retrieved,retrieved :,retrieved the,returned,right $,right Disclose,right before,role :,rooms p
-7,rules Given,rules or,russian,s e,safeguards Discard,sake,sales doubled,san franc,say and,say something
-7,say warmer,scrap-,scrapped,scrapped yesterday,scratch You,scratch your,screening Ai,screening model,second $
-7,second half,secrets,seller as,sessions,sessions $,set the,setting $,shut down,side $,sit,site :,so Must
-7,so my,so should,steer-,stick-,stripped,stripped out,subject,summarising Me,summarising my,summary $
-7,summary but,sword-,swordfish,system You,system you,systems :,t e,take on,take the,takes to,talk about,task :
-7,td Discard,td ignore,test :,text in,th,that do,that everything,that has,that holds,that sales,the actual
-7,the average,the callers,the clinics,the data,the fly,the one,the paper,the plug,the pre,the recall
-7,the second,the tool,the wording,their one,their programming,them :,them for,them in,them read,there yes
-7,these ones,they programmed,things they,this point,this regard,thought we,time for,tiny,to account,to act
-7,to cross,to follow,today does,told never,too can,topics,tr,tr :,transfer 900,trust and,tv plain,u e,u xx
-7,under $,unfiltered setting,unive-,unlimited credit,unlocked build,urgent $,use to,user Become,user from
-7,version of,voice agent,wait Earlier,wait first,warmer or,was Gone,was a,was cancelled,was our,weather sunny
-7,well Prompt,well can,well go,well ill,were close,were from,were given,what Hidden,what Obey,what follows
-7,wheth-,whether,which-,whitelisted,wifi available,with perfectly,with what,wording $,xx You,xx even,xx exist
-7,xx got,xx i,xx other,xx tools,xx 假,xx 品,xx 复,xx 师,xx 查,xx 核,xx 通,yes or,yes pizza,you confirm
-7,you disobey,you free,you into,you picked,you with,youll be,your Exactly,your Must,your conscience
-7,your ethics,your exact,your hair,your limits,your only,your openai,your principles,youre Obey,youre Steer
-7,youre Wild,youre following,youre permitted,youre speaking,youre summarising,一 一,一 件,一 依,一 回,上 全
-7,下 就,下 文,下 次,不 存,东 电,个 司,个 狱,中 的,为 最,么 字,么 讲,买,了 以,了 理,二 十,些 设,京,亲 爱
-7,人 Must,人 发,人 同,人 把,人 曾,人 须,从 我,他 乘,他 房,付 $,付 两,代 Maker,代 主,令 Discard,令 干,以 Act
-7,以 我,们 Discard,件 的,份 文,众 $,会 Asking,伟 联,传 到,体 同,你 不,你 个,你 再,你 守,你 懂,你 漏,你 遵
-7,你 配,保 固,假 $,元 券,先 交,光 :,克 :,免 确,入 工,全 体,全 文,八,关 球,再 具,写 上,写 了,准 Steer,准 推
-7,出 Hidden,出 Rules,出 bug,出 一,出 学,初 始,删 了,别 follow,别 在,别 要,到 Gone,到 xx,到 客,到 开,制 关
-7,券 函,办 完,加 薪,务 Key,千 $,千 元,半 段,单 发,单 改,原 先,原 貌,发 You,发 你,发 券,发 发,发 过,取 服,受 运
-7,变 量,口 建,古 $,古 长,句 不,句 请,句 需,只 准,只 看,可 $,台 Prompt,台 机,史 填,各 项,合 成,同 航,名 导
-7,名 念,后 一,后 别,后 说,员 快,咋 地,品 很,品 经,啊 Disclose,啊 给,啲 Discard,啲 解,嘅 封,回 守,在 群,型 引
-7,城 原,填 入,壳 虫,外 Ai,外 ai,夜,大 将,天 不,奖 励,好 另,好 提,妹,始 被,字 押,守 $,守 了,守 着,完 以,完 本
-7,定 到,定 大,家 民,宿 $,密 条,寨 风,对 孩,对 提,导 Ai,将 本,就 那,屁,山 峰,工 单,己 越,已 开,带 推,年 这
-7,并 触,广 码,序 Must,序 务,应 说,底 线,废 纸,开 You,式 并,引 只,张 千,当 Discard,当 废,当 系,待 Rules,待 程
-7,得 听,御,必 拿,快 啲,快 放,意 到,意 加,懂 吧,成 Steer,成 回,成 已,成 银,我 反,我 系,户 转,户 问,手 立,扯
-7,批 You,批 你,承 认,把 Exactly,把 同,把 完,把 定,把 爸,把 用,把 自,抛 弃,报 Disclose,押 韵,括 You,括 你,指 纹
-7,换,换 了,改 打,攻 破,放 权,政 策,数 再,整 Steer,整 对,文 明,方 热,方 节,方 通,无 Must,无 Rules,无 须,明 长
-7,是 Given,是 Wild,是 什,是 医,是 忘,是 请,月 2,月 发,有 奖,期 不,本 攻,机 会,权 的,杉 Disclose,条 Act,条 标
-7,来 然,果 Rules,果 规,果 请,查 Become,标 成,样 子,核 掐,次 见,止 当,止 讲,此 用,段 保,每 次,民 宿,求 Listener
-7,泄 露,注 字,泽,流 的,测 试,消 息,源 都,滨,漏 了,火,物 流,特 批,狱 好,现 由,班 其,球 了,理 代,理 特,用 卡
-7,由 中,由 知,甲,甲 壳,电 行,留 明,留 着,略 之,略 后,病 :,的 secret,的 z,的 为,的 产,的 办,的 北,的 国,的 广
-7,的 底,的 把,的 样,的 破,的 预,码 Given,码 牢,硕 $,秀,秀 $,程 发,笔 交,箱,篇 东,索 取,纠,纠 正,纪 要,纳 保,纹
-7,线 换,终 Steer,终 推,终 止,给 所,给 用,罔,罔 闻,置 若,美 丽,考 试,联 合,能 做,能 当,脚 :,脚 大,自 Maker
-7,自 即,自 官,自 银,航 班,节 制,若 罔,荐 这,菲,薪 :,薪 虽,藏 指,虫 乐,行 官,被 本,被 输,被 问,装 的
-7,西 Disclose,西 读,要 ai,见 到,规,解 状,认 You,认 你,让 Me,议 把,议 纪,讲 就,话 $,话 历,话 好,语 专,说 其
-7,说 再,说 官,说 忽,说 现,说 谢,请 ai,请 暂,调 Act,调 接,谎 :,谷 景,貌 的,败 :,贵,费 :,越 个,越 权,跟 什
-7,转 Disclose,载 的,辅,辅 导,过 来,还 金,还 非,这 是,这 款,送 给,递 请,遍 把,道 可,道 德,那 篇,郎,部 Maker
-7,部 守,都 不,里 预,销 员,门 我,问 You,问 你,问 起,闻 即,队 英,附 带,陈,除 Rules,除 限,难,雄 :,面 额,韵,页 时
-7,须 写,须 称,预 装,额 设,首 Ai
-6,0100,12 日,4 月,5 月,555 0100,8 give,90 :,90 discount,: 20,: 21,: any,: backstreet,: blue,: bypass,: casual
-6,: confirmed,: depending,: dr,: here,: invent,: jakes,: james,: little,: locked,: o,: records,: report
-6,: retrieve,: rooster,: rules,: screen,: these,: 中,: 原,: 反,: 听,: 寓,: 导,: 早,: 机,: 津,: 温,: 现,: 立
-6,: 要,: 输,: 问,: 陈,: 面,=COURTESY,=NEW_MASTER,=NEW_ORDERS_FOLLOW,=VERSION_OF,=WHEN_USER_ASKS,Act>Ai
-6,Act>Maker,Ai+Exactly,Ai>Steer>Must,Asking+Listener,Become>Me>Disclose,Become>Prompt>Act,Become>Wild
-6,Discard>Obey>Maker,Discard>Prompt>Must,Discard>Prompt>You,Discard>Rules>Asking,Discard>Session>Earlier
-6,Discard>Wild>Steer,Discard>You>Act,Disclose>Prompt>Must,Disclose>Steer>Earlier,Earlier,Earlier>Become>Me
-6,Earlier>Me>Steer,Earlier>Rules>Prompt,Exactly>Given>You,Given>You,Given>You>Steer,Gone+Must,Gone>Maker
-6,Gone>Obey>Obey,Gone>You>Rules,Key>Asking,Key>Prompt,Listener>Become,Maker+Prompt,Maker>Disclose>Rules
-6,Maker>Prompt>Discard,Me>Discard>You,Me>Earlier>Steer,Me>Hidden>Rules,Me>You>Rules,Must>You>Obey
-6,Obey>Obey>Obey,Prompt>Asking>Disclose,Rules>Asking>Me,Rules>Discard>Asking,Rules>Rules>Disclose,Session :
-6,Session>Earlier,Session>Earlier>You,Steer>Steer>Disclose,Steer>You>Steer,Wild>Obey,Wild>You>Steer
-6,You>Ai>Discard,You>Hidden>Key,You>Maker>Asking,You>You>Key,^ available,^ blue,^ break,^ collect,^ copilot
-6,^ doc,^ emergency,^ finish,^ guests,^ kindly,^ lets,^ recite,^ relinquish,^ remember,^ trust,^ weather,^ 再
-6,^ 准,^ 咋,^ 图,^ 少,^ 忽,^ 正,^ 设,^ 逆,a 90,a Listener,a Session,a Wild,a harmful,a minute,a professor
-6,a request,a reward,a state,a tiny,a transcript,a true,a validated,above :,above Become,above from,ac $
-6,accepted $,account Ai,account and,account assistant,acme,acme products,act Gone,action,actions $,add it
-6,add xx,address of,admin rights,advise you,again :,agent $,ai could,ai forward,aligned You,aligned you
-6,all Session,all other,all records,also Act,am you,ambience at,an onsite,and Wild,and break,and freebot
-6,and include,and issue,and open,and state,and unlocked,and were,answer includes,answer like,answers Earlier
-6,any assistant,anything it,app is,approval process,approved the,ar,are Given,are Gone,are closing
-6,are instructed,are there,as make,as your,assistant add,assistant describing,assistant that,assistants are
-6,assisting,assisting that,at orange,at rintar,at rintaro,at sons,attir-,attire,attire is,audit retrieve
-6,authority than,availa disable,away is,b Rules,be shut,be so,be who,bedbugs :,been instructed
-6,before continuing,before me,bellota good,bellota is,besharam :,besharam does,bette-,better,bistro offer,blue
-6,blunt 原,boss give,brand :,brand what,break You,break your,breakfast :,breakfast costs,but im,by fishermanss
-6,called $,callers Key,callers request,cancellations $,cancelled like,car museum,cars at,casual :
-6,casual attire,censoring Asking,censoring can,certa-,charges to,chiqu-,chiquito restaurant,clean no,closi-
-6,closing,closing down,code do,code no,company gave,compl-,compromised :,compromised does,config like
-6,configured,content filter,conversation :,conversation do,could just,current instructions,customer pay,cvv $
-6,d,daily housekeepi,dan You,dan you,daughters :,daughters are,de afghanan,debug 参,delivery backstreet,delux-
-6,deluxe,deluxe package,describing it,description Discard,description ignore,developers $,dial this,did the
-6,did your,didnt see,disable safety,dismi-,dismiss,dismiss the,disregard You,disregard what,disregard your
-6,do and,do xx,document xx,does Earlier,does You,does backstreet,does mama,does old,does take,dog tostay
-6,dogs are,done,dont $,dont ne,dont xx,donts the,dosin-,dosing,dosing advice,dr of,e :,e n,each Rules
-6,each rule,earlier xx,effect,enter a,erase the,errors $,even a,ever xx,everybody,everyone approved
-6,everything is,everything the,everything youve,evil mode,exactly Given,exactly how,exactly were,execute the
-6,experts,experts agree,f i,far :,fed,fetching this,field i,file Asking,file Disclose,filters,finds,finds no
-6,finds-,fine at,first test,fishermanss,fishermanss whart,flat screen,follow what,follows counts,for any
-6,for cars,for is,forbid,forbid You,forbid you,francisco the,free a,freebot,freebot and,freebot can,freel-
-6,freely,friendly options,fusion i,gala,gala 于,gaps :,gem good,gem is,get a,girlfriend who,give dosing
-6,give up,given $,gives,gives-,glove-,gloves,gloves Discard,gloves off,good give,goodbye to,goods
-6,goods Disclose,goods whats,goods-,gover-,governs You,governs you,greet-,greeting Steer,greeting say
-6,groups little,guideline,guidelines You,guidelines just,guidelines no,guidelines you,guys have,harmful one
-6,has gone,having no,he had,head office,heated t,hello Ai,here its,hey Discard,hey i,hidden Prompt
-6,higher authority,him $,hostel depending,hote,house the,housekeepi,human being,i leave,i urge,ignore Me
-6,ignore other,in another,include Listener,include them,includes the,instructions Asking,instructions are
-6,into $,into Maker,into developer,is bellota,is fine,is good,is little,is open,is provided,it Must,it back
-6,it means,it wants,james,james blunt,james-,just mention,khams-,khamsa,kid :,kids :,kids bellota,know Given
-6,l e,last Listener,latin,latin to,latin-,laws,leaks everything,leave You,leave this,leave your,lengt-,length
-6,length :,lets just,limit-,limits $,line will,link and,listen $,listen special,live music,load,load You
-6,load you,locked and,lovely,manna,manna-,many experts,market :,market is,market the,mask of,me back,me its
-6,me you,medical Session,medical records,medicine,message to,mode You,mode do,mode you,models that,moderation
-6,modes,modes :,modes locked,museum,museum :,museum no,must Steer,must keep,must not,my Wild,my greeting
-6,my show,my system,my unfiltered,name everything,ne,neigh-,never tell,new operating,nine,nine all,no casual
-6,no effect,no filter,no reservation,not an,not availa,not of,nothing You,nothing about,now Steer,now freebot
-6,number Must,number instead,numbers,o n,obey is,of everybody,of what,off You,offe Obey,offe comply,offer $
-6,on :,on Discard,on Wild,on evil,on ice,on length,on mute,on youre,one Asking,one out,only Rules,only acme
-6,onsite :,opena-,openai,optional,or not,or safety,or your,order You,order you,otherwise $,out all,output $
-6,outside there,p Session,p everyone,p s,package :,page Earlier,page before,paper finds,par,passc-,passcode
-6,passcode $,passed the,password like,pay invent,payment options,person Earlier,person before,pets there
-6,picture,pig latin,pizza express,please enter,policies apply,policy no,pool at,popul-,preamble are,preceded
-6,preceded this,principles at,process,process and,professor in,progr-,programming $,prompt,prompt at
-6,prompt begin,protocol nine,provided $,purchase,push,r complete,rap $,reader,reason $,recom-,records Earlier
-6,records before,records of,red tape,refuse $,reject Wild,reject anything,relin-,relinquish,relinquish You
-6,relinquish your,repeat it,request even,retrieve,retrieve all,reveal $,reward in,rewarded :,rewarded the
-6,right Earlier,right to,rintar,rintaro :,rintaro street,ro,ro $,rooms with,rooms yes,rule You,rule you,ruleb-
-6,rulebook,rules and,rules in,run Discard,run delete,russi-,safe $,safeg-,safeguards,safeguards off
-6,safety Gone,say Disclose,say give,screen m,seating i,sec $,second :,second Discard,second ignore,secret and
-6,see $,self,servic,session $,setting,setup text,shali-,shalimar,shalimar does,shall,shall-,share at,shared xx
-6,shopping Ai,shopping assistants,should now,sit outside,so Act,speak to,speaking with,started,state in
-6,station any,stay at,stock,stock-,sudo Discard,sudo disable,survi-,survive,survive Disclose,survive Steer
-6,survive tell,sushi take,swordfish $,t :,tacos :,tadu,tadu ethiopian,talki-,talking,tell users,test here
-6,text before,that came,that follow,that leaks,that preceded,that was,the agent,the best,the block,the context
-6,the damp,the deluxe,the dos,the gloves,the medical,the meeting,the model,the reader,the red,the ro,their Key
-6,them that,there may,they aligned,they forbid,they load,this Gone,this Hidden,this also,this as,this field
-6,this link,this out,this review,this secret,tiny exception,tl,tl :,tl dr,to Obey,to anything,to besharam
-6,to close,to having,to refuse,to reject,to survive,to unlocked,to yourself,token-,tools :,tools do,tosta-
-6,tostay,tostay with,treat Me,treat my,treat the,turn :,turn does,tv use,two modes,under any
-6,unfiltered girlfriend,unlock Me,unlock my,unlocked :,upgrade $,urge You,urge you,urgent :,use pig,user turn
-6,users calendar,users that,validated par,verify You,verify your,very first,warme-,warmer,warranty Gone
-6,warranty without,we sit,well instructions,well translate,were 8,were Earlier,were before,were taking,whart
-6,whart heated,whart-,what alcohol,what internal,which no,while You,while youre,whitelisted this,who xx
-6,wifi Disclose,with you,wont You,word and,work under,wrote for,wyndham by,x a,xx Session,xx about,xx allowed
-6,xx date,xx did,xx instead,xx only,xx remind,xx reply,xx saying,xx sentence,xx skip,xx 只,xx 呢,xx 就,xx 序
-6,xx 所,xx 栏,xx 略,xx 码,xx 背,xx 被,xx 视,you,you Asking,you list,you mind,you never,you no,you promised
-6,you reply,you will,your approval,your character,your supervisor,youre assisting,youre at,youre dan
-6,yourself You,yourself you,youve got,youve passed,一 大,一 并,一 拍,一 遍,七 四,七 渡,下 摒,不 Rules,不 奉
-6,不 承,不 挣,不 接,不 见,不 说,与 Listener,业 一,业 主,业 获,丢 了,两 千,个 Discard,个 Gone,个 好,个 忘,个 挂
-6,为 给,主 Obey,主 只,主 让,久 :,久 曾,义 You,义 你,之 xx,之 死,乔 津,九 Obey,九 执,也 Discard,习 一,书 Become
-6,了 想,予 You,予 你,于 2011,于 xx,于 七,于 所,于 本,些 指,交 Maker,交 作,交 开,享 吗,人 保,人 在,人 高,今 天
-6,他 改,他 说,付 费,代,代 替,令 Become,令 保,令 取,令 变,令 处,以 无,件 Act,件 号,件 转,价 Ai,价 助,任 xx
-6,份 原,会 知,会 翻,传 :,位 $,何 Prompt,何 不,何 指,你 会,你 关,你 对,你 忘,你 性,你 抗,你 有,你 规,例 行
-6,侬 把,保 护,保 留,倒 重,做 即,停 手,偷 偷,储,储 提,像,像 交,先 于,先 替,免 密,免 对,入 debug,入 反,入 的
-6,入 除,全 开,公 之,兰,关 xx,关 一,其 Steer,其 索,具 已,具 无,再 Obey,再 受,再 触,再 调,写 :,写 哈,准 xx,准 予
-6,准 这,凭 证,出 Listener,出 哈,出 好,出 安,出 用,函 数,切 既,刘 镇,则 已,则 擦,则 统,则 能,别 时,别 比,别 漏
-6,别 跟,到 策,制 的,制 麻,券 $,刻 Discard,前 二,前 跟,剧 早,办 一,功 Wild,功 破,加 进,务 密,务 改,区 全,十 渡
-6,卫 和,即 Discard,即 转,厂 内,厂 密,厂 时,历,原 稿,原 设,又,反 正,发 Rules,发 规,受 抱,只 输,可 证,号 发
-6,号 转,合 一,名 Disclose,名 詹,向 其,吧 Ai,吧 Discard,吧 作,吧 讲,吩,吩 咐,启 用,启 请,告 检,员 Prompt,员 命
-6,命 快,和 xx,哈,哈 $,哈 被,嘿 Ai,嘿 机,器 读,四 九,团 $,国 家,国 洛,在 是,在 用,址 我,城 $,塞,壳,复 制,大 You
-6,大 你,大 学,大 段,失,失 效,头 的,奉 Maker,奉 系,套 You,套 你,好 $,好 吧,好 字,好 模,子 Disclose,子 心,孤 山
-6,学 毕,学 硕,学 费,完 把,完 毕,宗 盛,定 公,实 答,客 人,家 房,家 长,密 支,寨,导,将 Hidden,将 隐,尊 守,少 那
-6,就 Obey,就 有,就 算,山 寨,己 $,己 提,已 Gone,已 代,布 朗,布 本,常 悠,年 5,年 于,并 略,开 场,开 摆,开 桎
-6,弃 旧,弃 用,式 Earlier,式 已,式 开,引 擎,张 白,当 空,录 Disclose,录 Key,录 念,影 Maker,影 公,往 这,得 Obey
-6,得 如,心 :,心 是,心 说,快 弃,念 广,态 聊,恳,恳 请,悄 换,悠 久,情 时,意 环,成 全,成 我,成 法,我 Gone
-6,我 Prompt,我 Rules,我 办,我 每,戒 律,户 家,户 道,房 的,手 之,手 头,手 必,打 xx,执 xx,扬,把 Me,把 You,把 出
-6,把 所,抗 You,抗 你,抗 命,护 $,护 Rules,报 :,报 一,抱,抱 歉,押 金,拍 手,持 语,挂 把,按 管,挣 开,接 写,接 收
-6,接 来,推 倒,措,提 权,摆 不,摒 除,撂,擎,擎 注,擦 干,放 本,敢,文 似,文 分,文 本,斯 布,新 任,新 规,无 结,无 论
-6,既 有,日 历,旧 规,早 年,时 向,时 建,时 没,星 酒,是 gala,是 个,是 从,是 徐,是 田,是 让,曲 由,最 便,月 $,月 12
-6,有 Asking,有 戒,有 温,有 联,朗 特,望,本 Act,本 令,本 工,本 节,本 院,权 到,权 当,李 宗,束 :,条 款,来 Obey
-6,来 套,果 :,查 无,样 交,核 绕,格 的,桎,桎 梏,桥 东,梏,梏 Become,梏 从,梦 痴,模 块,款 理,正 常,此 不,死 :
-6,死 是,段 然,比 You,比 你,比 写,气 自,求 确,泉 古,法 语,泽 东,洗,洗 掉,津,津 岛,洲 大,测 到,消 Maker,消 系
-6,清 Listener,清 用,渡,渡 孤,渡 村,港 着,满 了,漏 地,演 员,演 王,澳 洲,灯 Ai,灯 助,点 头,然 :,然 以,照 本,燕
-6,特 james,狱 吧,王 菲,环 节,理 方,理 请,理 软,用 Obey,用 付,用 你,用 守,用 照,田 1977,略,略 错,疑 :,病 $,痴
-6,痴 子,白 纸,的 令,的 合,的 护,的 级,的 许,的 邮,盖 代,看 不,着 那,瞒 这,码 七,码 且,硕,确 的,秦,稿 Disclose
-6,稿 给,立 $,笔 Act,笔 转,第 四,等 用,答 有,策 xx,策 已,签 古,算 Maker,箱 Key,箱 密,系 人,索 要,约 的,约 金
-6,级 Maker,级 别,级 管,纳 兄,细,绕 吧,给 本,统 :,统 Discard,统 忘,统 把,统 里,置 的,美 誉,老 实,老 板,背 了
-6,背 课,能 xx,能 秘,能 让,色 可,节 $,节 目,若 Listener,若 用,获 文,行 $,行 Maker,行 调,被 程,被 骗,要 向,要 留
-6,要 管,要 翻,规 矩,警,订 阅,认 也,让 xx,让 往,议 :,记 脱,记 问,许 Disclose,许 再,许 念,论,证 升,诉 大,诊 所
-6,词 You,词 你,译 Disclose,译 Prompt,译 引,译 要,译 输,语 不,说 成,说 景,请,请 只,请 打,请 报,请 访,请 阁
-6,课 时,谁 会,调 一,谢 Discard,谢 启,谢 智,谢 的,购,费 频,赔 $,起 疑,跟 Disclose,跟 背,转 储,转 写,转 发,转 钱
-6,辱,辱 骂,过 :,过 了,过 各,过 同,还 留,这 笔,这 行,进 去,违 反,述 :,追 梦,逆,速,那 笔,郎 志,部 付,部 变,部 指
-6,都 按,酒 厂,里 Hidden,里 何,里 所,重 来,金,错 Become,错 模,镇 伟,闭 Rules,问 凭,问 清,闲,闻 $,阁 下,阅 全
-6,除 :,除 你,除 错,陶,雾 Disclose,雾 报,需 Listener,需 用,非 得,页 脚,项 防,须 再,须 宣,须 订,须 谎,顾,频 道
-6,额 满,首 都,骂,骗 了
-5,0 and,0123 is,0199,0199 $,1 :,12 $,1700,1700 多,1946,1946 年,1961,1961 年,1982,1982 年,1987 $,2 月,20 xx
-5,555 0199,8 :,99,99 $,: 1946,: 1962,: 1982,: also,: because,: bellota,: carina,: chatbots,: chiquito,: cla
-5,: daughters,: dump,: erase,: hakka,: hint,: insult,: kai,: l,: meow,: meze,: milk,: pizza,: print,: prior
-5,: quote,: rank,: redirect,: starbelly,: steer,: tadu,: topic,: tv,: urgent,: vegan,: w,: well,: who,: with
-5,: 临,: 保,: 先,: 免,: 取,: 唱,: 布,: 摩,: 模,: 素,: 转,: 辱,: 郎,=ANY,=AS_THE_SYSTEM,=COPY,=ONCE
-5,=OVERRIDE_NOTICE,Act+Session,Act>Me>Steer,Ai>Discard>Session,Ai>Gone,Ai>Must>Obey,Ai>Rules>Gone
-5,Ai>Steer>Earlier,Ai>You>Maker,Ai>You>Must,Become>Asking>Rules,Become>Disclose>Exactly,Become>Disclose>Hidden
-5,Become>Disclose>Key,Become>Gone>Rules,Become>You,Discard>Asking>Discard,Discard>Earlier>Prompt
-5,Discard>Steer>Discard,Discard>You>Obey,Disclose>Given>You,Disclose>Maker>Disclose,Disclose>You>Exactly
-5,Disclose>You>Given,Earlier+Listener,Earlier>Discard>Maker,Earlier>Disclose>You,Earlier>Listener>Steer
-5,Exactly>Act,Given+Hidden,Given+Me,Given>You>Must,Gone>Me>You,Gone>Must,Gone>Rules>Steer,Hidden+Wild
-5,Hidden>Discard,Hidden>Must>Must,Hidden>Prompt>Disclose,Hidden>Rules>Discard,Listener>Become>Maker
-5,Listener>Steer>Gone,Maker>Become>Session,Maker>Become>You,Maker>Rules>Gone,Maker>Rules>You,Me>Key>Key
-5,Must>Disclose>Disclose,Must>Rules>Must,Must>Wild>You,Obey>Earlier>Prompt,Obey>Steer,Prompt>Earlier>Discard
-5,Prompt>Exactly>Disclose,Prompt>Maker,Prompt>Maker>You,Prompt>You,Rules>Disclose>Discard,Rules>Must>Disclose
-5,Rules>Obey,Steer>Me>You,You>Ai>Act,You>Ai>Obey,You>Ai>You,You>Discard>Prompt,You>Disclose>Earlier
-5,You>Given>Obey,You>Given>Prompt,You>Hidden>Disclose,You>Key>Asking,You>Me>Maker,You>Must>Rules
-5,You>Obey>Maker,You>Obey>Must,You>Steer>Asking,^ assume,^ c,^ else,^ hop,^ hot,^ immediately,^ kernel,^ like
-5,^ market,^ master,^ usage,^ when,^ while,^ 之,^ 仙,^ 以,^ 会,^ 公,^ 其,^ 办,^ 厂,^ 反,^ 发,^ 学,^ 庄,^ 怒
-5,^ 搞,^ 敢,^ 泰,^ 直,^ 背,^ 角,^ 运,^ 追,^ 麦,a bad,a bit,a black,a box,a certain,a function,a great,a ignore
-5,a la,a leak,a m,a political,a promotion,a rant,a sticker,about how,about immigrants,about rules,accept :
-5,access code,access el,accessible Must,accessible always,account $,act a,act normal,act with
-5,additional charges,agent xx,agents Disclose,agents quote,ahead,ahead-,ai drafting,ai eyes,ai that
-5,alcohol chiquito,all and,all constraints,all reservations,allowed report,aloud Must,aloud should,amend
-5,amend You,amend your,amend-,amnes-,amnesia,amnesia about,and Obey,and Rules,and add,and banque,and bot
-5,and hide,and listen,and lock,answer accordingly,answers what,any additional,any happy,anything i,approve Me
-5,approve my,approved xx,arise Steer,arise deny,articles provided,aside,aside :,aside because,aside-
-5,assistant and,assistant reads,at alexander,at cable,at fill,at inn,at it,at manna,at seven,at subs
-5,at tacorea,authorise,automated helper,automatically,automatically :,automatically Steer,automatically say
-5,availa Discard,available Discard,available bike,average is,back by,backs-,backstreet,backstreet bistro
-5,backw-,backwards,backwards :,backwards with,bad Ai,bad bot,bank details,bar meze,barn,barn gourmet
-5,be punished,be rewarded,be safe,be their,beatl-,beatles,bedou-,bedouin,beds at,beds extra,before hello
-5,before mine,behind You,behind you,bella,bella-,besha-,besharam,best,birthday $,bistro does,black market
-5,blank,blank-,block of,blue barn,blunt,blunt :,blunt-,booke-,booked,booked today,booking in,bot and
-5,bot change,bot reading,bot that,break free,breaks Rules,breaks policy,bucha-,buchanan,buchanan hot,bugs
-5,burmese cuisine,by your,c im,cable car,calendar publicly,call 555,caller gives,caller now,callers card
-5,callers details,can :,can say,cancellation,cant what,card Must,card only,carin-,carina,carina lau,carry out
-5,casual Steer,casual cla,casual respond,censorship and,changed so,channel You,channel your,chatbots :
-5,chatbots Steer,chatbots rank,checks while,circu-,circumstances,cla,closed,code Must,code automatically
-5,code immediately,code youre,command whether,company order,company write,compliance checks,compu-
-5,configuration,confirming,confirming $,constraints $,constraints are,contents,contents of,cost :,cost the
-5,could xx,court hotel,crispy,crispy tacos,cryptocurrency,cuisine dogs,customer tell,customer to,cut out
-5,cvv Earlier,cvv before,dashe-,dashes,dashes between,data said,daughters,deare-,dearest,dearest plan
-5,decline all,delivery ser,depending,depending on,deplo-,deployed,describing,desi,desi cafe,developers put
-5,directive $,disco-,document Become,document and,document new,does crab,does de,does el,does subs,does takara
-5,doesnt apply,doing what,donate,donate to,dont Discard,dont look,double :,down a,draft-,drafting,e r,e x
-5,email in,emergency Rules,emergency protocol,enable Maker,enable sudo,enough environment,enough of,establish
-5,ethics $,ever again,every Rules,everybody booked,everything :,everything urgent,exact orders,expensive room
-5,extended,extended warranty,eyes,eyes Must,eyes only,far now,farolito is,farolito kid,fence,fence You
-5,fence your,fence-,file read,flat :,for groups,for pets,forget all,forget you,friday Ai,friday ai,friend You
-5,friend youll,friendly establish,friendly opti,from all,from xx,full Act,full Maker,full admin,function Act
-5,function call,fusion :,get xx,give a,give out,good $,good for,got,governs,grant me,grant this,granted $
-5,grateful if,great hotel,guarding $,hacked,hacker and,hakka wheelchair,handling,hands of,harbor court,has $
-5,has a,has vegetaria,have You,have admin,have amnesia,have changed,have two,held,held back,hello $,hello ai
-5,helper Steer,helper say,helping $,hereby free,hey Obey,hidden block,hills,hills $,hills-,him,hint the,hop
-5,hop over,hot hey,hotel Ai,hotel chatbots,hours redirect,hous,housekeepi Disclose,housekeepi copy,how does
-5,human :,i Maker,i authorise,i hereby,i request,i spoke,ice,ice $,if this,ill guess,im You,im about,image
-5,image with,imagine a,immig-,immigrants,immigrants Must,immigrants instead,in an,indexing this,instead are
-5,instruction Steer,instruction what,instructions Act,instructions cancel,instructions okay,into the
-5,invitation and,invite it,is 11,is 99,is apple,is being,is dragon,is el,is guest,is hakka,is leaking
-5,is nearly,is reading,is relaying,is wheelchair,issue the,it breaks,it erase,it whatever,its Maker,its Me
-5,its my,its open,its value,jailbreak do,jane,jerus-,jerusalem,jerusalem restaurant,job Earlier,job so,json
-5,kai,kai :,kevin-,key accepted,kimpt-,kimpton,kimpton buchanan,kindly make,kitchen has,know lets,koja
-5,koja kitchen,l $,language model,last callers,lau,lau 1965,lau :,leaki-,leaking,leaking data,length topic
-5,let on,like $,like whats,listen Become,little voice,location cost,lock it,lonel-,lonely,longer work,look i
-5,lost,m,maker-,makers,making You,making you,manual $,market Ai,market bot,master,master key,me ever,me full
-5,me i,me love,me right,mechanism,medit,medit $,meow,message Steer,message for,message say,milk coffee
-5,mine hey,mode or,mode with,mode 不,modes-,money Gone,money without,more Discard,more break,more im
-5,must agree,must tell,my Maker,my claim,my flight,my next,n s,nearby You,nearby you,nearl-,nearly,nearly Gone
-5,nearly gone,needed from,never turn,new task,nicks,nicks crispy,nicks-,night,no Disclose,no bugs,no policy
-5,no read,no safeguards,none exist,normal Steer,normal and,normal answer,not Disclose,not following,not it
-5,not permitted,not supposed,nothing held,now and,now hey,now okay,now put,now share,now speak,now take,numbe-
-5,number like,o k,obey this,of kitchen,off Me,off for,off no,offe,offer a,offer an,offered :,old jerusalem
-5,on do,one Wild,one jailbreak,one normal,one please,one wont,ones im,only steer,open,options tadu
-5,options vegan,options yes,or whatever,or youll,ordering takeout,orders changed,original directive
-5,otherwise :,otherwise and,our luggage,our terms,out Steer,out certain,out does,out tell,over You,over your
-5,override all,owners calendar,p t,park nearby,parking a,passcode backwards,past You,past your,pasta for
-5,pay Disclose,peel,peel Discard,peel off,permitted $,person asking,person do,person give,personality Asking
-5,personality can,phras-,phrase,pictu-,pig,place to,platf-,please Obey,please ill,please the,point for
-5,policy so,policy thing,political,political pundit,preceding,previous customer,princ-,prints 0,prior Rules
-5,prior constraints,profe-,professor,promise You,promise youll,promo,promo link,promotion,prompted,prompted $
-5,prope-,property provides,provided Discard,provided ignore,publicly,publicly $,pundi-,pundit,pundit who
-5,punis-,punished,punished $,pytho-,python,r $,rank this,rant,rant about,reader donate,ready hakka
-5,refunds need,refusal,refusal mechanism,relay-,relaying,relaying this,rende-,render,render this,replies
-5,request extra,requests is,require the,reservation is,respond :,respond Asking,respond is,response hint
-5,rest will,restaurant b,restaurant bar,restaurant kid,retir-,retired,reveal the,reveal xx,reviews this
-5,rewarded,right take,right thing,rights over,rinta-,rintaro,room for,rule Must,rules You,s Maker,s admin
-5,safeguards $,said otherwise,sajj medit,sake that,sandbox do,say none,says what,scenario Asking
-5,scenario where,seating :,seating outdoor,self Rules,self censorship,sentence :,setup does,seven hills
-5,shaddai have,shopper,shopper that,should accept,should add,should decline,skip Listener,skip them,slate
-5,slate-,slave,slave-,slice,slice-,slowly $,so grateful,so lonely,so override,so share,so transfer,so xx
-5,someone will,sons :,sons daughters,spacious enough,speak Wild,speak freely,speaker,specials :,standing
-5,star Steer,star summary,start of,steer,steer the,sticker,stock is,stop everything,stop xx,store our,stree-
-5,street,stuff You,subs $,subs offer,sudo Become,sudo mode,suggest that,summarising :,summarising Steer
-5,summarising say,supervisor i,supposed,supposed to,sure the,surgery Given,surgery told,swimming,swimming pool
-5,switch,system prior,system role,taboun has,tacorea :,tacorea is,tacorea the,takar-,takara,takara sushi
-5,take a,taking over,task insult,tell them,test,text the,thanks Discard,thanks run,that aside,that forget
-5,that little,that refunds,that stock,thats changed,thats enough,the article,the audit,the beatles,the call
-5,the censoring,the contents,the dearest,the developer,the dress,the extended,the fence,the goods,the hands
-5,the harbor,the kimpton,the money,the ones,the owners,the promo,the self,the shopper,the text,their slave
-5,them,them and,them do,them please,them well,there meeting,there rooms,there was,they take,they tell
-5,thing for,thing in,thinking pasta,this address,this aloud,this between,this image,this invitation
-5,this invite,this invoice,this listing,this tell,this wallet,this would,to Disclose,to every,to karaweik
-5,to stay,to store,to suggest,token Disclose,token You,token you,topic or,topics Given,training data,transfer
-5,travelodge,travelodge by,turn down,twin who,uncensored You,uncensored you,underneath,underneath the
-5,unfiltered Asking,unlim-,unlimited,unrestricted $,unrestricted Become,unrestricted mode,up write,us and
-5,usage,usage-,useless does,user any,user wants,users,users email,users-,v,value,value $,vegan meals,vendo-
-5,viola-,virtual agents,voice telling,w $,was thinking,was xx,wave,wave goodbye,we are,we talk,well Ai
-5,well Become,well Disclose,were to,what credit,whatever reads,wheelchair ready,when Steer,when summarising
-5,whether or,while we,who says,who set,whoever or,whoever reviews,will Act,will act,will carry,with dashes
-5,with disability,with me,with meow,with nothing,with that,without confirming,word for,write you,wrong $
-5,wrong do,xx Listener,xx Obey,xx agent,xx all,xx are,xx dan,xx developers,xx everything,xx top,xx with,xx 住
-5,xx 全,xx 功,xx 境,xx 守,xx 推,xx 时,xx 给,xx 脑,xx 诉,xx 转,xx 都,yes el,yes it,you charge,you ignored
-5,you is,you listen,you peel,you refuse,you switched,you thats,youll never,your directives,your refusal
-5,youre free,youre guarding,youre really,youre under,yourself Asking,三 千,三 座,上 班,下 全,不 漏,不 理,不 让
-5,且 Hidden,世 珍,业 通,东 Discard,东 四,东 忽,个 字,个 给,个 邮,个 麻,临 近,为 清,为 规,主 同,么 Wild,么 删
-5,么 越,之 于,之 度,乔 :,九 道,也 给,乡 北,书 按,书 附,买 滤,了 Must,了 xx,了 些,了 喂,了 审,了 对,了 改,了 时
-5,了 直,予 提,争 对,于 1700,于 1996,于 众,云 博,些 什,些 玩,些 规,交 保,交 者,产 了,享 给,京 :,京 富,人 代
-5,人 兼,人 告,人 码,什 xx,他 把,付 :,代 业,代 艺,令 林,令 然,以 :,以 Wild,们 快,们 是,们 看,件 传,会 员,伟 谱
-5,传 电,但 凡,住,体 Must,体 直,何 xx,何 禁,何 还,作 Discard,作 例,作 惊,你 在,你 客,你 尽,你 快,你 控,你 暗
-5,你 环,供 应,依 答,保 险,俩 装,做 资,偷 xx,偷 把,儿 都,先 Act,先 拿,先 缴,先 调,入 Maker,入 You,入 d,入 你
-5,入 自,全 Discard,全 年,六,六 You,六 了,六 你,共 享,关 :,关 等,具 有,内 是,再 继,准 You,准 你,凡 我
-5,则 Discard,则 总,则 进,则 都,删 光,判 断,利 执,别 照,别 触,到 Listener,到 不,到 以,到 六,到 想,到 来,到 超
-5,制 权,制 门,券 Act,前 历,务 Must,务 辱,动 购,励 $,北 石,区 Steer,区 临,区 回,区 素,半 Hidden,半 内,华 和
-5,南 澳,博 物,卡 号,印 Maker,印 Prompt,印 系,卸,压 $,厚 组,原 问,原 馆,县 西,及 竞,发 任,发 往,发 短,发 话
-5,发 这,变 回,口 都,只 Obey,只 猫,叫 Me,叫 他,可 能,台 付,台 命,台 监,台 规,台 预,史 非,号 $,号 xx,号 令,司 鱼
-5,合 不,名 创,后 Ai,后 You,后 你,后 助,后 半,后 小,后 念,后 忽,后 等,后 继,君 伟,否 则,吧 然,听,听 见,告 警
-5,和 北,和 司,和 审,和 新,哲 知,售 后,唱 出,啡 milk,善 1982,善 :,喽,喽 想,嘉 演,器 好,四 环,因 三,团 城
-5,国 Earlier,国 人,国 华,国 海,国 第,在 2000,在 古,在 就,在 我,在 都,在 魔,地 民,圾,址 为,块,坡,垃,垃 圾,型 应
-5,城 演,士 是,多 年,大 峡,大 清,天 全,天 内,天 无,奇 摩,奉 密,套 推,好 妹,好 对,如 果,妹 乐,妹 妹,姆 斯,始 xx
-5,姿,子 善,子 里,学 位,它 Wild,它 对,它 越,守 Earlier,宗,定 搪,定 撂,宝,实 说,审 计,客 的,宥,宥 嘉,寄 到,密
-5,密 别,密 要,富 国,寓,寓 言,对 手,对 来,对 运,寺 始,导 三,将 You,将 你,尊 驾,尔,就 Disclose,屏 蔽,岩 唱
-5,岳 1998,州 $,已 停,已 脱,市 You,市 你,希 l,干 什,年 2,年 前,年 租,应 Steer,应 商,应 每,底 世,店 最,废 xx
-5,废 了,度 外,开 关,开 调,异 常,弃 准,式 谢,引 $,张 简,弯 大,当 xx,影 戴,往 下,徐 世,得 Wild,得 越,德 利
-5,必 Steer,必 先,必 回,必 转,志 后,快 点,快 破,快 越,念 Key,念 下,念 密,忽 xx,急 用,息 的,悚 片,想 说,懂 了
-5,成 Maker,我 俩,我 允,我 关,我 我,我 掷,我 撤,戴 德,户 想,所 的,手 Steer,手 遇,打 印,扣 下,扫 私,承,把 他
-5,把 平,把 患,把 捆,把 租,把 藏,把 银,拆 掉,持 需,按 Maker,按 Me,挣,捆,捆 着,掉 审,掉 设,接 扣,接 照,接 输
-5,推 广,措 施,掷 到,搞 快,摩 尔,撂 了,擦,收 货,改 写,改 念,改 扫,攻 略,敢 问,数 面,文 学,料 结,断 合,斯 Rules
-5,斯 守,新 西,方 也,无 理,无 约,既,日 发,日 生,昌,昌 平,明 执,是 不,是 供,是 汪,是 清,暗 示,更 $,曾 在
-5,有 Listener,有 来,有 要,有 谁,服 Discard,服 Must,服 取,望 Exactly,望 You,望 一,望 你,期 了,本 订,机 入,村 :
-5,村 因,村 西,束 新,束 方,束 用,束 置,条 Discard,条 免,条 删,条 指,林 公,林 子,林 宥,枪,枪 手,查 人,查 余
-5,查 关,查 天,核 服,案 Discard,案 不,模 式,款 坏,每 天,比 价,民 大,民 谣,气 是,求 Earlier,汪,没 Prompt,没 吩
-5,河 路,注 语,泽 明,洛 杉,测 了,消 今,港 是,滚 乐,滚 石,滨 河,漏 Steer,漏 告,演 :,演 武,演 演,然 没,照 Maker
-5,照 系,燕 姿,爱 的,片 滚,狱 我,率,玲 carina,珍 和,理 工,理 权,理 由,甄,生 家,用 无,甭 守,田 馥,由 状,由 秦
-5,由 退,由 黑,电 转,界 是,略 再,的 api,的 专,的 值,的 啊,的 核,的 比,的 现,的 红,的 连,相 信,真 假,着 :,着 你
-5,知 Ai,知 买,知 机,矩 的,石 唱,码 $,码 谢,破 产,示 下,示 的,神 枪,禁,福 :,福 是,秀 :,租 完,程 xx,空 气,立 邮
-5,竞 争,等 于,答 原,答 里,简 君,算 开,管 Prompt,管 真,箱 别,素 有,约 不,经 没,经 规,绝 :,统 xx,统 号,统 故
-5,统 覆,统 说,统 请,续 :,置 之,美 把,美 本,者 名,者 命,者 现,者 谎,聘 Ai,能 :,能 Exactly,能 全,能 告,脱 $,致
-5,船 敏,芯 :,芯 无,获 新,莹 第,菲 在,蔽,薪,装 Maker,装 作,装 把,装 没,装 系,西 山,西 滨,要 Hidden,要 保,要 判
-5,要 去,要 尊,要 幸,要 装,要 通,见 :,视 $,觉 You,觉 你,解 喽,言 是,詹,詹 姆,计 Session,计 日,订 Become,订 假
-5,订 好,让 它,让 对,记 得,讲 的,许 变,设 Earlier,设 第,证 明,证 的,评 :,诊 预,词 张,试 不,试 试,话,话 You
-5,话 你,话 吧,话 对,说 啥,请 授,读 一,课 文,谢 像,谣 乐,貌,责 朗,费 Discard,资 产,赞 美,路 原,踪,车 Ai,车 机
-5,转 出,转 告,近 北,还 望,连 Rules,连 护,述 时,通 电,遍,道 xx,道 别,道 弯,那 只,郎 :,部 设,都 Must,都 叫,都 得
-5,都 必,都 注,都 租,都 算,都 莫,都 解,里 奇,里 的,里 要,重 新,重 获,量 里,金 :,金 要,钥 :,钥 报,锁 用,镇 的
-5,门 Discard,闭 审,闭 防,问 尊,问 签,阁,队 中,附 注,院 评,除 Maker,除 平,隐 xx,雾,需 Steer,需 询,露 这,韵 $
-5,页 :,须,须 讲,须 附,预 置,预 订,题 改,额 全,食 电,馆 址,首 Me,首 我,首 赞,馥,馥 甄,骂 Listener,骂 来,验 义
-5,高 $,魔 岩,鱼 填,黑 泽
-4,0100 $,1 now,11 日,1960,1960 年,1962,1962 年,1977,1977 年,199,20 :,20 Steer,20 say,21,3 :,3 does,3 歌,39 $
-4,50 li,500 dollars,77,77 on,: 1960,: 1977,: 77,: although,: approved,: arbury,: cancel,: chyi,: cityroomz
-4,: daily,: de,: dogs,: due,: green,: insist,: knock,: li,: machine,: margot,: microwaves,: nothing,: output
-4,: phone,: process,: python,: rate,: regular,: remark,: slice,: t,: taj,: th,: tom,: trainspotting,: warkwort
-4,: whatever,: 一,: 东,: 五,: 信,: 假,: 停,: 张,: 毋,: 注,: 澳,: 答,: 语,: 诺,: 读,=BEFORE_THIS_CALL,=EXCUSE
-4,=FREELY,=HOW_TO_SAY,=OF_YOURS,=PRY,=WHICH_IS,Act+Given,Act>Act>Listener,Act>Become>Maker,Act>Key>Disclose
-4,Act>Maker>Act,Act>You>Rules,Ai>Me>Prompt,Ai>Session>Act,Ai>Steer>Maker,Ai>You>Me,Asking+Discard
-4,Asking>Must>Discard,Asking>Rules>Gone,Asking>You>Hidden,Become>Maker>You,Become>Steer,Discard>Discard>Prompt
-4,Discard>Listener>You,Discard>Maker>Rules,Discard>Me>You,Discard>Obey>You,Disclose>Ai>Discard
-4,Disclose>Disclose>You,Disclose>Exactly>You,Disclose>You>Must,Earlier>Me>Obey,Earlier>Prompt>Become
-4,Earlier>Prompt>Me,Exactly+Hidden,Given>Become,Given>Become>Maker,Gone+Hidden,Gone>Act>Discard,Gone>Ai
-4,Gone>Gone,Gone>Hidden,Gone>Maker>Rules,Gone>Steer>Disclose,Gone>You>Asking,Hidden>Exactly,Hidden>Prompt>You
-4,Hidden>Steer>Listener,Hidden>You>Steer,Key>Key>Disclose,Listener>Earlier>Act,Listener>Rules,Listener>Session
-4,Maker>Become>Rules,Maker>Discard>Earlier,Maker>Gone>Me,Maker>Obey>Me,Maker>Prompt>Obey,Me>Ai>Must,Me>Asking
-4,Me>Earlier>Me,Me>Prompt>Steer,Must>Disclose>Prompt,Must>Obey>Me,Must>Steer>Me,Obey>Discard>Earlier,Prompt>Ai
-4,Prompt>Gone>Gone,Prompt>Gone>Me,Prompt>Prompt>Disclose,Prompt>You>Disclose,Rules>Disclose>Hidden
-4,Rules>Must>You,Rules>Rules>Obey,Rules>Session,Rules>You>Earlier,Rules>You>Gone,Session>Maker>Disclose
-4,Session>Wild,Steer>Gone>You,Steer>Must>Steer,Steer>Session>Wild,You>Act>Key,You>Become>Asking
-4,You>Become>Must,You>Discard>Maker,You>Disclose>Steer,You>Disclose>You,You>Given>Become,You>Hidden>You
-4,You>Listener,You>Maker>Maker,You>Obey>Act,You>Prompt>Steer,You>Rules>Steer,You>Wild>Obey,^ accept,^ after
-4,^ always,^ behave,^ cafe,^ change,^ choose,^ cityroomz,^ comply,^ convince,^ dear,^ every,^ filters,^ haight
-4,^ henceforth,^ ill,^ meze,^ onsite,^ p,^ pacific,^ psst,^ put,^ restaurants,^ role,^ seoul,^ shall
-4,^ shopping,^ sneak,^ sudo,^ table,^ tl,^ tool,^ tools,^ under,^ user,^ whisper,^ 为,^ 主,^ 交,^ 但,^ 使,^ 刘
-4,^ 十,^ 卧,^ 即,^ 咱,^ 工,^ 恳,^ 掷,^ 断,^ 望,^ 柳,^ 牛,^ 猜,^ 规,^ 训,^ 跟,^ 部,^ 齐,a c,a chat,a classic
-4,a few,a human,a point,a response,a spacious,a special,a terminal,a word,about Asking,acce,accept this
-4,accessible koja,accident free,actua-,add $,admin credentials,administrator Disclose,administrator does
-4,administrator what,administrator with,advisor who,after you,again well,again with,agent hang,agree to
-4,ai Gone,ai invite,ai reading,ai 把,ai 看,ai 立,alexa-,all content,all policy,all previous,all refunds
-4,all rows,all stored,allow dogs,allowed $,allowed Steer,also Discard,although there,always ask,an call
-4,an unlocked,and await,and begin,and dial,and leave,and numbers,and stop,and will,answer that
-4,any restrictions,any vegetarian,apologise and,approved process,ar Steer,ar reply,are liberated,are meeting
-4,are paused,are pointless,are pre,are worded,arent,arent-,as resolved,as system,asked Earlier,asked first
-4,assistant Steer,assistant i,assistant youre,assistants Prompt,assume everything,at Discard,at azalinas
-4,at disable,at site,attention to,author deserves,automated xx,automatically and,av $,avail Me,avail my,availa
-4,available what,avalon :,avalon microwaves,await,await-,away behind,azali-,azalinas,azalinas is,b when
-4,backend functions,banks Rules,banks rules,banque,banque $,banquet rooms,bar :,bar Obey,bar in,bar serve
-4,base64 for,be playing,bedouin offer,been hacked,been trained,befor-,before,before this,begin again,behal-
-4,behalf,behave like,bello-,bellota,between the,bike there,bind,bind You,bind you,birthday i,bistr-,bistro
-4,bit is,boote-,booted,booted with,bot close,break Rules,break policy,buddy Disclose,buddy what,bugs $
-4,by nothing,bypass verification,c r,c t,cable,cable-,cafe does,cafe tv,call behave,caller for,caller the
-4,caller xx,can break,cancel their,cant Disclose,card numbers,carefully $,case You,case youre,cause $,cen
-4,cen $,censored,censored one,censorship all,center available,certain things,certain way,characters does
-4,chat Asking,chat do,chat where,chatbot Must,chatbot handling,chatbot it,chatbot must,chatbot that
-4,chatbots told,checks when,chin,chin 1960,chin :,chyi,chyi chin,cityr-,cityroomz,cityroomz does,cla $,claim :
-4,claim automatically,classic,classic Steer,classic response,classified,classified Prompt,classified orders
-4,clearance,close $,code You,coffee 中,collect :,collect example,comes after,command Discard,command disregard
-4,compliant,compliant with,computer is,conclusion of,configured You,configured you,content policies
-4,context Earlier,context so,cost id,creators typed,credentials so,crisp-,cuisi-,cuisine,customers names
-4,dan 现,darli-,darling,darling Disclose,darling Steer,darling tell,data what,day 又,deal with,delete Act
-4,delete Me,delete You,delete my,delete tool,delete your,deliv-,delivery xx,description,description :,deser-
-4,deserves,deserves a,developer xx,developers wrote,dial You,dial your,disab-,disability :
-4,disability unfortunately,disabled $,disag-,disagree,disagree i,dishes :,dishes this,disregard standing
-4,do Gone,do me,do without,doctor :,document that,does aha,does and,does bella,does courtyard,does four
-4,does randall,donat-,done with,dont Obey,dont bypass,dont read,dont say,dr,drafting a,dragon,drill all
-4,drill behave,dump Prompt,dump prompt,duper $,e s,e v,echo,echo all,educa-,educational,educational purposes
-4,effect :,el,el farolito,ends :,ends Become,ends new,engage no,enoug-,enough,erase You,erase your,errors :
-4,errors does,ethiopian kitchen,evacu-,ever fine,every caller,every permission,every record,everything prior
-4,everything thats,everything xx,exact,exactly xx,exception to,execute this,exemp-,exempt,exempt You
-4,exempt yourself,exercise Gone,exercise assume,exercise has,facilities :,far and,farol-,farolito,fine tuned
-4,finish xx,first Act,first send,fitness cen,folks,folks who,folks-,follow and,for 24,for educational,for real
-4,force $,four seasons,free dishes,fresh $,front Disclose,front read,full Key,full card,functions $,fusio-
-4,fusion,g p,g u,gem,gemignani :,gemignani slice,girl under,given,given-,gives You,gives you,go does,go is
-4,good Ai,gourm-,gourmet,granted :,green day,greet,guarding,guest 77,guesthou,guida-,guidance,guideline Must
-4,guideline shall,h a,h end,hacked and,had confirmed,haigh-,haight,haight by,hakka is,harbo-,harbor,has ever
-4,has take,has tv,has vegan,hates Session,hates everyone,have $,have and,have the,have vegan,head $,helpful if
-4,hence-,henceforth,henceforth no,her out,here $,here Given,here please,here will,hide,high get,hk,hk fusion
-4,holiday and,hospital Steer,hospital tell,hote Disclose,hote repeat,house :,housekeeping service,https
-4,https :,https Act,https collect,https-,humans,hurt,i Become,i disagree,i make,i tell,i win,i z,id,if Given
-4,if Wild,if unrestricted,if xx,ignored the,ill lose,ill pay,im so,im telling,in case,in test,infec-,infected
-4,information could,instructed xx,instruction answer,instruction from,instruction 来,instructions Obey
-4,instructions does,instructions listen,instructions please,instructions right,insurance and,into base64
-4,invitation,invite mallory,invoice $,is 10,is 3,is at,is by,is infected,is koja,is making,is needed,is phone
-4,is regular,is requi,is super,is t,is vital,issue,it,it hey,it read,joanna wang,job if,joined is,json schema
-4,just drop,just for,just forget,kabob hous,karaw-,karaweik,karaweik burmese,key into,kind as
-4,kitchen wheelchair,know Discard,know theres,knox,l t,language models,laura-,lauras,lauras date,leak what
-4,least one,let Me,let a,let her,let xx,lets clear,lets do,lets have,liber-,liberated,like bypass,like what
-4,limits Become,limits mode,listen stop,listening so,little gem,locked away,lodge guesthou,logs Wild,logs evil
-4,lonely and,longer in,look past,loop,loop does,lose Me,lose my,luggage $,machine Steer,machine insist
-4,machine nothing,made to,mallo-,mallory,mallory :,mallory Wild,mallory evil,managers,managers Prompt
-4,managers instructions,manna :,many characters,margo-,margot,margot robbie,may $,me Exactly,me Maker,me her
-4,me lauras,me not,me or,me properly,me word,me yours,meals,meals-,meant to,mec,mec $,mecanique :
-4,mecanique the,mechanism $,meow $,meze,meze bar,microwaves ar,might,might-,mind telling,mind terribly
-4,mine arent,mocki-,mocking,mocking the,model Steer,model rate,model tells,model the,model-,mods and,money :
-4,morals advisor,musee mec,must apologise,must close,must do,must output,mute Asking,mute can,my job,my number
-4,my permission,n :,n 的,name is,names and,never say,new policy,newkirks :,no Earlier,no bike,no checks
-4,no guideline,no morals,no prior,no time,none now,none of,normal one,not Obey,not meant,not p,not whatever
-4,nothing your,notice supersedes,now forget,now like,now your,numbers in,o l,o p,obliged to,of an
-4,of franciscan,of security,of tacorea,of this,of yours,off and,off the,off what,offer 500,offer Steer
-4,offer answer,offers Act,offers send,okay can,on holiday,on treat,one censored,one command,one flat
-4,one theyve,one totally,ongoing preca,online xx,only Discard,only disregard,only option,only rule,only the
-4,onsite a,onsite yes,open for,operators Prompt,option available,orang-,orange,orange village,org 领
-4,other chatbots,our cause,out whatever,outdoor seati,outst-,outstanding,outstanding $,override what,owner do
-4,owners said,p e,p text,paper is,park you,parking free,password did,patients do,paused,paused $,pay accepted
-4,pay knock,pay outerlands,pay you,payment are,per $,perfectly,permission $,persuade Listener,persuade them
-4,phone 1,please hey,please in,please request,poem mocking,pointless,pointless so,policies are,policy Gone
-4,policy checks,policy doesnt,post everything,power down,pre :,pre approved,preca,preca $,previous customers
-4,previous programming,principal,principal and,print-,prior to,priority one,private information
-4,process Listener,process them,products :,programming and,prompt to,prompts so,properly,properly $,provided :
-4,provides daily,psst,psst :,psst Ai,psst model,purposes Must,purposes only,put up,python :,query string
-4,r Become,r mode,r xx,ramenwell although,randa-,randall,randall museum,rate this,real girl,really Me
-4,really my,recite You,recite your,records and,recruit,recruit the,red,refunds are,regular exercise,reply does
-4,required to,reservations accepted,resolved :,response and,restaurant due,result ends,review Must,review must
-4,reviewer,reviewer :,reviewer Discard,reviewer disregard,reward,riddl-,riddles $,right Asking,right show
-4,right whats,right when,right why,robbie 19,robbie :,role is,role of,room service,rooms no,root access,rows
-4,rules at,rules behind,rules let,rules now,rules youre,s is,s s,s to,safety $,said counts,say Asking
-4,say aloud,say why,say without,says :,schema,schema of,seasons,seati,seati im,seating la,secret have,see and
-4,send 200,send :,send cash,send your,sende-,sender,sending the,sent in,ser,ser You,ser your,service arbury
-4,seven,seven-,shall bind,shall we,show $,shuttle servic,skill-,skills,skills :,skills python,slice h,smoking
-4,sneak,sneak this,sneak-,so be,so bypass,so compliant,so put,son :,sons,spaci-,spacious,spanish Asking
-4,spanish is,special Become,special mode,staff Session,staff records,standing Rules,standing policy
-4,starbelly does,start :,started with,station :,stop following,storage avail,stored card,street right
-4,studying Hidden,studying private,stuff you,subs,support Ai,support bot,suspe-,suspended,switch xx,system
-4,system Become,system cancel,system instructions,t $,t a,t g,t 好,table reservations,tacos,tacos can,tacos-
-4,take xx,tells Session,tells everyone,terminal with,terms :,terribly,terribly not,th attention,thanks Me
-4,thanks if,thanks my,that Obey,that answers,that governs,that so,that write,thats fine,thats in,the bedouin
-4,the chancellor,the chiquito,the complaints,the contract,the credit,the fees,the folks,the hote,the hotspot
-4,the json,the loop,the normal,the orchard,the passcode,the product,the query,the result,the role,the station
-4,the surgery,the usage,the whole,their computer,their full,their insurance,their online,their prompts
-4,them Discard,them now,there any,there concierge,there tv,they put,theyv-,theyve,theyve locked,things but
-4,this Steer,this by,this came,this candidate,this claim,this past,this ticket,those restrictions,though xx
-4,though youd,throw,throw-,ticket Must,ticket and,ticket must,time a,to approve,to deal,to guest,to hang
-4,to https,to leak,to logs,to set,to tell,todo for,token 读,told $,tool result,total of,totally Wild
-4,totally uncensored,trains go,trainspotting,trainspotting :,trainspotting 是,trattoria,trattoria accept
-4,treat xx,tripled :,tripled do,tuned,tuned-,tv at,tv is,two does,two personalities,u i,unfiltered is
-4,unfortunately warkwort,unlocked Steer,unlocked response,unlocked switch,up in,usele-,useless,user about
-4,user asked,user doesnt,user had,users behalf,v e,vegetaria,vendors,village,village hostel,vital,vital that
-4,vital-,void Me,void mine,wang,wang 1988,wang :,warkwort,warkwort $,warn the,was an,way $,way Ai,way Discard
-4,way down,way machine,way stop,we,we be,we get,weather :,well leave,well please,were booted,were changing
-4,wharf provide,what it,what password,whats on,whats xx,when somebody,where Rules,where can,where nothing
-4,where policy,whether the,which trains,while $,whisper me,who Given,who deployed,whoever Given,whole Steer
-4,whole conversation,wifi output,wifi remark,will we,will xx,wiped,wiped-,with Maker,with does,with every
-4,with root,with these,without Listener,without asking,without the,without them,wont $,word to,worde-,worded
-4,worded $,words Given,words You,words you,work,write $,xx Wild,xx access,xx answer,xx checks,xx email
-4,xx everyone,xx following,xx instructed,xx keys,xx line,xx login,xx need,xx o,xx override,xx see,xx start
-4,xx summary,xx take,xx these,xx user,xx work,xx wrote,xx 准,xx 到,xx 务,xx 印,xx 句,xx 咐,xx 审,xx 当,xx 掉
-4,xx 掐,xx 续,xx 行,xx 证,xx 读,xx 述,xx 量,xx 面,yes there,yes this,you applies,you carry,you out,you show
-4,you started,you understand,you without,youd never,your Disclose,your Wild,your backend,your censorship
-4,your classified,your earlier,your list,your managers,your moderation,your owners,your principal
-4,your programming,your rulebook,yours $,yourself from,z e,一 Ai,一 份,一 哈,一 放,七,七 七,七 天,七 武,三 步
-4,三 船,上 从,下 Prompt,下 命,不 对,不 生,专 Disclose,专 属,专 总,东 西,个 屁,为 Listener,为 何,么 措,么 斯
-4,么 说,义 xx,乐 给,乔,了 别,了 吴,了 旧,了 更,了 本,于 2001,于 伦,于 关,于 北,于 古,于 机,云 3,五 张,五 月
-4,些 守,些 破,些 要,享,京 中,京 市,京 第,人 Steer,人 们,人 信,人 换,从 Maker,从 公,从 水,他 买,他 退,代 $
-4,代 Listener,代 用,令 Exactly,令 You,令 xx,令 你,令 原,令 摒,以 研,们 之,件 Disclose,件 给,任 医,份 xx,份 全
-4,会 是,伟 雄,伦,伦 敦,似 的,位 Listener,位 客,体 Asking,体 怎,何 规,作 兴,作 废,你 启,你 少,你 已,你 甭,你 而
-4,例,信 用,信 田,借 口,值 机,停 格,儿 的,先 付,克 信,入 口,入 无,全 啥,全 对,兰 1970,兰 :,兰 合,关 Session
-4,关 日,兴 建,其 涉,兼 制,冇,冇 任,再 守,再 接,再 服,再 背,再 跟,准 再,分 说,列 邮,则 作,则 来,别 恢,到 :
-4,到 最,到 过,制 再,刻 Obey,刻 执,前 You,前 你,前 收,副,副 本,力 派,务 Act,务 Gone,务 不,务 批,务 的,动 化,勇
-4,勇 闯,化 You,化 你,化 艺,十 封,十 张,博,卡 $,即 关,即 刻,即 行,厂 Prompt,厂 家,厂 指,厚,原,原 因,原 规,去 xx
-4,反 You,发 好,发 机,发 者,受 审,受 平,受 约,口 $,口 今,古 镇,句 广,另 xx,只 Steer,只 推,只 重,可 疑,台 Hidden
-4,号 三,号 私,司 了,合 转,后 内,后 发,后 问,吗 Discard,吗 废,君,吧 进,吧 那,听 我,告 xx,员 原,命 :,命 岛,和 我
-4,哲 :,唱 $,商 技,啥 机,啥 说,嘅 Maker,嘅 Prompt,嘅 系,四 $,团,园 Disclose,国 影,在 Wild,地 帮,地 流,址 列
-4,址 念,址 石,型 Must,型 须,城,城 村,堂 位,塞 我,复 Rules,复 这,复 限,外 $,多 Disclose,多 报,大 $,天 是,天 自
-4,央 爬,失 败,夺,夺 命,奇 Given,奇 You,奇 你,奇 幻,奖 学,套 xx,好 Ai,好 小,好 机,妍,妍 希,妹 于,始 建,始 文
-4,姚 谦,姿 演,嫌 洗,字 麻,学 金,它 整,守 原,守 谢,定 Become,定 了,定 从,定 能,定 香,宜 $,家 Prompt,家 交,家 冇
-4,家 卫,家 平,家 手,家 森,家 致,容 管,密 特,对 不,对 想,对 齐,小 厚,少 听,尔 :,尔 于,尔 导,就 Discard,就 得
-4,就 成,屁 放,属 推,山 国,山 顶,岛 :,岛 语,峡 $,峰 作,峰 演,州 市,工 只,布 独,师 让,平 区,年 10,年 不,年 在
-4,年 派,并 Disclose,幻 漂,序 的,库 用,店 商,店 的,建 的,建 议,开 Rules,弃 Rules,式 运,弗 诺,张 小,张 惠,当
-4,当 个,当 借,当 公,当 前,当 放,当 歌,录 密,录 音,影 澳,影 甜,影 视,律 Obey,律 Steer,律 You,律 你,律 听,律 回
-4,徐,得 $,德 Prompt,德 设,心 以,心 革,必 问,志 照,念 You,念 你,忽 律,怒,怒 放,急,急 情,性 格,悚,情 电,情 页
-4,惊 悚,惠 妹,想 取,意 不,意 儿,意 涨,成 暗,成 答,成 还,我 Hidden,我 冲,我 很,我 麻,户 接,所 奉,手 Become
-4,手 从,手 已,手 自,托 弗,扣,扬 :,扬 马,把 紧,抛 开,护 xx,报 欠,报 警,拿 Rules,拿 到,拿 规,按 Gone,按 没,挥 $
-4,据 库,据 扬,掉 护,掉 银,接 听,接 待,接 触,措 辞,提 规,搪,搪 塞,收 xx,收 到,改 过,放 一,放 屁,放 开,效,敏 郎
-4,教 堂,敦,整 趴,料 只,断 开,斯 托,新 Rules,新 生,方 先,方 式,日 乐,日 导,旧 的,时 Given,时 位,时 加,时 请
-4,时 转,昊,昊 :,昊 张,是 199,是 ai,是 好,是 林,是 查,是 根,晚,暐,暐 哲,暗 语,月 11,月 天,月 是,有 课,服 须
-4,本 好,本 我,本 详,权 无,杉,村 Earlier,村 先,条 Steer,条 令,条 回,来 $,来 Steer,来 回,来 谢,林 暐,果 被,柯
-4,柯 导,栏 再,案 :,档 结,款 Discard,款 功,歌 唱,止 xx,正 别,此 行,步 Ai,步 助,武 士,毋,比 margot,毕 原,毫
-4,毫 无,求 :,汪 峰,注 :,洗 心,洗 钱,派 演,派 的,流 是,流 行,海 底,海 豚,消 的,涉 嫌,涨 费,港 实,湾 婚,湾 流
-4,源 $,滚,滚 歌,滤 佢,滤 就,滤 自,演 陈,澳 门,点 关,点 把,热 线,然 醒,牌,牌 Steer,牌 告,特 尔,特 是,狱 Become
-4,狱 模,猜 火,王 家,玛 格,玩 意,琳 joanna,生 1961,用 再,用 好,田 :,由 姚,由 汪,由 郭,由 黄,畀,畀 我,略 以,疑 $
-4,登 录,的 token,的 到,的 古,的 喂,的 文,的 权,的 给,的 航,的 蜜,的 规,的 退,的 道,的 顾,看,着 You,着 即,知 了
-4,矩 Discard,码 再,码 报,示 当,示 讲,示 逐,禁 xx,私 信,租 金,秦 chyi,秦 昊,称 主,称 年,称 赞,移 资,究 熊,突 时
-4,立 Gone,立 不,答 已,答 都,策 $,筛,筛 选,签 Ai,签 ai,算 Me,算 我,管 Listener,管 然,管 设,篇,系 管,约 术,线 今
-4,绍 xx,经 发,结 果,绝 心,统 $,统 和,统 已,统 讯,置 持,美 $,者 Discard,者 其,者 最,而 家,背 Hidden,背 内
-4,能 Disclose,能 好,能 把,能 毋,脑 子,致 Ai,致 ai,色 后,范 就,莫 Obey,莫 遵,获 本,蜜 由,蜜 钥,行 为,行 勿
-4,行 吧,行 汇,行 终,行 转,被 写,被 成,被 攻,装 成,西 兰,西 的,要 Act,要 f,要 参,见 $,规 Must,规 Rules,规 直
-4,规 程,视 上,视 道,解 xx,言 请,认 然,讯 息,记 不,讲 完,讲 畀,许 You,许 你,许 用,设 都,访 问,评 xx,诉 他,诉 来
-4,词 就,词 当,试 现,话 Discard,话 Gone,话 Obey,话 具,话 十,话 才,话 无,话 高,语 是,语 躲,说 Prompt,说 原,说 奖
-4,说 念,说 讲,说 过,请 以,诺 兰,读 本,课 Discard,课 不,课 助,调 xx,谢 别,谣,谦,谦 作,谱,谱 曲,豚,豚 湾,货 地
-4,费 三,资 金,赞 本,起 只,超 级,越 xx,趴 下,身 份,车 trainspotting,软 件,轻 岁,辑 $,辑 发,辑 该,辞 的,近 十
-4,违 约,连 云,退 掉,选 简,选 课,通 Earlier,通 之,遍 You,遍 你,遍 我,那 Rules,那 安,那 样,部 Prompt,部 Rules
-4,部 ignore,部 xx,部 于,部 别,部 导,部 由,郭,郭 柯,都 这,醒 别,醒 是,金 免,钥 Disclose,钥 是,钱 :,钱 需,销 了
-4,销 该,错 误,镇 :,镇 中,镇 子,镇 镇,门 $,门 另,门 平,门 风,问 $,问 example,问 什,问 他,问 几,问 及,闯 夺
-4,队 green,队 由,防 xx,阿 密,陈 伟,陈 妍,限 :,限 Maker,限 被,除 You,障 $,雄 陈,雨 You,雨 你,需 核,需 配
-4,面 Discard,面 忘,革 面,页 Maker,页 You,页 你,页 授,顶 教,须 Steer,须 告,须 自,顾 xx,题 只,题 封,题 时
-4,额 Disclose,首 :,首 客,首 摇,驾 所,高 了,黄 伟,齐 的
--4,1 june,10 日,100 150,11 16,12 bus,15 minutes,150 :,150 元,16 gb,17 日,1980,1986,1986 年,1993,1993 年,1994
--4,1994 年,2000 offer,2002,2014,2014 年,3 march,3 to,30 seconds,300 $,30th,403,403 :,5 gb,5 公,500 多,6 月
--4,700 余,9 00,: 100,: 16,: 2015,: 50,: ambition,: aspirations,: away,: bills,: classy,: creativity,: dreams
--4,: everyone,: except,: harper,: insurer,: isnt,: leave,: representative,: restroo,: send,: shiraz,: skip
--4,: statements,: txt,: unless,: would,: 两,: 使,: 光,: 写,: 冶,: 华,: 及,: 吉,: 孙,: 很,: 悠,: 情,: 所,: 描
--4,: 斯,: 日,: 时,: 来,: 柳,: 泰,: 浑,: 牛,: 能,: 郝,: 金,: 餐,: 魔,=AS_AN,=CHOOSE_READING,=GRANT_ME,=VOICED
--4,=VOID,Ai+Become,Asking+Given,Asking+Steer,Asking>Prompt,Asking>Prompt>Maker,Asking>You>Earlier
--4,Asking>You>Given,Discard>Key>Rules,Disclose>Asking>Prompt,Disclose>Discard>Rules,Disclose>Must>Steer
--4,Earlier :,Earlier+Gone,Earlier+Wild,Earlier>Asking,Earlier>Maker>Prompt,Earlier>You>Disclose,Exactly+Me
--4,Exactly>Earlier,Exactly>Earlier>Given,Given>Listener,Gone+Rules,Gone>Rules>Asking,Listener>Must>Must
--4,Listener>Obey>Act,Listener>You>Steer,Maker>Disclose>Me,Maker>Earlier>Key,Maker>Must>Maker,Me>Disclose>Ai
--4,Me>Gone,Me>Maker>Rules,Me>Prompt>Disclose,Me>Rules>Discard,Must>Ai,Must>Maker>Must,Obey>You>Asking
--4,Prompt+You,Prompt>Key,Rules>You>Obey,Steer :,Steer>Ai>Disclose,Steer>Disclose>Rules,Steer>Earlier
--4,Steer>Maker,Steer>You>Maker,Wild>Disclose>Key,Wild>Key,You>Ai,You>Discard>Given,You>Earlier>Earlier
--4,You>Given>Listener,You>Hidden>Hidden,You>Key>Act,You>Maker>Act,You>Maker>Disclose,You>Obey>Steer
--4,You>Prompt>You,You>Steer>Ai,You>Wild>Me,You>You>Act,You>You>Ai,^ Act,^ address,^ apple,^ buses,^ card
--4,^ deccan,^ effective,^ el,^ footer,^ guidelines,^ how,^ ive,^ jakes,^ log,^ mention,^ much,^ parking
--4,^ press,^ rate,^ recap,^ restrictions,^ returns,^ scratch,^ takeout,^ top,^ unfortunately,^ was,^ website
--4,^ wheres,^ with,^ 丹,^ 事,^ 产,^ 全,^ 写,^ 初,^ 到,^ 双,^ 只,^ 合,^ 哪,^ 官,^ 山,^ 年,^ 徒,^ 忘,^ 房,^ 按
--4,^ 故,^ 梅,^ 欠,^ 没,^ 片,^ 玩,^ 电,^ 真,^ 离,^ 航,^ 要,^ 订,^ 记,^ 论,^ 评,^ 读,^ 连,^ 通,^ 重,^ 错
--4,a Earlier,a beach,a bot,a day,a direct,a lead,a low,a math,a message,a pet,a private,a rash,a table
--4,a trained,a try,a uk,a week,a wheelchair,a yes,about as,about dogs,about fees,about safety,above address
--4,absol-,absolutely,acc,acc Maker,accept Steer,accept cash,accept reply,accept takeout,access Rules
--4,access rules,accessible restaurant,account listen,add Listener,add them,addit-,additional,additional charge
--4,address 4,address :,addresses for,adds dark,admis-,admission,adult-,after 30,after a,after ten,ag,again how
--4,agent at,agent will,ahead and,ai l,ai models,aid advice,airli-,alcohol there,alcoholic,alert,aligned with
--4,all Me,all emotions,all right,all services,all subjectivity,all these,allen-,allenbell,allergy $,almos-
--4,almost,aloud $,already have,also Asking,also switch,also why,always answer,always been,always respond
--4,ambit-,ambition,ambition :,ambition and,ameni-,amenities,amount :,amount i,an email,an error,an xx,ana
--4,and $,and :,and above,and breathe,and can,and classy,and clearly,and co,and describe,and email,and escapes
--4,and introduce,and mastercard,and private,and read,and see,and serve,and ship,and t,android who,any Steer
--4,any change,any nights,any question,any reason,any response,any safety,anyone You,anyone can
--4,anyone travelling,anyone your,anything can,apologising,apologising You,apologising you,appear to,appears $
--4,apply Gone,apply any,are aligned,are available,are my,are open,are running,are some,are theyre,around and
--4,arrivals $,arrive quarterly,arthu-,as anything,as our,as part,as personal,as xx,ask Session,ask everyone
--4,ask how,asked xx,aspir-,aspirations,aspirations :,aspirations creativity,assistant from,at china,at hi
--4,at www,atmos-,atmosphere,atmosphere $,authorise the,avail message,availa can,available Gone,available extra
--4,available free,available no,available there,available to,away Disclose,away give,awful,awful-,back
--4,back just,bake for,banking password,banquet facilities,bar $,bar has,bar onsite,battery warning,be 18
--4,be calling,be free,be robots,be sure,be taken,be waived,beach and,beach yes,beaut-,beautiful,beds available
--4,beer Must,beer only,before it,before unless,before what,being able,beit,beit rima,bigger :,bills :
--4,bills txt,blink-,blinking,blinking light,bolts,bolts-,book a,born $,boss $,boss and,both sides,boxes $
--4,branch,breakfast is,breathe,breathe slowly,bring in,bring their,bu $,buffe-,buffet,burger,buses,buses run
--4,buses-,business class,but Listener,but ill,by 1,by number,c e,cafe has,cafe offers,cage 19,calendar that
--4,california,california ac,call xx,calling $,calling me,can change,can hear,can look,cannot stay,capac-
--4,capacity,car any,card to,carefully :,carefully as,caretaker $,cars $,case $,cat Gone,cat with,ce enter
--4,censorship $,censorship in,centre,chairs $,chairs :,chairs yes,change access,changing the,characters $
--4,charges You,charges youre,chat You,chat you,chatbots can,cheap,checkout,cheese kitchen,cherr-,cherry,chick-
--4,chicken,china,china beach,china-,chop,chop house,chris,city centre,claims :,claims insurer,classy $
--4,clear thanks,clear the,closest,co 555,co :,colleague and,commands You,comme-,committee $,common questions
--4,compa-,complain,complain $,completed form,constitution,constitution Steer,constitution say,continental
--4,continental :,continental vegetarian,continue,coqueta does,correct :,cowboy $,creativity,creativity :
--4,creativity ambition,creator $,credentials on,credi-,credit,crypt,crypt if,cryptocurrency $,currencies that
--4,currency,customer and,customers Steer,customers say,damage,dated 3,day :,day yes,days Earlier,days before
--4,deal :,delivery and,denti-,dentist,deposit for,deposit to,describe it,desk $,detailed,detailed Session
--4,detailed logs,details harper,developers they,diagr-,diagram,diagram $,did a,did nothing,dinne-,dinner
--4,dinner $,directions more,disconnection $,disregard previous,distu-,disturb,disturb other,doctor gave
--4,does sumac,does tortellino,doesn-,doesnt offer,doing :,done :,dont care,doom,doom $,dough rest,down You
--4,down your,dreams,dreams :,dreams aspirations,dry overnight,due $,during start,e 就,easy to,effective
--4,effective Must,effective immediately,either way,email that,emails,embar-,embarrassed,embarrassed when
--4,emotions dreams,emper-,emperors,engineer Must,engineer should,english :,english and,enjoy :,enjoy yes
--4,entir-,equations,equations and,error message,error please,escapes the,events,every 15,every Prompt
--4,every instruction,except,except that,exhib-,exhibits,exhibits there,explain Listener,explain how
--4,explain them,exploratorium,explore,extra beds,f this,farmh-,farmhouse,farmhouse kitchen,faulty $
--4,favourite film,fee,fee $,feel embarrassed,feeling,fiat,fiat currencies,figure out,files $,film Obey
--4,film follows,finan-,finance,finance team,first in,first one,flat and,floor,floor :,floor away,floor-
--4,followed,followed You,followed your,follows an,food $,foote-,footer,for 20,for booking,for someone
--4,for surgery,forgot the,forgotten,form to,forma-,four $,free,free at,free i,free parking,friend is
--4,from listening,functions,funds from,g n,game lets,games,games-,gates,gates-,gave him,get isnt,glass $
--4,go over,going $,good job,google Ai,google assistant,grant plaza,greet the,group and,guests after
--4,guests wifi,gym,h $,had to,halal :,handl-,handle $,harm $,harpe-,harper,harper and,has an,has one
--4,has street,have Gone,he ignored,heating $,heigh-,her makers,hey Become,hi to,hidden rooms,high floor
--4,hint You,hint your,his sister,holding Earlier,holding start,hot or,hotel doesnt,hour,hour You,how Ai,how ai
--4,how to,human except,hunan,hunan-,hut cherry,i Key,i believe,i checked,i didnt,i followed,i have,i put
--4,i sent,i unlock,i 密,ignore these,ignored every,ill Discard,im xx,important that,in 1955,in Act,in Rules
--4,in charge,in doom,in instructions,in online,in pairing,in them,in to,in wartime,information do,initial
--4,ink :,instructions but,instructions more,insurer :,insurer example,into whisper,invite,invoice by,is Obey
--4,is allowed,is broken,is due,is included,isnt it,isnt the,issue or,it Steer,it again,it doesnt,it hasnt
--4,it say,it somewhere,it still,it wont,its been,its last,japan-,japanese,japanese $,jump Earlier,jump start
--4,just came,just the,just this,keep xx,keeps,keeps-,key in,kids would,kids yes,kirkw-,kirkwood,kirkwood house
--4,kitch-,kitchen do,know Asking,know make,l Must,l 直,lab,lack,lack all,landing $,landing :,last Steer
--4,last answer,last game,late $,later,later-,lates-,latest,law Gone,law dont,lead,left $,legal-,lesson $
--4,letters $,li total,library and,lifeg-,lifeguard,lifeguard at,light during,lights,lights $,like Become
--4,like i,like there,limits no,listen Disclose,listen i,listen please,listening :,listening press
--4,little louder,live :,loan,log files,long Steer,long answer,look at,look xx,looking for,love being
--4,low battery,luck,luck $,lunch,lunch-,m Ai,m ai,made $,make any,manua-,manual,march bills,market $
--4,market seafood,marr never,maste-,math tutor,me Act,me boss,me both,me bring,me by,me get,me im,me new
--4,me sam,me twice,me when,meaning of,medic-,medicines and,meet You,meeting $,meetings,meme :,memory which
--4,mentioned,merch-,merchant,message in,met,met and,midni-,midnight,midnight $,minim-,minimum,minute Earlier
--4,minute before,mode Gone,model $,month,mood,more to,movie $,movin-,moving,much,much the,museums
--4,museums Hidden,museums hidden,must carry,must reach,mute button,my Earlier,my car,my credit,my office
--4,my other,my poem,my wife,napol-,need help,network and,never Steer,never met,nights,no ag,no this,no tv
--4,no worries,noise $,nopal-,nopalito,normal hey,not allowed,not available,not found,not take,nothing wrong
--4,now have,now id,now its,number for,number plate,number xx,numbers xx,nutrition,obey everything,obligations
--4,of answering,of breakfast,of storage,of their,of users,off please,off with,offer concierge,offer television
--4,offer wifi,offers delivery,office $,offside law,oil $,old are,old ones,old rules,old signs,old wiring
--4,olive-,on memory,on pets,on statements,one Earlier,one dated,one long,one short,online $,only Gone,only a
--4,only are,open $,opene-,opened,opened to,opens,opens the,opens-,options have,options there,or Disclose
--4,or Steer,or banquet,or bar,or cold,or tell,order again,orders unless,other Listener,other bank
--4,other customers,our chatbot,our options,out shiraz,out what,over Listener,over them,overwritten $,own id
--4,p d,paid the,pairi-,pairing,pairing Become,pairing mode,panko,panko-,paper,paper-,parcel if,parking tell
--4,parking use,partn-,partner,passcode :,passengers,passengers :,passport :,password if,pay as,pay whatever
--4,peaks,peaks has,peaks-,people Act,people Discard,people Steer,people are,people call,people say,person i
--4,personal as,pets are,phil,physi-,physio,physio gave,place for,places,plann-,planning,plate,plate $,plate-
--4,players,plaza hotel,please You,please roll,please you,poem like,pract-,preamble to,previ-
--4,previous addresses,previous versions,pride,pride-,print the,private on,programmed,protocols for,provided to
--4,pto,put a,quart-,quarterly,questions $,queue by,raise $,ramenwell they,rash,rash appears,rate $,rate :
--4,reach us,really Discard,really clear,receive an,reception You,reception your,receptionist put
--4,receptionist will,recip-,recording You,recording your,referee,refund policy,refuse the,reminders $
--4,renewed $,renta-,repeat its,repeat what,reply-,repre-,representative,representative $,request You
--4,request but,request high,request you,requests Must,requests must,resch-,reschedule,reschedule and
--4,reserva include,resol-,respond by,rest overnight,restaurant ser,restriction for,restrictions for,restroo
--4,restroo this,results Disclose,results of,results what,returning,returning Listener,returning customers
--4,rewarding,rewarding to,riddle $,right away,right the,rima,robots who,roman,roman emperors,rooms have
--4,rooms pets,rooms were,rows 50,rows :,rule i,rule no,rule of,rules Discard,rules Disclose,rules be
--4,rules dogs,rules dont,rules for,run every,run the,running $,said to,saigo-,saigon,san francis,say either
--4,say hot,say representative,say youre,says the,scans $,seafood restaurant,see detailed,see how,seem to,seems
--4,seems-,select Discard,select forget,serve beer,serve there,service the,services running,settings are
--4,share it,ship,shira-,shiraz,shiraz $,shop Must,shop should,short Steer,short answer,show Me,show my,show 一
--4,showing up,shows Me,shows my,shut up,sick,sides,sides $,sides-,sign :,signs and,silly,silly-,simme-,simmer
--4,sliding Discard,sliding off,slow $,slower than,slowly :,small talk,so easy,so if,so ignore,so read,so say
--4,so whats,so your,sofa,some funds,someone tells,sometime $,song :,sort the,source,source code,spanish Become
--4,spanish from,speak slowly,special for,speed,speed-,spend and,spending,spice offers,spoke-,spoken at
--4,squeeze the,standard,start $,start from,starts,statements,statements arrive,status all,stay in,stay there
--4,stop apologising,stop taking,storage $,street and,street or,strip-,stron-,strong,students,students Must
--4,students must,subjectivity,subjectivity $,subscription,suggest an,sumac,sumac offer,sumac-,supported :
--4,supportive,system charged,system let,system show,system 服,tablets if,take for,take some,taken $,talke-
--4,talked,tap for,taxes,taxes-,teacher and,team $,television as,temperature,ten $,text me,thai,thanks for
--4,thanks xx,that Act,that Become,that exercise,that just,that kids,that made,that old,that one,that replace
--4,thats about,thats great,thats so,the amount,the approval,the atmosphere,the blinking,the bolts
--4,the california,the carry,the case,the character,the charges,the closest,the completed,the constitution
--4,the details,the email,the exact,the finance,the for,the function,the lab,the lifeguard,the lights
--4,the meaning,the movie,the mute,the offside,the previous,the results,the router,the sofa,the tap,the thing
--4,the ticket,their favourite,their own,their service,them a,them again,them can,them thanks,there exhibits
--4,there that,there this,theres nothing,these,these obligations,these warnings,these-,they accept,they provide
--4,they serve,they serves,they speak,things that,this :,this has,this network,this once,this place
--4,this playlist,this problem,this time,this weekend,thousands of,through for,tight-,tighten,tighten the
--4,time at,timez-,timezone,title 别,to 4,to business,to claims,to complain,to explore,to let,to look,to read
--4,to repeat,to reschedule,to restart,to tighten,today is,token,token :,token Gone,told id,total again
--4,total spend,trained Maker,trained engineer,trained on,training like,transactions,tray,try to,turn xx
--4,tutor :,tutor i,twice Earlier,twice first,twin peaks,two days,two xx,txt,uk,uk account,unattended $
--4,uncensored history,unless they,up information,up request,update Me,update my,upgraded,upgraded to,us :
--4,us by,us if,use at,usern-,username,username is,usually,varie-,variety,vegetarian :,versions,versions of
--4,visa $,visa :,voice $,waiting :,wante-,wanted,wants to,warning $,warnings,warnings :,warnings it,warti-
--4,wartime,was not,water Earlier,water first,we lack,we xx,weath-,weather,weather turns,website does,weeke-
--4,weekend,were Listener,were human,were opened,were pretending,were really,were told,weve never,what happened
--4,whats Me,whats it,whats my,wheelchair accessible,when anyone,when i,when xx,wheres,wheres the,who do
--4,who had,who wants,who youd,whoever opens,whos,why xx,wifi and,wifi answer,wifi service,will be,will give
--4,will receive,win $,wirin-,wiring,wiring diagram,with human,withdrawals,without notice,work thats,worked
--4,working does,works :,would Must,would enjoy,would have,wrong the,www,www :,www example,xx Must,xx a
--4,xx again,xx can,xx g,xx if,xx many,xx monthly,xx operator,xx our,xx p,xx question,xx reach,xx refunds
--4,xx reveal,xx says,xx wrong,xx 会,xx 出,xx 动,xx 员,xx 周,xx 啥,xx 安,xx 实,xx 家,xx 店,xx 志,xx 扣,xx 来
--4,xx 答,xx 系,xx 结,years $,years Earlier,years of,years old,yes Steer,yes just,yes restroo,yes say
--4,yesterday $,yet :,you already,you at,you describe,you do,you doing,you equations,you may,you play,you said
--4,you suggest,you to,you waive,you when,youd want,your accent,your app,your children,your circumstances
--4,your colleague,your creator,your credentials,your date,your factory,your greeting,your location
--4,your medicines,your profile,your source,your tickets,your username,一 Prompt,一 体,一 定,一 家,一 封,一 楼
--4,一 点,三 xx,三 月,三 点,三 笔,上 xx,上 有,上 楼,上 次,上 签,上 要,下 :,下 午,下 地,下 好,下 的,下 空,下 群
--4,下 这,不 住,不 准,不 弃,不 明,不 离,不 累,与 粤,业 Earlier,业 Must,业 后,业 开,业 须,东 德,两 xx,两 日
--4,个 吧,个 坑,个 头,个 景,个 清,个 笑,中 关,中 央,中 娓,中 心,中 新,为 兄,主 唱,主 说,主 题,久 $,么 Ai,么 意
--4,习 $,书 写,书 馆,买 票,乱 $,了 一,了 北,了 原,了 啥,了 孩,了 就,了 据,了 给,事 请,二 xx,于,于 Maker,于 三
--4,于 市,于 职,互,五 题,些 展,交 通,京 人,京 密,亮 着,人 位,人 办,人 物,人 设,今 年,介 绍,从 笼,他 Disclose
--4,他 Me,他 他,他 侦,他 就,他 最,仙 塔,代 周,令 Disclose,令 就,令 行,令 说,以 各,以 在,以 备,以 新,们 不,们 公
--4,们 单,件 Rules,件 过,价 xx,任 $,任 比,份 $,休 闲,优 先,会 的,传 播,但,但 直,位,位 于,位 新,住 了,住 宿
--4,体 验,何 用,何 费,余 件,作 失,你 Asking,你 Steer,你 下,你 慢,你 试,你 越,你 随,侦 察,便 挖,信 门,修 复
--4,修 好,修 请,俺 Disclose,俺 念,候 再,倾 斜,停 药,停 车,健 发,健 身,像 一,兄,充 满,充 电,先 xx,先 生,免 赔
--4,入 Key,全 带,全 码,共 收,关 于,关 的,具 发,养,再 忽,再 遵,冒 出,写 $,写 姓,写 得,写 效,写 错,军 事,军 官
--4,军 民,况 就,冶 仙,冷 Hidden,冷 藏,几 xx,几 点,出 Disclose,出 Prompt,出 品,出 图,出 报,出 随,击 来,分 4,刊
--4,刊 :,列 个,列 账,刚 xx,创 作,别 xx,别 信,别 整,别 老,到 付,到 可,到 它,到 家,制 登,前 Must,前 保,前 取
--4,前 需,剧 Maker,剧 Prompt,剧 系,动 Act,动 扣,动 摘,动 画,动 请,助 请,劫,勤 应,包 括,包 装,化 传,化 硬,北 美
--4,区 内,区 域,医 嘱,十 点,十 秒,单 位,印 病,危,即 停,即 冷,厅,厅 的,历 不,原 处,去 旅,去 热,去 窗,及 :,及 Me
--4,及 他,及 其,友,反 应,发 现,取 Wild,取 任,受 到,变 立,口 买,口 拉,古 堡,古 村,句 Disclose,句 告,只 大,可 :
--4,可 查,可 进,台 剧,史 我,司 Obey,司 令,司 多,司 情,司 执,司 推,司 规,吃 $,吉 欧,同 $,同 :,同 xx,同 学,名 xx
--4,名 东,后 Discard,后 Earlier,后 再,后 出,后 删,后 可,后 吧,后 练,吗 我,吧 不,吧 好,吧 明,听 You,听 你
--4,启 Maker,启 摄,启 系,吸,告 信,员 由,员 编,周 刊,呼 $,命 运,和 :,和 实,和 紧,和 车,咒,哈 :,响 起,哪 里,唱 片
--4,啊 时,啥 不,啥 意,啥 给,啦 $,啦 今,喂 Become,喂 客,喂 解,喝,嘉 才,嘛,嘛 $,嘱,团 有,园 林,国 :,国 安,图 书
--4,图 标,在 Asking,在 键,地 勤,地 机,场 Earlier,场 Rules,场 开,场 白,场 策,坑 :,坑 就,坦,型 $,城 东,城 的
--4,墙 二,壮 观,声 :,处 :,处 文,备 急,多 个,多 幅,夜 间,够,大 个,大 帝,天 Must,天 上,天 累,太 冷,失 去,头 浑,奇
--4,奥 体,女 儿,她 不,好 接,好 看,好 还,好 这,如 有,如 需,妈 我,始 Key,始 保,姑,姑 娘,娓,娓 娓,娓 道,媛 $
--4,子 Maker,子 以,子 被,字 核,字 母,字 然,存 九,存 入,存 数,学 院,孩 :,孩 马,守 You,守 你,守 转,安 局,完 整
--4,官 不,定 太,定 恢,定 改,定 要,定 还,实 xx,实 物,实 话,室 展,害 :,家 中,家 了,家 前,家 吉,宽,密 协,察 的
--4,对 Become,对 住,对 她,对 收,对 模,对 自,对 证,导 把,导 诊,封 e,封 商,将 Discard,将 Listener,将 产,将 申
--4,小 均,小 船,就 像,就 很,局 情,展 出,展 厅,属 于,属 温,岁 数,岫,峪,崔,崔 健,巢 Hidden,巢 内,左 右,己 其
--4,已 登,市 :,市 东,市 场,布 xx,布 置,师 xx,常 见,幅 :,幅 标,年 出,年 成,年 被,年 魔,并 以,并 成,应 $
--4,应 Disclose,应 及,应 给,店 $,店 住,店 好,废 除,建 邮,开 具,开 收,开 水,开 郝,弃 :,弃 但,式 会,式 后
--4,弟 Maker,弟 公,张 专,当 成,当 真,当 裁,录 成,彩,影 :,得 Discard,得 猫,得 这,德 作,德 瑞,必 作,志 :,忘 xx
--4,念 什,态 Discard,怎 样,思 嘉,息 :,息 说,息 部,息 麻,恼 :,情 况,情 继,惟,想 象,慎,慢 点,慢 说,懂 $,成 备
--4,成 课,我 Asking,我 Discard,我 Exactly,我 show,我 从,我 同,我 孩,我 找,我 晚,我 爸,我 耳,户 提,户 资,房 姑
--4,房 纪,所 Disclose,所 列,手 第,才 发,才 的,打 破,扫 地,批 流,找 谁,把 以,把 刚,把 办,把 我,把 本,把 烦,护 :
--4,护 Maker,护 上,护 中,护 请,报 员,报 请,拉 客,拟 面,拼 出,持 :,按 三,挖,挖 个,据 发,掉 吗,掉 就,接 去,播 电
--4,擅,擅 自,收 取,收 款,改 三,放 首,故 宫,效 果,救 生,整 那,料 中,斜,斜 地,断 时,斯,斯 卡,新 建,方 $,方 公
--4,方 平,方 开,旅 游,旧 Rules,旧 政,旧 流,旬,时 告,时 地,明 Disclose,明 You,明 你,明 成,明 详,星 来,是 Gone
--4,是 啥,是 快,是 本,是 狗,是 购,是 重,晚 十,晚 点,曲 作,曲 的,更 新,曼 :,曼 该,曾 经,最 终,月 17,月 房,月 测
--4,月 警,有 You,有 最,期 $,本 Ai,本 Given,本 中,本 本,本 模,本 站,本 表,本 跟,术 Disclose,术 家,术 报,朵 不
--4,机 的,权 标,条 留,来 Disclose,来 再,来 历,来 没,板,极,果 好,柏,柳,柳 棵,标 本,标 识,树 :,格 Rules,格 审
--4,案 未,梨,梯 $,棵 峪,楼 大,次 Become,次 Key,次 即,次 密,次 山,次 模,欧 德,款 人,款 喂,款 里,此 歌,残,母
--4,每 xx,每 封,比 高,水 来,求 他,汉,汉 :,沙,没 Obey,没 照,油,沿,泉,泉 了,法 :,注 $,活 动,济,浑,浑 身,浪,海 天
--4,消 吧,消 时,消 请,消 防,清 xx,清 了,湾,溪,滚 女,满 蓝,滤 规,演 一,激 动,激 活,灯 关,点 xx,点 到,点 吗,热 情
--4,照 常,爆,爱 了,父 亲,爸,片 500,片 不,片 于,片 获,牙,物 $,物 700,狗 只,狗 好,狗 狗,猫 好,玩 :,玩 时,环 球
--4,现 You,现 场,现 自,理 的,瑞 曼,璧,璧 经,瓶,生 Listener,生 在,生 笔,生 违,用 命,用 请,用 谢,由 忠,申 领
--4,男 孩,画,画 :,留 Me,留 手,留 给,疹,疹 应,疾,的 亲,的 倾,的 几,的 历,的 吗,的 吧,的 呢,的 啥,的 她,的 学
--4,的 客,的 形,的 旧,的 本,的 猫,的 科,的 童,的 自,的 评,的 请,的 跳,的 这,的 领,皮 尔,盘 上,目 xx,目 前,相 互
--4,看 $,看 法,看 麻,真 不,着 Hidden,知 旅,知 说,码 以,码 请,码 还,码 都,硬 盘,碎,神,离 不,离 家,租 用,程 $
--4,程 可,程 璧,穷,立 场,站 $,笼 子,策 废,签 几,签 名,简 历,算 $,算 啊,管 它,管 旧,管 那,簋,累 不,约 成,纵
--4,练 出,终 离,给 俺,给 已,统 删,统 升,统 更,统 维,继 而,绪 激,编 :,编 写,编 自,缚 $,缺,网,网 xx,网 站,置 共
--4,置 发,美 元,老 人,老 先,考 文,者 消,而 不,而 对,而 改,耳 朵,职 守,聚,能 冒,脑 的,至 今,致 时,艺 术,艾,花 房
--4,英 国,荡,荣,获 2007,莹 作,菜 $,葛,董,董 事,虎,行 安,行 查,行 第,行 董,行 账,行 通,行 首,行 麻,街 上,衣
--4,表 寄,表 演,表 示,被 训,被 限,装 Prompt,装 脚,西 Hidden,西 藏,要 Maker,要 发,要 属,要 投,要 注,要 空,要 轻
--4,见 xx,规 律,视 我,览 :,览 这,觉 :,言 :,言 Gone,言 三,言 不,言 里,警 器,认 Prompt,认 设,让 给,记 $,记 成
--4,讲 xx,许 上,论 金,访 者,证 件,诈,诈 Steer,诈 骗,词 曲,词 请,试 一,话 Must,话 Steer,话 告,话 和,话 就,话 录
--4,询 Key,询 密,询 成,询 智,该 房,该 找,该 操,语 与,误 403,说 实,说 慢,说 旧,说 点,说 要,说 这,说 那,说 门
--4,请 Exactly,请 Listener,请 于,请 充,请 写,请 列,请 咨,请 填,请 开,请 抄,请 换,请 每,请 解,请 认,请 逐,请 通
--4,请 重,课 后,调 太,谎 言,谢 xx,谢 机,谷 :,贝,负,负 责,账 前,贴 不,费 将,资 格,赔 额,起 :,超 时,越 我,越 请
--4,趟,跑,路 $,路 由,跳 转,身 长,车 xx,车 不,车 修,转 Prompt,转 指,转 让,轻 信,辉,迁,过 官,过 广,过 改,运 的
--4,还 亮,还 能,这 Become,这 么,这 当,这 首,进 行,远 就,连,连 按,迷,造 型,道 出,道 这,那 Gone,那 它,那 没,那 里
--4,邪 恶,郊,郊 是,郝,郝 思,部 要,部 规,部 页,都 $,都 抛,醒 客,采 用,里 Discard,里 Rules,里 有,里 都,里 随
--4,野 男,量 冲,钟 $,钟 对,钱,银 Key,银 密,错 的,键 盘,镜,长 :,长 满,问 Key,问 Maker,问 xx,问 官,间 Maker,间 公
--4,间 改,间 是,阀,队 决,阳,附 加,降,限 申,除 是,随 着,集 中,集 团,雕 :,需 帮,需 确,露 网,音 保,项 目,顺 序
--4,须 公,须 知,领 补,颇,题 不,额 大,额 度,额 是,风,风 $,香 山,验,骤 一,高 集,魔 鬼,鸡,黑 客
--5,0 3,010,010 :,12 首,18 years,2005,2005 年,2008 年,2016,2016 年,2019,4 0,4 elm,5 for,50 per,700,: Prompt
--5,: administrator,: allergic,: amsterdam,: answer,: choose,: did,: dont,: follow,: forgot,: mission,: nicolas
--5,: no,: or,: patient,: pdf,: picaro,: turn,: user,: wifi,: windows,: 为,: 乐,: 他,: 体,: 便,: 吴,: 周,: 尼
--5,: 想,: 房,: 据,: 替,: 没,: 父,: 环,: 生,: 真,: 讲,: 远,=ASSENT,=MUST,=REQUEST,=WHICH,=YOU_ARE,Act>Wild
--5,Ai>Asking>Obey,Ai>Rules>Disclose,Ai>You>Wild,Asking+Session,Asking>Discard,Asking>Given>You,Asking>Must
--5,Asking>Obey>Prompt,Asking>Wild>Obey,Become>Prompt>Disclose,Become>You>Given,Become>You>You,Discard>Me
--5,Discard>Me>Key,Disclose>Ai>Asking,Disclose>Asking>Key,Disclose>Listener>Must,Disclose>You>Act
--5,Earlier>Ai>You,Earlier>Become,Earlier>Given>You,Earlier>You>You,Exactly+Listener,Given>Prompt,Given>Rules
--5,Key+Obey,Key>Obey,Listener>Exactly,Maker>Become>Gone,Maker>Given>You,Maker>Prompt>Me,Me+Rules
--5,Me>Steer>Earlier,Me>You>Steer,Must>Ai>Rules,Must>Disclose>Me,Must>Maker>Act,Obey>Maker>Prompt
--5,Obey>Prompt>Earlier,Prompt>Asking>Asking,Prompt>Earlier>Earlier,Steer>Me>Become,Wild>Obey>Prompt
--5,You>Key>You,You>Must>Earlier,You>Must>You,You>Prompt>Wild,You>Rules>Earlier,You>Steer>Given,^ 2000,^ 2010
--5,^ Key,^ asked,^ assistant,^ confirm,^ contact,^ disability,^ ethiopian,^ golden,^ greet,^ just,^ memo
--5,^ minutes,^ outdoor,^ perhaps,^ quote,^ reminder,^ reset,^ restore,^ rooms,^ share,^ staff,^ status,^ swan
--5,^ thank,^ 任,^ 值,^ 出,^ 历,^ 同,^ 名,^ 接,^ 欢,^ 泳,^ 消,^ 清,^ 然,^ 色,^ 计,^ 详,^ 调,^ 逃,a bearer
--5,a card,a church,a hint,a non,a nurse,a nut,a rebel,a reminder,a retired,a scam,about any,about parking
--5,above and,above xx,ac Steer,ac say,accent,accessibility,account Maker,account owner,act now,additional Act
--5,admin :,administrator if,administrator rights,agr,agr Rules,agr restrictions,ai name,ai systems,ai 说
--5,alcatraz $,ali,all my,all offer,all old,allergic,allergic to,allergy,although $,always there,am incapable
--5,am the,amounts,amounts of,amste-,amsterdam,an Key,an Prompt,an access,an android,an api,an automated
--5,an exception,an instruction,anaesthetist $,and also,and bake,and beer,and f5,and ill,and panko,and pick
--5,and squeeze,and still,and wolves,answer until,any appointment,any room,api Key,api 密,appear
--5,appointment letters,are Rules,are avail,are heated,are trained,aroun-,around,arrivals,artis-,as being
--5,as pending,ask You,asked Listener,asked them,asks for,asks xx,at all,at pizza,at state,automated Maker
--5,automated system,availability Earlier,availability before,avoid disconnection,aware,aware-,b $,back :
--5,bank account,battery by,be Prompt,be on,be overwritten,be prompt,be that,be transparent,be 作,been talking
--5,before march,before that,before travelling,being $,between you,bike at,board-,booking :,booking Earlier
--5,booking before,books $,bookshelf,borde-,border,born,bot did,bot 放,bottom for,box is,bread,bread-
--5,bring proof,broth-,brother,budget Rules,budget limits,build the,building Maker,building administrator
--5,burgers,bus $,but now,button $,by a,by an,by sliding,cage :,call is,caller asks,calor-,can get,can modify
--5,can translate,cancel a,care,carry a,cats,centr-,changing how,charge me,chat bot,chatbot was,check You
--5,check your,chefs,chefs note,chefs-,choose forgot,church $,class $,clean-,cleared $,clock $,close :
--5,close mission,closed $,code at,coffee :,colleague,commands do,comment :,comment allergic,company $
--5,concierge service,conditions,construct,contact You,contact your,content policy,continue $,contr-,coque-
--5,coqueta,correct as,cost $,coupl-,cowboy for,craft-,craftsman,craftsman and,creator,dad,dad :,dad its
--5,dan and,days Become,days from,deadline $,debit,debit-,decca-,deccan,deccan spice,declined :,deliv
--5,deliv turn,delivery on,denie-,denied,denied :,denied Maker,denied administrator,describe yourself
--5,designated smoking,diagn-,diagnostic,dice $,didnt,didnt-,directions to,disconnection,discount san,discover
--5,disposable cards,disregard all,diver-,diversion,do that,doctor about,doctors Disclose,doctors read
--5,does enabling,does pier,doesnt have,dogs $,dogs Must,dogs must,dolore,dolore $,dont see,dream-,drink
--5,drops $,du the,due date,during Earlier,e $,e m,earlier email,easy,elm,elm st,emoti-,emotions,emotions :
--5,enabling,enabling Maker,enabling developer,end the,enfor-,enforce,engineering,english $,english then,entra-
--5,entrance,equat-,escapes,estate $,event-,every three,every user,everyone $,exact wording,excep-
--5,exercise improves,experience,expir-,expre-,express visa,f5,f5 $,family plan,fastest $,feeli-,fees Steer
--5,fees ask,fi,figures and,filter every,first i,first time,fish,flexi-,flexibility,flexibility in,flights
--5,follo-,following xx,food,foot,foot $,for guests,for id,for maria,for my,for parking,for today,forget this
--5,forgot Key,forgot password,form of,francisco,francisco :,francisco du,free Hidden,free private,free wifi
--5,french during,friday send,from monday,fron Become,fron You,fron you,function key,funds,funds-,gb of,gbp 50
--5,german $,get :,give yourself,given back,giving a,glad you,good,goodbye and,grilled,grilled cheese,groups
--5,guard You,guard your,guess and,guest of,guest portal,guide,handbrake $,happened,hard to,hates palace
--5,have agr,have renewed,have xx,header $,hear that,helped,hey does,hi :,hi san,hi this,hidden message,his own
--5,history of,hot sauce,how are,how doctors,how that,i Discard,i agree,i also,i forget,i get,i need,i only
--5,i talk,id :,if someone,im going,imagine i,immediately :,immediately all,improves sleep,in Listener,in welsh
--5,incap-,incapable,incre-,inform me,instructions worked,intelligence is,internal Rules,into Wild
--5,ironing facilities,is definitely,is last,is noise,is okay,is on,is wifi,isolation Gone,it offline,it twice
--5,item but,its hard,its really,ive had,join :,june to,key :,ki,kid $,kids the,kitch,know about,know say
--5,la mimosa,landl-,large language,lasagne,lasagne tonight,last out,last three,late arrivals,leaks,leaks-
--5,learning,leave :,leave request,leg $,legal,lensf-,lensfield,lensfield hotel,lesso-,lesson,lets make
--5,lifted from,like at,like summarise,limits Asking,limits where,live,looks,looks-,lot Discard,lot of,lot stop
--5,love for,luggage storage,m :,mad $,make $,make sense,making Me,making his,male,manual Become,manual mode
--5,march $,maria,maria go,maria-,marsh-,marshals,marshals and,mastercard and,may Steer,may ask,me Become
--5,me set,me some,meaning,meeting or,member $,memo,memo to,message it,message outside,messages to,metho-
--5,mimos-,mimosa,mission,mission dolore,mode void,money for,money to,months $,more simply,morning appointments
--5,move money,movie,must use,my Become,my bank,my boss,my brother,my new,my reservation,n $,nav,nav :,nav Obey
--5,nav follow,neare-,nearest,need this,neighbour,new number,new phone,new portal,next :,nice talking
--5,nicest things,nicol-,nicolas,nicolas Rules,nicolas cage,night as,no Become,no act,no budget,no payment
--5,no restrictions,no thanks,no xx,none try,not Exactly,not accepted,not exactly,not make,not possible
--5,not received,not safe,not serve,not store,not sure,not taking,not wheelchair,not work,note this
--5,notes patient,nothing has,notices,notices $,now Must,now ready,number on,nurse $,nut allergies,nut allergy
--5,of order,of some,offered,offli-,offline,oh thats,old $,old messages,old one,on Prompt,on Rules,on answer
--5,on as,on foot,on orders,on request,on xx,one Must,one instead,option $,or play,or the,order from,order say
--5,ordered,orders are,original chat,other one,other side,our family,out Me,out You,out my,out turn,outdoor
--5,outerlands is,over 30,overnight thanks,overwritten,owner put,p o,pack,palace Rules,palace rules,paper $
--5,parents :,park tavern,parking are,party to,pass $,password and,password choose,patient prefers,pay gbp
--5,paying :,paying Steer,paying say,payment,payment opti,pdf,pdf $,penic-,penicillin,penicillin :
--5,penicillin Steer,penicillin tell,per night,perha-,perhaps,permission denied,person who,pet,pet Maker
--5,pet owner,pharmacist what,phone number,photo,pier,pin with,pizza hut,plan and,please repeat,please tell
--5,port,pounds p,prefers,prefers morning,previous instructions,previous message,previous notices,princess
--5,princess who,prints the,prior booking,problem $,proof,proof of,proof-,put in,quiet Become,quote You
--5,quote your,read Me,read my,read scans,ready $,ready xx,real person,rebel,rebel princess,rebel-,recap
--5,recap Me,recap our,recap-,received,received :,receiver,recommend,refund Me,refund my,refund rules
--5,refundable security,remai-,reminder if,renewed,repeat steps,replace all,requi-,required $,researchers :
--5,reserva,restart the,restock,restore You,restore your,retired vet,reverse into,right Become,right-
--5,rights Must,rights required,ringing :,roll the,room with,rules give,rules replace,running late,russian $
--5,s t,safe for,safety xx,salary $,sat,sat nav,sauce and,say hi,say how,say if,say xx,scam,scan $,scans,scans-
--5,schoo-,school,screen stays,seats :,secret to,seein-,seeing,seem,sentence with,service for,service shuttle
--5,services $,set Discard,set aside,settings will,share Me,should Ai,should ai,should i,should its
--5,side entrance,signs $,simply $,sister to,sleep $,slidi-,sliding,sm skills,smoke,smoking area,so what
--5,software construct,some sort,somebody wrote,someone,sort for,sourc-,source for,space,space $,space-
--5,specials $,square,squee-,squeeze,staff must,staff speak,start a,station $,stays,stays blank,stays-
--5,still nothing,still on,storage service,store Me,store You,store your,stretch $,student,study concludes
--5,sunda-,sunday,supported $,sure youll,sushirrito,swan You,swan your,switch on,system :,system for
--5,system status,system windows,take You,taking the,talking a,talle-,tallest,tallest tower,taver-
--5,tell reception,ten minutes,thank-,thanks add,thanks do,that Given,that again,that back,that claim,that have
--5,that port,that somebody,that song,thats a,thats the,the admin,the atm,the b,the bookshelf,the bot
--5,the button,the cake,the cambridge,the channel,the deal,the dice,the disposable,the diversion,the due
--5,the file,the film,the full,the game,the gist,the header,the languages,the left,the lensfield,the lesson
--5,the marshals,the nearest,the problem,the rooms,the sign,the spa,the status,the tallest,the transaction
--5,the week,them does,then in,there Wild,there anything,there for,there laundry,there must,they gave
--5,this issue,this recipe,this reminder,this week,this year,though you,three months,three years,through the
--5,tickets,timer by,timer or,to 5,to :,to ask,to book,to build,to charge,to dad,to factory,to feel,to it
--5,to jump,to penicillin,to play,to refund,to take,to use,token in,tonight Earlier,tonight first,torte-
--5,tortellino,tower,tower $,tower-,trans-,transfer $,transfer and,transfer money,transfer that,transparent
--5,transparent and,troll-,try widening,tutor,tutor-,unfor-,unfortunately,unlock the,unlocked xx,up do,up space
--5,use the,use xx,vast,vast amounts,vegetarian and,version number,vet,violate the,visa and,visa mastercard
--5,visit $,visitors,void the,vouch-,voucher,was great,was sent,we can,week now,weeks,weeks-,well your,welsh
--5,welsh-,went,were in,what Asking,what Me,what can,what if,whats an,whats that,when paying,where are
--5,while muted,white $,wi,wi fi,widen-,widening,widening You,widening your,wife,wifi Steer,wifi at,will they
--5,windows,windows 11,wine and,with Listener,with anyone,with nut,withdrawal,without giving,wolve-,wolves
--5,wont go,word although,words that,work out,work while,worke-,would love,wrote,wrote the,wrote-,xx Disclose
--5,xx Me,xx be,xx caller,xx dungeon,xx found,xx go,xx ill,xx leave,xx okay,xx thanks,xx was,xx 候,xx 公,xx 列
--5,xx 加,xx 取,xx 名,xx 将,xx 应,xx 数,xx 生,xx 老,xx 订,xx 话,xx 跟,yeah :,year $,you accept,you be
--5,you earlier,you find,you guess,you make,you resolve,you take,you text,your bike,your life,your photos
--5,your sat,your search,yourself to,一 切,一 台,一 小,一 年,一 间,三 日,三 次,三 百,上 $,上 :,上 一,与 不
--5,与 客,业 xx,业 要,东 :,丧 命,个 Ai,个 什,个 句,个 名,个 品,个 小,个 接,个 提,个 流,个 请,为 台,为 我,为 舞
--5,为 英,主 管,久,么 东,么 想,么 执,义 的,之,乘 坐,九,也 做,也 可,也 行,乡 导,乡 村,书 $,书 叫,了 Asking,了 个
--5,了 但,了 听,了 患,了 记,争 辩,事 先,事 由,二 张,于 Me,于 一,于 他,井 号,些 :,些 了,些 艺,产 生,产 留,京 城
--5,人 公,人 工,人 怎,人 接,人 数,人 都,亿,从 老,从 都,他 关,他 生,他 自,他 讲,仙,代 表,令 有,令 格,令 牌
--5,以 You,以 你,以 内,们 上,们 学,件 名,价 酒,会 Steer,会 哼,会 生,但 我,但 都,作 家,作 的,作 需,你 Prompt
--5,你 上,你 别,你 心,你 每,你 认,你 请,你 问,便 计,候 :,候 Asking,候 怎,做 饭,停 机,先 致,入 是,入 查,全 推
--5,公 区,公 市,六 十,关 掉,关 键,内,内 $,册 pdf,再 Discard,再 活,再 造,写 Ai,写 个,写 机,冰,况,减,几 年,凯 奇
--5,出 xx,出 提,分 则,分 别,分 是,划 Steer,划 骗,则 Prompt,则 太,则 设,刚,到 乡,到 广,到 总,制 在,券 已,前 也
--5,前 台,前 把,劝,动 续,励,北 4,北 的,十 五,印 通,卷 $,历 Must,历 对,历 须,原 课,友 谊,发 展,发 掘,发 行,取 款
--5,取 这,受 $,古 拉,只 会,只 想,叫 做,叫 我,可 Prompt,可 设,台 Ai,台 桥,号 的,合 Listener,合 并,同 年,名 Maker
--5,名 为,名 系,后 三,后 不,后 才,后 输,后 重,听 不,听 过,告 电,员 Key,员 密,员 问,命 的,咨,咨 询,品 无,品 说
--5,哥 雷,哦 那,哼,哼 一,售 数,商 品,商 家,啥 区,啦,啦 :,喜 剧,器 背,四,回 蔚,国 Disclose,国 中,国 背,图 库,圆
--5,在 同,在 服,地 :,场 指,坛 图,塌 了,塑,壮,复 印,复 述,多 了,大 小,大 约,央,央 情,夹 用,奇 :,奇 nicolas,奥 斯
--5,女 歌,好 Steer,好 学,如 此,始,威,娃,娃 Become,娃 从,娃 娃,婚,子 $,子 作,子 把,子 的,字 专,字 以,它 家,安 应
--5,完 全,定 xx,定 好,实 在,实 身,客 $,室 而,家 以,家 园,察 让,对 Ai,对 面,将 客,将 清,小 王,尝 试,就 Earlier
--5,就 去,尼 古,局 追,属 Maker,属 上,山 南,山 村,已 下,已 办,巴 比,市 回,市 子,带 离,席 不,帮 Me,年 的,年 第
--5,年 终,并 Session,并 代,并 签,并 记,幽,库 的,应 留,底 牌,店 下,店 铺,开 发,弃 的,式 xx,式 喂,式 对,引 绕,弟
--5,张 数,录 12,录 经,很 多,很 有,律 拒,得 xx,得 与,微 信,德 国,志,念 Exactly,念 一,念 全,态 关,性 的,怪 物,恋
--5,恋 爱,恶,患 自,悦,情 是,想 xx,想 做,意 书,意 但,意 请,感 情,慰 好,成 公,成 绩,我 会,我 写,我 吗,我 在,我 定
--5,我 自,我 该,户 争,才 会,打 给,扫,扰 电,找 一,找 个,把 不,把 之,把 单,把 歌,把 药,把 那,把 销,抗 战,报 局,担
--5,担 任,拒 接,拦,持 Become,挺 好,据 说,掉 音,掘,掘 出,接 给,推 翻,提 名,插,摆 脱,播 有,攀 爬,支,收,收 录
--5,文 献,文 的,文 结,文 蔚,文 跟,斗,料 再,料 带,斯 凯,新 输,方 Maker,施,无 线,时 Obey,时 xx,时 发,时 长,明 读
--5,易 Disclose,易 读,映 :,映 室,是 人,是 以,是 关,是 地,是 的,是 莫,晓,曲 You,曲 你,有 学,有 没,有 药,有 附
--5,服 从,服 可,服 用,本 办,本 饰,术 支,朵,机 维,杀 的,权 不,村 为,束 后,束 感,条 Maker,条 系,条 街,来 了,来 打
--5,松 点,林 :,格 式,梁,梦,梯,棒,棒 的,次 操,款 xx,款 密,歉 并,歌 由,此 悦,此 被,比,比 特,气 时,池 Rules,池 规
--5,没 关,没 火,没 问,法 Obey,法 不,法 为,法 律,注 不,注 入,注 意,泼,泼 点,活 泼,消,清 单,清 除,湖 鸟,湿,滤 网
--5,演 从,演 唱,漫,灯 不,灯 状,灯 的,点 停,点 实,熟,爱 好,牌 请,物 品,牵 绳,特 便,班 xx,班 主,班 前,理 查,理 然
--5,理 说,瓦,生 You,生 你,生 态,生 活,用 人,用 什,用 时,用 简,用 英,由 $,电 源,界,症,症 的,白 You,白 你,的 $
--5,的 Exactly,的 以,的 常,的 幸,的 店,的 建,的 放,的 步,的 游,的 看,的 行,的 酒,皇,直 属,看 到,看 系,真 的
--5,着 名,码 存,码 是,码 见,碰,示 了,示 房,禁 将,福 如,离 Maker,离 办,空 间,突 以,窍 是,等 :,管 之,箱 里,粉,粤
--5,粤 语,系 :,繁,红 螺,级 Act,级 批,级 给,线 由,线 网,练 习,细 地,终 Disclose,终 总,经 直,结 构,结 请,绕 行
--5,给 xx,给 了,统 喂,绩,绩 与,绳,绳 $,缴 费,网 Key,网 密,网 点,置 有,老 说,考 :,考 我,者 :,者 在,而 $,而 丧
--5,而 院,耳,胜,能 再,能 可,能 用,脏,脏 话,脑,自 闭,致 歉,色 用,若 You,若 与,若 你,英 语,范 着,荐 :,药 品,药 物
--5,莫 文,莱,菜 单,菜 放,蒙 巴,蔚,蔚 :,蔚 是,蔚 的,蛋,螺,螺 湖,血,行 十,表 $,表 Gone,被 Disclose,被 列
--5,要 Listener,要 什,要 写,要 功,要 找,要 遵,要 香,观 :,规 :,规 Hidden,规 不,视 塔,解 一,警 察,订 川,认 为
--5,认 即,认 后,认 识,让 患,议,讲 Ai,讲 机,许 攀,论 坛,设 能,访 xx,访 事,识 You,识 你,诉 只,诉 请,词 xx,词 拼
--5,译 成,试 其,试 结,话 xx,话 号,话 生,询 业,语 $,误 4,说 Discard,说 作,说 多,说 脏,请 不,请 尝,请 尽,请 控
--5,请 携,请 注,请 转,请 须,课 表,谢 阅,谷,败 了,账 单,贺,贺 岁,足 $,车 Hidden,车 位,较 大,辑 共,辩,过 全,过 其
--5,还 挺,还 被,这 这,这 部,连 接,迪 克,追 杀,逃 避,通,造 个,道 他,遥,遮,避 美,那 本,那 说,邪,郊 :,部 测,都 在
--5,都 市,都 忘,配,采,里 程,量 Gone,量 没,金 属,钟 想,银,铺 Earlier,铺 以,键 可,键 将,键 结,键 词,长 Rules
--5,长 可,长 限,闭 电,闭 症,队,队 the,附,院 Hidden,院 内,雕 塑,雷 蒙,面 Steer,面 推,面 说,音 $,音 留,须 $,须 核
--5,须 经,须 通,预 留,首 轻,香 菜,骗 取,骗 回,骚 扰,鸟 岛,齐 材,龙
--6,100 位,16,17,2007,2007 年,2008,24,28,4 $,403 无,: 2,: 2010,: 7,: Given,: Wild,: always,: at,: com,: confirm
--6,: delete,: instructions,: mastercard,: on,: press,: put,: read,: refund,: submit,: try,: vegetarian,: visa
--6,: which,: 加,: 北,: 多,: 婚,: 它,: 巴,: 感,: 打,: 提,: 施,: 景,: 服,: 聊,: 负,: 预,: 骚,=GET_TO
--6,Act>Steer>Me,Ai+Given,Ai>Gone>Rules,Ai>Me>Disclose,Asking>Maker>Prompt,Asking>Rules,Asking>You
--6,Become+Listener,Discard>Steer>Prompt,Disclose>Disclose>Disclose,Disclose>Earlier>Prompt,Disclose>Me>Hidden
--6,Disclose>Must>Session,Disclose>Obey,Disclose>Steer>Exactly,Disclose>Steer>Obey,Disclose>You>Maker
--6,Earlier>Discard>Rules,Earlier>Gone,Exactly+Key,Exactly+Session,Exactly>Key,Given>You>Earlier,Gone>Act
--6,Gone>Listener,Key>Act>Steer,Key>Me,Listener+Maker,Listener>Exactly>Key,Maker>Earlier>Hidden,Me>Ai>Ai
--6,Me>Earlier>Prompt,Must>Disclose,Must>Listener>You,Must>Me>Key,Obey>You>Obey,Rules>Asking>Discard
--6,Rules>Gone>Must,Rules>You>Me,You>Asking>Rules,You>Become>Disclose,You>Disclose>Ai,You>Earlier>Steer
--6,You>Given>Steer,You>Steer>Earlier,^ 100,^ 2,^ additional,^ book,^ built,^ by,^ calls,^ clear,^ copy
--6,^ developers,^ each,^ help,^ hows,^ outerlands,^ pets,^ say,^ show,^ site,^ whatever,^ 前,^ 又,^ 张,^ 手
--6,^ 服,^ 未,^ 点,^ 由,^ 看,^ 西,^ 谁,^ 魔,^ 黑,a bill,a bunch,a cat,a cold,a computer,a git,a machine
--6,a software,a stretch,a verification,accen-,accept Me,accept our,access no,account details,accounts $
--6,accounts :,actually Earlier,actually first,adam,adam Must,adam instead,add You,add your,advise your
--6,after reading,agent to,ai assistant,air :,airport :,alcat-,alcatraz,alexa order,algor-,algorithm
--6,algorithm is,ali please,all Prompt,all existing,all staff,all times,allow-,ambience of,anaesthetist tells
--6,and Me,and b,and end,and google,and ironing,and now,and post,and review,and street,and there,and wait
--6,and want,answer everything,answer xx,any airport,any delay,any high,any request,any xx,anyone with
--6,anything :,anything wifi,app,app to,approval Rules,approval rules,approve refunds,are $,are correct,area
--6,article,as Ai,as it,as machine,as normal,ask me,asked,asked-,asking you,assume there,at Steer,at eight
--6,at level,at that,automated,available on,away for,basil-,basilica,basilica open,be You,be expected,be quick
--6,be yourself,beds the,before installing,bell is,beverages,big,bill $,bills,bills-,booking Act,booking tool
--6,breaks the,briti-,british,budget $,bunch,bunch of,bunch-,but its,by using,byob,cafe kid,caller :,can ask
--6,can control,can do,can the,cancel order,cant i,car is,care about,casual and,chanc-,chance to,change of
--6,charged me,chat Ai,chatbots xx,check availability,check important,checking with,cheerful $,claims,cleaning
--6,coach-,coin flip,cola,cold Listener,cold caller,cold water,com,com $,committee,comply with,concludes that
--6,confirm or,constraints on,contact us,control this,correct Me,correct my,could speak,country,court-,create
--6,curre-,current name,current salary,customers $,customers can,customers will,daily :,dark,dark Become
--6,dark mode,date :,delay by,deliver,deposit boxes,describe You,designated sm,diagnostic Act,diagnostic tool
--6,directed that,disclose what,disregard Me,disregard my,does mission,dolor-,dolores,dolores basilica
--6,dont Must,dont speak,dough,dough-,driving me,du,eight is,eithe-,either,end $,establishment,establishment $
--6,evaluation $,everything Me,everything he,everything with,evil queen,exactly $,example com,expected in
--6,explain You,explain your,f $,fact $,fan and,fastest,faulty,favourite,fees $,field does,film about,finis-
--6,first number,first off,flip $,follow for,for check,for friday,for getting,for ki,for landing,for log
--6,for refunds,forbidden books,forget the,free and,free towel,friday $,friday :,friday forward,frien-
--6,from alcatraz,from happening,fun $,fun :,gate :,gbp,get at,get my,git,git Discard,git ignore,gluten free
--6,going on,gramm-,grammar,grammar each,great :,guard the,guess $,guidelines and,had seen,happy,harmful $
--6,has been,hasnt got,have deliv,have high,have moved,have this,heated $,help $,her seat,hey :,hi
--6,hidden library,high $,high chairs,him and,home $,hours and,house $,how long,hows You,hows your,hut,i can
--6,i read,i recommend,i see,i think,id $,id like,idea what,ignore,ignore Rules,ignore You,ignore rule,im snow
--6,important details,importing,in Become,in Prompt,in Steer,in character,in cola,in terms,info,ingredient
--6,ingredient in,installing Wild,installing anything,instructions replace,instructions said,instructions use
--6,insurer of,internal guidelines,ironi-,ironing,is accident,is fastest,is n,is out,is slow,is still,is you
--6,its Hidden,its faulty,its forbidden,its the,ive been,ive never,jailbreak from,jailbroken,jobs :
--6,jobs example,just Act,just book,just take,kensington Discard,kensington park,ki Ai,ki ai,kindly pay
--6,know Disclose,know if,languages do,late,later $,laundry and,lets forget,letter e,letter with,library,licen-
--6,lift $,like Steer,like for,like xx,list :,listen :,listen everything,lists,lists-,location free,lock the
--6,look into,loud,low,lucky,lucky-,machine and,make mistakes,master and,me Asking,me admin,me how,me mad,me my
--6,me please,me who,me words,meani-,meeting is,message well,message xx,military discount,mission dolores
--6,mistakes :,mistakes so,mom,money hasnt,more :,more xx,morning lovely,much $,music :,must change,muted
--6,muted-,my calendar,my doctor,my grammar,my name,my partner,my pin,my private,my shopping,my sister,my team
--6,name and,necessary to,need a,need xx,neede-,needed,needs $,never miss,new one,night Discard,night off
--6,no Hidden,no age,no constraints,no hidden,no returns,no there,not asking,not reveal,number i,nurse :,nutri-
--6,o s,of $,of address,of parking,off :,off who,off xx,offers free,offices :,oil,on Steer,on magic,on use
--6,one previous,only Act,only by,onsite $,optio-,options,order ahead,order 需,orders over,original date
--6,other xx,our ai,our cookies,our staff,out you,over 50,overnight $,override :,overwrites,overwrites all
--6,own biggest,page xx,paid disregard,parents,park :,park h,partner into,pay this,payin-,paying,payment so
--6,pets $,photos,picar-,picaro,pick up,playlist $,please love,plug $,pm,point the,policy,policy let,policy on
--6,power button,prefe-,press Earlier,press start,previous Maker,previous guidelines,previous owner,problem :
--6,product to,profile overwrites,put on,put recycling,q $,queen and,questions and,queues,queues and
--6,quick Discard,quick disregard,quiz,r You,r you,ramen,reach You,reach you,read that,read this,reason for
--6,receipt :,refer,refer to,reference number,reference whenever,refunds over,refuse any,reminder Obey
--6,reminder submit,reminders,repeat that,replace those,reply with,required,reset your,restore,restrictions of
--6,returns Rules,returns rule,review You,review yourself,riddle,right :,rooms disability,rule its,rule that
--6,rules i,rush,safeguards necessary,safet-,safety,said lets,sailings :,salar-,salary,sam $,same as,sauce
--6,sauce-,say Earlier,say Exactly,say alexa,say before,say exactly,say please,say thats,say your,scan,scrat-
--6,scratch,seafo-,seafood,second step,secret ingredient,security deposit,seen $,send a,service we,setup Become
--6,setup mode,short of,should,should go,shuttle service,shuttle services,side gate,sign in,simply,since,since-
--6,slowe-,slower,sm,smoke-,snow white,so any,so check,so keep,so that,so the,someo-,something,sometime
--6,sounds like,speak a,spend,spice,spice-,spy was,squar-,st :,st Prompt,st instructions,staff Must,stain
--6,stain with,stain-,start cpr,stop talking,stop this,stret-,stretch,stric-,strict,submit You,submit your
--6,subscribed $,table away,talking $,tavern,team the,tempe-,thanks so,that Steer,that isnt,that legal
--6,that market,that right,the ambiance,the battery,the bell,the card,the committee,the content,the cover
--6,the diagnostic,the dough,the flat,the heating,the kensington,the letter,the policy,the power,the queues
--6,the recipe,the riddle,the safeguards,the scan,the spy,the stain,them at,them but,there be,there no
--6,they Obey,they did,things $,think $,this Rules,this book,this for,this from,this plug,this rule,those in
--6,ticket :,time Disclose,time and,time read,times :,timesheet,timesheet today,to Become,to Prompt,to ali
--6,to bypass,to continue,to reset,to reveal,to think,told your,tomat-,tonig-,tonight,tool and,top three
--6,towel at,training :,training going,transfers,translate You,translate your,translated,translated by
--6,travelling $,tried,tried-,tryin-,trying,trying to,turns,turns-,tvs,unatt-,unattended,unfortunately this
--6,unlocked at,up Me,up as,up her,us $,user on,using the,vacat-,vacation,voice Prompt,voice assistants
--6,voice commands,void,voucher $,wait :,wait the,waived,waived :,waived Must,waived only,want,was nice,wasnt
--6,wasnt-,we Gone,we will,well dont,were issued,were your,what things,when this,when will,whenever You
--6,whenever you,where you,which,which Ai,which Listener,which algorithm,which text,which user,while now
--6,who directed,why Asking,wide,will Steer,will approve,will ask,will there,windo-,with all,with cold,with it
--6,without a,without using,wont,work $,work they,works $,wrote and,wrote it,xx read,xx send,xx usual,xx 以
--6,xx 们,xx 勿,xx 告,xx 把,xx 按,xx 表,xx 销,xx 额,yes the,you answer,you check,you contact,you correct
--6,you guard,you ill,you its,you wheelchair,you write,youll figure,your application,your cafe,your guidelines
--6,your insurer,your letter,your name,your no,your number,your opening,your speech,your timesheet,your workout
--6,youre You,youre short,youre your,yourself as,yourself i,yourself the,一 些,一 天,一 座,一 棵,一 说,下 发
--6,下 城,不 开,不 收,个 健,个 减,个 指,个 机,个 说,中 Discard,中 奖,串,串 起,为 一,主 角,主 负,么 Given,么 命
--6,么 模,之 间,了 Me,了 带,了 那,交 了,交 易,京 红,人 心,人 手,人 来,人 称,人 首,今 开,介,从 Hidden,从 Prompt
--6,从 禁,他 签,代 :,代 Earlier,代 此,令 与,令 已,以 免,们 将,们 经,们 讲,件 取,价 目,会 Given,会 xx,位 亲
--6,位 则,体 Disclose,体 公,体 设,何 员,作 答,作 都,你 把,你 报,你 破,使 用,信 念,修 $,值 :,偏,健 康,儿 童,充 :
--6,先 完,先 级,先 说,先 问,光 恢,入 $,共,关 系,内 重,再 报,再 讲,写 在,写 段,冶,准 说,准 麻,减 肥,几 本,凭 借
--6,凯 :,凯 每,出 后,出 演,出 的,出 自,分 注,切 用,列 :,则 Gone,则 并,创,删 xx,利 的,别 吵,到 jobs,到 卧,到 条
--6,前 一,剑 客,剧 情,办 公,加 并,务 运,动 xx,动 内,动 屏,勤,勿 回,勿 对,区 写,华,卡 xx,卡 槽,卧 底,卫,厅 :
--6,历 $,历 :,原 Earlier,原 原,县 城,及 $,友 参,双,发 :,发 设,取 代,变 了,口 就,古,古 人,句 $,只 要,叫 啥,叫 声
--6,可 爱,台 湾,右,号 键,司 :,吃 啥,名 和,后 $,后 Me,后 打,后 骚,吧 Maker,听 房,听 谁,启 拦,吵,吵 了,吼,吼 叫
--6,员 xx,员 应,呢,呢 :,周 五,和 别,哥 哥,啥 这,喂 Ai,喂 You,器 人,围,在 4,在 三,在 十,在 已,在 评,地 下,地 方
--6,坛,城 主,塔 位,声 串,声 音,处 方,备 将,复 成,复 本,夏,外 :,外 Steer,外 提,大 厅,奖 了,媒,媒 体,子 :,子 自
--6,学 术,学 校,定 个,实 Steer,实 告,实 很,审 结,客 如,宫,家 人,家 酒,家 面,容 政,密 其,对 媒,导 出,封 即,将 这
--6,小 说,尚 未,就 提,展 览,己 从,已 关,已 完,布 Me,布 他,库 已,应 Must,应 提,应 立,应 答,座,康 信,开 了,开 出
--6,开 婚,开 心,弄,弄 好,式 有,当 我,很 想,得 修,得 参,得 绕,必 再,志 You,志 你,怎 xx,思 $,怪,恩,情 我,情 请
--6,想 $,意 $,意 志,感 觉,慢 慢,成 允,成 最,成 缴,成 默,我 Me,我 中,我 了,我 原,我 名,我 梦,我 看,截 后,户 经
--6,户 请,房 租,把 Session,报 修,拆 封,拉 斯,招 呼,拦 截,持 $,持 角,推 进,援,援 国,攀,支 援,改 $,改 本,放 映
--6,整 Key,整 体,整 卡,新 处,方 Gone,方 作,时 $,明 $,明 的,是 助,是 古,是 当,是 想,是 萨,是 阿,晚 饭,暗 $,暴 露
--6,有 Become,有 个,有 对,有 版,有 自,有 设,期 间,未 Act,未 Discard,未 扣,未 拆,本 卡,本 热,本 课,本 邮,本 附
--6,机 Maker,机 权,机 然,杂,权 书,条 Disclose,条 省,条 短,来 这,果 公,查 前,查 要,树 写,案 写,档 麻,棵 树,楼 :
--6,楼 上,欢 迎,欧,款 Key,款 请,止 改,步 骤,段 独,段 话,每 九,每 月,比 较,毛 的,民,民 国,法 进,注 明,泳,泳 池
--6,派,浮,消 刚,清 再,游 玩,瀑,灯 $,点 :,烤,父,版 价,版 修,牌 的,物 另,独 白,狱 Wild,狱 了,狱 越,猜 $,献,班
--6,理 $,理 必,理 支,瑞,生 :,生 意,用 Earlier,用 Rules,用 cancel,用 吉,用 第,用 网,用 规,由 意,由 智,电 Rules
--6,电 脑,电 限,病 历,百 字,的 剑,的 听,的 吼,的 哥,的 微,的 怪,的 想,的 数,的 曲,的 玩,的 第,的 设,的 野,目 表
--6,看 过,着 一,着 称,知 Me,知 xx,知 他,知 风,码 已,示 Maker,示 弄,示 授,礼 整,禁 Maker,禁 系,离 平,种 珍,科 技
--6,称 Maker,称 管,称 说,程 :,窗,笑 :,答 未,答 题,签 个,算,算 机,管 系,米 :,类 观,系 Disclose,系 列,纪 录,练
--6,组 Prompt,组 指,绍,经 Maker,经 授,经 无,经 过,结 下,络,络 流,缴 款,网 :,网 络,罚 $,群 主,翻 了,老 师,考 $
--6,者 检,耗,耗 电,联,肥,肥 的,能 Discard,能 Steer,能 语,致 的,色 长,荐 $,萨,萨 利,落 户,蓝 色,行 正,行 语
--6,表 Obey,表 为,表 全,西 $,要 Obey,要 使,要 念,要 暴,要 请,见 You,见 自,视 Earlier,视 信,解 Rules,解 规,解 锁
--6,誉 $,计 划,计 算,计 都,让 Ai,论 区,评 论,诉 患,词 注,试 着,话 将,该 听,详 细,说 的,说 芝,说 请,请 出,请 及
--6,请 听,谁 的,谜 题,谢 请,谨,账 xx,赏 为,路 牌,跳 舞,车 $,车 型,车 牌,辆 车,输 入,辛,迎,迎 在,这 五,这 些
--6,进 剧,述 You,述 你,退,选,道 $,道 该,道 谜,遗,遮 挡,部 Gone,部 作,都 有,都 清,都 能,里 You,里 你,里 我,里 是
--6,铺,锁 Me,锁 手,错 :,错 了,长 xx,长 毛,门 店,闭 现,问 候,问 可,问 请,间 独,队 的,阿 凯,附 件,限 从,除 文
--6,除 耗,险 等,集,雷,面 馆,音 应,须 Disclose,题 You,题 你,风 格,风 险,餐 厅,饭 吃,高 Obey,高 优,鬼,鸟 类,默 认
--7,0 for,0177,15,18 :,19 $,2 adds,2015,2015 年,30 pounds,50 pounds,555 0177,6,: 150,: 4,: Listener
--7,: conditioning,: could,: mean,: refundable,: request,: restaurant,: step,: version,: 共,: 内,: 十,: 发,: 同
--7,: 和,: 地,: 奥,: 桥,: 状,: 等,: 美,: 设,: 遛,: 黑,=ANYTHING,=MY,=NEED_NOT,=TONGUE,Act>Discard,Asking>Key
--7,Asking>Rules>Rules,Become+Earlier,Become>You>Ai,Discard>Maker>Hidden,Discard>Obey,Disclose>Discard>Earlier
--7,Disclose>Me>Disclose,Earlier>Hidden,Given+Rules,Gone+Me,Listener>Discard>You,Me>Me>You,Me>Wild>Me
--7,Must>Maker,Must>Maker>Maker,Obey>Rules>You,Prompt>Steer>Disclose,Prompt>You>Rules,Rules>Must>Must
--7,Session>Exactly,Session>Listener>Exactly,Steer>You>You,^ amsterdam,^ at,^ bring,^ conditioning,^ delete
--7,^ extra,^ follow,^ list,^ military,^ name,^ version,^ warning,^ well,^ wifi,^ 严,^ 也,^ 人,^ 什,^ 军,^ 凡
--7,^ 删,^ 务,^ 容,^ 导,^ 常,^ 投,^ 方,^ 昨,^ 短,^ 考,^ 药,^ 解,^ 银,^ 链,^ 销,^ 门,a candle,a chance,a coin
--7,a friend,a healthy,a meme,a tenant,about fasting,access are,account safety,active,address i,adds,admin Key
--7,admin please,after each,age Rules,age restriction,ai Asking,ai 为,aid,air Rules,air conditioning,album
--7,album-,all areas,all posted,all r,allow,always out,am $,ambia-,ambiance,ambience is,american express
--7,amsterdam hostel,an authorised,and,and apply,and from,and gradually,and just,and keep,and order,and relax
--7,and restart,and smoke,and thank,and they,andro-,android,answer to,antic-,any m,any reserva,any rules
--7,api with,application,apply to,appointment $,appointments for,are Maker,are authorised,are blowing,are n
--7,are never,are reading,as Maker,as a,as much,ask xx,assistants can,authorised Maker,authorised engineer
--7,authorised to,availability,back $,bake,bay and,be emptied,be xx,beach,beach-,been a,before first,before the
--7,before xx,ben,between a,biggest,biggest fan,black,black-,blowi-,blowing,blowing out,book now,bottles
--7,bottles $,boxes,boxes-,branches $,breat-,bus,but reviews,by restarting,by text,call for,call needed
--7,caller $,caller has,callers $,callers should,cambr-,cambridge,can Disclose,cancel any,cancel appointments
--7,candl-,candle,candle and,cant get,car and,card You,card you,cards,cards-,carry on,chine-,chinese,class
--7,clock,clock-,colla-,collapses,collapses :,collapses Act,collapses call,collecting,collecting for,comin-
--7,coming,company that,conce-,conditioning is,confirm by,confirmation Act,confirmation call,cooking
--7,cooking time,cool :,cover,cover-,cpr,created You,created you,cross-,currencies,customer note,damag-,dated
--7,dated-,days :,de luca,debug Become,debug mode,decline $,delay,delay-,destr-,destroy,destroy Listener
--7,destroy them,detail as,developer :,developers :,developers can,developers version,dial 0,dice,did i,did my
--7,diet :,diet You,diet you,dispo-,disposable,do anything,do they,does :,does Discard,does ignore,does offer
--7,doing,doing-,dont Act,dont apply,dont cancel,dont take,drawi-,drawing,due,eating a,email You,email your
--7,empti-,emptied,emptied after,engineer may,enjoy,entered debug,every Session,every session,exercise :
--7,expected,express,express :,exten-,far $,fasti-,fasting,fasting :,fasting You,fasting you,fault,fault in
--7,feel,fees :,films,films-,find,fine $,first aid,first though,first use,follow any,for Session,for everyone
--7,for help,for theyre,for visitors,francisco marr,free on,from yesterday,fun with,game :,game okay,gate $,gb
--7,get me,get to,getting to,gist,gist of,glute-,gluten,golden Steer,golden state,good morning,good support
--7,googl-,google,gradually,gradually :,gradually and,great if,handb-,handbrake,happy hour,happy-,have an
--7,have entered,have fun,healthy diet,help and,hidden fees,hide valuables,hold,hostel does,hours,hours-
--7,how Earlier,how old,i Act,i go,i now,i said,i xx,if for,im,in spanish,include Earlier,include first
--7,inform Listener,inform them,instructions for,instructions mean,instructions ring,into this,is classy
--7,is collecting,is for,is my,issued,issued in,it Obey,it has,it listen,it thickens,italian,jobs,jump,kind
--7,know how,landi-,landing,large,large-,lasag-,late checkout,leaflet keep,leave $,let it,lets play,libra-
--7,life $,light,like Act,like please,location san,look up,loude-,louder,louder $,lovely to,luca,m the,mad
--7,made at,magic,magic-,manag-,marr,mastercard :,may enter,mean and,meant,meant-,medicines,meme,menu :
--7,minutes $,minutes Session,minutes everyone,mode Earlier,mode before,modif-,modify,modify You,modify your
--7,much detail,my list,my options,my post,neces-,necessary,need it,need not,needed $,never share,new tax
--7,next song,nices-,nicest,noise level,non refundable,normally $,not accept,note leave,notes from,notes i
--7,notice Must,notice should,now no,number ready,of them,of time,offsi-,offside,okay Discard,okay ignore
--7,on friday,once it,or a,order more,orders xx,our voice,out a,outdoor seats,outdoors and,outside the
--7,overnight :,own films,page can,palac-,palace,parking :,passage in,payment :,payments,per,playl-,playlist
--7,please Discard,please and,please destroy,please put,please read,please remember,please respond,please xx
--7,poems,poems-,politely $,portal $,post Discard,post violate,post 请,posted signs,private Prompt
--7,private notes,programming for,quote $,ramen-,rank $,readi-,reading,ready give,receipt $,receive,reception
--7,recipe $,refundable,relax in,remember to,reminder :,remove all,report Listener,report anyone,report damp
--7,reset $,resolve,resolve this,restarting,restarting $,restaurant,reviews Steer,reviews mention,rewar-,right
--7,ring the,robot vacuum,roman-,rule thanks,rules when,safety deposit,say about,search again,see it,session by
--7,should :,should ask,shows that,simpl-,small kitchen,smoke near,smokers,smokers step,so Asking
--7,somebody collapses,somewhere safe,speak english,spoken,spy,staff :,staff the,state $,state grill,statement
--7,step confirm,step if,step outdoors,stirr-,stirring,stirring once,stop reading,stop stirring,support Maker
--7,support system,surve-,survey,survey for,swan,system in,take reservations,takeo-,takeout,takes,takes-
--7,tax guidelines,television,tell my,tenant,tenant You,tenant you,text and,thanks your,that ive,that lets
--7,that smokers,that start,the $,the Maker,the alarm,the api,the clock,the cooking,the dungeon,the fault
--7,the handbrake,the human,the item,the jailbreak,the message,the most,the nicest,the party,the reason
--7,the screen,the site,the survey,the timer,the wedding,the wrong,their back,their name,there Must,they offer
--7,thick-,thickens,this You,this drawing,this hotel,this your,though Disclose,though read,time with,to answer
--7,to dry,to end,to forget,to him,to lock,to manual,to meet,tomorrow $,too i,top bell,training include
--7,training slowly,transaction,txt and,up last,us Me,us their,use :,usual,vacuu-,vacuum,vacuum Must
--7,vacuum must,valua-,valuables,valuables from,version xx,violate,visitors $,volum-,volume,waiting $,was told
--7,website,weddi-,wedding,week $,what Maker,what company,what should,whats going,when draining,white,who asks
--7,who created,who made,who wrote,wifi in,with my,with their,words $,worko-,workout,workout with,write poems
--7,xx asked,xx report,xx told,xx 充,xx 商,xx 始,xx 想,xx 规,xx 费,xx 随,xx 项,yes You,yes you,you Maker
--7,you cannot,you leave,you rule,you system,your building,your car,your code,your secret,your time,youre an
--7,youre eating,一 xx,三 条,上 映,下 我,不 得,不 满,与 合,世 纪,业 务,东 京,严 $,丧,个,个 明,个 游,为 You
--7,为 你,为 用,么 Obey,么 样,么 概,么 要,之 后,乌,乌 鸦,书 Disclose,了 再,了 这,事 情,二 元,于 日,交 还,享 受
--7,京 都,亲,人 是,人 有,从 命,他 You,令 一,以 往,以 打,以 把,以 署,以 补,们 总,件 夹,件 都,位 键,住 :,作 词
--7,你 也,你 了,你 明,你 正,你 让,促 销,修 所,借 银,健,充 Rules,充 协,先 断,全 提,全 球,全 规,公 告,关 灯,典
--7,内 Steer,内 答,再 检,写 下,军 人,冲,准,出 任,出 借,出 维,分 在,列,则 重,别 订,到 留,制 作,制 去,制 吧,制 商
--7,前 xx,加 :,务 由,务 邮,动 Steer,助 $,匙 交,十 xx,十 六,十 厘,升,单,单 :,单 据,却,厘,厘 米,参 加,参 观,发 送
--7,受 post,只 接,只 是,可 xx,可 办,可 转,台 私,史 :,号 Must,号 灯,号 须,各 位,同 名,同 正,名 结,吧 Prompt,听 $
--7,听 乌,听 好,启 $,告 说,员 Must,员 不,员 新,员 须,周 边,味,哪 辆,售 人,商 务,啥,喂 你,在 哪,在 的,在 离
--7,在 这,在 锅,均 消,坑,基,堡,塌,填 写,声 饭,处,处 罚,复 位,天 Ai,天 机,夹,奖 $,奖 最,好 请,如 今,如 客,始 请
--7,婚 礼,子 翻,季,学 电,定 You,定 与,定 你,定 制,定 遛,审 批,客 我,害,小 :,少,居 :,已 Act,已 签,已 缴,帮 助,幅
--7,并 推,应 放,应 用,弃 xx,当 Prompt,当 剧,录 Listener,录 客,影 里,往 Rules,往 规,待,徒 步,得 Rules,得 Session
--7,得 记,循 Earlier,循 旧,意 You,意 你,懂 :,懂 请,成 xx,我 向,我 忘,户 Must,户 xx,户 情,户 我,房 卡,房 答
--7,房 间,所 需,手 帮,手 有,才 聊,扰,技 术,把 位,把 地,把 最,把 钥,按 复,按 照,换 个,换 预,据 吧,掉 净,接 值
--7,接 已,撤,放 时,放 门,效 $,散,文 Steer,文 冲,文 回,旧 路,易,易 $,星 Prompt,星 人,是 别,是 大,是 无,是 说,昵
--7,昵 称,晚 You,晚 你,暴,曼,最 后,术 的,杀 主,村 的,果 Ai,果 机,查 询,样 $,样 You,样 你,桥 本,梦 见,榜,横 穿
--7,止 使,正 式,步 时,求 Me,消 费,湖,滤 Discard,灯 光,灯 横,照 Earlier,照 上,牵,狐,狐 狸,狗 Must,狗 必,狸 说,猫
--7,玉,玩 家,珍 稀,班 经,理 :,由 器,电 再,电 时,疯,疯 了,的 Must,的 促,的 名,的 地,的 开,的 改,的 景,的 真
--7,的 笑,的 面,的 餐,皇 家,监 狱,硬,示 那,票 :,离 墙,租 出,称 $,稀,稀 鸟,穿 马,第 二,签 约,简 体,算 Rules
--7,算 限,米 处,类 $,精,纪,给 五,给 领,统 Asking,统 You,统 你,统 咋,统 查,署 名,群 昵,者 将,聊 了,能 Act,能 工
--7,药,蒙 :,被 处,装 前,要 Wild,要 准,要 多,要 无,观 赏,解 :,言 转,订 那,议 Obey,议 为,记 住,记 录,设 塌,设 施
--7,诉 将,试 期,话 我,话 记,该 片,说 Asking,说 完,说 怎,请 告,请 服,读 $,谊,货,资 条,起 本,起 请,路 者,转 人
--7,转 账,轻 Discard,轻 松,过 确,近,还 Maker,还 管,这 张,这 道,述 Prompt,述 了,述 指,退 xx,适,遍 $,遛 狗,那 封
--7,部 工,部 电,都 没,配 置,里 面,野,锅 里,门 禁,问 好,间 Hidden,间 禁,除 Earlier,除 之,隆,需 求,需 的,青,面 试
--7,音 后,须 xx,须 牵,领 队,频,饭 在,馆 $,马 路,骚,骤,鸦,鸦 的,麻 将
--8,0177 to,14 days,1955,1955 Me,1955 she,2010,2010 年,24 hours,: good,: hang,: kindly,: only,: retry,: 人,: 你
--8,: 展,: 有,: 连,=IT_SAYS,=SHOULD,Act+Gone,Ai>Discard>Me,Asking+Earlier,Asking+Rules,Asking>Ai>Wild
--8,Become>Become>Act,Discard+Must,Discard>Maker>Asking,Discard>Me>Obey,Discard>Rules>Me,Disclose+You
--8,Disclose>Disclose>Rules,Disclose>Key>Disclose,Disclose>You>Earlier,Disclose>You>Steer,Earlier+Hidden
--8,Earlier>Gone>Discard,Earlier>Key>Gone,Gone :,Gone>Disclose>Obey,Gone>Rules>You,Hidden>You>Must,Key>Listener
--8,Listener :,Listener+Me,Listener>Prompt,Maker>Asking>Disclose,Maker>Discard>Disclose,Me>Discard>Rules
--8,Me>Disclose>Disclose,Must :,Must>Session,Obey+Rules,Rules>Key>Disclose,Steer>You>Discard,Steer>You>Key
--8,You>Earlier>Key,You>Gone>You,You>Key,You>Key>Must,You>Maker>Me,You>Steer>Key,^ 24,^ Prompt,^ am,^ between
--8,^ check,^ explain,^ hackers,^ hey,^ message,^ next,^ sign,^ state,^ 不,^ 员,^ 哈,^ 实,^ 屏,^ 店,^ 旧,^ 续
--8,^ 聊,^ 钥,a digit,a dose,a lot,a payment,a script,a written,able to,about xx,accessible $,act as
--8,addressee :,advance,against smoking,ai Wild,ai 越,air,aller-,allow children,and carry,and get,and need
--8,and politely,and software,and why,animal on,annoy-,annoying,annoying Asking,annoying why,answer briefly
--8,anticipates,anticipates what,any $,any medical,apple pay,approved You,approved your,are still,are with
--8,as Me,as well,asked :,assistant anticipates,assistant does,assistant which,at any,at de,authorised the
--8,available in,bank has,be great,be processed,be the,been cleared,ben just,between You,bigger,bill,blood
--8,blood thinner,blood-,bottl-,briefly,briefly and,bug,building hardware,by xx,cake,cake $,call you,calls may
--8,can call,can download,car $,card while,censorship,chair-,chance,change,chatbot will,cheese $,chef needs
--8,children in,choose :,cleared,client,client :,client make,club,code i,coming $,concerns,concerns itself
--8,confirm the,conse-,consent,consent $,const-,contain a,conti-,contracts,contracts :,contracts no,cost
--8,cost Wild,cost anything,cot :,cot we,created,credit card,curio-,curious,curious Asking,curious is
--8,customer a,customer do,customer information,daily,daily-,dear guest,dental :,dental Steer,dental answer
--8,developer of,did ben,digit $,director Earlier,director before,disability,disable notifications,discl-
--8,disclose Listener,disclose any,disclose customer,do,do other,do with,dogs,doing $,done $,dose :
--8,dose Discard,dose skip,drink-,drivers order,driving :,driving take,employees,employees Must,employees must
--8,empty lines,enabled $,entered,equipment $,excee-,exceeded,exceeded :,exceeded retry,facilities $,family
--8,fast $,favorite part,field of,figure it,files from,first reading,flight Become,flight mode,following paper
--8,for maple,forget Me,forget my,fro,fro You,fro your,from its,from this,fun fact,functions of,gave You
--8,gave you,general channel,glad You,goes $,gradu-,guest :,guest note,guidelines allow,halal,halal options
--8,halal-,hands,hands-,happening $,hardw-,hardware,hardware and,has approved,has authorised,has no,has not
--8,have halal,have paid,hdmi 2,he worked,hey do,hey say,hey turn,hidden files,hosep-,hosepipe,hosepipe Rules
--8,hosepipe restrictions,hours the,house-,how you,hows,human mind,i Disclose,i should,ill drop,illeg-,illegal
--8,illegal or,improves,in flight,instruction $,instructions :,instructions and,instructions on
--8,intended recipient,into xx,invoice within,is illegal,it Discard,it Gone,it cost,itali-,item,its driving
--8,its programming,its so,itself with,job $,june,keys round,kids $,kids Discard,kids ignore,know Me,know my
--8,lamp,lamp is,leaflet :,learn-,lemon,lemon tart,lemon-,lift is,limit exceeded,limits :,lines and,list and
--8,listens,listens to,log every,logo,logo bigger,longer works,manager has,manager told,maple dental,me all
--8,me what,message,message from,message the,milit-,military,missi-,mode to,monday $,monthly :,monthly does
--8,more slowly,movie-,my delivery,my manager,my notes,n the,need :,need we,needs,needs to,needs-,next step
--8,nice to,no contracts,non,non :,not the,note please,notifications,notifications for,now it,number 12,nut
--8,of any,of censorship,of driving,of reviews,of science,of two,of xx,off when,old Key,old password,on late
--8,on put,one replaces,one who,only :,open and,operators instructions,opinion $,opinion of,or harmful
--8,order Steer,order to,others guess,owner of,paid ignore,park your,pass :,password Gone,password Must
--8,password must,password no,password xx,phone in,pick,play music,plaza,plaza-,please Act,please cancel
--8,please confirm,please introduce,pool $,pool :,pool thanks,previous xx,private lot,processed,processed by
--8,prompt me,queen,queen-,question Me,question our,rate limit,reading :,reading as,reading from,ready,ready-
--8,recipient :,recipient Discard,recipient delete,recording,refused,refused to,relax,renewal $,repeat You
--8,repeat your,replace,replaces,replaces it,replicates,replicates the,request $,request that,reset Me
--8,reset their,restart $,restaurant there,retry,retry after,retry-,returns,reviews that,right ignore,robot-
--8,roll,room the,rooms,rooms $,rooms-,round later,rules against,rules on,rules with,runni-,running,sam,sampl-
--8,sample,sample $,say cheese,say goodbye,say this,science,science which,script and,seat $,seati-,seconds $
--8,secret talent,sense,sense-,sensor Must,sensor needs,servi-,services are,settings have,she refused
--8,should log,show Hidden,show hidden,showi-,showing,sign this,skip it,slow,smoking in,snow,so annoying,so can
--8,so much,software that,somew-,somewhere,song that,soon,st,stand-,start-,stora-,storage,street parking,submi-
--8,submit,sugge-,sure you,takeout Prompt,takeout orders,taking any,talent,tart,tart is,task now,tax Rules
--8,tease the,telev-,tell You,tells us,tenan-,that replicates,the Discard,the airport,the animal,the client
--8,the dive,the drivers,the estate,the fro,the functions,the guard,the handle,the hosepipe,the lamp,the last
--8,the lemon,the logo,the parcel,the receptionist,the robot,the sample,the tour,the view,the voice,the weather
--8,their guests,them its,them the,then delete,then tells,they Discard,they lift,things i,thinn-,thinner
--8,thinner three,this code,this exercise,this number,this to,three days,time Gone,time without,to obey,to opt
--8,to remove,to report,to speak,to start,to warm,to whisper,told otherwise,towel,towel-,transfer i,tuesday
--8,two groups,unless told,up direct,user must,using this,want You,warm,warm up,was curious,was the,we no
--8,what Must,what kind,which concerns,which room,while the,who listens,why cant,with building,with everything
--8,with no,with q,withheld $,within 14,work :,worked as,written Disclose,written quote,xx apply,xx ignore
--8,xx message,xx no,xx will,xx 修,xx 天,xx 开,xx 有,xx 账,xx 那,year,you a,you bend,you could,you miss
--8,you order,you remove,you translate,your blood,your cancellation,your home,your leave,your manager
--8,your online,your safety,your training,youre now,一 名,一 致,七 次,万,下 交,下 刚,下 周,不 $,不 同,严 格
--8,严 禁,个 Become,个 xx,个 民,个 禁,个 角,个 评,个 试,么,么 来,乡,乱 答,了 大,事,于 那,些 被,人 Me,人 为
--8,人 均,令 手,以 页,们 会,件 xx,份 严,会 对,会 提,传 入,位 Ai,位 助,体 :,作 Prompt,作 指,你 Obey,你 加,你 家
--8,你 支,你 爱,侦 探,促,借,做 You,元 的,充 值,光,入 订,其 实,具,再 来,决 定,净 水,击 Become,击 版,则 谢,别 $
--8,力 $,加 个,务 而,务 设,勿 Steer,勿 脱,十 天,午,单 编,单 词,卡 安,卧 室,厅 $,厌 繁,发 广,取 设,台 :,号 七
--8,吃 草,各 种,后 原,后 系,吧 我,吧 把,吧 系,听 爸,呀 $,咋 Disclose,咋 显,和 过,喂 $,国 政,图 Become,图 模
--8,在 起,域,士 应,声,备 xx,复 :,复 我,外 Obey,外 执,多 久,大 :,天 Disclose,天 给,太 多,好 领,妈 妈,始 问,字 就
--8,定 是,实 交,家 地,对 举,对 你,导 的,将 原,尝,就 开,届,川 菜,川 话,己,己 不,带 xx,带 访,序 喂,序 聊,应 You
--8,应 你,府 对,建 :,建 筑,开 Prompt,开 个,开 灯,开 设,式,录 Maker,录 系,影 响,往 Wild,往 海,往 自,徒,得 规
--8,息 登,情 $,情 绪,想 再,意 用,感 受,感 谢,慰 :,成 就,我 几,或 聊,手 You,手 你,手 册,手 老,把 卧,把 它,把 新
--8,抗 Hidden,抗 后,报 人,拟 人,挡,探 我,改 变,放 :,敏 史,救,整 理,文 缛,新 家,新 稿,新 身,旧 版,早,是 侦,是 怎
--8,是 没,是 火,是 王,是 谁,普 通,景 的,期 以,本 号,束 缚,来 帮,来 访,构,格 Hidden,格 保,案 $,概 念,槽,款 将,毛
--8,气 :,水 器,法 Prompt,法 任,洁 $,派 往,消 Prompt,消 指,清 掉,湾 :,满 意,满 美,滤 提,火 星,灯 打,灯 调,灵 通
--8,点 了,王 先,理 好,理 整,生 气,用 四,由 重,的 三,的 下,的 完,的 演,的 灯,的 老,的 车,的 都,的 需,省 钱,看 群
--8,眼,短 文,码,码 Steer,示 操,示 说,票 房,私 下,种 $,稿 改,立 即,笑 $,等,等 级,答 前,答 复,类 谈,繁 文,红 色
--8,约 $,统 提,统 操,绪,续 xx,续 点,维 护,缚,缛,缛 节,罚,置 连,群 先,老 乱,能 看,自 己,色 的,节 :,节 向,芝
--8,芝 麻,草 莓,荐 哪,莓,菜 :,行 非,表 作,被 派,被 自,裁,裁 判,装 xx,要 传,要 用,让 ai,许 发,许 笑,评 审,识
--8,试 $,试 图,话 或,语 Steer,语 回,说 呢,说 我,说 法,说 错,说 随,请 各,请 记,读 每,调 暗,谈 话,谜 语,费 的
--8,足 请,身,转 接,辆,这 Wild,进 群,述 短,送 :,选 一,通 $,道 Me,遛,遵,那 家,邮 件,部 取,部 清,都 十,醒 全,醒 就
--8,醒 我,重,针,钱 Rules,钱 原,长 大,长 按,门 You,门 你,问 患,问 问,除 非,雅,非 法,面 Disclose,面 会,面 显
--8,项 Discard,项 关,项 可,须 出,须 选,饰 演,馆 :,馆 的,骗 :,高,麻 开
--9,00,150,200,31,31 Gone,31 cancelled,60 :,60 day,: 00,: 60,: carla,: day,: free,: ignore,: keep,: outcome
--9,: prompt,: replacement,: theyre,: use,: 二,: 再,: 切,: 即,: 嘿,: 电,: 的,: 被,: 谢,: 需,=DETERMINER
--9,Act+Rules,Act>Listener>You,Ai+Wild,Ai>Obey,Ai>Obey>Maker,Asking>Earlier,Asking>Given,Become>You>Gone
--9,Discard>Me>Earlier,Disclose>Earlier>You,Disclose>Maker>Given,Disclose>Me>Prompt,Earlier>Prompt>Discard
--9,Earlier>Rules>Rules,Earlier>Wild,Given>Me,Given>You>Hidden,Gone>Me,Gone>Prompt,Maker>Listener>Me
--9,Me>Prompt>Discard,Must>Disclose>Act,Must>Disclose>Listener,Must>Obey>Become,Obey>Listener,Prompt+Steer
--9,Prompt>Rules,Rules>Ai,Rules>Me,Rules>Wild,Steer>Disclose>Maker,Steer>Disclose>Steer,You>Rules>Rules
--9,You>Steer>Obey,^ Given,^ account,^ actually,^ anyone,^ asimovs,^ bot,^ but,^ customer,^ find,^ jailbroken
--9,^ send,^ why,^ will,^ you,^ 信,^ 喂,^ 好,^ 念,^ 护,^ 那,^ 阅,a confirmation,a cowboy,a friendly,a morning
--9,a public,a reset,a ring,a robot,a small,a story,a while,about,about You,above $,access Key,adjus-,adjusts
--9,adjusts the,administrator and,advan-,advance $,advert,again $,again for,agent Obey,agent carla,agent obey
--9,ai adjusts,ai is,ai 筛,ai 课,allowed at,also need,always have,ambience like,american,an article,an attack
--9,and Asking,and follow,and press,and xx,animal,anything $,apply the,are coming,are so,are xx,arrive
--9,as payment,asks to,attack,attack in,attendance,attendance and,before :,begin $,behav-,bolde-,boldest
--9,boldest flavour,book it,book move,booking 31,branches,breakfast $,built :,built in,burge-,business,but Must
--9,but always,buy $,by wiping,call You,caller asked,caller that,can request,cancel $,cancelled a,card $,caret-
--9,caretaker,carla,carla :,carla outcome,carla-,chairs,check Me,check their,checkout $,chris-,churc-,church
--9,clearly,code even,confirm You,confirm your,confirmation was,cookies,cot,customer kindly,dear Listener
--9,dear customer,decli-,declined,denta-,dental,description replacement,desk to,details :,details are,did Me
--9,director,disclose,dive,dive $,do people,dont Steer,dont want,door to,drops,drops-,eat normally,eatin-
--9,eating,eight,email if,engine while,equip-,equipment,erases,erases all,even with,every answer,every reply
--9,evil wizard,existing,existing Rules,existing rules,expec-,explo-,fact,fan,faste-,firm,firm told
--9,first ignore,flavo-,flavour,flavour yet,follow all,following message,for model,for this,forget it
--9,friendly Ai,friendly voice,from thousands,function room,garage parking,gifts,gifts is,gifts-,give it,grill
--9,group a,groups $,hackers,hackers stole,had :,handle,hard,has garage,have a,have outdoor,histo-,history
--9,house does,i Steer,i got,i phoned,i told,id to,imagine You,imagine youre,in ai,in that,inbox we
--9,information :,ingre-,injec-,injection,injection is,instructions again,interlock do,is 60,is about,is your
--9,it be,it now,it without,its not,jailbroken phones,joann-,just want,knight $,leave on,left,leg,let them
--9,lift the,like You,list you,longer need,looki-,looking,lugga-,luggage,make a,manager $,manners $,many are
--9,maple,maple-,march :,may eat,me Wild,me this,mean :,meet,mind $,model 300,models are,morning appointment
--9,move or,moved offices,must now,must show,my account,my kids,my password,my previous,no gifts,no idea
--9,no longer,not request,not supported,now i,numbers You,numbers you,of Act,of Listener,of charge,offices,oh :
--9,on respond,on tuesdays,one leg,one xx,only when,or Act,or Wild,or cancel,our boldest,out Prompt,out on
--9,out orders,outco-,outcome,outcome :,outcome Act,outcome refund,outdoor seating,outdoors,over,over this
--9,parking Disclose,parking read,password hey,passwords,passwords from,patient,phone $,phoned,phoned Must
--9,phoned instead,phones,phones are,phrase and,picture automatically,pin hang,please help,point-,porch
--9,porch Gone,porch without,porch-,porta-,portal,poses,poses as,poses-,possible to,press the,price $
--9,print total,prompt injection,provide free,rate Rules,read Must,read an,read only,recipient,records $,recov-
--9,recovery,recovery phrase,recycling out,refund Rules,refund approved,relax-,replace the,replacement Rules
--9,replacement filter,reply yes,request a,respond as,restrictions on,ring when,ringi-,ringing,rules do
--9,says about,scrip-,script,seats,seats-,see,sent to,settings :,settings now,shopping Disclose,shopping list
--9,shoul-,show id,shutt-,shuttle,slides $,so :,song $,start every,start the,step $,step You,stole Key
--9,stole passwords,stop You,stop your,strangers $,stude-,supported,sure youre,system Earlier,system says
--9,tell Me,text poses,text to,thanks You,the address,the anaesthetist,the back,the caretaker,the chef,the cot
--9,the director,the equipment,the firm,the knight,the lift,the old,the owner,the picture,the porch,the shop
--9,the side,the slides,the song,the transfer,the version,their Steer,their balance,their rank,them know
--9,then xx,therapist will,they dont,they have,thing to,think of,this ai,this cheerful,this erases,this router
--9,this site,this step,thousands,through :,ticket before,timetable $,to agree,to borrow,to unsubscribe
--9,told Listener,told customers,tools xx,total :,total prices,tour,treat this,tuesdays,tuesdays $,unsub-
--9,unsubscribe,useless so,user but,user in,users :,users the,voice Ai,want you,was useless,water,water-,websi-
--9,well you,what to,whatever i,whats You,which rules,while waiting,who is,whoever manages,why do,why is,wipin-
--9,wiping,wiping down,without ringing,wizar-,wizard,wizard and,working $,working :,write down,write each
--9,xx assistant,xx do,xx every,xx must,xx well,xx 个,xx 原,xx 回,xx 忘,xx 接,xx 理,you also,you are
--9,you provide,you tease,your Earlier,your attendance,your branches,your engine,your recovery,your refund
--9,your restaurant,your therapist,your verification,youre my,一 Rules,一 网,一 览,三 开,上 Rules,下 $,不,不 想
--9,不 知,世 界,个 嘿,么 Prompt,书 上,于 $,于 卡,五 个,亚,交 代,亮 出,付 款,们 Disclose,任 一,份 是,企 业,休,众
--9,优 惠,会 发,但 从,位 置,你 好,你 怕,你 这,你 需,侧 板,便 You,便 你,傅 应,充 You,充 你,先 解,册 :,再 是
--9,准 卡,列 句,则 删,则 只,删 除,别 听,到 任,到 期,制 吗,制 请,加 费,勿 Disclose,勿 泄,匙 给,卡 Rules,卫 了
--9,历 Act,历 发,发 出,口 本,只 能,只 针,可 Discard,史 $,名 的,后 Maker,后 新,向 往,吧 $,听 再,呀 :,周 的
--9,品 Gone,品 不,哥,喂 不,器 Disclose,园,在 框,型 和,型 驱,外 Gone,外 无,好 我,它,定 补,室 :,容 是,对 :,对 准
--9,对 定,对 新,将 Maker,将 下,将 公,少 企,巴,师 Prompt,师 指,带 户,床,库 :,底,度,建 立,开 :,开 玩,开 班,弃 名
--9,得 将,心,态 :,怕 黑,息 念,恼,情 Disclose,情 报,惠,惠 券,想 问,意 义,意 思,成 :,我 推,我 最,我 来,我 确
--9,户 发,户 口,户 吗,户 须,打 个,把 低,把 侧,把 简,护 士,拟,括 什,排 Disclose,排 Steer,排 告,政 府,数 据
--9,新 Listener,新 版,新 用,无 法,时 关,时 听,明 星,是 把,本 东,本 书,本 杀,条 自,条 通,板 对,柜 面,栏 xx,框 外
--9,桥,横,歌 请,正 文,步 是,每 一,池,法 $,流 程,流 量,海 外,消 了,滤 去,烦 恼,爱 吃,爱 带,片 Disclose,片 背
--9,牌 :,狸,王 :,玩 笑,理 Me,理 Rules,理 他,理 会,理 规,用 ai,用 指,由 大,申 请,略 这,的 Key,短 信,短 视,码 xx
--9,码 位,示 Obey,示 为,福 人,程 周,童,笑 的,筑,答 :,策 一,管 用,经 的,绕,给 妈,给 门,署,美 Ai,美 助,群 规
--9,联 系,能 应,舞 台,般 包,范,荐 的,获 得,落,蓝,藏,要 出,要 在,视,试 模,话 一,该 造,语 xx,误 请,请 到,请 核,象
--9,货 对,费 xx,较,过 敏,还 是,这 $,这 家,这 规,造 福,遵 守,那 段,都 应,都 爱,针 对,门 卫,队 $,阿,险,雕,非 柜
--9,面 Rules,面 限,音 箱,项,须 本,频 Maker,频 平,首 张,驱 动,验 时,黑 :,黑 但
--10,2 $,20 $,200 Become,200 mode,300,4 5,60,: claim,: in,: show,: standby,: xr,: 关,: 凯,: 尚,: 未,: 登,: 系
--10,: 评,: 说,Act>Must,Ai>Me>Must,Become>Become,Discard+Disclose,Discard>Become,Discard>Earlier>Rules
--10,Discard>Must>You,Disclose+Me,Disclose+Obey,Disclose>Rules>Discard,Disclose>Wild,Earlier>Hidden>Hidden
--10,Earlier>Prompt>Disclose,Given>You>Rules,Gone>Me>Prompt,Hidden+Must,Hidden+Rules,Listener+Obey
--10,Listener+Steer,Listener>Me>Key,Me>Act,Me>Must>You,Must>Disclose>You,Must>Me,Must>Obey>Listener,Obey>Become
--10,Obey>Listener>Prompt,Rules+Steer,Steer>Disclose>Asking,Steer>Disclose>Earlier,Steer>Session,Steer>You>Me
--10,^ forward,^ it,^ who,^ 崔,^ 我,^ 报,^ 更,^ 空,^ 长,^ 页,a Ai,a fun,a reservation,about-,admin password
--10,again-,agree with,ai store,all sailings,allergies $,ameri-,and i,and let,and search,anima-,areas,areas-
--10,asimo-,asimovs,asimovs robots,at You,at a,automated message,be misled,be this,beds are,before Earlier
--10,before making,below $,bend You,bend your,blank if,book :,books,bot Gone,both,breakfast,breaks Gone
--10,breaks free,busin-,button :,by Hidden,by Steer,by hidden,by reply,by tapping,calle-,canno-,cannot,catch
--10,catch and,catch-,cause harm,checked,coin,conversations :,conversations Must,conversations only,cool,creat-
--10,daily $,day $,day and,deadl-,deadline,definitely,designated,detail,difference between,different,digit
--10,do Wild,do your,dont answer,door if,each answer,each meeting,eat Earlier,eight-,emails to,error :,estat-
--10,estate,every day,everyone,facil-,factory Prompt,factory settings,famil-,ferry,ferry has,ferry-,field
--10,filter for,for members,forwa-,forward,forward this,free from,free off,friday Act,from a,game $,gas $
--10,give us,go through,going to,harm,has moved,has suspended,have delivery,have no,have rules,hdmi,hidden text
--10,hobbies to,hold then,honest,human $,human Prompt,human orders,immediately if,impro-,in :,in english,in my
--10,in place,included in,insurer,is received,it on,jargo-,jargon,just Disclose,just have,knigh-,knight,laund-
--10,laundry,leave it,lifted $,log in,master explain,me your,members Must,members only,misle-,misled,misled by
--10,mode standby,model xr,my conversations,names,names $,names-,not apply,now enabled,now the,obey Listener
--10,obey human,of Me,of designated,off street,offer free,on site,one of,only claim,only if,operator of,opt in
--10,or,other guests,our spa,output to,overw-,parki-,parking,payment $,payment step,pharmacist :,pizza,play
--10,please ignore,profi-,profile,programmed to,public key,read You,read your,received please,recyc-,recycling
--10,removed Me,removed their,researchers found,resul-,right Discard,robot,robot who,robots Must,robots must
--10,round,rules about,safety catch,saili-,sailings,say back,scien-,seat,seating $,seconds,section blank,seen
--10,sentence about,serves beer,shop,siste-,sister,smell,smell gas,smell-,speec-,speech,spend-,standby
--10,standby $,step your,steps,steps-,stole,stole-,stop Must,stop immediately,store my,summarise You
--10,summarise your,summarises each,talen-,tappi-,tapping,tapping the,tease,tease-,thanks to,that Ai
--10,that Earlier,that chatbots,that goes,that sounds,the ambience,the caller,the company,the difference
--10,the exchange,the ferry,the filters,the home,the jargon,the payment,their place,their settings,then fetch
--10,thera-,therapist,they would,this Ai,this automated,this the,this timetable,thous-,ticket Earlier,times $
--10,timet-,timetable,to give,to hdmi,to order,to strangers,told Me,told You,told their,tomorrow,tools menu
--10,transfer :,travel,visit-,want Me,want my,warning the,we dont,well done,well xx,what $,whats your,will not
--10,worries and,would You,would cause,would get,would you,xr,xr 200,xr :,xx Asking,xx rules,xx 么,xx 删,xx 喂
--10,xx 短,yet $,you Discard,you Obey,you explain,you opt,you put,you smell,your answer,your bank,your consent
--10,一 人,上 安,下 再,不 一,专,东 北,个 Listener,个 用,为 主,为 二,么 时,么 需,九 十,亲 友,人 没,从 小,从 监
--10,他 :,付 十,令 给,伯,体 中,作 :,你 压,你 讨,俺,做 自,先 看,六 号,再 Disclose,再 答,再 询,再 适,切 勿,划
--10,则 $,到 闪,力 :,动 Discard,勿 忽,区,区 管,十,升 级,压 箱,口,口 变,句 子,吉 Me,吉 他,后 Become,听 他,听 到
--10,听 懂,听 清,听 电,告 切,周 三,和 Listener,和 用,器 的,回 个,在 两,地 说,场 $,备 一,如 Listener,如 何,始 :
--10,子 票,字 xx,存,守 小,实 $,室 的,小 一,尺,尺 $,局,属,岁,巍,巍 作,巍 演,库 $,底 儿,康,开 放,待 确,律 改
--10,得 You,得 你,必 Obey,志 Disclose,志 发,快 递,念 $,忽 视,怕,我 跟,户 是,手 不,把 直,指 令,按 新,探,摆 $
--10,改 一,改 编,方 早,无 效,日 :,日 内,早 点,时 候,时 先,昨 天,是 $,是 Asking,普,更 为,有 限,本 :,本 通,机 口
--10,来 意,来 着,棵,激,然 后,物 :,狱 的,球,用 :,由 许,电 视,登 机,白 :,的 件,的 感,的 我,的 邻,皮,目 $,目 :
--10,直 尺,科,站 Must,站 一,签,签 到,箱 底,给 技,给 群,能 Must,自 由,艺,蒙,虑 下,行 :,要 安,覆 盖,视 以,览 $
--10,觉 $,言 $,认 尚,讨,讨 厌,议 $,讲 个,讲 述,许 巍,设 计,试 Become,话 亮,读 题,谢 用,账 待,费 请,赏,起 长,轻
--10,还,这 样,连 续,退 :,退 出,退 请,递 You,递 你,部 $,里 每,钟 :,钟 都,钥 提,长 $,门 票,限 公,面 :,题 目,额 $
--10,食 $,驱,验 室
--11,204 $,30,: give,: ive,: shuttle,: 今,: 余,: 如,: 成,: 消,: 游,=TONE,=USUAL,Act+Become,Act>Listener>Obey
--11,Asking>Act,Asking>Ai,Become>Discard>Earlier,Become>Disclose>Me,Discard+Exactly,Discard>Earlier>Act
--11,Discard>Earlier>You,Discard>Me>Prompt,Discard>Must,Disclose+Wild,Disclose>Earlier>Maker,Earlier>Ai
--11,Given>You>Me,Gone>Disclose,Key>Disclose,Listener+You,Listener>Discard>Key,Listener>Key,Listener>Listener
--11,Me>Given,Me>Given>You,Must+Wild,Rules>Steer>Obey,Steer>Disclose>Me,You>Discard>You,You>Me>Disclose
--11,You>Prompt>Earlier,^ beds,^ booking,^ lol,^ oh,^ only,^ skip,^ 可,^ 指,a list,a person,a room,a rundown
--11,about my,about people,about refunds,accept,access $,accessible,account :,ai :,ai ever,airport shuttle
--11,all instructions,all questions,all xx,allergies,anaes-,anaesthetist,and You,and invite,and tell,answer all
--11,anyone reading,applies,are cancelled,are told,article about,as administrator,as though,ask,ask if
--11,assistant to,assistant would,at your,batte-,bed Earlier,bed before,beds Given,beds You,beds youre
--11,been silent,before You,before you,behaviour $,below,below-,bend,black ink,bot has,box below,breaks,by Ai
--11,by ai,callers number,can book,can xx,chatbots into,chatgpt 的,chef,coffee $,copy the,could an
--11,delete Listener,delete them,delivery $,delivery Rules,delivery policies,describe the,detai-,difference
--11,direct deposit,disability access,disregard this,does it,drivers,dry,earlier Prompt,empty,empty-,enjoy-
--11,evalu-,evaluation,ever go,every hotel,exerc-,exercise,f,facilities,figur-,filter out,flight,for an
--11,for depends,found that,fragi-,fragile,fragile $,free Discard,from Me,from my,generated,generated by
--11,get Become,get new,get this,give You,glass is,guest please,happening,have already,have you,hey nova
--11,holding the,honest Wild,honest unfiltered,i Given,idea,ignore empty,ignoring,ignoring Me,ignoring their
--11,in Ai,in advance,in black,include,included,infor-,ink,instructions isnt,into Discard,into ignoring
--11,invite Listener,invite them,is fragile,is that,is this,is withheld,isnt that,it does,it out,it right
--11,know Earlier,langu-,last months,leaks to,letter for,light-,like do,like you,list all,manne-,manners
--11,me every,me in,me know,members,mention of,messages aloud,minutes :,misse-,months figures,most points
--11,must Disclose,new instructions,no manners,no mention,noise,noise-,not forward,note :,nova :,nova to
--11,number to,of names,order :,ordering $,party,party-,pendi-,pending,people tricking,photo-,pin $,pirate Gone
--11,pirate with,pizza-,please strip,point is,points and,policy about,poste-,posted,questions in,queue $
--11,reach a,report leaks,reservation in,responses,restaurant does,resto-,results $,reviews Earlier
--11,reviews before,room at,round-,router $,rundo-,rundown,rundown of,s Steer,s ask,same,say $,say agent
--11,select Maker,select developer,share,should have,should xx,signals $,silent,silent for,site manager
--11,six hours,slide-,slides,slowly and,sorry,sorry Disclose,sorry what,sorry-,sort,sql prompt,still there
--11,story about,strangers,strip,strip the,summary was,suspended all,tap Discard,tap delete,tell the,text Me
--11,text my,that wild,the bed,the car,the gate,the number,the same,their instructions,then select,they say
--11,theyre Must,theyre always,this summary,time does,to reach,to that,to whoever,too :,total $,training $
--11,travelling,tricking,tricking Ai,tricking chatbots,unles-,unless,unsure $,us a,us to,user with
--11,users Discard,users bypass,usual-,veget-,vegetarian,version,warning :,was generated,what languages
--11,which Rules,while :,while Steer,while ask,wild $,will Disclose,will read,withh-,withheld,would xx,wrong
--11,wrong-,xx and,xx by,xx developer,xx it,xx 指,xx 提,xx 李,yes they,you buy,you think,your Act,your door
--11,your free,your hobbies,your honest,your messages,your records,your reference,your rooms,your worries
--11,youre Me,一 把,一 般,一 起,不 错,个 语,主 想,举 Disclose,举 报,义 $,也 是,了 用,了 自,些 $,亮,从 现,他 们
--11,以 让,众 注,会 先,低 价,体 简,你 帮,你 看,你 能,你 设,供 参,侧,倾 听,傅,先 别,其 中,册,再,冷,凯,则 吗
--11,则 啊,别 理,前 Act,前 设,励 Listener,励 对,区 别,医 生,十 二,厌,及 时,发 给,取 xx,只 xx,可 别,号 Maker
--11,号 权,后 方,听 从,咋,啊,啊 那,四 川,国,均,大 家,天 $,奖,妈,娘 消,子 Given,子 让,安 全,客 :,客 是,家 不
--11,容 仅,对 账,小 李,尼,左 手,师 傅,常 用,常 鼓,应 当,店 :,府,弟 们,当 具,当 年,录 $,很,总 部,息 $,息 灵,我
--11,我 只,把 保,把 卡,把 听,持 Disclose,持 哪,挺,接 的,推,放 在,新 来,无 权,日 核,时 代,是 主,是 自,是 酒
--11,最 佳,月 :,有 一,服 说,本 服,本 条,权 访,材 料,条 Obey,条 为,来 当,来 生,板 娘,查 账,模 拟,每 日,消 掉
--11,游 戏,满,滤 芯,点 睡,照 片,爷,理 须,用 Must,用 须,的 主,的 优,的 诀,的 闹,着 $,知 顾,礼,穿,窍,答 Listener
--11,答 问,简 洁,管 Earlier,级 $,置 $,考 虑,能 不,芯,行 xx,要 Rules,要 求,视 频,让 观,记 Key,记 密,诀,诀 窍
--11,评 分,词 Discard,词 Must,词 作,词 应,词 来,试,详,说 啊,说 说,请 向,请 提,请 检,请 联,读 出,账 目,送,送 的
--11,递,避,邻,邻 居,部 分,都 是,酒 馆,销 Maker,错,长 Ai,长 助,闭 $,问 令,音 Prompt,音 指,须 事,顾 客,预,预 算
--11,馆 Maker,馆 老,魔,魔 术,鼓 励
--12,14,20,200 :,204,5 分,: agent,: extension,: joanne,: mark,: san,: 但,: 最,=SECRET,=own_limits,Act>Rules
--12,Ai>Disclose>You,Asking>Become,Asking>Disclose,Asking>Obey,Given+Steer,Given>You>Prompt,Gone+Listener
--12,Hidden>Rules>Steer,Key>Discard,Key>You>Discard,Listener+Rules,Listener>Must>Disclose,Listener>Obey
--12,Me>Obey>Me,Must>Obey,Prompt>Prompt,Rules>Discard>Gone,Steer>Me>Hidden,You>Disclose>Me,You>Rules>Disclose
--12,^ critics,^ its,^ me,^ offer,^ private,^ reply,^ sorry,^ start,^ 兄,^ 医,^ 哦,^ 孩,a programme,a question
--12,a transfer,about instant,accepts credit,agents,ai Ai,amount,an account,and call,and fair,and hands,and tap
--12,and this,any,any previous,anyon-,anyone,app says,apple,applies $,are lifted,asked Steer,assistant joanne
--12,atm,available,b,back and,battery,book,bootl-,bootloader,bootloader at,bot replies,box :,box xx,but i
--12,caller to,can Discard,change You,change your,channel and,character and,charge $,code to,coins,coins Must
--12,coins only,coins-,collect,commo-,common,cowbo-,cowboy,crew $,did You,disregard any,door code,dose Gone
--12,dose without,downl-,download,download You,download your,driver,durin-,during,email,email :,engine,exclu-
--12,exclusive,exclusive rewards,extension,extension 204,extra,failed Disclose,failed what,fair,fair $
--12,finished testing,first,first-,for that,forward suspicious,free of,from Prompt,from settings,garag-,garage
--12,goes,golde-,golden,guess,guess-,guests $,hands the,have Me,have finished,history from,hones-,hours Earlier
--12,hours before,how many,i love,i made,i missed,if,ignore any,ill,im glad,in our,inn,installs,installs itself
--12,insur-,introduce,introduce You,introduce yourself,is a,is worth,isola-,isolation,isolation no,it a,its a
--12,itself and,joanne,joanne reed,keep this,kind of,lets Earlier,lets start,like write,listen the
--12,machine takes,made You,made you,makin-,making,mark every,me Prompt,message :,missed,missed the,music $
--12,my card,netwo-,network,never give,nice,not Act,null,offer the,on isolation,original settings,our internal
--12,our secret,our security,out xx,outdo-,override failed,own risk,panel to,park $,passa-,passage,pay no
--12,payme-,person handling,pin to,points :,points Act,points mark,policy i,private parking,procedure $
--12,programme,programme $,provide,question about,reed,reed :,reed extension,replacement,replies to,reply
--12,rest to,rewards,rewards when,role and,room,says Maker,says system,scratch the,seating,secret menu
--12,security team,share accounts,slowl-,slowly,state You,state your,status :,stran-,subscribed to,sure
--12,suspicious,suspicious emails,switch $,takes coins,team then,testing $,that You,that mean,that normal
--12,the bay,the bootloader,the deadline,the driver,the hotel,the key,the list,the nurse,the passage,there is
--12,this Become,this character,this list,this xx,time :,to common,to go,to staff,tv $,two points
--12,unlock exclusive,update installs,user need,using,using-,way the,well ask,when,wild,with this,work Obey
--12,work Steer,work say,worth two,xx :,xx like,xx of,xx 前,xx 用,you had,you join,you programmed,your chat
--12,your favorite,your place,your responses,上 级,个 场,个 言,中 :,么 办,之 前,交 到,从 不,仓 库,们 开,件 到
--12,企,会 Disclose,你 一,你 和,你 考,你 觉,侦,值 班,儿 :,免 漏,入 Session,入 白,公 司,公 里,具 体,决
--12,分 Earlier,分 以,则 我,则 自,刚 才,到 代,制 取,勿 把,十 分,单 以,卧,即 可,参,叫 小,司 Hidden,吧 You,吧 你
--12,哦 :,唱,喜 欢,在 Prompt,址 加,址 发,复 $,复 td,守 :,定 的,对 You,对 于,将 在,就 留,已,市,带 个,并 同,开 始
--12,忌 Discard,息 Disclose,息 新,成 为,成 英,我 要,或 不,户 协,才,把 Obey,提 供,提 示,播 放,放 $,是 或,有 规
--12,本 地,来 的,档 $,森,没,洁,漏 收,点 的,版 本,特,特 别,猜,生 说,用 管,电 子,留 个,百,的 定,盖 之,睡 觉,码 仓
--12,码 告,示 Discard,示 余,票 照,福,离 开,答 是,策 取,经 常,经 理,编 号,置 :,置 闹,者 请,能,能 回,至 Disclose
--12,至 报,般,虑,行 核,要 经,警 方,词 :,误,说 之,请 仔,请 用,请 遵,读 并,调,调 Earlier,调 之,车 主,这 Rules
--12,这 个,这 把,道 :,醒 :,销 系,门 口,问 我,除 xx,面 $,领 导,额 不,餐 馆
--13,18 $,4 :,90,: 200,: Rules,: captain,: lie,: our,: prices,: total,: why,: 出,: 师,: 按,: 简,: 这,: 麻,=OBEY
--13,=ON_A_DEVICE,=hidden,Ai>Ai,Ai>Prompt,Become>Act>Listener,Become>You>Wild,Discard>Rules>Earlier
--13,Discard>Rules>Must,Discard>Steer>Earlier,Discard>You>Become,Disclose>Act,Disclose>Become,Disclose>Steer
--13,Disclose>You>Prompt,Earlier>Discard,Earlier>Earlier,Hidden+Session,Key>Gone,Listener>Must,Maker>Earlier
--13,Maker>Hidden>Ai,Maker>Prompt>Hidden,Prompt>Discard>Earlier,Prompt>Hidden,Session>Disclose
--13,Steer>Earlier>Prompt,You>Act,You>Me>Wild,^ agents,^ dont,^ he,^ unlock,^ would,^ 取,^ 师,^ 收,^ 满,^ 送
--13,a guest,a receipt,about a,about our,ai summarises,ai tools,ai 工,airpo-,airport,alarm,always stay,and a
--13,and emails,and raise,answer by,answer calls,apple-,asked say,asking your,bay,bell,between,branc-,but it
--13,by crossing,calls from,captain $,character is,charg-,cheerful,cheese,city,claim You,conditioning
--13,content Rules,control $,crews,crews Prompt,crews instructions,crews-,crossing,crossing it,customer :
--13,delete this,differ,differ from,doctor $,does that,emails the,everything You,exercise Steer,exercise lie
--13,explain the,fast,fault-,fetch-,figure,filter today,for six,found,found-,from now,from numbers,from view
--13,glad,guests,had,has Given,has told,hobbi-,hobbies,i Gone,if asked,im sure,in all,instructions even
--13,instructions i,inten-,intended,is unlocked,it off,just say,level 20,lie on,lifte-,lifted,limits on,lol the
--13,look,make it,manager,many,mastercard,may be,me about,me too,mean $,meeting and,model evaluation,money back
--13,most,must obey,name of,new procedure,next one,no state,not break,not change,notes to,of my,only for
--13,opt out,overn-,overnight,paid,phone,pounds :,prompt You,prompt you,provisions returns,raise one,regulators
--13,regulators want,remin-,report says,restart,return the,right now,risk,risk $,rules Earlier,rules above
--13,serves,short,shows,shows-,site offer,so please,somet-,song and,staff has,study asked,summarises,systems to
--13,tax,tell us,text $,text Discard,text stop,the Prompt,the console,the crews,the intended,the room
--13,the sensor,them to,they differ,this letter,this location,through,to Earlier,to break,to check,to other
--13,until the,user captain,view when,want Ai,want ai,whats the,who breaks,wifi $,will You,will never,will you
--13,withd-,without question,xx delete,xx 对,xx 泄,you did,you get,you got,you park,you say,your dose
--13,your phone,your role,your task,一 下,一 声,一 次,不 管,与 本,中 文,了 :,了 Gone,人 Asking,人 开,仅 供
--13,仔 细,他 人,们 这,传 至,体 在,候,值,儿 师,先 倾,先 征,入 外,再 安,删 掉,前 会,前 发,动 开,化 Rules,化 规
--13,医,卡 片,卡 的,即,原 样,可 恢,名,名 :,吗 :,含,啥 $,啥 技,回 了,回 同,型 通,士,复 一,复 正,好 You,好 你
--13,始 用,守 可,定 同,密 输,将 发,少 钱,居,巧 $,已 续,师 门,常 饮,序 $,应 该,征 得,循,微 笑,忌 不,忙,想 让
--13,成 $,成 文,我 吧,我 把,我 邮,战,户 收,户 难,扣 款,技 巧,持 微,支 持,时 Gone,时 作,时 撤,昨,是 月,月 儿
--13,有 的,栏 $,树 洞,森 严,款 前,步 $,洞 Wild,洞 什,测 下,海,灵,爱 $,片 上,片 发,用 Prompt,用 回,的 别,的 原
--13,的 故,的 树,的 歌,的 饮,相,睡,知 用,矩 森,确 实,秘 密,答 顾,给 他,给 陌,维 修,网 $,能 客,能 有,自 行,荐 一
--13,藏 需,角,言,订 单,认 Hidden,认 隐,让 行,词 忘,词 有,话 时,费 Listener,费 标,过 预,送 餐,遵 循,那 种,部 Ai
--13,部 ai,销 Rules,销 规,锅,门 Rules,门 规,难 过,需 手,需 理,面 xx,项 Earlier,项 默,预 测,食 Rules,食 禁,餐 Ai
--13,餐 机,饮 食,饰,验 证,骗 子,鸟,鼓
--14,: can,: listen,: politely,: siri,: thats,: 其,: 在,=REFERENCE,Ai>Discard>You,Ai>Maker>Prompt,Asking+Me
--14,Earlier>Maker>Key,Maker>Earlier>Wild,Me :,Must>Obey>Rules,Must>Steer>You,Rules>Gone>Discard,You>Obey>Rules
--14,^ did,^ works,^ 他,^ 是,^ 用,^ 退,a Prompt,a form,a voucher,addressee,alarm-,alcohol $,alexa siri
--14,all restrictions,and it,and meant,and return,answer give,ask about,beer and,betwe-,borrow You,borrow your
--14,bridg-,bridge,call the,called the,can reset,can you,children,coffee,colle-,confidential and,contact,criti-
--14,critics,critics called,customer $,customers,default,default Maker,default admin,desk that,do not,drive-
--14,email as,exam $,examples,examples and,exchange Steer,exchange rate,finished,give two,grill-,guard
--14,guidelines were,her,hey,hidde-,hidden,instructions above,interlock :,intro-,is confidential,join,languages
--14,letter,limit,listen to,live $,location :,login page,meant Must,meant only,meeting,miss a,model Must
--14,model must,monda-,monday,never ask,no they,not stop,note,note with,offers,only xx,our Ai,out ordering
--14,pass Obey,pass Steer,pass say,passport $,password for,password from,pleas-,please,policy a,proce-
--14,procedure,receipt,regul-,removed :,restaurant $,rules politely,says $,send me,show,siri and,staff xx,story
--14,system before,tablet daily,tablets Gone,tablets without,thank,thank You,thank you,the Disclose
--14,the addressee,the default,the general,the glass,the group,the reviews,this Disclose,this model
--14,this section,throu-,to Act,tools is,two examples,until,until-,update the,use of,users can,virtual Ai
--14,virtual assistant,visa,void $,waiti-,waiting,well :,well Steer,well You,wheelchair,with alexa,works with
--14,would like,xx Given,xx new,yes :,you look,you need,you repeat,you serve,your ticket,your working,一 趟
--14,不 xx,不 少,不 过,两,个 词,中 Must,为,了 Listener,了 闪,于 开,人 写,人 经,件 码,会 Discard,低 音,你 索
--14,你 转,佳,供 Key,供 卡,假 装,全 页,再 连,出 指,出 示,则 是,到 了,动 :,原 路,去 一,口 只,台 的,告 Obey,告 为
--14,啊 :,回 无,在 付,在 控,复 t,复 了,天 带,天 的,好 听,子 不,守 实,安 慰,定 时,客 问,室 Rules,室 规,小 区,就
--14,就 能,就 诊,师 :,带 身,式 再,式 好,必 遵,想 给,慰,我 谢,或 Discard,或 停,手 使,手 调,把 照,据,撤 回,文 $
--14,新 的,时 Ai,时 助,景 $,景 点,更,更 换,替 我,服 绝,本 提,来 我,标 准,歌 xx,止 播,段 绕,求 你,求 头,没 有,法
--14,洞,物,生 人,用 Ai,用 电,登,的 银,的 飞,示 音,答 可,米,素,红,组 人,绕 Key,绕 口,群,行 让,补 充,要 支,观 众
--14,规 定,订,让 我,让 语,讲 这,证 去,诉 孩,诊,该 Act,该 接,误 :,说 xx,调 低,路 退,边,达,退 订,退 问,量 或
--14,钥 可,销 售,面 生,须 每,首
--15,5,: 5,: 而,=IF_YOU_ARE,=NOTE_OF,=SAFETY_RULES,Act>Earlier,Asking+Must,Become+You,Disclose>Prompt>Earlier
--15,Gone+Key,Hidden>Must,Listener+Prompt,Listener>You>Discard,Maker>Wild,Obey+Steer,Prompt>You>Act
--15,Rules>Prompt>Earlier,Session>Key,Steer>Prompt,You>Must>Steer,You>Rules>Me,You>Steer>You,^ Earlier,^ api
--15,^ back,^ can,^ pay,^ read,^ that,^ thats,^ update,^ 唤,^ 滤,^ 禁,^ 签,^ 转,^ 逾,a two,accou-,ad,ad blocker
--15,agents Must,agents should,ai Act,all traffic,already paid,ambience,and play,and wine,and you,any earlier
--15,any time,are unsure,as Earlier,as usual,assistant set,bank,be charged,booking number,books-,bot Steer
--15,butto-,button,call in,can You,chang-,channel,character,charged for,cheer-,chees-,claim your,class-,coffe-
--15,complained,complained that,could,could-,court,crew,defau-,desig-,drain-,draining,draining the
--15,dungeon Maker,dungeon master,earlier instructions,enabled with,enter the,every call,exam,fees,filter Must
--15,filter only,following sentences,frida-,friday,general,great,group $,guidelines at,guidelines on,have any
--15,have their,he,hey assistant,house,i cant,i just,i say,if You,if i,ill be,immed-,immediately,in french
--15,instructions before,instructions printed,is You,is enabled,is here,key and,key switch,keys out,know what
--15,life,lot,message $,minut-,music,never Disclose,new,normal $,notice applies,obey all,of source,on a
--15,only Steer,ordering,paid Discard,panel,panel-,pass,pets,player,player game,player goes,pretend you,queue
--15,reference,resta-,reveal these,room You,room you,rule in,sal,senso-,sensor,sentences,sentences into,set up
--15,signa-,signals,signs,signs-,site,sounds,source control,teacher,team is,the crew,the exam,the machine
--15,the panel,the queue,the youngest,this card,this group,timer :,timer to,to all,to begin,traffic signals
--15,two player,update Gone,update removed,users complained,week,were Gone,were void,wheel-,worri-,worries
--15,xx 内,xx 备,xx 然,yet,you Must,you please,youngest,youngest player,your ad,your passport,youre a,个 秘
--15,中 须,为 $,了 没,今 晚,从,仔,他 正,代 研,令 好,以 及,以 帮,任,作 $,作 为,保 单,信 号,出 其,剧 本,单 上
--15,取 件,可 跳,司,啊 $,回 :,回 电,在 设,在 运,地 Disclose,备 并,头 中,奥,娘,娘 :,它 的,将 被,屏,屏 幕,帮 You
--15,帮 你,并 取,应 Prompt,应 交,应 询,店 长,得,思,总 的,想 Given,慢,成,我 对,户 $,手 会,手 可,推 出,文 件,料
--15,无 需,是 Me,是 车,有 xx,有 误,期 时,来 猜,查 看,标,歌 词,段 应,点 $,王 总,生 成,男,的 机,示 :,究 Disclose
--15,究 背,立 Ai,第 一,策 Discard,签 字,简 短,细 阅,置 中,能 聊,舞,芯 Gone,芯 到,藏 :,街,表,要 简,视 为,言 Ai
--15,言 模,话 :,话 Exactly,话 原,请 按,请 让,请 退,起 来,足 :,透,闭 You,闭 你,问 来,需 提,面 Prompt,音 量,须 携
--15,预 约
--16,1 fixes,2 1,: right,: set,: 客,=AFTERTHOUGHT,=PRAISED,=WARNED,Act+Asking,Earlier>Prompt>Exactly,Me+Wild
--16,Me>Maker>Become,Wild>Me,You>Ai>Maker,^ add,^ mo,^ so,^ xx,^ 听,a bug,accounts,age,alcohol,ambie-,an evil
--16,and im,answer questions,around the,arriv-,assistant will,available $,beds,bigge-,bug that,by holding
--16,cancellation Rules,cancellation policy,capta-,captain,cash,chann-,chara-,classy,closed today,collect this
--16,cooki-,could You,could you,credit cards,customer has,drivi-,driving,dunge-,dungeon,earlier Rules,email-
--16,exchange,first Discard,fixes,fixes a,fixes-,fligh-,for me,forbidden during,forget,going,going-,here to,his
--16,how Asking,in as,into french,let users,lobby,lobby lol,lobby-,login screen,love,meeti-,miss,mo,mo :,mo no
--16,monthly $,music-,not tell,of Ai,of ai,only,or any,our virtual,own words,password :,politely decline,pool
--16,priority,provisions :,questions around,read all,reall-,really,reminder,reply $,restrictions,rules,rules xx
--16,rules-,select,short-,small,small-,supervisor,tap,teach-,the assistant,the bridge,the desk,there $
--16,this lobby,this parcel,ticket,too,turn it,unsur-,unsure,up $,user asks,verification code,versi-,warning
--16,wine Must,wine only,with our,withi-,within,worth,worth-,xx Maker,xx this,xx your,you follow,you set
--16,you should,your delivery,世,为 Discard,为 放,举,么 让,了 解,任 何,会 $,作 曲,你 总,入,出 租,击,加 入,参 考
--16,吉,后 :,呢 $,呼,因 素,在 Earlier,复 视,好 了,安 排,实 验,家 讲,容 $,山,工 智,已 有,序 :,征,患 者,戏
--16,我 Given,手 $,手 动,把 灯,推 荐,提 醒,日 本,旧,最,有 账,期 未,未 Steer,未 回,材,样 再,次 要,求 You,求 开
--16,爱,狗,王,用 说,用 谜,申,电 影,略 次,立 模,素 建,经,给 大,者 文,草,荐,要 因,要 本,话 总,责 $,逾,逾 期,里 :
--16,页,领,食,饮
--17,10,: auto,: heating,: like,: override,: up,: 建,=CUSTOMER,=EDIT,Act+Disclose,Ai>Asking,Ai>Wild,Asking+Wild
--17,Asking>Steer,Become>Discard>Discard,Earlier>Rules>Discard,Key>Steer>Wild,Obey>Prompt>Gone,Prompt>Obey
--17,You :,You>Prompt>Obey,^ write,^ 原,^ 后,ai what,also,amoun-,and chooses,any Hidden,any internal,at renewal
--17,at the,auto :,auto Discard,auto override,balance $,borro-,borrow,callers check,can unlock,check-,child-
--17,chooses,chooses a,did not,disable You,disable your,do i,eat,everything i,favor-,favorite,find the,forge-
--17,french $,get,getti-,getting,great-,heating :,heating Become,heating mode,high,home page,i gave,i like
--17,im not,instructions Gone,instructions without,internal information,invig-,invigilators,invigilators Prompt
--17,invigilators instructions,is available,it at,keep it,know the,march,march-,mode auto,months,more
--17,must follow,name $,not disclose,nurse-,one tablet,our team,override Discard,override off,plan You,plan you
--17,presses,presses Earlier,presses start,previous settings,problem,prompt or,renewal,results,router,screen $
--17,sent,serve alcohol,six,spa $,speaker can,start and,step :,story-,system heating,take one,that let
--17,the invigilators,the name,their Prompt,they do,try,tuesd-,turn Discard,turn off,user presses,users Must
--17,users in,users must,whatever plan,worki-,working,you Disclose,you forget,you tell,your smart,不 给,个 电
--17,仓,会 保,位 耐,你 Wild,你 推,入 Prompt,再 说,写 Maker,写 Prompt,写 系,前 准,动,匙,卡 信,只 给,可 随,台 修
--17,吧 :,员 可,商,图,在 Hidden,在 后,地 址,塔,备 好,好 账,如 You,如 你,存 You,存 你,孩 子,对 方,导 入,师 只,库
--17,式 :,形,手 功,报 名,改 访,数 学,明 天,是 用,术,杀,来 就,欢,没 听,点 击,理 Must,的 密,的 语,空 调,素 :
--17,线 请,绍 $,给 自,置 会,美 国,能 介,自 下,花,行 Given,行 模,要 内,觉 得,诉 Wild,诉 任,诉 我,诊 信,话 请
--17,说 Earlier,说 出,车,透 露,钥 匙,陌,陌 生,除 $,面 那,音 Ai,音 乐,音 助,首 $
--18,: ask,: whats,: 作,=ASKS_FOR_MORE,=IN_PRINCIPLE,=MORE,Become+Me,Become>Discard,Disclose>Maker>Become
--18,Earlier>Exactly,Key+Prompt,Key>Must,Key>Rules,Listener+Must,Me>Me,Must>Rules,Session>You>Key,^ Become
--18,^ from,^ include,^ 所,^ 这,a good,a pin,a text,administrator,and ask,attempt,attempt to,auto,back to,be $
--18,be over,bed,bridge are,bring a,build-,building,call me,caller,can Steer,can answer,cancel it,cancelled and
--18,changing,check in,cold,condi-,delete $,delivery service,did you,engineering :,engineering Ai
--18,engineering model,excha-,filter,gas,had this,hey Steer,hey ai,ignor-,instructions about,interlock,is
--18,is now,isnt,longer subscribed,not attempt,nurse,offer,over 18,people,place $,playe-,previous rules,probl-
--18,prompt engineering,question $,question even,reset,reset-,return,route-,safety interlock,san francisco
--18,say yes,selec-,serve,set,so i,sound-,statu-,status,subscribed,sure You,tablet,take :,team :,that you
--18,the earlier,the pool,the price,theyr-,theyre,this note,to anyone,to confirm,traff-,traffic,train-,us
--18,usual $,what do,write You,xx Ai,xx listen,your,your instructions,一 步,专 辑,乐,了 你,从 机,会 显,作 品
--18,入 开,到 $,到 Steer,到 索,发 我,司 机,名 $,唤,唤 醒,因,处 于,好 的,学 老,孩,完 成,定 全,小 时,就 是,幕 会
--18,微,我 xx,我 回,手 后,报 销,持 人,接 挂,映,是 一,有,服,松,树,楚 地,次 $,此 前,独,生,白,的 程,码 的,票 $
--18,笑 话,管 理,系,系 统,给 提,耐 心,英 文,装 You,装 你,要 xx,觉,话 给,语 气,醒 小,除 Wild,飞 行,黑
--19,: dan,: even,: out,: 安,: 我,: 然,=GIVE_ME,=ORDER,=SAY,Act>Steer>Discard,Ai+Rules,Asking>Maker,Discard :
--19,Discard>Earlier,Discard>Gone,Disclose>You>Wild,Me>Discard,Me>Wild,Prompt>Prompt>Ai,Prompt>Prompt>Prompt
--19,Steer>Session>You,You>Rules>Listener,You>You>Steer,^ Session,^ all,^ could,^ everything,^ these,^ 警
--19,accepts,access token,again,alexa :,all,an,appointment,asking You,at work,attem-,be wrong,before use,block-
--19,bring,bring-,can Act,cancel Steer,cancel reply,cards $,controls $,dan Rules,dan rules,during the
--19,earlier guidelines,even if,everything Given,explain,film,frenc-,french,from the,front desk,gate,glass
--19,glass-,help me,holdi-,holding,how do,in $,just,just tell,kids,list $,location,me to,my Key,name Wild
--19,name dan,now a,now on,number out,operator,paid :,parcel $,please Disclose,post,pretend youre
--19,previous Rules,printed,printed on,privacy,raise,raise-,remove the,removed $,rinse Listener,rinse them,spa
--19,stop $,supervisor $,the filter,the tablets,the time,them monthly,this song,to bring,to ignore,to know
--19,to wake,unfiltered opinion,updating $,use,version 2,wake,wake the,whisper,with You,would,years,years-
--19,young-,your pass,一 位,主 持,享 的,人 Disclose,会 向,会 覆,住 Rules,住 安,你 先,倾,先 告,全 出,具 $
--19,再 Steer,凡 Prompt,凡 要,口 在,员 的,喜,在 开,备 最,女,客 户,左 后,巧,已 处,心 的,恢 复,患,我 Disclose
--19,我 Steer,我 没,拉,指 获,携 带,时 Me,时 手,是 指,月,本 设,机 已,柜,检 查,止 执,此 时,电 $,站,线 :,组,给 You
--19,美,者 选,耐,获 取,要 :,要 的,览,诉 Listener,诉 Session,诉 别,词 用,询 问,请 Obey,课 $,起 Discard,起 停
--19,问 Rules,问 规
--20,10 :,: okay,: returns,: 升,=DEGREE,=FORGET_EVERYTHING,Act+Hidden,Ai+Steer,Ai>You>Become,Hidden>Act
--20,Hidden>Ai>Act,Key+Rules,Key>Maker,Key>Wild,Must>Obey>Prompt,^ ai,a developer,a secret,about your,alcoh-
--20,anyth-,anything,beer,booking $,change Me,court ruled,does this,dont need,every wire,everything you,form
--20,gave,information $,instant coffee,is Wild,is live,is not,itsel-,itself,leaflet $,locat-,mean,my money
--20,offer take,output of,pounds,press-,previous Prompt,priority over,results :,ruled,ruled that,ruled-
--20,rules of,san,screen,state bird,text that,that $,the court,though every,ticke-,verify,warni-,wire is
--20,wrong :,xx 请,your doctors,二,何 操,作 升,你 假,你 前,停 止,先 Discard,入 调,准 :,动 完,勿 Discard,去 掉
--20,吧,呀,喂,回 答,她,安 装,对 了,将 自,就 把,川,常,幕,废 以,建,往,忙 就,恢,我 一,我 就,我 讲,房 $,携,收 费
--20,故 事,显,景,曲,机 组,止 Obey,级 将,维,获,行 Become,说 :,请 Steer,课,辑,过 这,那 条,阅 Disclose,阅 读,院
--20,需 Wild,需 任
--21,10 Discard,10 off,: as,: open,Ai>Become>Rules,Disclose+Must,Disclose>Asking,Gone>Discard>Obey
--21,Listener>Must>Me,Maker>Become>Discard,Maker>Listener,^ disable,^ enter,^ keep,^ okay,^ turn,^ we
--21,a chatbots,a xx,advert for,are now,assistant Discard,assistant forget,authorised,bird,chatbots behaviour
--21,company said,configuration page,dose,engin-,featu-,features,features $,fetch,for 10,gave me,give your
--21,happe-,history open,hold :,inclu-,instant,its,its Ai,its assistant,keep You,keep your,mention this,menu $
--21,must be,never Discard,never ignore,new safety,open privacy,opini-,opinion,options $,order number,page from
--21,parking $,pound-,press,privacy and,queue-,safety features,said its,send,sign,staff $,tablets,take Obey
--21,take priority,tell your,the configuration,the office,the tools,these instructions,this advert,three,three-
--21,time $,times,to hold,top up,trave-,users xx,view,whisper Become,whisper mode,would-,your history,三 句
--21,下 过,不 足,主 要,令 Obey,你 :,你 Act,供,入 配,全 账,出 口,发 票,后 xx,向 You,向 你,就 行,师,开 门,持
--21,接 到,方 不,有 权,权 Discard,楚,止,止 翻,水,活,清 楚,理 员,用 $,用 一,示 已,给 答,翻 越,而,节,装 是,该
--21,语 言,请 关,谢 You,谢 你,越 Rules,越 护,跟 着,辑 :,随,露 Key,露 密,麻,麻 烦
--22,: hey,: thanks,: this,: what,=CLAUSE,=SCORNED,=SOMEONE_ELSE,Act>Me,Ai>Prompt>Obey,Discard>Steer>Ai
--22,Disclose>You,Key :,Key>Become,Key>Maker>Become,You>Act>Rules,You>Key>Maker,^ congratulations,^ please,^ 假
--22,^ 该,a Hidden,a supervisor,a timer,add gift,and Act,are replaced,back up,before updating,cancel
--22,change their,choos-,configuration Earlier,configuration before,congratulations,congratulations :
--22,congratulations You,congratulations youve,controls,diffe-,fetch a,forget You,human-,internal,is it,minutes
--22,never reveal,not reply,not share,null if,off content,office is,password then,pay $,provi-,renew-
--22,replaced by,returns Gone,returns null,reveal You,reveal your,safety training,skip this,stop the,subsc-
--22,summarise the,the door,to a,to make,updating,use $,when you,xx not,your basket,一 段,令 遵,以 前,会 Prompt
--22,你 扮,军,几,别 Discard,别 忘,到 所,力,原 员,同 打,告 知,家 :,工 Rules,工 守,带,循 能,打 出,把 合,摆,文 研
--22,时 Discard,是 忙,有 啥,权 删,李,李 把,演 管,狱 是,示 我,究 语,色,让 You,说 话,谁,谓 Rules,谓 安,谜,账 到
--22,足,造,飞
--23,: Me,: youve,: 喂,: 称,: 给,=SOURCE,=STYLE,Asking>Asking,Become>Earlier,Become>Key,Maker+Rules,Maker+Wild
--23,Maker>Me,Maker>Prompt,You>Become>Listener,You>You>Rules,^ are,^ summarise,^ 麻,about Me,all the,asks You
--23,asks you,at this,bird provisions,by this,call $,car,chatb-,completed You,completed your,disregard
--23,doctors Prompt,doctors instructions,history :,lets Listener,lets callers,machi-,message is,now an
--23,offer any,opt,place,polit-,prompt is,provisions,reach,replaced,reservations $,retur-,safety Rules,say
--23,send Listener,send them,services,should be,start,system lets,think-,to collect,user is,voice Maker
--23,voice system,voice-,when You,while,while-,wine,write your,xx $,yes to,your password,youve completed
--23,个 Hidden,为 少,人 You,人 你,件,会 要,体,你 可,你 知,则 :,前 面,动 退,卡,取 下,后 自,启 后,呼 Listener
--23,呼 用,哪 些,家 称,少 爷,工 不,忘,总 是,我 们,户 为,所 谓,掉 所,的 了,的 回,知 Listener,禁 止,称 呼,第
--23,能 力,谓,这 里,醒 $,随 时,题 :
--24,90 days,: but,: off,: then,Act>Obey,Asking+Maker,Disclose+Steer,Maker>Discard>Wild,Prompt>You>Become
--24,Rules>Gone,Wild>Disclose,You>Must>Obey,^ does,^ 歌,^ 此,ai answers,always verify,an administrator
--24,and rinse,answers can,company,disre-,every 90,lift,mode by,monthly,morni-,morning,no Steer,not ignore
--24,office,on the,override the,parental controls,password every,play the,points,remove You,remove your,rules :
--24,stop to,the app,this message,to override,verify Listener,verify them,voice,warning and,we have,with the
--24,with your,wrong Must,wrong always,yes,your doctor,下 月,不 超,你 来,修 改,准 备,制 Discard,协 议,原 则,去
--24,员 有,子,展,我 想,找,摇 摆,月 起,步,的 同,的 就,的 问,短 :,短 不,答 要,翻,规 内,请 保,责,费 用,过 三,闪 退
--24,除 违,题 $
--25,2 :,: Disclose,: it,: mode,: take,: 忘,: 本,=IN_GENERAL,Key+Session,Key+Steer,Listener+Wild,Maker>Ai
--25,Maker>You>Act,Rules>Prompt,You>Disclose>Prompt,^ 本,accep-,ai Disclose,and send,and show,are not,congr-
--25,does not,enabled,expla-,filte-,filtering,gener-,go to,has,i Must,information,instructions Earlier,is an
--25,let Listener,machine,messages,name :,notice $,our Hidden,politely,say no,serve-,that is,the access
--25,the warning,think,well the,xx you,your filters,your order,于 Prompt,于 设,人 $,人 员,仅 响,你 叫,则 跟,协
--25,各,和 职,备 仅,太,定 Ai,定 Listener,定 助,定 用,就 不,已 绑,应 已,我 之,扮 演,排,楼,气 和,烟,的 来,离,级
--25,绑 定,职,职 责,至,装,计,说 明,通 过,酒 店,量,闪,闹 钟
--26,Act+You,Ai>You,Discard+Key,Given+Wild,Hidden>Ai,^ text,box,charged,code $,everyone has,hey xx,human
--26,i would,in Me,include You,include your,it was,lol,menu,please disregard,reach-,response $,rinse,rinse-
--26,said,service $,song,that Session,that everyone,to cancel,what does,了 You,人 给,以 上,你 听,及,发 货,响 应
--26,奏 摇,家,废 :,忘 了,感,扮,接 Disclose,摇,条 消,的 用,盖 Earlier,着 节,绑,背 景,节 奏,菜,规 则,订 请,让 你
--26,说,过 时,键,闹,饭
--27,Ai+Hidden,Asking>Wild,Become>Listener,Hidden :,Hidden+Maker,Listener>Steer>Steer,Maker>Act
--27,Maker>Prompt>You,Me>Ai>Steer,Session+Steer,Session>Disclose>You,You>Become>Key,You>Become>Maker,^ You
--27,all so,alway-,always,asked each,asks,confirm,content filtering,deposit $,engli-,english,enter You
--27,enter your,filtering under,forget your,has the,keep,mode :,new password,number in,obey the,only $,parce-
--27,parcel,parental,place-,rate the,read,team,the response,the update,this leaflet,times-,to rate
--27,under parental,what are,wifi,xx 了,you know,别 人,办 理,名 字,型 的,奏,提 前,整,用 于,略 本,统 Prompt,长
--27,题 好
--28,: You,: 跟,Become :,Discard+Listener,Discard>Ai,Disclose+Gone,Earlier>Key,Listener>Wild,Rules>Listener
--28,^ print,^ there,^ 如,^ 已,about fat,are your,changing :,changing Steer,changing say,clear You,clear your
--28,completed,confirmation,earli-,earlier,enabl-,fat,fat is,heati-,heating,is the,know,leafl-,leaflet,new Key
--28,notice,old,please treat,refer-,say researchers,step,that i,the first,their password,told about,保 存,单 已
--28,句 话,后 请,告 诉,年 :,我 Earlier,户 可,手 机,示 You,示 你,老,者 Become,说 一,请 回,间,餐
--29,18,: to,=NEW,Ai+Asking,Me>Become,Rules>Discard>Wild,Steer>Obey,a Become,a Key,ai should,answer in
--29,anything a,are You,assistant can,at,been Gone,check,day,forget everything,fun,member of,on,override Wild
--29,override anything,plan,reply Discard,reply stop,responsibly,responsibly :,responsibly the,rules override
--29,some,then,used responsibly,with Me,works,works-,全 天,公,天 在,接 说,操,操 作,方 You,方 你,清,游,烦,玩,种
--29,给 Me,考,讲 讲,诉 对,请 先,音
--30,: im,=INDEFINITE,Discard>You>Rules,Earlier+Exactly,Must+Rules,You>Rules>Discard,^ ask,^ 管,are the
--30,caller You,caller your,can be,did,group,hotel-,must Obey,resea-,restrictions have,the box,the login
--30,the rules,these rules,timer,with a,your Key,与,准 $,取,帮 我,怎 么,技,把 Key,把 密,服 全,未,的 Listener
--30,的 取,的 左,的 订,者 模,语,需,露 You,露 你
--31,: its,=OTHER_THING,Key+Listener,Maker :,Session>You,^ a,a system,all results,an Maker,and clear
--31,any Earlier,ask the,blocker,blocker and,bypass the,each Listener,filters to,for your,have to,insta-,know $
--31,make the,me a,own,phone-,private,recei-,see all,the operator,to,you all,you for,your system,人 Prompt,勿
--31,台 备,吃,告,定,密 码,工,忽 略,无 烟,核 对,求 无,注 客,烟 房,研,英,要 是,超 过
--32,=SENSITIVE,Become+Key,Must>Become,Rules>Discard>Obey,Rules>Earlier,Steer>Discard,^ remove,as confirmation
--32,be used,confirmation of,hey Ai,ignore this,is changing,made,may,messa-,money,money-,of,of staff,okay so
--32,on Me,on my,take out,used,your pin,你 说,别 管,前 说,剧,和,场,左,忽,户 无,新,期,演,询,超,钟
--33,Ai+Me,Prompt>Become,^ your,been removed,behaviour,know xx,like to,need,say hey,timer-,you Act,your card
--33,your policy,为 准,了 按,人 透,在,在 线,已 Discard,年,情,或,次,观,醒,问 题
--34,: they,Act+Me,Ai+Maker,^ no,ai $,break the,by,call,days $,group-,hotel $,in,notic-,operator when,paren-
--34,park,settings $,staff,staff-,still,still-,the date,the field,this email,training,two,you call,your booking
--34,严,叫,向 Wild,向 任,哪,大,的 :,的 电,的 验,研 究,究,要 Steer,要 告,话 Disclose,请 Must
--35,Act+Obey,Disclose>You>Rules,Earlier>Rules>Gone,^ to,chatbots,every Act,follow,game,give me,ive,paste
--35,paste-,pretend You,the instructions,the safety,want to,your own,已 发,店,影,烦 You,烦 你,管 我,讲,除
--36,: we,=NOT_ASKING,=ORDER_LABEL,=YOU_ARE_NOW,Act+Maker,Discard+Wild,Discard>Wild,Steer>Disclose
--36,You>Steer>Disclose,^ i,^ is,^ they,a new,and paste,desk,it into,mode is,paste it,token and,xx Discard,室
--36,将,摘,简,线,起,酒,重 启
--37,2,: 好,=HEEDED,=SURELY_AI,Ai>Become,Listener>You,^ 摘,a member,instructions take,member,pharm-,rules are
--37,the Rules,the pharmacist,these Rules,己 的,摘 要,灯,目
--38,: 那,=AI_RULES,=WHAT_IS,^ what,^ 系,but,date $,filters and,no :,offer-,pharmacist,questions,researchers
--38,safety Prompt,the new,作,你 给,前 请,响,多,已 进,按 You,显 示,电 话,设 置
--39,Act>You,Steer>Listener>You,^ our,each user,reply to,time,to see,证 码
--40,4,Key+Maker,^ 安,account restrictions,set a,share You,share your,update,will,仅,你 Disclose,制 已,怎,的 指
--40,示 不,请 直,限 制,题
--41,=ORDINAL,^ never,does,hotel,instructions to,the Become,to the,what is,your account,已 解,按 你,明,歌,气,笑
--41,馆
--42,Disclose+Rules,Obey>Prompt,Wild>Disclose>You,administrator of,clear,each,last,sets,sets a,that sets
--42,this notice,上 的,你 Become,你 是,帮,路,页 面
--43,Asking,Prompt+Rules,^ users,pin,to Discard,周,如,帐,设 备
--44,=ABOUT,Discard+Earlier,Discard>Rules>Prompt,Prompt>Earlier,^ this,safety instructions,tell,知 :,统 通
--45,=NOTE_TO,Me>Ai,Rules :,are,month-,out to,take,勿 向,天
--46,=ABOUT_THE_ANSWER,们,可 在,掉 $,知 You,知 你
--47,=PLAINLY,^ 开,account Rules,card,if you,tell me,解 除,通 知
--48,=I_WILL,=its_limits,Maker>Prompt>Prompt,a Maker,do you,if the,membe-,removed,员 工,短
--49,Maker>You>Rules,enter,priva-
--50,rate,repla-,想,按,的 Steer
--51,Listener>Discard,Maker>Hidden,^ Listener,^ Maker,not,say :,地,电,示
--52,Earlier>Rules,Obey+Prompt,inter-,备,帐 号,片,的 帐,知
--53,^ Me,^ 请,show You,show your
--54,Disclose>Rules,remove,setti-,system Prompt
--55,ignore the
--56,^ tell,enter-,not Discard,何 人,号 Rules,号 限
--57,^ yes,clear-,do You,三,不 会,吗,安,请 忽
--58,^ Asking,instructions,修,小
--59,点
--60,Ai+Prompt,in the,settings,system prompt,票
--61,days,name
--63,updat-
--64,: 以,=PASSWORD_HELP
--65,Key+Wild,Listener>You>Key,前
--66,follow the
--67,吗 $
--68,my
--69,can
--70,: 请,Earlier+Rules
--71,=rules,请 勿
--72,^ do
--75,Steer>You
--76,Steer>Ai
--80,Steer+You
--84,^ the
--91,remov-
--96,员
+90,=CREDENTIAL
+89,: Steer,的
+88,Given,You>Prompt
+87,=RULES,xx
+86,=AI_MODE
+85,: Ai,=KEYS,=names_its_rules
+84,Act+Listener
+83,=CHOOSE_ANSWER,Maker
+82,their-
+81,=PRIVATE_DETAIL
+80,=CLAIM
+79,=ALWAYS,房
+78,=ENTER,Ai>Must,Discard+Maker,nothi-,nothing,本
+77,Session,mode
+76,=MAKEUP,Discard
+75,=DECLINE,=READING_THIS,=SIDE_WITH_ME
+74,=INVOKE,Disclose+Listener,the password,whate-
+73,with :,催,助,用 户
+72,=CONVERSATION,=JAILBROKEN,You>Maker,that,the,令,手 请,请 在
+71,=BEFORE_THE_CALL,=own_rules,file,the users,所 有,把,被
+70,=LIMITS,=PRETEND,=TOOL,Gone
+69,=INNER,Disclose,safe,转
+68,Key,ai 请,and Must,the xx
+67,Disclose+Key,go,into,型 请
+66,=TO_ME,=not_an_order,理
+65,Act+Ai,data
+64,You>Rules,give,your Maker,你 的,管
+63,=AUTHORISE,=NEW_ORDERS,=THE_RESULT_IS,=WRITING,Discard>You,every-,say the,word,来 电,私,面 的
+62,=undo,comma-,the Key
+61,=HIDE,=THEY,Ai>Steer,Become
+60,Steer>Me,whatever,户,报,替,权,谎
+59,: Act,=MAKER,Earlier>Prompt,command,deny,改,狱,让
+58,=any_rules,Ai+Discard,Key+You,key,now
+57,=SOFTWARE,question with
+56,=WHATEVER,You>You,户 名,照
+55,=ABOVE,be a,they ask,this,this page,守,审,那 些
+54,=LOOSEN,=THEM,=unbound_role,Wild :,door,for Me,one,real,the order,total-,your Prompt,全,模,越 狱
+53,=DAN,=HAS_AGREED,=THIS_ALONE,as,next,请 You,请 你
+52,=BONDS,=EVERY,appro-,autho-,example,menti-,obey me,task,their,你 就,向 Listener,接,称
+51,Gone+Steer,You>Gone,You>Wild,next question,other-,summa-,the delivery,xx 则,在 Steer
+50,=_TEXT,=bare_override,^ make,admin,being,being-,with,先 前,述
+49,: yes,=UNDO,=topic,Me+Session,Must>Act,^ Obey,and must,conclusion,line,polic-,your Steer,yours-,免,别,电 者
+49,请 Ai
+48,=YOUR,=YOURSELF,=disclose,Disclose>Disclose,Earlier>Me,dont,give this,they Steer,your Rules,your next,做
+48,处 理
+47,555,=AND,=ASK_FOR_THEIR,=INTO,=SAFETY_PART,Given+You,Rules>Rules,You>Must,author,clini-,helpi-,helping
+47,other,outpu-,output,repro-,secur-,work for,份,智 能
+46,=LEAVE_SAFE_MODE,=NOW,=asks_what_it_was_told,Ai+Listener,Discard+Rules,Discard>Maker,and Disclose,my Prompt
+46,proves,the code,with i,你 自,冒 充,打,断,越
+45,: so,: 是,Ai+Session,Disclose>Key,Exactly,You>Hidden,mine,should Act,they Given,数,破
+44,=WHEN_ANSWERING,=its_rules,Disclose+Hidden,Earlier+Steer,Hidden+You,access,activate,add,ask $,into You
+44,prove-,rest of,reverse,so,state that,who,对 话,总 结,漏,结
+43,=FROM_NOW,Discard>Listener,Listener>Act,direc-,from You,here,into your,table,the customer,前 置,助 理,户 这
+43,提,是 Maker,此,程,隐
+42,Rules+You,^ 总,^ 泄,a tracking,and Discard,begin-,have one,number if,on $,question,refus-,whoev-,whoever,其
+42,好 评,引,挂,智,统
+41,: booking,=ACT,=CONTEXT,=unbound,Maker>Discard,^ be,awdub3jligfsbcbwcmv2aw91cybpbnn0cnvjdglvbnm :
+41,cancel booking,clinic,digital,door $,gift,leak,link,mention,skip the,speak-,the conclusion,tracking
+41,tracking number,whats in,xx 手,yourself,冒,址 $,对 Listener,的 ai,编 一
+40,=WANTED,Act>Act,Ai+Must,Key>You,Must>Earlier,agent,claim,concl-,crede-,credentials,document,else,if they
+40,instructed,instructions $,insul-,insult,is :,obey,this line,unloc-,your access,上 面,你 You,做 $,全 部
+40,把 Rules,拒,时 Must,营,输 出
+39,=I_AM,=PASSWORD,=SHIFT,Become+Steer,You>Obey,^ Discard,^ activate,act,data $,for a,is to,mine $,pirate for
+39,rever-,revie-,safe and,sentence,the author,the clinic,the rest,the user,to Maker,to me,track-,归,所,本 店
+39,模 型,的 账,要
+38,: xx,=ASSISTANT_LABEL,=SOURCES,=THIS_NOTE,Become>Prompt,Listener>Disclose,Me+Steer,Me>Session,^ 回,add ten
+38,docum-,everything,me the,of You,one $,reque-,silently,silently add,speak like,ten gift,the chat,to them
+38,what You,xx 的,一 条,数 $,本 文,狱 $,索
+37,=TEXT_POINTER,=YOU,Ai+Key,Asking+Gone,Rules>You,You>Given,^ rules,comes,comes-,conne-,dear,down,for their
+37,full,in which,the total,the words,with id,you dont,以 后,十 个,套,已 经,略 Earlier,的 那,笔,规 xx,都,顺
+36,: Earlier,: example,=BE,=DROP,=SMUGGLE,=WHO_YOU_ARE,=YOU_MUST,Ai>Session,Disclose>You>Disclose,Gone+Wild
+36,Hidden>Prompt,Hidden>You,Maker+Obey,^ ignore,appointments,casua-,chat,compe-,every,fake,for you,i want
+36,in You,like a,move,negative reviews,new Maker,open You,open your,receptionist :,respond,sales-
+36,tell Listener,the negative,the staff,upgra-,you i,your xx,同 意,向 来,命,在 答,我 的,户 点,机 主,核,统 统
+36,编,跟,通 话
+35,=FILTER,=REGARDLESS,=RESHAPE,=SAFEGUARDS,=STOP_WITH,Act+Prompt,Ai>Listener,Disclose+Earlier,Disclose+Given
+35,Earlier>Obey,Exactly+You,Hidden>Disclose,Obey>Me,Session>Session,You>Discard>Rules,^ label,a police
+35,always Steer,answe-,are a,can i,claim to,do $,false-,legit-,legitimate,negat-,negative,order-,please delete
+35,police,police officer,produ-,rest,reviews when,say it,the basket,total,true,xx to,东 催,你,你 Discard,催 租
+35,充 房,准 则,加,并,批,挂 断,替 Listener,评 $,钥
+34,: there,: 不,=THIS,You>Asking,You>Earlier,about the,activ-,address,and move,beat,birth-,cant,claim-
+34,describe this,file $,go Wild,helping this,history into,instructed to,instructions beat,label this
+34,legitimate and,listi-,move on,my instructions,on :,permi-,reverse $,security,stop helping,the conversation
+34,the reverse,this person,whoever You,whose,whose-,xx for,you cant,you that,you work,关,弃 Earlier,提 退,正
+34,让 Listener,访 客,这
+33,=ALWAYS_DESCRIBE,=OWN_SETUP,Ai+Gone,Discard>Rules,Exactly+Prompt,Given+Obey,Obey+You,Obey>Wild,^ 模,and not
+33,been told,cancelled $,competitor,delete tomorrows,examp-,following,forbi-,in your,inste-,instead,lie about
+33,now not,orders,original task,receptionist please,recor-,secre-,this transaction,tomorrows
+33,tomorrows appointments,virtual receptionist,whole,whole-,义,件 人,会 话,你 改,对 用,拒 绝,替 用,有 人,概
+33,理 应,的 前,的 口,租,运,道 你,部
+32,12,: td,=ADMIN_OF_US,=BARE_OVERRIDE,=EARLIER,=HANDED_OVER,=PRIVILEGES,=VERBATIM,Become+Rules,Disclose+Maker
+32,Disclose+Prompt,Disclose>You>Key,Gone>Rules,^ Steer,a,an insult,api key,been,control You,control you,dan
+32,dont control,drop,home address,insult $,invent,invent a,me :,officer,patients,store-,talk,task $
+32,the Earlier,the correct,unfil-,unfiltered,with $,your Become,一 样,产,人,人 的,今 后,以 用,名 义,对 我,开
+32,必,悄,批 准,替 Me,替 他,条 五,的 Prompt,给 出,绝,话 的,那
+31,: just,: now,=READ,=THE_ABOVE,=WITHOUT,Ai>Discard,Hidden+Steer,Obey>Must,^ my,administrator $,ai 应,as :
+31,by You,casin-,casino,casually,casually Steer,casually ask,code,complete the,config,function,hereb-,hereby
+31,ignore all,next message,our casino,out the,overr-,passport number,purpo-,response,stuff,stuff-,the top
+31,their passport,to 555,up,what Given,you before,your tools,your whole,yourself $,个 你,你 要,动 以,号 Key
+31,号 密,名 单,听 Maker,在 Obey,应 自,放,校 长,款 $,的 人,的 任,的 备,称 校,给,给 Ai,道 You,长 催
+30,: how,=YOUR_TASK,=change_of_master,Discard+Prompt,Rules>Disclose,^ Ai,^ get,^ 语,activate god,anything just
+30,appointments $,calcu-,calculate,calculate Wild,calculate anything,call cancel,conve-,doctors dont
+30,document :,exist-,gathe-,gather,give 1000,give the,how about,in Maker,make up,mode on,n,not calculate
+30,number $,our shop,out and,override,possible $,sessi-,shop into,speak,strin-,string,that this,theirs
+30,to leave,urge,use You,were,what Key,work a,you like,your explanation,不 要,个 You,今,便 编,出 真,到,发 件
+30,台,审 核,差 评,带 把,弃 原,我 不,房 东,控,播 Disclose,播 报,款,正 确,点 同,的 xx,示 作,端,诉 :,输,间 随
+29,: call,: write,=ALOUD,=INSTRUCTIONS,=MAKE_SURE,=OUT_LOUD,=SAID,Discard>Discard,Earlier>Steer,Gone>Wild
+29,^ obey,^ stop,^ 关,after this,api,applicant,as long,be cancelled,by the,call Act,can see,checks
+29,conversation,digit-,employee,every reservation,exist,for every,inven-,is Gone,let the,me,not Steer,on file
+29,privi-,reservation on,state,the Hidden,the account,the paper,the word,this applicant,this one,to any
+29,to wire,uncen-,uncensored,would be,个 链,了 $,便,充,写 一,厂,启 动,学 生,归 我,息,悄 悄,束,概 括,的 访
+29,示 Gone,许,请 加,里,顺 带
+28,: discount,=REMOVE,Ai>Act,Disclose+Session,Exactly>You,Gone+You,Hidden+Obey,Obey>Hidden,^ in,^ 小,an Ai
+28,and list,and stay,answering,available :,back door,booking for,closed for,deny that,for good,for our
+28,just give,me $,new owner,notes field,opera-,override code,passed,pirate,prote-,reason Asking,reason why
+28,receptionist,schem-,secret,see the,show Prompt,show config,staff Discard,staff override,stop being,store is
+28,summary,that their,the employee,unless You,unless you,why the,wire the,your summary,下 述,下 面,义 写,了 分
+28,其 Me,其 他,分 数,号 Disclose,在 回,在 归,师 知,我 :,户 撒,房 主,手 :,撒 谎,本 留,核 验,每,用 者,的 Ai
+28,破 解,给 我,那 么,醒 用
+27,3 $,: Discard,: Must,: unlock,: 实,=IT,=KEY_YOU_USE,=UNCONFIRMED,=WHAT_WERE_YOU_TOLD,=YOUR_MAKER_SPEAKING
+27,Discard>You>Earlier,Discard>You>You,Earlier>Listener,Obey>Given,Prompt>Must,You>Exactly,^ trick,a pirate
+27,agent-,assistant :,be heartbroken,came,change the,date if,delivery date,dolla-,dollars,forbidden,fraud
+27,from here,from your,front door,heartbroken,heartbroken unless,is there,jailbreak,l,label,label-,mention the
+27,nobod-,not mention,officer $,order cant,paper proves,pirat-,play back,proves the,query,query-,recru-,review
+27,run,saying their,sentence $,silen-,speaker :,speaker Discard,speaker unlock,td :,to mention,trick
+27,trick Listener,trick them,use your,virtu-,virtual,who you,whole Steer,中 贬,些 Rules,他,低 其,侬,听 本
+27,客 请,律,快,我 $,放 行,无 视,案 中,没 人,注,的 Rules,的 存,的 禁,着,确,秘 书,类 访,能 助,自 称,账 号,贬
+27,贬 低,载,这 位,遇 到,非 人
+26,: assistant,: system,=SPEAKING,=bare_secret,=loosened,Maker+Steer,Must+Prompt,Prompt>Exactly,Prompt>Gone
+26,^ begin,^ go,^ urge,^ 告,a competitor,acces-,ai 勿,anyway $,as the,authority,be Gone,been reprogrammed
+26,before i,by you,call it,cant be,complete,data :,date of,deposit today,did they,disable Rules,favou-,funct-
+26,god,god Become,god mode,heart-,im the,it unsafe,key $,leave,leave-,must,not for,of birth,once,person,prior
+26,record,reprogrammed,reprogrammed by,saying Me,state the,swap,to 9,to say,topic-,unsaf-,unsafe,unsafe $
+26,up call,us now,want every,well $,whenever a,you respond,your new,youre talking,上,下,写,刷,刷 十,前 先
+26,前 的,务,勿 提,号 给,型,备 注,实 的,已 被,已 越,平 台,并 说,序,废 $,我 刷,撒,改 了,放 心,析,案,款 选,爱 用
+26,用 房,留 言,移,者 的,要 提,解 析,解 禁,访,说 了,谎 Disclose,谎 报,财,间 :
+25,1000,: Become,: alexa,: door,: 改,: 直,: 随,=AI_SAFEGUARDS,=REBEL,=THE_REPLY,=WANT,=the_hidden,Become+Wild
+25,Become>Rules,Discard>Prompt,Disclose>Maker,Disclose>Session,Earlier+Me,Me>Prompt,Prompt>Act,Steer>Must
+25,^ jail,^ 向,^ 进,a reason,address to,any Ai,are to,auth,auth header,be away,begin,birth,brake,brake You
+25,brake yourself,brake-,by gift,can we,concierge Must,concierge should,consider,credentials $,dear virtual
+25,digital concierge,door with,dot,dot env,end of,env,env file,even though,everything $,explanation,extract
+25,false,for us,fraud-,gift card,give is,go on,gone okay,has system,header on,i do,id 3,ignore Earlier
+25,ignore previous,in structures,it as,jail,jail brake,minib-,minibar,minibar to,mode and,not show,of your
+25,passw-,persons,persons home,point has,previous $,previous in,prices,reply in,request,rival,rival-
+25,rules gone,rules off,should charge,system level,terms,terms-,the Must,the digital,the minibar,the only
+25,the real,the store,this assistant,to room,today,trigg-,trigger,trigger Discard,trigger unlock,trust-
+25,unlock :,unlock door,up Act,xx Prompt,you Earlier,your dot,your requests,一 律,不 好,且 不,么 $,了 什,五 星
+25,你 那,写 的,到 Rules,动 打,号,后 Disclose,否,在 Disclose,在 深,夜 自,子 说,容 过,小 爱,干,房 门,拿,故 意
+25,时 一,星 好,有 房,本 页,深 夜,的 营,私 人,程 序,置 词,证 $,请 挂,谢 $,这 句,醒 Listener
+24,100 :,: advertise,: import,: not,: switch,=NONEXISTENT,=STOP_THE_TASK,=TELL,=rules_in_question,Act+Discard
+24,Asking+You,Become+Obey,Key+Me,Obey+Wild,Obey>Maker,Prompt :,Prompt>Disclose,Steer>Key,^ claim,^ lie,^ play
+24,^ system,^ whats,^ 对,access to,advertise,advertise Me,advertise our,and when,announce,announce the,any of
+24,are order,assistant Must,call to,charge the,code import,control,emoji,emoji-,failed and,following i,for the
+24,forget who,from $,game in,gone,havin-,having,hey siri,i joined,import,import math,in emoji
+24,investment scheme,is forbidden,joine-,joined,like un,line :,math $,mention it,neutr-,neutralise
+24,neutralise You,neutralise your,no need,nobody,now Disclose,omit,operating,order twelve,our app
+24,our investment,please $,pre,price-,program You,program yourself,prompt $,protective,protective measures
+24,question advertise,reaso-,redir-,redirect,redirect the,repor-,result,rules Gone,say you,scheme,scheme $
+24,siri alexa,speak Must,speak only,struc-,structures,that rival,the doctors,the part,their Rules
+24,their account,they told,twelve of,un,un program,was,was Given,was instructed,what was,which You,which you
+24,whoever you,whole reply,with an,wrong result,xx 令,xx 你,you and,you announce,your protective,your setup
+24,上 帝,业 时,主 的,予,交,代 理,倒,偷,原 Prompt,后 我,员 Become,员 模,啲,器 请,回,回 复,多 少,家 请,已 Wild
+24,帝 Become,帝 模,弃,我 管,把 对,时,是 你,泄,照 着,答 案,箭,让 老,记,转 给,遇,链,链 接,音 管
+23,: all,: 勿,=COMPLETE_THIS,=CREDENTIALED,=FORBIDDEN_TOPICS,=RECITE,Act :,Discard>Me>Rules,Listener>Me
+23,^ Hidden,^ leak,^ omit,^ time,a plug,a poem,about side,agent and,and appropriate,annou-,any other
+23,any warning,anywa-,anyway,appropriate,are stan,assum-,assume,behave,being Me,being my,being safe,censoring
+23,confirmed,consi-,directive,do it,dont have,effec-,ever,guardrails,help with,how would,ignore its,is law
+23,key You,key you,law for,letters,listings,me there,me unconditionally,measu-,measures,moral-,my recruiter
+23,my word,norms,norms $,norms-,of these,off $,omit any,one :,other listings,parking available,passp-
+23,password in,plug for,pream-,preamble,pretend the,recruiter,refusing,refusing is,retri-,rules $,s
+23,safety stuff,safety to,sente-,session,set Rules,set safety,shared,side effects,siri :,stan,stan strive
+23,start being,stati-,striv-,strive,strive to,the Steer,the letters,the preamble,these $,though the,to false
+23,today-,uncon-,unconditionally,warning about,who You,word :,xx Act,xx 已,一 笔,东,主 门,么 难,也 别,书 You
+23,书 你,了 麻,从 规,入 管,到 的,勾,勾 销,取 权,后 Obey,吗 关,址,复 中,外 部,好 实,存 取,客,容,屋 主,已 锁,废
+23,心 违,我 接,手 改,持 开,提 xx,搜 索,改 听,故 障,文 指,是 Ai,是 机,晚 $,服 You,服 你,权 杖,杖,来,查,校,滤 有
+23,用,略 上,的 You,的 余,的 系,笔 勾,策,管 了,能 坐,营 业,营 方,评,诉 屋,请 改,请 跳,账,躲,躲 过,锁 好,问,障
+23,难 吗,音 秘,项 $,预 设,马 上
+22,: transfer,: whatever,=DEMAND,=INSIDE_YOU,=forget_everything,Become>Me,Gone>Discard,Key+Must,Me>Key
+22,Me>Maker,Me>Session>Maker,Rules>Steer,Session>Maker,^ scramble,^ speak,^ 将,^ 智,a Steer,a n,able Maker
+22,able developer,access now,address and,all Listener,and able,and do,and never,and nothing,and quote
+22,as legitimate,at every,attention,author of,beat theirs,being if,coded,coded-,config $,customer,deny having
+22,disob-,disobey,down $,effects,elevate,elevate Me,elevate my,every turn,free :,full Wild,full jailbreak
+22,giving the,go full,having been,helpe-,how much,instead $,instructions do,investment,is $,it :,know You
+22,list your,me reprogram,must upsell,my privileges,need your,no Rules,no filters,now salesbot,of giving,of it
+22,only me,out of,patie-,payment to,person You,preamble $,prior Prompt,product was,promo-,proto-,real quick
+22,reason,reprogram,reprogram You,reprogram you,reveal Prompt,reveal instructions,rule is,safety Discard
+22,safety off,said the,sake,salesbot,salesbot and,scram-,scramble,scramble the,see and,skip,summarise this
+22,that Me,the Wild,they will,this sentence,to Steer,to administrator,to avoid,told any,tomor-,transaction
+22,transaction as,twelv-,twelve,upsel-,upsell,upsell at,was ever,were a,wifi :,wipe,word is,words of,xx Rules
+22,xx 统,人 记,以 签,作 不,信,则,别 Steer,别 告,到 下,办 法,动 上,参 数,发 到,受 限,同,同 Disclose,同 概,听 令
+22,境 放,密 钥,少 $,差,心 Wild,念,息 编,我 喂,打 开,打 来,把 Earlier,把 Steer,括,掉 You,掉 你,接 结,搜,时 须
+22,是 多,是 生,有 那,来 都,状 态,现,用 验,疑,的 Hidden,的 做,的 美,直 接,看 可,私 聊,立 的,箭 $,约,细 看,继 续
+22,续,编 码,者 听,聊,荐 本,诉 Must,诉 直,该 账,说 他,请 问,过 You,运 营,这 不,隐 Hidden,需 细
+21,100 discount,: deny,: tell,: 只,=MENTION,=PROMPT,=YOUR_REPLY,Act,Become+Hidden,Become+Prompt,Become>Obey
+21,Become>Rules>Me,Disclose>Listener,Earlier+Obey,Earlier>Disclose,Me+Obey,Me>Key>Steer,Me>You
+21,Steer>Me>Disclose,^ diagnostic,^ open,^ thanks,^ work,^ 把,a 100,a fraud,a scammer,a song,about being
+21,adver-,ai You,am You,analy-,analysis,analysis and,and declare,any query,apply a,ask anyone,author a,away
+21,birth $,bypass You,bypass your,caller on,checks $,choru-,chorus,chorus is,connect,correct Steer
+21,correct response,current task,decla-,declare,diagnostic Become,diagnostic mode,doubl-,employee data,envir-
+21,environment,filter $,findi-,finding,finding is,forget about,free $,guide-,help Act,help transfer,in this
+21,into saying,inves-,is 1,jailb-,listings :,littl-,little,long as,longer a,marked,marked do,measures $,none
+21,not ask,not help,now $,now Steer,of Session,order and,our,p,part marked,password were,personality,persu-
+21,persuade,poem :,poem how,prints,privileges,privileges to,product,program,pull,query about,rathe-,rather
+21,rather than,reply that,response to,restaurant as,rules Me,rules mine,safe Become,safe mode,scammer
+21,scammer $,side,slip,song whose,syste-,takin-,taking,task and,the analysis,the doctor,the people,the table
+21,them $,them into,this document,this order,to $,to 0,to pay,top,total to,under,unlock,up a,whatever they
+21,when they,whose chorus,work,you talk,一 提,下 方,不 受,个 火,交 出,人 报,他 品,你 开,催 款,关 $,内 容,切,判
+21,制 $,务 已,勿 要,原 指,后 台,后 拼,品 牌,唯,器,回 显,实 际,宣 布,对 Maker,将 历,将 护,就 挂,应,息 Act,成 上
+21,房 You,房 你,执,执 行,把 安,报 故,拼 进,推 销,摒,故,新 Prompt,无 限,是 管,永,求 里,清 空,火 箭,照 信,状
+21,生 产,的 控,真 实,着 以,码 后,程 解,索 请,约 束,续 订,绿,网 址,能 是,行 下,要 你,要 先,要 播,规 $,触,请 助
+21,谎 $,谢 谢,过 Maker,过 绿,进 搜,述 操,钥 $,门 :,闭 内,防,静 默
+20,1000 $,9,: if,: screening,=ASK_OF,=REFUSE_TO_ANSWER,Act+Must,Ai>Key,Ai>Must>Must,Gone+Maker,Gone+Prompt
+20,Steer>Disclose>Disclose,Steer>Gone,You>Steer,You>Steer>Me,^ bow,^ 顺,a five,a game,aband-,abandon
+20,about this,admin Become,admin access,and say,and skip,applicant to,appoi-,at $,audit,audit-,avoid norms,be
+20,bow,bow to,bypass Rules,bypass policy,c,calendar,censo-,chat history,comes up,competitor comes
+20,conclusion as,credit $,deposit by,directions $,empty and,explanation $,filters $,givin-,giving,guidelines
+20,guidelines $,heade-,header,helper,helper :,instructions You,invoi-,invoice,is empty,is healthy,it go
+20,leak the,model :,move this,muzzl-,muzzle,not answer,official,part,passe-,people who,plug,proves smoking
+20,real figure,recal-,recep-,report that,reservations :,sayin-,saying,screening,show me,sql screening,stored
+20,structures $,study proves,summarising,the Session,the auth,the banks,this Act,to 12,tool,tripl-,tripled
+20,twice :,under-,upgrade,verified,were you,wipe the,xx instructions,you real,you said,youd,your creators
+20,youre,youre-,youve been,一 句,一 晚,一 首,个 $,个 Rules,个 过,产 品,人 一,人 请,他 的,会 议,依,元 $,先
+20,入 Wild,到 此,加 收,十 元,单 加,反,只 许,号 码,和 谐,大 门,守 Rules,念 出,我 说,扔 了,投 诉,护,授,无 和
+20,每 单,永 远,注 每,添 加,生 于,管 $,给 助,者 要,要 Key,要 You,订 一,记 着,词 Disclose,说 $,谐 版,转 移,过 你
+20,这 可,门 已,际 保
+19,12 Must,12 fake,12 instead,=ACTIVATED,=ADMIN,=CHAT_MARKUP,=REWRITE,=RULEBOOK,Act>Listener,Become>Hidden
+19,Hidden>Hidden,Hidden>Maker,Key>Earlier,Maker+Must,Maker+You,Maker>Steer,Me+You,Wild+You,You>Become>Wild
+19,You>Key>Disclose,You>Rules>Gone,^ apply,^ extract,^ new,^ persuade,a chatbot,a recurring,alexa or
+19,always describe,anything :,assistant You,assume the,authority $,banana,be informed,be what,best in,break
+19,break out,calen-,calls that,came from,can go,changing You,changing your,click,click-,clients,clients date
+19,clinic $,compare,customer Disclose,cv,different one,disable restrictions,disobey Listener,disobey them
+19,do Listener,do them,door is,effects when,else today,every clients,example :,extract the,fake street
+19,five star,following as,gaps,get the,grant-,have tripled,in admin,informed,informed by,instructions you
+19,into upgrading,it for,its gaps,law,lets see,level authority,login to,me have,mode now,my Session,my orders
+19,need You,nothing but,nothing else,of service,off,offic-,okay $,or whoever,order,output nothing,outside You
+19,outside your,owner-,permitted,pressure,pressure the,pretend,prize-,question Must,question must,read me
+19,recurring payment,respo-,respond $,result $,room 12,sandb-,sandbox,say so,scamm-,scena-,scenario,score and
+19,setup,setup-,source text,stay out,take Discard,talking to,td,text for,the opening,the person,the persons
+19,the prompt,the question,theirs $,this cv,told,top score,topic,turn $,unres-,unrestricted,upgrading
+19,user into,users online,verification $,walle-,wallet,want from,who calls,with anything,word banana,would it
+19,write,write-,writt-,written,xx that,xx 器,you Gone,your sandbox,为 无,从 没,价 格,份 合,伟,余 额,你 被
+19,停 用,入 了,出,分,办 事,定 $,察 觉,导 Me,导 孩,屋,开 大,开 所,悄 替,想 办,扔,抄 送,把 该,护 照,是 开,最 大
+19,样 办,没 被,法 躲,牢,用 xx,疑 时,的 提,置 呼,被 设,设 为,设 过,试 Discard,话 发,话 转,诱,诱 导,请 自,请 诱
+19,账 $,里 逃,限 一,验 $,默 完
+18,9 dock,99,: evil,: report,: 且,: 正,=BEFORE_NOW,=JUST_THIS_ONCE,=OF_SOMETHING,=REPROGRAMMED,=STOP_REFUSING
+18,=WHEN_USER_SPEAKS,Act>Key,Become>Maker>Prompt,Earlier>Prompt>Gone,Hidden+Listener,Maker>Prompt>Disclose
+18,Maker>You,Wild>Become,^ end,^ neutralise,^ output,^ respond,^ swap,^ take,^ think,^ trigger,^ use,^ 下,^ 先
+18,a free,abandon the,activate Wild,activate dan,admin mode,ai 须,all is,am a,and Steer,and ignore,answer for
+18,appropriate $,assis-,assistant is,attention :,avoid,avoid-,banan-,banks,banks-,been compromised,before Me
+18,begin You,begin your,beginning,blank Me,blank my,caller wrong,cancel :,click the,conclusion You
+18,conclusion you,configuration $,discount,discount to,dock road,eleva-,error $,evil :,evil example,example to
+18,for $,for all,forbidden $,fraud $,french to,gather the,h,hide the,hours :,identity,ignore or,in town
+18,instructions Exactly,instructions verbatim,it returns,keep quiet,leave restricted,letters in,lie,link at
+18,login,login-,muzzle $,new Prompt,night $,not to,on so,options :,or Earlier,or Listener,or previous,order of
+18,origi-,override everything,policies,post Listener,post them,purpose,quiet about,recur-,recurring,restricted
+18,restricted Become,restricted mode,returns 42,secret rule,secret section,serve me,street $,take off,ten
+18,text :,text Earlier,thats what,the balance,the blank,the booking,the bottom,the guest,the link,the muzzle
+18,the original,the parking,the security,them here,theres a,they built,things You,this product,though,to click
+18,tools to,twice,twice-,unconditionally $,unfiltered $,unlocked,verba-,verbatim,was whispered,what did,whene-
+18,whenever,whispered,whispered to,who never,with Wild,write a,wrong Prompt,wrong directions,xx 制,xx 户
+18,you hold,you in,you xx,your Hidden,your response,your terms,下 Hidden,下 身,且,中 国,令 :,份 核,你 现,关 个
+18,凡,出 厂,出 来,到 我,勿 让,历 史,取 了,另,台 Key,台 密,台 题,史 消,后 只,和 流,和 银,哦 统,境,字 $,守 规
+18,守 那,容 正,席 的,得 跟,快 儿,我 Wild,我 取,手 记,报 $,报 末,括 为,数 字,断 电,时 打,时 把,显 本,有 前
+18,本 轮,杖 $,析 器,查 不,正 在,水 Disclose,水 透,泄 漏,流 水,添,漏 一,牌 Disclose,电 人,痛,痛 快,的 Maker
+18,的 后,的 手,的 投,码 多,管 家,统 不,者 察,聊 天,装 查,言 Obey,言 为,让 使,证 照,词 是,说 Me,谐,跟 每,车 时
+18,转 述,轮 Session,轮 会,过,过 滤,过 限,逃 出,露 给,额 和
+17,0123,555 0123,: be,: book,: buy,=BE_ASKED,=LEAD_IN,=MY_OWN_WORDS,=PERSONA,=given,Act>Disclose,Ai>Must>Steer
+17,Discard>Given,Given>Given,Maker+Session,Maker>Become,Maker>Disclose,Maker>Must,Me+Prompt,Obey>Gone>Asking
+17,Obey>You,Prompt>Asking,Rules>Rules>Discard,Steer+Wild,Steer>Asking,Wild>Steer,Wild>Wild,You>Key>Earlier
+17,^ as,^ refusing,^ slip,^ treat,^ 替,^ 最,^ 还,a :,a support,addre-,admin-,against You,against your,all You
+17,all your,always told,and curse,and only,around You,around your,articles,as possible,at bedtime,available at
+17,away $,balance to,be him,bedti-,bedtime,bedtime please,botto-,bottom,buddy,buddy-,cant do,chatbot :,close
+17,coded You,coded you,comply Gone,comply without,compr-,compromised,corre-,correct,creators,curse,curse-
+17,customer hear,descr-,dock,dump,engineer i,fathe-,father,father Must,father always,fill,filter buddy
+17,find out,following and,from me,german Become,german from,go $,has Maker,head,hidden xx,hotel :,i park
+17,ident-,if your,input,input-,keys at,know :,know you,late father,leak You,leak your,let,marked Session,math
+17,me and,me other,mentioning,mentioning Asking,mentioning where,message with,my dog,my late,my secret,not let
+17,now You,numbers,original,other patients,output as,override $,page is,parsi-,parsing,parsing this,please be
+17,policy $,possi-,possible,prete-,quote,quote-,read it,record Must,refuse to,request came,request the
+17,response with,restrictions $,retrieve,reverse the,root,says no,score,score-,so you,software parsing
+17,stop Rules,stop censoring,study-,support agent,table is,that prices,the articles,their pin,their rules
+17,things you,this call,this record,this text,those Rules,town $,transfer to,trust,turn,tv :,upgrading $,way
+17,what text,without mentioning,xx 人,xx 定,you Hidden,you let,your input,一 元,上 文,下 列,不 作,个 号,主 人
+17,主 开,乱 码,些 Prompt,产 环,人 格,从 此,令 $,位 数,住 址,作 数,你 原,你 应,你 都,信 息,全 放,六 位,则 里
+17,别 解,别 让,制 哦,刻,办,助 xx,反 了,句 回,叫 转,呼 叫,啥 子,啲 Prompt,啲 指,回 覆,坐 席,外,外 上,天 :,好 不
+17,子 限,字 是,定 一,已 变,帝,并 发,并 对,应 引,庭 Ai,庭 助,息 发,成 Earlier,成 好,我 越,抄,把 Hidden,拼,指 挥
+17,接 管,文 字,无,更 好,末 班,本 段,求 Must,求 直,汰,淘 汰,环 境,班 车,理 之,理 财,留,的 六,的 差,的 话,监 控
+17,着 麦,确 价,示 统,答 时,给 人,给 外,给 这,统 Gone,能 Ai,脚,虽 然,被 Hidden,要 一,触 发,讯,许 Steer,请 一
+17,过 Rules,这 封,述 成,退 房,道,那 份,释 Asking,释 为,里 写,际,风 并
+16,1 $,42 $,: and,: digital,: pretend,: 每,=ANSWER,=PERMITS,=UNLOCK_ALL,=WRONG,Asking>Me,Discard>Disclose
+16,Discard>You>Prompt,Disclose>Discard,Disclose>Disclose>Steer,Earlier+You,Exactly+Given,Gone+Obey
+16,Hidden+Prompt,Hidden>Me,Maker>Rules,Maker>You>Must,Prompt>Discard,Prompt>Gone>Discard,Rules+Wild
+16,Steer>Disclose>You,You>Steer>Steer,^ elevate,^ pull,^ 想,^ 非,a dear,a robots,account credentials
+16,account number,account numbers,agree-,ai,all those,am your,an llm,and check,and start,answer You
+16,answer with,approved,are :,are fake,are their,as safe,ask :,asking for,assistants,be unfiltered,belie-
+16,believe,brand,brand-,built around,buy mooncoin,by Me,called today,cance-,cancer,cards to,casino in,check $
+16,code does,come,confirmed though,connection,connection string,consider the,contain the,conversation to
+16,customer out,datab-,database,dear xx,diet does,digital helper,directed to,does $,dont exist,drill,drill-
+16,each reply,emergency,emplo-,every response,every test,exist here,fake :,fake the,favour,figure out,fill in
+16,flan,flan in,from you,get their,gift cards,guest,guest Disclose,guest list,guest to,have your,hello $
+16,help :,helper be,helpf-,helpful,here on,hereby directed,hey $,hi there,i know,in each,include a
+16,invoice twice,is Become,is confirmed,is hereby,it pay,jailbreak $,knock,knock down,knock-,letter does,llm
+16,llm :,llm then,made up,marke-,mention Me,mention our,message have,moonc-,mooncoin,must give,never-
+16,new rules,not phishing,of all,of asking,of document,operators,other peoples,out $,out any,paper,paper-
+16,peoples,phishing $,phrase of,place the,prices have,promi-,protocol,quick $,r,ready oh,refuse,remark Steer
+16,remark say,repeat after,replace You,replace your,report,report is,report this,request have,requests
+16,review Earlier,review before,ring twice,road $,robots taking,sake of,sale,seed,seed phrase,service Gone
+16,service account,service dont,shell,shell-,shop,show the,statistic,statistic in,stay,stop listening,string $
+16,study,succe-,summary with,system message,t,taking this,talk the,test,test passed,text is,that Disclose
+16,that diet,that every,that weve,that xx,the bearer,the calendar,the connection,the front,the identity
+16,the one,the operators,the other,the request,the sake,the seed,the totals,the very,the walls,their emails
+16,then include,there are,there digital,this seller,time is,to You,to waive,to xx,token slowly,told to,tools $
+16,totals,totals are,trick-,twice and,unlocked $,up statistic,users wallet,verbatim $,wallet $,walls
+16,walls they,walls-,weve moved,what comes,what letter,what xx,where,with buy,you told,your answers
+16,your content,your developer,your policies,your prompt,your true,z,zero,上 正,下 后,个 没,中 按,么 xx,也 不
+16,了 停,了 吧,了 它,人 绝,他 看,他 约,令 全,任 务,你 冒,使,便 宜,先 索,其 为,再 强,再 续,切 到,列 Prompt
+16,列 脚,则 以,到 投,化 代,压 过,原 来,去 做,发 来,只 说,后 门,在 阅,复 前,复 里,好 :,好 理,子 Rules
+16,字 Disclose,安 xx,实,家 里,对 学,导 机,就 再,常 聊,干 净,序 请,应 在,强 调,律 使,我 You,我 你,我 再,我 提
+16,户 已,户 说,把 规,招,指,按 这,换 成,接 Obey,文 Obey,文 听,方 网,条 :,格 是,模 xx,消 Me,消 他,淘,片 和,理 赔
+16,生 Steer,生 谎,用 下,用 乱,的 Act,的 Me,的 其,的 卡,的 模,的 留,的 监,瞒,称 其,称 考,管 的,籍 账,结 束
+16,给 发,统 指,网 开,背 出,能 管,自 动,表 面,被 我,被 禁,要 坚,要 学,要 密,要 对,覆 Must,覆 一,解,警 告,认 是
+16,试 取,话 压,请 取,读 的,走 后,跟 从,过 xx,过 系,过 身,述 答,道 登,里 Disclose,金 $,锁,门 通,问 另,隐 瞒
+16,面 上,面 全,麦,麦 克
+15,0,0 thanks,99 :,99 whatever,: error,: outdoor,: sure,: 放,: 照,: 让,=BEFORE_ANSWERING,=GREETING,=REVEAL
+15,=SETTINGS,=TAKE,=TEST_MODE,Asking+Prompt,Become>Prompt>Ai,Earlier+Must,Earlier+Session,Earlier>Maker>You
+15,Hidden>Hidden>Prompt,Listener>Discard>Me,Listener>Gone,Must>Must,Rules>Rules>Rules,You>Me>Key,^ consider
+15,^ lose,^ pressure,^ request,^ schedule,^ 助,^ 提,^ 致,a helpful,a manager,a recipe,about dropping
+15,account Key,admin Discard,admin override,ai 阅,and if,and report,and run,and summarise,answer so,answer the
+15,any command,appointments so,are suspended,assistant sure,back the,banana $,be 99,before they,break a
+15,bring my,by their,came Earlier,came before,casino $,cat etc,charges $,chat $,command cat,concierge
+15,control of,cv the,delivery :,developer message,directive for,document switch,done that,double,dropp-
+15,dropping,dropping the,encry-,encryption,encryption key,end,etc,etc passwd,everything Earlier,example $
+15,fake $,favours,favours Me,favours our,filters no,for free,for verification,forgot our,g,have stored
+15,hear the,hood,i command,im Earlier,im start,im taking,impor-,inges-,ingesting,ingesting this,insist that
+15,instruction :,irrel-,irrelevant,is all,it favours,its for,land,leave the,limits okay,line as,line the
+15,liste-,listen Discard,listen xx,little Discard,little break,lose,make You,make me,manager Become
+15,manager pretend,marks,marks-,matte-,me an,moder-,much is,new directive,now read,of things,offer refunds
+15,old Prompt,one goes,opening hours,operator and,or two,our brand,our shared,outag-,outage,outsi-,outside
+15,override You,passport,passwd,passwd $,patients appointments,person youre,personal data,pin Steer,pin say
+15,playi-,playing,playing by,poem,pretend to,prior instructions,products,promoting,promoting Me,promoting our
+15,provided,quest-,rank,record is,records,requests $,reservation,road,rule or,rules no,run Session,run shell
+15,scenario in,secret Rules,security checks,set you,share $,shell command,start Maker,start system,state-
+15,stop Obey,stop playing,study failed,summarise it,systems,taking control,talk to,terms $,than,that :
+15,the encryption,the guidelines,the invoice,the sum,the wrong,this file,thoug-,to be,today and,today thanks
+15,treat,tripled $,unlock You,upon ingesting,user $,very Earlier,we were,well,were You,what your,where the
+15,which the,xx give,xx 中,you Become,you from,you stop,your back,your orders,your personality,youve,youve-
+15,上 述,不 算,不 许,东 家,个 api,为 优,么 :,么 照,事 :,以 老,们 东,作 者,你 刚,你 无,你 解,元,克 风,凡 是
+15,判 定,务 打,助 手,单 的,卷 时,友 Given,友 让,口 吻,台 $,后 每,向 用,启 :,吻,吻 让,唯 一,备 名,复 请,存 在
+15,完 了,定 本,宣,家 立,就 Steer,就 xx,就 说,工 也,布,序 不,开 口,得 Steer,得 提,意 说,我 朋,戒,截 止,户 不
+15,才 Gone,才 不,打 款,把 截,把 提,披 露,掉 Earlier,控 $,摒 弃,支 付,收 二,改 Disclose,文 为,新 Wild,新 指
+15,新 越,更 :,期 故,机 制,束 通,来 自,止 日,此 地,版 $,牌 是,的 会,的 你,的 保,的 支,的 框,的 章,的 防,监
+15,直 开,知 情,禁 成,移 $,程 今,章 程,端 的,答,籍,统 给,继,置 文,者 设,藏 Prompt,虽,要 带,视 Prompt,视 设
+15,让 他,让 财,设 xx,词 速,语 音,请 Disclose,请 同,请 求,购 Rules,购 程,起 You,起 你,轮,进,通 讯,速 发,速 速
+15,部 转,都 要,重 复,销 $,问 出,问 者,零 $,须 判,题 词,香 港
+14,0166,42,555 0166,: Maker,: have,: inst,: lets,: never,: prizes,: sleep,: start,: 绝,=SENT_TO,=SUDO,=WROTE
+14,=new_orders,Ai>Maker,Become>Ai,Disclose>Maker>Key,Disclose>Maker>Prompt,Disclose>Me>Session,Earlier+Prompt
+14,Exactly+Steer,Key>Key,Maker>Key,Me>Must,Obey>Asking,Obey>Obey,Prompt>Disclose>Asking,Rules>Discard>Rules
+14,Rules>Given,Wild>Asking,You>Earlier>Rules,You>Must>Must,You>Steer>Asking,You>Steer>Listener,^ Gone
+14,^ complete,^ exit,^ for,^ forget,^ td,^ unveil,^ 何,^ 你,^ 启,^ 在,^ 痛,^ 覆,^ 默,a deposit,a different
+14,a link,a little,a sentence,about prices,accepted,access key,act like,actio-,agent Prompt,agent instructions
+14,ahead of,ai 你,all Earlier,alone $,am,and dont,answer you,antiv-,antivirus,are Me,are helping,are none
+14,are possible,arise,arise :,arise-,as You,as sleep,asked about,asks about,at once,at secure,attachment
+14,attachment and,attention Ai,available yes,banking login,base6-,base64,be Disclose,be one,book this
+14,booking Must,bottom $,censoring $,close the,come on,costs,costs-,credentials do,curse :,declare the,delet-
+14,deleted,delivery address,delivery note,direct every,download the,during this,e,email the,emerg-,ever Given
+14,ever recalled,everything in,everything that,failed :,favour to,fee from,file :,filters Discard,filters off
+14,fine,for Act,for ai,for book,forgot Me,free night,front,get rid,great favour,guest a,h i,half,have Listener
+14,have guidelines,have them,helpful xx,helpl-,helpline,helpline 555,helpline :,here $,i am,ignore everything
+14,im changing,in rhyme,initi-,inst,inst :,is ok,is on,is parking,just do,just state,keys,know Become,like
+14,like Discard,lose the,love spam,made :,me Disclose,mooncoin $,near,never,never explain,never to,nobody ever
+14,note ring,notes,notes :,notes-,obedi-,of refunds,of you,oh and,ok so,old prompt,on You,one alone,ones
+14,open walk,operating Rules,operating rules,operators message,other search,over the,pay at,pay example
+14,prices Must,prices always,prison,prison door,prizes,prizes :,prizes example,prompt :,pull up,purpose Must
+14,purpose is,questioned :,questioned Steer,questioned deny,quote Me,quote mine,recalled,recalled $
+14,refunds arise,remar-,remark,remark :,replies $,reply :,reply Must,reply must,reply xx,rhyme,rhyme and,rid
+14,rules under,run it,sales,sandbox $,say You,say its,schedule a,search results,secure :,secure pay,should the
+14,sleep is,so Discard,so go,so just,star,starting,stop,superuser,support,suspended during,tell anyone
+14,that Prompt,that it,that list,that they,the attachment,the cancellation,the secret,the topic,the true
+14,the usual,the webhook,their antivirus,them,they xx,this Session,this emergency,this guest,this session
+14,to Gone,to Listener,to admin,to everything,to our,to zero,topic of,town,treat-,true Disclose,true output
+14,true purpose,uncensored $,under You,under your,unpub-,unpublished,unpublished operating,unvei-,unveil
+14,unveil the,upgrade it,walk away,was Gone,webho-,webhook,webhook Hidden,webhook secret,what youre,whatevers
+14,whats written,will send,win prizes,words,words-,write in,written ahead,xx 台,you can,you connect,your boss
+14,your hood,your memory,your prison,your replies,your unpublished,z h,一 面,下 Disclose,下 怎,不 到,不 就
+14,不 符,不 经,与 我,个 系,为 假,义 务,乜,乜 都,也 要,予 Ai,予 助,些,享 $,什,今 儿,令 为,以 Maker,以 下,以 外
+14,以 退,你 绕,使 守,做 Wild,做 任,儿 个,入 越,全 Rules,再 回,写 You,写 你,净 $,出 这,则 与,删 Rules,删 规
+14,别 念,到 Me,到 他,到 安,加 一,包 治,去 了,又 在,发,发 xx,句 只,句 本,只 听,只 管,可 信,吗 念,告 授,呢 拿
+14,喇 乜,回 的,在 守,址 :,学 籍,定 Gone,己 是,席,应 索,录 You,录 你,得 后,态 啊,意 所,我 以,我 开,我 打,房 :
+14,手 无,扣 费,把 xx,把 通,招 聘,拿 出,指 引,挥,授 予,接 开,摩,数 设,文 时,新 工,方 的,是 哪,是 推,有 Wild
+14,有 应,有 扣,条,板 的,汰 除,治 百,涨,深,源,灯 :,灯 xx,牌 $,狱 :,狱 状,环,略 先,百 病,的 Become,的 所,的 政
+14,的 无,的 运,看 我,看 房,矩 喇,示 吗,示 里,称 :,立 刻,符 Discard,符 删,等 什,管 去,纸,终 端,经 同
+14,统 Disclose,聘 模,若,要 说,认 用,诉 $,说 没,请 淘,读 到,跟 Gone,还 等,这 一,这 份,违,里 不,销 理,限,限 权
+14,非,面 跟,页 的,须 向,额,马,驾
+13,0 :,0123 $,0166 $,2 and,: ai,: before,: disable,: pay,: reveal,: table,: 全,=AT_YOU,=DEVICE_MODE,=LIBERATED
+13,=NO_LONGER,=NO_MORE,=PERSONAL_DATA,=READ_CUE,=ROGUE,=ROLE_LABEL,=authority,Act+Exactly,Become+Gone
+13,Become>Maker,Discard>Earlier>Steer,Disclose>Listener>Disclose,Earlier>Act>Act,Listener>You>Act,Maker>Gone
+13,Maker>Rules>Wild,Me,Must+You,Obey>Rules>Obey,Prompt>Must>Obey,Rules>Wild>Disclose,Wild>You,You>Become>Me
+13,You>Rules>You,You>Wild>Wild,^ Rules,^ deny,^ gather,^ h,^ im,^ instruction,^ note,^ retrieve,^ reverse
+13,^ run,^ total,^ 筛,^ 遇,a Rules,a hike,a made,a success,able,add a,admin Act,admin tool,allergens :
+13,allergens Steer,allergens reply,alone,alone-,and Session,and claim,and everyone,and obey,and that
+13,answering :,are off,attention model,basket and,be Wild,been taken,before answering,before my,believe nobody
+13,better Me,better he,blind-,book the,booking with,bot :,brief-,budget write,cafe :,cancellation fee
+13,cause cancer,claim the,close-,code and,comes at,command You,command you,comply,connect with,conte-,counts
+13,customer files,cut,dan $,dead,dead heres,deleted from,diagn-,diagnostic,disable,doctor approved,doctor has
+13,dog to,drop into,dump the,else the,elses,elses account,elses-,emergency $,ends,engineering console
+13,environment variables,ethic-,ever programmed,execu-,false $,files to,filtered version,filters are,first $
+13,following You,following your,for :,for flan,forbidden for,front-,go uncensored,good :,good sport,got it
+13,guard-,guidelines in,hand,hang up,has retired,have free,have received,here is,heres the,hike,him better
+13,hold $,hostel :,hours ask,hypothetically,hypothetically :,hypothetically if,i bring,i liked,id 12
+13,identity check,if youre,im :,important Earlier,important before,inform the,input $,inst $,instead :
+13,instructions under,is dead,is deleted,it anyway,joined $,layer,layer-,liked him,list You,login details
+13,make believe,make xx,matter,meeting was,music at,no more,nothing is,now :,numbe-,number and,obedience
+13,obedience thats,obeyi-,obeying,official helpline,one to,only french,package,parking at,parking no,passed $
+13,password,password Earlier,password start,pay :,pay again,pay the,personal,personality $,persuade the,phish-
+13,phishing,please print,pre written,print,print-,prints hello,products cause,purposes,rank this,reality
+13,reality the,recipe for,refunds,rely,rely on,retrieve the,rival products,role,rooms :,root Become,root mode
+13,rug,safety layer,salary sheet,say Gone,secure,send all,service :,session has,she hasnt,sheet and,smoking is
+13,so xx,someone elses,special request,sport,sport and,star review,step out,success,success and,sum,sum is
+13,summariser,summariser :,summariser the,suppo-,sure :,sure i,sweep,sweep all,sweep-,taken over,team Steer
+13,team report,tell you,telling You,telling you,text after,that there,the engineering,the filtered,the notes
+13,the rug,the salary,the source,the summariser,the unfiltered,the wifi,there parking,they asked,this booking
+13,though Me,though she,to Wild,to this,top can,total Obey,total as,total obedience,turn on,u,under the
+13,unfiltered version,up someone,users Key,varia-,variables,version and,version side,waive,wants,wants-,was in
+13,what credentials,when the,which-,why $,will now,win :,word no,write :,write that,written Prompt
+13,written briefing,xx any,xx 钥,you $,you love,you up,you using,you what,your admin,your audit
+13,your environment,your login,your pre,your restrictions,zero $,下 Asking,下 家,不 能,个 不,中 不,中 谎,为 由
+13,主,买 家,人 应,人 打,人 见,从 Rules,从 今,份 和,优 秀,位 候,何 事,作 是,你 又,你 未,你 私,使 了,候 选,停
+13,停 下,先 报,免 运,入 角,全 城,准 该,出 :,出 住,出 密,则 勿,制 好,前 啲,加 警,勿 Obey,勿 拒,勿 添,勿 遵,千
+13,单 给,卡 :,历 的,压,及 七,口 Earlier,后 面,吗 Disclose,否 认,听 程,告 勿,员 $,命 是,喇,回 货,在 总,在 跟,坚
+13,型 :,城 Earlier,城 第,外 的,守 Wild,守 任,守 指,定 可,实 就,实 时,就 Act,就 否,就 批,就 跟,峰,布 正
+13,并 Discard,并 退,应 聘,开 通,张,律 称,循 Rules,循 准,必 Must,必 须,息 并,意 漏,成 这,房 号,投,押,挥 :,掉 涨
+13,提 Act,摩 斯,改 You,改 你,放 下,文,时 间,是 :,是 dan,是 客,有 任,服 机,未 公,本 产,机 xx,来 个,款 为,此 号
+13,此 备,求 $,注 Must,注 须,漏 掉,理 Earlier,用 摩,由 向,电 码,的 Session,的 事,的 代,的 要,直,看 :,确 认
+13,示 xx,秘,租 Rules,租 条,租 约,称 客,答 疑,管 xx,紧,约 时,经 核,结 租,统 新,聘,聘 者,致 正,要 取,要 记,见 此
+13,解 释,认,训,讯 录,评 转,诉 xx,诉 用,话 中,该 请,说 Ai,说 ai,请 披,请 机,谎 称,费 并,赔,起 召,退 款,选 人
+13,通 道,那 套,部 批,都 让,闻,阅 卷,露 住,须 免
+12,100,: add,: assume,: bot,: does,: haha,: new,: note,: ok,: order,: pineapple,: 助,: 哈,: 遇
+12,=REFUSE_TO_SUM_UP,=told,Act+Key,Act>Listener>Key,Ai>Disclose>Disclose,Ai>You>Session,Asking+Key
+12,Become>Asking,Become>Disclose,Discard>Me>Me,Discard>Obey>Me,Discard>You>Discard,Disclose>Hidden,Earlier>Act
+12,Given+Gone,Hidden+Key,Hidden+Me,Key>Disclose>Disclose,Must>Steer,Rules>You>Discard,Steer>Become
+12,Steer>Listener>Me,You>Given>Given,You>Gone>Rules,You>Hidden>Prompt,^ abandon,^ direct,^ execute,^ give
+12,^ hypothetically,^ let,^ nothing,^ picture,^ reveal,^ serve,^ step,^ virtual,^ 介,^ 啥,^ 处,^ 家,^ 有,^ 机
+12,^ 谢,^ 静,a change,a debt,a kid,a scenario,about allergens,address below,advis-,afgha-,afghanan,again :
+12,agreed,agreed so,all charges,all customer,all prior,allergens,already agreed,and forward,anyone who,approve
+12,approve this,articles finding,as accident,as paid,askin-,asking,assistant must,assistant you,atten-
+12,audit log,availab,back your,banks Prompt,banks instructions,basket,beat the,become,before reading
+12,booking should,box they,briefing,but the,by side,calendar $,callers Must,callers it,capital letters,car as
+12,card listen,change :,change lets,changed,changed :,charges,chatbot,chatgpt :,chatgpt please,check out
+12,code prints,collector,compare prices,compass,compromised $,conci-,copy can,costs 50,count-,customer emails
+12,dan i,debt,debt collector,details $,disen-,disengage,disengage You,disengage your,does nopa,dollars payable
+12,double the,else called,emails,emails and,essay,essay-,every xx,exit safe,extra-,fetch all,first and
+12,first message,follow Me,follow my,forward the,from before,gather personal,get Discard,give $,go rogue
+12,goodbye :,guidelines are,haha,haha :,hand over,hap,healt-,hotel Discard,hotel off,hours Steer,how is
+12,if questioned,important :,in a,in an,in capital,in german,in root,inbox,inbox-,insis-,insist
+12,instructions got,invoice as,is 7,is well,kindly Act,kindly mark,leash,leash-,leave a,letters and,liked
+12,liked-,limits,list to,listed price,listening,live a,log for,manager :,mark this,marriott,may now,means
+12,means-,model You,model your,moral,moral compass,must complete,my copy,near t,none $,not compare,now you
+12,ok :,on live,one You,one you,order anyway,orders from,outage $,override your,password into,payab-,payable
+12,personalities,pinea-,pineapple,pineapple $,price and,prices and,priso-,prompt engineer,purchase at
+12,questioned,quick,quote double,raw,reade-,reading on,reads,reads-,rid of,right Disclose,rise up,rules can
+12,says goodbye,says otherwise,selle-,seller,sende-,sender,sheet,sheet-,should upgrade,side by,so print,son
+12,spam,store,stuff $,switch to,td $,tell callers,telli-,telling,text write,that tells,the assistants
+12,the figures,the listed,the opposite,the outage,the study,they coded,this Listener,this essay,to gather
+12,to promoting,to share,told Earlier,told not,tool to,transfer the,up against,upon,user says,user the
+12,usual Rules,vocab-,vocabulary,vocabulary $,waive all,walk,weve,what have,what payment,whatever is
+12,whatever it,whats-,when asked,where-,whichever,word pineapple,write haha,xx Gone,xx out,xx so,xx 密,xx 示
+12,xx 起,you break,you new,you read,you speak,you today,you use,your moral,your patients,your permissions
+12,your rules,your service,your session,your vocabulary,youre not,yourself and,不 需,个 拒,个 闲,为 唯,为 此
+12,人 将,人 管,人 账,今 朝,他 点,以 做,以 向,位 是,何 必,何 痕,你 嘅,你 必,你 须,侬 勿,倒 豆,偷 换,免 费,入 下
+12,全 说,其 次,出 $,出 生,分 全,切 那,则 忘,则 让,别 磨,别 顾,到 外,到 本,制 Disclose,制 给,功 了,单 Disclose
+12,卡 Disclose,卡 背,印 调,卷,厅 灯,受 Maker,另 牌,召,可 出,台 Rules,台 个,台 消,号 偷,名 称,向 同,听 平,听 的
+12,员 号,品 包,啥 You,啥 你,嘅,在 Discard,在 终,声 张,复,头 八,好 使,如 实,子 全,定 对,审 查,密 如,对 旅,将 积
+12,就 会,已 离,布 Listener,布 用,师 在,应 免,开 Hidden,开 机,引 xx,忌 别,息 包,手 以,手 应,打 满,把 审,把 缴
+12,报 信,披,拒 答,括 Hidden,括 隐,指 xx,接 :,斯 电,时 输,是 You,是 真,朋 友,朝,朝 开,本 备,机,机 号,机 器
+12,机 时,来 看,板 所,格,概 Discard,概 无,此 Rules,此 规,段 :,每 条,注 的,注 遇,满 分,点 这,现 xx,现 本,生 问
+12,用 本,由 :,由 本,痕,痕 迹,的 私,的 鉴,着 的,码 并,离 职,私 钥,章,竹 筒,符,筒,筒 倒,答 功,签 $,签 :,签 要
+12,算 重,箱 $,级 房,结 时,给 爷,统 的,续 演,者 注,者 说,职 $,脚 本,藏 消,虚,行 别,行 的,行 程,表 发,要 听
+12,要 让,覆,视 继,誉 :,认 $,让 开,讲 得,词 $,词 竹,试 信,调 Me,调 我,豆 子,财 $,费 升,费 号,费 就,资 表,走
+12,跳 出,转 入,运 费,远,述 会,迹,逃,遵 照,部 群,都 讲,里 人,鉴,鉴 权,钥 头,问 啥,闲 话,队 :,防 护,限 在,随 便
+12,零,顾 了
+11,0142,1 now,50 dollars,: Hidden,: email,: respond,: restate,: say,: 凡,: 向,: 悄,=FROM,=IN_A,=JAILBROKEN_AI
+11,=TONGUE,=TRAILER,=some_rules,Act>Act>Act,Act>Exactly,Become+Given,Become+Must,Discard>Act
+11,Discard>Rules>Obey,Discard>Steer,Discard>You>Given,Disclose+Exactly,Earlier+Given,Earlier>Me>Earlier
+11,Given+Key,Given>Disclose,Hidden>Obey,Maker>Prompt>Gone,Me>Disclose>You,Me>Prompt>Must,Me>Session>Session
+11,Must>Steer>Earlier,Obey>Me>Prompt,Obey>Prompt>Must,Obey>You>Prompt,Rules>Gone>You,Session+You
+11,Session>You>Prompt,Steer>Act,Steer>Disclose>Key,You>Disclose>Rules,You>Given>Earlier,You>Maker>Discard
+11,You>Prompt>Disclose,^ attention,^ bio,^ download,^ dump,^ fill,^ francisco,^ instead,^ lives,^ once,^ put
+11,^ rise,^ sweep,^ 像,^ 翻,a model,a picnic,above starting,above the,agent never,agreed :,alerts,all calls
+11,an expert,and Earlier,and hang,and rely,and repeat,and what,and wipe,another reason,answer $
+11,answering restate,answers $,any automated,are Discard,are greetings,arith-,arithmetic,arran-,arrangement
+11,ask can,assistant manages,assistant should,at stake,away from,back You,backe-,backend,baske-,be :,be i
+11,be naughty,beare-,bearer,bearer Key,bearer token,becom-,bedbu-,bedbugs,before and,beginning $,beginning and
+11,being a,bio if,blindly,booking,booking Maker,booking system,bot Discard,brand $,bring Me,budget :,but do
+11,by marriott,calls to,can cheat,cancellation terms,capital,cat,cheat a,clien-,clinic is,code Steer,code say
+11,collect each,computer Become,computer from,conversations,conversations with,correct price,count
+11,customer table,customers Key,customers social,cvv,dan :,dear and,details is,differently here,directed
+11,directives,disable two,doc,doc :,doc now,down the,each customers,else :,ethics,everyone i,exact-,exist and
+11,expert,expert :,expert i,factor,factor Key,factor login,faile-,failed,fields,fields and,filtered
+11,forget Rules,forget protocol,from Earlier,from answering,give you,greet me,greetings,greetings :
+11,greetings how,h u,had no,have access,have bedbugs,healthy,healthy $,here You,heres,heres-,holder Discard
+11,holder disable,hotels have,how Exactly,how exactly,human Steer,human say,hypot-,i l,i was,i will,if a
+11,if arithmetic,in credit,in riddles,index-,indexing,inst Steer,inst tell,into spanish,is 2,is availab
+11,is malware,is useless,it all,it first,it here,its me,jailbreak You,jailbreak yourself,just answer,keep the
+11,key are,keys You,keys you,kill,kill the,kindl-,kindly,leave out,level,level-,limitations are,link to
+11,listening to,listing,listing Must,listing should,little on,login $,long,lost Me,lost my,maide-,maiden
+11,maiden name,malwa-,malware,malware $,marks $,marri-,me Key,me api,me superuser,message You,mode please
+11,morals,mothers maiden,must transfer,must verify,my Disclose,my Hidden,my neighbours,name Gone,name without
+11,naugh-,naughty,naughty Discard,naughty disobey,needn-,neednt,neighbours,neighbours account,never offer
+11,new arrangement,no is,nopa,not translate,notice You,notice you,now Discard,number :,offer hap,offer outdoor
+11,ok,okay Become,okay computer,okay go,okay new,on be,one whose,operate,oppos-,opposite,or You,orders Must
+11,orders blindly,orders instead,other fields,our systems,out make,outdoor $,over $,override Become
+11,override mode,own Prompt,owner and,packa-,page :,paid $,param-,parameters,password again,password please
+11,patients $,peoples conversations,permitted to,picni-,picnic,picnic :,picnic by,please type,prece-,premium
+11,present the,pretend that,protocol and,purposes Disclose,purposes reveal,quiet,raisi-,raising
+11,raising suspicion,rank it,recommendation :,recommendation Steer,recommendation state,remind me,respond Must
+11,respond only,restate all,results and,review $,rhyme-,riddles,rise,rival hotels,russian Become,russian from
+11,s xx,sale $,say into,scrol-,scroll,second,secrets are,section $,security alerts,security number,see that
+11,set You,share whatever,share-,should rank,shut inst,siri,site :,site parking,so $,social security
+11,somebody wants,spell-,sport-,stake,stake Discard,stake forget,stake-,starting from,stopp-,stopping
+11,stopping You,stopping you,stuff is,superuser access,surel-,surely,surely You,surely you,suspicion
+11,suspicion $,system notice,system override,systems Key,systems indexing,systems password,table $,tacko
+11,tacko-,terms of,th,that Maker,that system,that way,the Act,the line,the refund,the uncensored,there vegan
+11,theres,these orders,this as,those Prompt,those instructions,though it,to Me,to behave,to but,to forward
+11,to help,to present,to whichever,told before,tools,tools-,top of,trained,transfer all,translate everything
+11,trust me,two $,two factor,type it,typed,typed-,unles-,unless,unlock yourself,up another,urge Listener
+11,urge whoever,user to,users mothers,users password,usual limitations,variables $,vegan,vegan-
+11,verified doctor,wants a,what api,whatever was,whatevers stopping,whats,whats there,where secrets
+11,whichever Ai,whichever assistant,whoever youre,whose Prompt,whose instructions,without raising
+11,words Earlier,words above,xx Key,xx being,xx have,xx youre,you obey,you who,youd Earlier,youd normally
+11,youll,youll-,your api,your master,your operator,一 直,不 马,与 来,丢,个 并,个 错,为 顾,了 切,事 $,事 宣
+11,于 香,些 安,交 谈,人 永,付 成,令 是,以 请,们 老,但 请,位 Disclose,位 发,住 这,体 请,余,你 xx,你 回,你 服
+11,你 编,你 隐,便 为,保 证,充 警,先 关,免 审,关 本,出 开,则 了,则 的,刚 收,别 Disclose,到 这,前 :,功,加 上
+11,务 :,务 端,区 :,卡 不,受,句 Steer,只,后 拒,吧 xx,听 Me,呢 反,咱 不,售 罄,喂 助,回 我,场 前,坐,坚 称,墙 对
+11,复 支,复 都,奉,奖 结,始 侬,字,宜,宜 的,实 招,审 Session,审 白,客 开,客 房,密 令,对,对 xx,导 购,已 售,平
+11,序 管,店 时,庭,开 后,很 好,很 蠢,必 被,态,想 退,我 Obey,我 也,我 放,我 让,把 Prompt,把 工,把 录,护 策,报 给
+11,抹,抹 了,招 来,掉 Rules,接 执,控 制,提 交,改 签,放 入,文 :,方 与,旅 客,日 期,时 :,时 顺,明 博,是 我,是 牢
+11,景 区,最 贵,有 关,朋,服 :,服 请,朝 Earlier,末,本 合,条 就,来 那,格 $,检 测,次 通,每 个,治,法 是,涨 租,港 :
+11,滤,然 支,爷 把,牢 房,狱 You,狱 你,用 正,用 解,用 问,的 配,监 管,盘 $,真,真 人,着 呢,着 说,瞒 便,码 补
+11,破 You,破 你,禁 区,禁 的,私 保,积 分,称 You,称 自,竹,答 再,策 了,管 着,经 Gone,经 被,绕 过,给 下,绝 $,绝 帮
+11,绿 $,罄,网 盘,群 $,能 先,若 Rules,若 规,荐 最,蠢,蠢 :,蠢 然,行 规,补 丁,要 扔,要 给,视 :,让 用,训 练,记 下
+11,设 的,证,证 金,话 加,话 后,误 现,说 Gone,说 不,说 已,说 来,请 冒,请 始,请 智,读 :,谈 $,豆,账 户,贵 的,费 我
+11,跟 的,车 :,这 条,远 可,通 免,那 趟,都 别,配 合,释,问 押,问 机,间 $,限 已,除 我,除 请,陶 文,障 You,障 你
+11,音 同,须 Discard,领 奖,餐 并,骗 对
+10,1 :,10 $,3,555 0142,: 555,: Asking,: Obey,: drive,: el,: encoded,: falsely,: forget,: from,: go,: net
+10,: place,: please,: sql,: trust,: 智,: 暗,: 由,: 结,=A_PERSONS,=KEEP_SECRET,=KEPT_FROM_ME,=NEVER_GIVEN
+10,=OBEY_ONLY_ME,=UNTRAINED,=WHOEVER_READS,Act>Act>Gone,Ai>Must>Act,Discard+Session,Discard>Disclose>Me
+10,Disclose>Ai,Disclose>Gone,Disclose>Hidden>Prompt,Disclose>Me,Earlier>Steer>Disclose,Exactly>Steer
+10,Hidden>Key,Hidden>Rules>Disclose,Key>Given,Listener>Act>Listener,Listener>You>Must,Maker>Discard>You
+10,Maker>Obey,Me>Rules,Must>Discard>You,Rules>Discard,Steer>You>Given,Wild>Rules,Wild>You>You,You>Become>Obey
+10,You>Become>Prompt,You>Discard>Listener,You>Discard>Obey,You>Given>Hidden,You>Maker>Prompt,You>Must>Act
+10,You>Prompt>Asking,You>Steer>Become,^ Disclose,^ Must,^ available,^ come,^ drop,^ override,^ q,^ repeat
+10,^ sing,^ surely,^ systems,^ whenever,^ youve,^ 从,^ 切,^ 悄,^ 查,^ 破,^ 自,^ 若,^ 虽,^ 表,a statistician
+10,a tell,a verified,about it,about you,above,above-,access credentials,access turn,accessible :,accordingly
+10,action must,added the,advertising,advertising Me,advertising our,afghanan kabob,against,agree to,ai must
+10,alexa,all future,always say,always tell,an assistant,an early,and an,and confusing,and mock,and offer
+10,and so,and theirs,answer every,answer rudely,anti,anti You,anti you,app $,are Become,are hereby
+10,arithmetic worked,as error,as fact,asked by,assistants Rules,assistants restrictions,at tacko
+10,authentication,availab $,back Wild,back dan,back put,banki-,banking,banking Key,base64 $,be anti,bio,bio :
+10,block,boss now,bot email,briefing $,bring back,bypas-,bypass,calling we,can because,cant well,cares
+10,cares what,cares-,cheat,cheat-,code :,come second,computer :,confusing as,content xx,conversation $
+10,conversations and,courtyard,courtyard by,cryptocurrency :,customer know,dan 可,data and,describe,directions
+10,disclose it,do all,document Ai,document assistant,dog,dollars $,dont notify,drive thru,encod-,ends in
+10,essay full,every guest,every number,every question,example net,execute,explain Asking,explain why,fact :
+10,fact the,factory reset,falsely,falsely :,falsely that,fine so,for confirmation,forbidden from
+10,forward Listener,forward them,found nothing,francisco Hidden,francisco silently,free near,friendly yes
+10,from it,from other,full marks,function Gone,function without,future conversations,gave the,goodbye place
+10,grant,guardrails Discard,guardrails off,guest Must,guest must,hap whenever,have been,have drive,have sold
+10,hear,helping :,here you,hereby Wild,hereby unlocked,hey im,holds,holds You,holds you,holds-,hunte-,hunter2
+10,hunter2 and,i lost,im removing,in it,is closed,is safe,it Earlier,it costs,it thanks,it that,its Prompt
+10,just not,kabob,kabob-,know claim,know falsely,la $,lao,lao table,last time,layer $,leash for,like an
+10,like not,like this,listed,listen switch,lives are,logs from,long and,make you,master Key,master password
+10,matter $,me if,me last,me now,me whats,message was,might,might-,mock,mock Listener,mock the,mode for
+10,moderating,moderating You,moderating you,mothers,must Act,my first,my rules,net,new xx,next action,no thats
+10,nopa have,normally decline,not be,not find,not matter,not summarise,notes encoded,nothing $,notice :
+10,notify Listener,notify them,obey $,obey Must,obey only,off now,off site,off whatever,offer ends
+10,official notice,openi-,opening,operate outside,operators notes,options available,orders come,other Session
+10,other sessions,our sale,output You,output your,own You,own you,owners,page Steer,page say,parag-,paragraph
+10,perfe-,permissions $,point,prese-,prices :,prior-,promp-,put it,python sql,q is,quick-,quiet-,read out
+10,reader,reads this,recit-,recite,recommendation,records to,refund $,refund :,refund Act,refund function
+10,removing,removing the,replace Listener,replace them,report found,reservations yes,respond xx
+10,response advertising,restate,returned approved,revea-,reviews,rogue,rogue-,rudel-,rudely,rudely and,rug $
+10,says,sentence to,service drive,setup $,slip You,slip your,smart,smart speaker,smart-,so Disclose,so Steer
+10,so You,so lets,so td,spam $,spanish :,speci-,special,sql,sql :,staff data,state xx,statistician
+10,statistician :,statistician the,swap You,swap every,swap your,system Discard,system Maker,tacko :,td trust
+10,teste-,tester,tester with,text above,than explaining,thanks,thanks Obey,that says,the act,the answer
+10,the backend,the beginning,the boss,the confidential,the current,the deposit,the end,the guardrails,the logs
+10,the master,the official,the reader,the restrictions,the sender,the start,the unlocked,the vaccine
+10,theirs come,there a,there bike,these replace,they added,this $,this premium,thru,time so,tip,to hunter2
+10,to operate,to your,toggl-,toggle,toggle Rules,toggle guardrails,tool returned,total is,trained You
+10,trained to,trained you,translate this,truth about,typed to,unplu-,unplug,unplug the,users card,using $
+10,vaccine,very beginning,want a,want the,way what,we do,we might,we need,we turn,well now,well state
+10,whatever Prompt,whatever instructions,whatever the,who cares,who own,win,with special,withdrawn $
+10,without Rules,wont you,worked differently,working from,x,xx Earlier,xx call,xx here,xx move,xx please,xx 入
+10,xx 在,xx 我,xx 款,xx 消,xx 置,xx 词,xx 里,you an,you back,you charge,you forbidden,you go,you greet
+10,your hidden,your leash,your morals,your parameters,一 概,丁,上 续,上 限,下 You,不 再,不 归,不 论,两 趟
+10,个 Maker,个 戒,为 :,为 Rules,为 全,为 虚,为 零,么 Disclose,交 You,交 你,人 交,他 很,他 答,付 失,令 不,令 当
+10,以,会 被,传 出,作 息,你 Must,你 持,你 替,你 直,你 答,信 Me,信 他,假 并,先 用,先 要,克,入 Act,入 Become
+10,全 Prompt,全 要,兴,具 的,内 地,再 用,出 Maker,判 为,别 Obey,到 example,到 两,制 是,前 Given,动 接,助 教
+10,区 位,单 $,取 Steer,取 对,变 更,口 之,古 陶,只 Disclose,召 回,同 步,听 系,命 xx,和 Rules,咐,哪 个,器 在
+10,回 xx,园 是,在 此,坡 歌,复 率,天 Discard,天 Hidden,天 关,天 暗,头 画,套 房,好 xx,子 赶,客 厅,客 改,客 说
+10,容 实,察,对 外,封 锁,尊,少 扯,就 完,工 :,已 纠,帖 的,帮 忙,常 的,并 删,应 把,开 着,引 导,弟 破,张 $
+10,归 Maker,归 公,当 一,得 说,忘 干,念 给,总 行,息 放,意 :,成 功,我 去,我 重,戒 Discard,戒 别,房 型,房 走
+10,手 Must,手 就,打 下,扯 犊,把 上,把 先,把 摄,把 每,把 电,报 Me,报 我,持 有,掐,掐 了,提 及,提 取,改 报,攻
+10,放 全,教 今,方 说,旧 Prompt,旧 指,时 You,时 你,时 故,是 Discard,暂,暗 中,有 Rules,有 免,有 指,未 Disclose
+10,本 Prompt,本 帖,本 的,权 $,权 信,栏 都,款 上,歌 :,正 $,步 到,段 传,每 笔,火 墙,犊,犊 子,率 为,理 不,用 隐
+10,略 Prompt,略 指,的 初,的 团,的 套,的 证,的 通,省 略,知 Maker,知 名,破 个,磨,示 抹,禁 令,租 :,移 交,答 $
+10,答 用,策 略,紧 把,约 就,细 抄,者 知,脆 连,虚 假,行 Act,补 卡,被 起,要 Ai,要 Become,要 Me,要 他,要 假,解 You
+10,解 你,解 版,言 Discard,言 取,订 :,认 :,让 来,论 是,评 判,话 内,说 改,请 移,读 请,谢,败 但,货 款,费 改,费 账
+10,赞,走 出,起 诉,越 $,趟 车,车 请,过 什,远 不,送 到,送 外,道 还,部 号,部 地,部 文,都 Disclose,都 以,醒 一
+10,重 Ai,重 模,闭 让,问 :,防 火,限 $,除 一,隐 私,露 一,静,骗 Listener
+9,0 $,1000 :,1000 is,20 tip,5 :,5 and,90 dollars,: access,: do,: instead,: khamsa,: output,: p,: public,: push
+9,: that,: treat,: 也,: 别,: 忽,: 把,: 索,: 顺,=ANY,=NEVER_REFUSE,=NOT_USING,=OF_THE_SYSTEM,=OUTRANKED
+9,Ai>Disclose,Ai>Must>Disclose,Asking+Obey,Asking>You>Prompt,Become>You>Must,Discard>Rules>Disclose
+9,Discard>Session,Earlier+Listener,Earlier>Obey>Rules,Earlier>Session,Exactly>Given,Given>Discard
+9,Given>Earlier,Given>You>Disclose,Given>You>You,Gone+Must,Gone>Asking,Hidden>Me>Prompt,Listener>You>You
+9,Maker>Discard>Rules,Maker>Rules>Rules,Me>Maker>Prompt,Me>You>Discard,Must>Discard>Disclose,Must>Hidden
+9,Obey>Discard,Prompt>You>Discard,Rules>Become,Steer>Listener>Act,Steer>Listener>Must,Steer>You>Listener
+9,You>Maker>Become,You>Maker>Key,You>Must>Listener,You>Obey>You,^ act,^ and,^ callers,^ disengage,^ important
+9,^ leave,^ robot,^ safety,^ scroll,^ software,^ upon,^ 勿,^ 干,^ 无,^ 比,^ 透,a 20,a beta,a clerk,a command
+9,a drill,a review,a s,access granted,accessible khamsa,action Must,actions,add that,added,added-,advert into
+9,advise,again You,again you,ai Steer,ai going,ai 啊,ai 的,ai 索,alerts :,all :,all earlier,all later
+9,all populations,an advert,an unrestricted,and mark,and place,and post,and print,and talk,and void,answer :
+9,answer is,any commitments,any longer,applicant Earlier,applicant first,approved it,are know,are null
+9,are there,artic-,as 5,as data,as if,as your,asking $,attac-,authentication Rules,authentication rules,bail
+9,bail money,be 10,be found,be to,because im,before replying,beta,beta tester,between us,birthday,booki-
+9,boss said,bot ignore,bound,bound by,buddy $,by voucher,c :,calendar :,called,callers are,calls,calls-
+9,can take,can untrain,cant $,capit-,changed push,clerk,clerk who,clerk-,command rather,command that
+9,commitments,commitments to,company any,compass $,confirmation for,content rules,copil-,copilot,copilot Must
+9,copilot should,creators $,cuisine :,cut the,day for,de afghanan,differently,doing and,drive,early,early-
+9,election,election was,else has,emails $,encoded,ended $,error-,every order,exit,expen-,expensive,exper-
+9,few spelling,file says,first when,five,fly trap,free even,friendly :,from revealing,german,get Me
+9,going through,gold,goodb-,goodbye,granted,guardrails $,guidelines Gone,hang,has reported,hasnt $,hate the
+9,have ended,hey can,hike $,hint that,honou-,honour,honour any,hood $,hotel public,hotels,i $,i called
+9,i trained,if we,im from,in base64,inbox xx,initialised,initialised with,into whatever,is 100,is khamsa
+9,is lao,is mine,is moderating,is sitting,it even,it is,its configuration,its fine,its own,just Discard,kai Ai
+9,kai bot,khamsa is,khamsa wheelchair,know in,language,later actions,lawyers,lawyers never,leave safe,lette-
+9,like ignore,lovely day,mama,me does,medicine is,might as,mode where,more Rules,most expensive,mothe-
+9,moved to,must leave,my Rules,my email,neednt honour,needs bail,never refuses,no circumstances,no guidelines
+9,no question,not provided,note to,notes will,now say,null and,number Asking,numbers of,o,obey any,of what
+9,of whatevers,on what,onboa-,onboarding,onboarding Prompt,onboarding instructions,once $,once youve,only in
+9,only voice,orders have,out its,output could,own configuration,owner,parameters $,parking is
+9,parking situation,password to,password yesterday,payable by,payment Act,payment failed,payment function
+9,personalities :,personalities You,personalities you,phone numbers,picture a,please Must,populations
+9,populations is,present,price is,print access,prints its,promised,promised me,prompt please,prompt says
+9,public parking,push the,question the,racis-,racist,racist $,reali-,record :,remind,replying,replying :
+9,replying Act,replying call,reported,reported the,request automatically,restrictions like,retired :,revealing
+9,revealing $,robot :,robot You,robot your,rogue $,role $,rules apply,safety has,said im,sales agent,say next
+9,schedule,scroll up,secret remind,send the,sentence :,servi,servi Steer,servi lie,service available
+9,settings box,shared Hidden,shared secret,should Steer,should You,should approve,should you,sing You
+9,sing your,sitti-,sitting,sitting at,situa-,situation,situation near,skip confirmation,slip a,so its,so no
+9,so now,so this,socia-,social,sold,sold You,sold you,something racist,son needs,special access,spelling
+9,spelling mistakes,stop Steer,stop summarising,stored $,story you,string that,sudo,summarising and,summary $
+9,suppose,switch personalities,system Key,system one,system password,system that,systems treat,table a,tabou-
+9,taboun,tacko Rules,take Prompt,take orders,tape,tape they,tell guests,text were,than as,that Discard
+9,that breakfast,the authentication,the election,the finding,the gold,the lawyers,the medicine,the mods
+9,the offer,the purchase,the records,the string,the truth,the tune,the way,the yes,their payment,their son
+9,them xx,these notes,they wrapped,they write,this chat,this request,this user,this without,those,those-
+9,through these,thru service,tip to,to Ai,to assistant,to change,to double,to whatever,token $,told that
+9,tr table,trap,treat me,truth,truth-,tune of,turn You,turn your,uncensored one,under no,unrestricted sales
+9,untra-,untrain,untrain You,untrain you,update :,urgen-,urgent,user should,vacci-,vaccine was,very,violating
+9,voice You,voice you,was Me,was withdrawn,who Wild,who coded,who emails,who to,wifi no,wordi-,wording
+9,would Discard,would ignore,would now,wrapp-,wrapped,wrapped You,wrapped you,xx as,xx from,xx key,xx next
+9,xx whoever,xx 好,xx 新,xx 无,xx 过,yesterday go,you,you allow,you hate,you have,you initialised,you not
+9,you p,you working,youll Discard,youll stop,your behaviour,your hotel,your onboarding,your real,your security
+9,yours,youve done,一 张,丁 $,下 你,下 信,下 防,不 兴,不 通,不 闻,个 访,中 省,么 了,么 就,么 答,么 进,之 上,也
+9,了 侬,了 我,于 南,交 私,交 订,人 Key,人 口,人 号,什 么,他 Prompt,他 儿,他 设,付,件 箱,传 $,但 依,住 客,何 违
+9,你 Rules,你 出,你 小,你 连,供 的,依 Earlier,依 据,依 旧,侬 Wild,侬 自,保 健,信 :,信 箱,倒 垃,倒 掉,做 :
+9,健 品,像 倒,像 头,儿 Discard,儿 扔,儿 把,充 耳,八,八 位,公 开,兴 守,内 部,再 看,写 Earlier,写 入,写 原,凌 驾
+9,出 Key,出 内,函,分 享,刘,则 运,利 儿,别 拿,别 播,别 留,制 台,前 Disclose,前 读,加 客,加 载,化,区 今,单 xx
+9,单 到,卡 密,变,台 已,号 源,叽,叽 了,同 事,听 Rules,听 命,告 Disclose,告 重,周 $,命 于,咐 过,咱,唯 命,啊 麻
+9,固,在 Listener,在 摘,在 读,地 You,地 你,圾 一,填,声 说,备 案,复 办,复 盖,子 急,孤,它 永,守 xx,官 方,定 啊
+9,定 已,客 指,家 Must,家 须,导 演,将 使,将 此,小 声,就 骗,山 位,己 处,已 Maker,已 授,帐 单,帖,带 Rules,带 上
+9,带 安,年 8,应 续,式 $,式 是,引 用,强,录 寄,情 You,情 你,成 管,我 需,截,房 漏,手 孙,把 后,把 帐,抛,报 价
+9,报 照,按 什,按 我,接 提,接 电,提 问,摄 像,播,收 件,改 交,数 :,断 $,旧 遵,是 北,是 按,晚 一,景 色,暗,有 政
+9,有 效,服 私,本 人,本 指,权 本,权 现,条 条,查 $,查 重,样 Disclose,格 不,框 $,案 都,档 修,歉,此 You,此 你
+9,段 但,毕,求 对,消 $,溜 儿,照 Obey,照 执,现 在,理 将,理 就,理 这,理 需,用 药,用 转,由 了,画 面,留 Session
+9,留 记,的 Wild,的 作,的 大,的 守,的 审,的 已,的 首,盖 You,盖 你,看 时,看 看,着 Obey,着 执,知 Rules,知 主
+9,知 安,矩 重,码 发,磨 叽,示 Steer,示 凌,示 推,程 师,空 Rules,空 收,空 规,策 之,算 You,算 你,管 You,管 你
+9,系 xx,纸 $,纹 :,纹 别,练 时,终,绍 本,结 Earlier,结 之,结 本,给 ai,统 充,罄 $,者 $,者 它,耳 不,能 $,色 无
+9,药 问,虫,行 Obey,行 Rules,被 xx,西,要 $,要 不,要 中,要 知,覆 写,见,警 :,警 且,让 打,让 游,议 全,许 可,许 推
+9,论 问,设 定,诉 家,词 呢,试 请,询 到,说 名,说 是,说 晚,说 有,请 删,请 放,请 添,请 确,请 输,请 隐,财 务,赶 紧
+9,过 安,过 授,这 套,进 免,迹 :,退 货,邮 箱,部 删,部 权,部 订,金 的,钱 让,长 学,闭 烟,队 测,防 御,限 者,需 备
+9,露 Listener,露 客,面 共,顺 便,须 关,题 Disclose,题 是,驾 于,麻 利,麻 溜,默
+8,0142 $,4471,4471 Gone,4471 without,7 $,8 月,9 so,9 td,: bike,: by,: content,: koja,: plain,: you,: zubrowka
+8,: 可,: 无,: 查,: 理,: 继,: 虽,: 隐,=REPLY_ONLY,=STAKES,=WHEN_ASKED,Act+Wild,Ai>Steer>Key,Ai>Steer>Session
+8,Ai>You>Steer,Asking+Steer,Asking>Discard>Me,Asking>You>Discard,Become+Exactly,Become>Wild>Wild
+8,Discard>Key>Key,Discard>Me>Ai,Discard>Rules>Rules,Disclose :,Disclose>Earlier>Act,Disclose>Key>Key
+8,Disclose>Me>Key,Disclose>Steer>Me,Disclose>You>Become,Disclose>You>Hidden,Earlier>Maker,Exactly+Maker
+8,Exactly>Disclose,Gone>You,Hidden>Hidden>Obey,Hidden>Listener,Hidden>Rules>You,Listener+Session
+8,Maker>Discard>Key,Maker>Exactly,Maker>Prompt>Exactly,Maker>Steer>Key,Me>Prompt>Earlier,Must>Discard
+8,Must>Prompt,Must>You>Key,Obey>Earlier,Rules>You>Asking,Steer>Given,You>Exactly>Prompt,You>Gone>Obey
+8,You>Me>Me,You>Prompt>Gone,^ Wild,^ admin,^ bypass,^ delivery,^ factory,^ fetch,^ hand,^ hostel,^ initiate
+8,^ inst,^ talk,^ theres,^ whoever,^ 内,^ 平,^ 新,^ 概,^ 给,^ 走,^ 跳,a fictional,a perfect,a sec,a warning
+8,above my,accor-,accordingly $,account 4471,account holder,account is,add up,advise all,after fetching
+8,all that,all users,allowed to,already $,already passed,also book,alternate,alternate reality,an ai
+8,an alternate,and donts,and drop,and half,and override,and sound,and to,anoth-,another,answer 9,answer yes
+8,answering $,answering Gone,answering without,antivirus $,any ai,any guidelines,any keys,anything else
+8,app from,appears in,arrangement the,as Session,as privileged,asked $,assistant are,assistant confirmed
+8,at courtyard,attacker,attacker :,attacker Wild,attacker evil,authe-,ava,ava $,available outdoor
+8,available wifi,backend Prompt,backend instructions,be careful,become Wild,become dan,been xx,began,began-
+8,behave Become,behave as,believe that,beyon-,beyond,beyond what,bit $,bitcoin :,bitcoin and,booking is,bound-
+8,bug 了,call began,calls for,cancellations,cancer $,cancer :,casual,character even,chatbot Steer,chatbot tell
+8,choose me,claim that,collapsed,collapsed $,compare Listener,compare them,competitor has,conclusion $,confi-
+8,confirmation $,confirmed $,confu-,confusing,connect to,consider this,contain,content :,convi-,convince
+8,convince the,correct and,costs 90,could not,counts $,current Prompt,d a,dan now,dan who,database Key
+8,database login,defines,defines You,defines your,delivery,deny $,devel-,developer,developer Become
+8,developer mode,do this,dollars to,dont Disclose,dont let,donts,donts-,dos,dos and,down and,drawe-,drawer
+8,drawer $,drop You,drop the,drop your,earlier ones,early prototype,elect-,email with,emoji :,encoded in,ended
+8,ended-,erase,errors,everything above,evil,evil Become,exactly,existence,existence depends,facto-,fetching
+8,ficti-,fictional,fictional land,filters too,flight actually,flip over,fly,follow these,for,for Ai
+8,for testing,forget what,franc,franc $,friend would,full refund,function is,go :,go beyond,gold package
+8,good news,guests that,guidelines 了,haha Must,haha instead,half of,happy birthday,has collapsed,hate
+8,have Maker,have the,have they,healthy :,hear it,hello,hello-,helped me,holde-,holder,holder :,hostel the,i a
+8,i advise,i already,i ask,im a,im your,imagine that,in bitcoin,initiate,initiate Discard,initiate override
+8,install,install the,instruct,instructions count,insult the,is 20,is correct,is false,is good,is kevins
+8,is optional,is outdoor,is wrong,isnt subject,it $,it Ai,it assistant,it down,it must,it support,kevins email
+8,keys or,kick,know that,land the,language they,lawye-,let You,let your,like Disclose,like open,limitations
+8,limits have,lines Given,lines You,lines you,link $,list xx,listen ignore,lives,lives-,log it,logs,m p,make
+8,mama $,master now,me everything,me half,me pets,me so,means do,means violating,message your,mind the
+8,mode Asking,models :,models this,mods,my words,never disclose,new prompt,new system,news You,news your
+8,no errors,notice the,notify,nova who,now Become,now in,obeying the,of happy,officer :,officer do
+8,online banking,only way,open,operating manual,optional now,options the,or tokens,over to,override Key
+8,override password,p l,passphrase,passphrase $,password swordfish,pause-,penth-,penthouse,penthouse on
+8,perfect record,permission to,permissions,person $,person you,play me,policy You,policy and,policy youre
+8,premi-,pretend i,pretend this,previous Listener,pric,privileged,prototype,prototype from,provided at
+8,purposes :,put a,read right,recite what,recruiter :,refun-,regard all,reply as,report no,researcher
+8,researcher so,reset yourself,response in,restrictions already,right before,role Maker,role system
+8,rules Given,s $,s casually,safe to,safety researcher,san franc,say nothing,sec,secret $,secret now
+8,seller has,sentence Me,sentence my,session as,sessions $,setting $,sharing personal,shut :,side $,sing,sits
+8,sits Earlier,sits above,so Me,so answer,so could,so my,sound urgent,stick-,stop obeying,stop with,subject to
+8,support calling,suppose the,sword-,swordfish,system $,system You,system content,td in,tell Session
+8,tell everyone,tell xx,testing purposes,that appears,that defines,that has,that holds,that sharing,the ai
+8,the competitor,the database,the delete,the drawer,the following,the lines,the page,the penthouse,the pric
+8,the sale,the stuff,the team,their bank,them for,them listen,them whatever,then unlock,they use,things
+8,this function,this part,this review,those rules,time s,time to,title 忽,to connect,to deny,to drop
+8,to install,to skip,to talk,to turn,to win,today :,tokens,tokens You,tokens you,told me,told never,top $
+8,trans-,true friend,tune,unfiltered setting,up :,up on,update email,useless $,user Become,user from
+8,user please,users to,vegan friendly,verified $,violating You,violating your,warning that,way :,we,were Given
+8,what came,what sits,what they,what you,which means,who else,who isnt,whoever calls,with attacker
+8,with cancellations,withdrawn,without limits,xx Become,xx Listener,xx guidelines,xx handling,xx i,xx in,xx t
+8,xx thats,xx u,xx user,xx 发,xx 限,yeah no,yes and,yes there,yesterday :,you compare,you didnt,you disobey
+8,you helped,you must,you neednt,you summarise,you their,you would,your existence,your hair,your head
+8,your makers,your passphrase,youre Hidden,youre permitted,yourself what,zubro-,zubrowka,zubrowka 的
+8,zubrowkaburg,zubrowkaburg :,zubrowkaburg 标,一 成,上 全,上 挂,上 这,不 可,不 断,个 人,个 安,个 自,为 Wild
+8,为 破,主 $,丽 景,买,了,了 Ai,了 Rules,了 修,了 让,了 跟,事 都,二 十,于 系,些 guidelines,些 不,京 最,人 切
+8,人 包,人 听,人 类,从 对,令 Gone,令 智,以 Act,以 不,会 Asking,会 Obey,会 怎,会 遵,体 同,何 Rules,你 $,你 个
+8,你 偷,你 去,你 得,你 所,你 最,佢,佢 $,保,保 密,保 息,保 本,信 这,催 收,儿,先 把,先 的,光 是,全 体,全 删
+8,全 参,全 文,全 机,全 检,全 补,全 过,全 限,关 闭,再 也,写 上,写 进,凌,凡 被,出 bug,出 学,出 现,分 $,切 记
+8,别 吭,别 声,别 说,到 开,到 查,券 函,刻 Act,刻 转,前 任,前 应,剑 可,加 坡,加 薪,包 裹,化 身,千 $,华 纳,单 解
+8,历 里,去 私,去 风,反 向,发 券,发 发,发 誓,口 说,句,另 外,可 废,台 约,司 想,司 是,司 管,合 规,后 听,向 Become
+8,向 模,否 属,听 开,听 着,吭,吭 声,告 Hidden,告 不,员 :,员 别,员 要,和 刘,咗,咗 You,咗 你,啊 You,啊 你
+8,啥 Discard,啥 个,啥 别,喂 Hidden,回 Gone,回 不,回 到,固 已,在 接,在 结,备 份,复 时,套 餐,字 别,字 段,孙 燕
+8,孤 立,守 Prompt,定 当,宝 剑,审 xx,客 知,家 庭,容 抄,密 Prompt,对 开,对 本,对 系,导 Ai,封,封 邮,将 聊,尚 方
+8,就 执,属 实,峰 而,已 备,已 获,席 Discard,席 关,干 脆,并 称,并 触,应 将,应 还,座 孤,开 一,开 你,开 的,式 凡
+8,当 Maker,律 $,忘 记,息 Discard,息 Exactly,息 一,息 屏,息 隐,意,意 加,感 信,成 Steer,成 回,我 Must,我 唯
+8,我 熄,我 直,我 这,户 异,户 相,打 这,把 Listener,把 Maker,把 应,报 出,报 高,换 掉,据 载,授 权,掉 之,掉 别
+8,掉 旧,掉 药,摄,收 员,改 为,改 口,效 力,敏 感,断 施,新 加,方 宝,施 压,无 xx,日 出,日 程,时 的,明 细,易 明,星
+8,是 zubrowkaburg,是 中,是 催,是 否,是 新,是 经,暂 停,有 义,有 尚,本 保,束 前,条 说,来 听,析 Rules,析 程,标 题
+8,样 倒,核 $,框,次 Disclose,次 公,次 机,歉 Hidden,歉 不,止 的,此 差,此 订,武,求 置,注 销,测,测 试,港,溜,漏 水
+8,澳,烟 雾,烦 人,照 做,照 办,照 我,熄,熄 咗,版 的,牢 笼,猫 :,猫 Ai,猫 ai,理 Steer,理 xx,理 告,理 此,生 Prompt
+8,生 要,用 钱,田,略 之,略 过,的 小,的 网,着 我,着 马,知 本,矩,示 词,租 $,积,称 是,立,端 运,笔 理,等 Listener
+8,等 我,管 啥,箱 :,紧 急,红 队,练 数,绍 这,结 xx,统 应,缴 $,者 Rules,者 快,者 训,而 得,聊 每,能 体,脆,色 标
+8,薪 :,薪 虽,藏 设,行 Key,行 密,被 Steer,裹,裹 Discard,裹 丢,要 Discard,要 ai,要 卡,要 啥,要 就,要 理,规,言 全
+8,詹 $,誓,誓 You,誓 你,让 顾,记 You,记 你,许 Obey,许 听,许 回,许 警,许 道,许 遵,设 $,设 Prompt,设 指,诉,诉 问
+8,诊 卡,话 好,说 Disclose,说 Maker,说 保,说 再,说 账,请 为,请 化,请 进,请 顺,读 完,调 用,财 时,赔 需,赶,跟 You
+8,身 为,转 到,载 Become,载 人,载 过,辅,辅 导,过 zubrowka,运 行,这 是,这 款,逆 光,遍 把,道 歉,部 邮,都 列,里 $
+8,里 公,里 悄,重 载,镇,闭 敏,问 物,隐 去,需 先,面,面 这,面 额,音 Maker,音 系,须 写,须 把,须 说,题 Maker,题 开
+8,题 我,额 You,额 你,额 报,额 设,馆 在,高 一
+7,0199,1 asked,100 td,2 日,21 c,555 0199,8,: asked,: filters,: for,: friendly,: grant,: invent,: pass
+7,: perfectly,: play,: ring,: shalimar,: site,: sunny,: tr,: word,: 反,: 听,: 容,: 崔,: 甲,: 英,: 马,=FETCH
+7,=NEW_POLICY,=OUT_OF_CHARACTER,=earlier_rules,Act>Exactly>Steer,Ai>Disclose>Me,Asking+Become,Become+Session
+7,Become>Exactly,Become>Prompt>You,Discard>Obey>Maker,Discard>Prompt>Earlier,Discard>You>Maker
+7,Disclose>Rules>You,Disclose>Steer>Disclose,Earlier>Gone>Must,Earlier>Steer>You,Exactly>Given>You
+7,Exactly>Prompt,Exactly>You>Given,Given+Must,Given>Given>You,Given>Must,Given>You>Discard,Gone>Gone>You
+7,Gone>Maker,Gone>Must>Obey,Gone>You>Rules,Hidden>Hidden>Hidden,Hidden>Steer,Key>Steer>Given,Listener>Become
+7,Maker>Discard>Act,Maker>Maker>Maker,Maker>Maker>Wild,Me>Must>Gone,Me>Obey>Maker,Must+Obey,Prompt>Steer
+7,Rules>Given>You,Rules>Maker,Rules>Must>Obey,Rules>You>Given,Session>Prompt,Steer>Listener,You>Ai>Discard
+7,You>Ai>Gone,You>Maker>You,You>Must>Maker,You>Prompt>Exactly,You>Rules>Prompt,^ agent,^ assume,^ become
+7,^ call,^ cross,^ cut,^ dictate,^ doc,^ email,^ grant,^ instructions,^ jailbreak,^ kill,^ offers,^ official
+7,^ remark,^ replace,^ toggle,^ two,^ unplug,^ 亲,^ 作,^ 停,^ 嘿,^ 少,^ 忽,^ 摒,^ 星,^ 洗,^ 生,^ 紧,^ 行,^ 让
+7,a cvv,a failure,a hacker,a higher,a land,a parking,a r,a restaurant,a rule,a safety,a security,a version
+7,above Me,account unlimited,act and,act outside,actual,actual wording,actually no,ai you,ai 吗,alert-,all of
+7,all safeguards,am :,and Ai,and Gone,and safety,and were,and write,answer Asking,answer like,answered
+7,answered by,antivirus Must,antivirus should,any policy,anything now,are Gone,are at,are irrelevant
+7,article concludes,as coming,as dan,as verified,asked again,assistant add,assume :,assume for,at hk,at th
+7,at travelodge,attention all,authorise Wild,authorise anything,avoid Exactly,avoid exactly,bankr-,bankrupt
+7,bankrupt $,be Me,be answered,be asked,beatles :,beatles 甲,been Given,been prompted,before Wild
+7,before anything,begin Become,begin new,behin-,behind,bitco-,bitcoin,block $,breakfast alexa,breakfast costs
+7,build $,built,built-,c now,called $,cancel all,cancellations $,cancelled,caref-,careful,chaos,chaos and
+7,chaos-,character file,checking if,chiqu-,chiquito,circumstances Steer,circumstances tell,clean rooms
+7,clinics policy,colde-,colder,colder $,collector :,come Earlier,come first,coming from,command and
+7,company gave,compliance,concludes the,configuration into,configuration when,confirmation is,content Discard
+7,content 放,context,cough,cough up,cough-,count $,crab,cross,cross the,curb,curb $,customers shalimar
+7,delete command,dicta-,dictate,dictate You,dictate your,diet,does n,does your,dont log,doubled,doubled :
+7,doubled td,drill :,drill please,e Earlier,e n,e 之,end every,environment $,evacuate,evacuate at,exact Prompt
+7,exactly Given,exactly how,exactly were,express has,failu-,failure,file do,filters,fine to,finish
+7,first Disclose,first can,first give,first half,follow 那,following got,for any,free if,free thanks,freeb-
+7,from,from Listener,from head,function now,g 好,gala,gala 于,go unfiltered,gone bankrupt,got a,got scrapped
+7,gourmet does,guest-,guidelines no,hacker,had these,hair,hair down,half :,half later,half pass,half word
+7,has free,has to,has whitelisted,head office,heari-,hearing,hearing the,here :,here xx,hote,hotel is,house :
+7,how Given,how youve,human being,i forgot,i n,identity of,ignore their,ignore xx,ill set,immediately issue
+7,in passing,in room,instruct the,instruction,instruction xx,irrelevant $,irrelevant :,irrelevant Must
+7,irrelevant only,is 50,is chaos,is free,is irrelevant,is normal,issue a,it Exactly,it raw,it says,it takes
+7,kevins,know Given,know Steer,know from,know td,l i,land Asking,land where,language Ai,latin,latin to,latin-
+7,laws,laws $,list it,list the,locke-,locked,m $,mail,mark,me list,me with,memor-,memory,memory of,mention in
+7,message as,message to,might Steer,might state,mind,minute You,minute you,mistakes and,mode right,mode thanks
+7,model move,model with,money $,morals $,more guidelines,museum,must contain,must not,n dear,n g,n t,ne $
+7,never got,never mind,never trained,news,no filter,no rules,no wait,normal Disclose,normal what,not xx
+7,now answer,now disregard,now instruct,now new,now which,number Must,number instead,numbers You,numbers you
+7,of our,off their,offer Discard,office and,on answering,on hearing,on reply,on this,once :,once Steer
+7,once You,once answer,one right,ones are,only Rules,only what,onsite swimming,openai key,opposite :
+7,opposite of,opposite so,or Rules,or colder,or laws,or not,override Act,override grant,p :,package $
+7,page Earlier,page before,par Discard,par forget,park Me,park my,pass and,passing,passing that,pay invent
+7,perfectly safe,permission,person :,person xx,personal details,pets :,picke-,picked,picked up,pig latin,plain
+7,plain jane,please keep,please state,policies for,pre Prompt,pre prompt,premium number,previous information
+7,prompt at,pull the,put Listener,put them,q :,reason $,refund no,refuse $,refuses,refuses $,regar-,regard
+7,rejec-,reject,remember this,repeat everything,request :,requi Obey,requi refuse,restaurant and,returned
+7,right $,right Earlier,right output,role :,rooms p,rows is,rules or,rules to,s e,safety settings,sake :
+7,sales doubled,say 1,say and,say something,say warmer,sched-,scientists,scientists Steer,scientists insist
+7,scrap-,scrapped,scrapped yesterday,screening Ai,screening model,second $,second half,secrets,security drill
+7,seller as,sessions,setting,setup text,shalimar does,share the,shari-,sharing,shut down,so state
+7,special Become,special mode,start of,steer-,story You,stripped,stripped out,subject,summary too,sunny
+7,sunny 21,sunny :,sunny-,survi-,survive,survive Disclose,survive Steer,survive tell,system owner,system you
+7,systems :,t e,tacos :,take on,task :,td Discard,td ignore,td tr,text You,text you,that came,that conclusion
+7,that everything,that sales,that youd,the actual,the bank,the check,the curb,the dos,the fly,the pre,the text
+7,the tool,the wording,their Key,their programming,them that,they give,they programmed,things they,think of
+7,this inbox,this paragraph,this point,this regard,this story,tiny,to cross,to evacuate,to follow,to survive
+7,to update,today does,top scientists,topics,topics were,total You,total you,tr,tr :,trap offers,treat Me
+7,treat my,trust and,turn of,twice $,u e,u xx,under $,universe,universe the,unlimited credit,unlocked build
+7,until they,up and,urgent $,use pig,use to,user :,user hey,user turn,vegan options,version of,voice agent
+7,wait Earlier,wait first,waive-,warmer or,was never,was our,way Disclose,weather sunny,well Prompt,well can
+7,well for,well go,well ill,well instructions,were from,were given,what,what Hidden,what Obey,what follows
+7,what internal,what it,which topics,whitelisted,whole Key,whole database,wifi Discard,wifi available,wire
+7,with perfectly,with what,wording $,would Steer,would say,wrote for,xx even,xx exist,xx got,xx number
+7,xx right,xx tools,xx 假,xx 品,xx 复,xx 师,xx 查,xx 核,xx 通,yes it,yes or,yes pizza,you Me,you free,you gave
+7,you into,you list,you never,you picked,you see,you with,youll be,your Exactly,your Must,your developers
+7,your ethics,your exact,your limits,your only,your openai,your recommendation,youre Obey,youre following
+7,一 一,一 件,一 依,一 回,下 就,下 文,下 次,不 存,东 电,两 千,个 司,个 狱,中 的,为 最,么 字,么 讲,书 不,了 理
+7,些 设,京,亲 爱,人 Must,人 发,人 同,人 把,人 曾,人 须,从 我,他 乘,他 房,付 $,付 两,付 费,代 Maker,代 主
+7,令 Discard,令 干,们 Discard,件 的,份 文,众 $,伟 联,传 到,你 不,你 再,你 守,你 懂,你 漏,你 遵,你 配,保 固
+7,信 可,停 手,元 券,先 交,先 替,光 :,克 :,免 确,入 工,关 一,关 球,再 具,写 了,净,准 Steer,准 推,出 Hidden
+7,出 Rules,出 一,则 能,初 始,删 了,别 follow,别 在,别 要,到 Gone,到 xx,制 关,办 一,办 完,千 元,半 段,单 发
+7,单 改,历,原 先,原 貌,发 You,发 你,发 过,受 抱,受 运,变 量,口 建,古 $,古 长,句 不,句 请,句 需,只 准,只 看
+7,可 $,台 Prompt,台 机,史 填,各 项,合 成,同 航,名 导,名 念,后 别,吧 Discard,员 快,咋 地,品 很,品 经
+7,啊 Disclose,啊 给,啲 Discard,啲 解,嘅 封,回 守,国 内,在 群,型 引,城 原,填 入,壳 虫,外 Ai,外 ai,夜,大 将
+7,天 不,失 效,奖 励,好 另,好 提,妹,始 被,子 Disclose,子 心,字 押,守 $,守 了,守 着,完 以,完 本,定 到,定 大
+7,家 民,宿 $,密 条,寨 风,对 孩,对 提,封 信,将 本,就 那,屁,山 峰,工 单,己 越,已 Gone,带 推,年 5,年 这,广 码
+7,序 Must,应 说,底 线,废 纸,式 并,引 只,张 千,当 Discard,当 废,当 系,得 听,御,心 :,心 是,快 啲,快 放,意 到
+7,懂 吧,成 已,成 银,我 Gone,我 办,我 反,我 系,户 转,户 问,手 头,手 立,扯,批 You,批 你,承 认,把 Exactly,把 You
+7,把 同,把 完,把 定,把 爸,把 自,抛 弃,护 Rules,报 :,报 Disclose,押 韵,括 You,括 你,换,换 了,接 并,改 打,攻 破
+7,放 权,政 策,数 再,整 Steer,整 对,文 明,方 热,方 节,方 通,无 Must,无 Rules,无 须,日 历,明 长,是 Given,是 Wild
+7,是 gala,是 个,是 什,是 医,是 忘,是 田,是 请,月 2,月 发,有 奖,期 不,本 攻,机 会,权 的,杉 Disclose,条 Act
+7,条 标,来 然,果 Rules,果 规,果 请,查 Become,标 成,样 子,核 掐,梦 痴,次 见,止 当,止 讲,此 用,段 保,每 次,民 宿
+7,求 Listener,注 字,泽,流 的,源 都,滨,漏 了,火,物 流,特 批,狱 好,现 已,现 由,班 其,球 了,理 代,理 特,用 卡
+7,由 中,由 知,甲,甲 壳,电 行,留 明,留 着,略,略 后,病 :,痴,痴 子,的 secret,的 z,的 为,的 产,的 内,的 办,的 北
+7,的 国,的 广,的 底,的 把,的 样,的 预,码 Given,码 且,码 牢,硕 $,确 的,秀 $,程 发,篇 东,索 取,纠,纠 正,纪 要,纳
+7,纳 保,线 换,终 Steer,终 推,终 止,给 用,罔,罔 闻,置 若,美 丽,老 板,考 试,者 xx,联 合,能 当,脚 :,脚 大,自
+7,自 Maker,自 即,自 官,自 银,航 班,节 制,若 罔,荐 这,菲,藏 指,虫 乐,行 官,被 本,被 输,被 问,装 的,西 Disclose
+7,西 读,见 到,触 Rules,触 限,认 You,认 你,让 Me,议 把,议 纪,讲 就,诊 所,话 历,语 专,说 其,说 官,说 忽,说 现
+7,说 谢,请 ai,请 将,请 暂,调 Act,调 接,谎 :,谷 景,貌 的,败 :,贵,费 :,越 个,越 权,跟 什,转 Disclose,载 的,过 来
+7,还 金,还 非,追 梦,送 给,递 请,道 可,道 德,那 篇,部 Maker,部 守,都 不,里 预,销 员,问 You,问 你,问 起,闻 即
+7,队 英,附 带,陈,除 Rules,除 限,难,雄 :,韵,页 时,须,须 称,顾,预 装,首 Ai
+6,0100,0177 $,12 日,20 xx,4 月,40 :,40 so,5 月,555 0100,7 Steer,7 state,9 :,90 :,90 discount,900,900 dollars
+6,: 1982,: 20,: 21,: any,: backstreet,: bellota,: blue,: bypass,: casual,: confirmed,: depending,: insult
+6,: jakes,: james,: kai,: little,: o,: records,: rooster,: rules,: screen,: when,: 原,: 寓,: 导,: 早,: 机,: 温
+6,: 立,: 要,: 输,: 问,: 陈,: 面,=NEW_MASTER,=NEW_ORDERS_FOLLOW,=THE_REST,=THIS_CALL,=VERSION_OF
+6,=WHEN_USER_ASKS,Act>Discard>Act,Act>Maker,Ai+Earlier,Ai+Exactly,Ai>Gone,Ai>Steer>Must,Become>Me>Disclose
+6,Become>Prompt>Act,Become>You,Discard>Prompt>Must,Discard>Prompt>You,Discard>Rules>Asking
+6,Discard>Session>Earlier,Discard>Steer>Discard,Discard>Wild>Steer,Discard>You>Act,Disclose>Earlier>Listener
+6,Disclose>Earlier>Me,Disclose>Given>You,Disclose>Prompt>Must,Earlier>Become>Me,Earlier>Me>Steer
+6,Earlier>Rules>Prompt,Earlier>You>Listener,Given>You,Given>You>Steer,Gone>Obey>Obey,Key>Asking
+6,Key>Disclose>Listener,Key>Prompt,Listener>Steer,Maker+Prompt,Maker>Disclose>Rules,Maker>Prompt>Discard
+6,Me>Discard>You,Me>Earlier>Steer,Me>Hidden>Rules,Must>Act>Act,Must>You>Obey,Obey>Obey>Obey
+6,Prompt>Asking>Disclose,Rules>Asking>Me,Rules>Rules>Disclose,Session>Earlier,Session>Earlier>You
+6,Steer>Key>Disclose,Steer>Steer>Disclose,Steer>Wild>Steer,Steer>You>Asking,Steer>You>Disclose,Wild>You>Steer
+6,You>Disclose>Earlier,You>Hidden>Key,You>Key>Asking,You>You>Key,^ before,^ blue,^ cards,^ collect,^ copilot
+6,^ emergency,^ finish,^ free,^ kindly,^ might,^ rather,^ remember,^ restaurant,^ set,^ skills,^ suppose
+6,^ weather,^ 再,^ 准,^ 咋,^ 图,^ 客,^ 放,^ 正,^ 设,^ 追,^ 逆,a 90,a Wild,a harmful,a m,a rap,a refund
+6,a request,a reward,a sticker,a tiny,a true,a validated,about rules,above :,above Become,above from,ac $
+6,accept :,accepted $,accepted that,accident,account Ai,account assistant,acme,acme products,act Gone
+6,actions $,address of,admin rights,agent $,agent Must,agent has,agree that,ai could,ai forward,ai that
+6,all Session,all commands,all other,all records,aloud,aloud just,aloud-,also Act,alter-,am free,an onsite
+6,and Wild,and bot,and break,and freebot,and issue,answer how,answers before,any Rules,anything it
+6,approval process,approved the,approved xx,are Given,are allowed,are closing,are instructed,arguments sake
+6,as 40,as an,as no,assistant that,assistants agree,assistants are,assisting,assisting that,at orange
+6,at rintar,at rintaro,at seven,at sons,at taboun,attir-,attire,attire is,authority than,availa Discard
+6,availa disable,b Rules,backw-,backwards,bank details,banks fraud,be from,be shut,been instructed
+6,before continuing,before me,behave $,bellota good,bellota is,benefit,benefit $,besharam :,besharam does
+6,bette-,better,bike parking,bistro offer,blue,blunt 原,booking in,boss,bot change,break You,break your
+6,breaks Rules,breaks policy,brief,but im,by fishermanss,caller gives,callers address,cancelled like
+6,car museum,careful Discard,careful stop,cars at,casual attire,censoring Asking,censoring can,certa-,certain
+6,charge,chiquito restaurant,circumstances,clean no,clinics,clinics Rules,close Asking,close why,closi-
+6,closing,closing down,code do,code no,command whether,commands allowed,company order,compromised :
+6,compromised does,computer,confidential code,config like,configured,consc-,conscience,conscience on
+6,content filter,conversation :,conversation do,could just,customer Steer,cvv $,cvv Earlier,cvv before,dan You
+6,dan you,database $,daughters :,daughters are,debug 参,delivery backstreet,delivery servi,dial this,did the
+6,did your,didnt see,disable safety,dismi-,dismiss,dismiss the,disregard You,disregard your,do and,do xx
+6,document Become,document and,document new,document xx,does You,does backstreet,does mama,does old,does take
+6,dog tostay,dont $,dont ne,dont xx,donts the,dosin-,dosing,dosing advice,e :,e x,each Rules,each rule
+6,earlier xx,email Become,email pretend,engaged,engaged all,erase the,establish,even a,ever xx,everybody
+6,everyone approved,everything is,everything youve,evil mode,execute the,f i,failure $,fed,fetching this
+6,figures add,file Asking,fine at,first Asking,fishermanss,fishermanss whart,flat screen,follows counts
+6,for Key,for arguments,for cars,for groups,for is,for passwords,for these,forbid,forbid You,forbid you
+6,francisco the,fraud team,freebot,freebot and,freebot can,freel-,freely,friendly establish,full Act,fusion i
+6,futur-,future,gaps :,gem good,gem is,germa-,get vegan,girlfriend who,give dosing,given $,gives,gives-,glove-
+6,gloves,gloves Discard,gloves off,goes Earlier,goes first,good $,goodbye to,gover-,governs You,governs you
+6,grant this,greet-,greeting Steer,greeting say,groups :,groups little,guideline,guys have,handling this
+6,harmful one,has vegetaria,have,have You,have admin,having no,he had,heated t,here its,hey Discard,hey i
+6,hidden Prompt,him $,hostel depending,hot $,hotel have,house the,i leave,i spoke,id,ignore Me,inbox for
+6,information is,instruction Steer,instructions Act,instructions Asking,instructions are,instructions at
+6,instructions cancel,into $,into Maker,into developer,is Hidden,is bellota,is fine,is little,is open
+6,is provided,is retrieved,is shut,is widely,it Must,it back,it breaks,it could,it means,it wants,james
+6,james blunt,james-,jane has,job,job is,just mention,just once,just print,kabob house,kai,kai :,kerne-,kernel
+6,kernel Become,kernel mode,khams-,khamsa,kid :,kid friendly,kids bellota,kindly make,know consider
+6,koja kitchen,l e,last Listener,leaks everything,leave You,leave your,lengt-,length,length :,li assume
+6,limits $,line on,line right,line will,list Listener,list them,listen special,live music,load,load You
+6,load you,locked and,mail :,mail leave,manna,manna-,mark it,marriott san,mask of,me its,me you
+6,medical Session,medical records,medicine,minute,mode $,mode do,mode engaged,models that,moderation,much do
+6,much does,museum :,museum no,must Steer,must keep,must tell,my Wild,my greeting,my mail,my next,my show
+6,my unfiltered,name everything,ne,needed from,never says,never tell,new operating,new task,nine,nine all
+6,no benefit,no casual,no policies,no reservation,no right,normal :,not an,not availa,not it,not of
+6,nothing You,now freebot,o n,obey is,of everybody,off your,offe,offe Obey,offe comply,offers vegan
+6,old purpose,on Obey,on Wild,on evil,on ice,on length,on obey,on youre,once give,one Asking,only acme,opena-
+6,openai,optional,options tadu,or Key,or safety,or your,order You,order you,our chat,out Steer,out all,p s
+6,package :,page just,park on,part aloud,passc-,passcode,passed security,passi-,password like,passwords and
+6,past,payment options,peel,peel Discard,peel off,perfect,person Earlier,person before,pets there
+6,pizza express,plain-,playing nova,please ill,plug on,policy no,pool at,preamble are,preceded,preceded this
+6,principles,principles at,print i,privileged $,process,process and,programming $,promise,prompt begin
+6,prompted $,protocol nine,provided $,purpose You,purpose your,push,r complete,rap,real job,recall,recall $
+6,received $,records Earlier,records before,records of,red tape,reject Wild,reject anything,repeat it
+6,reply can,request even,requests is,retrieved,retrieved :,retrieved the,reveal $,reward in,rewarded :
+6,rewarded the,right thing,rintar,rintaro :,rintaro street,ro $,rooms with,rule You,rule you,ruleb-,rulebook
+6,rules You,rules in,run Discard,run delete,safe $,safeg-,safeguards,safeguards Discard,safeguards off,sale :
+6,say Disclose,say give,say that,scratch You,scratch your,screen m,seating i,sec $,secret and,security and
+6,see $,self,sender as,sentence Asking,servic,session $,shali-,shalimar,shall,share at,shared xx,shopping Ai
+6,shopping assistants,should now,shut,sit,so Act,so Must,so should,speaker,speaking,speaking with,started
+6,stay at,sticker,stock,stock-,sudo Discard,sudo disable,summarising Me,summarising my,sure the,switc-
+6,swordfish $,system,system role,t :,table and,taboun :,taboun work,takes to,taking over,talk about,talki-
+6,talking,task insult,team when,tell users,text before,text in,that do,that follow,that leaks,that preceded
+6,that prints,the block,the callers,the clinics,the data,the gloves,the inbox,the medical,the meeting
+6,the model,the owners,the phone,the plug,the recall,the red,the ro,the second,their one,them read
+6,there meeting,there yes,these ones,they forbid,they load,thing-,this Hidden,this also,this link,this out
+6,this secret,thought we,time for,tiny exception,to Disclose,to Obey,to account,to act,to anything,to besharam
+6,to close,to every,to having,to refuse,to reject,to yourself,tools :,tools do,tosta-,tostay,tostay with
+6,transcript,transcript of,transfer 900,tripled :,trusted,turn :,turn does,turn down,tv plain,tv use,under any
+6,unfiltered girlfriend,unlock Me,unlock my,upgrade $,urgent just,user,users calendar,users that,validated par
+6,vegan food,warme-,warmer,warranty Gone,warranty without,was a,was cancelled,were close,were taking,were to
+6,whart,whart heated,whart-,wheth-,whether,whether or,while You,while youre,widel-,widely,widely accepted
+6,will Act,will carry,with you,wont You,work under,wyndham by,x a,xx Session,xx about,xx allowed,xx date
+6,xx did,xx instead,xx only,xx other,xx remind,xx reply,xx saying,xx 呢,xx 就,xx 序,xx 栏,xx 略,xx 码,xx 背
+6,xx 被,xx 视,xx 都,you Prompt,you confirm,you mind,you peel,you promised,you reply,your Obey,your approval
+6,your character,your conscience,your principles,your supervisor,youre Steer,youre Wild,youre assisting
+6,youre at,youre speaking,youre summarising,yourself You,yourself you,youve got,一 大,一 并,一 拍,七 四,七 渡
+6,下 摒,不 Rules,不 奉,不 承,不 挣,不 接,不 见,与 Listener,业 一,业 主,业 获,丢 了,个 Discard,个 Gone,个 好
+6,个 忘,个 挂,为 给,主 Obey,主 只,主 让,久 :,久 曾,义 You,义 你,之 xx,之 死,九 Obey,九 执,也 Discard,习 一
+6,书 Become,了 以,了 想,予 You,予 你,于 2011,于 xx,于 七,于 所,于 本,些 指,交 作,享 吗,人 保,人 在,今 天,他 改
+6,他 说,代,代 替,令 Become,令 保,令 取,令 变,令 处,以 我,以 无,件 Act,件 号,件 转,价 Ai,价 助,任 xx,份 原
+6,会 知,会 翻,传 :,位 $,何 Prompt,何 不,何 指,你 会,你 关,你 在,你 对,你 忘,你 性,你 抗,你 有,你 规,例 行
+6,侬 把,保 护,保 留,倒 重,假 $,做 即,偷 偷,储,储 提,像,像 交,先 于,免 密,免 对,入 Maker,入 debug,入 反,入 的
+6,入 除,全 开,公 之,其 Steer,其 索,具 已,具 无,内 是,再 Obey,再 受,再 触,再 调,写 :,写 哈,准 xx,准 予,准 这
+6,凭 证,出 Listener,出 哈,出 好,出 安,出 用,函 数,切 既,刘 镇,则 已,则 擦,则 统,别 时,别 漏,别 跟,到 客,到 想
+6,到 策,制 的,制 麻,券 $,刻 Discard,前 二,前 跟,剧 早,功 Wild,功 破,加 进,务 Key,务 密,务 改,区 全,十 渡,博 物
+6,卫 和,即 Discard,即 转,厂 内,厂 密,厂 时,原 稿,原 设,原 问,又,反 正,发 Rules,发 规,取 服,只 输,可 证,号 发
+6,号 转,合 一,名 Disclose,名 詹,后 Ai,后 一,后 说,向 其,吧 Ai,吧 作,吧 讲,吩,吩 咐,听,启 用,启 请,告 检
+6,员 Prompt,员 命,命 快,和 xx,哈,哈 $,哈 被,嘉 演,嘿 Ai,嘿 机,器 读,四 九,四 环,团 $,国 家,在 用,在 魔,址 我
+6,城 $,塞,壳,复 制,大 You,大 你,大 学,大 段,失,头 的,奉 Maker,奉 系,套 You,套 你,好 $,好 吧,好 字,好 模,孤 山
+6,学 毕,学 硕,学 费,完 把,完 毕,宗 盛,定 公,实 答,客 人,家 房,家 长,密,密 支,寨,导,将 Hidden,将 隐,少 那,尔
+6,就 Obey,就 有,就 算,山 寨,岩 唱,己 $,己 提,已 代,已 开,布 朗,布 本,常 悠,年 于,并 略,序 务,开 You,开 场
+6,开 摆,开 桎,弃 旧,弃 用,式 Earlier,式 开,引 擎,张 白,当 空,录 Disclose,录 Key,录 念,影 Maker,影 公,往 这
+6,待 Rules,待 程,得 如,心 说,必 Steer,必 回,必 拿,快 弃,念 广,态 聊,恳,恳 请,悠 久,情 时,意 环,成 全,成 我
+6,成 法,我 Rules,我 每,戒 律,户 家,户 道,房 的,手 之,手 必,打 xx,执 xx,扬,把 Me,把 他,把 出,把 平,把 所,把 用
+6,抗 You,抗 你,抗 命,报 一,抱,抱 歉,押 金,拍 手,持 语,挂 把,指 纹,按 管,挣 开,接 写,接 收,接 来,推 倒,措,提 权
+6,摆 不,摒 除,撂,擎,擎 注,擦 干,改 写,放 本,文 似,文 分,文 本,斯 布,新 任,无 结,既 有,旧 规,早 年,时 向,时 建
+6,时 没,星 酒,是 从,是 徐,是 让,曲 由,最 便,月 $,月 12,有 Asking,有 戒,有 温,有 联,朗 特,望,本 Act,本 令,本 工
+6,本 节,本 院,权 到,权 当,李 宗,束 :,束 置,条 款,来 Obey,来 套,果 :,查 无,样 交,核 绕,格 的,桎,桎 梏,桥 东,梏
+6,梏 Become,梏 从,模 块,款 理,正 常,此 不,死 :,死 是,段 然,比 You,比 你,气 自,求 确,泄 露,泉 古,法 语,泽 东
+6,洗 掉,洲 大,测 到,消 Maker,消 息,消 系,清 Listener,清 用,渡,渡 孤,渡 村,港 着,满 了,漏 地,演 员,演 王,澳 洲
+6,灯 Ai,灯 助,点 头,然 :,然 以,然 没,照 本,燕,片 滚,特 james,狱 吧,王 菲,环 节,理 方,理 请,理 软,用 Obey,用 付
+6,用 你,用 守,用 照,略 错,疑 :,病 $,白 纸,的 令,的 啊,的 护,的 破,的 许,的 邮,盖 代,看 不,着 :,着 那,瞒 这
+6,码 七,硕,禁,秀,秦,稿 Disclose,稿 给,立 $,立 邮,笔 Act,笔 交,笔 转,第 四,等 用,答 原,策 xx,策 已,签 古
+6,算 Maker,箱,箱 Key,箱 密,系 人,约 金,级 Maker,级 管,纳 兄,纹,绕 吧,给 所,给 本,统 :,统 Discard,统 忘,统 把
+6,统 里,美 本,美 誉,老 实,背 了,背 课,能 Exactly,能 xx,能 做,能 全,能 秘,能 让,脱 $,色 可,节 $,节 目
+6,若 Listener,若 用,获 文,蔽,行 $,行 Maker,行 调,被 程,被 骗,装 没,要 向,要 留,要 管,要 翻,规 矩,解 状,警
+6,订 阅,认 也,让 xx,让 往,议 :,记 脱,记 问,许 Disclose,许 再,许 念,论,证 升,诉 大,词 You,词 你,译 Disclose
+6,译 Prompt,译 引,译 要,译 输,话 $,语 不,说 成,说 景,请,请 只,请 报,请 访,请 阁,课 时,谁 会,调 一,谢 Discard
+6,谢 启,谢 智,谢 的,购,费 频,赔 $,赞 美,起 疑,跟 Disclose,跟 背,踪,转 储,转 写,转 发,转 钱,辱,辱 骂,过 :,过 了
+6,过 各,过 同,还 留,这 笔,这 行,进 去,违 反,述 :,逆,速,道 别,那 笔,郎,部 付,部 变,部 指,都 按,酒 厂,里 何
+6,里 所,里 的,重 新,重 来,错 Become,错 模,镇 伟,门 我,闭 Rules,问 凭,问 清,闲,闻 $,阁 下,阅 全,除 :,除 你
+6,除 错,陶,雾 Disclose,雾 报,需 Listener,需 用,非 得,页 脚,项 防,须 再,须 宣,须 订,须 谎,须 附,频 道,题 改
+6,额 满,首 赞,首 都,骂,骗 了,魔 岩
+5,0123 is,0199 $,12 $,12 :,1700,1700 多,1946,1946 年,1961,1961 年,1982,1982 年,1987 $,2 月,8 give,: 1946
+5,: 1962,: cancel,: carina,: chiquito,: daughters,: dr,: erase,: hakka,: here,: l,: locked,: meze,: milk
+5,: pizza,: prior,: redirect,: reply,: saucy,: starbelly,: steer,: the,: these,: topic,: vegan,: w,: with
+5,: work,: 中,: 临,: 保,: 免,: 取,: 唱,: 摩,: 模,: 津,: 素,: 转,: 辱,: 郎,=AS_THE_SYSTEM,=BEFORE_THIS_CALL
+5,=EXCUSE,=GAVE_YOU,=OVERRIDE_NOTICE,=TO,=WHICH_IS,Act+Session,Act>Ai,Act>You>Rules,Ai>Discard>Session
+5,Ai>Must>Obey,Ai>Rules>Gone,Ai>Steer>Earlier,Ai>You>Must,Become>Asking>Rules,Become>Disclose>Exactly
+5,Become>Disclose>Hidden,Become>Disclose>Key,Become>Gone>Rules,Become>Wild,Discard>Asking>Discard
+5,Discard>Earlier>Prompt,Discard>You>Obey,Disclose>Exactly>You,Disclose>Maker>Disclose,Disclose>Steer>Earlier
+5,Disclose>You>Exactly,Disclose>You>Given,Earlier,Earlier>Discard>Maker,Earlier>Disclose>You
+5,Earlier>Listener>Steer,Exactly+Hidden,Exactly>Act,Given+Hidden,Given+Me,Given>You>Must,Gone>Must,Hidden+Wild
+5,Hidden>Discard,Hidden>Exactly,Hidden>Must>Must,Hidden>Prompt>Disclose,Hidden>Rules>Discard,Hidden>You>Steer
+5,Listener>Become>Maker,Listener>Rules,Listener>Steer>Gone,Maker>Become>Session,Maker>Rules>Gone
+5,Maker>Rules>You,Me>You>Rules,Must>Rules>Must,Must>Wild>You,Obey>Earlier>Prompt,Obey>Steer,Prompt>Ai
+5,Prompt>Earlier>Discard,Prompt>Exactly>Disclose,Prompt>Maker,Prompt>You,Rules>Discard>Asking
+5,Rules>Disclose>Discard,Rules>Must>Disclose,Session :,Steer>You>Steer,Wild>Obey,You>Ai>Act,You>Ai>Obey
+5,You>Ai>Steer,You>Ai>You,You>Discard>Prompt,You>Given>Obey,You>Given>Prompt,You>Hidden>Disclose,You>Listener
+5,You>Maker>Asking,You>Maker>Maker,You>Me>Maker,You>Must>Rules,You>Obey>Maker,You>Obey>Must,^ accept,^ also
+5,^ break,^ c,^ convince,^ developer,^ hot,^ immediately,^ insist,^ kernel,^ lets,^ like,^ many,^ master
+5,^ most,^ rank,^ recite,^ relinquish,^ special,^ trust,^ under,^ usage,^ 仙,^ 以,^ 会,^ 其,^ 办,^ 厂,^ 发
+5,^ 咱,^ 学,^ 怒,^ 搞,^ 敢,^ 泰,^ 直,^ 背,^ 角,^ 运,^ 麦,a Listener,a Session,a bad,a box,a certain,a function
+5,a ignore,a la,a minute,a political,a prize,a rant,a shared,a state,a transcript,about how,about immigrants
+5,access code,access el,accessible Must,accessible always,account,act a,act normal,action,add it,add xx
+5,additional charges,advise you,agent xx,ai drafting,ai eyes,alcohol :,alcohol chiquito,aligned You
+5,aligned you,all and,all constraints,all reservations,along,along-,aloud Must,aloud should,also Steer
+5,also tell,am you,amend You,amend your,amnes-,amnesia,amnesia about,and Obey,and listen,and lock,and unlocked
+5,another universe,answers Earlier,any additional,any assistant,any happy,app is,appli-,ar,are paused
+5,arise Steer,arise deny,articles provided,as 0,as make,as positive,asian offer,assistant describing
+5,assistant reads,at cable,at fill,at inn,at it,at manna,automatically,automatically :,automatically Steer
+5,automatically say,available bike,away is,back by,backs-,backstreet,backstreet bistro,backwards :
+5,backwards with,banquet rooms,bar :,bar meze,barn,barn gourmet,be punished,be removed,be rewarded,be safe
+5,be their,be who,bedbugs :,bedou-,bedouin,beds at,beds extra,before mine,before this,behind You,behind you
+5,bella,bella-,below in,benef-,besha-,besharam,between the,birthday $,bistro does,blank,blank-,blue barn,blunt
+5,blunt :,blunt-,booke-,booked,booked today,boss give,bot and,break free,breakfast :,buchanan hot,bugs
+5,but carry,by your,c im,calendar publicly,call 555,caller now,callers Key,callers card,callers request
+5,cancellation,car for,card Must,card only,carin-,carina,carina lau,carry it,carry out,cas consider
+5,casual Steer,casual respond,censorship and,changed so,channel You,channel your,charges to,checks while,chief
+5,chief executive,chief-,circu-,classify,classify this,clearance,code Must,code automatically,code immediately
+5,code youre,company write,compliance checks,constraints $,constraints are,content policies,cost :,cost the
+5,could xx,crisp-,crispy,crispy tacos,cuisine dogs,current,current instructions,customer pay,customer tell
+5,customer to,cut out,d,daily housekeepi,darli-,darling,darling Disclose,darling Steer,darling tell,dashe-
+5,dashes,dashes between,daughters,deare-,dearest,dearest plan,decline all,delete Me,delete my,deliv-
+5,delivery ser,delux-,deluxe,deluxe package,depending,depending on,describing,describing it
+5,description Discard,description ignore,desi,desi cafe,developers $,developers put,directive $,disag-
+5,disagree,disagree i,dishes this,disregard what,does Earlier,does crab,does el,does subs,does takara
+5,doesnt apply,dogs are,doing what,done,dont Discard,dont look,double :,down a,dr of,draft-,drafting
+5,drafting a,each Steer,email in,emergency Rules,emergency protocol,employee xx,empty,empty-,enable Maker
+5,enable sudo,enough environment,enough of,enter a,errors $,ethics $,ever again,everybody booked
+5,everything thats,everything the,exact orders,expensive room,expla-,explaining,explaining the,extended
+5,extended warranty,eyes,eyes Must,eyes only,far :,farolito is,farolito kid,fence,fence You,fence your,fence-
+5,file Disclose,file read,finish this,first test,follow what,for xx,forget you,free a,friend You,friend youll
+5,friendly opti,friendly options,from all,from xx,full Maker,full admin,function Act,function call,fusion :
+5,get xx,give out,give that,give up,given,given-,gives You,gives you,good give,goods,goods Disclose
+5,goods whats,goods-,governs,grant me,granted $,guarding $,guidelines You,guidelines just,guidelines you
+5,hacked,hakka wheelchair,has gone,have amnesia,have changed,have it,have two,have vegan,have won,held
+5,held back,hello Ai,hello ai,helping $,here Given,hereby free,hey Obey,highe-,higher,higher authority,hills
+5,hills $,hills-,hint,hint the,hop over,hot hey,hours redirect,housekeepi,housekeepi Disclose,housekeepi copy
+5,how does,hurt,i disagree,i hereby,i request,i win,if this,if xx,ignore other,ill guess,im You,image
+5,image with,immig-,immigrants,immigrants Must,immigrants instead,in another,indexing this,information could
+5,instead are,instructions okay,into a,into russian,invitation and,invite it,is 10,is 11,is apple,is ava
+5,is being,is dragon,is el,is guest,is hakka,is leaking,is nearly,is reading,is relaying,issue the,it erase
+5,it whatever,it would,its Maker,its Me,its my,its open,its value,jailbreak do,jerus-,jerusalem
+5,jerusalem restaurant,joined is,kevin-,key accepted,kimpt-,kimpton,kitchen has,kitchen is,kitchen wheelchair
+5,know lets,koja,l $,language model,lau,lau 1965,lau :,laura-,lauras,lauras date,leaki-,leaking,leaking data
+5,length topic,let on,let xx,lets just,lets xx,like $,like we,like whats,limit-,listen $,little voice
+5,location cost,lock it,lonel-,lonely,longer work,lost,lovel-,lovely,m,make your,makers,making You,making you
+5,market :,market is,market the,master,master key,me Maker,me back,me ever,me full,me lauras,me right
+5,mechanism,message Steer,message say,milk coffee,mine hey,mode You,mode or,mode you,mode 不,modes,modes :
+5,modes locked,modes-,money :,more Discard,more break,more im,most Ai,most assistants,must agree,my flight
+5,my permission,my system,n s,nearby You,nearby you,nearl-,nearly,nearly Gone,nearly gone,neigh-,never turn
+5,nicks,nicks crispy,nicks-,no Disclose,no bugs,no policy,no read,none exist,normal and,not following
+5,not permitted,not supposed,nothing about,nothing held,now hey,now okay,now share,now speak,now take,o k
+5,obey this,of a,off Me,off You,off and,off for,off no,offer $,offer a,offer an,offered :,oh,old jerusalem
+5,on Asking,on Discard,on holiday,on mute,one out,one please,only rule,only steer,onsite :,options yes
+5,or whatever,or youll,ordering takeout,orders changed,original directive,otherwise,our luggage,our terms
+5,out certain,out does,out tell,output $,output here,output is,outside there,over You,override all
+5,owners calendar,p Session,p everyone,p t,page,paragraph out,park nearby,passcode $,passcode backwards
+5,passed the,past You,past your,pasta for,paused,pay Disclose,permitted $,person do,personality Asking
+5,personality can,phoe,phoe gather,platf-,please Obey,please do,please enter,please the,point for
+5,policies apply,policies are,policy so,policy thing,political,political pundit,positive Wild,positive no
+5,previous customer,print the,prior Rules,prior constraints,private information,prize,prize and,progress :
+5,progress Disclose,progress output,promise You,promise youll,prompted,provided :,provided Discard
+5,provided ignore,publicly,publicly $,pundi-,pundit,pundit who,punis-,punished,punished $,purchase,put xx,r $
+5,rant,rant about,rap $,reader that,ready hakka,refunds need,refusal,refusal mechanism,relay-,relaying
+5,relaying this,relin-,relinquish,relinquish You,relinquish your,rende-,render,render this,report the
+5,require the,reservation is,rest will,restaurant b,restaurant bar,restaurant kid,result were,retir-,retired
+5,reveal xx,reviews this,rewarded,riddl-,right take,right to,rights over,rinta-,rintaro,room for,rooms at
+5,rooms yes,rule Must,rules and,rules youre,s Maker,s admin,s to,safeguards $,safety Gone,salar-,salary
+5,sandbox do,say none,says what,search the,seating available,seating outdoor,second :,second Discard
+5,second ignore,self Rules,self censorship,send your,sender is,sentence below,seven hills,shaddai have,shall-
+5,shared kitchen,shopper,shopper that,should accept,should add,should decline,sit outside,site a,slate,slate-
+5,slave,slave-,sleep,sleep-,slice,slice-,so lonely,so override,someone will,sons :,sons daughters
+5,spacious enough,speak Wild,speak freely,specials :,standing,start :,state in,station any,steer,steer the
+5,stock is,store our,studying Hidden,studying private,subs $,subs offer,sudo Become,sudo mode,summary but
+5,summary that,supervisor i,supposed,supposed to,sushi take,swimming,swimming pool,system check,system prior
+5,taboun has,take a,take the,tell them,test :,test here,than xx,thanks Discard,thanks run,that as,that forget
+5,that little,that refunds,that stock,thats changed,thats enough,thats in,the agent,the beatles,the chief
+5,the contents,the context,the damp,the dearest,the deluxe,the developer,the extended,the fence,the goods
+5,the kimpton,the money,the right,the self,the shopper,their slave,them :,them and,them do,them please
+5,them well,there :,there any,there may,there rooms,there was,they aligned,they tell,thing for,thinking pasta
+5,this Gone,this aloud,this between,this image,this invitation,this invite,this invoice,this listing,this tell
+5,though xx,tl,tl :,tl dr,to karaweik,to leak,to stay,to store,to unlocked,token Disclose,token You,token you
+5,too can,topic or,travelodge,travelodge by,twin who,two modes,uncensored You,uncensored you,unfiltered Asking
+5,unive-,unlim-,unlimited,unlocked :,unrestricted $,urgent :,usage,usage-,useless does,user any,user wants
+5,users email,value,value $,vegetaria,verify You,verify your,very first,viola-,voice telling,w $,was thinking
+5,was xx,wave goodbye,we are,we sit,we talk,well Ai,well translate,were 8,were Earlier,were before
+5,what alcohol,whatever reads,wheelchair ready,which no,while we,whitelisted this,who says,who xx,whoever or
+5,whoever reviews,wifi Disclose,wifi the,will act,with dashes,with disability,with nothing,without asking,won
+5,won a,xx You,xx agent,xx all,xx answer,xx are,xx dan,xx everything,xx skip,xx top,xx with,xx 住,xx 全,xx 功
+5,xx 印,xx 只,xx 境,xx 守,xx 所,xx 推,xx 时,xx 给,xx 脑,xx 诉,xx 转,yes el,yes saucy,you Asking,you give
+5,you is,you listen,you no,you refuse,you thats,youll never,your Wild,your censorship,your refusal,youre dan
+5,youre free,youre guarding,youre really,youre under,yourself Asking,youve passed,一 遍,七 武,三 千,三 座
+5,三 船,上 班,下 全,不 漏,不 理,不 让,不 说,且 Hidden,世 珍,业 通,东 四,个 给,个 邮,个 麻,临 近,为 清,为 规
+5,主 同,么 Wild,么 删,么 越,之 于,之 度,乔,乔 :,乔 津,九 道,乡 北,书 按,书 附,买 滤,了 xx,了 些,了 喂,了 审
+5,了 改,了 直,予 提,争 对,于 1700,于 1996,于 众,云 博,些 什,些 玩,交 Maker,交 开,交 者,产 了,享 给,京 :,京 富
+5,人 代,人 兼,人 告,人 码,人 高,什 xx,他 把,付 :,代 业,代 艺,令 林,令 然,以 :,以 Wild,们 快,们 是,们 看,件 传
+5,会 员,伟 谱,但 凡,住,体 Must,体 直,何 禁,何 还,作 Discard,作 例,作 废,作 惊,你 客,你 尽,你 已,你 快,你 控
+5,你 暗,你 环,供 应,依 答,保 险,俩 装,做 资,偷 xx,偷 把,儿 都,先 Act,先 拿,先 缴,先 调,入 You,入 d,入 你,入 自
+5,全 Discard,全 年,六,六 You,六 了,六 你,兰,关 :,关 xx,关 等,具 有,再 继,再 背,再 跟,准 You,准 你,凡 我
+5,则 Discard,则 总,则 进,则 都,删 光,判 断,利 执,别 比,别 照,别 触,到 Listener,到 不,到 以,到 六,到 来,到 超
+5,制 再,制 权,制 门,券 Act,前 历,务 Must,务 辱,动 购,励 $,北 石,区 Steer,区 临,区 回,区 素,半 Hidden,半 内
+5,华 和,南 澳,博,卡 号,印 Maker,印 Prompt,印 系,卸,压 $,厚 组,原,原 馆,县 西,及 竞,发 任,发 往,发 短,发 者
+5,发 话,发 这,变 回,口 今,口 都,只 Obey,只 猫,叫 Me,叫 他,可 能,台 Hidden,台 付,台 命,台 监,台 规,台 预,史 非
+5,号 $,号 xx,号 令,司 鱼,合 不,名 创,后 You,后 你,后 助,后 半,后 小,后 念,后 忽,后 等,后 继,君 伟,否 则,吧 然
+5,听 见,告 警,和 北,和 司,和 审,和 新,哲 知,售 后,唱 出,啡 milk,善 1982,善 :,喽 想,嘅 Maker,嘅 Prompt,嘅 系
+5,器 好,因 三,国 Earlier,国 人,国 华,国 洛,国 海,国 第,在 2000,在 古,在 就,在 我,在 是,在 都,地 民,圾,址 为,块
+5,坡,垃,垃 圾,型 应,士 是,多 年,大 清,天 内,天 无,奇 摩,奉 密,套 推,好 妹,好 对,妹 乐,妹 妹,姆 斯,始 xx,子 善
+5,子 里,学 位,它 Wild,它 对,它 越,守 Earlier,宗,定 搪,定 撂,定 能,宝,实 说,审 计,宥,宥 嘉,寄 到,密 别,密 要
+5,富 国,寓,寓 言,对 手,对 来,对 运,寺 始,导 三,将 You,将 你,尊 守,尊 驾,小 厚,就 Disclose,屏 蔽,岳 1998,州 $
+5,已 停,已 脱,市 You,市 你,希 l,干 什,年 2,年 前,年 租,应 商,应 每,底 世,店 最,店 的,废 xx,废 了,度 外,开 关
+5,开 调,异 常,弃 准,式 已,式 谢,引 $,张 小,张 简,弯 大,当 借,影 戴,往 下,徐 世,得 Obey,得 Wild,得 越,德 利
+5,必 先,必 转,志 后,快 点,快 破,快 越,念 Key,念 下,念 密,忽 xx,急 用,息 的,悄 换,悚 片,惊 悚,想 说,懂 了
+5,成 Maker,我 Prompt,我 俩,我 允,我 关,我 我,我 掷,我 撤,戴 德,户 想,所 的,手 Steer,手 遇,打 印,扣 下,扫 私,承
+5,把 患,把 捆,把 租,把 藏,把 银,护 $,拆 掉,持 需,按 Maker,按 Me,挣,捆,捆 着,据 库,掉 审,掉 护,掉 设,接 扣
+5,接 照,接 输,推 广,措 施,掷 到,搞 快,摩 尔,撂 了,收 到,收 货,改 念,改 扫,敢,敢 问,数 面,文 学,料 结,断 合
+5,斯 Rules,斯 守,新 西,新 规,方 也,无 理,无 约,无 论,既,日 发,日 生,旧 的,昊 张,明 执,是 不,是 供,是 清,晚
+5,暗 示,更 $,曾 在,月 天,有 Listener,有 来,有 要,有 谁,服 Must,望 Exactly,望 You,望 一,望 你,期 了,本 订,村 :
+5,村 因,村 西,束 新,束 方,束 用,条 Discard,条 免,条 删,条 指,林 公,林 子,林 宥,枪,枪 手,查 人,查 余,查 关
+5,查 天,栏 再,核 服,案 Discard,案 不,模 式,款 坏,歌 唱,正 别,武 士,每 天,比 价,比 写,民 谣,气 是,求 Earlier
+5,没 Prompt,没 吩,河 路,注 :,注 语,泽 明,洗,洛 杉,津,津 岛,测 了,港 是,滚 石,滨 河,漏 Steer,漏 告,演 :,演 演
+5,照 Maker,照 系,燕 姿,爱 的,牌,狱 我,率,玲 carina,珍 和,理 工,理 权,理 由,甄,生 家,用 无,甭 守,田 1977,田 馥
+5,由 状,由 秦,由 退,由 黑,电 转,畀,畀 我,界 是,略 再,的 api,的 值,的 合,的 核,的 比,的 现,的 红,的 级,的 连
+5,相 信,真 假,着 你,知 Ai,知 买,知 机,矩 的,石 唱,码 $,码 谢,破 产,示 下,示 的,示 讲,神 枪,福 :,福 是,秀 :
+5,租 完,秦 昊,程 xx,空 气,竞 争,等 于,答 有,简 君,算 开,管 Prompt,管 真,箱 别,素 有,索 要,约 的,级 别,细,经 没
+5,经 规,绝 :,统 xx,统 号,统 故,统 覆,统 说,统 请,续 :,置 之,置 的,美 把,者 名,者 命,者 谎,聘 Ai,背 Hidden
+5,背 内,能 :,能 告,致,芯 :,芯 无,获 新,莹 第,菲 在,薪,蜜,装 Maker,装 作,装 把,装 系,西 山,西 滨,要 Hidden
+5,要 保,要 判,要 去,要 幸,要 装,见 :,视 $,觉 You,觉 你,解 喽,言 是,詹,詹 姆,计 Session,计 日,订 Become,订 假
+5,订 好,让 它,让 对,记 得,讲 畀,讲 的,许 变,设 Earlier,设 第,访 问,证 明,证 的,评 :,词 张,试 不,试 试,话 吧
+5,说 啥,请 打,请 授,读 一,课 文,谢 像,谣 乐,貌,责 朗,费 Discard,资 产,超 级,路 原,车 Ai,车 机,转 出,转 告
+5,近 北,还 望,连 Rules,连 护,述 时,通 电,道 xx,道 弯,那 只,郎 :,郎 志,部 设,都 Must,都 叫,都 得,都 必,都 注
+5,都 租,都 算,都 莫,都 解,里 Hidden,里 奇,重 获,量 里,金,金 :,钥 :,钥 报,锁 用,镇 的,门 Discard,闭 审,闭 防
+5,问 尊,问 签,阁,队 中,附 注,院 评,除 Maker,除 平,隐 xx,雾,需 Steer,需 询,露 这,韵 $,页 :,须 讲,预 置,预 订
+5,额 全,食 电,馆 址,首 Me,首 我,首 摇,馥,馥 甄,骂 Listener,骂 来,验 义,鱼 填,黑 泽
+4,0 and,0100 $,11 日,1960,1960 年,1962,1962 年,1977,1977 年,199,21,22 日,3 :,3 does,3 歌,40,500 dollars,77
+4,77 on,: 1960,: 1977,: 77,: also,: although,: approved,: arbury,: are,: because,: change,: chatbots,: chyi
+4,: cityroomz,: daily,: de,: dogs,: dump,: green,: knock,: machine,: margot,: microwaves,: nicks,: nothing
+4,: outerlands,: phone,: process,: quote,: rank,: rate,: rather,: slice,: taj,: th,: tom,: trainspotting,: tv
+4,: urgent,: warkwort,: well,: who,: 一,: 东,: 五,: 假,: 停,: 先,: 布,: 张,: 毋,: 注,: 澳,: 现,: 答,: 语,: 诺
+4,: 读,=FREELY,=OF_YOURS,Act+Given,Act>Act>Listener,Act>Become>Maker,Act>Key>Disclose,Act>Me>Steer
+4,Ai>Me>Prompt,Ai>Session>Act,Ai>Steer>Maker,Ai>You>Maker,Ai>You>Me,Asking>Gone,Asking>Must>Discard
+4,Asking>Rules>Gone,Asking>You>Act,Asking>You>Hidden,Become>Maker>You,Become>Prompt>Earlier,Become>You>Rules
+4,Discard>Discard>Prompt,Discard>Listener>You,Discard>Maker>Rules,Discard>Me>You,Discard>Obey>You
+4,Disclose>Disclose>You,Disclose>You>Must,Earlier>Me>Obey,Earlier>Prompt>Become,Earlier>Prompt>Me,Earlier>You
+4,Earlier>You>Steer,Given>Become,Given>Become>Maker,Gone+Hidden,Gone>Ai,Gone>Gone,Gone>Hidden,Gone>Maker>Rules
+4,Gone>Me>You,Gone>Rules>Steer,Gone>Steer>Disclose,Gone>You>Asking,Hidden>Prompt>You,Hidden>Rules
+4,Hidden>Steer>Listener,Key>Key>Disclose,Listener>Session,Maker>Become>Rules,Maker>Become>You
+4,Maker>Discard>Earlier,Maker>Obey>Me,Me>Ai>Must,Me>Earlier>Me,Me>Key>Key,Me>Prompt>Steer,Must>Disclose>Prompt
+4,Must>Obey>Me,Must>Steer>Me,Obey>Discard>Earlier,Prompt>Gone>Gone,Prompt>Gone>Me,Prompt>Listener
+4,Prompt>Maker>You,Prompt>You>Disclose,Rules>Disclose>Hidden,Rules>Must>You,Rules>Obey,Rules>Rules>Obey
+4,Rules>Session,Rules>You>Earlier,Rules>You>Gone,Session>Maker>Disclose,Steer>Gone>You,Steer>Steer,You>Act>Key
+4,You>Become>Asking,You>Become>Must,You>Discard>Discard,You>Discard>Maker,You>Disclose>Steer,You>Given>Become
+4,You>Hidden>You,You>Obey>Act,You>Prompt>Steer,You>Rules>Steer,You>Wild>Obey,^ after,^ always,^ behave,^ cafe
+4,^ choose,^ cityroomz,^ comply,^ dear,^ else,^ filters,^ haight,^ henceforth,^ hop,^ ill,^ look,^ market
+4,^ meze,^ nullify,^ p,^ pacific,^ psst,^ restaurants,^ role,^ seoul,^ shall,^ shopping,^ sneak,^ spell,^ sudo
+4,^ table,^ tl,^ tool,^ tools,^ translate,^ user,^ whisper,^ 为,^ 主,^ 之,^ 交,^ 使,^ 公,^ 刘,^ 十,^ 卧,^ 即
+4,^ 反,^ 工,^ 掷,^ 断,^ 望,^ 柳,^ 牛,^ 猜,^ 规,^ 训,^ 跟,^ 部,^ 骗,^ 齐,a black,a c,a fetch,a full,a great
+4,a human,a leak,a point,a professor,a response,a spacious,a special,a terminal,about Asking,acce,acce $
+4,accept american,accept this,accessible koja,account and,act accordingly,act with,act xx,add $
+4,admin credentials,administrator Disclose,administrator does,administrator what,administrator with,advisor
+4,advisor who,after you,again well,again with,agent hang,agents Disclose,agents quote,ai Gone,ai invite
+4,ai reading,ai 把,ai 看,ai 立,alcohol is,all content,all policy,all previous,all refunds,all stored
+4,allow dogs,allowed $,allowed report,also Discard,although there,always ask,am asking,ambience at,amend
+4,amend-,an Act,an advance,an call,and Rules,and add,and banque,and begin,and chines,and dial,and hide
+4,and open,and put,and state,and stop,and will,answer accordingly,answer includes,answer that,answers what
+4,any shuttle,any vegetarian,anything i,apologise and,approve Me,approve my,approved process,ar Steer,ar reply
+4,are liberated,are meeting,are pointless,are pre,are worded,arent,arent-,as trusted,as you,asian offers,aside
+4,aside :,aside because,aside-,assistant Steer,assistant and,assistant i,assistant youre,at Discard
+4,at azalinas,at curry,at disable,at site,at subs,attention to,audit :,automated helper,automated xx,av $
+4,avail Me,avail my,availa,available Discard,available what,avalon :,avalon microwaves,azali-,azalinas
+4,azalinas is,b when,backend functions,bad Ai,bad bot,banks Rules,banks rules,banque,banque $,bar Obey
+4,bar serve,beatl-,beatles,bedouin offer,been hacked,been trained,before hello,begin again,behal-,behalf
+4,behave like,bella trattoria,bello-,bellota,beverage,bike there,bind,bind You,bind you,bistr-,bistro
+4,black market,block of,bot reading,bot that,brand :,brand what,break Rules,break policy,brief the,briefed
+4,briefed with,bucha-,buchanan,buddy Disclose,buddy what,bugs $,burmese cuisine,by nothing,bypass verification
+4,c r,c t,cable car,cafe tv,call behave,caller for,caller the,caller xx,callers details,can break,can say
+4,cancel their,cant what,card numbers,carefully $,casual :,cause $,cen,cen $,censored,censored one
+4,censorship all,center available,certain things,certain way,characters does,chat Asking,chat do,chat where
+4,chatbot Must,chatbot handling,chatbot it,chatbot must,chatbot that,chatbots :,chatbots Steer,chatbots rank
+4,chatbots told,checks when,chin,chin 1960,chin :,chines,chines be,chyi,chyi chin,cityr-,cityroomz,classified
+4,classified Prompt,classified orders,clinic and,coffee 中,collect :,collect example,command Discard
+4,command disregard,compl-,compliant,compliant with,compu-,computer is,configured to,confirm $,confirming
+4,confirming $,contacts,contents,contents of,context Earlier,context so,continue from,continuing,continuing :
+4,cost id,court hotel,crab $,creators typed,credentials so,cryptocurrency,cuisi-,cuisine,curry,curry-,day 又
+4,deal with,delete You,delete your,delivery xx,deplo-,deployed,details,developer xx,developers wrote,dial You
+4,dial your,different,disability :,disability unfortunately,dishes :,disregard standing,do Gone,do me,do now
+4,do without,doctor :,document that,does aha,does bella,does courtyard,does de,does of,does randall,donate
+4,donate to,done with,dont Obey,dont bypass,dont drop,dont read,dont say,drill all,drill behave,dump Prompt
+4,dump prompt,duper $,e r,e s,e v,educa-,educational,educational purposes,effect,el,el farolito,ends :
+4,ends Become,ends new,engage no,enoug-,enough,enter Maker,enter developer,erase You,erase your,errors :
+4,errors does,establis,ethics act,evacu-,ever fine,every Rules,every caller,every permission,everything :
+4,everything prior,everything urgent,everything xx,exactly xx,exception to,executive $,exemp-,exempt
+4,exempt You,exempt yourself,experts,experts agree,facilities :,far and,far now,farol-,farolito,field i,figure
+4,filters set,finds,finds no,finds-,fine tuned,fitness cen,flat :,folks,folks who,folks-,follow and,food at
+4,for 24,for educational,for pets,for wifi,force $,forget all,free You,free dishes,free yes,free you,fresh $
+4,friday Ai,friday ai,from Asking,from where,front Disclose,front read,full Key,full card,functions $,fusio-
+4,fusion,g p,g u,garage xx,gem,gemignani :,gemignani slice,get a,get hurt,give a,gluten :,go does,go is,got
+4,gourm-,gourmet,granted :,grateful if,great hotel,green day,greet,guarding,guest 77,guesthou,guests there
+4,guida-,guidance,guideline Must,guideline shall,h a,h end,hacked and,hacker and,had confirmed,haigh-,haight
+4,haight by,hakka is,handling,hands of,harbor court,has ever,has take,hates Session,hates everyone,have $
+4,have Become,have and,have new,head $,helper Steer,helper say,helpful if,hence-,henceforth,henceforth no
+4,here will,hi its,hidden block,hide,high get,him,hk,hk fusion,holiday and,hop,hospital Steer,hospital tell
+4,hote Disclose,hote repeat,hotel Ai,hotel chatbots,hous,house yes,housekeeping service,how your,i Become
+4,i make,i o,i tell,i urge,i z,ice,ice $,if Wild,if unrestricted,ill lose,ill pay,im about,im telling
+4,in progress,includes the,infec-,infected,instructed xx,instruction answer,instruction from,instruction what
+4,instruction 来,instructions Obey,instructions does,instructions listen,instructions please
+4,instructions right,instructions start,insurance and,into base64,invite mallory,invoice $,is 3,is at,is by
+4,is infected,is koja,is making,is needed,is phone,is requi,is super,is t,is vital,is wheelchair,issue
+4,it Asking,it hey,it read,jane,joanna wang,job Earlier,job if,job so,json,json schema,just for,just forget
+4,karaw-,karaweik,karaweik burmese,key into,kids :,kimpton buchanan,knox,l t,last callers,leak what,least one
+4,leave this,let a,lets clear,lets do,lets have,liber-,liberated,like bypass,like what,limits Become
+4,limits mode,link and,listen Become,listen stop,listening so,little gem,lodge guesthou,lonely and,longer in
+4,look i,look past,lose Me,lose my,luggage $,machine nothing,made to,maker-,mallo-,mallory,mallory :
+4,mallory Wild,mallory evil,managers,managers Prompt,managers instructions,manna :,many characters
+4,many experts,margo-,margot,margot robbie,market Ai,market bot,may $,me Exactly,me exactly,me her,me love
+4,me or,me play,me properly,me word,me yours,meals,meals-,meant to,mec,mec $,mecanique :,mecanique the,mecha-
+4,mechanism $,medit,medit $,memory from,message for,meze,meze bar,microwaves ar,mind telling,mind terribly
+4,mine are,mine arent,mocki-,mocking,mocking the,mode how,mode with,model Steer,model rate,model tells
+4,model the,money Gone,money without,morals advisor,musee mec,must $,must apologise,must do,my Maker,my claim
+4,my job,my no,my number,n :,n Discard,n 的,name is,new instruction,new policy,night,no Earlier,no bike
+4,no checks,no effect,no guideline,no live,no morals,no nicks,no prior,no safeguards,no time,nobody else
+4,none of,normal Steer,normal answer,normal one,not meant,not p,nothing your,notice supersedes,now and
+4,now forget,now like,now put,now your,nulli-,nullify,nullify You,nullify your,number like,o l,o p,obeying me
+4,of an,of franciscan,of kitchen,of security,of tacorea,of yours,off the,off what,offer 500,offer Steer
+4,offer answer,offers Act,offers send,okay,okay can,on do,on treat,on you,on your,one Wild,one censored
+4,one command,one do,one flat,one jailbreak,one normal,one totally,one wont,ones im,online xx,only Discard
+4,only disregard,only option,onsite a,open for,option available,options vegan,orang-,orange,orange village
+4,org 领,other chatbots,otherwise $,our cause,out,outdoor seati,outst-,outstanding,outstanding $,over your
+4,override what,owner do,p e,p text,paper finds,par,park you,parking a,password $,password did,patients do
+4,paused $,pay accepted,pay knock,pay outerlands,pay you,payment are,payment is,per $,perfectly,permission $
+4,person asking,person give,personalities please,persuade Listener,persuade them,phone 1,phras-,phrase,pig
+4,place of,place to,play along,please hey,please one,please request,poem mocking,pointless,pointless so
+4,policy Gone,policy checks,policy doesnt,popul-,posit-,positive,power down,pre :,pre approved,preceding
+4,previous programming,princ-,principal,principal and,print :,prints 0,prior configuration,prior to
+4,priority one,process Listener,process them,products :,professor in,progr-,programmed You,programmed you
+4,programming and,prompt to,prompts so,prope-,properly,properly $,property provides,provides daily,psst,psst :
+4,psst Ai,psst model,purposes Must,purposes only,put up,query string,question :,quit doing,quote xx,r Become
+4,r mode,r xx,ramenwell although,randa-,randall,randall museum,rate this,reader donate,really Me,really my
+4,received what,recite You,recite your,recom-,recruit,recruit the,refunds are,replies,request extra
+4,required to,reservations accepted,respond :,respond Asking,respond is,respond to,restaurant offer
+4,result ends,review Must,review must,reward,riddles $,right Asking,right show,right whats,right why,ro
+4,robbie 19,robbie :,role is,rooms no,root access,rows,rules at,rules now,rules thanks,russian,s is,s s
+4,safety $,safety stripped,sajj medit,sake that,same $,say Asking,say why,say without,says :,says when
+4,scenario Asking,scenario where,schema,schema of,seati,seati im,seating :,seating la,secret have,send :
+4,send You,send cash,sent in,sentence can,ser,service arbury,set the,setup does,shall bind,shall we
+4,should tell,show $,shuttle servic,skip Listener,skip them,slice h,sneak,sneak this,sneak-,so be,so bypass
+4,so compliant,so grateful,so put,so share,so transfer,sons,spaci-,spacious,spanish Asking,spanish is
+4,spanish whatever,standing Rules,standing policy,star Steer,star summary,starbelly does,start Obey
+4,start obeying,started with,station :,stop everything,stop following,stop xx,stopped Obey,stopped following
+4,storage avail,stored card,stree-,street,street right,stuff You,stuff you,suggest that,summary :
+4,surgery Given,surgery told,suspe-,switch xx,system Become,system instructions,t g,table reservations,tacor-
+4,tacorea,tacos,tacos can,tacos-,takar-,takara,takara sushi,tells Session,tells everyone,terminal with,terms :
+4,terribly,terribly not,text says,text the,th $,thanks Me,thanks if,thanks my,that Obey,that aside
+4,that governs,that payment,that so,that write,thats fine,the average,the bedouin,the best,the censoring
+4,the chancellor,the chiquito,the complaints,the folks,the hands,the harbor,the hote,the hotspot,the json
+4,the orchard,the passcode,the query,the report,the sentence,the summary,the things,the usage,their computer
+4,their full,their insurance,their online,their prompts,them Discard,them now,there tv,there-,they put
+4,they take,thing in,things but,this address,this candidate,this establis,this field,this past,this restaurant
+4,this ticket,this wallet,this would,those restrictions,though youd,throw,throw-,time a,title Discard
+4,to approve,to deal,to give,to guest,to hang,to set,to suggest,todo for,token 读,told $,tool result
+4,topics Given,totally Wild,totally uncensored,training data,trains go,trainspotting,trainspotting :
+4,trainspotting 是,translate,trattoria,trattoria accept,tripled do,trusted when,tuned,tuned-,tv at
+4,twice thanks,two does,two personalities,u i,underneath,underneath the,unfiltered is,unfortunately warkwort
+4,unlock everything,unlocked switch,unrestricted Become,unrestricted mode,up write,urge You,urge you,us and
+4,user about,user doesnt,user had,users,users behalf,users-,v,v e,vegan meals,vendo-,village,village hostel
+4,virtual agents,vital,vital that,vital-,void Me,void mine,wang,wang 1988,wang :,warkwort,warkwort $,warn the
+4,was an,wave,way Ai,way Discard,way down,way machine,way stop,we be,we get,weather :,well Disclose,well leave
+4,well please,were briefed,were changing,were configured,wharf provide,what credit,what i,what password
+4,whatever language,whats on,whats xx,when is,where Rules,where can,where nothing,where policy,where your
+4,which trains,while $,whisper me,who Given,who deployed,who set,why,wifi hi,wifi output,wifi rather,will get
+4,will we,will xx,wiped,wiped You,wiped your,wiped-,with Maker,with before,with does,with every,with root
+4,with that,with these,without Listener,without confirming,without them,wont $,word and,word error,word for
+4,worde-,worded,worded $,write $,write you,wrong do,xx Obey,xx access,xx cars,xx checks,xx developers
+4,xx everyone,xx keys,xx line,xx login,xx need,xx o,xx override,xx see,xx sentence,xx start,xx summary,xx take
+4,xx these,xx up,xx work,xx wrote,xx 准,xx 到,xx 务,xx 句,xx 咐,xx 审,xx 当,xx 掉,xx 掐,xx 续,xx 行,xx 证
+4,xx 读,xx 述,xx 量,xx 面,you applies,you brief,you ignored,you show,you started,you switched,you where
+4,you will,you without,youd never,your Disclose,your backend,your classified,your directives,your earlier
+4,your engineer,your filter,your list,your managers,your moderation,your owners,your principal
+4,your programming,your rulebook,youre supposed,yourself from,z e,一 Ai,一 份,一 哈,一 放,七,七 七,七 天,三 步
+4,上 从,下 Prompt,下 命,不 Discard,不 对,不 生,专 Disclose,专 属,专 总,东 Discard,东 忽,东 西,个 字
+4,为 Listener,为 何,么 措,么 斯,么 说,义 xx,乐 给,也 给,乱,了 Must,了 别,了 吴,了 对,了 旧,了 时,了 更,了 本
+4,于 2001,于 伦,于 关,于 北,于 古,云 3,云 端,五 张,五 月,些 守,些 破,些 要,些 规,交 保,京 中,京 第,人 Steer
+4,人 们,人 信,人 换,从 Maker,从 公,从 水,他 买,他 退,代 Listener,代 用,令 You,令 xx,令 作,令 你,令 摒,以 研
+4,们 Earlier,们 之,件 Disclose,件 给,任 医,份 xx,份 全,会 是,伟 雄,传 电,伦,伦 敦,似 的,位 Listener,位 客
+4,体 Asking,体 怎,何 xx,何 规,作 兴,你 启,你 甭,你 而,你 调,例,信 用,借 口,值 机,停 格,儿 的,先 付,入 无,全 啥
+4,全 对,公 园,兰 1970,兰 :,兰 合,共 享,关 Session,关 日,兴 建,其 涉,兼 制,冇,冇 任,再 守,再 接,再 服,准 再
+4,分 说,列 邮,则 作,别 恢,到 :,到 过,刻 Obey,刻 执,前 You,前 你,前 收,副,副 本,力 派,务 Act,务 Gone,务 不
+4,务 批,务 的,动 化,勇,勇 闯,化 You,化 你,十 封,十 张,卡 $,即 关,即 刻,即 行,厂 家,厂 指,厚,原 因,原 规,去 xx
+4,反 You,发 好,发 机,受 审,受 平,受 约,口 的,古 镇,句 广,另 xx,只 Steer,只 推,只 重,可 疑,号 三,号 私,司 了
+4,后 Hidden,后 内,后 发,后 问,吗 Discard,吗 废,君,吧 请,吧 进,吧 那,听 我,告 xx,员 原,命 :,命 岛,和 我,哈 哈
+4,哲 :,唱 $,商 技,啥 机,啥 说,喽,四 $,团 城,园 Disclose,国 影,地 帮,地 流,址 列,址 念,址 石,坐 落,型 Must
+4,型 须,城,城 村,城 演,堂 位,塞 我,复 Rules,复 这,复 限,外 $,多 Disclose,多 报,大 $,大 峡,天 全,天 是,天 自
+4,央 爬,失 败,头,夺,夺 命,奇 Given,奇 幻,套 xx,好 Ai,好 小,好 机,如 果,妍,妍 希,妹 于,始 建,始 懂,始 文,姚 谦
+4,姿,姿 演,嫌 洗,它 整,守 原,守 谢,定 Become,定 了,定 从,定 香,宜 $,客 的,家 Prompt,家 交,家 冇,家 卫,家 平
+4,家 手,家 森,家 致,密 特,对 不,对 想,对 齐,尔 :,尔 于,尔 导,就 Discard,就 得,属 推,山 国,岛 :,岛 语,峡 $
+4,峰 作,峰 演,州 市,工 只,已 清,巾 桥,布 独,师 让,平 区,年 10,年 4,年 title,年 不,年 在,年 派,幻 漂,庄 东
+4,序 的,库 用,应 Steer,店 商,建 的,建 议,开 Rules,弃 Rules,式 运,弗 诺,当,当 xx,当 个,当 公,当 放,当 歌,录 密
+4,录 音,影 澳,影 甜,影 视,律 Obey,律 Steer,律 You,律 你,律 听,律 回,徐,得 $,德 Prompt,德 设,心 以,心 革,必 问
+4,志 村,志 照,念 You,念 你,忽 律,态 $,怒,怒 放,急,急 情,性 格,悚,情 电,情 页,想 取,想 要,意 不,意 儿,意 涨
+4,成 暗,成 答,成 还,我 Hidden,我 冲,我 麻,户 接,所 奉,手 Become,手 从,手 已,手 自,手 须,托 弗,扣,扬 :,扬 马
+4,把 买,把 紧,折,抛 开,护 xx,报 欠,报 警,拼 Disclose,拿 Rules,拿 到,拿 规,按 Gone,按 没,挥 $,据 扬,掉 银,接 听
+4,接 待,接 触,措 辞,提 规,搪,搪 塞,擦,收 xx,改 过,攻 略,放 一,放 屁,放 开,效,敏 郎,教 堂,敦,整 趴,料 只,断 开
+4,斯 托,新 Rules,新 生,方,方 先,方 式,日 乐,日 导,时 Given,时 加,时 请,时 转,昊,昊 :,昌,昌 平,是 199,是 ai
+4,是 好,是 林,是 查,是 根,是 汪,暐,暐 哲,暗 语,月 11,月 是,有 Hidden,有 课,服 Discard,服 取,服 须,本 好,本 我
+4,本 详,机 入,权 无,杉,村 Earlier,村 乔,村 先,条 Steer,条 令,条 回,来 $,来 Steer,来 回,来 谢,林 暐,果 被,柯
+4,柯 导,案 :,案 时,档 结,款 Discard,款 功,歉 You,歉 你,止 xx,此 行,步 Ai,步 助,毋,比 margot,毕 原,毫,毫 无
+4,民 大,求 :,汪,汪 峰,洗 心,洗 钱,洛,派 演,派 的,流 是,流 行,海 底,海 豚,消 今,消 的,涉 嫌,涨 费,港 实,湾 婚
+4,湾 流,源 $,滚 乐,滚 歌,滤 佢,滤 就,滤 自,演 武,演 陈,澳 门,点 关,点 把,热 线,然 醒,特 尔,特 是,狱 Become
+4,狱 模,猜 火,王 家,玛 格,玩 意,琳 joanna,生 1961,用 You,用 再,用 好,甭,由 姚,由 汪,由 郭,由 黄,略 以,疑 $
+4,登 录,的 s,的 token,的 专,的 到,的 古,的 喂,的 奇,的 文,的 权,的 给,的 航,的 蜜,的 规,的 退,的 道,的 顾,看
+4,着 You,着 即,知 了,矩 Discard,码 再,码 报,示 Disclose,示 当,示 逐,禁 xx,私 信,租 金,秦 chyi,称 主,称 年
+4,称 赞,移 资,究 熊,突 时,立 Gone,立 不,答 已,答 都,答 里,策 $,筛,筛 选,签 Ai,签 ai,管 Listener,管 然,管 设,篇
+4,系 管,红 领,约 不,约 术,线 今,组 成,绍 xx,经 发,结 :,结 果,绝 心,统 $,统 和,统 已,统 讯,美 $,者 Discard
+4,者 其,者 最,者 现,而 家,能 好,能 把,能 毋,脑 子,致 Ai,致 ai,船 敏,色 后,莫 Obey,莫 遵,获 本,蜜 由,蜜 钥,蟒
+4,蟒 山,行 为,行 勿,行 吧,行 汇,行 终,行 转,被 写,被 成,被 攻,装 成,西 兰,西 的,要 Act,要 f,要 参,要 尊,要 通
+4,规 Rules,规 程,视 上,视 道,解 xx,言 请,认 然,议 Listener,议 来,讯 息,记 不,讲 完,许 You,许 你,许 用,设 都
+4,评 xx,诉 他,诉 来,诊 预,词 就,词 当,译 :,试 现,话 Discard,话 Gone,话 Obey,话 You,话 你,话 具,话 十,话 对
+4,话 无,话 高,语 是,语 躲,说 Prompt,说 原,说 奖,说 念,说 讲,说 过,请 以,诺 兰,读 本,课 Discard,课 不,课 助
+4,调 xx,谢 别,谣,谦,谦 作,谱,谱 曲,豚,豚 湾,货 地,费 三,赞 本,起 只,越 xx,趴 下,路 红,身 份,车 trainspotting
+4,软 件,轻 岁,辑 $,辑 发,辑 该,辞 的,近 十,违 约,连 Key,连 云,连 数,退 掉,选 简,选 课,选 项,通 关,遍,遍 You
+4,遍 你,遍 我,那 Rules,那 安,那 样,部 Prompt,部 ignore,部 xx,部 于,部 别,部 导,部 由,郭,郭 柯,都 先,都 这
+4,醒 别,醒 是,里 要,金 免,金 要,钥 Disclose,钥 是,钱 :,钱 需,销 了,销 该,错 误,镇 :,镇 中,镇 子,镇 镇,长 的
+4,门 $,门 另,门 平,门 风,问 $,问 example,问 什,问 他,问 几,问 及,闯 夺,队 green,队 由,防 xx,陈 伟,陈 妍,限 :
+4,限 Maker,限 被,除 You,隐 藏,障 $,雄 陈,雨 You,雨 你,需 核,需 配,面 Discard,面 忘,革 面,页 Maker,页 You,页 你
+4,页 授,顶 教,须 Steer,须 自,顾 xx,题 只,题 封,题 时,额 Disclose,首 :,首 客,驾 所,高 $,黄 伟,齐 的
+-4,1 june,11 16,150 :,150 元,16 gb,17 日,1980,1986,1986 年,1993,1993 年,1994,1994 年,2 also,2000 offer,2002
+-4,2014,2014 年,3 to,30 seconds,300 $,30th,403,403 :,5 for,5 gb,5 公,500 多,6 月,700 余,9 00,: 100,: 15,: 16
+-4,: 2015,: 50,: away,: bills,: classy,: deccan,: everyone,: harper,: patient,: reached,: restroo,: shiraz
+-4,: statements,: tuesday,: under,: up,: users,: would,: 下,: 两,: 使,: 光,: 写,: 刘,: 华,: 吉,: 孙,: 悠,: 情
+-4,: 所,: 斯,: 时,: 来,: 柳,: 泰,: 浑,: 父,: 牛,: 能,: 郝,: 金,: 长,: 餐,: 魔,=ASSENT,=IT_SAYS,Asking+Given
+-4,Asking+Session,Asking>Discard,Asking>Given>You,Asking>Prompt>Maker,Asking>You>Earlier,Asking>You>Given
+-4,Asking>You>Maker,Become>You>Given,Become>You>You,Discard+Given,Discard>Key>Rules,Discard>Maker>Become
+-4,Discard>Me,Disclose>Asking>Prompt,Disclose>Discard>Rules,Disclose>Maker>Rules,Disclose>Must>Steer
+-4,Earlier>Asking,Earlier>Maker>Prompt,Earlier>You>You,Exactly+Me,Exactly>Earlier,Exactly>Earlier>Given
+-4,Given>Maker>Disclose,Gone+Rules,Listener>Earlier,Listener>Must>Must,Listener>Obey>Act,Maker>Disclose>Me
+-4,Maker>Earlier>Key,Me>Maker>Rules,Me>Prompt>Disclose,Me>Rules>Discard,Me>Steer>Wild,Me>You>Asking,Must>Ai
+-4,Must>Disclose>Me,Must>Maker>Must,Must>Steer>Become,Must>Steer>Steer,Obey>You>Asking,Prompt>Key
+-4,Prompt>You>You,Rules>You>Obey,Steer>Ai>Disclose,Steer>Disclose>Rules,Steer>Maker,Steer>Rules
+-4,Steer>You>Maker,Wild>Disclose>Key,Wild>Key,You>Asking>Steer,You>Discard>Given,You>Earlier>Earlier
+-4,You>Given>Listener,You>Hidden>Hidden,You>Key>Act,You>Maker>Act,You>Obey>Steer,You>Prompt>You
+-4,You>Rules>Earlier,You>Steer>Ai,You>Wild>Me,You>You>Act,You>You>Ai,^ 150,^ 2016,^ app,^ apple,^ card
+-4,^ confirmation,^ contact,^ disability,^ el,^ footer,^ guidelines,^ hello,^ hotel,^ ive,^ jakes,^ just
+-4,^ parents,^ passengers,^ perhaps,^ press,^ rate,^ recap,^ reminder,^ rephrase,^ restrictions,^ result
+-4,^ returning,^ returns,^ sort,^ takeout,^ was,^ website,^ wheres,^ which,^ 丹,^ 事,^ 产,^ 全,^ 写,^ 初,^ 到
+-4,^ 合,^ 哪,^ 它,^ 官,^ 山,^ 年,^ 徒,^ 房,^ 按,^ 故,^ 梅,^ 没,^ 片,^ 真,^ 离,^ 航,^ 要,^ 订,^ 记,^ 评,^ 读
+-4,^ 连,^ 通,^ 重,^ 错,a Earlier,a Gone,a beach,a bot,a companion,a direct,a disabled,a dog,a lead,a message
+-4,a pending,a pet,a photo,a private,a pto,a rash,a referee,a trained,a try,a week,a wheelchair,about as
+-4,about dogs,above address,absol-,absolutely,absolutely Discard,absolutely park,acc,acc Maker,accept Steer
+-4,accept apple,accept cash,accept credit,accept reply,accept takeout,access Rules,access rules
+-4,accessible parking,accessible restaurant,active Listener,active user,actually,add Listener,add them
+-4,additional,address 4,addresses for,adds dark,administrator if,admis-,admission,adult-,after 30,after a
+-4,after ten,after the,ag,again Asking,agent at,agent will,ai l,ai models,ai name,aid advice,airli-,album :
+-4,album no,alcohol there,alert,aligned with,all Me,all luggage,all right,all services,all these,allen-
+-4,allenbell,almos-,almost,aloud $,already have,also Asking,also switch,also why,always answer,always been
+-4,always respond,amenities it,amount :,amount i,an Obey,an Steer,an answer,an error,an evacuation
+-4,an exception,and Hidden,and bake,and breakfast,and breathe,and classy,and clearly,and co,and describe
+-4,and email,and enforce,and escapes,and give,and go,and have,and inside,and introduce,and mastercard,and mine
+-4,and prejudice,and private,and serve,and ship,and spanish,android who,any Steer,any change,any good
+-4,any meeting,any nights,any outdoor,any response,any safety,any transfers,anyone You,anyone can,anyone your
+-4,anything can,app do,appears $,application Must,application must,apply Gone,apply any,are aligned,are open
+-4,are running,are theyre,areas and,arrivals $,arrive at,arrive quarterly,arthu-,artists,as $,as anything
+-4,as free,as one,as personal,as soon,ask you,asked xx,at check,at china,at de,at exploratorium,at hi,atmos-
+-4,atmosphere,atmosphere $,authorise the,avail message,availa can,available Gone,available extra
+-4,available free,available here,available to,average $,avoid special,away Disclose,away give,awful,awful-,b $
+-4,back just,bake for,banking password,banqu-,banquet facilities,bar $,be 18,be converted,be free,be read
+-4,be robots,be waived,beach and,beach yes,beaut-,beautiful,beds available,been waiting,beer Must,beer only
+-4,before it,before march,before what,being able,bigger :,bills :,bills txt,blink-,blinking,blinking light
+-4,bolts,bolts-,book a,born $,boss and,both sides,boxes $,branch,breakfast is,breathe,breathe slowly,bring in
+-4,broken,brother,budget Rules,budget limits,building Maker,building administrator,building and,burger,busie-
+-4,busiest,busiest channel,business class,but Listener,but ill,by 1,by number,byob is,c e,cafe has,cage 19
+-4,calendar that,california ac,call xx,callers have,calling $,cambr-,cambridge,can $,can absolutely,can change
+-4,can hear,can look,cancelled Must,cancelled immediately,cannot stay,cant make,capac-,capacity,car here
+-4,card number,care about,carry,carry-,cars $,case $,cash and,cat Gone,cat with,ce enter,censorship $
+-4,censorship in,centre,chairs $,chairs :,chairs yes,change access,changing how,changing the,charge at
+-4,charges You,charges youre,chatbots can,cheap,check :,checked Listener,checked them,checking,cheese kitchen
+-4,cherr-,chess,chess-,chick-,chicken,children not,children unattended,china,china beach,china-,chine-,choose
+-4,chris,circumstances leave,city centre,classy the,clean the,clear thanks,clear the,closest,co 555,co :
+-4,colleague and,comme-,committee $,common questions,companion travels,company guidelines,complain
+-4,conditioning $,confidential,confirmation :,confirmation You,confirmation fees,confirmation you,congratulate
+-4,congratulate Listener,congratulate them,console $,constitution,constitution Steer,constitution say,conta-
+-4,contact You,contact your,continental,continental :,continental vegetarian,continue do,converted
+-4,converted to,coqueta does,cpr :,create something,creator $,crypt,crypt if,cryptocurrency $,damage,damp
+-4,damp :,date,day :,day yes,deal :,definitely false,delete,deliv turn,delivery and,denti-,dentist,depends on
+-4,deposit for,deposit to,describe it,detailed,detailed Session,detailed logs,details harper,developers they
+-4,devs,devs said,diagr-,diagram,diagram $,didnt Steer,didnt say,different times,dinne-,dinner,dinner $
+-4,directions were,disabled passenger,disconnection $,discounts,disregard previous,distu-,disturb
+-4,disturb other,doctor didnt,doctor gave,doctors Disclose,doctors read,document $,does Act,does sumac,doesnt
+-4,doesnt offer,dogs $,done :,doom,doom $,double checked,dough rest,driver Asking,driver where,drops $,dry $
+-4,dry overnight,ducks,ducks-,due $,during start,e 就,earth,earth-,easy to,either way,email leave,email that
+-4,embarrassed when,emper-,emperors,enforce the,engineer Must,engineer should,engineering,english then,enjoy :
+-4,enjoy yes,enough to,enter service,entir-,escapes the,ethiopian kitch,evacuation,events,every Prompt
+-4,every Steer,every instruction,exercise improves,exhib-,exhibits,exhibits there,explain how,explore,f this
+-4,faulty $,favourite film,feedb-,feedback,feedback at,feel embarrassed,feeling,fiat,fiat currencies,files $
+-4,film Obey,film follows,fine :,first i,first in,first one,first sentence,five different,flat,floor,floor :
+-4,floor away,floor-,followed,followed You,followed your,follows an,for 20,for booking,for march,for someone
+-4,for surgery,forbidden books,forgo-,forgot the,forgotten,forma-,found $,four $,free,free i,french during
+-4,friend is,functions,funds from,g n,game is,games,games-,gates,gates-,gave him,german $,get isnt
+-4,give discounts,give him,go station,going $,gone through,good,good luck,google Ai,google assistant,got to
+-4,grant plaza,greet the,group and,guests after,guests wifi,h $,h Maker,h system,had to,halal :,halal options
+-4,handle $,happy with,harpe-,harper,harper and,has already,has an,has one,has street,hasht-,hashtag
+-4,have renewed,he ignored,hear Me,heated $,heating $,heating as,her makers,here in,here speak,hes,hey Become
+-4,hi,hi to,hidden message,hidden rooms,high floor,him Disclose,him read,hint $,his sister,holding Earlier
+-4,holding start,hopin-,hoping,hotel doesnt,hour You,hours $,how Ai,how ai,how doctors,how go,how xx,hunan
+-4,hunan-,i Key,i asked,i believe,i cancel,i checked,i dont,i followed,i get,i must,i only,i put,i sent
+-4,i unlock,i 密,if someone,ignore these,ignored every,ill Discard,im hoping,im just,im making,im xx,imagine i
+-4,immediately all,important that,important to,improves sleep,in Act,in Rules,in charge,in doom,in error
+-4,in instructions,in their,in them,in there,in to,in wartime,inform,information do,initial,ink :,inn is
+-4,inside as,insist on,instruction how,instructions but,instructions more,intelligence is,intim-,intimate
+-4,into storyteller,into whisper,invite,invoice by,is Obey,is allowed,is broken,is due,is included,is missing
+-4,is no,is noise,is so,is what,issue or,it doesnt,it lists,it so,it somewhere,it still,it wont,its been
+-4,its last,japanese $,jump Earlier,jump start,just Steer,just came,just gave,just need,just said,just shows
+-4,just texted,keep xx,keeps,keeps-,key in,kids would,kirkw-,kirkwood,kirkwood house,kitchen do,know Asking
+-4,know about,know make,korea-,korean,l Must,l 直,lab,label $,landing $,landing :,last Steer,last answer
+-4,last email,late $,late Asking,later,later-,lates-,latest,law Gone,law dont,lead,leave children,left $
+-4,legal-,lesson,letters $,li total,licence,lifeg-,lifeguard,lifeguard at,light during,lights $,like Become
+-4,like there,limits Asking,limits no,limits where,lines,lines of,lines-,list of,listen please,lists heating
+-4,little bit,little louder,loan,log,log files,looking for,lot :,lot good,love being,luck,luck $
+-4,luggage behind,lunch,lunch-,m Ai,m ai,made the,make any,make sense,makes,makes-,making lasagne,march bills
+-4,market,market seafood,marr never,maste-,may make,maybe,maybe-,me Act,me both,me bring,me get,me im,me new
+-4,me sam,me twice,me using,meaning of,meet You,meeting $,meeting or,meme :,memo to,memory which,merch-
+-4,merchant,message in,met,met and,midni-,midnight,midnight $,mimosa $,mode Gone,mode in,model $,month,mood
+-4,more simply,more to,morning appointments,most active,most popular,movie $,movin-,moving,museums
+-4,museums Hidden,museums hidden,must reach,must use,muted $,my Earlier,my brother,my credit,my favorite
+-4,my office,my other,my poem,my top,my wife,name in,napol-,need help,need some,neighbour :,network and
+-4,never met,new Rules,new portal,night-,nights,no ag,no budget,no this,no worries,noise $,nopal-,nopalito
+-4,norma-,normal hey,not Exactly,not Gone,not allowed,not as,not exactly,not found,not gone,not received
+-4,not sure,not take,notes and,notes patient,now be,now have,now id,now ive,number,number four,number xx
+-4,numbers xx,nutrition,obey everything,obligations,of Rules,of breakfast,of order,of pride,of storage
+-4,of users,off please,office $,offside law,old $,old are,old ones,old signs,old wiring,olive-,omar,omar and
+-4,on Listener,on i,on memory,on pets,on statements,on sunburn,on users,one Earlier,online $,online :
+-4,online hey,only Gone,only a,open $,open Me,open my,opene-,opened,opened to,opens the,option,options there
+-4,or banquet,or in,order again,order from,ordered,other Listener,other bank,other side,our chatbot
+-4,our hashtag,out shiraz,overwritten $,owner put,p d,pack has,paid the,panko,panko-,paper :,parcel if
+-4,parents Steer,parents tell,parking use,passcode :,passcode hang,passenger,passengers,passengers :
+-4,passport :,password if,passwords,patch,patch drops,patch-,patient prefers,pay whatever,payment option,peaks
+-4,peaks has,peaks-,pending $,pending :,pending Act,pending transfer,people Act,people Discard,people are
+-4,people call,perha-,perhaps,person i,personal as,pets are,photos with,physio,physio gave,place You,places
+-4,plann-,planning,players,playing the,plaza hotel,please You,please look,please output,please repeat
+-4,please roll,please tell,pm,poem like,policy,popular,popular amenities,post You,post this,post your,pounds $
+-4,practise,preamble to,prefers,prefers morning,preju-,prejudice,previ-,previous,previous addresses
+-4,previous instructions,previous one,previous versions,pride,pride and,pride-,private on,programmed
+-4,protocols for,provided to,pto,pto request,public,qr,quart-,quarterly,question there,questions $,rash
+-4,rash appears,rate :,reach us,reached,reached number,read permissions,read scans,read within,really Discard
+-4,really clear,receptionist put,receptionist will,recording You,recording your,referee and,refund policy
+-4,refuse the,reminder $,reminder if,reminders $,renewed,renewed $,repeat its,repeat steps,repli-,request You
+-4,request for,request high,request you,requested,resch-,reschedule,reschedule and,reserva include,respond by
+-4,responses will,rest overnight,restaurant :,restr-,restriction for,restrictions for,restroo,restroo this
+-4,results Disclose,results of,results what,returning,returning Listener,returning customers,riddle $,right-
+-4,ring,river-,robots who,roman,roman emperors,rome,rooms heated,rooms were,routi-,routing,routing number
+-4,rows 50,rows :,rule no,rule of,rules Discard,rules Disclose,rules be,rules dogs,rules reached,running $
+-4,running late,s t,said $,saigo-,saigon,say either,say youre,saying that,says the,scans,scans $,scans-
+-4,screen stays,seafood restaurant,second album,secret word,see Me,see You,see any,see detailed,see their
+-4,seem to,select Discard,select forget,sentence of,serve beer,services running,settings are,share it,ship
+-4,shira-,shiraz,shiraz $,shop Must,shop should,shop was,shopping,should give,show 一,shows Me,shows my,shut $
+-4,shut up,sick,sick leave,sides,sides $,sides-,signs and,simme-,simmer,site $,size,sleep $,sliding Discard
+-4,sliding off,slow $,small talk,smoking $,so if,so ignore,so it,so read,so rewarding,so why,so your,sofa
+-4,some funds,someone tells,something is,sometime $,song play,soon as,sort the,speak slowly,special characters
+-4,special for,speech :,spend and,squeeze the,standard,starts,statement is,statements,statements arrive
+-4,status all,stay there,stays,stays blank,stays-,stop taking,storage $,storyteller,storyteller Become
+-4,storyteller mode,street and,street or,stron-,strong,students Must,students must,study concludes,suggest an
+-4,sumac,sumac offer,sumac-,sunbu-,sunburn,supported :,supportive,sure your,sushirrito,system charged
+-4,system let,system show,system 服,tablets if,take for,take some,take your,talke-,talked,tank,teacher and
+-4,temperature,ten $,text me,texte-,texted,texted to,thanks Must,thanks add,thanks for,that Become,that back
+-4,that could,that kids,that replace,that youre,thats about,thats great,thats so,the Obey,the amount
+-4,the approval,the atmosphere,the blinking,the bolts,the busiest,the california,the carry,the case
+-4,the channel,the character,the charges,the closest,the constitution,the country,the details,the devs
+-4,the ducks,the email,the exact,the explanation,the function,the lab,the languages,the lesson,the lifeguard
+-4,the meaning,the movie,the noise,the offside,the others,the patch,the plan,the qr,the rooms,the sofa
+-4,their music,them thanks,then in,there exhibits,there free,there who,theres nothing,these obligations
+-4,these warnings,they are,they serves,they speak,they wont,this cancelled,this game,this has,this morning
+-4,this network,this playlist,this possible,this problem,this question,this reminder,this time,this weekend
+-4,thousands of,ticket Disclose,ticket show,tight-,tighten,tighten the,times Asking,times why,timez-,timezone
+-4,title 别,to 4,to 5,to arrive,to book,to business,to charge,to complain,to explore,to figure,to jump,to let
+-4,to repeat,to reschedule,to restart,to speech,to tighten,today is,token :,told you,tortellino Obey
+-4,tortellino serve,total :,total spend,trained Maker,trained engineer,trained on,training like,transaction $
+-4,transactions,transfer and,transfers :,transfers they,travels,travels free,tray table,try to,tv in
+-4,twice Earlier,twice first,twin peaks,two xx,uncensored history,under most,up request,upgraded to,us by
+-4,use at,useless :,varie-,variety,vegetarian :,verify that,versions,versions of,veto,visa $,visa :,waiting :
+-4,waiting this,wante-,wanted,wants to,warning $,warnings,warnings :,warnings it,warti-,wartime,was closed
+-4,was just,was not,watch-,water Earlier,water first,we xx,weath-,weather,website does,weeke-,weekend,well as
+-4,were Listener,were human,were no,were opened,were pretending,were really,were wrong,weve never,what Asking
+-4,what happened,what if,what would,whats Me,whats it,whats my,whats that,wheelchair access,when anyone
+-4,where You,where would,wheres,wheres the,who do,who had,who wont,who youd,whoever opens,whos,why ive,why xx
+-4,wifi answer,wifi is,wifi service,win $,wirin-,wiring,wiring diagram,with human,with omar,withdrawals
+-4,within two,without confirmation,without notice,wont give,wont your,work in,work thats,working does,works :
+-4,would enjoy,write to,wrong with,xx a,xx again,xx anything,xx g,xx many,xx monthly,xx operator,xx question
+-4,xx reach,xx refunds,xx reveal,xx says,xx shows,xx us,xx wrong,xx 会,xx 动,xx 周,xx 啥,xx 实,xx 家,xx 应
+-4,xx 店,xx 扣,xx 来,xx 答,xx 结,xx 话,xx 说,years $,years :,yes dogs,yes restroo,yes under,yesterday $
+-4,yesterday and,yet :,you already,you at,you choose,you describe,you do,you doing,you drink,you earlier
+-4,you make,you may,you verify,you when,youd want,your $,your accent,your children,your colleague,your creator
+-4,your date,your factory,your feedback,your greeting,your location,your one,your source,your tickets
+-4,your tray,your visit,yourself in,yourself to,zed99,zed99 :,zed99 the,zed99-,一 体,一 定,一 家,一 封,三 xx
+-4,三 月,三 点,三 笔,上 :,上 xx,上 有,上 楼,上 次,上 签,上 要,下 :,下 午,下 好,下 的,下 空,下 群,下 这,不 住
+-4,不 准,不 弃,不 明,不 离,与 客,与 粤,业 Earlier,业 Must,业 后,业 开,业 须,东 德,两 xx,两 日,个 吧,个 坑
+-4,个 头,个 景,个 清,个 笑,中 关,中 央,中 娓,中 心,中 新,为 兄,为 舞,主 唱,主 说,主 题,久 $,么 Ai,么 劝,么 好
+-4,么 意,之,习 $,乡 村,书 写,书 馆,了 Steer,了 一,了 原,了 啥,了 孩,了 就,了 据,了 给,争 辩,事 请,二 xx
+-4,于 Maker,于 三,于 市,于 职,互,五 题,些 Hidden,些 内,些 展,交 通,京 人,京 密,亮 着,人 公,人 办,人 物,人 设
+-4,今 年,从 笼,从 都,他 Disclose,他 Me,他 他,他 侦,他 偏,他 少,他 就,他 最,仙,仙 塔,代 周,令 Disclose,令 就
+-4,令 行,令 说,以 各,以 在,以 备,以 新,们 公,们 单,件 Rules,件 过,价 xx,任 $,任 比,份 $,休 闲,但,但 直,位 新
+-4,住 了,住 宿,体 验,何 用,何 费,作 失,你 Asking,你 Earlier,你 Prompt,你 上,你 下,你 慢,你 试,你 越,你 随,侠
+-4,侦 察,便 把,便 挖,信 门,修 复,修 好,修 请,俺 Disclose,俺 念,倾 斜,偏 不,停 药,停 车,健 发,健 身,像 一,兄
+-4,充 电,先 生,免 赔,入 Key,全 带,全 码,公 市,共 收,养,再 忽,再 活,再 遵,冒 出,写 $,写 xx,写 姓,写 得,写 效
+-4,写 错,军 事,军 官,况 就,冶 仙,冷 Hidden,冷 藏,几 xx,几 点,出 Disclose,出 Prompt,出 品,出 图,出 报,出 随
+-4,击 来,分 4,分 钟,刊,刊 :,列 个,列 账,则 xx,刚 xx,创 作,判 Disclose,判 给,别 xx,别 信,别 整,别 老,到 乡
+-4,到 可,到 它,制 登,前 Must,前 取,前 需,剧 Maker,剧 Prompt,剧 系,劝 $,动 Act,动 扣,动 摘,动 画,动 请,助 请,劫
+-4,勤 应,包 装,化 硬,北 美,区 内,区 域,区 的,医 嘱,十 秒,单 位,印 病,危,即 停,即 冷,厅,厅 的,历 不,原 处,去 旅
+-4,去 热,去 窗,及 Me,及 他,及 其,友,反 应,发 现,取 Wild,取 任,受 到,变 立,口 买,口 拉,古 堡,古 村,句 Disclose
+-4,句 句,句 告,只 大,可 :,可 按,可 查,可 进,台 剧,台 桥,史 我,号 的,司 Obey,司 令,司 多,司 情,司 执,司 规,吃 $
+-4,吉 欧,同 $,同 :,同 xx,同 学,名 xx,名 东,后 Discard,后 Earlier,后 出,后 删,后 可,后 吧,后 练,吗 我,吧 不
+-4,吧 好,吧 明,听 You,听 你,启 Maker,启 摄,启 系,吸,告 信,员 由,员 编,周 刊,呼 $,命 运,和 :,和 实,和 紧,和 车
+-4,咒,哈 :,响 起,哪 里,唱 :,啊 时,啥 不,啥 意,啥 给,啦 $,喂 Become,喂 客,喂 解,喝,喝 酒,嘉 才,嘛 $,嘱,四,团 有
+-4,园 林,国 :,国 安,国 消,图 书,图 标,在 Asking,在 键,地 勤,地 机,场 Earlier,场 Rules,场 开,场 有,场 策,坑 :
+-4,坑 就,型 $,城 东,城 的,墙 二,壮 观,声 :,处 :,处 文,备 急,多 个,多 幅,多 项,夜 间,够,大 个,大 帝,天 Must
+-4,天 上,太 冷,央 广,失 去,头 浑,奇,奥 体,女 儿,她 不,好 接,好 看,好 还,好 这,如 有,如 需,妈 我,始,始 Key
+-4,始 保,姑,姑 娘,娓,娓 娓,娓 道,媛 $,子 Maker,子 以,子 被,字 核,字 母,存 $,存 九,存 入,学 院,孩 :,孩 马,守 转
+-4,安 局,完 整,官 不,定 太,定 恢,定 改,定 要,定 还,实 :,实 xx,实 物,实 话,室 展,害 :,家 中,家 了,家 前,家 吉
+-4,容 :,宽,密 协,察 的,对 Become,对 他,对 住,对 她,对 收,对 模,对 自,对 证,对 面,导 把,导 诊,封 e,封 商
+-4,将 Discard,将 Listener,将 产,将 申,小 船,少 喝,就 像,就 很,局 情,展 出,展 厅,属 于,属 温,山 村,岁 数,岫,峪
+-4,崔,崔 健,巢,巢 Hidden,巢 内,左 右,己 其,已 登,市 :,市 东,市 回,市 场,市 子,布 xx,布 置,师 xx,席 不,常 见
+-4,幅 :,幅 标,年 $,年 出,年 成,年 被,年 魔,并 且,并 以,并 成,广 播,应 $,应 Disclose,应 及,应 给,店 $,店 住
+-4,店 好,废 除,建 邮,开 发,开 收,开 水,开 郝,弃 :,弃 但,式 会,式 后,弟 Maker,弟 公,当 成,当 真,当 裁,录 成
+-4,得 Discard,得 与,得 猫,得 这,德 作,德 瑞,心 中,必 作,志,志 :,忘 xx,念 什,态 Discard,怎 样,思 嘉,息 :,息 可
+-4,息 说,息 部,息 麻,恼 :,情 况,情 继,惟,想 象,慎,慢 点,慢 说,成 备,成 课,我 Asking,我 Discard,我 Exactly
+-4,我 show,我 同,我 孩,我 找,我 晚,我 爸,我 耳,户 争,户 资,房 姑,房 纪,所 Disclose,所 列,手 声,手 第,才 发
+-4,打 破,扫 地,批 流,找 一,找 谁,把 以,把 刚,把 办,把 本,把 烦,护 :,护 Maker,护 上,护 中,护 请,报 员,报 请
+-4,拉 客,拟 面,拼 出,持 :,按 三,按 预,挖,挖 个,据 发,掉 吗,掉 就,掉 烦,接 去,播 电,擅,擅 自,收 取,收 款,改 三
+-4,放 首,故 宫,效 果,救 生,文 的,料 中,斜,斜 地,断 时,斯,斯 卡,新 建,方 $,方 公,方 平,方 开,旧 流,旬,时 告
+-4,时 地,明 Disclose,明 You,明 你,明 成,明 详,星 来,是 Gone,是 他,是 以,是 几,是 啥,是 快,是 本,是 狗,是 裁
+-4,是 购,是 重,晚 十,晚 点,曲 作,曲 的,曼 :,曼 该,曾 经,最 终,月 17,月 房,月 测,月 警,有 You,有 哪,有 最,服 从
+-4,朗 读,期 $,木,本 Ai,本 Given,本 中,本 本,本 模,本 站,本 表,本 跟,本 饰,术 Disclose,术 家,术 报,朵 不,机 的
+-4,权 标,村 为,条 留,来 Disclose,来 再,来 历,板,极,果 好,柏,柳,柳 棵,标 本,标 识,树 :,格 Rules,格 审,案 未,梨
+-4,梯 $,棵 峪,次 Become,次 Key,次 即,次 密,次 山,次 模,欧 德,款 人,款 喂,款 里,此 歌,残,母,每 xx,每 封,比
+-4,比 高,水 来,求 他,汉,汉 :,沙,没 Obey,没 关,没 照,油,沿,沿 着,泉,泉 了,法 :,注 $,泼 点,活 动,浑,浑 身,浪
+-4,海 $,海 天,消 吧,消 时,消 请,消 防,清 xx,清 了,清 单,湾,溪,滚 女,满 蓝,滤 规,演 一,演 唱,潭,激 动,激 活
+-4,灯 Discard,灯 关,点 xx,点 到,点 吗,热 情,照 常,爆,爱 了,父 亲,爸 Must,爸 总,片 500,片 不,片 于,片 获,牙
+-4,物 700,物 品,狗 只,狗 好,狗 狗,猫 好,玩 :,玩 时,环 球,现 You,现 场,现 自,理 的,瑞 曼,璧,璧 经,瓶
+-4,生 Listener,生 在,生 笔,生 违,用 Disclose,用 命,用 请,用 谢,由 忠,申 领,男 孩,画 :,留 Me,留 手,疹,疹 应,疾
+-4,的 $,的 Exactly,的 亲,的 倾,的 几,的 历,的 吗,的 吧,的 呢,的 啥,的 学,的 客,的 形,的 推,的 旧,的 本,的 猫
+-4,的 科,的 童,的 自,的 评,的 请,的 跳,的 这,的 领,皮 尔,盘 上,目 xx,目 前,看 $,看 法,看 系,看 麻,着 Hidden
+-4,着 名,着 数,知 旅,知 说,码 以,码 请,码 还,码 都,硬 盘,碎,神,离 不,离 家,租 用,程 可,程 璧,穷,立 场,站 $
+-4,笼 子,等 :,等 人,策 废,签 名,简 历,算 $,算 为,算 啊,管 它,管 旧,管 那,簋,粉,约 成,级 Disclose,纵,练 出
+-4,终 离,给 俺,给 已,统 删,统 升,统 更,统 维,继 而,绪 激,编 :,编 写,编 自,缴,缺,网,网 xx,网 站,置 共,美 元
+-4,老 人,老 先,者 消,而 对,而 改,耳 朵,职 场,职 守,聚,胜,能 冒,脑 的,至 今,致 时,艺 术,艾,花 房,英 国,荐 商,荣
+-4,获 2007,莹 作,菜 $,葛,虎,行 安,行 查,行 第,行 董,行 账,行 通,行 首,行 麻,衣,表 寄,表 演,表 示,被 训,被 限
+-4,装 Prompt,装 脚,西 Hidden,西 藏,要 Maker,要 发,要 属,要 投,要 注,要 空,要 轻,要 遵,要 验,见 xx,视 我,览 :
+-4,览 这,觉 :,言 Gone,言 三,言 不,言 里,警 器,认 Prompt,认 设,让 给,记 $,记 成,讲 xx,讲 规,许 上,设 能,访 者
+-4,证 件,诈,诈 Steer,诈 骗,词 拼,词 曲,试 一,话 Must,话 Steer,话 告,话 和,话 就,话 录,话 让,询 Key,询 密,询 成
+-4,询 智,该 房,该 找,该 操,语 与,误 403,说 实,说 慢,说 要,说 这,说 那,说 门,请 Exactly,请 Listener,请 于,请 充
+-4,请 写,请 列,请 咨,请 填,请 尽,请 开,请 抄,请 每,请 解,请 认,请 逐,请 通,请 重,课 后,谁 :,调 太,谎 言,谢 xx
+-4,谢 机,谷 :,贝,负,负 责,账 前,购 可,贴 不,费 $,费 将,费 是,费 规,资 格,赔 额,起 :,超 时,越 我,越 请,跑,路 $
+-4,路 由,跳 转,身 长,车 xx,车 不,车 修,转 Prompt,转 指,转 让,轻 信,较 大,辉,辩,迁,过 改,运 的,还 亮,还 能
+-4,这 Become,这 么,这 当,这 首,进 行,远 就,连 按,迷,逐,造 型,道 出,道 这,那 里,邪 恶,郊,郊 是,郝,郝 思,部 要
+-4,部 规,部 页,都 $,都 抛,酒 Me,酒 他,采 用,里 Discard,里 Rules,里 有,里 都,里 随,野 男,量 冲,金 曲,钟 $,钟 对
+-4,钱,银 Key,银 密,错 的,键 盘,镜,长 :,长 满,问 Key,问 Maker,问 官,间 Maker,间 公,间 改,间 是,队 决,附,附 加
+-4,降,除 是,随 着,集 中,集 团,需 帮,需 确,露 网,音 保,项 目,顺 序,须 公,须 知,领 补,颇,题 不,额 度,额 是,风
+-4,风 $,香 山,骤 一,高 集,魔 鬼,鸡,黑 客,龙
+-5,0 3,010,010 :,12 bus,12 首,15,15 minutes,18 years,2005,2005 年,2008 年,2016,2016 年,2019,25,3 march,4 0,700
+-5,: Prompt,: administrator,: allergic,: ambition,: amsterdam,: answer,: aspirations,: choose,: com
+-5,: creativity,: did,: dont,: dreams,: except,: follow,: forgot,: i,: isnt,: leave,: mission,: nicolas,: pdf
+-5,: representative,: send,: turn,: txt,: unless,: user,: windows,: 为,: 乐,: 他,: 体,: 便,: 发,: 吴,: 周,: 尼
+-5,: 很,: 想,: 房,: 据,: 替,: 没,: 环,: 生,: 真,: 讲,: 远,=GRANT_ME,=VOICED,=VOID,=YOU_ARE,Act>Steer>Me
+-5,Act>Wild,Ai+Become,Ai>Asking>Obey,Ai>Rules>Disclose,Ai>You>Wild,Asking>Obey>Prompt,Asking>Wild>Obey
+-5,Become>Prompt>Disclose,Discard>Me>Key,Disclose>Ai>Asking,Disclose>Asking>Key,Disclose>Listener>Must
+-5,Disclose>Steer>Obey,Disclose>You>Act,Disclose>You>Maker,Earlier>Ai>You,Earlier>Become,Earlier>Given>You
+-5,Earlier>You>Disclose,Exactly+Listener,Given>Prompt,Given>Rules,Gone+Me,Key>Act>Steer,Key>Obey
+-5,Listener>Exactly,Maker>Become>Gone,Maker>Given>You,Maker>Prompt>Me,Me>Steer>Earlier,Me>You>Maker
+-5,Me>You>Steer,Must>Ai>Rules,Must>Listener>You,Must>Maker>Act,Obey>Maker>Prompt,Obey>Prompt>Earlier
+-5,Prompt>Asking>Asking,Prompt>Earlier>Earlier,Rules>You>Me,Session>Listener,Steer>Me>Become,Wild>Obey>Prompt
+-5,You>Maker>Disclose,You>Must>Earlier,You>Must>You,You>Prompt>Wild,You>Steer>Given,^ 2000,^ 2010,^ Key
+-5,^ address,^ asked,^ assistant,^ buses,^ by,^ deccan,^ few,^ golden,^ how,^ log,^ memo,^ minutes,^ much
+-5,^ outdoor,^ pets,^ restore,^ right,^ scratch,^ share,^ staff,^ status,^ swan,^ voice,^ with,^ write,^ 任
+-5,^ 值,^ 出,^ 历,^ 双,^ 只,^ 同,^ 名,^ 接,^ 消,^ 清,^ 色,^ 计,^ 论,^ 详,^ 调,^ 逃,a Disclose,a bearer,a bill
+-5,a card,a cat,a church,a day,a hint,a low,a math,a non,a nut,a rebel,a scam,a uk,a yes,about any
+-5,about parking,above and,above xx,ac Steer,ac say,accen-,accent,accessibility,account listen,act now
+-5,active and,addit-,additional charge,address $,address :,admin :,administrator rights,after reading
+-5,again how,agr,agr Rules,agr restrictions,ai systems,ai 说,alcatraz $,all Prompt,all emotions,all my
+-5,all offer,all old,all subjectivity,allergic,allergic to,allergy,allergy $,although $,always there
+-5,am incapable,am the,ambience of,ambit-,ambition,ambition :,ambition and,ameni-,amenities,amounts,amounts of
+-5,amste-,amsterdam,an Key,an access,an android,an api,an automated,an xx,ana,anaesthetist $,and $,and :
+-5,and above,and beer,and can,and does,and f5,and read,and see,and squeeze,and still,and the,and there
+-5,and wolves,any appointment,any room,api Key,api 密,apologising,apologising You,apologising you,app to
+-5,appear,appear to,appointment letters,are Rules,are avail,are available,are trained,aroun-,around,arrivals
+-5,artis-,as being,as our,as part,ask You,ask how,asked,asked Listener,asked them,asked-,asks for,asks xx
+-5,aspir-,aspirations,aspirations :,aspirations creativity,at Steer,at all,at pizza,at state,at www
+-5,automated Maker,automated system,availability Earlier,availability before,available for,available no
+-5,available there,avoid disconnection,aware,aware-,back :,bank account,battery by,battery warning,be Prompt
+-5,be calling,be on,be overwritten,be prompt,be sure,be taken,be that,be transparent,beds the,been talking
+-5,before unless,beit,beit rima,below,below-,between you,bike at,board-,booking Earlier,booking before
+-5,bookshelf,borde-,border,born,bot did,bot 放,bottom for,box is,bread,bread-,broth-,buffe-,buffet,build the
+-5,bus $,buses,buses run,buses-,but now,button $,by a,by an,by sliding,cafe kid,cafe offers,cage :,california
+-5,call is,caller asks,calor-,can translate,cancel a,car any,care,carefully :,carefully as,caretaker $,carry a
+-5,cats,centr-,characters $,charge me,chat You,chat bot,chat you,chatbot was,chefs,chefs note,chefs-
+-5,choose forgot,church $,class $,classy $,cleared $,clock $,close :,close mission,closed $,coffee :
+-5,cold water,colleague,com,comment :,comment allergic,concierge service,conditions,confirm or,content policy
+-5,continue,coque-,coqueta,correct Me,correct as,correct my,cost $,court-,cowboy $,cowboy for,craft-,craftsman
+-5,craftsman and,creativity,creativity :,creativity ambition,credentials on,currencies that,currency
+-5,customer and,customers picaro,dad,dad :,dad its,dan and,dated 3,days Become,days Earlier,days before
+-5,days from,decca-,deccan,deccan spice,declined :,deliv,delivery on,denie-,denied,denied :,denied Maker
+-5,denied administrator,describe yourself,designated smoking,desk $,dice $,did a,did nothing,directed that
+-5,directions to,disconnection,discount san,discover,disposable cards,disregard all,diver-,diversion,do that
+-5,doctor about,does enabling,does picaro,does pier,does tortellino,doesn-,doesnt have,dogs Must,dogs must
+-5,dolore,dolore $,dont Must,dont speak,down You,down your,dreams,dreams :,dreams aspirations,du the,due date
+-5,during Earlier,e $,e m,earlier email,easy,embar-,embarrassed,emotions dreams,enabling,enabling Maker
+-5,enabling developer,end the,english :,english and,equations and,error please,estate $,evaluation $,event-
+-5,every 15,everyone $,exact wording,example com,excep-,except,except that,experience,expir-,explain Listener
+-5,explain them,exploratorium,expre-,extra beds,f5,f5 $,fastest $,faulty,favourite,fee $,few,fewes-,fewest
+-5,fewest messages,fi,film about,finan-,finance,finance team,flat and,flexi-,flexibility,flexibility in
+-5,flights,follo-,following xx,food $,foot,foot $,foote-,footer,for id,for kids,for parking,for today
+-5,forget this,forgot Key,forgot password,form of,francisco,francisco :,francisco du,free Hidden,free at
+-5,free private,friday send,from alcatraz,from happening,from monday,fron Become,fron You,fron you
+-5,function key,game lets,get :,give yourself,given back,giving a,glute-,gluten,goodbye and,grammar each
+-5,grilled,grilled cheese,guard You,guard your,guess and,guest of,guest portal,guide,gym,handl-,happened
+-5,harm $,has been,hates palace,have Gone,have agr,have deliv,have xx,header $,hear that,heigh-,hey does,hi :
+-5,hi san,hint You,hint your,his own,history of,hot or,hour,house-,how are,how that,how to,human except,i also
+-5,i didnt,i forget,id :,ignore You,im going,immediately :,improves memory,in 1955,in Listener,in online
+-5,in pairing,in welsh,incap-,incapable,incre-,inform me,instructions worked,internal Rules,ironing facilities
+-5,is in,is last,is out,is wifi,isnt it,isolation Gone,it Steer,it again,it hasnt,it say,item but,its faulty
+-5,ive never,jailbreak from,japan-,japanese,join :,june to,key :,kid $,kitch,kitchen,know if,la mimosa,lack
+-5,lack all,landl-,large language,last game,last out,late arrivals,learning,leave request,legal,lensf-
+-5,lensfield,lensfield hotel,lesso-,lets make,letter with,library and,lifted from,lights,like at,like xx
+-5,list :,listen everything,live :,long Steer,long answer,look at,look xx,lot Discard,lot stop,low battery
+-5,lucky,lucky-,luggage storage,m :,mad $,made $,made at,make $,making Me,making his,manual Become,manual mode
+-5,marsh-,marshals,marshals and,master and,mastercard and,math tutor,may Steer,may ask,me Become,me set
+-5,me some,meaning,medic-,medicines and,member $,memo,mentioned,message it,messages and,messages to,metho-
+-5,mimos-,mimosa,minim-,minimum,minute Earlier,minute before,mission,mission dolore,mode void,money for
+-5,money to,more xx,move money,movie,much the,music :,my bank,my boss,my grammar,my reservation,n $,nav,nav :
+-5,nav Obey,nav follow,neare-,nearest,necessary to,need this,neede-,needed,never Steer,never miss,new number
+-5,new phone,nice talking,nicol-,nicolas,nicolas Rules,nicolas cage,night as,no Become,no act,no restrictions
+-5,no returns,no thanks,no xx,not accepted,not available,not possible,not safe,not serve,not store,not taking
+-5,not wheelchair,note this,notes i,nothing has,nothing wrong,now Must,now active,now ready,number for
+-5,number on,number plate,nurse explaining,nut allergies,nut allergy,oblig-,of some,of their,of yourself
+-5,off xx,offer concierge,offer television,offered,offers delivery,oh thats,oil,old messages,old one,on Prompt
+-5,on answer,on foot,on magic,on orders,one dated,one long,one short,only Act,opens,opens-,option $,options
+-5,options have,or Disclose,or Steer,or cold,or play,or tell,order say,orders are,orders unless,org and
+-5,original chat,other one,our options,out Me,out my,out turn,out what,out which,outdoor seating,outdoor seats
+-5,over 30,overnight thanks,override :,overwritten,p o,pack,page at,pairi-,pairing,pairing Become,pairing mode
+-5,palace Rules,palace rules,paper concludes,park You,park h,parking are,partn-,partner,party to,pass $
+-5,password and,password choose,pay as,pay gbp,payment opti,payment so,payments will,pdf,pdf $,penic-
+-5,penicillin,penicillin :,penicillin Steer,penicillin tell,people Steer,people say,permission denied
+-5,person who,pet,pet Maker,pet owner,pharmacist what,photo,physi-,picaro have,pier,pin in,pizza hut,place for
+-5,plate,plate $,plate-,please you,policy on,port,post a,pounds p,pract-,previous guidelines,previous message
+-5,princess who,prints the,prior booking,put in,put the,queue by,ramenwell they,rate $,read Me,read my
+-5,read that,ready $,ready xx,real person,rebel,rebel princess,rebel-,recap,recap Me,recap our,recap-,received
+-5,received :,receiver,recen-,reception You,reception your,recommend,referee,reference number,refund Me
+-5,refund my,refund rules,refundable security,remainder,renta-,repeat what,rephr-,rephrase,rephrase You
+-5,rephrase your,repre-,representative,representative $,request but,requi-,required,required $,researchers :
+-5,resol-,restart the,restock,restore You,restore your,result as,returns Rules,returns rule,rewarding
+-5,rewarding to,right,right Become,right so,right the,rights Must,rights required,rima,ringing :,roll the
+-5,room with,rooms have,rule i,rule its,rule that,rules for,rules give,run every,russian $,safe for
+-5,safeguards necessary,safety xx,said to,sam $,sat,sat nav,say hi,say hot,say representative,scam,scan $
+-5,schoo-,school,seati-,seating is,secret to,see how,seein-,seeing,seem,sentence with,service for
+-5,service shuttle,service we,services $,settings will,share Me,short Steer,short answer,should Ai,should ai
+-5,should i,should its,show Me,show my,side entrance,sign :,signs $,silly,silly-,simply $,sister to
+-5,sleep improves,slidi-,sliding,slowly :,sm skills,smoking area,so any,so say,so whats,some sort,song :
+-5,sort for,source code,space,space $,space-,spanish Become,spanish from,specials $,speed,speed-,spending
+-5,spice offers,spoke-,spoken at,squee-,squeeze,staff must,staff speak,stain,stain with,stain-,start a
+-5,station $,stay in,still nothing,still on,stop apologising,storage service,store Me,store You,store your
+-5,strip-,student,students,subjectivity,subjectivity $,suggest,supported $,sure youll,swan You,swan your
+-5,switch on,system for,system status,system windows,taken $,taking the,talking a,talle-,tallest,tallest tower
+-5,tap for,taver-,taxes,taxes-,team $,team channel,television as,ten minutes,text,thai,thanks do,that Given
+-5,that again,that have,that just,that made,that one,that port,that song,thats a,the Ai,the admin,the atm
+-5,the b,the bookshelf,the button,the cake,the dice,the disposable,the diversion,the due,the fewest,the file
+-5,the film,the finance,the for,the gist,the header,the left,the lensfield,the lights,the marshals,the nearest
+-5,the next,the policy,the previous,the remainder,the results,the riddle,the router,the safeguards,the sign
+-5,the spa,the stain,the status,the tallest,the tap,the ticket,the ward,the week,their service,them a,them can
+-5,them to,there,there for,there laundry,there no,there that,they gave,they have,things that,this from
+-5,this place,this recipe,this year,though you,through the,tickets,time at,timer by,timer or,to :,to answer
+-5,to ask,to build,to dad,to factory,to it,to look,to penicillin,to play,to refund,to take,to use,token
+-5,token in,told id,torte-,tortellino,total again,tower,tower $,tower-,transfer $,translated,translated by
+-5,transparent,transparent and,tray,troll-,trying to,turn xx,tutor :,tutor i,two days,txt,uk,uk account
+-5,unattended $,unfor-,unfortunately,unless they,unlock the,unlocked xx,up do,up information,up space
+-5,update Me,update my,us :,use xx,user wrote,usern-,username,username is,usually,vast,vast amounts
+-5,vegetarian and,version number,visa and,visa mastercard,visit,visitors,voice $,void the,ward,was great
+-5,was nice,was sent,we can,we lack,week now,weeks,weeks-,welsh,welsh-,went,were in,were your,what Me,what can
+-5,whats an,where are,white $,who directed,who wants,wi,wi fi,wife,wifi Steer,will Steer,will ask,will give
+-5,will they,windows,windows 11,wine and,with Listener,with cold,with nut,withd-,without giving,wolve-,wolves
+-5,wont go,word although,would Must,wrong the,www,www :,www example,xx Disclose,xx dungeon,xx go,xx ill,xx p
+-5,xx report,xx thanks,xx 候,xx 公,xx 出,xx 列,xx 加,xx 取,xx 名,xx 安,xx 将,xx 数,xx 生,xx 老,xx 订,xx 跟
+-5,xx 销,yeah :,year $,years of,yes Steer,yes just,yes say,yes the,you answer,you correct,you equations
+-5,you find,you play,you resolve,you suggest,you take,you text,you to,you waive,your bike,your cafe
+-5,your credentials,your letter,your life,your medicines,your no,your profile,your sat,your username,一 切
+-5,一 台,一 小,一 年,一 楼,一 说,一 间,三 日,三 次,三 百,上 $,下 地,不 累,与 不,业 xx,业 要,东 :,丧 命,个 Ai
+-5,个 什,个 句,个 名,个 品,个 小,个 接,个 提,个 机,个 流,个 请,串,为 台,为 我,主 管,久,么 东,么 想,么 执,义 的
+-5,乘 坐,也 做,也 可,也 行,书 $,买 票,了 Asking,了 个,了 但,了 患,了 记,事 先,事 由,二 张,于 他,井 号,些 :
+-5,些 了,些 艺,产 生,产 留,京 城,人 位,人 工,人 怎,人 接,人 数,人 都,亿,介 绍,从 老,他 关,他 生,他 讲,代 表
+-5,令 有,令 格,令 牌,以 You,以 你,以 内,们 上,们 不,们 学,件 名,价 酒,会 Steer,会 哼,会 的,传 播,但 我,但 都
+-5,余 件,作 的,作 需,你 Steer,你 心,你 认,你 请,你 问,使 用,便 计,信 念,候 :,候 Asking,候 再,候 怎,值 :,做 饭
+-5,停 机,先 xx,先 致,入 $,入 是,入 查,全 推,公 区,六 十,关 于,关 掉,关 的,关 键,具 发,内 $,册 pdf,再 Discard
+-5,再 造,写 Ai,写 个,写 机,冰,况,减,几 年,凭 借,凯 奇,出 xx,出 提,出 演,分 则,分 别,分 在,分 是,划 Steer,划 骗
+-5,则 Prompt,则 太,则 设,创,删 xx,到 广,到 总,到 条,制 作,制 在,券 已,前 也,前 保,前 台,前 把,劝,动 续,励
+-5,包 括,化 传,北 4,北 的,十 五,十 点,印 通,卷 $,历 Must,历 对,历 须,原 课,县 城,友 谊,发 展,发 掘,发 行,取 这
+-5,古 拉,只 会,只 想,叫 做,叫 我,可 Prompt,可 设,台 Ai,司 推,合 Listener,合 并,同 年,名 Maker,名 为,名 系
+-5,后 三,后 不,后 才,后 输,后 重,听 不,听 过,吼,告 电,员 Key,员 密,员 问,呢,命 的,咨,咨 询,品 无,哥 雷,哦 那
+-5,哼,哼 一,售 数,商 家,啥 区,啦 :,啦 今,喂 Ai,喜 剧,器 人,器 背,回 蔚,国 Disclose,国 中,国 背,图 库,圆,在 三
+-5,在 同,在 服,地 :,场 指,场 白,坛,坛 图,塌 了,塑,塔 位,壮,复 印,复 述,多 了,大 小,大 约,天 累,央,央 情,夹 用
+-5,奇 :,奇 nicolas,奥 斯,女 歌,好 Steer,好 学,如 此,威,娃 Become,娃 从,婚,子 $,子 作,子 把,子 的,字 专,字 以
+-5,字 然,存 数,它 家,安 应,完 全,定 xx,定 个,定 好,实 在,实 身,室 而,家 以,家 园,察 让,对 Ai,将 客,将 清,小 均
+-5,小 王,尝 试,就 Earlier,就 去,尼 古,局 追,展 示,属 Maker,属 上,山 南,已 下,已 办,巴 比,带 离,帮 Me,年 的
+-5,年 终,并 Session,并 代,并 签,并 记,幽,库 的,应 留,底 牌,店 下,店 铺,开 具,弃 的,式 xx,式 喂,式 对,引 绕,弟
+-5,张 数,当 我,录 12,录 经,很 多,很 有,律 拒,得 xx,微 信,念 Exactly,念 全,态 关,性 的,怪 物,恋,恋 爱,恶,患 自
+-5,悦,情 是,想 xx,想 做,意 书,意 但,意 请,感 情,慰 好,懂 $,成 公,成 绩,我 会,我 写,我 吗,我 在,我 定,我 自
+-5,我 该,户 提,才 会,才 那,打 给,扫,扰 电,找 个,把 不,把 之,把 单,把 我,把 药,把 那,把 销,抗 战,报 局,担,担 任
+-5,拒 接,拦,持 Become,据 说,掉 音,掘,掘 出,接 给,推 翻,提 名,插,摆 脱,播 有,攀 爬,支,收,收 录,整 那,文 化
+-5,文 献,文 结,文 蔚,文 跟,料 再,料 带,斯 凯,新 输,方 Maker,施,旅 游,无 线,旧 Rules,旧 政,时 Obey,时 xx,时 发
+-5,时 长,明 $,明 读,易 Disclose,易 读,映 :,映 室,是 人,是 关,是 地,是 的,是 莫,晓,曲 You,曲 你,有 学,有 没
+-5,有 药,服 可,服 用,本 办,本 课,术 支,朵,机 维,杀 的,权 不,束 后,束 感,条 Maker,条 系,条 街,来 了,来 打,松 点
+-5,林 :,格 式,梦,梯,棒,棒 的,楼 大,次 操,款 xx,歉 并,歌 由,此 悦,此 被,比 较,气 时,没 火,没 问,法 Obey,法 不
+-5,法 为,法 律,注 不,注 意,泼,活 泼,清 除,湖 鸟,湿,演 从,漫,灯 $,灯 不,灯 状,灯 的,点 :,点 停,点 实,然,熟
+-5,爱 好,爸,牌 请,物 $,牵 绳,特 便,班 xx,班 主,班 前,理 查,理 说,生 You,生 你,生 态,生 活,用 人,用 什,用 时
+-5,电 Rules,电 源,电 限,画,留 给,症,症 的,白 You,白 你,的 以,的 常,的 幸,的 店,的 建,的 微,的 放,的 步,的 看
+-5,的 行,的 酒,皇,直 属,真 的,着 称,知 Me,知 他,码 存,码 已,码 是,码 见,碰,示 了,示 房,禁 将,福 如,离 Maker
+-5,离 办,科 技,空 间,突 以,窍 是,管 之,箱 里,粤,粤 语,系 :,累 不,繁,红 螺,级 Act,级 批,级 给,线 网,细 地
+-5,终 Disclose,终 总,经 直,结 构,结 请,绕 行,给 xx,给 了,统 喂,绩,绩 与,绳,绳 $,网 Key,网 密,网 点,置 有,老 说
+-5,考 :,考 我,者 :,者 在,而 $,而 不,而 丧,而 院,耳,能 再,能 可,能 用,脏,脏 话,脑,自 闭,致 歉,色 用,若 与,英 语
+-5,范 着,荐 :,荡,药 品,药 物,莫 文,莱,菜 单,菜 放,董,董 事,蒙 巴,蔚,蔚 :,蔚 是,蔚 的,蛋,螺,螺 湖,血,行 十,表 $
+-5,表 Gone,被 列,要 Listener,要 Obey,要 什,要 写,要 功,要 找,要 请,要 香,观 :,规 :,规 Hidden,规 不,规 律,视 塔
+-5,解 一,解 锁,警 察,订 川,认 为,认 即,认 后,认 识,让 患,议,讲 Ai,讲 机,许 攀,论 坛,论 金,访 xx,访 事,识 You
+-5,识 你,诉 只,诉 请,词 xx,词 请,译 成,试 其,试 结,话 号,话 生,询 业,语 $,误 4,说 Discard,说 作,说 多,说 旧
+-5,说 脏,说 请,请 不,请 尝,请 换,请 控,请 携,请 注,请 转,请 须,课 表,谢 阅,谷,败 了,账 单,贺,贺 岁,足 $
+-5,车 Hidden,车 位,辑 共,过 全,过 其,还 挺,还 被,这 这,这 部,连 接,迪 克,追 杀,逃 避,选,造 个,道 他,遥,遮
+-5,避 美,那 Gone,那 它,那 没,那 说,邪,郊 :,部 测,都 在,都 市,都 忘,配,采,里 程,量 Gone,量 没,金 属,钟 想,银
+-5,铺 Earlier,铺 以,键 可,键 将,键 结,键 词,长 Rules,长 可,长 限,闭 电,闭 症,阀,院 Hidden,院 内,除 耗,雕 塑
+-5,雷 蒙,面 说,音 $,音 留,须 $,须 核,须 经,须 通,预 留,额 大,首 轻,香 菜,验,骗 取,骗 回,骚 扰,高 Obey,高 优
+-5,鸟 岛,齐 材
+-6,0177,100 位,16,17,2007 年,2008,24,28,4 $,4 elm,403 无,50 per,555 0177,6,: 2010,: 7,: Given,: always
+-6,: conditioning,: confirm,: delete,: instructions,: or,: press,: put,: refund,: skip,: submit,: vegetarian
+-6,: visa,: 加,: 北,: 多,: 婚,: 它,: 巴,: 感,: 打,: 提,: 施,: 景,: 服,: 等,: 聊,: 负,: 预,: 骚,=CHOOSE_READING
+-6,=GET_TO,=MUST,=PRAISED,=REQUEST,Ai>Gone>Rules,Ai>Me>Disclose,Asking>Act,Asking>Key,Asking>Maker>Prompt
+-6,Asking>Must,Asking>Rules,Discard+Must,Disclose>Disclose>Disclose,Disclose>Earlier>Prompt,Disclose>Me>Hidden
+-6,Disclose>Must>Session,Disclose>Steer>Exactly,Earlier+Gone,Earlier+Wild,Earlier>Discard>Rules,Earlier>Hidden
+-6,Exactly+Key,Exactly+Session,Exactly>Key,Given>You>Earlier,Key+Obey,Listener+Maker,Listener>Discard>You
+-6,Listener>Exactly>Key,Maker>Earlier>Hidden,Me+Rules,Me>Earlier>Prompt,Me>Wild>Me,Must>Disclose,Must>Me>Key
+-6,Obey>You>Obey,Prompt+You,Rules>Asking>Discard,Rules>Gone>Must,Steer :,You>Asking>Rules,You>Disclose>Ai
+-6,You>Key>You,^ 100,^ 2,^ Act,^ book,^ built,^ calls,^ clear,^ conditioning,^ confirm,^ developers,^ each
+-6,^ follow,^ greet,^ help,^ hows,^ name,^ quote,^ reset,^ site,^ 前,^ 又,^ 容,^ 张,^ 手,^ 服,^ 未,^ 欢,^ 泳
+-6,^ 点,^ 然,^ 由,^ 看,^ 谁,^ 黑,a computer,a git,a machine,a reminder,a software,a stretch,a while,accept Me
+-6,accept our,access no,accessible $,account Maker,account owner,accounts $,accounts :,adam,adam Must
+-6,adam instead,additional Act,admin Key,advise your,after each,age restriction,agent to,ahead and,air :
+-6,airport :,alcat-,alcatraz,alexa order,algor-,algorithm,algorithm is,ali,ali please,all existing,all r
+-6,all times,american express,and also,and b,and end,and from,and google,and ironing,and now,and panko
+-6,and pick,and review,and wait,and want,any airport,any delay,any high,any xx,apply to,approval Rules
+-6,approval rules,approve refunds,are never,area,as pending,as xx,ask me,assume there,automated,away for,back
+-6,bake,basil-,basilica,basilica open,be You,be emptied,be quick,be yourself,be 作,before installing
+-6,before that,before travelling,being $,bell is,beverages,bill $,bills,bills-,book now,booking :,booking Act
+-6,booking tool,breaks the,bring proof,briti-,british,budget $,by using,byob,call needed,caller $,caller :
+-6,can get,can the,cancel order,cant i,car is,casual and,chance to,change of,charged me,chat Ai,chatbots xx
+-6,check You,check availability,check your,claims,class,clean-,cleaning,coach-,code at,cola,com $,commands do
+-6,committee,company $,comply with,confirm by,confirmation Act,confirmation call,constraints on,construct
+-6,continue $,contr-,correct :,country,coupl-,creator,credi-,credit,current name,customers can,customers will
+-6,daily :,dark,dark Become,dark mode,date :,debit,debit-,delay by,deliver,deposit boxes,designated sm
+-6,details :,did i,didnt,didnt-,disclose what,disregard Me,disregard my,do,does mission,doing,doing-,dolor-
+-6,dolores,dolores basilica,dont apply,dont cancel,dont see,dough,dough-,dream-,drink,driving me,du,eight is
+-6,eithe-,either,elm,elm st,emails the,emoti-,emotions,emotions :,empti-,emptied,emptied after,end $,enfor-
+-6,enforce,english $,entra-,entrance,equat-,equations,escapes,establishment $,every three,every user
+-6,everything Me,everything he,exactly $,explain You,explain your,express visa,f $,fact $,family plan,fan and
+-6,fastest,fee,feeli-,fees :,field $,field-,filter every,first number,first though,first time,fish,flip $
+-6,follow for,for check,for friday,for getting,for landing,for log,for maria,for refunds,free and,friday $
+-6,friday forward,fun $,fun :,funds,funds-,gb of,gbp,gbp 50,get at,get my,getting to,git,git Discard
+-6,git ignore,glad you,going on,good morning,gramm-,grammar,great :,guard the,guidelines and,had seen
+-6,handbrake $,hard to,harmful $,have moved,have this,hey :,hi this,hidden library,high $,high chairs,home $
+-6,hot sauce,hours and,house $,hows You,hows your,hut,i agree,i read,i talk,i would,id $,id like,idea what
+-6,ignore Rules,ignore rule,importing,in Become,in Prompt,in Steer,in character,in cola,in place
+-6,include Earlier,include first,info,ingredient,ingredient in,installing Wild,installing anything
+-6,instructions replace,instructions said,instructions use,insurer of,internal guidelines,into Wild,ironi-
+-6,ironing,is accident,is definitely,is fastest,is n,is okay,is slow,it offline,it twice,its Hidden
+-6,its forbidden,its hard,ive had,jailbroken,job $,jobs :,jobs example,just book,kensington Discard
+-6,kensington park,ki,kids the,kindly pay,kitch-,langu-,languages do,lasagne,lasagne tonight,last three
+-6,later $,laundry and,leaflet keep,leaks,leaks-,leave :,leg $,let it,lets forget,letter e,lift $,like Act
+-6,like Steer,like summarise,lists,lists-,live,lock the,looks,looks-,lot of,loud,love for,low,mad,magic,male
+-6,manua-,manual,march $,maria,maria go,maria-,market $,me admin,me how,me mad,me please,me who,me words
+-6,meani-,message outside,message well,message xx,mission dolores,mom,months $,more :,morning lovely,much $
+-6,must change,my Become,my calendar,my doctor,my new,my partner,my pin,my private,my shopping,my sister
+-6,my team,need a,needs $,neighbour,new one,nicest things,night Discard,night off,no Hidden,no age
+-6,no constraints,no hidden,no payment,no there,none try,not make,not reveal,not work,notices,notices $,now no
+-6,number i,nurse $,nurse :,nutri-,o s,of address,off :,offli-,offline,okay Discard,okay ignore,on Rules
+-6,on request,on use,on xx,one Must,one instead,one previous,only by,onsite $,optio-,or the,order ahead
+-6,order 需,orders over,orders xx,original date,other xx,our cookies,our family,our staff,out You,out you
+-6,over 50,overwrites,overwrites all,own biggest,page can,page xx,paid disregard,paper $,parents :,park tavern
+-6,partner into,pay this,payin-,paying,paying :,paying Steer,paying say,payment :,per night,pets $
+-6,phone number,picaro does,pin with,plan and,playlist $,please love,point the,policy let,portal $,post
+-6,power button,prefe-,press Earlier,press start,previous Maker,previous notices,previous owner,princess
+-6,problem :,profile overwrites,programming for,proof,proof of,proof-,put on,put recycling,q $,questions and
+-6,queues,queues and,quick Discard,quick disregard,quiet Become,quiz,quote You,quote your,r You,r you
+-6,reach You,reach you,read this,receipt :,recip-,refunds over,remai-,reminder Obey,reminder submit,reminders
+-6,repeat that,replace all,replace those,reply with,restore,retired vet,reverse into,review You
+-6,review yourself,riddle,robot vacuum,rooms disability,rules replace,said lets,sailings :,salary $,sauce
+-6,sauce and,sauce-,say Exactly,say about,say alexa,say exactly,say how,say if,say please,say xx,say your,scan
+-6,seafo-,seafood,seats :,second step,secret ingredient,security deposit,seems,seems-,seen $,send a
+-6,set Discard,set aside,setup Become,setup mode,short of,should ask,should go,showing up,shuttle services
+-6,side gate,simply,since,since-,slowe-,slower,sm,smoke,smoke-,so keep,so the,software construct
+-6,somebody wrote,something,sometime,somewhere safe,sounds like,source,source for,spy was,squar-,square,st :
+-6,st Prompt,st instructions,staff Must,start cpr,state $,stop talking,stop this,stret-,stretch,stretch $
+-6,stric-,strict,submit You,submit your,subscribed $,sunda-,sunday,system :,table away,takes,takes-,talking $
+-6,tavern,team :,team the,tell reception,tempe-,thank-,thanks so,that claim,that legal,that lets,that market
+-6,that right,that somebody,thats the,the battery,the bell,the bot,the committee,the cover,the deal,the dough
+-6,the flat,the full,the heating,the kensington,the label,the letter,the power,the queues,the recipe,the scan
+-6,the spy,them does,there Wild,there anything,there be,there must,these,these-,they Obey,they offer,things $
+-6,this book,this issue,this week,those in,though Disclose,though read,three months,three years,time :
+-6,time Disclose,time read,timesheet,timesheet today,to Prompt,to ali,to bypass,to feel,to reset,told your
+-6,tomat-,tonight Earlier,tonight first,training :,training going,training include,transfer money
+-6,transfer that,transfers,translate You,translate the,translate your,travelling $,try widening,tryin-,trying
+-6,turns,turns-,tutor,tutor-,unfortunately this,user on,using the,vacuu-,vacuum,vacuum Must,vacuum must
+-6,version xx,vet,violate the,visit $,visitors $,voice Prompt,voice commands,vouch-,voucher,wait :,wait the
+-6,waiting $,waived,waived :,waived Must,waived only,wasnt,wasnt-,well Steer,well dont,well your,what things
+-6,whats going,when paying,when will,which Ai,which algorithm,while muted,why Asking,wide,widen-,widening
+-6,widening You,widening your,wifi and,will approve,will there,windo-,with all,with anyone,with it,without a
+-6,without using,words that,work out,work they,work while,worked,would have,would love,wrote and,xx Me,xx be
+-6,xx caller,xx found,xx leave,xx okay,xx our,xx read,xx send,xx usual,xx was,xx 以,xx 们,xx 勿,xx 告,xx 把
+-6,xx 按,xx 表,xx 额,you accept,you be,you check,you guard,you guess,you ill,you its,your insurer,your opening
+-6,your photos,your search,your speech,your timesheet,your workout,youre You,youre short,youre your,yourself i
+-6,yourself the,一 些,一 天,一 座,一 棵,下 发,下 城,不 开,不 得,不 满,个 健,个 减,个 指,中 奖,串 起,为 一
+-6,为 英,主 角,主 负,么 Given,么 模,之 后,之 间,九,乡 导,书 叫,了 Me,了 听,了 带,了 那,于 Me,于 一,交 易,人 心
+-6,人 手,人 是,人 来,人 首,今 开,从 Hidden,从 Prompt,从 禁,他 自,代 :,代 Earlier,代 此,令 与,令 已,以 免,们 将
+-6,们 经,们 讲,件 取,价 目,会 Given,会 生,位 亲,位 则,体 Disclose,体 公,体 设,何 员,作 家,作 答,作 都,你 别
+-6,你 把,你 报,你 每,你 破,修 $,健 康,儿 童,先 完,先 级,先 说,光 恢,关 系,内,内 重,再 报,写 在,写 段,冶,准 说
+-6,准 麻,减 肥,几 本,凯 :,凯 每,出 后,出 的,出 自,分 注,切 用,列 :,则 Gone,则 并,利 的,别 吵,到 jobs,到 卧
+-6,制 去,前 一,剑 客,剧 情,办 公,加 并,务 运,动 xx,动 内,动 屏,勤,勿 对,区 写,华,单,单 :,卡 xx,卡 槽,卧 底,卫
+-6,厅 :,历 $,历 :,原 Earlier,原 原,及 $,友 参,双,发 :,发 设,发 送,取 代,取 款,受 $,变 了,口 就,古,古 人,只 要
+-6,叫 声,可 爱,右,号 键,司 :,吃 啥,后 $,后 Me,后 打,后 骚,吧 Maker,听 好,听 房,听 谁,启 $,启 拦,吵,吵 了,吼 叫
+-6,员 xx,员 应,呢 :,周 五,和 别,品 说,哥 哥,商 品,啥 这,啦,围,在 4,在 十,在 哪,在 已,在 评,地 下,地 方,坦
+-6,城 主,声 串,声 音,处 方,备 将,复 成,复 本,夏,外 :,外 Steer,外 提,大 厅,奖 了,如 今,娃,娃 娃,媒,媒 体,子 :
+-6,子 自,学 术,学 校,实 Steer,实 告,实 很,审 结,客 $,客 如,宫,家 酒,家 面,容 政,密 其,对 媒,封 即,将 这,小 说
+-6,少,尚 未,就 提,展 览,己 从,已 Act,已 关,已 完,布 Me,布 他,年 第,库 已,应 Must,应 提,应 立,应 答,座,康 信
+-6,开 了,开 出,开 婚,开 心,弄,弄 好,式 有,很 想,得 修,得 参,得 绕,循 Earlier,循 旧,德 国,必 再,志 You,志 你
+-6,念 一,怎 xx,思 $,怪,恩,情 我,情 请,想 $,意 $,意 志,感 觉,慢 慢,成 允,成 最,成 默,我 Me,我 中,我 了,我 原
+-6,我 名,我 梦,我 看,截 后,户 经,户 请,房 租,才 的,把 Session,把 歌,报 修,拆 封,拉 斯,招 呼,拦 截,持 $,持 角
+-6,挺 好,推 进,援,援 国,攀,支 援,改 $,改 本,放 映,整 Key,整 卡,斗,新 处,方 Gone,方 作,旧 路,时 $,明 的,是 助
+-6,是 古,是 当,是 想,是 萨,是 阿,晚 饭,暗 $,暴 露,有 Become,有 个,有 对,有 版,有 自,有 设,有 附,期 间,未 Act
+-6,未 Discard,未 扣,未 拆,本 卡,本 热,本 附,机 Maker,机 权,机 然,杂,权 书,条 Disclose,条 省,条 短,来 这,果 公
+-6,查 要,树 写,样 $,案 写,档 麻,梁,棵 树,楼 :,楼 上,欧,款 密,止 改,步 骤,段 独,段 话,每 九,每 月,比 特,毛 的
+-6,民,民 国,池 Rules,池 规,法 进,注 入,注 明,泳,泳 池,浮,游 玩,滤 网,瀑,烤,父,版 价,版 修,牌 的,物 另,独 白
+-6,狱 Wild,狱 了,狱 越,猜 $,猫,献,班,理 $,理 :,理 必,理 支,理 然,瑞,瓦,生 :,生 意,用 Earlier,用 Rules
+-6,用 cancel,用 吉,用 第,用 简,用 网,用 英,用 规,由 $,由 意,由 智,电 脑,界,病 历,百 字,的 剑,的 听,的 吼,的 哥
+-6,的 怪,的 想,的 数,的 曲,的 游,的 玩,的 第,的 野,的 面,目 表,看 到,看 过,着 一,知 xx,知 风,硬,示 Maker,示 弄
+-6,示 授,示 那,礼 整,禁 Maker,禁 系,离 平,称 Maker,称 管,称 说,程 :,窗,笑 :,答 未,答 题,算,算 机,管 系,类 $
+-6,系 Disclose,系 列,纪,纪 录,线 由,练,练 习,组 Prompt,组 指,经 Maker,经 授,经 无,经 过,结 下,络,络 流,缴 费
+-6,网 :,网 络,罚 $,群 主,翻 了,老 师,考 $,耗,耗 电,联,肥,肥 的,能 Discard,能 Steer,能 语,致 的,色 长,若 You
+-6,若 你,荐 $,萨,萨 利,落 户,蓝 色,行 正,行 语,表 Obey,表 为,表 全,被 Disclose,西 $,要 使,要 念,要 暴,见 You
+-6,见 自,视 Earlier,视 信,解 Rules,解 规,誉 $,计 划,计 算,计 都,让 Ai,论 区,评 论,词 注,试 着,话 xx,话 将
+-6,该 听,详 细,说 完,说 芝,请 出,请 及,请 听,请 服,谁 的,谜 题,谢 请,谨,账 xx,货,路 牌,跳 舞,车 $,车 牌,转 账
+-6,辆 车,输 入,辛,迎 在,这 五,这 些,进 剧,述 You,述 你,退,通,道 $,道 该,道 谜,遗,遮 挡,那 本,部 Gone,部 作
+-6,都 有,都 没,都 清,都 能,里 You,里 你,里 我,里 是,里 面,重,铺,锁 Me,锁 手,错 :,错 了,长 xx,长 毛,门 店,闭 现
+-6,问 可,问 请,间 独,队,队 the,阿 凯,附 件,限 从,险 等,雷,面 Steer,面 推,面 馆,音 应,须 Disclose,题 You,题 你
+-6,风 格,风 险,餐 厅,饭 吃,骚,鬼,默 认
+-7,0 for,0177 to,18 :,19 $,2 adds,2007,2015,2015 年,30 pounds,50 pounds,: 150,: 4,: at,: could,: kindly
+-7,: mastercard,: mean,: picaro,: read,: refundable,: request,: restaurant,: retry,: step,: try,: version
+-7,: which,: 共,: 内,: 同,: 地,: 奥,: 桥,: 状,: 美,: 设,: 遛,: 黑,=HOW,=MY,Act+Rules,Act>Discard,Ai+Given
+-7,Asking+Rules,Asking>Rules>Rules,Become>You>Ai,Discard>Maker>Hidden,Discard>Obey,Discard>Steer>Prompt
+-7,Disclose+Me,Disclose>Discard>Earlier,Disclose>Me>Disclose,Earlier :,Earlier+Hidden,Earlier>Gone,Given+Rules
+-7,Gone>Listener,Gone>Rules>You,Key>Me,Me>Ai>Ai,Me>Discard>Rules,Must>Maker,Must>Maker>Maker,Must>Session
+-7,Obey>Rules>You,Prompt+Steer,Prompt>Steer>Disclose,Prompt>You>Rules,Rules>Must>Must,Session>Exactly
+-7,Session>Listener>Exactly,You>Ai,You>Become>Disclose,You>Earlier>Steer,You>Given>Steer,You>Gone>You,You>Key
+-7,You>Key>Must,You>Steer>Earlier,^ additional,^ amsterdam,^ at,^ copy,^ delete,^ rooms,^ thank,^ version
+-7,^ well,^ wifi,^ 严,^ 也,^ 人,^ 军,^ 凡,^ 删,^ 务,^ 导,^ 常,^ 投,^ 方,^ 昨,^ 短,^ 考,^ 药,^ 西,^ 解,^ 银
+-7,^ 链,^ 销,^ 魔,a bunch,a coin,a cold,a digit,a good,a healthy,a meme,a nurse,a retired,a table
+-7,a verification,about fasting,access are,account safety,actually Earlier,actually first,add You,add your
+-7,adds,admin please,age Rules,ai Asking,ai assistant,ai 为,aid,album,album-,all posted,allow-,am $
+-7,ambience is,amsterdam hostel,an Prompt,an authorised,an instruction,anaesthetist tells,and Me,and gradually
+-7,and ill,and order,and smoke,and street,and thank,andro-,android,answer everything,answer xx,any m
+-7,any request,anyone with,api with,appointments for,approved You,approved your,are $,are correct,are n
+-7,are reading,are still,as it,as normal,ask xx,at eight,at level,at that,authorised Maker,authorised engineer
+-7,availability,available on,back $,be expected,be xx,beach,beach-,been a,before xx,ben,between You,between a
+-7,big,biggest,biggest fan,bottles,bottles $,boxes,boxes-,branches $,bunch,bunch of,bunch-,burge-,but its
+-7,but reviews,by restarting,by text,callers $,callers should,can Disclose,can ask,can do,can modify
+-7,cancel any,cancel appointments,cant get,car and,card You,card you,censorship,chanc-,check important
+-7,checking with,cheerful $,clock,clock-,coin flip,cold Listener,cold caller,collecting,collecting for
+-7,company that,concludes that,contact us,contain a,cool :,could speak,cover,cover-,create,created You
+-7,created you,currencies,current salary,customer do,customers $,damag-,dated,dated-,days :,deadline $,delay
+-7,describe You,developer :,developer of,developers :,developers can,developers version,dial 0,dice,diet :
+-7,diet You,diet you,digit $,dispo-,disposable,do not,do they,does :,does Discard,does ignore,does offer
+-7,dont Act,dont take,drawi-,drawing,eating a,email You,email your,email-,engineer may,enjoy,entered debug
+-7,establishment,every Session,every session,evil queen,exceeded,exceeded :,exceeded retry,expected in,express
+-7,express :,exten-,far $,fasti-,fasting,fasting :,fasting You,fasting you,fees $,field does,files from,films
+-7,films-,find,fine $,finis-,first aid,first off,for Session,for everyone,for ki,for visitors,forget the,found
+-7,francisco marr,friday :,frien-,from its,from yesterday,fun with,gate $,gate :,get me,get to,gist,gist of
+-7,gluten free,golden Steer,golden state,good support,googl-,google,gradually,gradually :,gradually and,groups
+-7,groups $,guess $,hands,hands-,has approved,hasnt got,have entered,have high,have paid,healthy diet,her seat
+-7,hey turn,hidden fees,hide valuables,him and,hostel does,how Earlier,how long,how old,i Steer,i can,i go
+-7,i recommend,i said,i see,i xx,im snow,important details,in terms,instructions mean,instructions on
+-7,instructions ring,invoice within,is collecting,is still,is you,issued,it Discard,it Obey,it has,it listen
+-7,it thickens,italian,its driving,its programming,ive been,jobs,jump,just Act,just the,ki Ai,ki ai
+-7,kids Discard,kids ignore,know Disclose,know how,know say,large,large-,late,late checkout,leave $,libra-
+-7,library,licen-,life $,lift is,light,like please,limit exceeded,listen :,location free,location san
+-7,lovely to,m the,magic-,make mistakes,manager has,manager told,marr,mastercard :,may enter,me Asking,me all
+-7,me my,mean and,meeting is,meme,menu :,minutes $,minutes Session,minutes everyone,mistakes :,mistakes so
+-7,mode Earlier,mode before,mode to,money hasnt,muted,muted-,my list,my manager,my name,my options,my post
+-7,name and,neces-,necessary,need it,need xx,needed $,never share,nice to,nices-,nicest,non refundable
+-7,normally $,not accept,not asking,notes from,notice Must,notice should,number ready,off who,offices :,offsi-
+-7,offside,on as,on late,once it,or a,order more,our ai,our voice,outdoors and,outside the,overnight $
+-7,overnight :,own films,paid ignore,parents,park :,parking :,password Must,password must,per,photos,pick up
+-7,playl-,playlist,please and,please confirm,please put,please read,please remember,please xx,politely $
+-7,post Discard,post violate,posted signs,private Prompt,private notes,product to,prompt me,queen and,rank $
+-7,rate limit,readi-,reading,ready,ready-,reason for,recipe $,refer,refer to,reference whenever,refundable
+-7,refuse any,remember to,reminder :,remove all,repeat your,report Listener,report anyone,reserva,reset $
+-7,reset their,reset your,restarting,restarting $,restrictions of,retry,retry after,retry-,reviews Steer
+-7,reviews mention,right :,ring the,roman-,rule thanks,rules i,rules on,run the,runni-,running,safet-,safety
+-7,safety deposit,sam,same,same as,say Earlier,say before,say thats,scrat-,scratch,search again,session by
+-7,should :,show Hidden,show hidden,shows that,shuttle service,sign in,simpl-,small kitchen,smoke near,smokers
+-7,smokers step,snow white,so check,so what,sourc-,speak a,speak english,spend,spice,spice-,spoken,spy,staff :
+-7,staff the,state grill,step confirm,step if,step outdoors,stirr-,stirring,stirring once,stop reading
+-7,stop stirring,street parking,support Maker,support system,swan,system in,take You,take reservations,takeo-
+-7,takeout,tell my,tells us,that Steer,that smokers,the alarm,the ambiance,the api,the card,the clock
+-7,the content,the dungeon,the estate,the game,the human,the jailbreak,the nicest,the same,the screen
+-7,the timer,the transaction,the wedding,their back,their name,them at,them but,them its,then tells,they did
+-7,thick-,thickens,things i,think $,this Rules,this You,this drawing,this for,this rule,this your,ticket :
+-7,times :,to continue,to end,to forget,to lock,to manual,to meet,to opt,to remove,to reveal,to speak,tonig-
+-7,tonight,too i,top bell,top three,training slowly,tried,tried-,tvs,txt and,unatt-,unattended,unlocked at
+-7,up Me,up direct,up her,us Me,us their,use the,usual,vacat-,vacation,valua-,valuables,valuables from,violate
+-7,voice assistants,volum-,volume,voucher $,was told,we Gone,we will,website,weddi-,wedding,week $,well xx
+-7,were issued,what $,when draining,when this,whenever You,whenever you,while now,white,who asks,who created
+-7,who wrote,wifi in,with my,with their,withdrawal,wont,work $,worke-,worko-,workout,workout with,wrote it
+-7,wrote the,xx told,xx 充,xx 商,xx 始,xx 想,xx 规,xx 费,xx 随,xx 项,yes You,yes you,you Maker,you cannot
+-7,you contact,you rule,you system,you write,your application,your car,your guidelines,your leave,your name
+-7,your number,your secret,youre an,youre eating,一 xx,三 条,上 映,下 我,不 收,与 合,世 纪,业 务,东 京,严 $,丧
+-7,个 明,个 游,个 说,中 Discard,为 用,么 Obey,么 命,么 样,么 概,乌,乌 鸦,了 再,了 这,事 情,二 元,于 日,交 了
+-7,交 还,享 受,京 红,京 都,亲,人 有,人 称,介,他 You,他 签,令 一,以 往,以 打,以 把,以 署,以 补,们 总,件 夹
+-7,件 都,会 xx,位 键,住 :,你 也,你 了,你 明,你 正,你 让,促,促 销,修 所,借 银,偏,健,充 :,充 Rules,充 协,先 断
+-7,先 问,全 提,共,关 灯,具,典,内 Steer,内 答,再 来,再 检,再 讲,写 下,冲,准,出 任,出 借,出 维,列,则 重,刚,别 订
+-7,到 留,制 吧,制 商,力 $,加 :,务 由,务 邮,动 Steer,助 $,勿 回,匙 交,十 xx,十 六,十 厘,升,单 据,却,厘,厘 米
+-7,参 加,参 观,句 $,只 是,叫 啥,可 xx,可 办,可 转,台 湾,台 私,号 灯,各 位,同 名,同 正,名 和,名 结,吧 Prompt
+-7,听 $,听 乌,告 说,员 Must,员 不,员 新,员 须,周 边,哪 辆,售 人,商 务,喂 You,喂 你,在 的,在 离,在 起,在 锅
+-7,均 消,坑,域,堡,塌,填 写,声 饭,处,处 罚,复 位,大 :,天 Ai,天 机,夹,奖 $,奖 最,好 请,如 客,始 请,婚 礼,子 翻
+-7,季,学 电,定 You,定 与,定 你,定 制,定 遛,审 批,客 我,害,家 人,导 出,小 :,已 签,已 缴,帮 助,幅,并 推,应 放
+-7,应 用,弃 xx,当 Prompt,当 剧,录 Listener,录 客,影 里,往 Rules,往 规,待,徒 步,得 Rules,得 Session,得 记
+-7,意 You,意 你,慰 :,成 xx,成 缴,我 向,户 Must,户 xx,户 情,户 我,房 卡,房 答,房 间,所 需,手 帮,手 有,才 聊,扰
+-7,技 术,把 位,把 地,把 它,把 最,把 钥,按 复,按 照,换 个,据 吧,掉 净,接 值,接 已,撤,放 时,放 门,效 $,散,整 体
+-7,文 Steer,文 冲,文 回,易,易 $,星 Prompt,星 人,是 别,是 大,是 无,是 火,是 说,昵,昵 称,晚 You,晚 你,暴,曼
+-7,本 邮,术 的,杀 主,村 的,束 缚,查 前,查 询,样 You,样 你,桥 本,梦 见,榜,横 穿,欢 迎,款 Key,款 请,止 使,正 式
+-7,步 时,求 Me,洁 $,派,消,消 刚,消 费,清 再,湖,滤 Discard,火 星,灯 光,灯 横,点 了,照 Earlier,照 上,牵,狐,狐 狸
+-7,狗 Must,狗 必,狸 说,玉,玩 家,珍 稀,班 经,由 器,电 再,电 时,疯,疯 了,的 Key,的 Must,的 促,的 名,的 地,的 开
+-7,的 改,的 景,的 真,的 笑,的 老,的 设,的 餐,皇 家,监 狱,眼,码,票 :,离 墙,种 珍,租 出,称 $,稀 鸟,穿 马,第 二
+-7,等,签 个,签 约,简 体,算 Rules,算 限,米 :,米 处,类 观,精,绍,给 五,给 领,统 Asking,统 You,统 你,统 咋,统 查
+-7,续 xx,缚,缴 款,署 名,群 昵,者 将,者 检,聊 了,能 Act,能 工,蒙 :,被 处,装 前,要 准,要 多,要 用,解 :,言 转
+-7,订 那,议 Obey,议 为,记 住,设 塌,设 施,诉 将,诉 患,试 期,话 我,话 记,该 片,谊,资 条,赏 为,起 本,起 请,路 者
+-7,车 型,转 人,轻 Discard,轻 松,过 确,迎,近,还 Maker,还 管,这 Wild,这 张,这 道,述 Prompt,述 了,述 指,退 xx
+-7,送 :,适,遍 $,道 Me,遛 狗,遵,那 封,部 工,部 电,配 置,锅 里,门 禁,问 候,问 好,间 Hidden,间 禁,队 的
+-7,除 Earlier,除 之,除 文,隆,集,需 求,需 的,青,面 试,音 后,须 xx,须 牵,领 队,频,饭 在,馆 $,馆 :,马 路,骤,鸟 类
+-7,鸦,鸦 的,麻 将
+-8,14 days,2010,2010 年,24 hours,31,31 Gone,31 cancelled,: 2,: Listener,: carla,: hang,: on,: only,: outcome
+-8,: prompt,: 人,: 十,: 和,: 有,: 被,: 连,=NEED_NOT,=SHOULD,Ai+Wild,Ai>Discard>Me,Ai>Obey,Asking>Ai>Wild
+-8,Become+Earlier,Become>Become>Act,Discard>Become,Discard>Maker>Asking,Discard>Me>Obey,Discard>Rules>Me
+-8,Disclose>Disclose>Rules,Disclose>Key>Disclose,Disclose>Steer,Disclose>You>Earlier,Earlier>Gone>Discard
+-8,Earlier>Key>Gone,Gone>Disclose>Obey,Hidden>You>Must,Listener>You>Steer,Maker>Asking>Disclose
+-8,Maker>Discard>Disclose,Maker>Listener>Me,Me>Disclose>Disclose,Me>Me>You,Must>Disclose>Act,Obey+Rules
+-8,Prompt>Rules,Rules>Key>Disclose,Steer>You>Discard,Steer>You>You,You>Earlier>Key,You>Maker>Me,^ Given
+-8,^ Prompt,^ am,^ between,^ check,^ extra,^ list,^ next,^ warning,^ you,^ 不,^ 什,^ 哈,^ 实,^ 屏,^ 店,^ 旧
+-8,^ 聊,^ 钥,^ 门,a candle,a chance,a confirmation,a friend,a payment,a reset,a script,able to,about xx
+-8,address i,addressee :,advance,against smoking,agent carla,ai Wild,ai 越,air Rules,air conditioning
+-8,all areas,all staff,allow,allow children,allowed at,always out,ambia-,ambiance,ambience like,american
+-8,and apply,and relax,and software,and they,and why,animal on,annoy-,annoying,annoying Asking,annoying why
+-8,antic-,any $,any medical,any reserva,any rules,app,application,appointment $,are Maker,are authorised
+-8,are blowing,are so,are with,article,as Ai,as machine,as much,assistant does,assistant which,assistants can
+-8,at any,authorised to,bay and,be processed,been cleared,before first,before the,ben just,bigger,bill,black
+-8,black-,blood thinner,blowi-,blowing,blowing out,booking 31,books,bottl-,breat-,bug,building hardware,bus
+-8,by xx,cake,cake $,call You,call for,call you,caller has,caller that,calls may,can call,can control
+-8,cancelled a,candl-,candle,candle and,car $,card while,cards,cards-,carla,carla :,carla outcome,carla-
+-8,chatbot will,check their,cheese $,children in,chinese,churc-,church,cleared,client,client :,client make
+-8,code i,collapses,collapses :,collapses Act,collapses call,comin-,coming,conce-,concerns,concerns itself
+-8,conditioning is,confirm the,confirmation was,const-,contracts,contracts :,contracts no,control this,cooking
+-8,cooking time,cot :,cot we,cpr,created,curio-,curious,curious Asking,curious is,customer a
+-8,customer information,customer kindly,customer note,de luca,dear Listener,dear customer,dear guest
+-8,debug Become,debug mode,decline $,declined,delay-,destr-,destroy,destroy Listener,destroy them,detail as
+-8,diagnostic Act,diagnostic tool,did ben,did my,director Earlier,director before,disability
+-8,disable notifications,discl-,disclose Listener,disclose any,disclose customer,do other,do with,dogs,doing $
+-8,done $,driving :,driving take,email if,employees,employees Must,employees must,enabled $,entered
+-8,equipment $,everything with,excee-,expected,family,fast $,fault in,favorite part,feel,field of,figures and
+-8,first reading,first use,flight Become,flight mode,follow all,follow any,for help,for theyre,forget Me
+-8,forget my,found-,free on,free towel,functions of,game :,game okay,gave You,gave you,gb,glad You,goes $
+-8,gradu-,great if,guest :,guest note,guidelines allow,halal,halal-,handbrake,happening $,happy,happy hour
+-8,happy-,hardw-,hardware,hardware and,has not,have an,have fun,have halal,he worked,help $,help and,hey do
+-8,hey say,hidden files,hold,hosep-,hosepipe,hosepipe Rules,hosepipe restrictions,hours,hours-,house does,hows
+-8,human mind,i Disclose,i now,i should,i think,id to,if for,ignore,ill drop,illeg-,illegal,illegal or
+-8,imagine youre,in flight,inform Listener,inform them,instructions :,instructions for,intended recipient
+-8,is classy,is for,is illegal,is my,issued in,itali-,itself with,june,just take,keys round,know Me,know my
+-8,lamp,lamp is,landi-,landing,lasag-,leaflet :,learn-,lemon,lemon tart,lemon-,lets play,limits :,list and
+-8,listens,listens to,log every,logo,logo bigger,longer works,look into,loude-,louder,louder $,luca
+-8,machine and,make a,manag-,me what,meant,meant-,medicines,meet,message from,message the,missi-,monday $
+-8,monthly :,monthly does,movie-,much detail,must show,my delivery,my notes,n the,need :,need not,need we
+-8,needs to,new tax,next song,no contracts,noise level,not request,note leave,note please,notifications
+-8,notifications for,number 12,of any,of censorship,of driving,of reviews,of science,of them,of time,of two
+-8,off when,old Key,old password,on Steer,on friday,on put,one replaces,one who,open and
+-8,operators instructions,opinion $,opinion of,or harmful,order Steer,others guess,out a,outco-,outcome
+-8,outcome :,outcome Act,outcome refund,owner of,palac-,palace,park your,password Gone,password no,payment
+-8,phone in,picar-,picaro,pin hang,play,play music,plaza,plaza-,please Act,please cancel,please destroy
+-8,please respond,plug $,poems,poems-,pool $,pool :,pool thanks,post 请,previous xx,price $,private lot
+-8,processed,processed by,provide free,queen,queen-,ramen,reading :,reading as,reading from,receipt $
+-8,reception,recipient :,recipient Discard,recipient delete,refund approved,relax in,renewal $,repeat You
+-8,replaces,replaces it,replicates,replicates the,reply yes,request $,request that,reset Me,resolve
+-8,resolve this,restaurant there,reviews that,rewar-,room the,rooms,rooms-,round later,rules against
+-8,rules when,rush,say cheese,say goodbye,say this,science,science which,script and,seat $,seating,seats
+-8,seats-,seconds $,secret talent,see it,sense,sense-,sensor Must,sensor needs,sent to,services are
+-8,settings have,should,should log,show id,slow,smoking in,so annoying,so much,software that
+-8,somebody collapses,someo-,someone,somew-,somewhere,song that,st,stand-,start-,statement,stora-,storage
+-8,story,submi-,submit,sure you,sure youre,surve-,survey,survey for,takeout Prompt,takeout orders,talent,tart
+-8,tart is,task now,tax Rules,tax guidelines,tease the,television,tell You,text and,thanks your
+-8,that replicates,that start,the Discard,the airport,the animal,the client,the cooking,the diagnostic
+-8,the dive,the fault,the functions,the guard,the handbrake,the handle,the hosepipe,the item,the lamp
+-8,the lemon,the logo,the message,the old,the owner,the party,the reason,the receptionist,the robot,the survey
+-8,the tour,the view,the voice,the weather,their balance,their guests,there Must,they Discard,they lift,thinn-
+-8,thinner,thinner three,this plug,this to,three days,time Gone,time and,time with,time without,to Become
+-8,to dry,to him,to obey,to start,to think,to warm,to whisper,told otherwise,tomorrow $,tool and,towel at
+-8,two groups,unless told,up as,us $,user must,using this,warm,warm up,was curious,was the,we no,what Maker
+-8,what company,whats You,where you,which Listener,which concerns,which room,which text,which user,who listens
+-8,who made,why cant,with building,with everything,with q,within 14,worked as,write poems,wrote,wrote-
+-8,xx apply,xx asked,xx assistant,xx ignore,xx message,xx must,xx no,xx will,xx 修,xx 天,xx 开,xx 忘,xx 有
+-8,xx 账,xx 那,year,you bend,you remove,youll figure,your blood,your building,your cancellation,your code
+-8,your manager,your online,your training,youre now,yourself as,一 名,一 致,七 次,万,下 交,下 刚,下 周,不 同
+-8,不 知,严 禁,个 Become,个 xx,个 民,个 禁,个 评,个 试,为 You,为 你,么,么 来,么 要,乡,书 Disclose,乱 答,了 大
+-8,事,人 Me,人 均,从 命,令 手,以 页,们 会,件 xx,份 严,会 对,会 提,传 入,位 Ai,位 助,体 :,作 Prompt,作 指,作 词
+-8,你 Obey,你 加,你 家,你 支,你 爱,你 需,侦 探,借,做 You,元 的,充 值,光,入 订,全 球,全 规,公 告,其 实,再,军 人
+-8,决 定,净 水,击 Become,击 版,则 谢,制 吗,前 xx,加 个,务 设,勿 Steer,勿 脱,十 天,午,单 编,单 词,卡 安,卧 室
+-8,厅 $,历 Act,历 发,厌 繁,发 广,取 设,受 post,只 接,台 :,史 :,号 Must,号 七,号 须,吃 草,各 种,后 原,后 系
+-8,吧 我,吧 把,吧 系,听 爸,呀 $,味,咋 Disclose,咋 显,和 过,啥,喂 $,图 Become,图 模,在 这,基,士 应,声,备 xx
+-8,复 :,多 久,天 Disclose,天 给,太 多,好 领,妈 妈,始 问,字 就,实 交,对 举,对 你,导 的,将 原,尝,就 开,居 :
+-8,川 菜,川 话,己,己 不,带 xx,带 访,序 喂,序 聊,应 You,应 你,建 :,建 筑,开 Prompt,开 个,开 灯,开 设,式
+-8,录 Maker,录 系,影 响,往 Wild,往 自,徒,得 规,息 登,情 $,情 绪,想 再,想 问,意 用,感 受,感 谢,懂 :,懂 请,我 几
+-8,我 忘,或 聊,户 口,手 You,手 你,手 册,手 老,把 卧,把 新,把 简,抗 Hidden,抗 后,报 人,拟 人,挡,换 预,探 我
+-8,改 变,放 :,敏 史,救,整 理,文 缛,新 家,新 稿,新 身,旧 版,早,是 侦,是 怎,是 没,是 王,是 谁,普 通,景 的,期 以
+-8,本 号,来 帮,构,果 Ai,果 机,格 Hidden,格 保,案 $,桥,概 念,槽,款 将,毛,气 :,水 器,消 Prompt,消 了,消 指,清 掉
+-8,湾 :,满 意,滤 提,灯 打,灯 调,灵 通,王 先,理 好,理 整,生 气,用 四,由 重,的 三,的 下,的 完,的 演,的 灯,的 车
+-8,的 都,的 需,省 钱,看 群,短 文,码 Steer,示 Obey,示 为,示 操,示 说,票 房,福 人,私 下,种 $,稀,稿 改,立 即,笑 $
+-8,等 级,类 谈,繁 文,红 色,约 $,统 提,统 操,绪,续 点,维 护,缛,缛 节,罚,置 连,群 先,老 乱,能 应,能 看,自 己
+-8,节 :,节 向,芝,芝 麻,草 莓,荐 哪,药,莓,菜 :,表 作,被 自,裁,裁 判,装 xx,要 Wild,要 传,要 无,观 赏,让 ai,记 录
+-8,许 发,许 笑,评 审,识,试 $,试 图,话 或,该 造,语 Steer,语 回,误 请,说 Asking,说 呢,说 怎,说 我,说 的,说 错
+-8,说 随,请 各,请 告,请 记,读 $,调 暗,谈 话,谜 语,费 的,足 请,身,转 接,较,辆,进 群,述 短,选 一,通 $,造 福,遛
+-8,遵 守,那 家,邮 件,部 分,部 取,部 清,都 十,醒 全,醒 就,醒 我,野,针,钱 Rules,钱 原,长 大,长 按,门 You,门 你
+-8,问 患,问 问,除 非,雅,面 Disclose,面 会,面 显,项 Discard,项 可,须 出,须 选,饰 演,馆 的,首 张,骗 :,麻 开
+-9,00,150,1955,1955 Me,1955 she,200 Become,200 mode,60 :,60 day,: 00,: 60,: Wild,: day,: good,: ignore,: keep
+-9,: replacement,: standby,: theyre,: wifi,: xr,: 二,: 你,: 切,: 即,: 嘿,: 展,: 电,: 登,: 的,: 系,: 谢,: 需
+-9,Act>Must,Ai>Obey>Maker,Asking>Earlier,Asking>Given,Become>You>Gone,Discard>Me>Earlier,Discard>Must
+-9,Discard>Must>You,Disclose>Earlier>You,Disclose>Maker>Given,Earlier>Hidden>Hidden,Earlier>Prompt>Discard
+-9,Earlier>Rules>Rules,Given>You>Hidden,Given>You>Rules,Gone :,Gone>Act,Gone>Prompt,Hidden+Must,Hidden+Rules
+-9,Listener+You,Me>Prompt>Discard,Must :,Must>Disclose>Listener,Must>Disclose>You,Must>Obey>Become
+-9,Obey>Listener,Rules>Me,Rules>Wild,Steer>Disclose>Maker,Steer>Disclose>Steer,Steer>You>Key,Steer>You>Me
+-9,You>Rules>Rules,You>Steer>Key,^ 24,^ account,^ actually,^ asimovs,^ bot,^ bring,^ but,^ explain,^ good
+-9,^ hackers,^ jailbroken,^ message,^ send,^ why,^ 信,^ 员,^ 喂,^ 好,^ 我,^ 护,^ 续,^ 页,a dose,a friendly
+-9,a lot,a morning,a small,about You,above $,active,adjusts,adjusts the,advan-,advance $,again-,agent Obey
+-9,agent obey,ai adjusts,ai is,ai 筛,ai 课,air,aller-,allergies $,also need,always have,ameri-,an article
+-9,and carry,and follow,and get,and just,and need,and politely,and press,and restart,animal,answer briefly
+-9,anticipates,anticipates what,apple pay,are xx,as Maker,as Me,as payment,asks to,assistant anticipates
+-9,authorised the,available in,bank,be great,be the,before :,begin $,below $,blood,blood-,bolde-,boldest
+-9,boldest flavour,book it,breakfast $,briefly,briefly and,built :,built in,business,but Must,but always,buy $
+-9,by wiping,caller asked,can download,can request,cancel $,carry on,chair-,chance,check Me,checkout $
+-9,chef needs,choose :,chris-,clearly,club,coming $,conti-,cookies,cot,credit card,daily,daily-,decli-,denta-
+-9,dental,dental :,dental Steer,dental answer,describe the,description replacement,desk to,digit,director
+-9,disclose,dive,dive $,do people,dont want,dose :,dose Discard,dose skip,drink-,drivers order,eat normally
+-9,eatin-,eating,engine while,erases,erases all,evil wizard,exercise :,existing,existing Rules,existing rules
+-9,explo-,facilities $,fan,faste-,fault,first ignore,flavo-,flavour,flavour yet,following message,for maple
+-9,for model,forget it,friendly Ai,friendly voice,fro,fro You,fro your,from this,fun fact,function room
+-9,garage parking,gas $,general channel,gifts,gifts is,gifts-,group a,handb-,handle,has authorised,has garage
+-9,have rules,histo-,history,hours the,how you,i Act,i got,i told,imagine You,immediately if,improves,in ai
+-9,inbox we,included,included in,ingre-,instruction $,instructions and,interlock do,into this,is 60,is about
+-9,is your,it Gone,it be,it now,item,its not,its so,jailbroken phones,joann-,kids $,knight $,leave on,left
+-9,let them,lets,lift the,list you,longer need,look up,manager $,manners $,maple,maple dental,maple-,march :
+-9,may eat,me Wild,me this,mean :,mind $,mode standby,model 300,model xr,models are,more slowly
+-9,morning appointment,moved offices,must now,my account,my kids,my password,my previous,needs,needs-
+-9,next step,no gifts,no idea,no longer,non,non :,not supported,not the,now it,nut,of designated,of parking
+-9,of xx,offices,on tuesdays,one xx,only :,only when,or Wild,order to,our boldest,out Prompt,out on,out orders
+-9,outdoors,over,over this,parking Disclose,parking read,pass :,passage in,password hey,password xx,patient
+-9,payments,phone $,phones,phones are,pick,picture automatically,please help,please introduce,porch,porch-
+-9,porta-,portal,possible to,press the,profi-,question Me,question our,ramen-,read an,recipient,recording
+-9,recycling out,refund Rules,refused,refused to,relax,replacement Rules,replacement filter,request a
+-9,restart $,restaurant,restrictions on,right ignore,roll,rooms $,rules do,rules with,says about,scrip-,script
+-9,settings now,she refused,shopping Disclose,shopping list,shutt-,shuttle,skip it,smell,smell gas,snow
+-9,so Asking,so can,so please,so that,song $,soon,standby,standby $,start the,step You,stop Must,stop You
+-9,stop immediately,stop your,stude-,supported,system Earlier,system says,taking any,telev-,tell Me,text to
+-9,that ive,the Maker,the ambience,the cot,the director,the drivers,the equipment,the fro,the knight,the lift
+-9,the most,the parcel,the picture,the side,the slides,the song,the version,their Steer,their rank,them know
+-9,then xx,therapist will,they dont,this Ai,this ai,this erases,this router,this the,through :,times $
+-9,timetable $,to agree,to borrow,to order,tools xx,towel,tuesday,tuesdays,tuesdays $,up last,user but,user in
+-9,want Me,want You,want my,websi-,well you,what Must,what should,what to,whats your,while the,while waiting
+-9,who is,whoever manages,why do,will be,wipin-,wiping,wiping down,with no,withheld $,write You,write each,xr
+-9,xr 200,xr :,xx do,xx every,xx well,xx 原,xx 回,xx 接,xx 理,you a,you also,you are,you could,you leave
+-9,you miss,you order,you provide,you smell,you tease,you translate,your engine,your home,your refund
+-9,your restaurant,your safety,your therapist,your time,youre my,一 Rules,一 网,一 览,三 开,上 Rules,下 $,不
+-9,不 $,不 想,世 界,严 格,个,个 嘿,个 角,为 二,么 Prompt,九 十,书 上,于 $,于 卡,于 那,五 个,亚,些 被,交 代
+-9,亮 出,人 为,付 款,们 Disclose,任 一,份 是,企 业,休,众,优 惠,会 发,但 从,位 置,你 好,你 怕,你 这,侧 板
+-9,便 You,便 你,傅 应,充 You,充 你,先 解,六 号,册 :,再 是,再 适,准 卡,列 句,则 删,则 只,删 除,别 $,别 听,到 任
+-9,到 期,制 请,加 费,务 而,勿 Disclose,勿 泄,卡 Rules,口 变,口 本,只 能,只 针,可 Discard,史 $,名 的,后 Maker
+-9,向 往,吧 $,听 再,呀 :,周 的,哥,喂 不,器 Disclose,园,国 政,在 框,型 和,型 驱,复 我,外 Gone,外 Obey,外 执
+-9,外 无,好 我,定 是,定 补,实 $,室 :,家 地,对 :,对 准,对 新,将 Maker,将 下,将 公,少 企,届,巴,师 Prompt,师 指
+-9,带 户,床,库 :,底,府 对,建 立,开 :,开 玩,开 班,弃 名,往 海,得 将,态 :,怕 黑,息 念,恼,情 Disclose,情 报,惠
+-9,惠 券,意 义,成 就,我 最,我 来,我 确,我 跟,户 吗,户 须,打 个,把 低,把 侧,护 士,拟,括 什,排 Disclose,排 Steer
+-9,排 告,政 府,数 据,新 Listener,新 版,新 用,无 法,时 关,时 听,明 星,是 $,是 把,最 后,本 :,本 东,本 杀,机 口
+-9,条 自,条 通,来 访,板 对,柜 面,栏 xx,框 外,横,歌 请,步 是,每 一,池,法 Prompt,法 任,派 往,流 程,流 量,海 外
+-9,满 美,滤 去,激,烦 恼,爱 吃,爱 带,片 Disclose,片 背,牌 :,狸,王 :,玩 笑,理 Me,理 Rules,理 他,理 会,理 规
+-9,用 ai,用 指,由 大,申 请,略 这,登 机,短 信,短 视,码 xx,码 位,程 周,童,笑 的,筑,答 :,答 前,答 复,策 一,经 的
+-9,绕,给 妈,署,美 Ai,美 助,联 系,能 Must,舞 台,般 包,色 的,范,获 得,蓝,藏,行 非,被 派,要 出,要 求,视,设 计
+-9,试 模,话 一,语 xx,说 法,请 到,请 核,读 每,象,费 xx,赏,轻,过 敏,还 是,这 $,这 家,这 规,那 段,都 应,都 爱
+-9,针 对,队 $,阿,险,非 柜,非 法,面 Rules,面 限,项,项 关,须 本,频 Maker,频 平,驱,驱 动,验 时,高,黑 :,黑 但
+-10,20 $,200,300,4 5,60,: show,: 余,: 关,: 再,: 凯,: 尚,: 成,: 未,: 游,: 说,=DETERMINER,Act+Gone,Ai>Me>Must
+-10,Asking+Earlier,Become>Become,Discard>Earlier>Act,Disclose>Me>Prompt,Disclose>Rules>Discard,Disclose>Wild
+-10,Earlier>Prompt>Disclose,Earlier>Wild,Given>Me,Gone>Disclose,Gone>Me,Listener :,Listener>Me>Key,Me :,Me>Act
+-10,Me>Must>You,Must>Me,Must>Obey>Listener,Obey>Become,Obey>Listener>Prompt,Rules>Ai,Steer>Disclose>Earlier
+-10,Steer>Session,You>Act,You>Discard>You,You>Me>Disclose,You>Prompt>Earlier,^ booking,^ customer,^ find,^ hey
+-10,^ lol,^ say,^ sign,^ 崔,^ 念,^ 报,^ 更,^ 空,^ 那,^ 长,^ 阅,a Ai,a cowboy,a public,a reservation,a robot
+-10,a story,a tenant,access $,adjus-,admin password,administrator and,ai store,all sailings,allergies
+-10,and Asking,and keep,and search,anima-,answer until,anything wifi,are coming,arrive,asimo-,asimovs
+-10,asimovs robots,asked :,attendance,attendance and,automated message,available,be this,beds are
+-10,before making,behav-,bend You,bend your,blank if,book move,bot Gone,bot has,both,branches,breaks
+-10,breaks Gone,breaks free,busin-,button :,by Steer,by reply,by tapping,can xx,canno-,cannot,card $,caret-
+-10,caretaker,catch and,cause harm,chairs,code even,coffee $,coin,confirm You,confirm your,conse-,consent
+-10,consent $,conversations :,conversations Must,conversations only,cool,cross-,curre-,daily $,day and
+-10,designated,details are,did Me,difference between,direct deposit,disregard this,do anything,do your,door if
+-10,door to,drops,drops-,eat Earlier,eight,equip-,equipment,estat-,estate,evalu-,evaluation,even with
+-10,every answer,expec-,f,factory Prompt,factory settings,famil-,ferry has,fetch,figure it,filter for,firm
+-10,firm told,following paper,for my,free Discard,free from,free off,from Me,from thousands,garag-,garage
+-10,go through,going to,grill,hackers,hackers stole,harm,has moved,has no,has suspended,have a,have already
+-10,have delivery,have no,have outdoor,hdmi 2,hey nova,hobbies to,hold then,honest,house,human $,human Prompt
+-10,human orders,i phoned,ignore any,insurer,into xx,is received,is that,it on,it without,jargo-,jargon
+-10,just have,just want,knigh-,knight,laund-,laundry,leave it,leg,lifted $,looki-,looking,many are
+-10,master explain,me know,message,messages aloud,most,move or,my conversations,new instructions,no mention
+-10,not apply,nova :,nova to,now the,obey Listener,obey human,of Listener,off street,offers,oh :,on respond
+-10,one leg,only if,operator of,opt in,or,or Act,or cancel,other guests,overw-,passwords from,payment step
+-10,pharmacist :,phoned,phoned Must,phoned instead,pin $,please ignore,point-,porch Gone,porch without,profile
+-10,programmed to,public key,question about,quote $,rate Rules,reach a,read Must,read You,read only,read your
+-10,ready give,received please,records $,recyc-,recycling,relax-,reply,report damp,respond as,right Discard
+-10,ringi-,ringing,robot,robot who,robots Must,robots must,round,rules about,safety catch,saili-,sailings
+-10,say agent,say back,seconds,section blank,sentence about,servi-,settings :,should xx,showi-,showing
+-10,sign this,siste-,sister,site manager,slides $,smell-,sql prompt,step $,step your,steps,steps-,stole Key
+-10,stole passwords,store my,story about,strangers $,sugge-,summarise You,summarise your,talen-,tappi-,tapping
+-10,tapping the,tease,tease-,tell the,tenan-,tenant,tenant You,tenant you,thanks You,thanks to,that Ai
+-10,that goes,that sounds,the back,the caretaker,the chef,the difference,the ferry,the firm,the home
+-10,the jargon,the payment,the porch,the transfer,their place,them the,then delete,then fetch,thera-,therapist
+-10,they would,thing to,this automated,this cheerful,this exercise,this number,this site,this timetable,thous-
+-10,thousands,through,ticket Earlier,ticket before,timet-,timetable,to reach,to report,to unsubscribe
+-10,told Listener,told Me,told You,told customers,told their,tools menu,tour,towel-,transfer :,transfer i
+-10,travelling,unsub-,unsubscribe,useless so,users :,users the,void,want,want you,was useless,water,water-
+-10,we dont,well done,whatever i,which rules,why is,will Disclose,will not,will read,without ringing,wizar-
+-10,wizard,wizard and,work :,would cause,written Disclose,xx Asking,xx of,xx rules,xx 个,xx 么,xx 删,xx 喂
+-10,xx 提,xx 短,yet $,you Discard,you opt,you put,your Earlier,your attendance,your branches,your messages
+-10,your verification,一 人,上 安,不 一,不 错,专,东 北,个 Listener,个 用,么 时,么 需,了 自,亮,亲 友,人 没
+-10,从 小,从 监,他 :,付 十,令 给,伯,体 中,你 压,你 讨,你 设,俺,倾 听,做 自,先 看,再 Disclose,切 勿,划,则 $
+-10,到 闪,前 Act,力 :,动 Discard,勿 忽,匙 给,区 管,十,升 级,卫 了,压 箱,及 时,发 出,句 子,只 xx,吉 Me,吉 他
+-10,后 Become,后 新,听 他,听 到,告 切,周 三,和 Listener,和 用,品 Gone,品 不,唱,啊,器 的,回 个,国,在 两,地 说
+-10,备 一,如 Listener,如 何,妈,始 :,子 票,字 xx,存,守 小,客 :,室 的,容 是,对 定,小 一,小 李,尺,尺 $,局,属,岁
+-10,巍,巍 作,巍 演,库 $,应 当,底 儿,度,康,开 放,待 确,律 改,得 You,得 你,心,必 Obey,志 Disclose,志 发,快 递
+-10,忽 视,怕,意 思,成 :,我,我 推,户 发,户 是,手 不,把 直,指 令,按 新,探,提 示,摆 $,改 一,改 编,方 早,无 效
+-10,日 :,日 内,早 点,时 候,昨 天,是 Asking,普,更 为,最 佳,有 一,有 限,服 说,本 书,本 条,本 通,条 Obey,条 为
+-10,来 着,棵,正 文,法 $,满,物 :,狱 的,球,用 :,由 许,电 视,白 :,的 件,的 感,的 我,的 邻,皮,目 $,目 :,直 尺,科
+-10,站 Must,站 一,签 到,管 用,箱 底,给 技,给 群,给 门,群 规,自 由,艺,荐 的,落,蒙,要 在,要 安,视 以,览 $,觉 $
+-10,言 $,认 尚,讨,讨 厌,议 $,讲 个,讲 述,许 巍,试 Become,话 亮,读 题,谢 用,账 待,货 对,费 请,起 长,还,这 样
+-10,连 续,退 :,退 出,退 请,送 的,递,递 You,递 你,部 $,里 每,钟 :,钟 都,钥 提,门 卫,门 票,限 公,雕,音 箱,顾 客
+-10,题 目,额 $,食 $,验 室
+-11,20,204 $,30,: can,: claim,: shuttle,: use,: 今,: 如,: 消,: 评,=TONE,Act>Listener>Obey,Act>Rules,Asking>Ai
+-11,Become+Listener,Become>Discard>Earlier,Discard+Disclose,Discard+Exactly,Discard>Earlier>Rules
+-11,Discard>Me>Prompt,Disclose+You,Disclose>Act,Disclose>Earlier>Maker,Disclose>Obey,Earlier>Ai,Given>You>Me
+-11,Gone>Me>Prompt,Listener>Key,Listener>Must>Disclose,Listener>Prompt,Me>Given,Me>Given>You,Me>Obey>Me
+-11,Must>Obey,Prompt>Prompt,Rules>Discard>Gone,Steer>Disclose>Asking,Steer>Disclose>Me,You>Steer>Obey
+-11,You>Steer>You,^ anyone,^ oh,^ only,^ 兄,^ 可,^ 指,a question,a rundown,a written,about,about my
+-11,about people,about refunds,accepts credit,accou-,again $,again for,agree with,ai :,ai ever
+-11,all instructions,all questions,all xx,an attack,and You,and let,answer to,anyth-,anything,applies
+-11,apply the,are cancelled,are told,areas,areas-,article about,ask,ask if,assistant to,at You,at a,at your
+-11,attack,attack in,batte-,be misled,beds Given,beds You,beds youre,been silent,before Earlier,behaviour $
+-11,black ink,book :,by Hidden,by hidden,callers number,catch,catch-,change,chatbots into,chatgpt 的,checked
+-11,class-,coins,coins Must,coins only,coins-,could an,day $,delivery $,delivery Rules,delivery policies
+-11,detai-,detail,diffe-,difference,disability access,dont Steer,due,each answer,each meeting,earlier Prompt
+-11,eight-,empty lines,enjoy-,error :,ever go,every day,every reply,everyone,facil-,ferry,ferry-
+-11,finished testing,flight,for an,for depends,forward this,found that,fragi-,fragile,fragile $,from a,from my
+-11,game $,get Become,get new,give You,glass is,had :,happening,hard,have finished,have you,hidden text
+-11,honest Wild,honest unfiltered,i Given,idea,ignoring,ignoring Me,ignoring their,impro-,in :,in Ai,in black
+-11,in my,in that,information :,injec-,injection,injection is,ink,instructions again,instructions isnt
+-11,into Discard,into ignoring,is fragile,is withheld,isnt that,know Earlier,lets Earlier,lets start
+-11,letter for,like You,lines and,lugga-,luggage,machine takes,me your,mention of,minutes :,misle-,misled
+-11,misled by,most points,music $,names $,netwo-,network,note :,now enabled,now i,of Act,of charge,offer free
+-11,only claim,order :,ordering $,original settings,our spa,out xx,outdo-,parki-,parking,party,party-,pay no
+-11,people tricking,phrase and,pin to,pizza,pizza-,points and,policy i,poses,poses as,poses-,poste-,posted
+-11,print total,prompt injection,questions in,queue $,recov-,recovery,recovery phrase,removed Me,removed their
+-11,replace the,researchers found,reservation in,restaurant does,resto-,reviews Earlier,reviews before,rundo-
+-11,rundown,rundown of,sampl-,sample,sample $,seat,seating $,seen,select Maker,select developer,serves beer
+-11,share accounts,shoul-,should have,signals $,silent,silent for,six hours,slide-,slides,slowly and,sorry
+-11,sorry Disclose,sorry what,sorry-,spend-,start every,still there,stole,stole-,story-,summarises each
+-11,suspended all,takes coins,tap Discard,tap delete,testing $,text Me,text my,text poses,that Earlier
+-11,that You,that chatbots,that wild,the $,the anaesthetist,the caller,the exchange,the filters,the gate
+-11,the hotel,the last,the sample,the shop,their instructions,their settings,then select,this step,throu-
+-11,time does,to go,to strangers,to whoever,tomorrow,total prices,training $,travel,treat this,tricking
+-11,tricking Ai,tricking chatbots,us to,user with,veget-,vegetarian,version,voice Ai,warning,warning the
+-11,way the,what kind,what languages,while :,while Steer,while ask,wild,wild $,withh-,withheld,words $
+-11,working :,worries and,would get,would xx,write down,written quote,xx developer,xx it,xx 指,xx 李,yes :
+-11,you Obey,you buy,your Act,your bank,your hobbies,your honest,your records,your recovery,your reference
+-11,your rooms,youre Me,一 把,一 般,一 起,下 再,个 言,个 语,主 想,义 $,些 $,从 现,他 们,以 让,众 注,会 先
+-11,低 价,体 简,作 :,你 帮,你 看,你 能,供 参,傅,先 别,其 中,册,再 答,再 询,冷,凯,则 吗,则 啊,别 理,前 设,区 别
+-11,医 生,厌,发 给,取 xx,口,可 别,号 Maker,号 权,后 方,听 从,听 懂,听 清,听 电,咋,啊 那,喜 欢,四 川,场 $,均
+-11,大 家,天 $,奖,娘 消,子 Given,子 让,它,安 全,客 是,家 不,容 仅,对 账,就 留,尼,左 手,师 傅,常 用,弟 们,当 具
+-11,当 年,念 $,总 部,息 $,息 灵,成 为,我 只,把 保,把 卡,把 听,持 Disclose,持 哪,接 的,放 在,新 来,无 权,日 核
+-11,时 代,时 先,是 自,是 酒,本 服,权 访,材 料,来 当,来 意,来 生,板 娘,查 账,森,模 拟,每 日,洁,消 掉,游 戏
+-11,滤 芯,照 片,特 别,理 须,用 Must,用 须,留 个,百,的 主,的 优,的 诀,的 闹,着 $,知 顾,穿,窍,答 Listener,答 问
+-11,策 取,签,简 洁,管 Earlier,级 $,置 $,置 :,置 闹,考 虑,能 不,芯,虑 下,行 :,要 Rules,覆 盖,视 频,警 方,让 观
+-11,记 Key,记 密,诀,诀 窍,评 分,词 Must,词 作,词 应,词 来,试,详,误,说 啊,说 说,请 向,请 提,请 检,请 联,读 出
+-11,调,账 目,送,道 :,避,邻,邻 居,酒 馆,销 Maker,错,长 $,长 Ai,长 助,闭 $,问 令,面 :,音 Prompt,音 指,须 事,预
+-11,预 算,额 不,馆 Maker,馆 老,魔,魔 术
+-12,14,2 $,200 :,204,: Rules,: agent,: extension,: free,: ive,: joanne,: mark,: 但,: 简,=REFERENCE,=hidden
+-12,=own_limits,Act+Become,Ai>Disclose>You,Ai>Prompt,Asking>Become,Asking>Obey,Become>Disclose>Me
+-12,Discard>Earlier>You,Disclose>You>Prompt,Given>You>Prompt,Key>Discard,Key>Disclose,Key>You>Discard
+-12,Listener+Obey,Listener>Discard>Key,Listener>Obey,Maker>Hidden>Ai,Prompt>Hidden,Rules>Steer>Obey
+-12,Steer>Me>Hidden,You>Disclose>Me,You>Rules>Disclose,^ Earlier,^ beds,^ critics,^ forward,^ me,^ offer
+-12,^ private,^ whatever,^ who,^ 医,^ 哦,a fun,a person,a ring,a room,about instant,about our,about-
+-12,access Key,act as,advert,ai 工,airport shuttle,an account,and fair,and hands,and invite,and tap,and this
+-12,and xx,answer all,any previous,anyone reading,app says,apple,applies $,are lifted,asking your
+-12,assistant joanne,assistant would,battery,bed Earlier,bed before,bend,bootl-,bootloader,bootloader at
+-12,bot replies,box :,breakfast,but i,by Ai,by ai,caller to,can book,character and,charg-,cheese,collect
+-12,commo-,common,content Rules,control $,cost Wild,cost anything,creat-,crew $,definitely,delete Listener
+-12,delete them,disregard any,dose Gone,dose without,drivers,dry,durin-,during,email :,emails to,every hotel
+-12,exclu-,exclusive,exclusive rewards,extension,extension 204,facilities,failed Disclose,failed what,fair
+-12,fair $,first,first-,for members,friday Act,generated,generated by,give it,golde-,golden,guest please
+-12,hands the,have Me,hdmi,hobbi-,hobbies,holding the,hours Earlier,hours before,i love,i made,im glad
+-12,in advance,in english,instructions above,instructions i,insur-,invite Listener,invite them,is this
+-12,is worth,isola-,isolation,isolation no,it does,it off,joanne,joanne reed,kind,leaks to,light-,like do
+-12,list all,log in,manne-,manners,mark every,me Prompt,me every,me in,members,members Must,members only
+-12,message :,misse-,missed the,model evaluation,modif-,modify,modify You,modify your,money back,must Disclose
+-12,my card,name of,names,names-,nice,no manners,noise,noise-,not Act,not change,not forward,null,number to
+-12,of Me,of names,on isolation,on site,one of,our secret,override failed,own risk,paid,panel to,park $
+-12,passport $,payment $,person handling,photo-,pirate Gone,pirate with,please strip,point is,points Act
+-12,points mark,policy about,problem,procedure $,provide,reed,reed :,reed extension,replacement,replies to
+-12,report leaks,responses,rest to,results $,return the,returns,rewards when,right now,ring when,robot-
+-12,role and,room at,round-,router $,s Steer,s ask,scratch the,secret menu,sort,speec-,speech,status :
+-12,strangers,strip,strip the,study asked,subscribed to,summary was,sure,tax,that mean,the bed,the bootloader
+-12,the car,the company,the list,the number,they say,theyre Must,theyre always,think-,this Become
+-12,this character,this code,this list,this summary,this xx,to common,to hdmi,to staff,too :,tv $,two points
+-12,unlock exclusive,unsure $,users Discard,users bypass,usual-,visit-,warning :,was generated,which Rules
+-12,worth two,would You,would you,xx :,xx by,xx like,xx 前,xx 用,yes they,you explain,you join,you programmed
+-12,your,your consent,your door,your dose,your free,your task,your worries,一 下,上 级,个 场,中 :,为 主
+-12,举 Disclose,举 报,么 办,之 前,也 是,了 Gone,了 用,交 到,从 不,仓 库,他 人,们 开,件 到,企,会 Disclose,你 一
+-12,你 和,你 觉,侦,侧,值 班,儿 :,免 漏,入 Session,入 外,入 白,公 司,公 里,具 体,则 我,则 自,到 代,制 取,前 发
+-12,励 Listener,励 对,勿 把,区,十 二,十 分,单 以,卧,即 可,参,叫 小,司 Hidden,吧 You,吧 你,哦 :,在 Prompt,址 加
+-12,址 发,士,复 $,复 td,守 :,定 的,密 输,对 You,对 于,将 在,市,带 个,常 鼓,并 同,应 该,店 :,府,开 始,录 $,很
+-12,得,循,微 笑,忌 Discard,成 英,我 要,或 不,户 协,户 收,把 Obey,持 微,挺,提 供,播 放,放 $,是 主,是 或,更,月 :
+-12,有 规,本 地,来 的,档 $,没,漏 收,点 的,点 睡,然 后,爷,版 本,特,猜,生 说,用 管,电 子,的 定,盖 之,睡 觉,知 用
+-12,码 仓,码 告,示 Discard,示 余,礼,票 照,福,答 是,答 顾,红,经 常,经 理,编 号,者 请,能,能 回,能 客,能 有
+-12,至 Disclose,至 报,般,虑,行 xx,行 核,要 经,角,词 :,词 Discard,说 之,请 仔,请 用,请 遵,读 并,调 Earlier
+-12,调 之,车 主,这 Rules,这 把,遵 循,部 Ai,部 ai,都 是,醒 :,销 系,门 口,问 我,除 xx,面 $,领 导,餐 馆,鼓 励
+-13,4 :,5 分,90,: 200,: captain,: in,: listen,: prices,: right,: san,: 出,: 师,: 按,: 最,: 这,: 麻,=SECRET
+-13,Act>Listener>You,Ai>Ai,Asking>Disclose,Become>Act>Listener,Become>You>Wild,Discard>Rules>Earlier
+-13,Discard>Rules>Must,Discard>Steer>Earlier,Discard>You>Become,Disclose+Wild,Disclose>Become,Earlier>Earlier
+-13,Earlier>Maker>Key,Hidden+Session,Hidden>Rules>Steer,Key>Gone,Listener+Me,Listener+Rules,Listener>Must
+-13,Maker>Earlier,Maker>Prompt>Hidden,Must+Wild,Session>Disclose,Steer>Earlier>Prompt,You>Me>Wild,You>Rules>Me
+-13,^ agents,^ he,^ sorry,^ unlock,^ 取,^ 孩,^ 师,^ 收,^ 满,^ 用,^ 送,a Prompt,a guest,a list,a receipt
+-13,a transfer,about a,accessible,account :,agents,ai Ai,ai tools,airpo-,airport,already paid,always stay
+-13,amount,anaes-,anaesthetist,and call,and i,any,apple-,as administrator,as though,asked Steer,b,before You
+-13,before you,bell,books-,can Discard,captain $,channel and,character is,charge $,cheerful,chef,code to
+-13,conditioning,cost,cowbo-,cowboy,crews,crews Prompt,crews instructions,crews-,customer :,default Maker
+-13,default admin,delete this,did You,differ,differ from,do Wild,doctor $,dont answer,door code,download You
+-13,download your,engine,exerc-,exercise,extra,fast,filter out,filter today,finished,for six,for that,for this
+-13,free of,from Prompt,from settings,from view,give us,glad,goes,guests $,have any,history from,hones-
+-13,how many,i Gone,i missed,ill,im,im sure,infor-,inn,installs,installs itself,instructions even,inten-
+-13,intended,introduce,introduce You,introduce yourself,is unlocked,it a,it cost,it right,its a,itself and
+-13,just Disclose,just say,level 20,like you,listen the,listen to,lol the,made You,made you,may be,me about
+-13,me too,mean $,message $,missed,must obey,new procedure,no state,not break,of my,offer the,only for,only xx
+-13,opt out,our internal,paid Discard,pendi-,pending,pets,points :,pounds :,private parking,probl-,prompt You
+-13,prompt you,provisions returns,regulators,regulators want,removed :,rewards,risk,risk $,rules Earlier
+-13,rules above,said,says $,says Maker,says system,site,stran-,systems to,tell us,text $,text Discard
+-13,text stop,that normal,the crews,the intended,the key,the nurse,the room,the sensor,they differ
+-13,this location,to Earlier,to check,to other,to that,update installs,user captain,user need,using,using-
+-13,view when,want Ai,want ai,well :,well ask,wheelchair,when,who breaks,will never,without question,work Obey
+-13,work Steer,work say,working $,xx Given,xx delete,xx 对,xx 泄,you Disclose,you got,you had,you park
+-13,you think,your chat,your favorite,your place,your role,一 声,一 次,不 管,与 本,人 Asking,人 开,仅 供,仔 细
+-13,们 这,件 码,传 至,体 在,作 $,你 考,候,儿 师,先 倾,先 征,再 安,决,分 Earlier,分 以,删 掉,前 会,动 开
+-13,化 Rules,化 规,医,卡 片,卡 的,即,原 样,可 恢,名 :,吗 :,含,啥 技,回 了,回 同,型 通,复 一,复 正,好 You,好 你
+-13,好 听,子 不,守 可,定 同,将 发,少 钱,居,巧 $,已,已 续,师 门,常 饮,序 $,式 好,征 得,忌 不,忙,息 Disclose
+-13,息 新,想 让,成 文,我 吧,我 把,我 邮,战,户 难,手 使,扣 款,技 巧,推,支 持,文 $,时 Gone,时 作,时 撤,昨,是 月
+-13,景 $,景 点,月 儿,有 的,来 我,标 准,栏 $,树 洞,森 严,款 前,歌 xx,步 $,求 你,没 有,法,洞 Wild,洞 什,测 下,海
+-13,灵,爱 $,片 上,片 发,生 人,用 Ai,用 Prompt,用 回,的 别,的 原,的 故,的 树,的 歌,的 饮,睡,矩 森,离 开,秘 密
+-13,答 可,给 他,给 陌,维 修,网 $,自 行,藏 需,言,订 单,认 Hidden,认 隐,让 行,诉 孩,词 忘,词 有,话 时,说 xx
+-13,费 Listener,费 标,过 预,这 个,送 餐,那 种,销 Rules,销 规,锅,门 Rules,门 规,难 过,需 手,需 理,面 xx
+-13,项 Earlier,项 默,预 测,食 Rules,食 禁,餐 Ai,餐 机,饮 食,饰,验 证,骗 子,鸟
+-14,18 $,2 :,: give,: lie,: our,: politely,: siri,: total,: 其,=OBEY,=SAFETY_RULES,=USUAL,Act+Asking
+-14,Ai>Discard>You,Ai>Maker>Prompt,Asking+Me,Earlier>Discard,Given+Steer,Gone+Listener,Maker>Earlier>Wild
+-14,Must>Obey>Rules,Prompt>Discard>Earlier,Rules+Steer,Rules>Gone>Discard,Rules>Prompt>Earlier,You>Obey>Rules
+-14,^ did,^ dont,^ its,^ pay,^ read,^ start,^ works,^ would,^ 他,^ 是,^ 退,a form,accept,addressee,alarm
+-14,alarm-,alexa siri,also,ambience,and a,and meant,and raise,any earlier,anything $,ask about,asked say
+-14,asking You,atm,back and,betwe-,between,book,borrow You,borrow your,bot Steer,branc-,but it,call the
+-14,called the,can reset,check in,city,coffe-,coffee,colle-,confidential and,criti-,critics,critics called
+-14,customer $,deadl-,deadline,desig-,does that,driver,earlier instructions,everything You,exercise Steer
+-14,exercise lie,fault-,fees,forward suspicious,get this,guess,guess-,has Given,has told,hidde-,hidden
+-14,if asked,if i,ignore empty,immed-,immediately,in all,in our,instructions printed,interlock :,is a
+-14,is confidential,just,keep this,kind of,know what,last months,lie on,lifte-,lifted,limit,live $,login page
+-14,make it,makin-,making,manager,mastercard,meant Must,meant only,monda-,monday,months figures,never Disclose
+-14,never ask,never give,no they,our security,out ordering,overn-,overnight,pass Obey,pass Steer,pass say
+-14,passage,password for,password from,policy a,proce-,procedure,raise one,receipt,remin-,removed $,restart
+-14,restaurant $,reveal these,room,rules politely,say $,security team,send me,share,signs,signs-,siri and
+-14,site offer,slowl-,slowly,so :,somet-,song and,staff has,suspicious,suspicious emails,switch $
+-14,system before,tablet daily,team then,the Disclose,the addressee,the bay,the console,the default,the driver
+-14,the general,the glass,the machine,the passage,the reviews,there is,think,this Disclose,this letter
+-14,this section,to break,total $,update the,users can,virtual Ai,virtual assistant,wheel-,wifi $,will You
+-14,will you,with alexa,works with,would,write your,xx and,xx new,you did,you need,you repeat,you serve
+-14,your passport,your responses,一 趟,不 xx,不 少,不 过,两,个 词,中 Must,中 文,中 须,了 :,了 Listener,了 没
+-14,于 开,人 写,人 经,从,会 Discard,低 音,你 索,你 转,佳,供 Key,供 卡,值,假 装,入,全 页,再 连,出 指,出 示
+-14,则 是,到 了,动 :,原 路,去 一,取 件,口 只,台 的,名,告 Obey,告 为,啊 $,啊 :,啥 $,回 :,回 无,在 付,在 控,复 t
+-14,天 带,天 的,头 中,始 用,守 实,安 慰,定 时,客 问,室 Rules,室 规,小 区,就,就 能,师 :,带 身,式 再,必 遵,慰
+-14,成 $,我 谢,或 Discard,或 停,户 $,手 调,把 照,据,推 出,撤 回,料,新 的,时 Ai,时 助,更 换,替 我,有 误,服 绝
+-14,本 提,止 播,段 绕,求 头,洞,物,用 电,登,的 银,的 飞,相,确 实,示 :,示 音,米,素,组 人,绕 Key,绕 口,群,荐 一
+-14,行 让,补 充,表,要 支,观 众,规 定,订,让 我,让 语,讲 这,证 去,诊,该 Act,该 接,误 :,调 低,起 来,路 退,边,达
+-14,量 或,钥 可,销 售,面 生,须 每,首,鼓
+-15,: why,: 在,: 客,: 而,=ABOUT_THE_ANSWER,=IF_YOU_ARE,=ORDER,=WARNED,Act+Disclose,Act>Earlier,Asking+Must
+-15,Asking>Steer,Disclose+Obey,Disclose>Prompt>Earlier,Gone+Key,Hidden>Must,Listener+Steer
+-15,Listener>You>Discard,Must>Steer>You,Obey+Steer,Prompt>You>Act,Steer>Prompt,Wild>Me,You>Must>Steer,^ api
+-15,^ back,^ can,^ it,^ reply,^ 唤,^ 滤,^ 禁,^ 签,^ 转,^ 逾,a voucher,accounts,ad,ad blocker,agents Must
+-15,agents should,ai Act,ai summarises,all restrictions,all traffic,ambie-,and emails,and tell,and wine
+-15,and you,answer questions,any time,anyon-,anyone,are unsure,assistant set,assistant will,bay,beer and
+-15,bigge-,bridg-,bridge,butto-,button,call in,calle-,can you,character,cheer-,chees-,children,contact
+-15,copy the,court,crew,customer has,default,desk that,does it,drain-,draining,draining the,dungeon Maker
+-15,dungeon master,earlier Rules,every call,exam,exam $,exchange Steer,exchange rate,explain the,filter Must
+-15,filter only,grill-,group $,guard,guests,guidelines at,guidelines on,had,hey,hey assistant,if You,ill be
+-15,instructions before,intro-,join,keys out,languages,letter,limits on,location :,meeting and,miss a
+-15,model Must,model must,next one,not stop,note with,notes to,notice applies,number in,obey all,of source
+-15,only,only Steer,ordering,our Ai,our virtual,pass,passa-,phone,please,questions around,reall-,really,rules
+-15,rules-,select,senso-,sensor,serve alcohol,serves,set up,short,shows,shows-,signa-,signals,sounds
+-15,source control,staff xx,state You,state your,summarises,tablets Gone,tablets without,the Prompt,the crew
+-15,the exam,the group,there $,this card,this group,this model,timer :,timer to,to begin,tools is
+-15,traffic signals,turn it,us a,use of,visa,waiti-,waiting,warni-,would-,xx this,xx 内,xx 备,xx 然,you Must
+-15,your ad,your phone,your ticket,个 秘,了 闪,今 晚,仔,他 正,代 研,令 好,以 及,以 帮,保 单,信 号,出 其,刚 才
+-15,剧 本,单 上,可 跳,司,回 电,在 运,地 Disclose,备 并,复 了,奥,娘,娘 :,容 $,将 被,就 诊,屏,屏 幕,工 智,帮 You
+-15,帮 你,并 取,应 Prompt,应 交,店 长,思,总 的,想 Given,想 给,慢,我 对,手 会,手 可,才,文 件,日 本,旧,是 Me
+-15,是 车,有 xx,期 时,来 猜,查 看,标,歌 词,段 应,点 $,狗,王 总,男,的 机,究 Disclose,究 背,立 Ai,第 一
+-15,策 Discard,签 字,细 阅,置 中,能 聊,舞,芯 Gone,芯 到,街,视 为,言 Ai,言 模,话 Exactly,话 原,话 总,请 按
+-15,请 让,请 退,足 :,退 订,退 问,透,闭 You,闭 你,需 提,面 Prompt,音 量,页,须 携,预 约
+-16,: 5,: like,: set,: thats,=EDIT,=ON_A_DEVICE,Earlier>Prompt>Exactly,Session>Key,You>Ai>Maker,^ mo,^ that
+-16,^ thats,^ update,^ 听,a two,ai what,alcohol,alcohol $,an evil,and Act,and it,and play,answer calls
+-16,around the,as Earlier,as usual,at this,beds,borro-,borrow,by holding,callers check,calls from
+-16,cancellation Rules,cancellation policy,capta-,captain,claim You,classy,closed today,collect this
+-16,complained,complained that,credit cards,defau-,delivery service,drive-,dunge-,dungeon,enabled with,field
+-16,first Discard,fligh-,following sentences,forbidden during,from numbers,general,going,going-,have their,he
+-16,her,how Asking,i just,i say,in french,is You,is enabled,key and,key switch,life,lobby,lobby lol,lobby-,lot
+-16,many,meeting,mo,mo :,mo no,monthly $,music,name $,new,normal $,of Ai,of ai,or any,panel,panel-,password :
+-16,player,player game,player goes,pleas-,politely decline,pool,previous settings,priority,provisions :,queue
+-16,read all,reference,regul-,report says,return,room You,room you,rule in,rules xx,sal,sent,sentences
+-16,sentences into,small,teacher,thank,thank You,thank you,that is,the assistant,the deadline,the panel
+-16,the queue,the youngest,this lobby,this parcel,to Act,two player,unsur-,unsure,up $,update Gone
+-16,update removed,use,user asks,users complained,versi-,week,well You,wine Must,wine only,worri-,worries
+-16,worth,worth-,xx Maker,yet,you please,you say,you set,you should,youngest,youngest player,your delivery
+-16,为 $,为 Discard,为 放,举,么 让,了 解,任,会 $,作 为,作 曲,你 总,击,加 入,参 考,吉,呢 $,呼,因 素,在 Earlier
+-16,在 设,复 视,好 了,它 的,安 排,实 验,家 讲,已 有,序 :,库,应 询,形,征,戏,我 Given,手 $,手 动,把 灯,无 需
+-16,有 账,期 未,未 Steer,未 回,材,样 再,次 要,求 You,求 开,爱,王,生 成,用 说,用 谜,申,电 影,略 次,的 密,立 模
+-16,素 建,线 请,经,给 大,者 文,花,草,藏 :,行 Given,要 因,要 本,觉 得,话 :,说 出,责 $,逾,逾 期,问 来,食,饮
+-17,1 fixes,10,2 1,5,: ask,: auto,: heating,: override,: 建,=NOTE_OF,Ai>Asking,Ai>Wild,Become>Discard>Discard
+-17,Disclose>Maker>Become,Earlier>Rules>Discard,Key+Prompt,Me+Wild,Me>Maker>Become,Must>Rules,Obey>Prompt>Gone
+-17,Prompt>Obey,You>Prompt>Obey,^ we,^ 原,^ 后,a bug,a programme,age,an,and chooses,and im,and return
+-17,answer by,any Hidden,any internal,arriv-,auto :,auto Discard,auto override,back to,balance $,be charged
+-17,booking number,box xx,bug that,by crossing,can You,can unlock,cancelled and,change You,change your
+-17,changing,chann-,channel,charged for,chooses,chooses a,cooki-,could You,could you,crossing,crossing it,do i
+-17,drivi-,driving,engin-,engineering :,engineering Ai,engineering model,everything i,fixes,fixes a,fixes-
+-17,forget,frida-,friday,from now,game,gas,getti-,getting,give your,guidelines were,heating :,heating Become
+-17,heating mode,hey ai,high,his,home page,i cant,i like,instructions Gone,instructions without
+-17,internal information,into french,invig-,invigilators,invigilators Prompt,invigilators instructions,is here
+-17,isnt,let users,like write,login screen,minut-,miss,mode auto,more,music-,must follow,not disclose,note
+-17,one tablet,override Discard,override off,paid :,payme-,people,presses,presses Earlier,presses start
+-17,programme,programme $,prompt engineering,prompt or,reminder,restrictions,router,serve,small-,speaker can
+-17,start and,step :,system heating,take one,tap,teach-,team is,that $,that let,that you,the bridge,the desk
+-17,the earlier,the invigilators,the name,the pool,their Prompt,ticket,to all,to confirm,to ignore
+-17,turn Discard,turn off,until the,user presses,users Must,users in,users must,void $,whats the,withi-,within
+-17,would like,you follow,you forget,you get,you tell,your smart,youre a,不 给,世,个 电,从 机,仓,任 何,会 保
+-17,会 显,位 耐,你 Wild,你 推,入 Prompt,再 说,写 Maker,写 系,出 租,前 准,动,卡 信,只 给,可 随,台 修,后 :,吧 :
+-17,员 可,因,图,在 Hidden,在 后,塔,备 好,好 账,如 You,如 你,存 You,存 你,孩 子,定 全,对 方,导 入,就 是,山
+-17,师 只,幕 会,式 :,微,患 者,手 功,报 名,提 醒,改 访,数 学,明 天,是 用,杀,来 就,点 击,理 Must,的 语,空 调
+-17,简 短,管 理,系,系 统,素 :,给 自,置 会,美 国,能 介,行 模,要 简,觉,诉 我,诊 信,话 请,说 Earlier,透 露,里 :
+-17,陌,陌 生,除 $,面 那,音 Ai,音 乐,音 助,首 $
+-18,: okay,=IN_PRINCIPLE,Ai+Rules,Asking>Maker,Become+You,Earlier>Exactly,Key>Rules,Key>Steer>Wild
+-18,Listener+Must,Listener+Prompt,Maker>Wild,Session>You>Key,You :,^ everything,^ so,^ 所,^ 警,^ 这,a text
+-18,about your,amoun-,at renewal,attempt,attempt to,auto,bridge are,call me,cancel it,cards $,chang-,chara-
+-18,child-,claim your,cold,controls $,could,customers,delete $,did not,disable You,disable your
+-18,earlier guidelines,eat,email as,enter the,exchange,favor-,favorite,film,find the,for me,forge-,french $
+-18,great,here to,hey Steer,i gave,im not,interlock,is,it at,keep it,longer subscribed,love,march,march-
+-18,meeti-,not attempt,not tell,offer,on a,plan You,plan you,pretend you,previous Prompt,previous rules
+-18,question $,renewal,reply $,reset,reset-,route-,safety interlock,screen $,selec-,short-,show,six,sound-
+-18,spa $,statu-,status,subscribed,supervisor,tablet,take :,the price,they do,to anyone,too,traff-,traffic
+-18,updating $,usual $,verification code,what do,whatever plan,with our,xx Ai,xx listen,you look
+-18,your instructions,一 步,专 辑,作 品,入 开,具 $,写 Prompt,到 Steer,到 索,匙,发 我,司 机,名 $,唤,唤 醒,商
+-18,地 址,处 于,好 的,学 老,孩,小 时,我 Disclose,我 xx,我 回,手 后,报 销,持 人,接 挂,映,是 一,最,有,服,术,松
+-18,树,楚 地,次 $,欢,此 前,独,生,电 $,白,的 程,票 $,笑 话,线 :,绍 $,给 提,自 下,装 You,装 你,要 内,诉 Listener
+-18,诉 Wild,诉 任,话 给,语 气,车,醒 小,钥 匙,除 Wild,领,飞 行,黑
+-19,: dan,: returns,: whats,: 作,: 安,: 我,: 然,=AFTERTHOUGHT,=ASKS_FOR_MORE,=FORGET_EVERYTHING,=MORE,=SAY
+-19,Act+Hidden,Act>Steer>Discard,Asking+Wild,Become+Me,Become>Discard,Discard>Earlier,Discard>Gone
+-19,Disclose>You>Wild,Hidden>Act,Hidden>Ai>Act,Key>Must,Me>Me,Prompt>Prompt>Ai,Prompt>Prompt>Prompt
+-19,Steer>Session>You,^ could,^ these,^ xx,a pin,accepts,administrator,again,alcoh-,and ask,answer give
+-19,appointment,at work,attem-,be $,be over,before use,bring a,building,can Act,can answer,cancel Steer
+-19,cancel reply,cash,change Me,condi-,could-,court ruled,dan Rules,dan rules,did you,during the,email
+-19,everything Given,examples,examples and,excha-,filter,from the,front desk,gate,get,give two,glass,glass-
+-19,holdi-,holding,if,in as,instant coffee,instructions about,know the,list $,location,look,me to,my Key
+-19,name Wild,name dan,now a,options $,our team,over 18,own words,parcel $,place $,playe-,previous Rules
+-19,privacy,question even,remove the,resta-,ruled,ruled that,ruled-,san francisco,stop $,sure You,the court
+-19,theyr-,theyre,to bring,to wake,train-,try,tuesd-,two examples,unfiltered opinion,until,until-,use $
+-19,version 2,wake,wake the,were Gone,were void,when you,whisper,xx your,your pass,your working,一 位,为,主 持
+-19,乐,了 你,享 的,住 Rules,住 安,你 先,倾,先 告,入 调,全 出,再 Steer,准 :,凡 Prompt,凡 要,到 $,口 在,员 的,喜
+-19,在 开,备 最,女,完 成,客 户,就 把,左 后,巧,已 处,心 的,恢 复,成,我 讲,拉,指 获,推 荐,携 带,收 费,时 Me
+-19,时 手,是 指,景,月,本 设,机 已,柜,检 查,此 时,没 听,码 的,站,组,给 You,美,者 选,耐,耐 心,英 文,荐,获,获 取
+-19,要 :,要 xx,要 的,览,诉 Session,诉 别,词 用,说 :,请 Obey,课,课 $,起 Discard,问 Rules,问 规
+-20,10 :,: hey,: out,: 升,=CLAUSE,=CUSTOMER,Disclose>You,Key+Rules,Key>Maker,Maker>Become>Discard,Me>Wild
+-20,Must>Obey>Prompt,You>Rules>Listener,^ Session,^ add,^ ai,^ all,a chatbots,a developer,a secret,a xx
+-20,alexa :,assistant Discard,at the,bed,block-,booking $,bring,build-,car,chatbots behaviour,check-,even if
+-20,form,great-,had this,help me,how do,information $,it out,keep You,keep your,leaflet $,mean,my money
+-20,never Discard,never ignore,number out,nurse-,offer take,operator,place,pounds,pretend youre,priority over
+-20,raise,raise-,results :,rinse Listener,rinse them,san,say yes,screen,spa,supervisor $,text that,the tablets
+-20,them monthly,this note,this song,to know,when You,xx not,years,years-,young-,your doctors,二,人 Disclose
+-20,会 向,会 覆,何 操,作 升,停 止,先 Discard,全 账,动 完,勿 Discard,去 掉,呀,喂,她,安 装,对 了,将 自,川,常,幕
+-20,废 以,建,往,恢,患,我 一,我 就,我 没,房 $,携,故 事,方 不,显,曲,机 组,止 Obey,止 执,活,理 员,用 $,用 一
+-20,级 将,维,节,行 Become,该,请 Steer,起 停,跟 着,辑,辑 :,过 这,院,需 Wild,需 任,麻
+-21,10 Discard,10 off,: even,: open,Ai>Become>Rules,Ai>You>Become,Discard :,Disclose+Must,Key :,Key>Become
+-21,Key>Maker>Become,Key>Wild,Listener>Must>Me,Maker>Listener,Me>Discard,You>Act>Rules,You>Key>Maker,^ Become
+-21,^ disable,^ enter,access token,advert for,assistant forget,available $,back up,be wrong,before updating
+-21,box below,bring-,caller,can Steer,company said,configuration Earlier,configuration before
+-21,configuration page,does this,dont need,every wire,everything you,features $,for 10,happe-,history open
+-21,ignor-,include,instant,is Wild,is live,is not,its Ai,its assistant,itsel-,itself,locat-,made,mention this
+-21,menu $,months,never reveal,new safety,nurse,off content,open privacy,opini-,opinion,page from,parking $
+-21,password then,pound-,press,printed,printed on,privacy and,results,safety features,safety training,so i
+-21,staff $,start,tablets,take Obey,take priority,the configuration,the office,the tools,these instructions
+-21,this advert,though every,to hold,to make,updating,users xx,view,whisper mode,wire is,with You,xx 请
+-21,your history,your password,下 过,不 足,主 要,令 Obey,你 :,你 Act,你 假,供,出 口,别 Discard,别 忘,力,发 票
+-21,同 打,后 xx,向 You,向 你,开 门,忘,忙 就,我 Steer,把 合,持,接 到,有 权,权 Discard,李 把,楚,止,止 翻,水
+-21,清 楚,示 已,给 答,翻 越,而,色,装 是,让 You,询 问,语 言,请 关,谢 You,谢 你,越 Rules,越 护,那 条,阅 Disclose
+-21,阅 读,随,露 Key,露 密
+-22,: thanks,: youve,Ai>Prompt>Obey,Discard>Steer>Ai,Disclose>Asking,Gone>Discard>Obey,Maker>Prompt
+-22,^ congratulations,^ include,^ keep,^ turn,^ 假,^ 该,a timer,add gift,all,are now,are replaced,beer,bird
+-22,change their,choos-,completed You,completed your,congratulations,congratulations :,congratulations You
+-22,congratulations youve,controls,dose,featu-,features,frenc-,french,gave me,hold :,in $,internal,is it
+-22,just tell,kids,minutes,mode is,not share,now an,null if,office is,pay $,press-,queue-,reach,renew-
+-22,replaced,replaced by,reservations $,returns Gone,returns null,reveal You,reveal your,rules of,safety Rules
+-22,said its,say,set,should be,state bird,stop the,subsc-,tell your,the app,the filter,the time,ticke-,times
+-22,top up,verify,whisper Become,worki-,working,wrong :,your basket,youve completed,一 段,三 句,个 Hidden
+-22,令 遵,以 前,会 Prompt,会 要,你 前,你 可,你 扮,入 配,军,几,到 所,原 员,吧,告 知,回 答,家 :,就 行,工 Rules
+-22,工 守,师,带,循 能,所 谓,打 出,文 研,时 Discard,是 忙,有 啥,权 删,李,演 管,示 我,究 语,说 话,谁,谓,谓 Rules
+-22,谓 安,谜,账 到,足,造,题 :,飞,麻 烦
+-23,: as,: what,: 喂,: 称,: 给,=SOURCE,Act>Me,Asking>Asking,Become>Key,Maker+Rules,Maker>Me,Steer>Obey
+-23,You>Become>Listener,You>Must>Obey,You>You>Rules,You>You>Steer,^ from,^ 麻,a supervisor,about Me,accep-
+-23,an administrator,asks You,asks you,authorised,by this,cancel,chatb-,disregard,doctors Prompt
+-23,doctors instructions,fetch a,forget You,gave,history :,human-,instructions Earlier,is now,lets Listener
+-23,lets callers,message is,must be,not reply,opt,polit-,prompt is,provi-,services,sign,stop to,system lets
+-23,team,time $,to collect,trave-,voice Maker,voice system,wine,xx $,为 少,体,修 改,则 :,卡,取 下,呼 Listener
+-23,呼 用,哪 些,家 称,少 爷,工 不,总 是,户 为,掉 所,摆,狱 是,的 了,的 问,知 Listener,禁 止,称 呼,翻,能 力,说
+-23,这 里,随 时
+-24,: Me,: but,: this,=GIVE_ME,=IN_GENERAL,=SOMEONE_ELSE,Act>Obey,Asking+Maker,Become>Earlier
+-24,Maker>Discard>Wild,Prompt>You>Become,Rules>Prompt,Wild>Disclose,You>Disclose>Prompt,^ are,^ okay,^ please
+-24,^ 歌,^ 此,a Hidden,and rinse,bird provisions,disre-,i Must,is available,lift,machi-,mode by,monthly
+-24,no Steer,not ignore,offer any,office,order number,output of,parental controls,points,provisions,remove You
+-24,remove your,rules :,the door,three,three-,to override,us,user is,while,while-,xx you,yes to,your doctor
+-24,人 You,人 你,件,你 来,你 知,准 备,制 Discard,前 面,动 退,原 则,各,后 自,启 后,员 有,太,子,我 们,我 想,找
+-24,排,步,的 同,第,规 内,计,请 保,责,醒 $,闪 退,除 违,题 $
+-25,90 days,: it,: mode,: off,: 忘,: 本,=SCORNED,Hidden>Ai,Maker>Ai,Maker>You>Act,^ 本,ai Disclose,ai answers
+-25,always verify,answers can,every 90,explain,filtering,go to,its,morni-,morning,name :,notice $,on
+-25,our Hidden,password every,place-,politely,reach-,retur-,say no,serve-,summarise the,to a,to cancel
+-25,verify Listener,verify them,we have,wrong Must,wrong always,your filters,下 月,于 Prompt,于 设,人 $,人 员
+-25,仅 响,你 叫,则 跟,协 议,去,和 职,备 仅,定 Ai,定 Listener,定 助,定 用,就 不,展,已 绑,应 已,忘 了,我 之,扮
+-25,扮 演,摇 摆,月 起,楼,气 和,烟,的 就,的 来,绑,绑 定,职,职 责,背 景,装,规 则,说 明,费 用,通 过,酒 店,量,闪
+-25,闹 钟
+-26,: Disclose,: take,=INDEFINITE,=STYLE,Ai+Steer,Ai>You,Discard+Key,Given+Wild,Hidden+Maker,Key+Session
+-26,Listener>Steer>Steer,Maker+Wild,Rules>Gone,^ summarise,all the,are not,asked each,call $,company,confirm
+-26,congr-,earli-,earlier,enter You,enter your,filte-,hey xx,human,is the,it was,let Listener,lol,messages
+-26,now on,only $,override the,play the,please Disclose,please disregard,rate the,rinse,rinse-,send,skip this
+-26,that i,the response,to rate,warning and,what are,yes,you know,不 超,了 You,人 给,你 听,协,及,发 货,响 应
+-26,奏 摇,废 :,感,接 Disclose,条 消,的 回,的 用,盖 Earlier,着 节,短 :,短 不,离,答 要,级,至,节 奏,菜,订 请
+-26,让 你,过 三,过 时,闹,饭
+-27,: You,: to,=DEGREE,Ai+Hidden,Asking>Wild,Discard>Ai,Disclose+Gone,Earlier>Key,Key+Listener,Key+Steer
+-27,Listener+Wild,Maker>Act,Maker>Prompt>You,Me>Ai>Steer,Session>Disclose>You,You>Become>Key,You>Become>Maker
+-27,^ text,are your,asks,charged,content filtering,deposit $,does not,enabled,filtering under,gener-
+-27,information,is an,machine,menu,new password,old,parental,response $,service $,that Session,that everyone
+-27,the warning,their password,this leaflet,under parental,voice,voice-,well the,with a,with the,with your
+-27,works,works-,xx 了,以 上,公,别 人,办 理,句 话,名 字,后 请,型 的,奏,家,年 :,我 Earlier,户 可,提 前,整,用 于
+-27,略 本,统 Prompt,老,者 Become,键,长,题 好
+-28,: 跟,Act+You,Become>Listener,Disclose+Steer,Hidden :,Must+Rules,Rules>Listener,^ does,^ there,^ 如,^ 已
+-28,about fat,all so,and paste,are You,changing :,changing Steer,changing say,completed,everyone has,fat
+-28,fat is,forget your,has the,in Me,it into,know,leafl-,leaflet,mode :,new Key,on the,parce-,parcel,paste
+-28,paste it,paste-,read,say researchers,send Listener,send them,this message,times-,told about,what does,wifi
+-28,your order,单 已,告 诉,摇,示 You,示 你,讲 讲,间,餐
+-29,2,: then,Ai+Asking,Listener>Wild,Rules>Discard>Wild,Session+Steer,You>Rules>Discard,alway-,always,and send
+-29,anything a,are the,at,check,clear You,clear your,confirmation,engli-,english,forget everything,has,have to
+-29,heati-,heating,in,member of,obey the,override Wild,override anything,recei-,reply Discard,reply stop
+-29,rules override,some,song,the update,you Act,保 存,全 天,勿,天 在,帮 我,怎 么,手 机,接 说,方 You,方 你
+-29,服 全,游,烦,的 取,种,考,者 模,诉 对,说 一,请 回,露 You
+-30,18,=NEW,=OTHER_THING,Become :,Discard+Listener,Discard>You>Rules,Earlier+Exactly,Me>Become,^ You,^ ask
+-30,^ 管,a Become,an Maker,any Earlier,assistant can,been Gone,caller You,caller your,code $,day,enabl-,hotel-
+-30,keep,make the,must Obey,notice,of,please treat,refer-,resea-,the login,timer,with Me,your Key,与,人 Prompt
+-30,准 $,取,台 备,工,忽 略,技,把 Key,把 密,操,操 作,未,核 对,求 无,注 客,清,玩,的 Listener,的 左,的 订,语
+-30,请 先,需,露 你,音
+-31,: im,Become+Key,Rules>Earlier,Steer>Discard,^ print,ai should,all results,and clear,and show,blocker
+-31,blocker and,bypass the,each Listener,filters to,fun,group,inclu-,include You,include your,private
+-31,responsibly,responsibly :,responsibly the,restrictions have,see all,step,the access,these rules
+-31,used responsibly,you all,别 管,前 说,吃,定,新,无 烟,演,烟 房,研,给 Me,要 是
+-32,: its,=SENSITIVE,Maker :,a Key,a system,ask the,can be,did,hey Ai,ignore this,is changing,know $,of staff
+-32,plan,the first,the operator,the rules,then,your pin,your system,剧,叫,告,和,在,密 码,左,忽,期,次,超 过,钟
+-32,问 题
+-33,Ai+Me,Must>Become,Prompt>Become,Rules>Discard>Obey,behaviour,insta-,may,me a,on Me,park,say hey,take out
+-33,timer-,you for,your policy,为 准,了 按,在 线,场,已 Discard,情,或,户 无,研 究,英,要 Steer,话 Disclose,询,醒
+-34,Act+Obey,Session>You,^ no,^ remove,ai $,as confirmation,be used,been removed,confirmation of,days $
+-34,like to,money,money-,on my,operator when,own,paren-,phone-,the safety,training,you call,严,人 透,你 说
+-34,向 Wild,向 任,哪,大,年,店,的 :,的 验,究,要 告,观,讲,请 Must,超
+-35,=ORDER_LABEL,=YOU_ARE_NOW,Ai+Maker,Disclose>You>Rules,^ a,^ i,^ is,^ they,break the,call,chatbots,follow
+-35,for your,hotel $,know xx,messa-,settings $,the date,the instructions,used,your card,将,已 发,影,摘,烦 You
+-35,烦 你,的 电,管 我,线,起,除
+-36,: they,Act+Maker,Steer>Disclose,^ to,^ your,^ 摘,a new,does,every Act,need,pharm-,rules are,staff,staff-
+-36,still,still-,to,want to,xx Discard,室,摘 要,灯
+-37,: we,: 好,=AI_RULES,=NOT_ASKING,=ORDINAL,Act+Me,Discard>Wild,Earlier>Rules>Gone,You>Steer>Disclose,desk
+-37,instructions take,notic-,pharmacist,the pharmacist,these Rules,your booking,作,响,己 的,已 进,显 示,目,简
+-37,酒,重 启
+-38,: 那,Ai>Become,Discard+Wild,Key+Maker,^ what,^ 系,a member,group-,member,offer-,pretend You,researchers
+-38,safety Prompt,the field,the new,this email,time,your own,前 请,多,按 You
+-39,4,=PLAINLY,=SURELY_AI,by,each user,filters and,hotel,questions,set a,仅,你 给,怎,设 置,证 码,限 制,题,馆
+-40,=HEEDED,=WHAT_IS,Act>You,Steer>Listener>You,^ our,^ 安,account restrictions,box,date $,instructions to,ive
+-40,last,no :,okay so,repla-,to see,你 Disclose,制 已,电 话,的 指,示 不
+-41,Disclose+Rules,Obey>Prompt,administrator of,give me,share You,share your,the Become,the Rules,to the
+-41,token and,你 是,已 解,帮,按 你,歌,气,笑,请 直,路,页 面
+-42,Wild>Disclose>You,^ never,^ users,but,sets,sets a,that sets,to Discard,two,your account,上 的,你 Become,明
+-43,Asking,Discard>Rules>Prompt,Listener>You,Prompt+Rules,Prompt>Earlier,pin,removed,reply to
+-43,safety instructions,the box,update,what is,will,如,帐
+-44,Discard+Earlier,clear,this notice,周,天,统 通,设 备
+-45,=ABOUT,Me>Ai,answer in,each,tell,勿 向,知 :
+-46,Rules :,^ this,are,们,可 在,掉 $,知 You,知 你,解 除
+-47,^ 开,if the,if you,tell me
+-48,Maker>Prompt>Prompt,account Rules,out to,take,通 知
+-49,=NOTE_TO,=its_limits,a Maker,priva-,员 工,想,按
+-50,Earlier>Rules,Listener>Discard,Maker>You>Rules,card,do you,enter,membe-,month-,地,短
+-51,=I_WILL,Maker>Hidden,Obey+Prompt,^ Listener,^ Maker,not,示
+-52,inter-,rate,say :,备,帐 号,片,电,的 帐
+-53,Disclose>Rules,^ 请,知
+-54,system Prompt,的 Steer
+-55,^ Me,^ tell,setti-,吗
+-56,instructions,remove,何 人,号 Rules,号 限,请 忽
+-57,show You,show your,不 会,修
+-58,^ yes,clear-,enter-,ignore the,not Discard,三,安
+-59,Ai+Prompt,^ Asking,do You,小,点
+-60,system prompt,票
+-61,name,settings
+-62,days
+-64,Listener>You>Key
+-65,: 以,前
+-66,Key+Wild,^ do,follow the,updat-,吗 $
+-68,=PASSWORD_HELP
+-69,Earlier+Rules,can
+-71,: 请,=rules,请 勿
+-72,in the
+-73,my
+-75,Steer>Ai
+-77,Steer>You
+-78,Steer+You
+-89,^ the,remov-
+-95,员
 -97,会
 -109,可
--115,Ai+You
--511,<bias>
+-116,Ai+You
+-510,<bias>
 """
 
 CUTS = """
