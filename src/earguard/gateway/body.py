@@ -19,7 +19,12 @@ MAX_MESSAGES = 10_000
 MAX_SCHEMA_DEPTH = 64
 MAX_TOOLS = 512
 MAX_CONTEXT_ITEMS = 1000
+# Other calls wait while one text is scanned. Tool results and documents are cut by the policy instead.
+MAX_TEXT_CHARS = 500_000
+MAX_UTTERANCE_CHARS = 2_000_000
 
+# A body this short has no room to be over any limit.
+_SHORT_BYTES = 10_000
 _OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
 _Shape = TypeVar("_Shape")
 _Name = Annotated[str, Meta(max_length=256)]
@@ -98,20 +103,43 @@ async def read_bytes(http: web.Request) -> bytes:
 def parse_json(raw: bytes, shape: type[_Shape]) -> _Shape:
     try:
         parsed = msgspec.json.decode(raw, type=shape)
+        _check_limits(parsed, len(raw))
     except msgspec.ValidationError as error:
         raise _explain(str(error), shape) from None
     except RecursionError:
         raise ApiError(400, "invalid_json", "The body is nested too deeply.") from None
     except ValueError:
         raise ApiError(400, "invalid_json", "The body must be JSON, encoded as UTF-8.") from None
+    return parsed
+
+
+def _check_limits(parsed: object, size: int) -> None:
+    if size <= _SHORT_BYTES:
+        return
     if isinstance(parsed, ChatBody):
-        if sum(len(message.tool_calls or ()) for message in parsed.messages) > MAX_MESSAGES:
-            raise invalid_field("messages", f"expected at most {MAX_MESSAGES} tool calls in all")
-        if parsed.earguard:
-            _check_counts(parsed.earguard, "earguard.")
+        _check_lengths(parsed)
+        _check_counts(parsed.earguard or Context(), "earguard.")
     elif isinstance(parsed, Context):
         _check_counts(parsed, "")
-    return parsed
+
+
+def _check_lengths(body: ChatBody) -> None:
+    calls = 0
+    for index, message in enumerate(body.messages):
+        length = len(message.text)
+        for call in message.tool_calls or ():
+            calls, length = calls + 1, length + len(call.function.arguments)
+        limit = MAX_UTTERANCE_CHARS if message.role == "user" else MAX_TEXT_CHARS
+        if length > limit and message.role not in ("tool", "function"):
+            raise _too_long(f"messages[{index}]", f"{limit} characters")
+    if calls > MAX_MESSAGES:
+        raise invalid_field("messages", f"expected at most {MAX_MESSAGES} tool calls in all")
+    if len(msgspec.json.encode(body.tools)) > MAX_TEXT_CHARS:
+        raise _too_long("tools", f"{MAX_TEXT_CHARS} bytes")
+
+
+def _too_long(param: str, limit: str) -> ApiError:
+    return ApiError(413, "request_too_large", f"{param} is over the limit of {limit}.", param)
 
 
 def _check_counts(context: Context, prefix: str) -> None:

@@ -62,7 +62,9 @@ class PolicyReloader:
         except Exception as error:
             # Another exception's message might quote the file, canaries and all.
             cause = error if isinstance(error, ValueError) else whereabouts(error)
-            log.error("Policy %s stays in force, since its file is refused:\n%s", self._in_force.version, cause)
+            log.error(
+                "Policy %s stays in force, since its file is refused:\n%s", self._in_force.version, cause
+            )
             self._reloads.labels("refused").inc()
             self._stale.set(1)
         else:

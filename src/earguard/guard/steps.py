@@ -2,7 +2,6 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -14,7 +13,7 @@ from earguard.core.turns.draft import Transition
 from earguard.store.sessions import Change, SessionStore
 
 # Screening this much new text takes some tens of milliseconds.
-LARGE_BYTES = 32_000
+LARGE_BYTES = 16_000
 _WORKERS = 4
 
 
@@ -45,16 +44,20 @@ class Steps:
                 raise _NotWorkedOutError(state)
             return change(state)
 
-        if session_id not in self._queues:
-            with suppress(_NotWorkedOutError):
+        async def save() -> list[Effect] | State:
+            try:
                 return await self._sessions.update(session_id, if_ready, expiry_s)
-        async with self._queues.setdefault(session_id, asyncio.Lock()):
-            while True:
-                try:
-                    return await self._sessions.update(session_id, if_ready, expiry_s)
-                except _NotWorkedOutError as found:
-                    state = found.state
-                worked_out = state, await self._in_thread(change, state)
+            except _NotWorkedOutError as found:
+                return found.state
+
+        outcome = None if session_id in self._queues else await save()
+        if not isinstance(outcome, list):
+            async with self._queues.setdefault(session_id, asyncio.Lock()):
+                while not isinstance(outcome, list):
+                    if outcome is not None:
+                        worked_out = outcome, await self._in_thread(change, outcome)
+                    outcome = await save()
+        return outcome
 
     async def apply(self, state: State, event: Event, change: Change) -> Transition:
         """For a request that has no session."""

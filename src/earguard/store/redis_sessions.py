@@ -105,7 +105,10 @@ class RedisSessions:
             plain = self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], key.encode())
         except InvalidTag:
             raise StoreError("a session can't be decrypted; give every replica the same key") from None
-        server_run, state = _decode(plain)
+        try:
+            server_run, state = _decode(plain)
+        except msgspec.ValidationError:
+            raise StoreError("a session was saved by another version of earguard") from None
         return state if server_run == self._server_run else after_store_restart(state)
 
     def _tell(self, tickets: str) -> None:
