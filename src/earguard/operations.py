@@ -22,6 +22,7 @@ from earguard.store.audit import AuditStore
 from earguard.store.database import audit_url, cause_of, now_ms
 from earguard.store.erasure import delete_some_expired, refresh_statistics
 from earguard.store.feedback import Item, Tally, tally_items
+from earguard.store.threads import off_loop
 from earguard.tracing import Spans, configured_spans
 
 log = logging.getLogger(__name__)
@@ -65,7 +66,7 @@ class Operations:
         if self.audit.is_overflowing:
             return False
         with suppress(TimeoutError):
-            return await asyncio.wait_for(asyncio.to_thread(self.audit.flush), FLUSH_TIMEOUT_S)
+            return await asyncio.wait_for(off_loop(self.audit.flush), FLUSH_TIMEOUT_S)
         return False
 
     async def submit(self, submission: Submission) -> Item:
@@ -95,13 +96,13 @@ class Operations:
             await deliver_due(self.audit.engine, url, self._webhook_secret)
 
     async def _count_feedback(self) -> None:
-        self.tally = await asyncio.to_thread(tally_items, self.audit.engine, now_ms())
+        self.tally = await off_loop(tally_items, self.audit.engine, now_ms())
 
     async def _expire(self) -> None:
         engine = self.audit.engine
-        while await asyncio.to_thread(delete_some_expired, engine, self._policy, now_ms()):  # noqa: ASYNC110
+        while await off_loop(delete_some_expired, engine, self._policy, now_ms()):  # noqa: ASYNC110
             await asyncio.sleep(_BETWEEN_DELETES_S)
-        await asyncio.to_thread(refresh_statistics, engine)
+        await off_loop(refresh_statistics, engine)
 
 
 @asynccontextmanager
@@ -115,7 +116,7 @@ async def operating(
     observed: bool = False,
 ) -> AsyncIterator[Operations]:
     """Raises `AuditError` or `ValueError` with a message for the operator. Close the guard first."""
-    with configured_spans() as spans:
+    async with configured_spans() as spans:
         audit = await asyncio.to_thread(AuditStore, audit_url(data_dir, database), observed=observed)
         try:
             operations = Operations(audit, policy, spans, token or secrets.token_urlsafe(24), webhook_secret)

@@ -1,9 +1,10 @@
 """OpenTelemetry spans for a turn's four stages, made afterwards from its record. They hold no text."""
 
+import asyncio
 import os
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from opentelemetry import trace
@@ -58,8 +59,8 @@ class Spans:
         return turn
 
 
-@contextmanager
-def configured_spans() -> Iterator[Spans | None]:
+@asynccontextmanager
+async def configured_spans() -> AsyncIterator[Spans | None]:
     """Spans for the process's own provider, or else for an OTLP endpoint in the environment, or else None."""
     if not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider | trace.NoOpTracerProvider):
         yield Spans()
@@ -79,4 +80,4 @@ def configured_spans() -> Iterator[Spans | None]:
         try:
             yield Spans(provider)
         finally:
-            provider.shutdown()
+            await asyncio.to_thread(provider.shutdown)

@@ -1,46 +1,17 @@
 """The `earguard serve` command, in a process of its own."""
 
 import asyncio
-import os
 import re
 import socket
 import sqlite3
-import sys
-from contextlib import asynccontextmanager, closing
-from subprocess import PIPE
+from contextlib import closing
 
 import pytest
 from openai import AsyncOpenAI
 
 from earguard.store.database import FILE_NAME
 
-
-@asynccontextmanager
-async def command(directory, *arguments, before="", **variables):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("EARGUARD_")}
-    program = f"{before}\nfrom earguard.cli import app; app()"
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-c", program, "serve", *arguments),
-        cwd=directory,
-        env=environment | variables,
-        stdout=PIPE,
-        stderr=PIPE,
-    )
-    try:
-        async with asyncio.timeout(60):
-            yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.communicate()
-
-
-async def failure(directory, *arguments, **options):
-    async with command(directory, *arguments, **options) as process:
-        output, errors = await process.communicate()
-    assert (process.returncode, output) == (1, b"")
-    assert b"Traceback" not in errors
-    return errors.decode()
+from support.serve import addresses, command, failure
 
 
 async def test_sigterm_lets_the_reply_finish_and_stores_its_record(model, tmp_path):
@@ -48,7 +19,7 @@ async def test_sigterm_lets_the_reply_finish_and_stores_its_record(model, tmp_pa
     model.reply(["Thank you. ", go_on, "All done."])
     keys = {"EARGUARD_API_KEY": "front-key\n", "EARGUARD_UPSTREAM_KEY": "back-key"}
     async with command(tmp_path, "--upstream", model.url, "--port", "0", **keys) as process:
-        url = re.search(r"http://\S+", (await process.stdout.readline()).decode())[0]
+        url, _ = await addresses(process)
         async with AsyncOpenAI(base_url=url, api_key="front-key") as client:
             messages = [{"role": "user", "content": "My card is 4111 1111 1111 1111."}]
             stream = await client.chat.completions.create(model="m", messages=messages, stream=True)

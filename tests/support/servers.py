@@ -5,6 +5,8 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +60,49 @@ class RedisServer:
 
     async def __aexit__(self, *_):
         await self.kill()
+
+
+class PostgresServer:
+    """PostgreSQL won't run as root, and pytest's folders are closed to other users, so it has its own."""
+
+    PASSWORD = "pg-s3cret"
+
+    def __init__(self):
+        self._programs = Path(program("initdb", *Path("/usr/lib/postgresql").glob("*/bin"))).resolve().parent
+        self._user = "nobody" if os.geteuid() == 0 else None
+        self.port = free_port()
+
+    def url(self, database="postgres"):
+        return f"postgresql://earguard:{self.PASSWORD}@127.0.0.1:{self.port}/{database}"
+
+    def execute(self, statement, database="postgres"):
+        import psycopg
+
+        with psycopg.connect(self.url(database), autocommit=True) as connection:
+            connection.execute(statement)
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off"
+        self._run("pg_ctl", "start", "--wait", "-D", "data", "-l", "log", "-o", options)
+
+    def kill(self):
+        if (self._folder / "data" / "postmaster.pid").exists():
+            self._run("pg_ctl", "stop", "--wait", "-D", "data", "-m", "immediate")
+
+    def _run(self, name, *arguments):
+        command = [self._programs / name, *arguments]
+        subprocess.run(command, cwd=self._folder, user=self._user, stdout=subprocess.DEVNULL, check=True)
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="earguard-postgres-"))
+        (self._folder / "password").write_text(self.PASSWORD)
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        account = "-U", "earguard", "--pwfile", "password", "--auth", "scram-sha-256"
+        self._run("initdb", "data", *account, "--encoding", "UTF8", "--no-locale", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        shutil.rmtree(self._folder)

@@ -68,6 +68,6 @@ def serve(
         )
         rules = load_policy(policy) if policy else Policy()
         source = chosen_upstream(upstream, model)
-        run_until_stopped(rules, source, settings, announce)
+        run_until_stopped(rules, source, settings, announce, policy)
     except (PolicyError, StartupError) as error:
         fail(str(error))

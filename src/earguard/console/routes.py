@@ -1,6 +1,5 @@
 """The console's routes. The page's own files hold no data; everything else needs the token."""
 
-import asyncio
 from collections.abc import Callable, Collection
 from importlib.resources import files
 
@@ -19,6 +18,7 @@ from earguard.gateway.errors import ApiError
 from earguard.store.audit import AuditStore
 from earguard.store.database import AuditError, now_ms
 from earguard.store.feedback import resolve_item
+from earguard.store.threads import off_loop
 
 PATH = "/console"
 
@@ -91,7 +91,7 @@ class Console:
             return msgspec.json.encode(read(self._audit.engine, query))
 
         async def handle(request: web.Request) -> web.Response:
-            body = await asyncio.to_thread(fresh, {**request.query, **request.match_info})
+            body = await off_loop(fresh, {**request.query, **request.match_info})
             return web.Response(body=body, content_type="application/json")
 
         return web.get(f"{PATH}/api/{path}", self._guarded(handle))
@@ -99,7 +99,7 @@ class Console:
     async def _resolve(self, request: web.Request) -> web.Response:
         note = masked_remark(parse_json(await read_bytes(request) or b"{}", _Resolution).note, self._policy())
         feedback_id = request.match_info["feedback_id"]
-        if not await asyncio.to_thread(resolve_item, self._audit.engine, feedback_id, note, now_ms()):
+        if not await off_loop(resolve_item, self._audit.engine, feedback_id, note, now_ms()):
             raise ApiError(404, "unknown_feedback", "No such feedback is on record.")
         return web.Response(status=204)
 

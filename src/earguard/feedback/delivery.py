@@ -10,6 +10,7 @@ from sqlalchemy import Engine
 from earguard.guard.signing import signed_headers
 from earguard.store.database import now_ms
 from earguard.store.feedback import Item, claim_deliveries, settle_delivery
+from earguard.store.threads import off_loop
 
 log = logging.getLogger(__name__)
 
@@ -26,11 +27,11 @@ _POSTED = (
 
 
 async def deliver_due(engine: Engine, url: str, secret: str) -> None:
-    while items := await asyncio.to_thread(claim_deliveries, engine, now_ms(), now_ms() + CLAIM_MS, _AT_ONCE):
+    while items := await off_loop(claim_deliveries, engine, now_ms(), now_ms() + CLAIM_MS, _AT_ONCE):
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT_S)) as http:
             failures = await asyncio.gather(*(_post(http, url, secret, item) for item in items))
         for item, failure in zip(items, failures, strict=True):
-            await asyncio.to_thread(_settle, engine, item, failure)
+            await off_loop(_settle, engine, item, failure)
 
 
 async def _post(http: aiohttp.ClientSession, url: str, secret: str, item: Item) -> str | None:

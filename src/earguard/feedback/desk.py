@@ -15,6 +15,7 @@ from earguard.core.text.digest import digest
 from earguard.store.audit import AuditStore
 from earguard.store.database import AuditError, now_ms
 from earguard.store.feedback import Item, Kind, add_item
+from earguard.store.threads import off_loop
 from earguard.store.turns import Row, find_turn
 
 Remark = Annotated[str, Meta(max_length=4000)]
@@ -59,7 +60,7 @@ async def file_feedback(
         due_at_ms=now + round(rules.due_hours * 3_600_000),
         deliver_at_ms=now if rules.webhook else None,
     )
-    return await asyncio.to_thread(add_item, audit.engine, item)
+    return await off_loop(add_item, audit.engine, item)
 
 
 async def _turn(audit: AuditStore, turn_id: str, live_record: LiveRecord | None) -> Row:
@@ -67,9 +68,9 @@ async def _turn(audit: AuditStore, turn_id: str, live_record: LiveRecord | None)
         await asyncio.sleep(pause_s)
         # Asked first: a reply that ends during the flush would be in neither place.
         live = live_record(turn_id) if live_record else None
-        if not await asyncio.to_thread(audit.flush):
+        if not await off_loop(audit.flush):
             raise AuditError("the audit can't be written")
-        if turn := await asyncio.to_thread(find_turn, audit.engine, turn_id):
+        if turn := await off_loop(find_turn, audit.engine, turn_id):
             return turn
         if live:
             policy = audit.policy_of(live)

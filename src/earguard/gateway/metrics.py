@@ -22,7 +22,7 @@ _TURNS_REMEMBERED = 20_000
 
 class Metrics:
     def __init__(self, operations: Operations, *, observing: bool) -> None:
-        self._registry = registry = CollectorRegistry()
+        self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         registry.register(_Status(operations, observing))
         self._turns = Counter("earguard_turns", "Turns.", ("task", "result"), registry=registry)
@@ -49,7 +49,7 @@ class Metrics:
             self._counted.popitem(last=False)
 
     def page(self) -> bytes:
-        return generate_latest(self._registry)
+        return generate_latest(self.registry)
 
 
 class _Status(Collector):

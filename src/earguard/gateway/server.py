@@ -4,7 +4,6 @@ import errno
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from aiohttp import web
@@ -14,7 +13,7 @@ from earguard.core.policy import Policy
 from earguard.core.record import TurnRecord
 from earguard.gateway.access import is_loopback
 from earguard.gateway.app import create_app
-from earguard.gateway.completions import complete
+from earguard.gateway.completions import Completions
 from earguard.gateway.errors import log
 from earguard.gateway.metrics import Metrics
 from earguard.gateway.observe import WARNING, Observer, shadow_policy
@@ -68,6 +67,14 @@ class Gateway:
     url: str
     guard: Guard
     operations: Operations
+    metrics: Metrics
+    observing: bool
+
+    def use_policy(self, policy: Policy) -> None:
+        """Raises `ValueError`, and changes nothing, if the policy can't be used here."""
+        self.operations.check_policy(policy)
+        self.guard.policy = shadow_policy(policy) if self.observing else policy
+        self.operations.use_policy(policy)
 
 
 @asynccontextmanager
@@ -95,8 +102,9 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             raise StartupError(str(error)) from None
         await stack.enter_async_context(guard)
         operations.live_record = guard.live_record
+        door = _observer(guard, upstream, stack) if settings.observe else Completions(guard, metrics.registry)
         app = create_app(
-            _observer(guard, upstream, stack).complete if settings.observe else partial(complete, guard),
+            door.complete,
             guard=guard,
             upstream=upstream,
             operations=operations,
@@ -115,7 +123,7 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
         )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
-        yield Gateway(await _listen(runner, settings), guard, operations)
+        yield Gateway(await _listen(runner, settings), guard, operations, metrics, settings.observe)
 
 
 async def _operations(policy: Policy, settings: Settings, stack: AsyncExitStack) -> Operations:

@@ -99,7 +99,7 @@ export default {
   note: "Note",
   note_help: "What was done (optional)",
   resolve: "Resolve",
-  hours_1: "Last hour",
+  hours_1: "1 hour",
   hours_24: "24 hours",
   hours_168: "7 days",
   hours_720: "30 days",

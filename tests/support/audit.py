@@ -1,0 +1,19 @@
+"""Audit records for tests that need no conversation."""
+
+from msgspec.structs import replace
+
+from earguard.core.envelope import Origin, Task
+from earguard.core.record import TurnRecord
+from earguard.store.database import now_ms
+
+
+def record(turn_id="t1", **fields):
+    ids = "call-1", turn_id, f"request-{turn_id}", "amy"
+    plain = TurnRecord(*ids, now_ms(), "default", Task.DIALOGUE, "default", (Origin.USER_FINAL_ASR,), "speak")
+    return replace(plain, **fields)
+
+
+def store(audit, *records):
+    for each in records:
+        audit.write(each)
+    assert audit.flush()
