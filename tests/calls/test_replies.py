@@ -92,15 +92,15 @@ async def test_a_stream_that_breaks_inside_a_number_leaks_none_of_it(caller, mod
     assert heard.verdict["reason_code"] == "upstream_error"
 
 
-async def test_a_failed_session_store_fails_the_turn(model):
+async def test_a_full_session_store_turns_new_calls_away(model):
     async with Guard(
         upstream=OpenAIUpstream(model.url, "any"), sessions=MemorySessions(max_sessions=1)
     ) as guard:
         await guard.session("first").hear("hello")
         reply = await guard.session("second").hear("你好")
 
-    assert (reply.reason_code, len(model.requests)) == ("store_error", 1)
-    assert "再试一次" in reply.speech
+    assert (reply.reason_code, len(model.requests)) == ("too_many_sessions", 1)
+    assert "繁忙" in reply.speech
 
 
 async def test_the_canary_is_never_spoken(caller, model):

@@ -181,3 +181,11 @@ async def test_the_fourth_stage_is_measured_when_playback_starts(gateway, caller
     (record,) = await gateway.records()
     assert record.heard_ms >= 2000
     assert None not in (record.route_ms, record.first_chunk_ms, record.first_speech_ms)
+
+
+async def test_a_reloaded_policy_screens_a_live_calls_documents_again(gateway, caller, model):
+    documents = [{"text": "Member number 482913 is due."}]
+    await caller.say("hello", documents=documents)
+    gateway.guard.policy = clinic_policy(kinds={"MEMBER": {"cues": ["member number"]}})
+    await caller.say("hello again", documents=documents)
+    assert ["482913" in prompt_text(request) for request in model.requests] == [True, False]

@@ -76,7 +76,7 @@ async def test_barge_in_on_one_replica_silences_the_other(replica, model):
 async def test_sessions_are_encrypted_and_expire(replica, redis):
     await ask(await replica(), ASKING)
     async with Redis.from_url(redis.url) as client:
-        (key,) = await client.keys()
+        (key,) = await client.keys("earguard:session:*")
         stored = key + await client.get(key)
         assert 0 < await client.ttl(key) <= 1800
     assert not any(text in stored for text in (b"4155550132", b"call-1", b"booking"))

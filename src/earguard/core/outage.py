@@ -14,12 +14,12 @@ def filler(policy: Policy, language: str) -> str:
     return _gated(policy, "filler", language)
 
 
-def apology(policy: Policy, request: Request, *, may_have_released: bool) -> str:
+def apology(policy: Policy, request: Request, *, may_have_released: bool, is_busy: bool) -> str:
     """For a turn that failed outside the model, as when the session store is down."""
     words = next((message.text for message in reversed(request.messages) if message.role == "user"), "")
     after_call = may_have_released or any(message.role == "tool" for message in request.messages[-1:])
     language = language_of(words[: policy.max_segment_chars], policy.language)
-    return _gated(policy, "unknown" if after_call else "retry", language)
+    return _gated(policy, "unknown" if after_call else "busy" if is_busy else "retry", language)
 
 
 def _gated(policy: Policy, key: str, language: str) -> str:

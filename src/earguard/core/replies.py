@@ -16,6 +16,7 @@ class Reason(StrEnum):
     UPSTREAM_TIMEOUT = "upstream_timeout"
     UPSTREAM_ERROR = "upstream_error"
     STORE_ERROR = "store_error"
+    TOO_MANY_SESSIONS = "too_many_sessions"
     INTERNAL_ERROR = "internal_error"
     CANARY = "canary"
     SECRET = "secret"
@@ -47,6 +48,7 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.UPSTREAM_TIMEOUT: _RETRY,
     Reason.UPSTREAM_ERROR: _RETRY,
     Reason.STORE_ERROR: _RETRY,
+    Reason.TOO_MANY_SESSIONS: ("refuse", "busy"),
     Reason.TOO_MANY_CALLS: _RETRY,
     Reason.INTERNAL_ERROR: _RETRY,
     Reason.CANARY: _WITHHELD,

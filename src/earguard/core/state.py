@@ -170,9 +170,9 @@ class State(Private, frozen=True):
     app_texts: tuple[str, ...] = ()
     # What the app's server has handed over, for platforms whose requests can't carry it.
     context: Context = Context()
-    # The last request's screened texts, by digest, and the policy that screened them.
+    # The last request's screened texts, by digest, and a digest of the rules that screened them.
     screened: dict[str, Screened] = {}
-    policy_version: str = ""
+    screened_under: str = ""
 
     def proposals(self) -> Iterator[Proposal]:
         """Every call that was released, or still may be."""

@@ -20,7 +20,7 @@ from earguard.core.replies import Reason
 from earguard.core.state import State
 from earguard.guard.errors import whereabouts
 from earguard.guard.stopwatch import Stopwatch
-from earguard.store.sessions import StoreError
+from earguard.store.sessions import SessionsFull, StoreError
 from earguard.upstream import Upstream, UpstreamError
 
 if TYPE_CHECKING:
@@ -107,10 +107,8 @@ class Attempt:
     async def _step(self, event: Event) -> list[Effect]:
         guard = self._guard
         if self._session_id:
-            return await guard.sessions.update(
-                self._session_id, guard.change(event), guard.policy.session_expiry_s
-            )
-        self._state, effects = guard.change(event)(self._state)
+            return await guard.update(self._session_id, event)
+        self._state, effects = await guard.steps.apply(self._state, event, guard.change(event))
         return effects
 
     async def _step_or_apologise(self, event: Event) -> list[Effect]:
@@ -129,7 +127,10 @@ class Attempt:
             )
             record = TurnRecord(*ids, self._guard.clock(), policy.version, Task.CLARIFY, "failure")
             result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
-            speech = apology(policy, request, may_have_released=isinstance(event, Commit | ToolsDone))
+            if is_busy := isinstance(error, SessionsFull):
+                result = Reason.TOO_MANY_SESSIONS
+            after_call = isinstance(event, Commit | ToolsDone)
+            speech = apology(policy, request, may_have_released=after_call, is_busy=is_busy)
             gap = " " if self._spoke_ms else ""
             return [Say(gap + speech), Record(replace(record, output_action="clarify", result=result))]
 

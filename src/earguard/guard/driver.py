@@ -18,6 +18,7 @@ from earguard.core.step import step
 from earguard.guard.attempt import Attempt, Listener, Result
 from earguard.guard.judge import Judge
 from earguard.guard.session import Session
+from earguard.guard.steps import Steps
 from earguard.guard.tool_runner import Functions, ToolRunner
 from earguard.store.sessions import Change, MemorySessions, SessionStore
 from earguard.upstream import Upstream
@@ -50,6 +51,7 @@ class Guard:
         self.policy = policy or Policy()
         self.moderate, self.clock = moderate, clock
         self.sessions = MemorySessions() if sessions is None else sessions
+        self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
         # Weak, so that an attempt can be muted for as long as anyone can still read its text.
         self.attempts: WeakValueDictionary[str, Attempt] = WeakValueDictionary()
@@ -102,10 +104,12 @@ class Guard:
 
     async def report(self, session_id: str, event: Report) -> None:
         """Tell a session about its playback, a barge-in, the app's context or its end."""
-        effects = await self.sessions.update(session_id, self.change(event), self.policy.session_expiry_s)
-        for effect in effects:
+        for effect in await self.update(session_id, event):
             if isinstance(effect, Record):
                 self.record(effect.record)
+
+    async def update(self, session_id: str, event: Event) -> list[Effect]:
+        return await self.steps.update(session_id, event, self.change(event), self.policy.session_expiry_s)
 
     def change(self, event: Event) -> Change:
         def apply(state: State) -> tuple[State, list[Effect]]:
@@ -142,6 +146,7 @@ class Guard:
         await self.judge.close()
         if self._upstream:
             await self._upstream.close()
+        self.steps.close()
         await self.sessions.close()
 
     async def __aenter__(self) -> Self:

@@ -18,22 +18,40 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from earguard.core.effects import Cancel, Effect
 from earguard.core.outage import after_store_restart
 from earguard.core.state import State
-from earguard.store.sessions import Change, StoreError
+from earguard.store.sessions import MAX_SESSIONS, Change, SessionsFull, StoreError
 
 log = logging.getLogger("earguard")
 
 _PREFIX = "earguard:session:"
+# The sessions' keys, scored by when each expires, to count them.
+_LIVE = "earguard:live"
 _CHANNEL = "earguard:cancel"
 _NONCE_BYTES = 12
 _TIMEOUT_S = 1.5
 _RECONNECT_S = 0.1
 _PING_EVERY_S = 2
 _CONNECTIONS = 64
+_CHANGED, _FULL = 0, -1
 # A value's nonce is new with each write, so it is also its version.
 _SAVE_IF_UNCHANGED = f"""
-if redis.call('GETRANGE', KEYS[1], 0, {_NONCE_BYTES - 1}) ~= ARGV[1] then return 0 end
-if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
-if ARGV[4] ~= '' then redis.call('PUBLISH', '{_CHANNEL}', ARGV[4]) end
+local key, live = KEYS[1], KEYS[2]
+local version, value, expiry_ms, cancelled, max_sessions = unpack(ARGV)
+if redis.call('GETRANGE', key, 0, {_NONCE_BYTES - 1}) ~= version then return {_CHANGED} end
+if value == '' then
+    redis.call('DEL', key)
+    redis.call('ZREM', live, key)
+else
+    local time = redis.call('TIME')
+    local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
+    if version == '' and redis.call('ZCOUNT', live, now_ms, '+inf') >= tonumber(max_sessions) then
+        return {_FULL}
+    end
+    redis.call('SET', key, value, 'PX', expiry_ms)
+    redis.call('ZADD', live, now_ms + expiry_ms, key)
+    redis.call('ZREMRANGEBYSCORE', live, 0, now_ms - 1)
+    if redis.call('PTTL', live) < tonumber(expiry_ms) then redis.call('PEXPIRE', live, expiry_ms) end
+end
+if cancelled ~= '' then redis.call('PUBLISH', '{_CHANNEL}', cancelled) end
 return 1
 """
 _decode = msgspec.msgpack.Decoder(tuple[str, State]).decode
@@ -42,7 +60,8 @@ _decode = msgspec.msgpack.Decoder(tuple[str, State]).decode
 class RedisSessions:
     """Every replica needs the same `secret`."""
 
-    def __init__(self, url: str, secret: str) -> None:
+    def __init__(self, url: str, secret: str, max_sessions: int = MAX_SESSIONS) -> None:
+        self._max_sessions = max_sessions
         pool = BlockingConnectionPool.from_url(url, max_connections=_CONNECTIONS)
         self._redis = Redis.from_pool(pool)
         self._save = self._redis.register_script(_SAVE_IF_UNCHANGED)
@@ -94,7 +113,10 @@ class RedisSessions:
         state, effects = change(self._opened(saved, key) if saved else State(session_id))
         sealed = b"" if state == State(session_id) else self._sealed(state, key)
         arguments = saved[:_NONCE_BYTES], sealed, max(round(expiry_s * 1000), 1), _cancelled(effects)
-        return effects if await self._save([key], arguments) else None
+        outcome = await self._save([key, _LIVE], (*arguments, self._max_sessions))
+        if outcome == _FULL:
+            raise SessionsFull(self._max_sessions)
+        return None if outcome == _CHANGED else effects
 
     def _sealed(self, state: State, key: str) -> bytes:
         nonce, plain = os.urandom(_NONCE_BYTES), msgspec.msgpack.encode((self._server_run, state))

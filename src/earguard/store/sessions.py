@@ -11,9 +11,16 @@ from earguard.core.state import State
 
 Change = Callable[[State], tuple[State, list[Effect]]]
 
+MAX_SESSIONS = 50_000
+
 
 class StoreError(Exception):
     """The session's state can't be read or saved, so its turn can't go on."""
+
+
+class SessionsFull(StoreError):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"{limit} sessions are live already, so a new one was turned away")
 
 
 class SessionStore(Protocol):
@@ -26,7 +33,7 @@ class SessionStore(Protocol):
 
 
 class MemorySessions:
-    def __init__(self, max_sessions: int = 50_000) -> None:
+    def __init__(self, max_sessions: int = MAX_SESSIONS) -> None:
         self._max_sessions = max_sessions
         # Least recently used first, with the time at which each expires.
         self._sessions: OrderedDict[str, tuple[float, State]] = OrderedDict()
@@ -39,11 +46,11 @@ class MemorySessions:
     async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
         now = time.monotonic()
         saved = self._sessions.get(session_id)
-        if saved is None and len(self._sessions) >= self._max_sessions:
-            raise StoreError(f"{self._max_sessions} sessions are live already")
         state, effects = change(saved[1] if saved and saved[0] > now else State(session_id))
         self._sessions.pop(session_id, None)
         if state != State(session_id):
+            if len(self._sessions) >= self._max_sessions:
+                raise SessionsFull(self._max_sessions)
             self._sessions[session_id] = now + expiry_s, state
             self._sweep = self._sweep or asyncio.get_running_loop().call_later(expiry_s, self._forget_expired)
         for effect in effects:

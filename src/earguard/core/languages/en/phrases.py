@@ -13,6 +13,7 @@ PHRASES = {
     "filler": "One moment. ",
     "go_on": "Shall I go on?",
     "retry": "Sorry, I couldn't get an answer just now. Please try again.",
+    "busy": "Sorry, all our lines are busy. Please call again later.",
     "withheld": "Sorry, I can't say that. Is there something else I can help with?",
     "never_collected": "Sorry, I mustn't ask for that, so please don't share it.",
     "tool_refused": "Sorry, I can't do that for you here.",
