@@ -106,6 +106,23 @@ async def test_a_filler_is_spoken_at_once_and_its_end_is_not_the_questions(start
     assert await bot.reply_to(bot.hear("yes")) == AGAIN
 
 
+async def test_hearing_is_timed_to_the_reply_and_not_to_its_filler(start, model):
+    now, records = [1000], []
+    guard = Guard(clinic_policy(filler_after_s=0.05), on_record=records.append, clock=lambda: now[0])
+    bot = await start(guard=guard)
+    model.reply([thought := asyncio.Event(), "Hello."])
+    bot.speaker.playing.set()
+    await bot.hear("hi")
+    await until(lambda: any(message["type"] == "bot-stopped-speaking" for message in bot.speaker.messages))
+
+    bot.speaker.playing.clear()
+    thought.set()
+    await until(lambda: bot.ended_at)
+    now[0] += 250
+    await bot.play()
+    assert records[-1].heard_ms == 250
+
+
 async def test_the_end_of_words_before_a_tool_is_not_the_end_of_the_question_after_it(bot, model):
     bot.voice.waits_for = {"Let me check.": (checking := asyncio.Event()), AGAIN: asyncio.Event()}
     model.reply(["Let me check.", call("search", query="twelve")], CANCEL)

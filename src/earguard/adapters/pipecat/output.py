@@ -28,9 +28,14 @@ _PERSONAL_FIELDS = ("text", "arguments", "result", "error")
 
 @dataclass
 class ReplyStartFrame(ControlFrame):
-    """These two queue with a reply's audio, so the transport passes them on as playback reaches them."""
+    """These three queue with a reply's audio, so the transport passes them on as playback reaches them."""
 
     answer: Answer
+
+
+@dataclass
+class ReplyWordsFrame(ControlFrame):
+    """Any sound of the reply before this was a filler."""
 
 
 @dataclass
@@ -45,7 +50,7 @@ class Output:
     def __init__(self, call: Call) -> None:
         self._call = call
         self._playing: Answer | None = None
-        self._has_sounded = False
+        self._has_words = self._has_sounded = False
         self._broken_turn = ""
 
     def watch(self, processors: Iterable[FrameProcessor]) -> None:
@@ -67,13 +72,15 @@ class Output:
 
     async def _follow_playback(self, _: BaseOutputTransport, frame: Frame) -> None:
         if isinstance(frame, TTSAudioRawFrame | SpeechOutputAudioRawFrame):
-            if self._playing is not None and not self._has_sounded:
+            if self._playing is not None and self._has_words and not self._has_sounded:
                 self._has_sounded = True
                 await self._call.playback_started(self._playing.turn_id)
             elif self._playing is None and isinstance(frame, TTSAudioRawFrame):
                 await self._call.app_spoke()
         elif isinstance(frame, ReplyStartFrame):
-            self._playing, self._has_sounded = frame.answer, False
+            self._playing, self._has_words, self._has_sounded = frame.answer, False, False
+        elif isinstance(frame, ReplyWordsFrame):
+            self._has_words = True
         elif isinstance(frame, InterruptionFrame):
             self._playing = None
         elif isinstance(frame, ReplyEndFrame):

@@ -14,7 +14,7 @@ from pipecat.processors.aggregators.llm_context import LLMContext
 
 from earguard.adapters.answer import Answer
 from earguard.adapters.pipecat.context import utterances
-from earguard.adapters.pipecat.output import ReplyEndFrame, ReplyStartFrame
+from earguard.adapters.pipecat.output import ReplyEndFrame, ReplyStartFrame, ReplyWordsFrame
 from earguard.core.envelope import ToolCall
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Reply(Answer):
         super().__init__(service.call.fillers)
         self._service, self._context = service, context
         self._utterances = utterances(context.messages)
-        self._is_open = False
+        self._is_open = self._has_words = False
 
     async def begin(self, turn_id: str) -> None:
         await super().begin(turn_id)
@@ -36,6 +36,9 @@ class Reply(Answer):
             await self._service.push_frame(LLMFullResponseStartFrame())
 
     async def speak(self, text: str) -> None:
+        if not self._has_words:
+            self._has_words = True
+            await self._service.push_frame(ReplyWordsFrame())
         await self._service.push_frame(LLMTextFrame(text))
 
     async def speak_at_once(self, text: str) -> None:
