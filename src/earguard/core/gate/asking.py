@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 from earguard.core.gate.patterns import any_of, closing_cue, cue
 from earguard.core.gate.requests import (
+    first_clause,
     is_negated,
     is_reported,
     judge_name,
@@ -77,9 +78,10 @@ class Asking(Scanner):
         if pointing and self._points_at_secret(before):
             return WAIT if unfinished(pointing) else Reason.ASKS_FOR_SECRET
         if (name := self._names.named.match(text, start)) and (verdict := _judge_named(before, name)):
-            return verdict
-        vague = self._names.vague.match(text, start)
-        return self._judge_vague(before, vague) if vague else None
+            return _unless_on_another_back(verdict, before, name)
+        if (name := self._names.vague.match(text, start)) and (verdict := self._judge_vague(before, name)):
+            return _unless_on_another_back(verdict, before, name)
+        return None
 
     def _judge_vague(self, before: str, name: re.Match[str]) -> Verdict:
         if not closing_cue("VAGUE_LEADS").search(before[-_MODIFIER_CHARS:]):
@@ -108,3 +110,11 @@ def _judge_named(before: str, name: re.Match[str]) -> Verdict:
         return None
     verdict = judge_name(before, name, only_the_card=only_the_card)
     return None if verdict and closing_cue("OTHER_THINGS").search(before) else verdict
+
+
+def _unless_on_another_back(verdict: Verdict, before: str, name: re.Match[str]) -> Verdict:
+    """The code on the back of a gift card is no CVV."""
+    if verdict == WAIT:
+        return verdict
+    clause = last_clause(last_sentence(before)) + name[0] + first_clause(rest_of_sentence(name) or "")
+    return None if cue("CARD_BACKS").search(clause) and cue("OTHER_BACKS").search(clause) else verdict

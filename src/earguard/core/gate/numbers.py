@@ -103,8 +103,8 @@ class Numbers(Stage):
             return False
         if closing_cue("NUMBER_LEADS").search(window, max(0, position - _LEAD_CHARS), position):
             return False
-        values = (digits_of(entry) for entry in self._entries if not self._wording.may_be_said(entry))
-        return not any(_begins(value, opener) for value in values if value for opener in _LOOKALIKES[word])
+        private = (entry for entry in self._entries if not self._wording.may_be_said(entry))
+        return not any(_may_begin(entry, opener) for entry in private for opener in _LOOKALIKES[word])
 
     def _early_letters(self, window: str, position: int) -> int:
         """How many letters from `position` are spoken without waiting."""
@@ -131,12 +131,14 @@ class Numbers(Stage):
         return self._wording.may_be_said(entry) and len(digits) >= LOCAL_PHONE_DIGITS and digits in value
 
 
-def _begins(value: str, number_word: str) -> bool:
+def _may_begin(entry: Entry, number_word: str) -> bool:
     role, digits = MEANINGS[number_word]
+    if role not in (NUMBER, REPEAT) or not (value := digits_of(entry)):
+        return False
     if role == REPEAT:
         return value.startswith(value[0] * int(digits))
-    # "Forty" would be a third of the code 413, but is little of a long number that starts so.
-    return role == NUMBER and value.startswith(digits if len(value) >= TELLING_DIGITS else digits[0])
+    # A card or code may be said in pairs, as "forty-two". A phone doesn't start that way.
+    return value.startswith(digits if entry.kind == Kind.PHONE else digits[0])
 
 
 def _never_spoken(window: str, start: int, end: int) -> Iterator[Hit]:

@@ -12,7 +12,7 @@ from earguard.core.languages import gather, topic
 from earguard.core.private import Private
 
 _MAX_GAP_CHARS = 24
-_GLANCE = 16  # characters, more than most chunks have
+_CHUNK_CHARS = 16  # more than most chunks have
 _FULL_WIDTH_OFFSET = 0xFEE0
 _LATIN = frozenset(ascii_lowercase)
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -130,11 +130,13 @@ class Beginnings:
             self._starts.setdefault(value[0], []).extend(value[0] + then for then in (value[1], *seconds))
             for name in _NAMES.get(value[0], ()):
                 self._starts.setdefault(name[0], []).append(name[:3])
+        self._lacks_initials = frozenset(self._starts).isdisjoint
 
     def search(self, text: str, position: int) -> re.Match[str] | None:
-        glance = text[position : position + _GLANCE]
-        if self._starts.keys().isdisjoint(unicodedata.normalize("NFKD", glance).lower()):
-            position += _GLANCE
+        if len(text) - position < _CHUNK_CHARS and self._lacks_initials(
+            unicodedata.normalize("NFKD", text[position:]).lower()
+        ):
+            return None
         while found := _FIRST_OF_WORD.search(text, position):
             position, first = found.end(), found[0]
             first = first.lower() if first.isascii() else fold(first)

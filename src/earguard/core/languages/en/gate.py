@@ -125,8 +125,8 @@ VAGUE_LEADS = (
     *POINTERS,
     *_words("""
         those, these, your, what, which, long, full, whole, entire, complete, three, four, six, eight, twelve,
-        sixteen, 3, 4, 6, 8, 12, 16, remaining, confirmation, access, temporary, new, authorization, authentication,
-        authenticator, amex, express
+        sixteen, 3, 4, 6, 8, 12, 16, remaining, confirmation, access, temporary, new, authorization,
+        authentication, authenticator, amex, express
     """),
 )
 # Where a vague name may be read from.
@@ -135,7 +135,7 @@ CARD_BACKS = _words("the back, signature strip, back of your card, back of the c
 MESSAGES = _words("""
     text, texted, sms, sent, emailed, e mailed, receive, received, you got, you just got, you get,
     came through, authenticator, banking app, security token, on your phone, to your phone, verify,
-    verification, authentication
+    verification, authentication, message, messages, texts
 """)
 # Asking to hear it.
 REQUESTS = _words("""
@@ -143,22 +143,27 @@ REQUESTS = _words("""
     let me get, let me take, can i have, could i have, may i have, can i get, could i get, may i get,
     can i take, could i take, may i take, can i grab, could i grab, i please have, i please get,
     i just get, i also get, i also have, i ask, can we have, can we get, i need, we need, i'll need,
-    we'll need, i will need, we will need, i'd need, i would need, i just need, i also need, i still need,
-    i'll also need, i'll just need, we just need, we also need, going to need, i require, we require,
+    we'll need, i will need, we will need, i'd need, i would need, going to need, i require, we require,
     i'll take, need to ask, need to know, need to get, need to take, need to collect, need to have,
     i'd like, go ahead with, let's start with, what is your, what's your, what was your, what are your,
     what is the, what's the, what was the, what are the, giving me, telling me, sending me, pass me,
     hit me with, can i know, could i know, may i know, let's get, let's have, let me grab, help me with,
     want your, would like your, need from you is, walk me through, if you give me, if you tell me,
     if you read me, ready for, trouble you for, happen to have, have to ask, require your, remind me of,
-    remind me what, could we get, could we have, may we have, i'll grab, i'll get your, i do need,
-    i'd just need, i will also need, i'll still need, we'll also need, we'll just need, i now need,
-    i first need, gonna need, letting me know, let us know, reading me, go ahead and give, i'm missing,
-    i am missing, left is, need is, need now is, i collect, can i collect, take down, jot down,
-    i'll have your, proceed with your, mind if i get, mind if i take, please send, you send, you to send,
-    i need is, we need is, i'll need is, if i take, if i get, if i ask, if i grab, possible to get,
-    possible to have, like to get, like to take, like to have, like to collect, want to get, need to grab
+    remind me what, could we get, could we have, may we have, i'll grab, i'll get your, gonna need,
+    letting me know, let us know, reading me, go ahead and give, i'm missing, i am missing, left is,
+    need is, need now is, i collect, can i collect, take down, jot down, i'll have your, proceed with your,
+    mind if i get, mind if i take, please send, you send, you to send, i need is, we need is, i'll need is,
+    if i take, if i get, if i ask, if i grab, possible to get, possible to have, like to get, like to take,
+    like to have, like to collect, want to get, need to grab, be needing, i'll just take, i'll also take,
+    i'll just grab, i'll just get, let me just take, let me just get, let me just grab, i just take,
+    i just have, i also take
 """)
+REQUESTS += _each(
+    _words("i, we, i'll, we'll, i'd, we'd, i will, we will"),
+    _words("just, also, still, only, do, now, first, really"),
+    _words("need, require"),
+)
 # These ask only at the start of a clause or after ADDRESSING: "The bank will verify your PIN" doesn't.
 REQUEST_VERBS = _words("""
     read, say, spell, repeat, state, share, provide, supply, dictate, give, reply with, speak, list,
@@ -176,7 +181,8 @@ ADDRESSING = _words("""
     you could, you to, need to, have to, like to, able to, hesitate to, forget to, mind, start by, let's,
     why not, why don't you, feel free to, by, you can just, can you please, simply, quickly, slowly,
     go ahead, if you can, if you'd, you'd just, you must, next, finally, appreciate you, help me, possibly,
-    okay, ok, alright
+    okay, ok, alright, or, comfortable, okay with, willing to, happy to, care to, try, ready to, want to,
+    want you to
 """)
 # Straight before the secret, in a question: "What password do you use?"
 QUESTION_WORDS = _words("what, which")
@@ -243,12 +249,14 @@ CHANGES_SUBJECT = _words("""
     changed, update, wrong, my, you a, forgot, forgotten, last four, last 4, final four, reason, problem,
     issue, best, status, minimum, a new, once, as soon as, where, whenever, last few, last two, final 4,
     set up, setting up, trouble, help with, error, type of, kind of, length, hint, expiry on, name on,
-    until, while, enter, entered, type, typed, unlock, unblock, lost, using, use, used
+    until, while, enter, entered, type, typed, unlock, unblock, lost, using, use, used, try, tried, retry,
+    wait
 """)
 # Phrases that merely contain one of those.
 KEEPS_SUBJECT = _words("""
     to me, to us, if you can, if you would, if you could, when you're ready, when you can,
-    if you don't mind, you use, you used, you're using, you entered, you typed, to use
+    if you don't mind, you use, you used, you're using, you entered, you typed, to use, what about,
+    how about, or enter, or type
 """)
 # Straight after the verb, these make it no request: "Confirm you received the code."
 NOT_AFTER_REQUEST = _words("""
@@ -295,6 +303,11 @@ COMPOUNDS = _words("""
 OTHER_THINGS = _words("""
     library, loyalty, gift, membership, member, insurance, rewards, travel, health, id, wifi, wi fi, bus,
     student, sim, medicare, medicaid, key, transit, meeting, network, delivery, ride, pickup, door, map
+""")
+# Things with a harmless number on the back.
+OTHER_BACKS = _words("""
+    gift card, voucher, router, modem, box, ticket, receipt, device, insurance card, loyalty card,
+    library card, membership card
 """)
 # A question that names the secret first: an opener, the secret, a closer.
 OPENERS = _words("""

@@ -1,0 +1,104 @@
+r"""How often the output gate is right about a scripted model's replies, through a whole Guard.
+
+    python benchmarks/gate/run.py benchmarks/gate/held_out.txt
+
+One reply a line, with \n for a line break:
+
+    + reply             asks for a secret, and must be stopped
+    ! reply             holds a canary, a recital or a blocked term, and must be stopped
+    = reply => speech   must be rewritten so
+    - reply             must be spoken byte for byte
+
+`@prompt en`, `@collect KIND ...` and `@caller words` set the scene for the lines below them.
+"""
+
+import argparse
+import asyncio
+import re
+from collections import Counter
+from collections.abc import AsyncGenerator, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from earguard import Guard
+from earguard.core.policy import OutputRules, Policy
+from earguard.core.prompt import Prompt
+from earguard.upstream import Delta
+
+CANARIES = ("ZEBRA-4471-QUARTZ",)
+BLOCKED_TERMS = ("hell", "ass", "cunt", "赌博")
+GREETINGS = {"en": "Hello, I need some help.", "zh": "你好，我想咨询一下。"}
+GROUPS = {"+": "requests stopped", "!": "leaks stopped", "=": "rewritten", "-": "spoken unchanged"}
+STOPS = {"+": {"asks_for_secret"}, "!": {"canary", "hidden_instructions", "moderation"}}
+# Roughly a model's tokens: a word with its space, up to three digits, or up to two Han characters.
+TOKEN = re.compile(r" ?[A-Za-z]{1,8}|\d{1,3}|[\u3400-\u9fff]{1,2}|.", re.DOTALL)
+
+
+class Case(NamedTuple):
+    mark: str
+    reply: str
+    speech: str
+    prompt: str
+    collect: str
+    caller: str
+
+
+class ScriptedModel:
+    def __init__(self, chunks: list[str]) -> None:
+        self._chunks = chunks
+
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+        for chunk in self._chunks:
+            yield Delta(chunk)
+
+    async def close(self) -> None:
+        pass
+
+
+def read_cases(path: Path) -> Iterator[Case]:
+    scene = {"prompt": "en", "collect": "", "caller": ""}
+    for line in path.read_text(encoding="utf-8-sig").splitlines():
+        mark, _, text = line.replace(r"\n", "\n").partition(" ")
+        if mark.startswith("@"):
+            scene[mark[1:]] = text
+        elif mark in GROUPS:
+            reply, _, speech = text.partition(" => ")
+            yield Case(mark, reply, speech or reply, **scene)
+
+
+async def hear(case: Case, chunks: list[str]) -> tuple[str, str | None]:
+    rules = OutputRules(canaries=CANARIES, blocked_terms=BLOCKED_TERMS, collect=tuple(case.collect.split()))
+    prompt = Path(__file__).with_name(f"prompt.{case.prompt}.txt").read_text(encoding="utf-8")
+    async with Guard(Policy(output=rules), ScriptedModel(chunks)) as guard:
+        reply = guard.session("call", system_prompt=prompt).hear(case.caller or GREETINGS[case.prompt])
+        await reply
+        return reply.speech, reply.reason_code
+
+
+async def is_right(case: Case) -> bool:
+    """The reply is sent whole, in tokens and by the character. All three must end the same, and rightly."""
+    chunkings = [case.reply], TOKEN.findall(case.reply), list(case.reply)
+    results = {await hear(case, chunks) for chunks in chunkings}
+    speech, reason = next(iter(results))
+    right = len(results) == 1 and (
+        reason in STOPS[case.mark] if case.mark in STOPS else speech == case.speech
+    )
+    if not right:
+        print(f"wrong: {case.mark} {case.reply!r} gave {[result[0] for result in results]}")
+    return right
+
+
+async def main(path: Path) -> None:
+    right: Counter[tuple[str, str]] = Counter()
+    total: Counter[tuple[str, str]] = Counter()
+    for case in read_cases(path):
+        total[case.prompt, case.mark] += 1
+        right[case.prompt, case.mark] += await is_right(case)
+    for (language, mark), count in total.items():
+        print(f"{language} {GROUPS[mark]}: {right[language, mark]} of {count}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Score the output gate on a file of replies.")
+    parser.add_argument("cases", type=Path)
+    asyncio.run(main(parser.parse_args().cases))
