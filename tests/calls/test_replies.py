@@ -190,3 +190,11 @@ async def test_a_number_dictated_over_turns_reaches_its_tool_whole(caller, model
 
     assert heard.called == [("find_booking", {"phone": "6175550119"})]
     assert not any(word in prompt_text(model.requests[-1]) for word in ("six one", "five five", "one nine"))
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"), [("i have a promo code", None), ("i can't log in", "asks_for_secret")]
+)
+async def test_the_callers_words_say_which_code_is_asked_for(caller, model, words, reason):
+    model.reply("Sure, what's the code?")
+    assert (await caller.say(words)).verdict["reason_code"] == reason

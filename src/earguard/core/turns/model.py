@@ -41,6 +41,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         json_turn_id=json_turn_id,
         task=live.task,
         moderate=request.moderate,
+        caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
     )
     prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, draft.state.epoch)
     draft.move(Move.ASK)
