@@ -12,7 +12,7 @@ from earguard.core.languages import gather
 from earguard.core.tools.actions import UNDOING
 from earguard.core.tools.asides import is_aside
 from earguard.core.tools.phrase_lists import merged
-from earguard.core.tools.restatement import Asked, comparable
+from earguard.core.tools.restatement import Asked, changes_currency, comparable
 from earguard.core.tools.typos import without_typos
 from earguard.core.tools.words import (
     BREAKS,
@@ -49,7 +49,7 @@ def is_consent(text: str, question: str | None = None) -> bool:
 
 def judge_answer(text: str, question: str | None = None) -> Answer:
     """UNCLEAR deserves the question once more; OTHER is a no, a change or a new request."""
-    if len(text) > _LONGEST_ANSWER:
+    if len(text) > _LONGEST_ANSWER or changes_currency(text, question or ""):
         return Answer.OTHER
     words = without_typos(comparable(text))
     if words[:1] in _slots()["OUTRIGHT"] and words[1:] in ((), (STOP,)):
@@ -161,7 +161,8 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
     elif head[-1] == TRAILING_OFF:
         return False
     is_borne_out = rest and head[-1] == STOP and said in listed("consent", "MEANT_BEFORE_A_REQUEST")
-    if _is_ambiguous(said) and (not is_borne_out or asked.action in UNDOING):
+    is_ambiguous = _is_ambiguous(said) or _may_decline(parser, end)
+    if is_ambiguous and (not is_borne_out or asked.action in UNDOING):
         return False
     if _is_only_leaving(parser, end) or listed("consent", "NEVER").occur_in(head):
         return False
@@ -187,6 +188,17 @@ def _is_ambiguous(said: Words) -> bool:
     return any(said[start:end] in listed("consent", "AMBIGUOUS") for start in starts for end in ends)
 
 
+def _may_decline(parser: _Parser, end: int) -> bool:
+    """Whether the answer is like "oh, that's okay, I'm good, thanks", with nothing else that says yes."""
+    padded, declined = {0}, set[int]()
+    for at in range(end):
+        if at in padded or at in declined:
+            padding = {at + 1} if parser.words[at] in BREAKS else parser.ends("PADDING_FORMS", at)
+            (declined if at in declined else padded).update(padding)
+            declined |= parser.ends("DECLINING_FORMS", at)
+    return end in declined
+
+
 def _opens_with_yes(parser: _Parser, end: int) -> bool:
     """Whether a yes stands complete, before a break, ahead of the rest."""
     first_break = next((at for at, word in enumerate(parser.words[: end - 1]) if word in BREAKS), 0)
@@ -199,6 +211,8 @@ def _may_mean_keep(parser: _Parser, asked: Asked, end: int) -> bool:
     names_the_action = parser.has("ACTION", end) or parser.has("ACTION_NOUN", end)
     if names_the_action and asked.action in UNDOING:
         return False
+    if asked.action in UNDOING and any(parser.ends("OBJECTING_FORMS", at) for at in range(end)):
+        return True
     said = parser.words[:end]
     is_existing = listed("consent", "OWNED").occur_in(said) or any(map(str.isdigit, said))
     # With no question to go by, "Yes, confirm the visit" is taken at its word, but not "my visit".

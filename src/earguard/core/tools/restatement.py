@@ -95,6 +95,20 @@ def comparable(text: str) -> Words:
     return join_numbers(words_of(text))
 
 
+def changes_currency(answer: str, question: str) -> bool:
+    """A currency's sign is no word, so the grammar alone would take "€150" for the 150 dollars asked."""
+    names = merged("consent", "CURRENCIES")
+    if not (signs := {sign for sign in names if sign in answer}):
+        return False
+    roots = stems(words_of(question))
+    asked = {
+        sign
+        for sign, text in names.items()
+        if sign in question or Phrases(stems(words_of(name)) for name in split(text)).occur_in(roots)
+    }
+    return bool(asked) and not signs <= asked
+
+
 def _roles(words: Words) -> set[tuple[str, str]]:
     """Each content word with the preposition that governs it, if any."""
     roles, role = set(), ""

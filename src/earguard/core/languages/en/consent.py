@@ -212,6 +212,13 @@ SLOTS = {
     "FITTING": "works, suits me, fits my schedule, fits my plans, suits my schedule",
     "YOU_HAVE": "you have",
     "GLOWING": "perfect, great, excellent, ideal, wonderful",
+    "IT_IS": "that is, it is, everything is, all is, that is all, it is all",
+    "BEARABLE": "okay, alright",
+    "NO_NEED": "it is fine, everything is fine, it is all good",
+    "CONTENTED": "good, fine, okay, alright, all set, all good",
+    "NO_MATTER": "no problem, not a problem, all good",
+    "KEEN": """i can not wait, can not wait, looking forward to it, i look forward to it, i am excited,
+        i like it, i love it, i am in, count me in""",
 }
 
 YES_FORMS = (
@@ -279,6 +286,16 @@ AFTER_YES_FORMS = (
 KEEPING_FORMS = ("CONFIRM DETAIL", "AGREE DETAIL", "PROCEED WITH? DETAIL")
 # So may "the booking is fine".
 CONTENT_FORMS = ("DETAIL IS VERY* SATISFIED",)
+# These follow a yes to making something, and object to undoing it.
+OBJECTING_FORMS = ("KEEN",)
+# Polite ways to decline, when the rest of the answer is only padding.
+DECLINING_FORMS = (
+    "IT_IS VERY* BEARABLE",
+    "NO_NEED",
+    "I_AM VERY* CONTENTED",
+    "OUTRIGHT PAUSE? I_AM VERY* CONTENTED",
+)
+PADDING_FORMS = ("FILLER", "OKAY", "AFTERWORD", "FAREWELL", "NO_MATTER")
 
 # Whole answers that are made of yes words but are often not meant as one.
 AMBIGUOUS = """yeah right, that is okay, it is okay, it is fine, that is alright, it is alright,
@@ -345,6 +362,7 @@ NOT_TYPOS = """corrects, prefect, pleased, pleas, sound, thank, thinks, tanks, c
     albums, artists, genres"""
 DEFINITE = "the, that, this, my, our, those, these"
 OWNED = "my, our"
+CURRENCIES = {"$": "dollar, usd", "€": "euro, eur", "£": "pound, gbp", "¥": "yuan, yen, cny, rmb, jpy"}
 LINKS = "for, at, on, in, of, with, to, from, and"
 # Words that give the next value its role, so that "from savings" is not "to savings".
 ROLES = "from, to, for, at"

@@ -13,7 +13,7 @@ SLOTS = {
         感谢, 非常感谢, 谢了, 麻烦, 麻烦你, 辛苦, 辛苦你, 拜托, 有劳, 劳驾, 现在, 马上, 尽快, 快点,
         快一点""",
     "PARTICLE": "吧, 啊, 呀, 啦, 了, 的, 哇, 嘞, 哈, 哦, 喔, 咯, 喽, 啰, 哟, 呗, 哒, 咧",
-    "AFTERWORD": "就行, 就好, 就可以, 即可, 就是了, 就成",
+    "AFTERWORD": "就行, 就好, 就可以, 即可, 就是了, 就成, 不好意思, 抱歉, 给你添麻烦了, 添麻烦了",
     "NOTED": """知道了, 我知道了, 我知道, 明白, 明白了, 我明白, 了解, 清楚了, 没事, 没关系, 我说了,
         我都说了, 我说""",
     "SORRY": "不好意思, 抱歉, 我是说",
@@ -38,6 +38,10 @@ SLOTS = {
     "ZH_THAT_IS": "就是, 是, 就",
     "FAREWELL": "再见, 拜拜",
     "OUTRIGHT": "是的, 对的, 没错, 确认, 确定",
+    "ZH_BOOK": "预订, 预定, 预约, 订, 约",
+    "ZH_AS_IT_IS": "挺好, 这样很好, 这样就好, 这样就行, 这样就可以",
+    "ZH_ENOUGH": "好了, 行了, 可以了, 对了",
+    "ZH_HEDGE": "就这样, 那个",
 }
 
 YES_FORMS = (
@@ -67,6 +71,10 @@ AFTER_YES_FORMS = (
 )
 KEEPING_FORMS = ("ZH_AGREE DETAIL", "ZH_WANT DETAIL", "PROCEED DETAIL")
 CONTENT_FORMS = ("DETAIL SATISFIED",)
+# 预订 names the booking after its number, but before it, or alone, it asks for one.
+OBJECTING_FORMS = ("ZH_BOOK DETAIL", "PAUSE ZH_JUST? ZH_BOOK", "ZH_AS_IT_IS", "ZH_JUST ZH_WANT ZH_IT")
+DECLINING_FORMS = ("ZH_ENOUGH",)
+PADDING_FORMS = ("PARTICLE", "ZH_HEDGE")
 
 AMBIGUOUS = """对了, 哦对了, 好了, 行了, 好了好了, 行了行了, 可以了, 是吧, 对吧, 是哦, 是喔, 就是,
     那个就是, 就这样吧, 好再见, 好的再见, 确认一下, 这样好了, 是的吧, 对的吧, 没问题吧, 没错吧, 确定吧,
@@ -94,6 +102,7 @@ OFTEN_MISTYPED = ""
 NOT_TYPOS = ""
 DEFINITE = "这个, 那个, 这, 那, 我的, 这笔, 那笔, 这条, 那条, 这张, 那张, 的"
 OWNED = "我的"
+CURRENCIES = {"$": "美元, 美金", "€": "欧元", "£": "英镑", "¥": "人民币, 日元"}
 LINKS = "在, 于, 从, 到, 给, 和, 个, 位, 日"
 ROLES = "从, 到, 给, 成"
 AND = "和"
