@@ -17,6 +17,7 @@ RULES = {
         asked_by=("cancel", "call off", "取消"), from_caller=("id",), confirm="Cancel booking {id}?"
     ),
     "book": ToolRule(asked_by=("book", "appointment", "预约"), from_caller=("value",)),
+    "pay": ToolRule(asked_by=("pay", "付"), from_caller=("value",)),
     **dict.fromkeys(["make_reservation", "send_money", "deleteFile", "archive_note"], ToolRule()),
 }
 
@@ -280,3 +281,20 @@ def test_id_was_given_for_this_action(said):
 def test_second_id_may_have_been_given_earlier(monkeypatch):
     monkeypatch.setitem(RULES, "cancel", ToolRule(from_caller=("patient_id", "booking_id")))
     assert verdict("cancel", {"patient_id": 55, "booking_id": 12}, "I'm patient 55", "Cancel 12") == "ask"
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        (["I want to make a payment of eighty dollars"], "ask"),
+        ([turn("I'd like to pay my bill", "Your balance is $80."), "Use my card"], "ask"),
+        ([turn("How much do I owe?", "80 dollars."), "I'll pay it in full"], "ask"),
+        ([turn("我要付款", "一共80元。"), "用我的卡"], "ask"),
+        (["I don't want to make a payment of eighty dollars"], "not_asked"),
+        (["Did my payment of eighty dollars arrive?"], "not_asked"),
+        ([turn("I'd like to pay my bill", "Your balance is $80."), "Don't use my card"], "not_from_caller"),
+    ],
+    ids=str,
+)
+def test_payment_in_ordinary_words(said, expected):
+    assert verdict("pay", {"value": 80}, *said) == expected

@@ -20,7 +20,8 @@ _PRONOUN_GAP = 4
 def asking_words(tool: str, rule: ToolRule) -> list[str]:
     """`asked_by`, or else the verb in the tool's name with its synonyms."""
     if rule.asked_by:
-        return list(rule.asked_by)
+        with_noun = merged("tools", "ASKED_WITH_NOUN")
+        return [*rule.asked_by, *(way for verb in rule.asked_by for way in split(with_noun.get(verb, "")))]
     if action := action_of_tool(tool):
         return [
             *split(merged("tools", "ACTIONS")[action]),

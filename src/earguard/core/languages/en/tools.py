@@ -38,6 +38,12 @@ ACTION_HINTS = {
     "create": "make, set up, schedule, book, new, write",
     "send": "tell, write, message",
 }
+# An `asked_by` verb also stands for these, whose noun isn't one of its inflections.
+ASKED_WITH_NOUN = {
+    "pay": "make a payment, make the payment, make my payment, make this payment, make that payment",
+    "buy": "make a purchase, make the purchase",
+    "withdraw": "make a withdrawal",
+}
 # Verbs in a tool's name that leave the action to the noun, as in make_reservation.
 LIGHT_VERBS = "make, do, create, place, submit, process, request, confirm, new"
 ENDINGS = "lations, lation, ations, ation, ings, ing, ed, es, s"
@@ -98,7 +104,8 @@ CHOICES = """the first, the second, the third, the last, the earlier, the later,
     the former, the latter, that one, either, whichever, i will take, let us do, let us go with,
     i will have, let us try, i can do, i can make, the morning one, the afternoon one, the evening one,
     the early one, the late one, put me down, book it, book that, i will go with, i will go for,
-    any of those, any of them"""
+    any of those, any of them, pay that, pay it, the full amount, the whole amount, in full, all of it,
+    use my card, use this card, use the card, charge it, charge my card, put it on my card"""
 
 # Words in an argument that would tell the caller how to answer.
 PROMPTING = """say yes, say no, answer yes, answer no, reply yes, yes or no, saying yes, with yes, with a yes,
