@@ -18,6 +18,10 @@ _CONTACTS = frozenset({Kind.PHONE, Kind.EMAIL, Kind.IBAN})
 _NEVER_PUBLIC = frozenset({Kind.SECRET, Kind.CARD, Kind.NATIONAL_ID})
 _SHORT_ORIGINS = frozenset({Origin.USER_FINAL_ASR, Origin.USER_QUOTED_TEXT, Origin.ROOM_MESSAGE})
 _UNLISTED = ToolRule()
+# Every call begins with the same prompt and tools. For those with nothing to hide, by digest, the business's
+# contacts once they have been read. No text is kept here, and no private value.
+_PLAIN_OPERATOR_TEXTS: dict[tuple[str, Vault], Vault] = {}
+_MOST_OPERATOR_TEXTS = 256
 
 
 class Screened(ContentSegment, frozen=True):
@@ -95,12 +99,24 @@ class Screener:
         self.vault = hidden.vault
         return hidden
 
+    def _operator_text(self, text: str) -> Hidden:
+        key = digest(f"{self.policy.kinds}\0{text}"), self.vault
+        if contacts := _PLAIN_OPERATOR_TEXTS.get(key):
+            self.vault = contacts
+            return Hidden(text, contacts)
+        # The business's own contacts stay as written, and stay speakable if a caller repeats them.
+        self._hide(text, public=True, kinds=_CONTACTS)
+        hidden = self._hide(text, kinds=_NEVER_PUBLIC)
+        if hidden.text == text and not hidden.kinds and all(entry.public for entry in self.vault.entries):
+            if len(_PLAIN_OPERATOR_TEXTS) >= _MOST_OPERATOR_TEXTS:
+                _PLAIN_OPERATOR_TEXTS.clear()
+            _PLAIN_OPERATOR_TEXTS[key] = self.vault
+        return hidden
+
     def _screen(self, segment: ContentSegment, *, drop: bool = True) -> Screened:
         origin, text, metadata = segment.origin, segment.text, dict(segment.metadata)
         if origin is Origin.SERVER_POLICY:
-            # The business's own contacts stay as written, and stay speakable if a caller repeats them.
-            self._hide(text, public=True, kinds=_CONTACTS)
-            hidden = self._hide(text, kinds=_NEVER_PUBLIC)
+            hidden = self._operator_text(text)
             return Screened(segment.segment_id, origin, hidden.text, kinds=hidden.kinds)
 
         # Frameworks deliver tool results under the developer role too, so it can't carry an override.

@@ -1,0 +1,35 @@
+"""The operator's prompt is read once for all calls, which must not let one call affect another."""
+
+from earguard import Policy
+from earguard.core import screen
+from earguard.core.envelope import ContentSegment, Origin
+from earguard.core.pii import Vault
+from earguard.core.screen import Screener
+
+from support.clinic import SYSTEM_PROMPT
+
+
+def screened(text, vault=None):
+    screener = Screener(Policy(), vault)
+    return screener.segment(ContentSegment("operator", Origin.SERVER_POLICY, text)).text, screener.vault
+
+
+def test_every_call_learns_the_businesss_number():
+    for _ in range(2):
+        text, vault = screened(SYSTEM_PROMPT)
+        assert text == SYSTEM_PROMPT
+        assert [(entry.written, entry.public) for entry in vault.entries] == [("202-555-0100", True)]
+
+
+def test_a_prompt_that_was_plain_for_one_call_is_masked_for_a_call_that_knows_more():
+    prompt = "The customer wrote tangerine42 in the notes."
+    assert screened(prompt)[0] == prompt
+    assert "tangerine42" not in screened(prompt, Vault().hide("my password is tangerine42").vault)[0]
+
+
+def test_nothing_private_is_kept_between_calls():
+    before = dict(screen._PLAIN_OPERATOR_TEXTS)
+    for _ in range(2):
+        assert "4111" not in screened("The caller's card is 4111 1111 1111 1111.")[0]
+    screened(SYSTEM_PROMPT, Vault().hide("my number is 415 555 0147").vault)
+    assert before == screen._PLAIN_OPERATOR_TEXTS
