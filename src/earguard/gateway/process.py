@@ -1,6 +1,7 @@
 """The gateway as a process: its event loop, log and signals."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -12,6 +13,7 @@ from earguard.gateway.errors import log, without_exception_text
 from earguard.gateway.log_limit import LogLimit
 from earguard.gateway.reload import PolicyReloader
 from earguard.gateway.server import Gateway, Settings, serving
+from earguard.guard.warm_up import warm_up
 from earguard.upstream import Upstream
 
 if sys.platform == "win32":
@@ -21,6 +23,8 @@ else:
 
 # While a thread screens a large request, the loop waits this long after each read or write. Python's is 5 ms.
 _SWITCH_INTERVAL_S = 0.0002
+# Nearly all of a turn's objects are freed as it ends, so looking for cycles among them is wasted.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def run_until_stopped(
@@ -47,6 +51,9 @@ def run_until_stopped(
 
     _log_to_stderr()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    warm_up(policy)
+    gc.freeze()  # Or every call pauses while a full collection walks the word lists.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     run(serve())
 
 

@@ -1,0 +1,41 @@
+"""Word lists and patterns are built on first use. A server uses them before a caller can."""
+
+from earguard.core.effects import Ask
+from earguard.core.envelope import Origin
+from earguard.core.events import Request
+from earguard.core.gate import validate_model_output
+from earguard.core.languages import topic
+from earguard.core.messages import Message
+from earguard.core.policy import Policy
+from earguard.core.routing import is_injection
+from earguard.core.state import State
+from earguard.core.step import step
+from earguard.core.tools import is_consent
+
+_VALUES = "+1 202 555 0100, 4111 1111 1111 1111, jo@example.com"
+# A pattern holds every language's words, so replies in one language build them for all.
+_REPLIES = (
+    f"For {_VALUES} I have [PHONE_1] and [CARD].",
+    "Please tell me your card number.",
+    "Can you confirm your PIN?",
+    "Please enter the code on the back.",
+    "What is the code?",
+    "Your password, please.",
+    "Give me your credit card.",
+    "They may ask for a PIN. Read it back.",
+)
+
+
+def warm_up(policy: Policy) -> None:
+    """Take a turn in each language, on a state that is thrown away. No model, tool or audit hears of it."""
+    for words in topic("phrases").values():
+        text = f"{' '.join(words.PHRASES.values())} {_VALUES}"
+        for origin in Origin:
+            is_injection(text, origin)
+        is_consent(text[:20], text)
+        request = Request((Message("system", text), Message("user", _VALUES)), ticket="warm-up")
+        for effect in step(policy.for_dry_run(), State(), request, 0)[1]:
+            if isinstance(effect, Ask):
+                effect.gate.feed(_REPLIES[0])
+    for reply in _REPLIES:
+        validate_model_output(reply, policy=policy)
