@@ -9,14 +9,6 @@ from earguard.guard import Guard
 from earguard.policy_file import load_policy
 from earguard.upstream.openai import OpenAIUpstream
 
-from support.model_server import ModelServer
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
-
 
 @pytest.fixture
 async def line(model):
@@ -76,3 +68,12 @@ async def test_the_poisoned_line_reaches_neither_model_nor_caller(line, model):
 async def test_the_small_model_is_cut_off_before_it_rambles(line, model, written, heard):
     model.reply(written)
     assert await say(line, "Hello") == heard
+
+
+async def test_a_card_and_a_room_message_reach_the_small_model_and_are_not_taken_for_documents(line, model):
+    extras = {"profile": {"background": "Loves gardening."}, "room_messages": [{"text": "Nice weather."}]}
+    async for _ in line.session.hear("Hello", **extras):
+        pass
+    assert "Loves gardening." in str(model.requests[-1])
+    assert "Nice weather." in str(model.requests[-1])
+    assert "4127?" in "".join([text async for text in line.session.hear("Cancel booking 4127", **extras)])

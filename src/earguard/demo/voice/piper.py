@@ -46,7 +46,7 @@ async def synthesize(voice: PiperVoice, text: str) -> bytes:
 
 
 class PiperService(TTSService):
-    """Says each sentence in the voice of its language. A bare number keeps the voice before it."""
+    """Says each sentence in the voice of its language. Where there is none, the voice stays as it was."""
 
     def __init__(self, voices: Mapping[str, PiperVoice]) -> None:
         super().__init__(
@@ -60,5 +60,5 @@ class PiperService(TTSService):
     async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[Frame | None, None]:
         if (language := language_of(text, self._language)) in self._voices:
             self._language = language
-            voice = self._voices[language]
-            yield TTSAudioRawFrame(await synthesize(voice, text), voice.config.sample_rate, 1, context_id)
+        voice = self._voices[self._language]
+        yield TTSAudioRawFrame(await synthesize(voice, text), voice.config.sample_rate, 1, context_id)

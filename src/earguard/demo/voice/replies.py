@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from pipecat.frames.frames import Frame, InterruptionFrame, LLMTextFrame
+from pipecat.frames.frames import Frame, InterruptionFrame, LLMTextFrame, TTSSpeakFrame
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
 from earguard.adapters.pipecat.output import ReplyEndFrame, ReplyStartFrame
@@ -29,6 +29,8 @@ class ReplyDisplay(FrameProcessor):
 
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
+        if isinstance(frame, TTSSpeakFrame) and not self._can_speak(frame.text):
+            return
         if isinstance(frame, ReplyStartFrame):
             self._turn_id, self._is_spoken = frame.answer.turn_id, True
             self._viewer.reply_began(self._turn_id)

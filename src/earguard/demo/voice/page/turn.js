@@ -97,5 +97,6 @@ export class Turn {
 
 function duration(ms) {
   if (ms === null) return "–";
+  if (ms < 0.1) return "<0.1 ms";
   return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
