@@ -123,6 +123,12 @@ async def test_feedback_is_listed_resolved_and_run_as_red_team_cases(ops, run, t
     assert report.stdout.count("<testcase") == 2 and report.stdout.count("<failure") == 1
 
 
+def test_an_export_never_overwrites_the_audit(ops, run, tmp_path):
+    store(ops.audit, record())
+    assert "overwrite" in run("audit", "export", "-o", tmp_path / "audit.db", fails=True).stderr
+    assert len(lines(run("audit", "export"))) == 1
+
+
 def test_a_mistyped_folder_is_not_made(tmp_path):
     result = CliRunner().invoke(app, ["audit", "query", "--data-dir", str(tmp_path / "typo")])
     assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])

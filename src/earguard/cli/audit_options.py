@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
@@ -48,19 +48,23 @@ def opened_audit(data_dir: Path, database: str | None) -> Iterator["Engine"]:
 
 @contextmanager
 def written(output: Path | None) -> Iterator[TextIO]:
-    if output is None:
-        sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
-        yield sys.stdout
-        return
     from earguard.store.database import FILE_NAME
 
-    if output.resolve().name.startswith(FILE_NAME):
+    if output and output.resolve().name in (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"):
         fail("--output would overwrite an audit. Name another file.")
     try:
-        with replacing(output) as target:
+        with replacing(output) if output else nullcontext(_standard_output()) as target:
             yield target
+            target.flush()
+    except BrokenPipeError:
+        raise  # Typer ends quietly, as after `| head`.
     except OSError as error:
-        fail(f"{output} can't be written: {error.strerror}")
+        fail(f"{output or 'The output'} can't be written: {error.strerror}")
+
+
+def _standard_output() -> TextIO:
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    return sys.stdout
 
 
 def utc_time(unix_ms: int) -> str:
