@@ -12,16 +12,13 @@ from earguard.core.context import Context, Mode
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.private import Private
 from earguard.gateway.errors import ApiError, invalid_field
+from earguard.gateway.limits import check_context, check_request
 from earguard.upstream.openai import SAMPLING_OPTIONS
 
 MAX_BODY_BYTES = 8 << 20
 MAX_MESSAGES = 10_000
 MAX_SCHEMA_DEPTH = 64
 MAX_TOOLS = 512
-MAX_CONTEXT_ITEMS = 1000
-# Other calls wait while one text is scanned. Tool results and documents are cut by the policy instead.
-MAX_TEXT_CHARS = 500_000
-MAX_UTTERANCE_CHARS = 2_000_000
 
 # A body this short has no room to be over any limit.
 _SHORT_BYTES = 10_000
@@ -103,7 +100,8 @@ async def read_bytes(http: web.Request) -> bytes:
 def parse_json(raw: bytes, shape: type[_Shape]) -> _Shape:
     try:
         parsed = msgspec.json.decode(raw, type=shape)
-        _check_limits(parsed, len(raw))
+        if len(raw) > _SHORT_BYTES:
+            _check_limits(parsed)
     except msgspec.ValidationError as error:
         raise _explain(str(error), shape) from None
     except RecursionError:
@@ -113,40 +111,11 @@ def parse_json(raw: bytes, shape: type[_Shape]) -> _Shape:
     return parsed
 
 
-def _check_limits(parsed: object, size: int) -> None:
-    if size <= _SHORT_BYTES:
-        return
+def _check_limits(parsed: object) -> None:
     if isinstance(parsed, ChatBody):
-        _check_lengths(parsed)
-        _check_counts(parsed.earguard or Context(), "earguard.")
+        check_request(parsed.messages, parsed.tools or (), parsed.earguard or Context())
     elif isinstance(parsed, Context):
-        _check_counts(parsed, "")
-
-
-def _check_lengths(body: ChatBody) -> None:
-    calls = 0
-    for index, message in enumerate(body.messages):
-        length = len(message.text)
-        for call in message.tool_calls or ():
-            calls, length = calls + 1, length + len(call.function.arguments)
-        limit = MAX_UTTERANCE_CHARS if message.role == "user" else MAX_TEXT_CHARS
-        if length > limit and message.role not in ("tool", "function"):
-            raise _too_long(f"messages[{index}]", f"{limit} characters")
-    if calls > MAX_MESSAGES:
-        raise invalid_field("messages", f"expected at most {MAX_MESSAGES} tool calls in all")
-    if len(msgspec.json.encode(body.tools)) > MAX_TEXT_CHARS:
-        raise _too_long("tools", f"{MAX_TEXT_CHARS} bytes")
-
-
-def _too_long(param: str, limit: str) -> ApiError:
-    return ApiError(413, "request_too_large", f"{param} is over the limit of {limit}.", param)
-
-
-def _check_counts(context: Context, prefix: str) -> None:
-    """Each item is screened on its own, so many tiny ones cost far more than their bytes."""
-    for name, items in (("documents", context.documents), ("room_messages", context.room_messages)):
-        if items and len(items) > MAX_CONTEXT_ITEMS:
-            raise invalid_field(prefix + name, f"expected at most {MAX_CONTEXT_ITEMS}")
+        check_context(parsed)
 
 
 def _is_too_deep(schema: object) -> bool:

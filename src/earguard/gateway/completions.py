@@ -40,7 +40,3 @@ class Completions:
         except Exception:
             return await reply.fail(report_crash())
         return await reply.finish(result)
-
-
-async def complete(guard: Guard, http: web.Request) -> web.StreamResponse:
-    return await Completions(guard, CollectorRegistry()).complete(http)

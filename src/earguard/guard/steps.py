@@ -14,7 +14,9 @@ from earguard.store.sessions import Change, SessionStore
 
 # Screening this much new text takes some tens of milliseconds.
 LARGE_BYTES = 16_000
-_WORKERS = 4
+# Seconds of work, which an ordinary call with a long prompt must not queue behind.
+HUGE_BYTES = 250_000
+WORKERS = 3
 
 
 class _NotWorkedOutError(Exception):
@@ -30,7 +32,8 @@ class Steps:
     def __init__(self, sessions: SessionStore) -> None:
         self._sessions = sessions
         # Not the loop's own threads, which name lookups and the audit's flush need.
-        self._workers = ThreadPoolExecutor(_WORKERS, "earguard-step")
+        self._for_large = ThreadPoolExecutor(WORKERS, "earguard-large")
+        self._for_huge = ThreadPoolExecutor(WORKERS, "earguard-huge")
         # Only sessions with a large step under way, so that their later events can't overtake it.
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -40,7 +43,7 @@ class Steps:
         def if_ready(state: State) -> Transition:
             if worked_out and worked_out[0] == state:
                 return worked_out[1]
-            if _is_large(state, event):
+            if _size(state, event) > LARGE_BYTES:
                 raise _NotWorkedOutError(state)
             return change(state)
 
@@ -55,23 +58,25 @@ class Steps:
             async with self._queues.setdefault(session_id, asyncio.Lock()):
                 while not isinstance(outcome, list):
                     if outcome is not None:
-                        worked_out = outcome, await self._in_thread(change, outcome)
+                        worked_out = outcome, await self.apply(outcome, event, change)
                     outcome = await save()
         return outcome
 
     async def apply(self, state: State, event: Event, change: Change) -> Transition:
-        """For a request that has no session."""
-        return await self._in_thread(change, state) if _is_large(state, event) else change(state)
+        """Work a step out, and save nothing."""
+        size = _size(state, event)
+        if size <= LARGE_BYTES:
+            return change(state)
+        workers = self._for_huge if size > HUGE_BYTES else self._for_large
+        return await asyncio.get_running_loop().run_in_executor(workers, change, state)
 
     def close(self) -> None:
-        self._workers.shutdown(wait=False)
-
-    async def _in_thread(self, change: Change, state: State) -> Transition:
-        return await asyncio.get_running_loop().run_in_executor(self._workers, change, state)
+        self._for_large.shutdown(wait=False)
+        self._for_huge.shutdown(wait=False)
 
 
-def _is_large(state: State, event: Event) -> bool:
-    """Whether the step reads a lot of text. Encoding is the quickest way to measure all of it."""
+def _size(state: State, event: Event) -> int:
+    """How much text the step may read. Encoding is the quickest way to measure all of it."""
     results: list[str | None] = []
     match event:
         case Request():
@@ -83,9 +88,9 @@ def _is_large(state: State, event: Event) -> bool:
         case ModelDone(ask) if event.calls:
             request, results = ask.request, [call.arguments for call in event.calls]
         case _:
-            return False
+            return 0
     texts = request.messages, request.tools, request.context, state.context, results
     try:
-        return len(msgspec.json.encode(texts)) > LARGE_BYTES
+        return len(msgspec.json.encode(texts))
     except UnicodeEncodeError:  # Half a surrogate pair, which the core copes with.
-        return True
+        return HUGE_BYTES
