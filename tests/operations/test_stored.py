@@ -123,6 +123,17 @@ async def test_old_turns_are_deleted_by_default(tmp_path, database):
         assert find_turn(ops.audit.engine, "t29")
 
 
+async def test_the_default_period_spares_rows_that_a_longer_one_kept(ops):
+    ops.use_policy(Policy(version="year", audit=AuditRules(retention_days=365)))
+    store(ops.audit, record("t1", policy_version="year"), record("t2", policy_version="year"))
+    engine, week = ops.audit.engine, Policy(audit=AuditRules(retention_days=7))
+    assert delete_some_expired(engine, Policy(), now_ms() + 100 * DAY_MS) == 0
+    assert delete_some_expired(engine, week, now_ms() + 100 * DAY_MS) == 2
+
+    store(ops.audit, record("t3", policy_version="year"))
+    assert delete_some_expired(engine, Policy(), now_ms() + 366 * DAY_MS) == 1
+
+
 async def test_feedback_outlives_its_turn_but_not_its_own_retention(ops):
     store(ops.audit, record())
     item = await ops.submit(Submission("t1", "wrong_answer"))

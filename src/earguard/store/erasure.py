@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Engine, delete, select
+from sqlalchemy import Engine, case, delete, select
 
 from earguard.core.policy import Policy
 from earguard.store.database import AuditError, transaction
-from earguard.store.schema import feedback, turns
+from earguard.store.schema import feedback, policies, turns
 
 _DAY_MS = 86_400_000
 # Few enough that a turn being recorded hardly waits.
@@ -37,12 +37,18 @@ def erase(engine: Engine, column: Literal["session_id", "speaker_id"], value: st
 def delete_some_expired(engine: Engine, policy: Policy, now_ms: int) -> int:
     """Returns how many rows went. Call it until that is 0."""
     deleted = 0
-    for key, days in (
-        (turns.c.turn_id, policy.audit.retention_days),
-        (feedback.c.feedback_id, policy.feedback.retention_days),
-    ):
-        expired = select(key).where(key.table.c.created_at_ms < now_ms - days * _DAY_MS)
+    for key, section in ((turns.c.turn_id, "audit"), (feedback.c.feedback_id, "feedback")):
+        days, created = getattr(policy, section).retention_days, key.table.c.created_at_ms
+        expired = select(key).where(created < now_ms - days * _DAY_MS)
         with transaction(engine) as connection:
+            # Starting without one's policy file must not cost the rows that it kept for longer.
+            if days == getattr(Policy(), section).retention_days:
+                own_days = policies.c.rules[section]["retention_days"].as_integer()
+                longer = connection.execute(select(policies.c.policy_id, own_days).where(own_days > days))
+                if cutoffs := {policy_id: now_ms - kept * _DAY_MS for policy_id, kept in longer}:
+                    expired = expired.where(
+                        created < case(cutoffs, value=key.table.c.policy_id, else_=now_ms)
+                    )
             some = delete(key.table).where(key.in_(expired.limit(_EXPIRED_AT_ONCE)))
             deleted += connection.execute(some).rowcount
     return deleted
