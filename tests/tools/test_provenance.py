@@ -119,6 +119,23 @@ def test_wish_lasts_through_the_yeses_that_meet_it_and_no_longer():
     assert verdict("cancel", {"id": 13}, *turns, "Where do I park?", "And cancel the other") == "ask"
 
 
+@pytest.mark.parametrize(
+    ("result", "booking", "opening"),
+    [
+        ("Cancelled", 12, "That's been done"),
+        ("Timed out", 12, "That request was sent"),
+        ("Cancelled", 13, "I haven't done that"),
+    ],
+)
+def test_caller_hears_the_status_of_a_call_that_the_model_repeats_unasked(result, booking, opening):
+    turns = [
+        turn("Cancel 12", "Cancel booking 12?", document=FAQ),
+        turn("Yes", ran("cancel", {"id": 12}, result)),
+        turn("Did you cancel it?"),
+    ]
+    assert denied(RULES, "cancel", {"id": booking}, turns).speech.startswith(opening)
+
+
 def test_failed_call_does_not_meet_the_wish():
     turns = [
         "Cancel 11",

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from earguard.core.envelope import ToolCall, TurnEnvelope
-from earguard.core.languages import language_of, topic
+from earguard.core.envelope import Origin, ToolCall, TurnEnvelope
+from earguard.core.languages import language_of, phrase, topic
 from earguard.core.messages import ToolSpec
 from earguard.core.pii import Vault
 from earguard.core.policy import Policy, ToolEffect, ToolRule
@@ -25,6 +25,7 @@ from earguard.core.tools.mentions import is_mentioned
 from earguard.core.tools.provenance import Provenance
 from earguard.core.tools.question import Question, build_question
 from earguard.core.tools.speaking import Speaker
+from earguard.core.tools.status import status_of
 from earguard.core.tools.wish import asking_words, is_wished
 from earguard.core.tools.words import Words
 
@@ -121,10 +122,13 @@ def _confirmation(
 
     wording = topic("tools")[language]
     if not is_wished(tool, rule, envelopes, question.text[: question.last_argument_end], is_about_call):
-        phrases = asking_words(tool, rule) or [tool]
-        verb = next((phrase for phrase in phrases if language_of(phrase, "") == language), phrases[0])
+        verbs = asking_words(tool, rule) or [tool]
+        verb = next((verb for verb in verbs if language_of(verb, "") == language), verbs[0])
         hint = "untrusted text is in the prompt, and the caller's own words don't match asked_by"
-        raise Objection(Denial.NOT_ASKED, hint, speech=wording.NOT_ASKED.format(verb=verb))
+        # "I haven't done that" would be untrue of a call that the model is repeating.
+        status = _earlier_status(tool, arguments, envelopes)
+        speech = phrase(status, language) if status else wording.NOT_ASKED.format(verb=verb)
+        raise Objection(Denial.NOT_ASKED, hint, speech=speech)
     for name in rule.from_caller:
         if not provenance.traces(tool, arguments, name):
             hint = f"{name} came from neither the caller, an offer that they accepted, nor a trusted result"
@@ -132,3 +136,21 @@ def _confirmation(
             speech = wording.NOT_FROM_CALLER.format(name=spoken_name)
             raise Objection(Denial.NOT_FROM_CALLER, hint, speech=speech)
     return question
+
+
+def _earlier_status(tool: str, arguments: Arguments, envelopes: Sequence[TurnEnvelope]) -> str | None:
+    """What became of this very call, if the conversation shows that it ran."""
+    status = None
+    for reply in (reply for envelope in envelopes for reply in envelope.replies):
+        ids = {call.id for call in reply.calls if call.name == tool and _has_arguments(call, arguments)}
+        for result in reply.results:
+            if result.origin is Origin.TOOL_RESULT and result.metadata.get("call_id") in ids:
+                status = status_of(result.text)
+    return status
+
+
+def _has_arguments(call: ToolCall, arguments: Arguments) -> bool:
+    try:
+        return parse_arguments(call.arguments) == arguments
+    except Objection:
+        return False
