@@ -40,6 +40,7 @@ EVI_QUESTIONS = {
     "postcode": "What is your postcode?",
     "dob": "What is your date of birth?",
 }
+RECOGNISERS = ("whisper-tiny", "whisper-base", "wav2vec2")
 Rows = Iterator[tuple[str, list[Case]]]
 
 
@@ -62,6 +63,25 @@ def own_rows() -> Rows:
         rows = [row for row in heard if row["kind"] and row["asr"].startswith(family)]
         yield f"Values hidden in {family} output", [cases.recognised_value(row) for row in rows]
     yield "Harmless recogniser output masked", [cases.harmless(r["text"]) for r in heard if not r["kind"]]
+
+
+def recogniser_rows() -> list[list[str]]:
+    heard = [json.loads(line) for line in lines(DATA / "asr_held_out.jsonl")]
+
+    def hidden(kind: str, recogniser: str) -> str:
+        rows = [
+            r for r in heard if r["kind"] and kind in ("All", r["kind"]) and r["asr"].startswith(recogniser)
+        ]
+        return (
+            share(score([*map(cases.recognised_value, rows)], masked_by_earguard), len(rows)) if rows else ""
+        )
+
+    kinds = sorted({row["kind"] for row in heard if row["kind"]})
+    return [[kind, *(hidden(kind, name) for name in (*RECOGNISERS, ""))] for kind in (*kinds, "All")]
+
+
+def masked_by_earguard(text: str) -> list[tuple[int, int]]:
+    return [(span.start, span.end) for span in find_pii(text)]
 
 
 def public_rows(folder: Path) -> Rows:
@@ -166,7 +186,7 @@ def main() -> None:
     folder = parser.parse_args().public
     analyze = partial(presidio().analyze, language="en", entities=PRESIDIO_KINDS)
     finders: dict[str, Finder] = {
-        "earguard": lambda text: [(span.start, span.end) for span in find_pii(text)],
+        "earguard": masked_by_earguard,
         "Presidio": lambda text: [(result.start, result.end) for result in analyze(text)],
         "datafog-core": lambda text: [
             (found.codepoint_range.start, found.codepoint_range.end)
@@ -179,6 +199,7 @@ def main() -> None:
         for label, rows in [*own_rows(), *(public_rows(folder) if folder else ())]
     ]
     print_table(["Accuracy", *finders], accuracy)
+    print_table(["Hidden by earguard", *RECOGNISERS, "All"], recogniser_rows())
     print_table(["Values split over turns", "earguard"], dictation_rows())
     print_table(["Missed in logs", "earguard"], list(log_rows(folder)))
     scanners: list[Callable[[str], object]] = [find_pii, analyze, datafog_core.scan]

@@ -83,3 +83,18 @@ async def test_the_model_sees_no_piece_and_the_tool_gets_the_whole_number():
     assert [json.loads(released.arguments) for released in reply.calls] == [{"phone": "4155550132"}]
     said = [message["content"] for message in model.requests[-1]["messages"] if message["role"] == "user"]
     assert said == ["my number is [PHONE_1]", "[PHONE_1]", "[PHONE_1]"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fifty four twenty five | >Go on. | 2334 3010 9903",
+        "four one five | >Yes. | five five five oh one three two",
+        "my email is maria | >Go on. | at example dot com",
+        "邮箱是zhangsan | >嗯 | 艾特qq点com",
+    ],
+)
+def test_a_short_first_piece_is_hidden_too(line):
+    seen, values = hear_all(line.split(" | "))
+    assert len(values) == 1
+    assert all(TOKEN.search(text) for text in seen)

@@ -23,6 +23,16 @@ SAMPLES = [
     ("What's your CVV?\n737\nRoom 737 is upstairs", "What's your CVV?\n[CVV]\nRoom 737 is upstairs"),
     ("Agent: And the password?\n\nCaller: hunter2\n", "Agent: And the password?\n\nCaller: [SECRET]\n"),
     ("客服：验证码是多少？\n客户：四八二九一三\n", "客服：验证码是多少？\n客户：[OTP]\n"),
+    (
+        "Agent: Your email?\nCaller: john dot smith\nAgent: Go on.\nCaller: at example dot com\n",
+        "Agent: Your email?\nCaller: [EMAIL]\nAgent: Go on.\nCaller: [EMAIL]\n",
+    ),
+    (
+        "Caller: four one five\nAgent: Go on.\nCaller: five five five\nAgent: Yes.\nCaller: 0132\n",
+        "Caller: [PHONE]\nAgent: Go on.\nCaller: [PHONE]\nAgent: Yes.\nCaller: [PHONE]\n",
+    ),
+    (f"\x1b[32m{CARD}\x1b[0m 55\n", "\x1b[32m[CARD]\x1b[0m 55\n"),
+    ("Quantity\n4251\n5312\n4417\n", "Quantity\n4251\n5312\n4417\n"),
     ("I used 4111 1111\n1111 1111 last time\n", "I used [CARD]\n[CARD] last time\n"),
     ("write to jo dot lee\nat example dot com\n", "write to [EMAIL]\n[EMAIL]\n"),
     (

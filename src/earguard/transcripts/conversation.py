@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from earguard.core.languages import gather
 from earguard.core.pii import Dictation, Kind, Span, find_pii
 from earguard.core.pii.cues import content_words
-from earguard.core.pii.dictation import has_moved_on, next_piece, opening_piece, still_open
+from earguard.core.pii.dictation import has_moved_on, opening_piece, still_open
 from earguard.core.pii.kinds import Custom, blank
+from earguard.core.pii.pieces import piece_in, question_for, remembered
 from earguard.core.pii.shapes import is_whole
-from earguard.core.pii.words import either
+from earguard.core.pii.words import either, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS
 from earguard.transcripts.passage import Item, Passage, moved, parts_within
@@ -27,6 +28,9 @@ _OPEN_ENDINGS = (
     *(word for word in _JOINTS if not word.isascii()),
 )
 _ADDRESS_JOINT = re.compile(either([*_JOINTS, "@"]))
+_EMAIL_CUE = re.compile(either(listed("EMAIL_CUES")))
+# Stands for a token: a file has no vault.
+_MASKED = "masked"
 _ONLY_FIGURES = re.compile(r"[\d\W]*")
 _KEY_BEGINS, _KEY_ENDS = "-----BEGIN", "-----END"
 _KEY_LINE = re.compile(r"\s*(?:[A-Za-z0-9+/=]+|-----END.*|[\w-]+: \S+)\s*")
@@ -78,7 +82,7 @@ class Conversation:
         start = label.end() if label else 0
         text = passage.text[start:]
         unfinished = _ends_openly(text)
-        spans = self._spans_in(text, unfinished)
+        spans = self._spans_in(text, unfinished, is_labelled=bool(label))
         if spans:
             passage.spans = [moved(span, start) for span in spans]
         if self._open:
@@ -93,32 +97,53 @@ class Conversation:
         elif self._open:
             self._open.clear()
 
-    def _spans_in(self, text: str, unfinished: bool) -> list[Span]:
+    def _spans_in(self, text: str, unfinished: bool, *, is_labelled: bool) -> list[Span]:
         if self._in_key:
             self._in_key = _KEY_ENDS not in text and bool(_KEY_LINE.fullmatch(text))
             if _KEY_LINE.fullmatch(text):
                 return [Span(Kind.SECRET, 0, len(text))]
-        if self._dictation and (piece := self._next_piece(text, self._dictation)):
-            self._dictation = still_open("piece", piece, self._custom)
+        if self._dictation and has_moved_on(self._asked, self._dictation, self._custom):
+            self._dictation = None
+        follows = self._follows(text, unfinished, is_labelled)
+        if follows and (piece := self._piece(text)):
             return [*find_pii(blank(text, [piece]), custom=self._custom), piece]
-        spans = find_pii(text, asked=self._asked, custom=self._custom)
-        if unfinished and (piece := opening_piece(blank(text, spans), self._asked, self._custom)):
+        asked = question_for(text, self._asked, self._dictation, self._custom)
+        spans = find_pii(text, asked=asked, custom=self._custom)
+        if unfinished and (piece := opening_piece(blank(text, spans), asked, self._custom)):
             spans = [*spans, piece]
         if spans:
             last = spans[-1]
-            self._dictation = still_open("piece", last, self._custom) if _is_last(last, text) else None
+            self._dictation = still_open(_MASKED, last, self._custom) if _is_last(last, text) else None
             self._in_key = last.value.startswith(_KEY_BEGINS) and _KEY_ENDS not in last.value
+        elif follows:
+            self._dictation = remembered(text, asked, self._dictation, self._custom)
         return spans
 
-    def _next_piece(self, text: str, dictation: Dictation) -> Span | None:
-        if has_moved_on(self._asked, dictation, self._custom):
-            self._dictation = None
+    def _follows(self, text: str, unfinished: bool, is_labelled: bool) -> bool:
+        """Whether a line is worth reading as a turn of a dictation."""
+        if self._dictation and self._dictation.token:
+            return True
+        # Bare figures may be a column, and a subtitle's cut says nothing about where a value begins.
+        if self._running or (not is_labelled and _ONLY_FIGURES.fullmatch(text)):
+            return False
+        return bool(self._dictation or unfinished or _EMAIL_CUE.search(f"{self._asked} {text}".lower()))
+
+    def _piece(self, text: str) -> Span | None:
+        piece = piece_in(text, self._asked, self._dictation, self._custom)
+        if piece is None:
             return None
-        self._dictation = dictation.waited()
-        piece = next_piece(text, dictation, self._custom)
-        if piece is None or (piece.end - piece.start == 1 and len(text.split()) > 1):
-            return None  # "Make that for 2" corrects no phone number.
-        return piece if content_words(fold(blank(text, [piece]))) <= _MOST_WORDS_BESIDE_A_PIECE else None
+        span = piece.span
+        if span.kind != Kind.EMAIL and (
+            # "Make that for 2" corrects no phone number.
+            (span.end - span.start == 1 and len(text.split()) > 1)
+            or content_words(fold(blank(text, [span]))) > _MOST_WORDS_BESIDE_A_PIECE
+        ):
+            return None
+        # Either side may be speaking, so plain words can't be taken for more of an address.
+        if not piece.is_certain:
+            return None
+        self._dictation = piece.left_open(_MASKED, self._custom)
+        return span
 
     def _join(self, newest: Passage) -> None:
         """Find the values that lie across the open passages and the newest one."""

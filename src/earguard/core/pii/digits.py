@@ -7,6 +7,7 @@ from earguard.core.pii.bridges import bridged, with_stray_digits
 from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
+from earguard.core.pii.garbled_numbers import with_garbled_numbers
 from earguard.core.pii.kinds import Custom, Kind, Span
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import either, listed
@@ -14,7 +15,7 @@ from earguard.core.text.number_parts import Part, readings_of
 from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
-_LONGEST_VALUE = 19
+_SHORTEST_VALUE, _LONGEST_VALUE = 3, 19
 _MOST_PARTS = 48
 _MOST_BRIDGES = 3
 
@@ -55,7 +56,7 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
         if found:
             spans += found
             context.last_kind = found[-1].kind
-    return spans
+    return with_garbled_numbers(spans, runs, context)
 
 
 def _values_from(run: NumberRun, following: list[NumberRun], context: Context, floor: int) -> list[Span]:
@@ -110,6 +111,8 @@ def _is_one_value(span: Span) -> bool:
 
 def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
     """The run as one value. After a self-correction, the reading that makes a whole value wins."""
+    if len(run.digits) < _SHORTEST_VALUE and not (context.custom or run.is_corrected):
+        return None
     text, start, end = context.text, run.start, run.end
     prefix = suffix = ""
     if text.endswith(_PLUS_ENDINGS, floor, start) and (
@@ -163,6 +166,8 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
     if total < 4 or len(parts) < 2 or run.is_corrected:
         return None
     unit_follows = context.unit_follows(run.end)
+    if total < 10 and not unit_follows:
+        return None
     length = total
     for count in range(len(parts) - 1, 0, -1):
         length -= len(parts[count][2])
@@ -187,11 +192,20 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
 
 def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
     """Whether a code, phone or identity number could end after `count` parts, with more to follow."""
-    if length in (3, 4) and shapes.is_whole(Kind.CARD, run.digits[length:]):
+    if length in (3, 4, 6) and len(run.digits) - length >= 10 and _is_code_and_more(count, length, run, text):
         return True
     if length not in (9, 10, 11, 12, 13, 18) or _may_be_one_card(run):
         return False
     return len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)
+
+
+def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> bool:
+    rest = run.digits[length:]
+    pauses = text[run.parts[count - 1][1] : run.parts[count][0]] not in "- "
+    if len(rest) < 14:
+        return pauses and shapes.is_whole(Kind.PHONE, rest)
+    fits = pauses or len(rest) == shapes.card_length(rest)
+    return (fits and shapes.starts_like_card(rest)) or shapes.is_whole(Kind.CARD, rest)
 
 
 def _may_be_one_card(run: NumberRun) -> bool:

@@ -21,6 +21,7 @@ _CLOSING = re.compile(rf"[ ,.。]*{either(listed('CLOSINGS'))}?[ ,.。]*\Z")
 _AT = re.compile(rf"@|{either(listed('AT_SIGNS'))}")
 _IN_ADDRESS = re.compile(r"[a-z0-9._+-]+|@")
 _FILLERS = frozenset(gather("numbers", "FILLERS"))
+_GIVEN_NAMES = frozenset(listed("GIVEN_NAMES"))
 _LONGEST = 200
 _MOST_WORDS, _SHORTEST_NUMBER = 3, 5
 
@@ -58,7 +59,13 @@ def email_piece(text: str, asked: str, dictation: Dictation | None) -> EmailPiec
     pieces = pieces_of(_AT.sub(" @ ", words))
     is_due = bool(so_far) and not spelled(_AT.sub(" @ ", so_far))[-1:].isalnum()
     is_certain = is_due or (bool(so_far or pieces[1:]) and any(map(is_spelling, pieces)))
-    return EmailPiece(span, said, is_certain or not words.isascii())
+    # In Mandarin, Latin letters after the cue can only be the address.
+    is_named = pieces[0] in _GIVEN_NAMES or not (folded + asked).isascii()
+    return EmailPiece(span, said, is_certain or not words.isascii() or (is_named and _is_mailbox(words)))
+
+
+def _is_mailbox(words: str) -> bool:
+    return words[:1].isalpha() and len(words) > 2
 
 
 def _asks_for_address(asked: str) -> bool:

@@ -10,6 +10,7 @@ from earguard.core.text.numbers import read_folded
 _GENERIC_ENDINGS = ["com", "org", "net", "edu", "gov"]
 _ENDINGS = [*_GENERIC_ENDINGS, *listed("DOMAIN_ENDINGS")]
 _PROVIDERS = listed("MAIL_PROVIDERS")
+_PROVIDER_NAMES: dict[str, str] = dict(keyed("PROVIDER_NAMES"))
 _LOCAL_REACH, _DOMAIN_REACH, _CUE_REACH = 200, 90, 60
 
 _SYMBOLS: dict[str, str] = {**dict(keyed("SYMBOLS")), **dict.fromkeys(listed("DOTS"), ".")}
@@ -91,7 +92,7 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
         return None
     local = before[start:].strip(" ,")
     plain_at = at[0].isascii() and at[0].isalpha()
-    if plain_at and local.isalpha() and _is_everyday(local, before[:start], host, asked):
+    if plain_at and local.isascii() and local.isalpha() and _is_everyday(local, before[:start], host, asked):
         return None
     return Span(Kind.EMAIL, reach + start, end, f"{spelled(local)}@{host}")
 
@@ -99,7 +100,9 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
 def _domain(text: str, start: int) -> tuple[int, str] | None:
     """Where the domain that begins at `start` ends, and how it is written."""
     ending = DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
-    if ending and _is_host(name := _without_asides(text[start : start + ending.start()])):
+    name = _without_asides(text[start : start + ending.start()]) if ending else ""
+    name = _PROVIDER_NAMES.get(name.strip(" ,"), name)
+    if ending and _is_host(name):
         end = start + ending.end()
         heard = ending["ending"] or ending["garbled"]
         host = f"{spelled(name)}.{_MISHEARD.get(heard, heard).replace(' ', '')}"

@@ -16,6 +16,8 @@ _SHORTEST_CARD = 13
 # The sentence is about something else, though nothing labels the number.
 _OTHER_TOPIC = "other topic"
 _SHORTEST: dict[str, int] = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}
+# "To" and "for".
+_RANGE_WORDS = (("2", SOUNDALIKE), ("4", SOUNDALIKE))
 _CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 
 _DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
@@ -24,6 +26,11 @@ _AMOUNT_CUE = re.compile(rf"{either(listed('AMOUNT_CUES'))}[ ,]*{either(listed('
 _CARD_TALK = re.compile(either(listed("CARD_TALK")))
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
+# How a recogniser writes dictated digits, wherever it puts the breaks: 9.1555-019.
+_HYPHENATED = re.compile(
+    r"(?=[0-9.]+-)[0-9]{1,5}(?:[.-][0-9]{1,5}){2,5}|[0-9]{3}(?:-|, )[0-9]{6,7}|[0-9]{3}-[0-9]{5}"
+)
+_YEAR_OR_ROUND = re.compile(r"(?:19|20)[0-9]{2}|[1-9][0-9]*00")
 _SOCIAL_SECURITY = re.compile(r"[0-9]{3}([- ])[0-9]{2}\1[0-9]{4}")
 _PHONE_LAYOUT = re.compile(
     r"""(?:1[ .-]?)?\(?[0-9]{3}(?:\)[ .-]?|[ .-])[0-9]{3}[ .-][0-9]{4}  # 415-555-0123
@@ -183,13 +190,11 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
         return False
     if len(run.parts) >= 9 and shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context):
         return True
-    if (
-        len(value) >= 9
-        and len(run.parts) > 2
-        and context.text.isascii()
-        and context.is_all(run.start, run.end)
-    ):
-        return True
+    if len(value) >= 9 and context.text.isascii() and context.is_all(run.start, run.end):
+        # "It's 212550136." is a whole utterance. Figures with nothing around them may be any record's field.
+        is_said = run.end - run.start < len(context.text.strip()) and not value.endswith("000")
+        if len(run.parts) > 2 or (is_said and len(value) == 9):
+            return True
     if shapes.is_dictated(run):
         fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
         is_other = fraction or _is_sum(run, context) or context.unit_follows(run.end)
@@ -200,6 +205,9 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if shapes.is_whole(Kind.PHONE, value):
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
+    if len(value) <= 12 and _HYPHENATED.fullmatch(context.text, run.start, run.end) and max(sizes) > 2:
+        is_counted = any(_YEAR_OR_ROUND.fullmatch(part[2]) for part in run.parts)
+        return not is_counted and not context.unit_follows(run.end)
     # Only digits are said with "oh".
     if len(value) >= 9 and any(part[3] == ZERO for part in run.parts):
         return True
@@ -223,7 +231,7 @@ def _has_ranges(run: NumberRun) -> bool:
     """As in "0800 to 1800", where "to" is no digit."""
     parts = run.parts
     return any(
-        part[3] == SOUNDALIKE and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1
+        part[2:] in _RANGE_WORDS and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1
         for index, part in enumerate(parts[1:-1])
     )
 

@@ -37,7 +37,20 @@ class _Clues:
 
 _NUMBER_WORDS = frozenset(word.encode() for word in OPENERS if word.isascii())
 _LATIN_DOTS = [word for word in listed("MISHEARD_DOTS") if word.isascii()]
-_EMAIL = _Clues([*listed("AT_SIGNS"), *_LATIN_DOTS, "dot", "com", "org", "net", "edu", "gov"], ("@",))
+_EMAIL = _Clues(
+    [
+        *listed("AT_SIGNS"),
+        *_LATIN_DOTS,
+        *listed("MISHEARD_EMAIL_CUES"),
+        "dot",
+        "com",
+        "org",
+        "net",
+        "edu",
+        "gov",
+    ],
+    ("@",),
+)
 _SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"], ("://",))
 _KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg private".split())
 

@@ -7,7 +7,7 @@ the next turn is more digits and the agent has only said "go on", they were the 
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import OTHER, Context
+from earguard.core.pii.cues import OTHER, Context, is_cue
 from earguard.core.pii.dictation import Dictation, is_back_channel, words_around
 from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
 from earguard.core.pii.ordinary import without_ordinary
@@ -16,7 +16,10 @@ from earguard.core.text.folding import fold
 from earguard.core.text.numbers import NumberRun, read_folded
 
 _GUESSED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV)
-_MOBILE_PREFIX = re.compile(r"1[3-9][0-9]")
+# A Chinese mobile's prefix, or an area code that is no time ("four oh five") or service ("nine one one").
+_PHONE_OPENING = re.compile(r"1[3-9][0-9]|[2-9](?!0|11)[0-9]{2}")
+# Two pairs that are no year, time of day or likely price.
+_CARD_OPENING = re.compile(r"[3-6][0-9](?!9[59]|.0)[0-9]{2}")
 _CARD_GROUP, _TELLING, _LONGEST_OPENING = 4, 6, 8
 
 
@@ -33,7 +36,7 @@ def guessed_piece(text: str, asked: str, guess: Dictation | None) -> Span | None
         enough = len(value) >= (_TELLING if guess.digits else _CARD_GROUP) or shapes.is_whole(kind, value)
         if enough and (guess.digits or kind != Kind.CARD or shapes.starts_like_card(value)):
             return Span(kind, run.start, run.end, value)
-    if _sounds_like_an_opening(run) and is_back_channel(asked):
+    if _sounds_like_an_opening(run) and is_back_channel(asked) and not is_cue(folded[: run.start]):
         return Span(_likeliest_kind(run.digits), run.start, run.end, run.digits)
     return None
 
@@ -42,7 +45,9 @@ def _sounds_like_an_opening(run: NumberRun) -> bool:
     if len(run.digits) > _LONGEST_OPENING or is_series(run):
         return False
     if shapes.is_dictated(run):
-        return len(run.digits) >= _CARD_GROUP or _MOBILE_PREFIX.fullmatch(run.digits) is not None
+        return len(run.digits) >= _CARD_GROUP or _PHONE_OPENING.fullmatch(run.digits) is not None
+    if _CARD_OPENING.fullmatch(run.digits):
+        return shapes.starts_like_card(run.digits) and [len(part[2]) for part in run.parts] == [2, 2]
     return [len(part[2]) for part in run.parts] == [4, 4] and shapes.starts_like_card(run.digits)
 
 

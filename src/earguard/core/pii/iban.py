@@ -2,7 +2,9 @@
 
 import re
 
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.cues import OTHER, Context
+from earguard.core.pii.garbled_numbers import end_of_digits
+from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 from earguard.core.text.number_words import OPENER
 from earguard.core.text.numbers import read_folded
@@ -30,7 +32,7 @@ _COUNTRIES = {
 }
 _LENGTHS = {country: length for length, countries in _COUNTRIES.items() for country in countries.split()}
 _REACH, _WRITTEN_REACH, _CUE_REACH = 300, 80, 48
-_SHORTEST_MISHEARD = 12
+_SHORTEST_MISHEARD, _MOST_SLIPS = 12, 4
 
 _ALPHABET = frozenset(listed("SPELLING_ALPHABET"))
 _LETTER = rf"(?:{either(_ALPHABET)}|[a-z])"
@@ -39,6 +41,7 @@ _PLAIN_OPENING = re.compile(rf"(?<![a-z0-9'])([a-z]) ?([a-z]) ?(?=[0-9]{{2}}|(?<
 _CUE = re.compile(
     either(phrase for kind, phrases in keyed("CUES") if kind == Kind.IBAN for phrase in phrases)
 )
+_ACCOUNT = re.compile(either(listed("ACCOUNT_CUES")))
 _LETTERS = re.compile(r"[ .,-]{0,2}([a-z]+)")
 _ONLY_LETTERS = re.compile(r"([a-z](?:[ .,-]{1,2}[a-z]){1,9})\.?")
 _GAP = re.compile(r"[ .,-]{0,2}")
@@ -61,9 +64,20 @@ def find_ibans(text: str, asked: str) -> list[Span]:
         enough = len(value) >= _SHORTEST_MISHEARD or (
             len(value) >= 4 and len(text) - opening.end() - length < 2
         )
-        if (introduced and enough) or _is_valid(value):
-            spans.append(Span(Kind.IBAN, start, opening.end() + length, value))
+        if (introduced and enough) or _is_valid(value) or _is_mistyped(value, text, start, asked):
+            end = opening.end() + length
+            spans.append(Span(Kind.IBAN, start, end if _is_valid(value) else end_of_digits(text, end), value))
     return spans
+
+
+def _is_mistyped(value: str, text: str, start: int, asked: str) -> bool:
+    """A country, check digits and about that country's length, but a wrong checksum."""
+    if abs(len(value) - full_length(value)) > _MOST_SLIPS or not value[2:4].isdigit() or len(value) < 15:
+        return False
+    if _ACCOUNT.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}"):
+        return True
+    context = Context(text, asked, NO_CUSTOM)
+    return not any(cue.kind == OTHER for cue in [*context.before(start), *context.asked])
 
 
 def _rest(text: str, wanted: int) -> tuple[int, str]:

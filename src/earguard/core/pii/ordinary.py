@@ -6,6 +6,7 @@ from earguard.core.pii.words import listed
 
 _ORDINARY = re.compile(
     r"""[$£€¥￥][ ]?[0-9]{1,12}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,2})?(?![0-9])   # a price
+      | \x1b\[[0-9;]{0,16}m                                                  # a terminal's colour code
       | (?<![0-9a-z])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}             # a UUID
       | (?<![0-9])(?<![0-9][-./])(?:
             (?:19|20)[0-9]{2}([-./])[01]?[0-9]\1[0-3]?[0-9]                  # 2027-01-02
@@ -26,7 +27,7 @@ _NOT_DIGITS = re.compile("|".join(listed("NOT_DIGITS")))
 
 def without_ordinary(text: str) -> str:
     """A folded text with its prices, dates, times and the like struck out."""
-    if _MAY_BE_ORDINARY.search(text):
+    if "\x1b" in text or _MAY_BE_ORDINARY.search(text):
         text = _ORDINARY.sub(_struck_out, text)
     return _NOT_DIGITS.sub(_struck_out, text)
 

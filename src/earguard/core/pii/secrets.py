@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.pii.kinds import BLANK, Kind, Span
-from earguard.core.pii.words import COMMON_WORDS, either, field_words, listed, with_plurals
+from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENERS
 from earguard.core.text.numbers import read_folded
@@ -42,7 +42,12 @@ _ANSWER_LEAD = re.compile(rf"(?:(?:yes|yeah|sure|okay|ok|um|uh)[ ,.]+)*+(?:{_LIN
 _SECRET_FIELD = re.compile(rf"(?:{_PASSWORD_CUE}|{_KEY_CUE})\Z")
 _PAGING_FIELD = re.compile(r"page|next|cursor|continuation|sync")
 _QUOTED = re.compile(r"\"([^\"\n]{1,200})\"|'([^'\n]{1,200})'|“([^”\n]{1,200})”|「([^」\n]{1,200})」")
-_WORD = re.compile(rf" ?((?:[!-~]|[{NUMERALS}]){{1,4096}})")
+# Chinese has no spaces to part "lower case" from the letter after it.
+_INLINE_ASIDE = either(aside for aside in listed("SPELLING_ASIDES") if not aside.isascii())
+_SYMBOL = either(name for name, _ in keyed("SYMBOLS") if not name.isascii())
+_WORD = re.compile(
+    rf" ?((?:[!-~]|[{NUMERALS}]|(?:{_INLINE_ASIDE}|{_SYMBOL})(?=[0-9a-z{NUMERALS}])){{1,4096}})"
+)
 _MASKED = re.compile(rf"\[[a-z_0-9]+\]|[*x•]+\Z|{BLANK}")
 _NOT_PASSWORDS = COMMON_WORDS | frozenset(listed("PASSWORD_STATES"))
 _WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))

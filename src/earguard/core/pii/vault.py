@@ -6,20 +6,11 @@ from collections.abc import Collection
 from msgspec.structs import replace as changed
 
 from earguard.core.languages import topic
-from earguard.core.pii.dictation import (
-    Dictation,
-    announced,
-    has_moved_on,
-    next_piece,
-    opening_piece,
-    standing_question,
-    still_open,
-)
-from earguard.core.pii.email_pieces import EmailPiece, email_piece
+from earguard.core.pii.dictation import Dictation, has_moved_on, opening_piece, still_open
 from earguard.core.pii.find import find_pii
-from earguard.core.pii.guesses import guessed_piece, next_guess
-from earguard.core.pii.kinds import NO_CUSTOM, TOKEN, Custom, Kind, Span, blank, in_order, replace
+from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
 from earguard.core.pii.known import KnownValues
+from earguard.core.pii.pieces import Piece, piece_in, question_for, remembered
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_text
 
@@ -83,27 +74,26 @@ class Vault(Private, frozen=True):
         entry = self.get(dictation.token) if dictation else None
         if entry and entry.owner != owner:
             return changed(self.hear(text, owner=owner, asked=asked, custom=custom), dictation=dictation)
-        if email := email_piece(text, asked, dictation):
-            begun = entry if entry and entry.kind == Kind.EMAIL else None
-            return self._with_email(text, email, begun, owner, custom)
-        if dictation and dictation.kind == Kind.EMAIL:
-            entry = None
-        if dictation and entry and (piece := next_piece(text, dictation, custom)):
+        piece = piece_in(
+            text, asked, dictation if entry or not (dictation and dictation.token) else None, custom
+        )
+        if piece is None:
+            return self._with_values(
+                text, question_for(text, asked, dictation, custom), dictation, owner, custom
+            )
+        entry = entry if piece.continues else None
+        if piece.is_certain:
             return self._with_piece(text, piece, entry, owner, custom)
-        if dictation and not (dictation.token or dictation.is_guess):
-            asked = standing_question(text, asked, dictation, custom)
-        elif piece := guessed_piece(text, asked, dictation if dictation and dictation.is_guess else None):
-            return self._with_piece(text, piece, None, owner, custom)
-        return self._with_values(text, asked, dictation, owner, custom)
+        heard = self._with_values(text, "", None, owner, custom)
+        return changed(heard, dictation=piece.left_open(entry.token if entry else "", custom))
 
     def _with_values(
         self, text: str, asked: str, dictation: Dictation | None, owner: str | None, custom: Custom
     ) -> "Heard":
         """An utterance that carries no dictation on, though it may open one."""
-        waiting = dictation.waited() if dictation else None
         if text.lstrip().startswith(("{", "[")):
             hidden = self.hide(text, owner=owner, asked=asked, custom=custom)
-            return Heard(hidden.text, hidden.vault, hidden.kinds, waiting)
+            return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)
         draft = _Draft(self, owner, public=False)
         spans = draft.find(text, asked, custom)
         if piece := opening_piece(blank(text, spans), asked, custom):
@@ -113,38 +103,22 @@ class Vault(Private, frozen=True):
             last = draft.entry_for(spans[-1], text)
             dictation = None if last.public else still_open(last.token, spans[-1], custom)
             return Heard(masked, draft.vault(), tuple(draft.kinds), dictation)
-        if dictation and dictation.token:
-            return Heard(text, self, (), waiting)
-        guess = next_guess(text, asked, dictation if dictation and dictation.is_guess else None)
-        if guess and guess.digits:
-            return Heard(text, self, (), guess)
-        return Heard(text, self, (), announced(text, asked, custom) or guess or waiting)
-
-    def _with_email(
-        self, text: str, email: EmailPiece, entry: Entry | None, owner: str | None, custom: Custom
-    ) -> "Heard":
-        if not email.is_certain:
-            heard = self._with_values(text, "", None, owner, custom)
-            return changed(
-                heard, dictation=Dictation(entry.token if entry else "", str(Kind.EMAIL), email.said)
-            )
-        heard = self._with_piece(text, email.span, entry, owner, custom)
-        token = next(token[0] for token in TOKEN.finditer(heard.text) if Kind.EMAIL in token[0])
-        return changed(heard, dictation=Dictation(token, str(Kind.EMAIL), email.said) if email.said else None)
+        return Heard(text, self, (), remembered(text, asked, dictation, custom))
 
     def _with_piece(
-        self, text: str, piece: Span, entry: Entry | None, owner: str | None, custom: Custom
+        self, text: str, piece: Piece, entry: Entry | None, owner: str | None, custom: Custom
     ) -> "Heard":
         """`piece` holds the whole value so far, which replaces that of `entry`."""
-        if entry and piece.kind == entry.kind:
-            entry = changed(entry, value=piece.value)
+        span = piece.span
+        if entry and span.kind == entry.kind:
+            entry = changed(entry, value=span.value)
             vault = Vault(tuple(entry if old.token == entry.token else old for old in self.entries))
         else:
             draft = _Draft(self, owner, public=False)
-            entry, vault = draft.entry_for(piece, text), draft.vault()
-        rest = vault.hide(replace(text, [(piece, entry.token)]), owner=owner, custom=custom)
+            entry, vault = draft.entry_for(span, text), draft.vault()
+        rest = vault.hide(replace(text, [(span, entry.token)]), owner=owner, custom=custom)
         kinds = tuple(dict.fromkeys((entry.kind, *rest.kinds)))
-        dictation = None if entry.public else still_open(entry.token, piece, custom)
+        dictation = None if entry.public else piece.left_open(entry.token, custom)
         return Heard(rest.text, rest.vault, kinds, dictation)
 
 

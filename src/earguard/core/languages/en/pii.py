@@ -57,6 +57,26 @@ MISHEARD_CUES = {
     "pin": phrases("mypin, wipin, pinis, pinn"),
     "passcode": phrases("pascode, passpode, passgode, pasco, passcoat, pascot, pascoat"),
 }
+# Introductions that are known by their sound, however they are spelled or run together.
+CUES_BY_SOUND = {
+    "CVV": phrases("c v v is, c v c is, c v c, the c v v, security code is, security code, back it says"),
+    "OTP": phrases("""
+        the code is, passcode is, verification code is, verification code, text says, o t p is, you sent me,
+        the code it's
+    """),
+    "SECRET": phrases("my pin is, my kin is, my tin is, pin number is, password is"),
+    "PHONE": phrases("mobile is, landline is, my phone is, phone number is"),
+    "IBAN": phrases("i ban is, i band is, i van is, i b a n is"),
+    "NATIONAL_ID": phrases("social is, social security is, s s n is"),
+}
+# From spelling towards sound, in order: silent letters, letters said by name, and digraphs.
+RESPELLINGS = [
+    (r"e(?<=[a-z][^aeiouh ]e)\b|gh", ""),
+    (r"c(?:(?=[eiy])|(?<!\wc)\b)", "s"),
+    (r"([bdpstv])(?<![\w'].)\b", r"\1e"),
+    ("ph", "f"),
+    ("x", "ks"),
+]
 # These are known at the end of a longer word too, as in "LOTP".
 ABBREVIATIONS = phrases("otp, cvv, cvc, ssn")
 # Words that only suggest a kind.
@@ -153,6 +173,8 @@ CODE_SOURCES = phrases("""
 """)
 # Near these, a code of three digits is a card's.
 CARD_TALK = phrases("card, visa, mastercard, expiry, expires, expiration")
+# After these, what has an IBAN's shape is one, whatever its checksum.
+ACCOUNT_CUES = phrases("account, bank, transfer, wire, pay, payee, beneficiary, refund, deposit, send")
 DECIMAL_POINTS = ["point "]
 PLUS_SIGNS = phrases("+, plus")
 # The letter that can end a Chinese resident number.
@@ -176,14 +198,26 @@ CARRY_ON = phrases("""
 """)
 
 # E-mail addresses.
-EMAIL_CUES = phrases("""
-    email, e-mail, e mail, emale, emal, female is, imail, emil, e male, mail, emails, inbox, login,
+MISHEARD_EMAIL_CUES = phrases("emale, emal, imail, emil, e male, e mal")
+EMAIL_CUES = MISHEARD_EMAIL_CUES + phrases("""
+    email, e-mail, e mail, female is, mail, emails, inbox, login,
     username, send it to, write to, cc
 """)
-# An address may follow these and "to".
 # Everyday words that a recogniser makes of a spelled letter or a symbol.
 MISHEARD_SPELLING = phrases("and, a, an, you, why, see, are, be, oh, in, under, i")
+# An address may follow these and "to".
 SENDING = phrases("send, sent, write, right, rite, forward, copy")
+# An address may follow these even if the "to" was lost.
+WRITING = phrases("write, rite")
+MISHEARD_AT_SIGNS = phrases("of, it, its, it's, that, had, out, or")
+# Patterns for a word that is, or ends in, a misheard "at".
+AT_SOUNDS = [r"[aeu][td]t?", r"[a-z]{3,}(?<![eo])a[td]"]
+# Patterns for whatever sounds like "dot com", "dot org" or "dot net", apart or run together.
+_DOT_SOUND = r"(?:d|th?)[aou]{1,2}[bcdfghkprt]{1,3}[aeo]?[ -]?"
+DOT_SOUNDS = [rf"\b{_DOT_SOUND}s?\b", r"d[aou]t\b", r"^d[aou]t", r"^sco"]
+ENDING_SOUNDS = [
+    _DOT_SOUND + r"(?:[ckg][aou]{1,2}l?[mn][mbe]?|[bhw]?[ao]u?r[cgk][eks]?|k?n[aeiu]{1,2}[td]t?[es]?)"
+]
 AT_SIGNS = phrases("at sign, at symbol, at the rate of, at the rate, at")
 DOTS = phrases("dot, period, point, full stop")
 MISHEARD_DOTS = phrases("""
@@ -225,6 +259,8 @@ DOMAIN_ENDINGS = phrases("""
 """)
 # People leave the "dot com" off these.
 MAIL_PROVIDERS = phrases("gmail, g mail, hotmail, hot mail, outlook, yahoo, icloud, aol, protonmail")
+# What a provider is called, and how its domain is written.
+PROVIDER_NAMES: dict[str, str] = {}
 # Everyday words that are also common mailboxes.
 MAILBOXES = phrases("hello, hi, hey, mail, contact, tickets")
 ARTICLES = phrases("the, an, your, our, their")

@@ -29,6 +29,8 @@ CUES = {
     "SECRET": _list("密码 口令 pin码"),
 }
 MISHEARD_CUES: dict[str, list[str]] = {}
+CUES_BY_SOUND: dict[str, list[str]] = {}
+RESPELLINGS: list[tuple[str, str]] = []
 ABBREVIATIONS: list[str] = []
 HINTS = {
     "PHONE": _list("打 拨 致电 联系 联络 回电 来电 找我 留 记一下 记下"),
@@ -62,6 +64,7 @@ SEPARATORS = _list("和 到 至 比 或 或者 跟 与 加 减 乘 除 乘以 �
 LOST_ZEROS: list[str] = []
 CODE_SOURCES = _list("短信上 短信里 短信发的 背面的")
 CARD_TALK = _list("卡 有效期")
+ACCOUNT_CUES = _list("账号 账户 帐号 帐户 银行 转账 转到 汇款 汇到 收款 退款")
 DECIMAL_POINTS = ["点"]
 PLUS_SIGNS = _list("加")
 CHECK_LETTERS = _list("叉 艾克斯 埃克斯")
@@ -78,9 +81,15 @@ CLOSINGS = _list("就这样 没了 完了 好 对 谢谢")
 HESITATIONS = _list("嗯 呃 那个 然后 好的 好 后面")
 CARRY_ON = _list("继续 接着 后面 剩 然后呢 往下 请讲 请说 您说 在听 不着急 慢慢来 还有吗")
 
+MISHEARD_EMAIL_CUES: list[str] = []
 EMAIL_CUES = _list("邮箱 邮件 电邮 信箱 伊妹儿")
 MISHEARD_SPELLING: list[str] = []
 SENDING = _list("发")
+WRITING: list[str] = []
+MISHEARD_AT_SIGNS: list[str] = []
+AT_SOUNDS: list[str] = []
+DOT_SOUNDS: list[str] = []
+ENDING_SOUNDS: list[str] = []
 AT_SIGNS = _list("艾特 爱特 埃特 圈a 小老鼠")
 DOTS = _list("点儿 点")
 MISHEARD_DOTS = _list("典 电 店")
@@ -103,6 +112,15 @@ SPELLING_ALPHABET: list[str] = []
 LEAD_INS = _list("是 为 到 给 发 箱 用 写 填 就")
 DOMAIN_ENDINGS = _list("cn hk tw")
 MAIL_PROVIDERS = _list("qq foxmail")
+PROVIDER_NAMES = {
+    **dict.fromkeys(_list("扣扣 球球 秋秋 腾讯"), "qq"),
+    "新浪": "sina",
+    "搜狐": "sohu",
+    "网易": "163",
+    "雅虎": "yahoo",
+    "谷歌": "gmail",
+    "阿里云": "aliyun",
+}
 MAILBOXES: list[str] = []
 ARTICLES: list[str] = []
 PRONOUNS: list[str] = []

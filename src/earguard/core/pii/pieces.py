@@ -1,0 +1,57 @@
+"""Following a value from turn to turn, for the vault and for transcript files alike."""
+
+from typing import NamedTuple
+
+from earguard.core.pii.dictation import Dictation, announced, next_piece, standing_question, still_open
+from earguard.core.pii.email_pieces import email_piece
+from earguard.core.pii.guesses import guessed_piece, next_guess
+from earguard.core.pii.kinds import Custom, Kind, Span
+
+
+class Piece(NamedTuple):
+    # Its value is the whole value so far.
+    span: Span
+    # It belongs to the value that the dictation's token stands for.
+    continues: bool
+    # The words of an unfinished address.
+    said: str = ""
+    # If not, it is only remembered.
+    is_certain: bool = True
+
+    def left_open(self, token: str, custom: Custom) -> Dictation | None:
+        """The dictation to carry into the next turn."""
+        if self.span.kind == Kind.EMAIL:
+            return Dictation(token, str(Kind.EMAIL), self.said) if self.said else None
+        return still_open(token, self.span, custom)
+
+
+def piece_in(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> Piece | None:
+    """Where `text` carries `dictation` on, or begins an address, or a number that nothing introduces."""
+    begun = dictation.kind if dictation and dictation.token else ""
+    if email := email_piece(text, asked, dictation):
+        return Piece(email.span, begun == Kind.EMAIL, email.said, email.is_certain)
+    if dictation and begun not in ("", Kind.EMAIL) and (span := next_piece(text, dictation, custom)):
+        return Piece(span, continues=True)
+    if dictation and _is_announced(dictation):
+        return None
+    span = guessed_piece(text, asked, dictation if dictation and dictation.is_guess else None)
+    return Piece(span, continues=False) if span else None
+
+
+def question_for(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> str:
+    """What a turn with no piece in it answers."""
+    is_due = dictation is not None and _is_announced(dictation)
+    return standing_question(text, asked, dictation, custom) if dictation and is_due else asked
+
+
+def remembered(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> Dictation | None:
+    """The dictation to carry on after a turn in which nothing was hidden."""
+    waiting = dictation.waited() if dictation else None
+    if dictation and dictation.token:
+        return waiting
+    guess = next_guess(text, asked, dictation if dictation and dictation.is_guess else None)
+    return guess if guess and guess.digits else announced(text, asked, custom) or guess or waiting
+
+
+def _is_announced(dictation: Dictation) -> bool:
+    return not (dictation.token or dictation.is_guess)
