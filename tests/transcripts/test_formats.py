@@ -32,6 +32,10 @@ SAMPLES = [
         "Caller: [PHONE]\nAgent: Go on.\nCaller: [PHONE]\nAgent: Yes.\nCaller: [PHONE]\n",
     ),
     (f"\x1b[32m{CARD}\x1b[0m 55\n", "\x1b[32m[CARD]\x1b[0m 55\n"),
+    (
+        "Caller: my card is 4242 4242\nAgent: Go on.\n\x1b[32mCaller: 4242 4242\x1b[0m\n",
+        "Caller: my card is [CARD]\nAgent: Go on.\n\x1b[32mCaller: [CARD]\x1b[0m\n",
+    ),
     ("Quantity\n4251\n5312\n4417\n", "Quantity\n4251\n5312\n4417\n"),
     ("I used 4111 1111\n1111 1111 last time\n", "I used [CARD]\n[CARD] last time\n"),
     ("write to jo dot lee\nat example dot com\n", "write to [EMAIL]\n[EMAIL]\n"),

@@ -18,8 +18,10 @@ from earguard.transcripts.passage import Item, Passage, moved, parts_within
 
 _TIME = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]{1,3})?[\])]? "
 _SPEAKER = re.compile(
-    rf"(?:{_TIME})?(?:{'|'.join(gather('transcripts', 'SPEAKERS'))})[ _]?[0-9]{{0,2}}[:：] ?", re.IGNORECASE
+    rf"[|]{{0,32}}(?:{_TIME})?(?:{'|'.join(gather('transcripts', 'SPEAKERS'))})[ _]?[0-9]{{0,2}}[:：] ?",
+    re.IGNORECASE,
 )
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,16}m")
 _JOINTS = frozenset(gather("transcripts", "ADDRESS_JOINTS"))
 _OPEN_WORDS = _JOINTS.union(OPENERS)
 _OPEN_ENDINGS = (
@@ -78,9 +80,12 @@ class Conversation:
             yield item if isinstance(item, str) else item.written()
 
     def _hear(self, passage: Passage) -> None:
-        label = _SPEAKER.match(passage.text)
+        text = passage.text
+        if "\x1b" in text:
+            text = _COLOUR.sub(lambda code: "|" * len(code[0]), text)
+        label = _SPEAKER.match(text)
         start = label.end() if label else 0
-        text = passage.text[start:]
+        text = text[start:]
         unfinished = _ends_openly(text)
         spans = self._spans_in(text, unfinished, is_labelled=bool(label))
         if spans:
@@ -175,7 +180,7 @@ def run_on(before: str, after: str) -> str:
 
 def _ends_openly(text: str) -> bool:
     """Whether the next line could carry on a number or an address."""
-    tail = text[-24:].rstrip(" ,.-…，。").lower()
+    tail = text[-24:].rstrip(" ,.-…，。|").lower()
     return tail.endswith(_OPEN_ENDINGS) or tail.rpartition(" ")[2] in _OPEN_WORDS or " dot " in tail
 
 
