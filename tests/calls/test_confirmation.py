@@ -316,3 +316,55 @@ async def test_a_late_revision_under_a_new_id_does_not_answer_the_question_asked
     assert (await asked.send(asked.history_with("yeah"), {"X-Request-Id": "1"})).speech == AGAIN
     asked.listen()
     assert (await asked.send(asked.history_with("yeah go ahead"), {"X-Request-Id": "2"})).calls == []
+
+
+@pytest.mark.parametrize(
+    ("report", "after_ms", "released"),
+    [
+        (SpeechStarted, 2000, False),
+        (SpeechStarted, 5000, True),
+        (SpeechStarted, 60_000, False),
+        (Interrupted, 2000, False),
+    ],
+)
+async def test_reports_during_the_pause_still_count(gateway, asked, report, after_ms, released):
+    guard = gateway.guard
+    asked_ms, guard.policy = guard.clock(), clinic_policy(settle_s=1)
+    await guard.report("call-1", Played(at_ms=asked_ms + 3000))
+    asked.listen()
+    settling = await asked.open(asked.history_with("yes"))
+    await guard.report("call-1", report("", at_ms=asked_ms + after_ms))
+
+    heard = await read(settling)
+    assert (heard.called, heard.speech) == ((CANCELLED, "") if released else ([], AGAIN))
+    assert (await asked.send(asked.history_with("yes"))).calls == []
+
+
+async def test_with_no_history_a_reply_to_someone_else_puts_the_question_in_doubt(gateway, asked):
+    await gateway.guard.report("call-1", Played())
+    await Caller(gateway, speaker="someone-else").say("is parking free")
+    del asked.messages[1:]
+    assert (await asked.say("yes")).speech == AGAIN
+
+
+async def test_a_repeat_gets_its_status_after_the_request_has_left_the_history(heard_question, model):
+    await heard_question.results(await heard_question.say("yes"), '{"ok": true}')
+    del heard_question.messages[1:]
+    model.reply(CANCEL)
+    assert (await heard_question.say("thanks", documents=FAQ)).speech == "That's been done."
+
+
+@pytest.mark.parametrize(
+    ("parts", "released"),
+    [
+        (["Cancel booking 12?", "Please say yes or no."], True),
+        (["Cancel booking twelve? Please say yes or know."], True),
+        (["Cancel booking 12? Please sa..."], True),
+        (["Cancel booking 12?", "Hello?"], False),
+    ],
+)
+async def test_the_history_may_split_or_mishear_the_question_but_not_add_to_it(
+    heard_question, parts, released
+):
+    heard_question.messages[-1:] = [{"role": "assistant", "content": part} for part in parts]
+    assert bool((await heard_question.say("yes")).calls) is released

@@ -36,7 +36,7 @@ _FROM_OUTSIDE = {Move.JOIN: Phase.ROUTING, Move.CLOSE: Phase.CLOSED, Move.INTERR
 MOVES: dict[Phase, dict[Move, Phase]] = {
     Phase.ROUTING: _GO_ON,
     Phase.THINKING: {**_GO_ON, **_FROM_OUTSIDE},
-    Phase.SETTLING: {Move.RELEASE: Phase.CALLING, **_FROM_OUTSIDE},
+    Phase.SETTLING: {Move.RELEASE: Phase.CALLING, Move.SAY: Phase.SPEAKING, **_FROM_OUTSIDE},
     Phase.CALLING: _FROM_OUTSIDE,
     Phase.SPEAKING: {Move.PLAYED: Phase.DONE, **_FROM_OUTSIDE},
     Phase.DONE: {Move.JOIN: Phase.ROUTING},

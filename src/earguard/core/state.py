@@ -33,9 +33,15 @@ class Question(Private, frozen=True, kw_only=True, tag=True):
 
     turn_id: str = ""
     playback: Literal["playing", "played", "interrupted"] = "playing"
+    # False once the agent has answered somebody else.
+    is_latest: bool = True
     # By the platform's clock, where it reports events late or out of order.
     played_ms: int = 0
     speech_ms: int = 0
+
+    @property
+    def was_spoken_over(self) -> bool:
+        return self.playback == "interrupted" or 0 < self.speech_ms < self.played_ms
 
 
 class Confirmation(Question, frozen=True):

@@ -20,13 +20,13 @@ from earguard.core.events import (
 from earguard.core.phases import Phase
 from earguard.core.policy import Policy
 from earguard.core.state import State
+from earguard.core.turns.confirm import commit
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.interrupt import barge_in, connection_closed, may_interrupt, supersede
 from earguard.core.turns.judging import condemns
 from earguard.core.turns.model import finish_reply
 from earguard.core.turns.own_tools import note_ran
 from earguard.core.turns.playback import playback_started, played, speech_started
-from earguard.core.turns.release import release_held
 from earguard.core.turns.request import answer_request
 
 
@@ -76,7 +76,7 @@ def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
                 draft.note_tool(result.call.name, "ran", result.status)
             draft.record()
         case Commit(turn.ticket) if turn.phase is Phase.SETTLING:
-            release_held(draft)
+            commit(draft)
         case PlaybackStarted(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):
             playback_started(draft, event)
         case Played(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -26,6 +26,12 @@ class Exchange:
     @property
     def agent_said(self) -> str:
         return self.replies[-1].text if self.replies else ""
+
+    @property
+    def last_words(self) -> str:
+        """All that the agent said since its last call. Some platforms keep one message for each sentence."""
+        spoken = takewhile(lambda reply: not reply.calls, reversed(self.replies))
+        return " ".join(reversed([reply.text for reply in spoken]))
 
     @property
     def opening(self) -> str:

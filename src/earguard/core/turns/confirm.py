@@ -1,6 +1,7 @@
 """Asking about an irreversible call, and judging whether the answer was a yes that was really given."""
 
 import re
+from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
@@ -11,11 +12,12 @@ from earguard.core.state import Confirmation, Proposal
 from earguard.core.text.digest import bare
 from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft
-from earguard.core.turns.release import release_when_certain
+from earguard.core.turns.release import release_held, release_when_certain
 
 # An unclear answer gets the question once more. A yes that came too early gets more chances.
 _MOST_ASKS = {Answer.UNCLEAR: 2, Answer.YES: 4, Answer.OTHER: 0}
 _SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
+_ENDING_CHARS, _SAME_ENDING = 16, 0.8
 _CLOSING_MARKS = " \n.?!…。？！"
 
 
@@ -55,6 +57,18 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
     return False
 
 
+def commit(draft: Draft) -> None:
+    """Release the held calls, unless reports that came during the pause put the yes in doubt."""
+    turn, question = draft.turn, draft.turn.before.question
+    in_doubt = question is not None and (question.was_spoken_over or question.speech_ms > turn.mark.at_ms)
+    if in_doubt and any(proposal.effect == "irreversible" for proposal in turn.held):
+        draft.turn = replace(turn, held=(), queued=(), consented=False, before=turn.before.in_doubt())
+        draft.note(task=Task.CLARIFY, route_reason="not_heard")
+        ask_to_confirm(draft, (*turn.held, *turn.queued), times_asked=2)
+    else:
+        release_held(draft)
+
+
 def _answer(history: History, question: str) -> Answer:
     """Only the very next utterance can consent, even if it never came as a request of its own."""
     between = [exchange.words for exchange in history.since_last_reply() if exchange.words]
@@ -65,19 +79,24 @@ def _answer(history: History, question: str) -> Answer:
 def _was_heard(question: Confirmation, answered_ms: int, request: Request, history: History) -> bool:
     if not request.may_consent:
         return False
-    said = next((turn.agent_said for turn in reversed(history.earlier) if turn.replies), None)
+    said = next((turn.last_words for turn in reversed(history.earlier) if turn.replies), None)
     is_last_said = said is not None and _ends_with_question(said, question)
     if question.playback == "played":
-        began_during = 0 < question.speech_ms < question.played_ms
-        return not began_during and (said is None or is_last_said)
+        return not question.was_spoken_over and (question.is_latest if said is None else is_last_said)
     can_estimate = question.playback == "playing" and not request.playback_events
     return can_estimate and is_last_said and answered_ms >= question.ends_ms
 
 
 def _ends_with_question(said: str, question: Confirmation) -> bool:
     """A platform may add words of its own, such as "Are you still there?", and the yes may be to those."""
-    if not holds_question(said, question.proposals[0].essence):
+    essence = question.proposals[0].essence
+    if not holds_question(said, essence):
         return False
-    if len(bare(said)) <= len(bare(question.said)):
-        return True
-    return holds_question(question.said, _SENTENCE_END.split(said.rstrip(_CLOSING_MARKS))[-1])
+    last = _SENTENCE_END.split(said.rstrip(_CLOSING_MARKS))[-1]
+    theirs, ours = bare(last), bare(question.said)
+    return (
+        theirs in ours
+        or holds_question(question.said, last)
+        or (len(theirs) <= len(ours) and holds_question(last, essence))
+        or SequenceMatcher(None, theirs[-_ENDING_CHARS:], ours[-_ENDING_CHARS:]).ratio() > _SAME_ENDING
+    )

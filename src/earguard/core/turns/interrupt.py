@@ -19,9 +19,9 @@ def barge_in(draft: Draft, event: Interrupted) -> None:
     if at_ms is not None and at_ms < turn.record.created_at_ms:
         # It is about an earlier reply, which matters only if this turn is about to act on a yes to that.
         answered = turn.before.question
-        if not (turn.phase is Phase.SETTLING and answered and at_ms <= answered.played_ms):
-            return
-        draft.turn = replace(turn, before=turn.before.in_doubt())
+        if turn.phase is Phase.SETTLING and answered and at_ms <= answered.played_ms:
+            draft.turn = replace(turn, before=turn.before.in_doubt())
+        return
     if draft.can(Move.INTERRUPT):
         _cut_off(draft, Move.INTERRUPT, "interrupted")
     question = draft.memory.question

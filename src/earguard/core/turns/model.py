@@ -15,6 +15,7 @@ from earguard.core.replies import Reason
 from earguard.core.state import Proposal, Released
 from earguard.core.text.json_text import edit_text
 from earguard.core.tools import Denial, ToolDenied, authorize, offered_tools
+from earguard.core.tools.arguments import parse_arguments
 from earguard.core.tools.denial import Objection
 from earguard.core.turns.confirm import ask_to_confirm
 from earguard.core.turns.draft import Draft
@@ -102,6 +103,8 @@ def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
         release_when_certain(draft, ask.request, fresh)
     elif repeats:
         answer_repeat(draft, next(iter(repeats.values())))
+    elif entry := next(filter(None, (_released_as(draft, calls[i], denials[i]) for i in denials)), None):
+        answer_repeat(draft, entry)
     else:
         draft.say(next(iter(denials.values())).speech)
         draft.end_reply("refuse", Reason.TOOL_REFUSED)
@@ -159,6 +162,21 @@ def _repeated(draft: Draft, ask: Ask, key: str) -> Released | None:
         return entry if is_missing and (same_turn or revised) else None
     # Once told, a caller who asks again means it, and is asked to confirm again.
     return entry if same_turn or (is_missing and entry.told_in in ("", draft.turn_id)) else None
+
+
+def _released_as(draft: Draft, denied: ToolCall, denial: ToolDenied) -> Released | None:
+    """A repeat is denied once the caller's request has left the history, yet the call was made."""
+    if denial.reason not in (Denial.NOT_ASKED, Denial.NOT_FROM_CALLER):
+        return None
+    arguments = parse_arguments(denied.arguments)
+    for entry in reversed(draft.state.released):
+        call = entry.proposal.call
+        if (
+            call.name == denied.name
+            and parse_arguments(draft.state.vault.hide(call.arguments).text) == arguments
+        ):
+            return entry
+    return None
 
 
 def _return_to_model(

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from earguard.core.events import PlaybackStarted, Played, SpeechStarted
-from earguard.core.phases import UNFINISHED, Move
-from earguard.core.state import Confirmation
+from earguard.core.phases import UNFINISHED, Move, Phase
+from earguard.core.state import Confirmation, Memory
 from earguard.core.tools import holds_question
 from earguard.core.turns.draft import Draft
 
@@ -38,6 +38,11 @@ def played(draft: Draft, event: Played) -> None:
 
 
 def speech_started(draft: Draft, event: SpeechStarted) -> None:
-    if question := draft.memory.question:
-        question = replace(question, speech_ms=max(question.speech_ms, event.at_ms))
-        draft.memory = replace(draft.memory, question=question)
+    draft.memory = _with_speech(draft.memory, event.at_ms)
+    if draft.turn.phase is Phase.SETTLING:
+        draft.turn = replace(draft.turn, before=_with_speech(draft.turn.before, event.at_ms))
+
+
+def _with_speech(memory: Memory, at_ms: int) -> Memory:
+    question = memory.question
+    return replace(memory, question=question and replace(question, speech_ms=max(question.speech_ms, at_ms)))

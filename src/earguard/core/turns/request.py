@@ -111,6 +111,8 @@ def _start(
             supersede(old)
             if history.live.words is None:
                 old.memory = old.memory.in_doubt()
+            elif speaker_id != request.speaker_id and (question := old.memory.question):
+                old.memory = replace(old.memory, question=replace(question, is_latest=False))
             state, ended = old.done()
             effects += ended
 
