@@ -13,7 +13,7 @@ from earguard.core.gate.requests import (
     last_sentence,
     rest_of_sentence,
 )
-from earguard.core.gate.stage import CONTEXT_CHARS, WAIT, Scanner, Verdict, context_before, unfinished
+from earguard.core.gate.stage import CONTEXT_CHARS, WAIT, Check, Verdict, context_before, unfinished
 from earguard.core.gate.vague_names import kind_meant
 from earguard.core.languages import gather, topic
 from earguard.core.pii import Kind
@@ -64,12 +64,12 @@ class _Names:
 _names = lru_cache(maxsize=64)(_Names)
 
 
-class Asking(Scanner):
+class Asking(Check):
     def __init__(self, collect: tuple[str, ...], caller_words: str) -> None:
         self._collect = collect
         self._caller_words = caller_words[-CONTEXT_CHARS:]
         self._names = _names(collect)
-        super().__init__(self._names.candidates)
+        self.candidates = self._names.candidates
 
     def judge(self, text: str, found: re.Match[str]) -> Verdict:
         start = found.start()

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from earguard.core.gate.patterns import STARTS_WORD
 from earguard.core.gate.spelling import Target, candidates, starts, symbols_of, trace
-from earguard.core.gate.stage import WAIT, Scanner, Verdict
+from earguard.core.gate.stage import WAIT, Check, Verdict
 from earguard.core.replies import Reason
 
 _TELLING_SHARE = 0.75
@@ -40,10 +40,9 @@ def _canary_target(canary: str) -> Target:
     return Target(symbols, min(telling, len(symbols)))
 
 
-class Canaries(Scanner):
+class Canaries(Check):
     def __init__(self, canaries: tuple[str, ...]) -> None:
-        pattern, self._whole, self._inner = _canary_targets(canaries)
-        super().__init__(pattern)
+        self.candidates, self._whole, self._inner = _canary_targets(canaries)
 
     def judge(self, text: str, found: re.Match[str]) -> Verdict:
         start = found.start()

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from earguard.core.gate.patterns import WORD_END, WORD_START, any_of, or_end
-from earguard.core.gate.stage import END, WAIT, Scanner, Verdict, unfinished
+from earguard.core.gate.stage import END, WAIT, Check, Verdict, unfinished
 from earguard.core.languages import gather
 from earguard.core.replies import Reason
 
@@ -25,11 +25,11 @@ _BETWEEN_LETTERS = rf"[^\w'’{END}]{{1,3}}"
 _BETWEEN_HAN = r"[\s*·_.\u200b-]{0,3}"
 
 
-class Forbidden(Scanner):
+class Forbidden(Check):
     """Stops at any match of a pattern that also matches its own unfinished start."""
 
     def __init__(self, pattern: re.Pattern[str], reason: Reason) -> None:
-        super().__init__(pattern)
+        self.candidates = pattern
         self._stop_reason = reason
 
     def judge(self, text: str, found: re.Match[str]) -> Verdict:

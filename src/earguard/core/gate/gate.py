@@ -12,7 +12,7 @@ from earguard.core.gate.numbers import Numbers
 from earguard.core.gate.recitals import Recitals
 from earguard.core.gate.sentences import LengthLimit, Moderation
 from earguard.core.gate.spelled_values import SpelledValues, spelled_targets
-from earguard.core.gate.stage import END, Stage
+from earguard.core.gate.stage import END, Check, Scanner, Stage
 from earguard.core.gate.tokens import Tokens
 from earguard.core.gate.wording import Wording
 from earguard.core.languages import language_of
@@ -68,7 +68,7 @@ class Gate:
         wording = Wording(language, rules.read_back)
         spelled = spelled_targets([entry for entry in vault.entries if not wording.may_be_said(entry)])
         # What removes text comes before what looks for phrases, or a removal could join one unseen.
-        stages = (
+        stages: tuple[Stage | Check | None, ...] = (
             # Reasoning may come before the JSON object as well as inside its speech.
             Markup(stop_at_fence=False) if self._contract else None,
             self._contract,
@@ -84,7 +84,7 @@ class Gate:
             Moderation(moderate) if moderate else None,
             self._length,
         )
-        self._stages: list[Stage] = [stage for stage in stages if stage]
+        self._stages = [Scanner(each) if isinstance(each, Check) else each for each in stages if each]
 
     def feed(self, chunk: str) -> str:
         """Take the next piece of the reply, and return what may be spoken now."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.gate.spelling import Beginnings, Target, symbols_of, trace
-from earguard.core.gate.stage import WAIT, Scanner, Swap, Verdict, context_before
+from earguard.core.gate.stage import WAIT, Check, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind
 
@@ -30,9 +30,9 @@ def _targets(entry: Entry) -> Iterator[Target]:
         yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
 
 
-class SpelledValues(Scanner):
+class SpelledValues(Check):
     def __init__(self, targets: list[tuple[Target, Entry]], wording: Wording) -> None:
-        super().__init__(Beginnings(target.symbols for target, _ in targets))
+        self.candidates = Beginnings(target.symbols for target, _ in targets)
         self._targets = targets
         self._wording = wording
 

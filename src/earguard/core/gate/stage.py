@@ -5,7 +5,7 @@ that text was cut. A chain of such stages has the same property.
 """
 
 import re
-from typing import Final, Literal, NamedTuple, Protocol
+from typing import Final, Literal, NamedTuple, Protocol, final
 
 from earguard.core.replies import Reason
 
@@ -48,17 +48,25 @@ class Finder(Protocol):
     def search(self, text: str, position: int, /) -> re.Match[str] | None: ...
 
 
-class Scanner(Stage):
-    """A stage that finds candidates with one cheap pattern and judges them from left to right."""
+class Check:
+    """Something to look out for: one cheap way to find candidates, and a judgement of each."""
 
-    def __init__(self, candidates: Finder) -> None:
-        self._search = candidates.search
-        self._window = ""  # some released text, for context, and then the held text
-        self._held_from = 0
+    candidates: Finder
 
     def judge(self, text: str, found: re.Match[str]) -> Verdict:
         """Decide on a candidate; WAIT if more text could change the answer."""
         raise NotImplementedError
+
+
+@final  # The interpreter specialises `feed`, which runs for every chunk, only while it meets one class.
+class Scanner(Stage):
+    """A stage that has a check's candidates judged from left to right."""
+
+    def __init__(self, check: Check) -> None:
+        self.reason = None
+        self._search, self._judge = check.candidates.search, check.judge
+        self._window = ""  # some released text, for context, and then the held text
+        self._held_from = 0
 
     def feed(self, text: str) -> str:
         window, start = self._window + text, self._held_from
@@ -72,7 +80,7 @@ class Scanner(Stage):
     def _scan(self, window: str, start: int, found: re.Match[str] | None) -> str:
         released, stop = "", len(window)
         while found:
-            verdict = self.judge(window, found)
+            verdict = self._judge(window, found)
             if verdict is None:
                 found = self._search(window, found.start() + 1)
             elif isinstance(verdict, Swap):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from earguard.core.gate.stage import WAIT, Scanner, Swap, Verdict, context_before
+from earguard.core.gate.stage import WAIT, Check, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import TOKEN, Kind, Vault
 
@@ -11,9 +11,9 @@ _BRACKETED = re.compile(r"\[(?:[A-Z][A-Z0-9_]{0,74}(?:\]|\Z)|\Z)")
 _KINDS = frozenset(Kind)
 
 
-class Tokens(Scanner):
+class Tokens(Check):
     def __init__(self, vault: Vault, wording: Wording, custom_kinds: Collection[str]) -> None:
-        super().__init__(_BRACKETED)
+        self.candidates = _BRACKETED
         self._vault = vault
         self._wording = wording
         self._custom_kinds = custom_kinds
