@@ -19,7 +19,9 @@ _Value = tuple[str, str]
 class KnownValues:
     def __init__(self, values: Iterable[_Value]) -> None:
         self._values = dict.fromkeys(values)
-        self._unindexed = list(self._values)
+        self._unsorted = list(self._values)
+        # Most texts hold no number, so these are indexed only for one that does.
+        self._unindexed: list[_Value] = []
         self._short: dict[str, _Value] = {}
         self._stretches: dict[str, list[_Value]] = {}
         self._secrets: list[_Value] = []
@@ -27,25 +29,32 @@ class KnownValues:
     def add(self, kind: str, value: str) -> None:
         if (kind, value) not in self._values:
             self._values[kind, value] = None
-            self._unindexed.append((kind, value))
+            self._unsorted.append((kind, value))
 
     def find(self, text: str, asked: str) -> list[Span]:
         if not self._values:
             return []
         folded = fold(text)
-        context = Context(without_ordinary(folded), asked, NO_CUSTOM)
-        runs = [run for run in read_folded(context.text) if len(run.digits) >= 3]
-        while self._unindexed:
-            self._index(*self._unindexed.pop())
-        return [*self._secrets_in(folded), *(span for run in runs for span in self._numbers_in(run, context))]
+        while self._unsorted:
+            self._sort(*self._unsorted.pop())
+        spans = [*self._secrets_in(folded)] if self._secrets else []
+        figures = without_ordinary(folded)
+        if runs := [run for run in read_folded(figures) if len(run.digits) >= 3]:
+            for kind, value in self._unindexed:
+                self._index(kind, value)
+            self._unindexed.clear()
+            context = Context(figures, asked, NO_CUSTOM)
+            spans += (span for run in runs for span in self._numbers_in(run, context))
+        return spans
 
-    def _index(self, kind: str, value: str) -> None:
-        if kind == Kind.EMAIL:
-            return
+    def _sort(self, kind: str, value: str) -> None:
         if kind == Kind.SECRET and not value.isdigit():
             if len(value) >= _SHORTEST_SECRET:
                 self._secrets.append((kind, value))
-            return
+        elif kind != Kind.EMAIL:
+            self._unindexed.append((kind, value))
+
+    def _index(self, kind: str, value: str) -> None:
         digits = _digits(value)
         if len(digits) < _TELLING:
             self._short[digits] = kind, value

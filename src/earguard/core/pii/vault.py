@@ -1,6 +1,6 @@
 """The values that a session has hidden, and the tokens that stand for them."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection
 
 from msgspec.structs import replace as changed
@@ -172,7 +172,7 @@ class _Draft:
         self._original, self._owner, self._public = vault, owner, public
         self._entries = {entry.token: entry for entry in vault.entries}
         self._known = KnownValues((entry.kind, entry.value) for entry in vault.entries)
-        self._counts: Counter[str] = Counter()
+        self._counts: dict[str, int] = defaultdict(int)
         self._tokens: dict[tuple[str, str], list[str]] = {}
         self.kinds: dict[str, None] = {}
 
