@@ -3,13 +3,7 @@ import pytest
 from earguard import Guard
 
 from support.clinic import clinic_policy
-from support.model_server import ModelServer, call
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
+from support.model_server import call
 
 
 @pytest.fixture

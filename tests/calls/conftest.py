@@ -5,13 +5,6 @@ from earguard import Guard, OpenAIUpstream
 from support.caller import Caller, Clock
 from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy
 from support.gateway import running_gateway
-from support.model_server import ModelServer
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
 
 
 @pytest.fixture

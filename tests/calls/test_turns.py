@@ -189,3 +189,13 @@ async def test_a_reloaded_policy_screens_a_live_calls_documents_again(gateway, c
     gateway.guard.policy = clinic_policy(kinds={"MEMBER": {"cues": ["member number"]}})
     await caller.say("hello again", documents=documents)
     assert ["482913" in prompt_text(request) for request in model.requests] == [True, False]
+
+
+async def test_a_fillers_sound_is_not_the_fourth_stage(guard, session, model):
+    model.reply([go := asyncio.Event(), "Hello."])
+    reply = session.hear("hello")
+    await model.wait_for_requests()
+    await guard.report(session.id, PlaybackStarted())
+    guard.clock.skip(1)
+    go.set()
+    assert (await reply).record.heard_ms is None

@@ -15,15 +15,9 @@ from earguard.core.messages import Message
 from support.caller import Caller, prompt_text, read
 from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy, tool
 from support.gateway import running_gateway
-from support.model_server import DEFAULT_REPLY, STALL, ModelServer, call
+from support.model_server import DEFAULT_REPLY, STALL, call
 
 CANCEL = call("cancel_booking", booking_id=12)
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
 
 
 @pytest.fixture

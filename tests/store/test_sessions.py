@@ -14,17 +14,11 @@ from earguard.guard import Reply
 from earguard.store.redis_sessions import RedisSessions
 
 from support.clinic import TOOLS, clinic_policy
-from support.model_server import DEFAULT_REPLY, STALL, ModelServer, call, until
+from support.model_server import DEFAULT_REPLY, STALL, call, until
 from support.servers import RedisServer
 
 ASKING = (Message("user", "cancel booking 12, my number is 415 555 0132"),)
 YES = (*ASKING, Message("assistant", "Cancel booking 12? Please say yes or no."), Message("user", "yes"))
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
 
 
 @pytest.fixture

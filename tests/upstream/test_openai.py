@@ -13,17 +13,11 @@ from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.openai_reply import ReplyReader
 from earguard.upstream.sse import MAX_EVENT_BYTES, EventReader
 
-from support.model_server import END, GARBAGE, RESET, STALL, USAGE, ModelServer, call, chunk, frame
+from support.model_server import END, GARBAGE, RESET, STALL, USAGE, call, chunk, frame
 
 MESSAGES = [{"role": "user", "content": "Hello"}]
 LOOKUP = {"type": "function", "function": {"name": "lookup"}}
 DONE = b"data: [DONE]\n\n"
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
 
 
 @pytest.fixture

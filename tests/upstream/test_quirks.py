@@ -16,15 +16,9 @@ from earguard.upstream import quirks
 from support.clinic import TOOLS, clinic_policy
 from support.coze_server import BOT_ID, CozeServer
 from support.dify_server import KEY, DifyServer
-from support.model_server import DEFAULT_REPLY, ModelServer, call
+from support.model_server import DEFAULT_REPLY, call
 
 THOUGHT = "I had better look that up"
-
-
-@pytest.fixture
-async def model():
-    async with ModelServer() as server:
-        yield server
 
 
 def reasoning_in(request):

@@ -72,8 +72,9 @@ class Draft:
 
     def record(self, **fields: Any) -> None:
         turn = self.turn
-        if turn.heard_ms and turn.spoke_ms and turn.record.heard_ms is None:
-            fields["heard_ms"] = max(turn.heard_ms - turn.spoke_ms, 0)
+        # Sound that began before the first words was a filler's, and measures nothing.
+        if 0 < turn.spoke_ms <= turn.heard_ms and turn.record.heard_ms is None:
+            fields["heard_ms"] = turn.heard_ms - turn.spoke_ms
         self.note(**fields)
         self.effects.append(Record(self.turn.record))
 
