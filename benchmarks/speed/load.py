@@ -64,7 +64,8 @@ async def measure(options: Namespace) -> None:
         f"its p99 was {ms(_p99(direct.waits_s))}).",
     )
     header = [f"{options.soak_s * sample / _SAMPLES:.0f} s" for sample in range(_SAMPLES + 1)]
-    print_table("earguard's resident memory over that run", header, [[f"{mb:.0f} MB" for mb in memory]])
+    note = f"A call has {TURNS_A_CALL} turns and is then ended. One that isn't stays until it expires."
+    print_table("earguard's resident memory over that run", header, [[f"{mb:.0f} MB" for mb in memory]], note)
 
 
 async def _soak(

@@ -29,11 +29,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("public", type=Path)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
-    parser.add_argument("--rounds", type=int, default=5, help="gateway: turns that each server takes")
+    parser.add_argument("--rounds", type=int, default=3, help="gateway: how often each is measured")
     parser.add_argument("--no-litellm", action="store_true", help="gateway: leave out the slowest peer")
     parser.add_argument("--file-mb", type=int, default=10, help="scaling: the larger transcript file")
     parser.add_argument("--calls", type=int, default=1000, help="load: concurrent calls")
-    parser.add_argument("--soak-s", type=int, default=150, help="load: how long they go on")
+    parser.add_argument("--soak-s", type=int, default=120, help="load: how long they go on")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores.\n")
     for section in options.only:

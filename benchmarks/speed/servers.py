@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -19,6 +20,8 @@ CLI = (sys.executable, "-m", "earguard")
 _CORES = sorted(os.sched_getaffinity(0))
 # Other programs' settings would point a server at something other than the mock.
 _ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "HOME", "PYTHONPATH") if name in os.environ}
+API_KEY = f"sk-{secrets.token_hex(32)}"
+_ENVIRONMENT.update(EARGUARD_API_KEY=API_KEY, LITELLM_MASTER_KEY=API_KEY)
 
 
 class Server(NamedTuple):
@@ -48,7 +51,7 @@ async def running(name: str, upstream: str) -> AsyncIterator[Server]:
             while not await _is_listening(port):
                 if process.returncode is not None:
                     log.seek(0)
-                    raise RuntimeError(f"{name} didn't start:\n{log.read()}")
+                    raise RuntimeError(f"{name} didn't start:\n{log.read()[-2000:]}")
                 await asyncio.sleep(0.01)
             # The callers and the mock keep off that core, if there is another.
             os.sched_setaffinity(0, _CORES[:-1] or _CORES)

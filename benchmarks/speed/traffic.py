@@ -11,6 +11,7 @@ from typing import Any
 import aiohttp
 from aiohttp import web
 from msgspec import json
+from servers import API_KEY
 from workload import TOOLS, Workload
 
 PACE_S = 0.015
@@ -59,7 +60,8 @@ async def mock_model(workload: Workload) -> AsyncIterator[Model]:
 
 
 def http_client() -> aiohttp.ClientSession:
-    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), raise_for_status=True)
+    connector, headers = aiohttp.TCPConnector(limit=0), {"Authorization": f"Bearer {API_KEY}"}
+    return aiohttp.ClientSession(connector=connector, headers=headers, raise_for_status=True)
 
 
 class Caller:
