@@ -121,7 +121,7 @@ def _check_limits(parsed: object) -> None:
 def _is_too_deep(schema: object) -> bool:
     level = [schema]
     for _ in range(MAX_SCHEMA_DEPTH + 1):
-        containers = [value for value in level if isinstance(value, dict | list)]
+        containers = [value for value in level if isinstance(value, (dict, list))]
         if not containers:
             return False
         level = [
