@@ -26,9 +26,11 @@ _MAILBOXES = frozenset(listed("MAILBOXES"))
 _WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))
 _LETTER = "a-z0-9à-öø-ɏ"
 
-_DOT = rf"(?:[ ,]*{either(listed('DOTS'), whole=False)}[ ,]*|\.| \. )"
+# Tried only from its first character, or a long gap would be read again from each one.
+_GAP = "(?<![ ,])[ ,]*"
+_DOT = rf"(?:{_GAP}{either(listed('DOTS'), whole=False)}[ ,]*|\.| \. )"
 _GARBLED_DOT = (
-    rf"(?:{_DOT}|[ ,]*{either(listed('MISHEARD_DOTS'), whole=False)}[ -]?|[.。] ?| (?=com\b|org\b|edu\b))"
+    rf"(?:{_DOT}|{_GAP}{either(listed('MISHEARD_DOTS'), whole=False)}[ -]?|[.。] ?| (?=com\b|org\b|edu\b))"
 )
 _ENDING = rf"(?:{'|'.join(' ?'.join(ending) for ending in sorted(_ENDINGS, key=len, reverse=True))})(?![a-z])"
 _GARBLED_ENDING = rf"{either([*_GENERIC_ENDINGS, *_MISHEARD], whole=False)}(?![a-z])"
