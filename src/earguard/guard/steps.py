@@ -89,7 +89,7 @@ def _size(state: State, event: Event) -> int:
             request, results = ask.request, [call.arguments for call in event.calls]
         case _:
             return 0
-    texts = request.messages, request.tools, request.context, state.context, results
+    texts = request.messages, request.tools, request.context, state.context, state.vault, results
     try:
         return len(msgspec.json.encode(texts))
     except UnicodeEncodeError:  # Half a surrogate pair, which the core copes with.
