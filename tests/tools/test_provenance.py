@@ -18,7 +18,7 @@ RULES = {
     ),
     "book": ToolRule(asked_by=("book", "appointment", "预约"), from_caller=("value",)),
     "pay": ToolRule(asked_by=("pay", "付"), from_caller=("value",)),
-    **dict.fromkeys(["make_reservation", "send_money", "deleteFile", "archive_note"], ToolRule()),
+    **dict.fromkeys(["make_reservation", "cancel_booking", "send_money", "deleteFile", "archive_note"], ToolRule()),
 }
 
 
@@ -150,6 +150,14 @@ def test_failed_call_does_not_meet_the_wish():
     [
         ("make_reservation", "I'd like a table for two", "ask"),
         ("make_reservation", "帮我订个位子", "ask"),
+        ("make_reservation", "I don't have an appointment yet, can I get one", "ask"),
+        ("make_reservation", "i haven't got a reservation can i make one for friday", "ask"),
+        ("make_reservation", "I'd like to book. I don't have an appointment yet.", "ask"),
+        ("make_reservation", "I don't have an appointment", "not_asked"),
+        ("make_reservation", "I don't have an appointment and I don't want one", "not_asked"),
+        ("make_reservation", "I don't have an appointment, I have one question", "not_asked"),
+        ("make_reservation", "I don't have a card, can I get one", "not_asked"),
+        ("cancel_booking", "I don't have an appointment to cancel", "not_asked"),
         ("make_reservation", "When is my booking?", "not_asked"),
         ("make_reservation", "取消我的预订", "not_asked"),
         ("send_money", "Pay my rent", "ask"),

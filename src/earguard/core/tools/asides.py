@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
 from earguard.core.tools.actions import PAYING, UNDOING, verbs
 from earguard.core.tools.numerals import is_number
@@ -114,10 +113,8 @@ def _raises_doubt(sentence: Words, action: str | None) -> bool:
     plain = listed("consent", "NOT_DOUBTS").removed_from(sentence)
     if listed("consent", "DOUBTS").occur_in(plain):
         return True
-    for word, following in pairwise((*plain, "")):
-        is_value = (is_number(word) and not _YEAR.fullmatch(word)) or word.startswith(("weekday ", "["))
-        if is_value and (following,) not in listed("consent", "HARMLESS_COUNTS"):
-            return True
+    if _has_value(sentence):
+        return True
     if action is None:
         return False
     is_about_it = _topics(("PRICE_TOPICS",)).occur_in(stems(sentence)) or listed(
@@ -125,6 +122,20 @@ def _raises_doubt(sentence: Words, action: str | None) -> bool:
     ).occur_in(sentence)
     is_about_it = is_about_it or listed("tools", "BOOKINGS").occur_in(sentence)
     return verbs()[action].occur_in(sentence) or (is_about_it and action in UNDOING | PAYING)
+
+
+def _has_value(sentence: Words) -> bool:
+    """Whether there is a number, a day or a personal value that could be meant for the action."""
+    harmless = {
+        at for start, end in listed("consent", "NOT_DOUBTS").spans(sentence) for at in range(start, end)
+    }
+    harmless |= {start - 1 for start, _ in listed("consent", "HARMLESS_COUNTS").spans(sentence)}
+    harmless |= {end for _, end in listed("consent", "HARMLESS_LABELS").spans(sentence)}
+    return any(
+        (is_number(word) and not _YEAR.fullmatch(word)) or word.startswith(("weekday ", "["))
+        for at, word in enumerate(sentence)
+        if at not in harmless
+    )
 
 
 @cache

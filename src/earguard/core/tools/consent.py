@@ -12,7 +12,7 @@ from earguard.core.languages import gather
 from earguard.core.tools.actions import UNDOING
 from earguard.core.tools.asides import is_aside
 from earguard.core.tools.phrase_lists import merged
-from earguard.core.tools.restatement import Asked, changes_currency, comparable
+from earguard.core.tools.restatement import Asked, changes_currency, changes_number, comparable
 from earguard.core.tools.typos import without_typos
 from earguard.core.tools.words import (
     BREAKS,
@@ -49,7 +49,9 @@ def is_consent(text: str, question: str | None = None) -> bool:
 
 def judge_answer(text: str, question: str | None = None) -> Answer:
     """UNCLEAR deserves the question once more; OTHER is a no, a change or a new request."""
-    if len(text) > _LONGEST_ANSWER or changes_currency(text, question or ""):
+    if len(text) > _LONGEST_ANSWER:
+        return Answer.OTHER
+    if question and (changes_currency(text, question) or changes_number(text, question)):
         return Answer.OTHER
     words = without_typos(comparable(text))
     if words[:1] in _slots()["OUTRIGHT"] and words[1:] in ((), (STOP,)):
@@ -166,6 +168,8 @@ def _is_yes(parser: _Parser, asked: Asked, end: int, firmness: int) -> bool:
         return False
     if _is_only_leaving(parser, end) or listed("consent", "NEVER").occur_in(head):
         return False
+    if not asked.is_known and _may_correct(parser, end, firmness):
+        return False
     return asked.agrees_with(head) and not _may_mean_keep(parser, asked, end)
 
 
@@ -177,6 +181,14 @@ def _is_unfinished(said: Words) -> bool:
 def _is_only_leaving(parser: _Parser, end: int) -> bool:
     """Whether the answer is like "great, thanks, bye", which ends the call and may answer nothing."""
     return parser.has("FAREWELL", end) and not (parser.has("OUTRIGHT", end) or parser.has("ACTION", end))
+
+
+def _may_correct(parser: _Parser, end: int, firmness: int) -> bool:
+    """Whether the answer is like "okay, booking 13" or 是13号, which name a number more than they say yes."""
+    if not parser.has("NUMBER", end) or parser.has("ACTION", end):
+        return False
+    last = end - 1 if parser.words[end - 1] in BREAKS else end
+    return firmness < _FIRMLY or last in parser.ends("CORRECTING_FORMS", 0)
 
 
 def _is_ambiguous(said: Words) -> bool:
@@ -219,7 +231,9 @@ def _may_mean_keep(parser: _Parser, asked: Asked, end: int) -> bool:
     is_at_its_word = not asked.is_known and not is_existing and _opens_with_yes(parser, end)
     kinds = ("CONTENT_FORMS",) if is_at_its_word else ("CONTENT_FORMS", "KEEPING_FORMS")
     names_a_thing = listed("tools", "THINGS").occur_in(said) or any(map(str.isdigit, said))
-    return names_a_thing and any(parser.ends(forms, at) for forms in kinds for at in range(end))
+    # In "That is fine. Confirm the visit", what is fine is the proposal.
+    starts = [at for at in range(end) if not (is_at_its_word and said[at : at + 1] in _slots()["IT"])]
+    return names_a_thing and any(parser.ends(forms, at) for forms in kinds for at in starts)
 
 
 @cache

@@ -1,15 +1,23 @@
 """What a caller may repeat from a question without changing it."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
 from earguard.core.tools.actions import PAYING, UNDOING, first_action, nouns, restating_verbs, verbs
 from earguard.core.tools.numerals import HOUR_MARK, is_number, join_numbers
+from earguard.core.tools.parties import keeps_parties
 from earguard.core.tools.phrase_lists import entries, merged, split
 from earguard.core.tools.template import own_question
 from earguard.core.tools.typos import without_typos
 from earguard.core.tools.words import PAUSE, Phrases, Words, bare, listed, stem, stems, words_of
+
+_MINUS = "−"
+# A dash that touches a number on its left only, unlike those in "BK-12" and "yes - 12".
+_SIGN = re.compile(r"(?<![A-Za-z\d])[-–－](?=[$€£¥]?\d)")
+# Marks that words_of drops, though "~150", ".150" and "1/50" are not 150.
+_MARKED_NUMBER = re.compile(r"(?:[~～]|(?<!\S)\.|(?<=\d)/)\d+")
 
 
 class Asked:
@@ -44,6 +52,8 @@ class Asked:
         muted = dict.fromkeys(("SUBJECT", "SPEAKING_OF"), Phrases(())) if self.action in UNDOING else {}
         return muted | {
             "ACTION": action,
+            "UNDO": action if self.action in UNDOING else Phrases(()),
+            "NUMBER": Phrases((word,) for word in self._answer if is_number(word)),
             "ACTION_DONE": Phrases(done),
             "ACTION_NOUN": nouns(self.action or ("" if self.is_known else "cancel")),
             "DETAIL": Phrases(detail for detail in self._details() if detail[0] in self._answer),
@@ -57,7 +67,11 @@ class Asked:
         if not self.is_known:
             numbers = set(filter(is_number, answer))
             names_a_thing = self.action is not None or listed("tools", "THINGS").occur_in(answer)
-            return len(numbers) <= (1 if names_a_thing else 0)
+            return len(numbers) <= (1 if names_a_thing else 0) and not _adds_a_thing(answer)
+        if not _keeps_amounts(self.words, answer):
+            return False
+        if self.action in (*PAYING, "send") and not keeps_parties(self.words, answer, self.action):
+            return False
         if any((first in answer) != (second in answer) for first, second in _listed_together(self.words)):
             return False  # "yes, cancel 12" doesn't agree to "12 and 13"
         asked, said = _roles(self.words), _roles(answer)
@@ -92,7 +106,16 @@ class Asked:
 
 
 def comparable(text: str) -> Words:
-    return join_numbers(words_of(text))
+    words = join_numbers(words_of(_SIGN.sub(_MINUS, text)))
+    signs, units = listed("consent", "MINUS"), _usual_units()
+    return tuple(
+        _MINUS if (word,) in signs else units.get(word, word) if is_number(before) else word
+        for before, word in pairwise(("", *words))
+    )
+
+
+def changes_number(answer: str, question: str) -> bool:
+    return not set(_MARKED_NUMBER.findall(answer)) <= set(_MARKED_NUMBER.findall(question))
 
 
 def changes_currency(answer: str, question: str) -> bool:
@@ -107,6 +130,32 @@ def changes_currency(answer: str, question: str) -> bool:
         if sign in question or Phrases(stems(words_of(name)) for name in split(text)).occur_in(roots)
     }
     return bool(asked) and not signs <= asked
+
+
+def _keeps_amounts(question: Words, answer: Words) -> bool:
+    """Whether each repeated number has its sign, and no currency is new: 150元 is not 150美元."""
+    asked, said = _signed(question), _signed(answer)
+    if any((number, not is_negative) in asked for number, is_negative in said - asked):
+        return False
+    units = listed("consent", "CURRENCY_UNITS")
+    asked_units, said_units = (
+        {words[start:end] for start, end in units.spans(words)} for words in (question, answer)
+    )
+    return not asked_units or said_units <= asked_units
+
+
+def _signed(words: Words) -> set[tuple[str, bool]]:
+    return {(word, before == _MINUS) for before, word in pairwise(("", *words)) if is_number(word)}
+
+
+def _adds_a_thing(answer: Words) -> bool:
+    """Whether the answer is like "yes, and the flight", which asks for more than any one question did."""
+    words = listed("tools", "DETERMINERS").removed_from(bare(answer))
+    things = listed("tools", "THINGS")
+    return any(
+        things.ends(words, end) or any(map(is_number, words[end : end + 1]))
+        for _, end in listed("consent", "AND").spans(words)
+    )
 
 
 def _roles(words: Words) -> set[tuple[str, str]]:
@@ -140,6 +189,11 @@ def _counted(words: Words) -> set[tuple[str, str]]:
         for number, unit in pairs
         if is_number(number) and bare([unit]) and (unit,) not in links
     }
+
+
+@cache
+def _usual_units() -> dict[str, str]:
+    return {word: unit for unit, words in merged("consent", "SAME_UNITS").items() for word in split(words)}
 
 
 @cache

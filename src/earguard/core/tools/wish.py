@@ -48,7 +48,7 @@ def is_wished(
                 exchange.agent, question
             ):
                 wished = False
-            for clause in own_clauses(text):
+            for clause in _with_lack_resolved(own_clauses(text)):
                 is_declined = clause in listed("tools", "DECLINES") and not asking.is_other_offer(
                     exchange.agent
                 )
@@ -94,6 +94,24 @@ class _Asking:
                 is_topic = listed("tools", "TOPIC_NOUNS").ends(clause, end)
                 if not is_topic and not _is_noun(clause, start, phrase):
                     yield start
+
+
+def _with_lack_resolved(clauses: Iterable[Words]) -> Iterator[Words]:
+    """Move the noun in "I don't have an appointment, can I get one" to where it is asked for."""
+    lacked: Words = ()
+    for clause in clauses:
+        words = clause
+        for _, start in listed("tools", "LACKING").spans(clause):
+            noun = start + (clause[start : start + 1] in listed("tools", "DETERMINERS"))
+            if ends := listed("tools", "THINGS").ends(clause, noun):
+                lacked, words = clause[start : ends[0]], clause[:start] + clause[ends[0] :]
+                break
+        for _, at in listed("tools", "GETTING").spans(words):
+            stands_alone = at + 1 == len(words) or listed("tools", "AFTER_ONE").ends(words, at + 1)
+            if lacked and words[at : at + 1] == ("1",) and stands_alone:
+                words = words[:at] + lacked + words[at + 1 :]
+                break
+        yield words
 
 
 def _withdrawals(clause: Words) -> Iterator[int]:

@@ -70,7 +70,8 @@ SLOTS = {
         i would love to, i would be happy to, i would be glad to, of you, indeed it is, pal, bro, dude,
         boss, that is very kind, that is very kind of you, thanks for the correction, i want to,
         i would like to, thanks for setting it up, thanks for setting that up, thank you for setting it up,
-        thank you for setting that up, thanks for arranging it, thank you for your kindness, good enough""",
+        thank you for setting that up, thanks for arranging it, thank you for your kindness, good enough,
+        you got, you made the correction, thanks for fixing it, thanks for fixing that""",
     "ECHO": """i do, i would, i will, we do, we would, you can, you may, it does, i certainly do,
         i sure do, i really do, i definitely do, i absolutely do, i sure am, i certainly would,
         i really would""",
@@ -160,7 +161,8 @@ SLOTS = {
         go for that, go with that one, go with this one""",
     "WITH": "with",
     "IT": """it, that, this, that one, this one, the same, those details, the details, these details,
-        all the details, it all""",
+        all the details""",
+    "IT_ALL": "it all",
     "WANT": "i want, i would like, i need, we want, we would like, i do want",
     "TO_BE": "to be",
     "MAY_BE": "can be, should be, needs to be",
@@ -242,6 +244,7 @@ YES_FORMS = (
     "I_AM VERY* CERTAIN",
     "I? VERY* AGREE IT?",
     "I CONFIRM IT?",
+    "I? CONFIRM IT_ALL",
     "LET_US* CONFIRM IT?",
     "I CONFIRM DETERMINER? ACTION_NOUN",
     "I_AM CONTENT_WITH ACTION_NOUN",
@@ -288,6 +291,8 @@ KEEPING_FORMS = ("CONFIRM DETAIL", "AGREE DETAIL", "PROCEED WITH? DETAIL")
 CONTENT_FORMS = ("DETAIL IS VERY* SATISFIED",)
 # These follow a yes to making something, and object to undoing it.
 OBJECTING_FORMS = ("KEEN",)
+# These may put another number in place of the one asked, which only the question can tell.
+CORRECTING_FORMS = ("THAT_IS DETAIL* NUMBER DETAIL*",)
 # Polite ways to decline, when the rest of the answer is only padding.
 DECLINING_FORMS = (
     "IT_IS VERY* BEARABLE",
@@ -363,12 +368,25 @@ NOT_TYPOS = """corrects, prefect, pleased, pleas, sound, thank, thinks, tanks, c
 DEFINITE = "the, that, this, my, our, those, these"
 OWNED = "my, our"
 CURRENCIES = {"$": "dollar, usd", "€": "euro, eur", "£": "pound, gbp", "¥": "yuan, yen, cny, rmb, jpy"}
+# Said after a number, each word on the right is the unit on the left.
+SAME_UNITS = {"dollars": "dollar, bucks", "pounds": "pound, quid", "euros": "euro"}
+CURRENCY_UNITS = "dollars, pounds, euros"
+MINUS = "minus, negative"
 LINKS = "for, at, on, in, of, with, to, from, and"
 # Words that give the next value its role, so that "from savings" is not "to savings".
 ROLES = "from, to, for, at"
 AND = "and"
 ALSO = "and, also, plus"
 SOURCE_ROLES = "from"
+RECIPIENT_ROLES = "to"
+# Words besides ROLES after which a name is not the one who acts.
+GOVERNING = "with"
+# What is paid or sent, which may come before the verb although a party may not.
+SENT_THINGS = "rent, bill, invoice"
+OTHER_PEOPLE = "her, him, them"
+TO_THE_CALLER = "pay me, send me"
+# Verbs of payment whose object is the one who pays.
+COLLECTING = "charge"
 QUESTION_FRAME = """shall i, should i, do you want, would you like, me to, are you sure,
     please say yes or no, just to be sure, is that right, is that correct, not, no, or, can, could, may,
     be, is, are, will, would, do, does, there, what, how, when, if, but, keep, you, i, only"""
@@ -421,7 +439,7 @@ FETCHING = """give me, giving me, get, have, need, find, look up, provide, share
     we need, i am looking for, search for, pass along, pass on, check for, check on"""
 # A remark with one of these may explain a request: "What's their number? I might call them."
 CONTACTING = """call them, contact them, reach them, phone them, ring them, give them a call, get in touch,
-    find it, find the place, find them, get there, write it down"""
+    find it, find the place, find them, get there, write it down, familiar with the area"""
 FACTS = """address, adress, phone, telephone, contact, number for, number to, number of, their number,
     his number, her number, the number, digits, website, directions, rating, review, name, genre, hours,
     location, specialty, speciality, duration, arrival time, departure time, venue, zip code, postcode,
@@ -493,9 +511,13 @@ NOT_DOUBTS = """or not, or no, me if, know if, check if, wondering if, wonder if
     should it take, 1 stop, do you think you could, do you happen to, i should know, parking available,
     wifi available, internet available, alcohol available, music available, laundry available,
     vegetarian options, vegan options, vegetarian option, seating available, service available,
-    services available, approximate wait, estimated wait, expected wait"""
+    services available, approximate wait, estimated wait, expected wait, not familiar with the area,
+    next onward flight, next return flight, what about the rating, how about the rating,
+    what about the contact, how about the contact, what about the location, how about the location"""
 # A number before one of these is no new value for the action.
 HARMLESS_COUNTS = "star, stars, stop, stops, transfers, layovers, years"
+# Nor is one after these.
+HARMLESS_LABELS = "year, released in, come out in, came out in"
 # A question with one of these may be about the action or the call itself.
 PEOPLE = "i, me, my, we, us, our, you, your, this, that, it"
 PRONOUNS = "it, that, this"

@@ -71,6 +71,10 @@ WITHDRAWALS = """never mind, nevermind, forget it, forget that, forget about it,
     hold off, on second thought, on second thoughts, keep things, keep everything"""
 # These withdraw a wish too, unless they answer some other offer, such as a reminder.
 DECLINES = "do not bother, no need"
+# After "I don't have an appointment", the "one" that follows one of GETTING is an appointment.
+LACKING = "do not have, have not got, have not made, do not yet have, have not yet got"
+GETTING = "get, get me, make, make me, have, need, want, like, give me"
+AFTER_ONE = "for, on, at, with, please, now, today, tomorrow, this, next, soon, then, thanks"
 KEEPING = "keep, leave"
 REFUSALS = "no, nope, nah"
 RESERVATIONS = "but, instead, rather, wait, why, what, who, which, if, maybe, busy, too"

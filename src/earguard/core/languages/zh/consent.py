@@ -41,6 +41,7 @@ SLOTS = {
     "ZH_BOOK": "预订, 预定, 预约, 订, 约",
     "ZH_AS_IT_IS": "挺好, 这样很好, 这样就好, 这样就行, 这样就可以",
     "ZH_ENOUGH": "好了, 行了, 可以了, 对了",
+    "ZH_UNWANTED": "不要了, 我不要了, 不需要了, 我不需要了",
     "ZH_HEDGE": "就这样, 那个",
 }
 
@@ -65,6 +66,7 @@ AFTER_YES_FORMS = (
     "DETAIL* SEE_YOU PARTICLE*",
     "AFTERWORD PARTICLE*",
     "REASON PARTICLE*",
+    "ZH_UNWANTED PAUSE? ZH_LET_US* UNDO ZH_DONE? PARTICLE*",
     "ZH_THAT_IS? DETAIL DETAIL* PLAIN_PARTICLE*",
     "ZH_JUST DETAIL DETAIL* PARTICLE*",
     "ZH_THAT_IS ZH_IT PARTICLE*",
@@ -73,6 +75,7 @@ KEEPING_FORMS = ("ZH_AGREE DETAIL", "ZH_WANT DETAIL", "PROCEED DETAIL")
 CONTENT_FORMS = ("DETAIL SATISFIED",)
 # 预订 names the booking after its number, but before it, or alone, it asks for one.
 OBJECTING_FORMS = ("ZH_BOOK DETAIL", "PAUSE ZH_JUST? ZH_BOOK", "ZH_AS_IT_IS", "ZH_JUST ZH_WANT ZH_IT")
+CORRECTING_FORMS = ("ZH_THAT_IS ZH_IT? NUMBER DETAIL* PARTICLE*",)
 DECLINING_FORMS = ("ZH_ENOUGH",)
 PADDING_FORMS = ("PARTICLE", "ZH_HEDGE")
 
@@ -103,11 +106,20 @@ NOT_TYPOS = ""
 DEFINITE = "这个, 那个, 这, 那, 我的, 这笔, 那笔, 这条, 那条, 这张, 那张, 的"
 OWNED = "我的"
 CURRENCIES = {"$": "美元, 美金", "€": "欧元", "£": "英镑", "¥": "人民币, 日元"}
-LINKS = "在, 于, 从, 到, 给, 和, 个, 位, 日"
-ROLES = "从, 到, 给, 成"
+SAME_UNITS = {"元": "块"}
+CURRENCY_UNITS = "元, 美元, 欧元, 日元, 港元, 澳元, 加元, 韩元, 新元"
+MINUS = "负"
+LINKS = "在, 于, 从, 到, 给, 向, 和, 个, 位, 日"
+ROLES = "从, 到, 给, 向, 成"
 AND = "和"
 ALSO = "另外, 还有"
 SOURCE_ROLES = "从"
+RECIPIENT_ROLES = "给, 向, 到"
+GOVERNING = "把, 将, 用, 往"
+SENT_THINGS = "短信, 信息, 文件, 链接, 验证码, 房租, 账单, 费用, 话费, 电费, 水费, 定金, 押金"
+OTHER_PEOPLE = "他, 她"
+TO_THE_CALLER = "给我, 向我"
+COLLECTING = "扣款"
 QUESTION_FRAME = """请回答是或不是, 再确认一下, 是否, 对吗, 吗, 要, 你, 确定, 确认, 不, 还是, 能, 会,
     如果, 但, 保留, 无法, 只"""
 
@@ -129,6 +141,7 @@ DOUBTS = """不, 没, 别, 但, 可是, 如果, 要是, 只要, 除非, 的话, 
 FAINT_DOUBTS = ""
 NOT_DOUBTS = "有没有, 能不能, 可不可以"
 HARMLESS_COUNTS = "星"
+HARMLESS_LABELS = ""
 PEOPLE = "我, 你, 这, 那"
 PRONOUNS = "它, 这个, 那个"
 RUNS_ON = "是, 对, 了, 要, 认, 定, 就是, 意, 的, 以, 续, 下"
