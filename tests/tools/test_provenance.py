@@ -18,7 +18,9 @@ RULES = {
     ),
     "book": ToolRule(asked_by=("book", "appointment", "预约"), from_caller=("value",)),
     "pay": ToolRule(asked_by=("pay", "付"), from_caller=("value",)),
-    **dict.fromkeys(["make_reservation", "cancel_booking", "send_money", "deleteFile", "archive_note"], ToolRule()),
+    **dict.fromkeys(
+        ["make_reservation", "cancel_booking", "send_money", "deleteFile", "archive_note"], ToolRule()
+    ),
 }
 
 

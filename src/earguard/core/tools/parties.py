@@ -14,17 +14,19 @@ def keeps_parties(question: Words, answer: Words, action: str) -> bool:
     parties = names | {word for phrase in listed("consent", "OTHER_PEOPLE") for word in phrase}
     if parties & (set(_subjects(answer, verbs)) - set(_subjects(question, verbs))):
         return False  # in 张三转账150元, the payee pays
-    has_recipient = listed("consent", "RECIPIENT_ROLES").occur_in(question)
-    if has_recipient and listed("consent", "TO_THE_CALLER").occur_in(answer):
+    is_for_another = _precedes(listed("consent", "RECIPIENT_ROLES"), names, question)
+    if is_for_another and listed("consent", "TO_THE_CALLER").occur_in(answer):
         return False
     collecting = listed("consent", "COLLECTING")
-    if not collecting.occur_in(question) and any(
-        parties.intersection(answer[end : end + 1]) for _, end in collecting.spans(answer)
-    ):
+    if not collecting.occur_in(question) and _precedes(collecting, parties, answer):
         return False  # "charge Alice" is not "pay Alice"
     # Each character of a name is a word, so 王明 could otherwise be made out of 王小明.
     said = {pair for pair in pairwise(answer) if names.issuperset(pair) and not "".join(pair).isascii()}
     return said <= set(pairwise(question))
+
+
+def _precedes(phrases: Phrases, names: set[str], words: Words) -> bool:
+    return any(names.intersection(words[end : end + 1]) for _, end in phrases.spans(words))
 
 
 def _names(question: Words, verbs: Phrases) -> set[str]:
