@@ -63,6 +63,29 @@ def test_ordinary_answers_are_left_alone(line):
     assert hear_all(turns) == ([turn for turn in turns if not turn.startswith(">")], [])
 
 
+@pytest.mark.parametrize(
+    ("line", "tokens", "value"),
+    [
+        ("four one five five | five five oh one three two", "[CARD_1] [PHONE_1]", "PHONE 4155550132"),
+        (
+            "four one five five | >Go on. | five five | oh one three two",
+            "[CARD_1] [CARD_1] [PHONE_1]",
+            "PHONE 4155550132",
+        ),
+        ("four two four two | 424242 | 424242", "[CARD_1] [PHONE_1] [CARD_2]", "CARD 4242424242424242"),
+        ("three seven eight two | 822463 | 10005", "[CARD_1] [CARD_1] [CARD_1]", "CARD 378282246310005"),
+        (
+            "four two four two | >Go on with the card. | 424242 | 424242",
+            "[CARD_1] [CARD_1] [CARD_1]",
+            "CARD 4242424242424242",
+        ),
+    ],
+)
+def test_later_digits_settle_the_kind_of_a_number_that_nothing_introduced(line, tokens, value):
+    seen, values = hear_all(line.split(" | "))
+    assert (seen, values[-1]) == (tokens.split(), value)
+
+
 def test_a_remembered_order_number_never_shields_a_card():
     assert hear_all(["my order number is 4729", ">Go on.", "4111 1111 1111 1111"])[0][-1] == "[CARD_1]"
 

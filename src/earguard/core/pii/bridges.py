@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from earguard.core.languages import gather
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import Context, content_words, is_cue
+from earguard.core.pii.cues import OTHER, Context, content_words, is_cue
 from earguard.core.pii.edges import misheard_digits
 from earguard.core.pii.kinds import BLANK, Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, listed
@@ -38,7 +38,7 @@ def bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Ite
             return
         if joined := _over_garbled_word(run, other, context.text):
             run = joined
-        elif _is_aside(run, other, between):
+        elif _is_aside(run, other, between, context):
             run, plausible = run_of([*run.parts, *other.parts]), False
         else:
             return
@@ -98,11 +98,14 @@ def _is_range(run: NumberRun) -> bool:
     return [part[3] == SOUNDALIKE for part in run.parts] == [False, True, False]
 
 
-def _is_aside(run: NumberRun, other: NumberRun, between: str) -> bool:
+def _is_aside(run: NumberRun, other: NumberRun, between: str, context: Context) -> bool:
     """As in "five five five, where's my glasses, oh one two three"."""
     if len(run.digits) < 3 or between.strip(" ,") in _SEPARATORS:
         return False
     words = content_words(between)
-    return not words or (
-        between.isascii() and words <= 4 and len(other.parts) > 1 and shapes.is_dictated(other)
+    if not words or words > 4 or len(other.parts) < 2 or not shapes.is_dictated(other):
+        return not words
+    # Mandarin says room and bus numbers digit by digit too, so there it takes a cue.
+    return between.isascii() or any(
+        cue.firm and cue.kind != OTHER for cue in [*context.before(run.start), *context.asked][:1]
     )

@@ -45,6 +45,8 @@ class Dictation(Private, frozen=True):
     idle_turns: int = 0
     # Nothing has shown yet that a value is being given at all.
     is_guess: bool = False
+    # Its digits alone suggested the kind, so later ones may show it to be another.
+    is_uncued: bool = False
 
     def waited(self) -> "Dictation | None":
         return replace(self, idle_turns=self.idle_turns + 1) if self.idle_turns < _PATIENCE else None
@@ -54,6 +56,13 @@ def still_open(token: str, span: Span, custom: Custom) -> Dictation | None:
     """The dictation to carry into the next turn, if the value may have more to come."""
     unfinished = len(span.value) < _full_length(span.kind, span.value, custom)
     return Dictation(token, str(span.kind), span.value) if unfinished else None
+
+
+def still_open_uncued(token: str, span: Span, custom: Custom) -> Dictation | None:
+    """Ten digits that make a phone number may yet go on to make a card."""
+    may_be_card = span.kind == Kind.PHONE and len(span.value) == 10 and shapes.starts_like_card(span.value)
+    is_open = may_be_card or still_open(token, span, custom)
+    return Dictation(token, str(span.kind), span.value, is_uncued=True) if is_open else None
 
 
 def _full_length(kind: str, value: str, custom: Custom) -> int:
@@ -201,9 +210,19 @@ def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
     if kind == Kind.PHONE and len(value) >= 12 and in_fours and shapes.starts_like_card(value):
         return Span(Kind.CARD, start, end, value)
     other_words = words_around(all_runs, context.text)
+    if dictation.is_uncued and not other_words and (shown := _kind_shown(value)):
+        return Span(shown, start, end, value)
     if _may_be_finished(dictation, custom):
         return Span(kind, start, end, value) if not other_words and _has_room(kind, value, custom) else None
     return Span(kind, start, end, value) if len(digits) > 2 or other_words <= 1 else None
+
+
+def _kind_shown(value: str) -> Kind | None:
+    """What a number that nothing introduced turns out to be. American Express pauses after ten digits."""
+    usual = shapes.card_length(value)
+    if shapes.is_whole(Kind.PHONE, value) and usual != 15:
+        return Kind.PHONE
+    return Kind.CARD if 12 <= len(value) <= usual and shapes.starts_like_card(value) else None
 
 
 def _has_room(kind: str, value: str, custom: Custom) -> bool:

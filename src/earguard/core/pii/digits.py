@@ -2,10 +2,12 @@
 
 import re
 
+from earguard.core.languages import gather
 from earguard.core.pii import shapes
+from earguard.core.pii.birth_dates import with_birth_dates_joined
 from earguard.core.pii.bridges import bridged, with_stray_digits
 from earguard.core.pii.cues import OTHER, Context
-from earguard.core.pii.edges import widenings, with_garbled_edges
+from earguard.core.pii.edges import code_in_homophones, widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
 from earguard.core.pii.kinds import Custom, Kind, Span
@@ -22,6 +24,8 @@ _MOST_BRIDGES = 3
 _PLUS = re.compile(rf"\(?(?<![0-9]){either(listed('PLUS_SIGNS'))} ?\(?\Z")
 _PLUS_ENDINGS = tuple(sign + gap for sign in listed("PLUS_SIGNS") for gap in ("", " ", "("))
 _CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
+_ASIDE = either([*gather("numbers", "FILLERS"), *listed("SPELLING_ASIDES")])
+_LAST_LETTER = re.compile(rf"(?:[ ,-]|{_ASIDE}){{0,5}}{either(listed('CHECK_LETTERS'))}")
 _LETTER_PREFIX = re.compile(r"(?<![a-z])[a-z]{1,4}-?\Z")
 _ONE_LETTER = re.compile(r"(?<![a-z])[a-z]\Z")
 _EXTENSION = re.compile(r" ?(?:x|ext\.?) ?([0-9]{1,6})(?![0-9])")
@@ -39,8 +43,14 @@ def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
     """The personal numbers in a folded text."""
     text = without_ordinary(text)
     runs = read_folded(text)
-    if not runs or (not custom and len(runs) == len(runs[0].digits) == 1):
+    if not runs:
         return []
+    if len(runs) == 1 and (code := code_in_homophones(runs[0], text, asked)):
+        return [code]
+    if not custom and len(runs) == len(runs[0].digits) == 1:
+        return []
+    if len(runs) > 1 and not text.isascii():
+        runs = with_birth_dates_joined(runs, text)
     context = Context(text, asked, custom)
     spans: list[Span] = []
     for index, run in enumerate(runs, 1):
@@ -88,6 +98,8 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
             # A Chinese mobile without its 1 has the shape of an American number.
             if len(span.value) == 10 and not context.text[head.start].isascii():
                 span = _widened(head, context, floor) or span
+        elif span and _is_misheard_resident_id(span):
+            cut, span = None, _widened(head, context, floor) or span
         elif not (cut := _cut(head, context, floor)):
             span = _widened(head, context, floor) or span or _after_stray_digit(head, context, floor)
         if cut:
@@ -109,6 +121,13 @@ def _is_one_value(span: Span) -> bool:
     return not is_odd_card and shapes.is_whole(span.kind, span.value)
 
 
+def _is_misheard_resident_id(span: Span) -> bool:
+    """Its start may pass for a phone or a card, but the birth date shows that it is one number."""
+    return (
+        span.kind == Kind.NATIONAL_ID and len(span.value) <= 20 and shapes.starts_like_resident_id(span.value)
+    )
+
+
 def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
     """The run as one value. After a self-correction, the reading that makes a whole value wins."""
     if len(run.digits) < _SHORTEST_VALUE and not (context.custom or run.is_corrected):
@@ -119,7 +138,8 @@ def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
         plus := _PLUS.search(text, max(floor, start - 8), start)
     ):
         prefix, start = ("+", plus.start()) if len(run.digits) >= 8 else ("", start)
-    if len(run.digits) >= 15 and (letter := _CHECK_LETTER.match(text, end)):
+    check_letter = _LAST_LETTER if len(run.digits) == 17 else _CHECK_LETTER
+    if len(run.digits) >= 15 and (letter := check_letter.match(text, end)):
         suffix, end = "X", letter.end()
     readings = [run.digits]
     if run.is_corrected:
@@ -138,8 +158,8 @@ def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
 
 
 def _is_meant(span: Span, likeliest: str) -> bool:
-    local_phone = span.kind == Kind.PHONE and len(span.value) == 7 and span.value == likeliest
-    return local_phone or shapes.is_whole(span.kind, span.value)
+    is_local = span.kind == Kind.PHONE and len(span.value) == 7 and span.value[0] not in "01"
+    return (is_local and span.value == likeliest) or shapes.is_whole(span.kind, span.value)
 
 
 def _finished(span: Span, text: str, floor: int) -> Span:
@@ -237,6 +257,8 @@ def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
             # Three digits and an everyday word are too little to make a code of.
             if (spoken and (kind, length) != (Kind.OTP, 4)) or kind == Kind.CARD or length == 6:
                 return span
+        elif kind == Kind.NATIONAL_ID and shapes.looks_like_resident_id(span.value):
+            best = best or span
         elif kind == Kind.CARD:
             if shapes.starts_like_card(span.value) and not shapes.starts_like_card(run.digits):
                 best = best or span

@@ -40,6 +40,7 @@ _WRITTEN_DOMAIN = re.compile(
     rf"[{_LETTER}-]{{1,63}}(?:\.[{_LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])"
 )
 _PROVIDER = re.compile(rf"[ ,]*{either(_PROVIDERS)}")
+_NAMED_PROVIDER = re.compile(rf"[ ,]*({either(_PROVIDER_NAMES)})(?![0-9{NUMERALS}])")
 _AT = re.compile(rf"@|{either(listed('AT_SIGNS'))[3:-1]}")
 _CUE = re.compile(either(listed("EMAIL_CUES")))
 _ASIDE = re.compile(
@@ -52,7 +53,7 @@ _IN_ADDRESS = re.compile(rf"[{_LETTER}{NUMERALS}._%+-]")
 _UNWRITTEN = re.compile(r"[\s,']|(?<=\b[a-z0-9])-(?=[a-z0-9]\b)")
 _REPEATED_LETTER = re.compile(rf"({either(_REPEATS)}) ([a-z])\b")
 # A name that the recogniser wrote in characters.
-_HAN_LOCAL = re.compile(rf"(?:(?!{either(_LEAD_INS)})[一-鿿]){{2,8}} ?\Z")
+_HAN_LOCAL = re.compile(rf"(?:(?!{either(_LEAD_INS)})[一-鿿]){{2,8}} *\Z")
 _SYMBOL = re.compile(either(_ANY_SYMBOLS))
 _WRITTEN_LOCAL = re.compile(rf"[{_LETTER}._%+'-]*")
 _SPOKEN_SYMBOL_ENDS = tuple(
@@ -82,13 +83,15 @@ def _written(text: str, at: re.Match[str], floor: int) -> Span | None:
 
 
 def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None:
-    if not (domain := _domain(text, at.end())):
+    if not (domain := _domain(text, at.end()) or _named_provider(text, at, asked)):
         return None
     end, host = domain
     reach = max(floor, at.start() - _LOCAL_REACH)
     before = _without_asides(text[reach : at.start()])
     start = _local_start(before)
-    if start is None and not at[0].isascii() and (name := _HAN_LOCAL.search(before)):
+    # One numeral is the end of a name, such as 张三.
+    is_missing = start is None or len(before[start:].strip()) == 1
+    if is_missing and not at[0].isascii() and (name := _HAN_LOCAL.search(before)):
         start = name.start()
     if start is None:
         return None
@@ -115,6 +118,14 @@ def _domain(text: str, start: int) -> tuple[int, str] | None:
     if provider := _PROVIDER.match(text, start):
         return provider.end(), spelled(provider[0]) + ".com"
     return None
+
+
+def _named_provider(text: str, at: re.Match[str], asked: str) -> tuple[int, str] | None:
+    """As in 艾特网易. It takes a cue, since one may as well tag a firm in a post."""
+    if at[0].isascii() or not (provider := _NAMED_PROVIDER.match(text, at.end())):
+        return None
+    near = text[max(0, at.start() - _CUE_REACH) : provider.end() + _CUE_REACH]
+    return (provider.end(), f"{_PROVIDER_NAMES[provider[1]]}.com") if _CUE.search(f"{asked} {near}") else None
 
 
 def _is_host(name: str) -> bool:
@@ -179,7 +190,7 @@ def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> 
     return (
         word not in COMMON_WORDS
         and (next_word in OPENERS or next_word.isdigit())
-        and len(next_word) > next_word.isalpha()
+        and not (len(next_word) == 1 and next_word.islower())
     )
 
 

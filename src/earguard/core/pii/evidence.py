@@ -30,6 +30,8 @@ _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
 _HYPHENATED = re.compile(
     r"(?=[0-9.]+-)[0-9]{1,5}(?:[.-][0-9]{1,5}){2,5}|[0-9]{3}(?:-|, )[0-9]{6,7}|[0-9]{3}-[0-9]{5}"
 )
+# "On five five five, oh one nine six" without its "oh".
+_WITHOUT_OH = re.compile(rf"{either(listed('PREPOSITIONS'))} ([2-9][0-9]{{2}})-(?![0-9]00)([0-9]{{3}})\Z")
 _YEAR_OR_ROUND = re.compile(r"(?:19|20)[0-9]{2}|[1-9][0-9]*00")
 _SOCIAL_SECURITY = re.compile(r"[0-9]{3}([- ])[0-9]{2}\1[0-9]{4}")
 _PHONE_LAYOUT = re.compile(
@@ -65,6 +67,8 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         return None if doubtful else shaped
     if kind == OTHER:
         return Kind.CARD if _is_card_after_amount_cue(run, value, context) else None
+    if kind == Kind.NATIONAL_ID and shapes.starts_like_resident_id(value):
+        return kind
     if kind in (None, Kind.PHONE, Kind.NATIONAL_ID) and len(value) > 14 and shapes.is_whole(Kind.CARD, value):
         return Kind.CARD if kind else _by_shape(run, value, context)
     return kind or _by_shape(run, value, context)
@@ -152,6 +156,8 @@ def _is_about_a_card(run: NumberRun, context: Context) -> bool:
 def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     """The kind of a number that nothing introduces."""
     length = len(value)
+    if length == _SHORTEST_PHONE - 1 and len(run.parts) == 2:
+        return Kind.PHONE if _has_lost_its_oh(run, context) else None
     if length < _SHORTEST_PHONE or (
         _is_identifier(run, context) and ")" not in context.text[run.start : run.end]
     ):
@@ -161,7 +167,7 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
         return Kind.NATIONAL_ID
     if _PHONE_LAYOUT.fullmatch(written):
         return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else Kind.PHONE
-    if length == 18 and shapes.looks_like_resident_id(value):
+    if 17 <= length <= 19 and shapes.starts_like_resident_id(value) and not shapes.is_whole(Kind.CARD, value):
         return Kind.NATIONAL_ID
     is_card = length >= _SHORTEST_CARD and _is_card(run, value)
     if not (is_card or _is_phone(run, value, context)):
@@ -169,6 +175,12 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     if _is_amount(run, context) or is_series(run) or _DECIMALS.fullmatch(written):
         return None
     return Kind.CARD if is_card else Kind.PHONE
+
+
+def _has_lost_its_oh(run: NumberRun, context: Context) -> bool:
+    """A range rises, and the two sides of a vote or a score are seldom so far apart."""
+    groups = _WITHOUT_OH.search(context.text, max(0, run.start - 8), run.end)
+    return groups is not None and int(groups[1]) > 2 * int(groups[2]) and not context.unit_follows(run.end)
 
 
 def _is_card(run: NumberRun, value: str) -> bool:

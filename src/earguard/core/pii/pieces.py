@@ -2,7 +2,17 @@
 
 from typing import NamedTuple
 
-from earguard.core.pii.dictation import Dictation, announced, next_piece, standing_question, still_open
+from msgspec.structs import replace
+
+from earguard.core.pii.dictation import (
+    Dictation,
+    announced,
+    is_back_channel,
+    next_piece,
+    standing_question,
+    still_open,
+    still_open_uncued,
+)
 from earguard.core.pii.email_pieces import email_piece
 from earguard.core.pii.guesses import guessed_piece, next_guess
 from earguard.core.pii.kinds import Custom, Kind, Span
@@ -17,12 +27,14 @@ class Piece(NamedTuple):
     said: str = ""
     # If not, it is only remembered.
     is_certain: bool = True
+    # Nobody has named its kind.
+    is_uncued: bool = False
 
     def left_open(self, token: str, custom: Custom) -> Dictation | None:
         """The dictation to carry into the next turn."""
         if self.span.kind == Kind.EMAIL:
             return Dictation(token, str(Kind.EMAIL), self.said) if self.said else None
-        return still_open(token, self.span, custom)
+        return (still_open_uncued if self.is_uncued else still_open)(token, self.span, custom)
 
 
 def piece_in(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> Piece | None:
@@ -30,12 +42,16 @@ def piece_in(text: str, asked: str, dictation: Dictation | None, custom: Custom)
     begun = dictation.kind if dictation and dictation.token else ""
     if email := email_piece(text, asked, dictation):
         return Piece(email.span, begun == Kind.EMAIL, email.said, email.is_certain)
-    if dictation and begun not in ("", Kind.EMAIL) and (span := next_piece(text, dictation, custom)):
-        return Piece(span, continues=True)
+    if dictation and begun not in ("", Kind.EMAIL):
+        if dictation.is_uncued and not is_back_channel(asked):
+            dictation = replace(dictation, is_uncued=False)
+        if span := next_piece(text, dictation, custom):
+            return Piece(span, continues=True, is_uncued=dictation.is_uncued)
     if dictation and _is_announced(dictation):
         return None
-    span = guessed_piece(text, asked, dictation if dictation and dictation.is_guess else None)
-    return Piece(span, continues=False) if span else None
+    guess = dictation if dictation and dictation.is_guess else None
+    span = guessed_piece(text, asked, guess)
+    return Piece(span, continues=False, is_uncued=not (guess and guess.kind)) if span else None
 
 
 def question_for(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> str:

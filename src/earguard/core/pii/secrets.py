@@ -48,6 +48,7 @@ _SYMBOL = either(name for name, _ in keyed("SYMBOLS") if not name.isascii())
 _WORD = re.compile(
     rf" ?((?:[!-~]|[{NUMERALS}]|(?:{_INLINE_ASIDE}|{_SYMBOL})(?=[0-9a-z{NUMERALS}])){{1,4096}})"
 )
+_LETTERS_AND_NUMERALS = re.compile(rf"[a-z][{NUMERALS}]{{3}}|[{NUMERALS}]{{3}}[a-z]")
 _MASKED = re.compile(rf"\[[a-z_0-9]+\]|[*x•]+\Z|{BLANK}")
 _NOT_PASSWORDS = COMMON_WORDS | frozenset(listed("PASSWORD_STATES"))
 _WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))
@@ -116,7 +117,7 @@ def _looks_random(word: str, shortest: int) -> bool:
     return (
         len(word) >= shortest
         and " " not in word
-        and (not plain.isalpha() or len(word) >= 20)
+        and (not plain.isalpha() or len(word) >= 20 or _LETTERS_AND_NUMERALS.search(word) is not None)
         and any(map(str.isalnum, word))
     )
 

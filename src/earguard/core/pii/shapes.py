@@ -23,7 +23,8 @@ _CHINESE_MOBILE = r"(?:\+?86|0086)?1[3-9][0-9]{9}"
 _WITH_TRUNK_ZERO = r"0[1-9][0-9]{9}|0[3-9][0-9]{10}"
 _WHOLE_PHONE = re.compile(f"{_NORTH_AMERICAN}|{_CHINESE_MOBILE}|{_WITH_TRUNK_ZERO}")
 _ISSUER = re.compile(r"4|5[0-8]|2[2-7]|3[04-8]|6[0-57]")
-_RESIDENT_ID = re.compile(r"[1-8][0-9]{5}(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]{4}[0-9X]")
+_REGION_AND_BIRTH = re.compile(r"[1-8][0-9]{5}(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]")
+_RESIDENT_ID = re.compile(_REGION_AND_BIRTH.pattern + "[0-9]{3}[0-9X]")
 _DOUBLED = str.maketrans("0123456789", "0246813579")
 
 
@@ -68,6 +69,10 @@ def passes_luhn(digits: str) -> bool:
 
 def starts_like_card(digits: str) -> bool:
     return _ISSUER.match(digits) is not None
+
+
+def starts_like_resident_id(value: str) -> bool:
+    return _REGION_AND_BIRTH.match(value) is not None
 
 
 def looks_like_resident_id(value: str) -> bool:

@@ -179,6 +179,8 @@ DECIMAL_POINTS = ["point "]
 PLUS_SIGNS = phrases("+, plus")
 # The letter that can end a Chinese resident number.
 CHECK_LETTERS = phrases("x, ex")
+# What stands around the year, month and day when that number's middle is said as a date.
+DATE_MARKS: list[str] = []
 # Patterns for words that hold a numeral but are never part of a longer number.
 _BEFORE_PRONOUN = "other old new wrong right this that best same good work personal"
 _PRONOUN_ONE = "|".join(f"(?<={word} one)" for word in _BEFORE_PRONOUN.split())

@@ -20,13 +20,14 @@ CUES = {
     """),
     "CVV": _list("""
         安全码 背面 背后 卡背 三位数 安全马 后三码 末三码 那三位 后面三位 后面那个码 后面的码 三个数
+        签名栏 签名条 签名处 反面 卡后面 卡片后面 卡后三位
     """),
     "OTP": _list("""
         验证码 校验码 动态码 动态密码 动态口令 短信码 认证码 授权码 登录码 一次性密码 验证马 验正码 六位数
         六位码 四位码 数字码 短信密码
     """),
     "IBAN": _list("国际银行账号 国际银行账户"),
-    "SECRET": _list("密码 口令 pin码"),
+    "SECRET": _list("密码 口令 pin码 解锁码"),
 }
 MISHEARD_CUES: dict[str, list[str]] = {}
 CUES_BY_SOUND: dict[str, list[str]] = {}
@@ -67,7 +68,8 @@ CARD_TALK = _list("卡 有效期")
 ACCOUNT_CUES = _list("账号 账户 帐号 帐户 银行 转账 转到 汇款 汇到 收款 退款")
 DECIMAL_POINTS = ["点"]
 PLUS_SIGNS = _list("加")
-CHECK_LETTERS = _list("叉 艾克斯 埃克斯")
+CHECK_LETTERS = _list("叉 艾克斯 埃克斯 爱克斯 乘号")
+DATE_MARKS = _list("生日 生日是 年 月 日 号")
 NOT_DIGITS = [
     "周[一二三四五六]",
     "星期[一二三四五六]",
@@ -90,12 +92,15 @@ MISHEARD_AT_SIGNS: list[str] = []
 AT_SOUNDS: list[str] = []
 DOT_SOUNDS: list[str] = []
 ENDING_SOUNDS: list[str] = []
-AT_SIGNS = _list("艾特 爱特 埃特 圈a 小老鼠")
+AT_SIGNS = _list("艾特 爱特 埃特 挨特 哎特 圈a 小老鼠")
 DOTS = _list("点儿 点")
 MISHEARD_DOTS = _list("典 电 店")
 SYMBOLS = {
     "下划线": "_",
     "下画线": "_",
+    "下滑线": "_",
+    "下横杠": "_",
+    **dict.fromkeys(_list("小横杠 短横杠 小横线 短横线 中横线 连字符"), "-"),
     "底线": "_",
     "下横线": "_",
     "横杠": "-",
@@ -106,7 +111,10 @@ SYMBOLS = {
     "加号": "+",
 }
 MISHEARD_ENDINGS = {"com": _list("康姆 卡姆 康"), "net": _list("耐特")}
-SPELLING_ASIDES = _list("全小写 小写 大写 全拼 数字 字母 嗯 呃 然后")
+SPELLING_ASIDES = _list("""
+    全小写 全部小写 都是小写 小写 小写的 大写 大写的 全拼 的全拼 拼音 的拼音 数字 数字的 字母 英文的 嗯 呃 啊
+    那个 然后 然后是 后面是 再加 加上 加一个 一个 符号
+""")
 SPELLING_LINKS: list[str] = []
 SPELLING_ALPHABET: list[str] = []
 LEAD_INS = _list("是 为 到 给 发 箱 用 写 填 就")
@@ -116,7 +124,9 @@ PROVIDER_NAMES = {
     **dict.fromkeys(_list("扣扣 球球 秋秋 腾讯"), "qq"),
     "新浪": "sina",
     "搜狐": "sohu",
-    "网易": "163",
+    **dict.fromkeys(_list("网易 163 幺六三 一六三"), "163"),
+    **dict.fromkeys(_list("126 幺二六 一二六"), "126"),
+    **dict.fromkeys(_list("139 幺三九 一三九"), "139"),
     "雅虎": "yahoo",
     "谷歌": "gmail",
     "阿里云": "aliyun",
