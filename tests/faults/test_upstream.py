@@ -20,7 +20,8 @@ async def model():
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def replica(model, tmp_path_factory):
-    async with Replica(model, tmp_path_factory.mktemp("replica"), upstream_timeout_s=2) as running:
+    folder = tmp_path_factory.mktemp("replica")
+    async with Replica(model, folder, upstream_timeout_s=2, filler_after_s=60) as running:
         yield running
     assert "Traceback" not in running.log
     assert "4111" not in running.log
