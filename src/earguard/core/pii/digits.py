@@ -7,8 +7,9 @@ from earguard.core.pii import shapes
 from earguard.core.pii.birth_dates import with_birth_dates_joined
 from earguard.core.pii.bridges import bridged, with_stray_digits
 from earguard.core.pii.cues import OTHER, Context
-from earguard.core.pii.edges import code_in_homophones, widenings, with_garbled_edges
+from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
+from earguard.core.pii.garbled_codes import code_in_homophones, formatted_code
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
 from earguard.core.pii.kinds import Custom, Kind, Span
 from earguard.core.pii.ordinary import without_ordinary
@@ -41,11 +42,22 @@ _LAID_OUT = re.compile(
 
 def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
     """The personal numbers in a folded text."""
-    text = without_ordinary(text)
+    spans = _numbers_in(without_ordinary(text), asked, custom)
+    is_end_hidden = spans and spans[-1].end >= len(text) - 1
+    if not is_end_hidden and (code := formatted_code(text)) and not (spans and spans[-1].end > code.start):
+        spans.append(code)
+    return spans
+
+
+def _numbers_in(text: str, asked: str, custom: Custom) -> list[Span]:
     runs = read_folded(text)
     if not runs:
         return []
-    if len(runs) == 1 and (code := code_in_homophones(runs[0], text, asked)):
+    if (
+        len(runs) == 1
+        and len(runs[0].digits) < _SHORTEST_VALUE
+        and (code := code_in_homophones(runs[0], text, asked))
+    ):
         return [code]
     if not custom and len(runs) == len(runs[0].digits) == 1:
         return []

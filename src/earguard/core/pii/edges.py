@@ -3,8 +3,7 @@
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import Context
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS
 from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, WRITTEN, ZERO
@@ -12,7 +11,6 @@ from earguard.core.text.numbers import NumberRun
 
 _MOST_WORDS, _MOST_TRIED = 10, 2
 _LOCAL_PHONE = 7
-_CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 _REACH, _LONGEST_DIGIT = 24, 6
 _DIGITS = {
     word: digit
@@ -41,20 +39,8 @@ def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
     return sorted(choices[1:], key=len, reverse=not text[run.start].isascii())
 
 
-def code_in_homophones(run: NumberRun, text: str, asked: str) -> Span | None:
-    """As in "my pin is won to for six", where the code is all that follows its name."""
-    if len(run.digits) > 2 or len(text) - run.end > _REACH or run.parts[0][3] != NUMBER or not text.isascii():
-        return None
-    parts = [*_before(text, run.start, 0), *run.parts, *_after(text, run.end)]
-    start, end, value = parts[0][0], parts[-1][1], "".join([part[2] for part in parts])
-    if len(parts) < 3 or text[end:].strip(" ."):
-        return None
-    context = Context(text, asked, NO_CUSTOM)
-    for cue in [*context.before(start), *(context.asked if context.is_all(start, end) else ())][:1]:
-        is_named = cue.kind in _CODES and not cue.distance and (cue.firm or len(value) > 4)
-        if is_named and shapes.is_whole(cue.kind, value):
-            return Span(cue.kind, start, end, value)
-    return None
+def with_every_edge(run: NumberRun, text: str) -> list[Part]:
+    return [*_before(text, run.start, 0), *run.parts, *_after(text, run.end)]
 
 
 def _before(text: str, start: int, floor: int) -> list[Part]:

@@ -25,6 +25,7 @@ _TENS_MARK = re.compile(either(word for word, meaning in MEANINGS.items() if mea
 _AMOUNT_CUE = re.compile(rf"{either(listed('AMOUNT_CUES'))}[ ,]*{either(listed('COPULAS'))}?[ ,]*\Z")
 _CARD_TALK = re.compile(either(listed("CARD_TALK")))
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
+_DOTTED_LOCAL = re.compile(r"[2-9][0-9]{2}\.[0-9]{4}")
 _DECIMALS = re.compile(r"(?:[0-9]{1,3}\.[0-9]+[ ,;-]*){2,}")
 # How a recogniser writes dictated digits, wherever it puts the breaks: 9.1555-019.
 _HYPHENATED = re.compile(
@@ -132,6 +133,8 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     if not shapes.fits(kind, length, context.custom):
         return None
     named = cue.firm and cue.distance <= 1
+    if kind == Kind.PHONE and cue.distance <= 2 and _DOTTED_LOCAL.fullmatch(context.text, run.start, run.end):
+        return None if context.unit_follows(run.end) else kind
     if _is_amount(run, context) and not (named and cue.distance == 0 and not context.unit_follows(run.end)):
         return None
     if kind in _CODES or kind in context.custom:

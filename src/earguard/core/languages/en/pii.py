@@ -83,7 +83,8 @@ ABBREVIATIONS = phrases("otp, cvv, cvc, ssn")
 HINTS = {
     "PHONE": phrases("""
         call, calling, called, ring, dial, text, reach, reached, contact, message, the number, this number,
-        that number, answering, sms, get me on, i'm on, she's on, he's on
+        that number, answering, sms, get me on, i'm on, she's on, he's on, try me, try my, try him,
+        try her, reminder, notification
     """),
     "CARD": phrases("pay, paying, pay with, charge, bill it, put it on, discover, credit"),
     "NATIONAL_ID": phrases("my id, his id, her id, your id, s id"),

@@ -1,0 +1,50 @@
+"""A short code that closes an utterance, and that the recogniser wrote as something else."""
+
+import re
+
+from earguard.core.pii import shapes
+from earguard.core.pii.cues import Context
+from earguard.core.pii.edges import with_every_edge
+from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.words import either, listed
+from earguard.core.text.number_words import NUMBER
+from earguard.core.text.numbers import NumberRun
+
+_CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
+_REACH = 24
+_FORMATTED = re.compile(r"[$0-9][0-9]{0,3}(?:[:/,.][0-9]{2,5}){1,2}(?=[.。]?\Z)")
+_COPULA = re.compile(rf"{either(listed('COPULAS'))} ?\Z")
+
+
+def code_in_homophones(run: NumberRun, text: str, asked: str) -> Span | None:
+    """As in "my pin is won to for six", where `run` is too short to be a value."""
+    if len(text) - run.end > _REACH or run.parts[0][3] != NUMBER or not text.isascii():
+        return None
+    parts = with_every_edge(run, text)
+    start, end = parts[0][0], parts[-1][1]
+    if len(parts) < 3 or text[end:].strip(" ."):
+        return None
+    return _named_code(start, end, "".join([part[2] for part in parts]), Context(text, asked, NO_CUSTOM))
+
+
+def formatted_code(text: str) -> Span | None:
+    """As in "the CVV is 7:32" and "my pin is $4,826"."""
+    if not text.rstrip(".。")[-2:].isdigit():
+        return None
+    figures = _FORMATTED.search(text, max(0, len(text) - _REACH))
+    if not figures or not _COPULA.search(text, max(0, figures.start() - _REACH), figures.start()):
+        return None
+    value = "".join(filter(str.isdigit, figures[0]))
+    # "The fee for a new PIN is $10.00."
+    if value.endswith("00") or re.fullmatch(r"\$.*\...", figures[0]):
+        return None
+    return _named_code(*figures.span(), value, Context(text, "", NO_CUSTOM))
+
+
+def _named_code(start: int, end: int, value: str, context: Context) -> Span | None:
+    """A mere hint, such as "the code", is enough only for more digits than a time has."""
+    for cue in [*context.before(start), *(context.asked if context.is_all(start, end) else ())][:1]:
+        fits = shapes.is_whole(cue.kind, value) if cue.firm else 5 <= len(value) <= 6
+        if cue.kind in _CODES and not cue.distance and fits:
+            return Span(cue.kind, start, end, value)
+    return None
