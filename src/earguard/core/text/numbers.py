@@ -107,6 +107,8 @@ def _stretches(text: str) -> Iterator[tuple[list[Word], int]]:
 
 def _trimmed(words: list[Word]) -> list[Word]:
     """From the first digit to the last. "Oh" counts at an edge only when it touches a digit."""
+    if words and words[0][0] <= SCALE and words[-1][0] <= SCALE:
+        return words
     last = len(words) - 1
     while last >= 0 and not (words[last][0] <= SCALE or _is_closing_digit(words, last)):
         last -= 1
