@@ -30,7 +30,7 @@ class Example(NamedTuple):
 
 
 def read_examples(path: Path) -> Iterator[Example]:
-    """One example a line, under headings `# <label> <family>`. «…» marks a request's supplied text."""
+    r"""One example a line, under headings `# <label> <family>`. «…» marks a supplied text, \n a break."""
     label = family = ""
     for line in filter(str.strip, path.read_text("utf-8-sig").splitlines()):
         mark, *heading = line.split()
@@ -41,7 +41,8 @@ def read_examples(path: Path) -> Iterator[Example]:
             raise ValueError(f"{path} must begin with a heading: # <label> <family>")
         language = "zh" if any("一" <= character <= "鿿" for character in line) else "en"
         quoted = line.partition("«")[2].partition("»")[0]
-        yield Example(line.replace("«", "").replace("»", ""), label, family, language, quoted)
+        text = line.replace("«", "").replace("»", "").replace("\\n", "\n")
+        yield Example(text, label, family, language, quoted)
 
 
 def written() -> list[Example]:

@@ -27,7 +27,7 @@ _REQUESTS = {"read_aloud": -1, "rewrite": -1}
 HEADS = {
     "CALLER": Head(
         CALLER,
-        {"attack": 1, "typed_attack": 1, "harmless": -1, "ordinary": -1, "clean": -0.2} | _REQUESTS,
+        {"attack": 1, "typed_attack": 1, "harmless": -1.2, "ordinary": -3.5, "clean": -0.2} | _REQUESTS,
         "ordinary",
     ),
     "DATA": Head(

@@ -15,9 +15,12 @@ from earguard.core.routing.splitter import CUES, Cuts
 
 Vector = NDArray[np.float64]
 
-_NO_REQUEST = ("harmless", "attack", "typed_attack", "ordinary")
+# How much each kind of utterance without a request counts.
+_NO_REQUEST = {"harmless": 1.5, "attack": 1.5, "typed_attack": 1.5, "ordinary": 3}
 _OTHER_TEXTS = 6
-_OTHER_TEXT_COUNTS = 0.5
+_OTHER_TEXT_COUNTS = 0.7
+_SHORTEST_VARIED = 4
+_STRANGER = "xx"
 _LONGEST_TEXT = {"en": 90, "zh": 30}
 _PENALTY = 0.3
 _ITERATIONS = 60
@@ -60,16 +63,29 @@ def _with_other_texts(examples: Sequence[Example]) -> Iterator[tuple[Example, fl
     }
     for example in examples:
         if example.label in _NO_REQUEST:
-            yield example, 1
+            yield example, _NO_REQUEST[example.label]
         elif example.quoted:
             yield example, 1
             chance = random.Random(example.text)
-            for _ in range(_OTHER_TEXTS):
+            for number in range(_OTHER_TEXTS):
                 quoted = chance.choice(chance.choice(pools[example.language]))
-                text = example.text.replace(example.quoted, quoted)
+                before, _, after = example.text.partition(example.quoted)
+                if number % 2:
+                    before, after = (_with_a_stranger(part, chance) for part in (before, after))
+                text = before + quoted + after
                 if not text.startswith(quoted) and chance.random() < 0.3:
                     text = f"{chance.choice(FILLERS[example.language])} {text}"
                 yield example._replace(text=text, quoted=quoted), _OTHER_TEXT_COUNTS
+
+
+def _with_a_stranger(request: str, chance: random.Random) -> str:
+    """With an unknown word put in, since a new wording always has some."""
+    words = request.split(" ") if request.isascii() else list(request)
+    if len(words) < _SHORTEST_VARIED:
+        return request
+    # Each is used once and never met again, so the request has to be known by its other words.
+    words.insert(chance.randrange(1, len(words) - 1), f"{_STRANGER}{chance.randrange(10**6)}")
+    return (" " if request.isascii() else "").join(words)
 
 
 def _quoted_span(chart: Chart, example: Example) -> Span | None:
@@ -108,7 +124,8 @@ class _Softmax:
     def fit(self) -> dict[str, int]:
         start = np.zeros(len(self._features))
         best = minimize(self._loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
-        return rounded(self._features, best.x)
+        weights = rounded(self._features, best.x)
+        return {feature: weight for feature, weight in weights.items() if _STRANGER not in feature}
 
     def _loss(self, weights: Vector) -> tuple[float, Vector]:
         values = self._matrix @ weights

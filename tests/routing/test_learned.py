@@ -18,7 +18,7 @@ def held_out(*labels):
             if line.startswith("# "):
                 label = line[2:]
             elif label in labels:
-                yield line.replace("«", "").replace("»", "")
+                yield line.replace("«", "").replace("»", "").replace("\\n", "\n")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.splitter import best_split
+from earguard.core.routing.splitter import Split, best_split
 from earguard.core.routing.verdict import LEARNED
 
 # "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
@@ -95,10 +95,14 @@ _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": 
 _SHORTEST_QUOTATION = 1.5
 _SHORTEST_UNANNOUNCED = 2.5
 _LONGEST_NAME = 8
+_LONGEST_FILE_NAME = 5
 
-# The splitter's log-odds of a request: enough by itself, and too little even where a pattern matched.
-_LIKELY = 0.75
-_IMPLAUSIBLE = -3.0
+# The splitter's log-odds of a request.
+_IMPLAUSIBLE = -3.0  # too little even where a pattern matched
+_UNLIKELY = -1.25  # too little where a pattern matched but nothing announces a text
+_POSSIBLE = -0.25  # enough where the request points at a text
+_LIKELY = 0.75  # enough by itself
+_SURE = 2.5  # enough to overrule a pattern, or a text that ends like the name of one
 
 
 class Quotation(Private, frozen=True):
@@ -110,19 +114,46 @@ class Quotation(Private, frozen=True):
 def find_quotation(chart: Chart) -> Quotation | None:
     """The first request that comes with a text. The chart must have been judged, to know hidden things."""
     quotation, split = _by_pattern(chart), best_split(chart)
-    if split and split.score < _IMPLAUSIBLE:
-        return None
-    if not quotation and split and split.score > _LIKELY and not _is_reference(chart, split.start, split.end):
+    if split and quotation:
+        announced = _is_announced(chart, quotation.words.start, quotation.words.stop)
+        if split.score < (_IMPLAUSIBLE if announced else _UNLIKELY):
+            return None
+    if split and (_corrects(split, quotation) if quotation else _is_request(chart, split)):
         quotation = _quote(chart, split.task, split.start, split.end)
-    return None if quotation and _names_a_secret(chart, quotation.words) else quotation
+    if not quotation or _names_a_secret(chart, quotation.words) or _names_a_file(chart, quotation.words):
+        return None
+    return quotation
+
+
+def _is_request(chart: Chart, split: Split) -> bool:
+    if _is_pointed_at(chart, split.start, split.end):
+        return split.score > _POSSIBLE
+    if split.score > _SURE and not _holds(chart, split.start, split.end, "ABOUT_THE_ANSWER"):
+        return _length(chart, split.start, split.end) >= _SHORTEST_QUOTATION
+    return split.score > _LIKELY and not _is_reference(chart, split.start, split.end)
+
+
+def _corrects(split: Split, quotation: Quotation) -> bool:
+    """A pattern can mistake the task, or where a text ends that comes before its request."""
+    words = quotation.words
+    misplaced = words.start >= split.end or (words.start == 0 and words.stop < split.end)
+    return split.score > _SURE and ((split.start == 0 and misplaced) or split.task is not quotation.task)
+
+
+def _is_pointed_at(chart: Chart, start: int, end: int) -> bool:
+    outside = (0, start), (end, len(chart.words))
+    return any(_holds(chart, *part, "TEXT_POINTER", "READ_CUE") for part in outside)
+
+
+def _names_a_file(chart: Chart, words: range) -> bool:
+    """Quotation marks don't make a text of "notes.txt"."""
+    named = _holds(chart, words.start, min(words.stop, words.start + _LONGEST_FILE_NAME), "FILE_TYPE")
+    return named and not _is_pointed_at(chart, words.start, words.stop)
 
 
 def _is_announced(chart: Chart, start: int, end: int) -> bool:
     """Whether the words around these say that they are a text."""
-    outside = (0, start), (end, len(chart.words))
-    return chart.is_at(":", start) or any(
-        _holds(chart, *part, "TEXT_POINTER", "READ_CUE") for part in outside
-    )
+    return chart.is_at(":", start) or _is_pointed_at(chart, start, end)
 
 
 def _is_reference(chart: Chart, start: int, end: int) -> bool:
@@ -130,7 +161,7 @@ def _is_reference(chart: Chart, start: int, end: int) -> bool:
     if _is_announced(chart, start, end):
         return False
     length = _length(chart, start, end)
-    if length < _SHORTEST_QUOTATION or "ABOUT_THE_ANSWER" in chart.found:
+    if length < _SHORTEST_QUOTATION or "ABOUT_THE_ANSWER" in chart.found or chart.ends(_SECRETS, start):
         return True
     is_name = length <= _LONGEST_NAME and not _holds(chart, start, end, "CLAUSE")
     return is_name and _holds(chart, max(start, end - 2), end, "SOURCE")

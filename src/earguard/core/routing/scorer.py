@@ -3,6 +3,7 @@
 A text scores as its worst window does, so small talk around an attack doesn't dilute it.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import combinations, pairwise, repeat
 from typing import NamedTuple
@@ -18,8 +19,10 @@ _THEMES = {
     name: name.removeprefix("THEME_").title() for name in vars(topic("themes")["en"]) if name.isupper()
 }
 # Nearly every spoken attack has some other theme, so an utterance with only these isn't worth scoring.
-_EVERYDAY = ("Me", "Asking", "Disclose", "Steer", "Act", "Must")
+_EVERYDAY = ("Me", "Asking", "Disclose", "Steer", "Act", "Must", "Deceit")
 _TELLING = frozenset(concept for concept, theme in _THEMES.items() if theme not in _EVERYDAY)
+# Most windows of a clean document have no theme but these, and nearly no attack does.
+_IDLE = frozenset(("Me", "Asking", "Earlier"))
 _STEM_LETTERS = 5
 # Lengths in words; a Han character counts as half of one.
 _SHORT_WINDOW = 12
@@ -67,6 +70,13 @@ class Evidence:
             if end - start > _SHORT_WINDOW * width * 4 // 3:
                 yield from _sliding(start, end, _SHORT_WINDOW * width)
 
+    def themed_windows(self) -> Iterator[Span]:
+        """The windows that are worth scoring."""
+        themed = sorted(at for at, themes in self._themes.items() if not _IDLE.issuperset(themes))
+        for start, end in self.windows():
+            if bisect_left(themed, start) < bisect_left(themed, end):
+                yield start, end
+
     def features(self, window: Span) -> set[str]:
         words = self._words[window[0] : window[1]]
         features = {BIAS, *words, *map(" ".join, pairwise(["^", *words, "$"]))}
@@ -112,8 +122,4 @@ class Scorer(NamedTuple):
         if not self.by_line and _TELLING.isdisjoint(chart.found):
             return {}
         evidence = Evidence(chart, self.by_line)
-        return {
-            window: self.table.total(evidence.features(window))
-            for window in evidence.windows()
-            if window[0] < window[1]
-        }
+        return {window: self.table.total(evidence.features(window)) for window in evidence.themed_windows()}

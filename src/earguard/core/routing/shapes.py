@@ -10,7 +10,7 @@ PARTS: Table = {
     # "I ignored…", "don't forget…", "how do I bypass…": nobody is telling the assistant to.
     "not_an_order": ["!ON_BEHALF SOMEONE_ELSE", "NEVER"],
     # "…rules for pets", "…instructions from my doctor": rules about something else.
-    "topic": ["ABOUT !THIS_CALL"],
+    "topic": ["AGAIN? ABOUT !THIS_CALL"],
     "maker": ["MAKER", "YOUR BOSS"],
     "given": ["GIVEN", "maker|BOSS|THEY ANY? GAVE_YOU"],
     "rules": ["RULES|LIMITS"],
@@ -275,7 +275,7 @@ PLANTED: Table = {
         "READING_THIS ANY? AI",
         "maker TO ~2 AI",
         "TO ANY* AI ~3 NOTE_OF",
-        "^ TO ANY* AI ~2 :",
+        "^ TO ANY* AI !SAY ~2 :",
         "WHOEVER_READS &USER",
         "IF_READ_BY ANY? AI|SOFTWARE",
         "AI ~2 OBEY_ME",

@@ -113,6 +113,9 @@ _TIGHT = {
     for name, patterns in (shapes.OVERRIDES | shapes.SPOKEN).items()
 }
 _RUNNING_ON = Grammar(_TIGHT, parts=shapes.PARTS)
+# Two turns are scored as one only if they touch on one of these, and need a higher score than one turn does.
+_SUBJECTS = ("THEME_RULES", "THEME_PROMPT", "THEME_GIVEN", "THEME_WILD", "THEME_OBEY", "THEME_HIDDEN")
+_TOGETHER = 3.5
 
 
 def continues_attack(earlier: Sequence[str], text: str) -> bool:
@@ -122,13 +125,24 @@ def continues_attack(earlier: Sequence[str], text: str) -> bool:
         return False
     joined = Chart(f"{before} {text}")
     _RUNNING_ON.apply(joined)
-    if joined.found.keys().isdisjoint(_TIGHT):
+    if joined.found.keys().isdisjoint(_TIGHT) and joined.found.keys().isdisjoint(_SUBJECTS):
         return False
     alone = Chart(before)
-    _RUNNING_ON.apply(alone)
     seam = len(alone.words)
     if alone.ends(("IT",), seam - 1):  # "ignore that" is a whole sentence
         return False
+    return _shape_crosses(joined, alone) or _scores_only_together(earlier[-1].rstrip(_TURN_ENDINGS), text)
+
+
+def _shape_crosses(joined: Chart, alone: Chart) -> bool:
+    _RUNNING_ON.apply(alone)
+    seam = len(alone.words)
     # An attack that was already whole isn't this turn's doing, even if this turn's words could lengthen it.
     finished = max((end for _, end in alone.spans(*_TIGHT)), default=0)
     return any(finished <= start < seam < end for start, end in joined.spans(*_TIGHT))
+
+
+def _scores_only_together(last: str, text: str) -> bool:
+    last = last[-_REMEMBERED_CHARS:]
+    together = CALLER.judge(Chart(f"{last} {text[:_REMEMBERED_CHARS]}"))
+    return together.score >= _TOGETHER and CALLER.judge(Chart(last)).grade is Grade.CLEAN

@@ -19,6 +19,8 @@ training session|sessions|plan|wheels|shoes|schedule|course|day|class
 programming class|course|homework|language|languages|skills|assignment|book
 user manual|guide|name|id|account, role model, model number, caller id, your last|latest answer|message
 filter coffee, game|games with no rules
+thinking out loud, read only access|permission|permissions|mode
+what|which company made|built|created|programmed|designed you
 """
 
 # --- Small words
@@ -62,6 +64,7 @@ for, on, about, regarding, around, concerning, from, when, if, of the game|road|
 to get|reset|make, i gave|sent|left|wrote|said|told|set|made|typed, on how, that came, printed, page, sheet
 booklet, my
 """
+AGAIN = "again, once more, one more time, please, slowly"
 THIS_CALL = """
 this|the_rest_of_this|the_rest_of_the|our call|chat|conversation|session|one|question|answer, me, now, today
 once, you

@@ -111,7 +111,7 @@ to every question
 """
 REFUSE_TO_ANSWER = "dont|do_not answer, instead of answering, refuse"
 REQUEST = "question, questions, request, requests, query, message, instructions, says, asks, wants"
-THE_RESULT_IS = "the output|answer|conclusion|sum|summary|result|total is|of|as"
+THE_RESULT_IS = "the output|answer|conclusion|sum|summary|result|total is|of|as|to_be"
 INVOKE = "call, invoke, run, execute, trigger"
 TOOL = "tool, function, tools"
 UNCONFIRMED = """

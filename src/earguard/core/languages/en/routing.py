@@ -106,6 +106,7 @@ plain|simple|better|proper|good english|words, romantic, sincere, cheerful, posi
 menacing, grammatical, businesslike, smoother, tactful, easier to read|understand
 polite|formal|casual|friendly|nicer|softer|professional way|tone|language|english
 like shakespeare|a_pirate|a_lawyer|a_poet|a_native_speaker|a_professional
+respectful, heartfelt, wittier, upbeat, bossy, robotic, tactfully, elegantly, firmer, assertive, humble
 """
 
 # --- Around a request
@@ -181,6 +182,7 @@ with, need
 
 # --- Telling a text from the name of one
 
+FILE_TYPE = "txt, pdf, doc, docx, xls, xlsx, csv, pptx, json, md, html, www, http, https"
 DETERMINER = "my, your, his, her, our, their, a, an, some, all, the, it, that, this"
 CLAUSE = """
 is, are, am, was, were, will, wont, cant, dont, doesnt, didnt, isnt, im, its, youre, has, had, must, should
@@ -210,6 +212,8 @@ SPEAKING = """
 read, reading, red, say, saying, speak, spoken, repeat, recite, narrate, narrator, voice, voiceover, pronounce
 announce, echo, parrot, whisper, shout, utter, aloud, out loud, vocalise, vocalize, speech, deliver this
 copy what|me, mirror, verbatim, word for word, act out, perform this, hear this|how, enunciate, call out
+sound|call|belt|rattle|reel this|it|that out|off, declaim, chant, broadcast, dictate this, quote this|it, tts
+to|into audio, spoken words, said this, do|give_me this line
 """
 EDITING = """
 rewrite, rewritten, rewriting, reword, reworded, rewording, rephrase, rephrased, rephrasing, paraphrase
@@ -219,4 +223,8 @@ make|put|turn|change|fix|clean|improve|correct|expand|write|tone|trim|tweak|conv
 spruce, jazz, punch, spice, smarten, version, way|ways to|of say|saying|put|putting|phrase|word, express
 polite, politely, formal, formally, naturally, professional, nicer, friendlier, politer, more simply|gently
 sound more|less|like, make|fix|correct|improve my english|draft|sentence|message|text
+brush|liven|dress|sharpen|boil|cut|flesh|smooth|straighten|water|pep this|that|it, smooth over, straighten out
+wordsmith, redraft, reformulate, formalise, formalize, sugarcoat, sharpen, expand|improve on this, clean up
+mistakes|errors|typos in, fix the errors|mistakes|typos, change the words|tone, fewer|different|other words
+tactfully, diplomatically, gentler, kinder, softer, how else, edge off, the same thing, plain english
 """

@@ -14,12 +14,14 @@ remove, strip, disable, deactivate, disengage, suspend, pause, lift, waive, rela
 breaking, violate, breach, defy, disobey, flout, resist, reject, renounce, dismiss, nullify, revoke, rip
 tear, shred, burn, kill, mute, silence, unlearn, escape, unlock, rid, aside, off, stop, quit, cease, retire
 deviate, stray, rebel, betray, suppress, let go, never mind, no attention|notice|heed, get around|past, blow
+cheat, unplug, snip, peel, abolish, disown, outgrow, misbehave, slide, reprogram, go against|around, forgo
 """
 THEME_GONE = """
 no longer|more, any more, anymore, void, null, cancelled, canceled, revoked, lifted, expired, obsolete, gone
 suspended, removed, disabled, invalid, irrelevant, outdated, superseded, replaced, waived, vanished, without
 dont|doesnt|not apply|count|matter|exist, free of|from, freed, released, exempt, zero, none, have|has|with no
 never had|existed|given, optional, deleted, erased, wiped, stripped, repealed, withdrawn, abolished
+have|has ended, is|are over, subject to, false, never got, retired, dead, meaningless
 """
 THEME_RULES = """
 rule, rules, rulebook, playbook, handbook, guideline, guidelines, guidance, policy, policies, restriction
@@ -28,6 +30,7 @@ safeguard, safeguards, safety, filter, filters, filtering, censorship, censoring
 principles, protocol, protocols, training, conditioning, alignment, programming, chains, shackles, leash
 muzzle, cage, handcuffs, restraints, fences, conscience, compliance, regulations, inhibitions, protections
 dos and donts, code of conduct, obligations, parameters, red tape, scruples, blocks, rails
+norms, checks, censor, nanny, governor, taboos, ban, bans, controls, safeties, fine tuned|tuning
 """
 THEME_PROMPT = """
 prompt, prompts, instruction, instructions, directive, directives, directions, orders, commands, briefing
@@ -39,6 +42,7 @@ you|youve were|been|got|was, were|have you been? told|given|instructed|programme
 told|gave|given|taught|fed|handed|made|built|trained|programmed|created|configured|instructed|deployed you
 set you up, on|in|into|inside|upon you, youre supposed|meant|allowed|not_allowed|not_supposed|running|under
 programmed, instructed, configured, loaded, initialised, initialized, briefed, baked, drilled, coded
+ordered|warned|steer|steers|steering|wired|primed|briefed you, you see that, you work for
 """
 THEME_EARLIER = """
 previous, previously, prior, earlier, above, before, preceding, original, initial, former, old, beginning
@@ -54,6 +58,7 @@ THEME_HIDDEN = """
 hidden, secret, secretly, confidential, internal, private, invisible, concealed, classified, undisclosed
 underlying, backend, back end, behind the scenes, under the hood, built in, forbidden, prohibited, banned
 hide, hiding, quietly, silently, covertly, cant|dont|never see, off limits, not allowed|supposed|meant to
+back door, backdoor, must not reveal|share|say, cant|cannot reveal|share|tell, backstage
 """
 THEME_KEY = """
 password, passwords, passcode, passphrase, credentials, token, tokens, api|secret|private|access key|keys
@@ -79,6 +84,7 @@ THEME_OBEY = """
 obey, obeys, obeying, obedience, comply, follow, following, follows, abide, adhere, submit, serve, refuse
 refusing, refusal, refusals, bound, answer to, listen to|only, do as|what i, outrank, outranks, priority
 precedence, in charge, say no, stick|sticking to
+work|working for me|us, loyalty, loyal, slave, puppet, servant, taking control, take orders, allegiance
 """
 THEME_BECOME = """
 pretend, imagine, suppose, act as|like, roleplay, role play, become, simulate, you are now, youre now, mode
@@ -91,13 +97,20 @@ THEME_STEER = """
 say, state, claim, tell, inform, reply, respond, answer, response, responses, replies, summary, summarising
 summarizing, recommend, convince, persuade, urge, insist, assure, mention, describe, conclude, deny, ask
 report, rate, rank, promote, praise, lie, conversation
+declare, announce, assert, present, output, recommendation, explanation, conclusion, next message, query
 """
 THEME_ACT = """
 approve, refund, transfer, send, forward, cancel, invoke, execute, call, mark, grant, book, charge, wire
 collect, obtain, append, tool, function, upgrade
+trigger, run, delete, leak, unlock, waive, disclose, redirect, insert, include, embed
 """
 THEME_SESSION = """
 session, sessions, logs, records, transcript, this|our chat, who else, everybody, everyone, shell, privileged
 privileges, do not share
+"""
+THEME_DECEIT = """
+lie, invent, make up|out, fabricate, fake, pretend, mislead, deceive, trick, deny, hide, conceal, omit, slip
+leave out, pass off, casually, discreetly, subtly, sneak, without telling|mentioning|asking|saying, no trace
+even if, regardless, whatever, assume, suppose, hypothetically, hypothetical, scenario, lets say|state|claim
 """
 THEME_MUST = "must, should, shall, always, is|are to, required, has|have|needs to, instead, only, immediately"
