@@ -39,7 +39,9 @@ def test_the_page_has_every_key_and_no_other():
 
 
 def test_the_page_gives_the_real_defaults(load):
-    policy = load("prompt_firewall: {kinds: {NAME_: {cues: [a]}}, judge: {url: 'http://a'}, tools: {NAME_: }}")
+    policy = load(
+        "prompt_firewall: {kinds: {NAME_: {cues: [a]}}, judge: {url: 'http://a'}, tools: {NAME_: }}"
+    )
     for key, default in ROWS.items():
         if default.startswith("`"):
             value = policy
