@@ -24,7 +24,7 @@ class Soak:
     def __init__(self, url: str, workload: Workload, seconds: float, *, hangs_up: bool = False) -> None:
         self.waits_s: list[float] = []
         self._url, self._workload, self._hangs_up = url, workload, hangs_up
-        self._start, self._seconds = monotonic(), seconds
+        self.start, self._seconds = monotonic(), seconds
 
     async def run(self, lines: int) -> None:
         async with http_client() as self._client:
@@ -35,7 +35,7 @@ class Soak:
         for beat in count():
             if (due_s := (beat + phase) * TURN_EVERY_S) > self._seconds:
                 return
-            await asyncio.sleep(self._start + due_s - monotonic())
+            await asyncio.sleep(self.start + due_s - monotonic())
             turn = (number + beat) % TURNS_A_CALL
             self.waits_s.append(await caller.say(self._workload.utterance(chance, turn)))
             if turn == TURNS_A_CALL - 1:
@@ -74,7 +74,7 @@ async def _soak(
     async with running(name, model.url) as server:
         soak, before_s = Soak(server.url, workload, seconds, hangs_up=name == EARGUARD), server.cpu_s()
         _, memory = await asyncio.gather(soak.run(lines), _watch_memory(server, seconds))
-        share = (server.cpu_s() - before_s) / seconds
+        share = (server.cpu_s() - before_s) / (monotonic() - soak.start)
     added = [ms(statistic(soak.waits_s) - direct_s) for statistic in (median, _p99)]
     return [name, f"{len(soak.waits_s):,}", f"{share:.0%}", *added, f"{max(memory):.0f} MB"], memory
 
