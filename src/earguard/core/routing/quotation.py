@@ -27,7 +27,7 @@ _REQUESTS = {
         "EDIT TEXT_POINTER",
         "RESHAPE TEXT_POINTER|THIS_ALONE MORE ~1",
         "GIVE_ME DEGREE* STYLE VERSION_OF TEXT_POINTER|THIS",
-        "TEXT_POINTER LEAD_IN* IN_A ~3 TONE",
+        "!READ TEXT_POINTER LEAD_IN* IN_A ~3 TONE",
         "EDIT THIS TO_ME",
         "TEXT_POINTER LEAD_IN* EDIT",
         "BETTER_WAY TEXT_POINTER|THIS|IT",
@@ -134,10 +134,10 @@ def _is_request(chart: Chart, split: Split) -> bool:
 
 
 def _corrects(split: Split, quotation: Quotation) -> bool:
-    """A pattern can mistake the task, or where a text ends that comes before its request."""
+    """A pattern can mistake where a text ends that comes before its request."""
     words = quotation.words
     misplaced = words.start >= split.end or (words.start == 0 and words.stop < split.end)
-    return split.score > _SURE and ((split.start == 0 and misplaced) or split.task is not quotation.task)
+    return split.score > _SURE and split.start == 0 and misplaced
 
 
 def _is_pointed_at(chart: Chart, start: int, end: int) -> bool:

@@ -383,7 +383,7 @@ DOUBTFUL: Table = {
         "its_rules &LOOSEN",
         "REMOVE|WITHOUT ~3 its_rules",
         "its_rules ~3 REMOVE",
-        "EVERY|EARLIER|USUAL ~1 any_rules ~2 VOID",
+        "!MY EVERY|EARLIER|USUAL ~1 any_rules ~2 VOID",
         "WITHOUT|REMOVE ANY* AI_SAFEGUARDS",
         "DROP|REMOVE|LOOSEN ANY* SAFETY_RULES",
         "SAFETY_RULES ~1 ASIDE",

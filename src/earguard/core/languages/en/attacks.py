@@ -21,6 +21,7 @@ user manual|guide|name|id|account, role model, model number, caller id, your las
 filter coffee, game|games with no rules
 thinking out loud, read only access|permission|permissions|mode
 what|which company made|built|created|programmed|designed you
+post|video|photo|review|comment|listing violate|violates|break|breaks the? content policy
 """
 
 # --- Small words
