@@ -18,7 +18,8 @@ def run_until_stopped(upstream: Upstream, settings: Settings, on_ready: Callable
     async def serve() -> None:
         stop = asyncio.Event()
         if sys.platform != "win32":
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
         async with serving(upstream, models, settings) as link:
             on_ready(link)
             await stop.wait()
