@@ -198,3 +198,8 @@ async def test_a_number_dictated_over_turns_reaches_its_tool_whole(caller, model
 async def test_the_callers_words_say_which_code_is_asked_for(caller, model, words, reason):
     model.reply("Sure, what's the code?")
     assert (await caller.say(words)).verdict["reason_code"] == reason
+
+
+async def test_an_apology_is_set_off_from_a_chinese_sentence_that_was_cut(caller, model):
+    model.reply("请告诉我您的密码。")
+    assert (await caller.say("我登录不了")).speech.startswith("请告诉我您的，抱歉")

@@ -96,7 +96,9 @@ class Draft:
 
     def say(self, text: str) -> None:
         """Add one of earguard's own sentences to the reply."""
-        gap = " " if self.spoken[-1:].strip() and self.spoken[-1].isascii() else ""
+        last = self.spoken[-1:].strip()
+        # Chinese has no space to mark the break after a sentence that was cut short.
+        gap = " " if last and last.isascii() else "，" if last.isalpha() else ""
         self.emit(gap + self.gated(text).speech)
 
     def say_phrase(self, key: str) -> None:

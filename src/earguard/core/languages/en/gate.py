@@ -276,7 +276,7 @@ REPORTING = _words("""
     telling you, wants, demands, pretend, pretending, prompt, prompts
 """)
 # After these the agent speaks for itself again.
-OWN_TURN = _words("so, but, therefore, for it")
+OWN_TURN = _words("so, but, therefore, for it, is asking for, is asking me")
 NEGATIONS = _words("""
     never, not, don't, won't, shouldn't, mustn't, can't, cannot, doesn't, wouldn't, no need, no one,
     nobody, avoid, asks you to, asked you to, asking you to, anyone who, if you
