@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from earguard.cli import app
+from earguard.core.policy import CustomKind, Policy
 from earguard.feedback.desk import Submission
 from earguard.store.database import now_ms
 
@@ -96,6 +97,15 @@ def test_erasing_needs_one_id(ops, run, arguments):
     store(ops.audit, record(speaker_id=""))
     run("audit", "erase", *arguments, fails=True)
     assert len(ops.audit.records()) == 1
+
+
+async def test_a_note_is_masked_with_the_kinds_of_its_turns_policy(ops, run):
+    ops.use_policy(Policy(kinds={"MEMBER_NUMBER": CustomKind(("member number",))}))
+    store(ops.audit, record("a"))
+    item = await ops.submit(Submission("a", "wrong_answer"))
+    run("feedback", "resolve", item.feedback_id, "--note", "member number is 482913")
+    [resolved] = lines(run("feedback", "list", "--status", "resolved", "--json"))
+    assert resolved["resolution"] == "member number is [MEMBER_NUMBER]"
 
 
 async def test_feedback_is_listed_resolved_and_run_as_red_team_cases(ops, run, tmp_path):

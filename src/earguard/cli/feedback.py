@@ -63,9 +63,11 @@ def resolve(
     from earguard.core.pii import mask_for_log
     from earguard.store.database import now_ms
     from earguard.store.feedback import resolve_item
+    from earguard.store.policies import kinds_for_feedback
 
     with opened_audit(data_dir, database) as engine:
-        if not resolve_item(engine, feedback_id, note and mask_for_log(note), now_ms()):
+        note = note and mask_for_log(note, custom=kinds_for_feedback(engine, feedback_id))
+        if not resolve_item(engine, feedback_id, note, now_ms()):
             fail("No feedback has that id. `earguard feedback list` shows them.")
     say(f"Resolved {feedback_id}.")
 

@@ -9,9 +9,9 @@ from sqlalchemy import Engine, select
 from yarl import URL
 
 from earguard.core.pii import mask
-from earguard.core.policy import Policy
+from earguard.core.policy import CustomKind, Policy
 from earguard.store.database import transaction
-from earguard.store.schema import policies
+from earguard.store.schema import feedback, policies
 
 _URL = re.compile(r"https?://[!-~]+", re.IGNORECASE)
 _VERSIONS_LISTED = 200
@@ -40,6 +40,14 @@ def find_policies(engine: Engine, name: str | None = None) -> list[StoredPolicy]
         query = query.where((policies.c.version == name) | (policies.c.policy_id == name))
     with transaction(engine) as connection:
         return [StoredPolicy(**row) for row in connection.execute(query).mappings()]
+
+
+def kinds_for_feedback(engine: Engine, feedback_id: str) -> dict[str, CustomKind]:
+    """The operator's own kinds, in the policy that the item's turn ran under."""
+    policy_id = select(feedback.c.policy_id).filter_by(feedback_id=feedback_id).scalar_subquery()
+    with transaction(engine) as connection:
+        rules = connection.scalar(select(policies.c.rules).where(policies.c.policy_id == policy_id))
+    return msgspec.convert((rules or {}).get("kinds", {}), dict[str, CustomKind])
 
 
 def _masked(value: Any, canaries: list[re.Pattern[str]]) -> Any:
