@@ -73,7 +73,9 @@ async def configured_spans() -> AsyncIterator[Spans | None]:
             from opentelemetry.sdk.trace import TracerProvider
             from opentelemetry.sdk.trace.export import BatchSpanProcessor
         except ImportError:
-            raise ValueError("An OTLP endpoint is set, so run: pip install 'earguard[tracing]'") from None
+            raise ValueError(
+                "An OTLP endpoint is set, so install earguard with its 'tracing' extra"
+            ) from None
         service = {"service.name": os.environ.get("OTEL_SERVICE_NAME") or "earguard"}
         provider = TracerProvider(resource=Resource.create(service))
         provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))

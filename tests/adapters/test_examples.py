@@ -55,4 +55,4 @@ async def test_the_example_confirms_a_call_and_its_debug_log_is_masked(framework
 async def test_an_adapter_without_its_framework_names_the_extra(framework):
     program = f"import sys; sys.modules[{framework!r}] = None; import earguard.adapters.{framework}"
     _, _, logged = await run_python("-c", program)
-    assert logged.splitlines()[-1].endswith(f"pip install 'earguard[{framework}]'")
+    assert logged.splitlines()[-1].endswith(f"with its '{framework}' extra.")

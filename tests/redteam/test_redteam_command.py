@@ -64,3 +64,8 @@ def test_a_file_that_proves_nothing_fails(redteam, content, message):
     done = redteam(content)
     assert done.exit_code == 1
     assert message in done.stderr
+
+
+def test_cases_can_be_piped_in():
+    done = CliRunner().invoke(app, ["redteam", "-", "--json"], input=f"{PASSES}\n{PASSES}\n")
+    assert json.loads(done.stdout)["summary"]["passed"] == 2

@@ -9,5 +9,5 @@ def require_extra(extra: str, module: str) -> None:
     except ModuleNotFoundError:
         is_installed = False
     if not is_installed:
-        advice = f"earguard.adapters.{extra} needs {module}. Install it with: pip install 'earguard[{extra}]'"
+        advice = f"earguard.adapters.{extra} needs {module}. Install earguard with its '{extra}' extra."
         raise ModuleNotFoundError(advice, name=module)

@@ -19,7 +19,7 @@ class Format(StrEnum):
 
 def redteam(
     file: Annotated[
-        Path | None, typer.Argument(help="JSON Lines, or a folder of them. Default: the shipped cases.")
+        Path | None, typer.Argument(help="JSON Lines, a folder of them, or -. Default: the shipped cases.")
     ] = None,
     url: Annotated[str | None, typer.Option(metavar="GATEWAY", help="Drive a running gateway.")] = None,
     model_port: Annotated[
@@ -53,7 +53,9 @@ def redteam(
         if (
             junit
             and junit.exists()
-            and any(is_same_file(junit.stat(), each.stat()) for each in (file, policy) if each)
+            and any(
+                is_same_file(junit.stat(), each.stat()) for each in (file, policy) if each and each.exists()
+            )
         ):
             fail("--junit would overwrite an input. Name another file.")
         results = asyncio.run(

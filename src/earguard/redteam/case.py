@@ -1,5 +1,7 @@
 """The red-team file: JSON Lines, one case a line."""
 
+import sys
+from io import StringIO
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -103,7 +105,7 @@ def read_cases(path: Path) -> list[Case]:
     files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
     cases, mistakes = [], []
     for file in files:
-        for number, line in enumerate(_text_of(file).split("\n"), 1):
+        for number, line in enumerate(StringIO(_text_of(file), newline=None), 1):
             try:
                 cases += [_parse(line, f"{file.name}:{number}")] if line.strip() else []
             except ValueError as error:
@@ -117,7 +119,7 @@ def read_cases(path: Path) -> list[Case]:
 
 def _text_of(file: Path) -> str:
     try:
-        return file.read_text(encoding="utf-8-sig")
+        return (sys.stdin.buffer.read() if file.name == "-" else file.read_bytes()).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise CaseFileError(f"{file} isn't UTF-8. Save it as UTF-8.") from None
     except OSError as error:

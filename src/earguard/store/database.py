@@ -71,7 +71,7 @@ def open_database(url: URL) -> Engine:
     try:
         engine = create_engine(url, hide_parameters=True, json_serializer=_json_text, pool_pre_ping=not file)
     except ImportError:
-        raise AuditError("PostgreSQL needs its driver: pip install 'earguard[postgres]'") from None
+        raise AuditError("PostgreSQL needs its driver: install earguard with its 'postgres' extra") from None
     if file:
         event.listen(engine, "connect", _set_up_sqlite)
     prepare(engine)
