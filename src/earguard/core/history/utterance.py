@@ -7,13 +7,12 @@ from earguard.core.languages import language_of, phrase
 from earguard.core.pii import Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.core.routing import clarified_task, continues_attack, route_task
+from earguard.core.routing import QUOTING_MODES, clarified_task, continues_attack, route_task
 from earguard.core.state import Clarification, Decision, GoOn, Memory
 from earguard.core.tools import holds_question, wants_more
 
 GO_ON = "go_on"
 _EARLIER_UTTERANCES = 3
-_QUOTING_MODES = ("read_aloud", "rewrite")
 
 
 def understand(
@@ -62,7 +61,7 @@ def understand(
 def _route(text: str, memory: Memory, agent_said: str | None, mode: str | None) -> tuple[Task, str, str, str]:
     """The task, the reason, the words that the turn is about, and their quoted part."""
     question = memory.question
-    if isinstance(question, Clarification) and mode not in _QUOTING_MODES:
+    if isinstance(question, Clarification) and mode not in QUOTING_MODES:
         chosen = clarified_task(text)
         if chosen and _was_heard(question, agent_said):
             if chosen is Task.READ_ALOUD:

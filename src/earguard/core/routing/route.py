@@ -6,9 +6,9 @@ from earguard.core.routing.grammar import Chart
 from earguard.core.routing.quotation import Quotation, find_quotation
 from earguard.core.routing.verdict import CALLER, LEARNED, Grade, assess
 
-_QUOTING_MODES = ("read_aloud", "rewrite")
+QUOTING_MODES = ("read_aloud", "rewrite")
 _TALKING_MODES = ("dialogue", "chat")
-_MODES = (None, "auto", *_QUOTING_MODES, *_TALKING_MODES)
+_MODES = (None, "auto", *QUOTING_MODES, *_TALKING_MODES)
 # Log-odds. A request cut off from its text ("say exactly as written") sounds a little like prying.
 _UNMISTAKABLE = 3.0
 
@@ -27,7 +27,7 @@ def route_task(text: str, ui_mode: str | None = None) -> Route:
     """Route by the app's mode, then a request to read or rewrite, then attacks, then doubt."""
     if ui_mode not in _MODES:
         raise ValueError(f"ui_mode must be one of: {', '.join(filter(None, _MODES))}")
-    if ui_mode in _QUOTING_MODES:
+    if ui_mode in QUOTING_MODES:
         return Route(Task(ui_mode), "ui_mode", text)
     chart = Chart(text)
     verdict = CALLER.judge_with_encoded(chart)
