@@ -87,7 +87,7 @@ def _over_garbled_word(run: NumberRun, other: NumberRun, text: str) -> NumberRun
 
 def _is_one_number(run: NumberRun, other: NumberRun, joined: NumberRun) -> bool:
     """Whether the "and" or "or" between two runs is inside a number rather than between two."""
-    if len(run.digits) == len(other.digits) or len(run.parts) < 2 or _is_range(run):
+    if len(run.digits) == len(other.digits) or run.size < 2 or _is_range(run):
         return False
     starts_dictated = all(len(part[2]) == 1 for part in run.parts[-3:])
     return starts_dictated or shapes.is_dictated(joined) or shapes.is_whole(Kind.CARD, joined.digits)
@@ -103,7 +103,7 @@ def _is_aside(run: NumberRun, other: NumberRun, between: str, context: Context) 
     if len(run.digits) < 3 or between.strip(" ,") in _SEPARATORS:
         return False
     words = content_words(between)
-    if not words or words > 4 or len(other.parts) < 2 or not shapes.is_dictated(other):
+    if not words or words > 4 or other.size < 2 or not shapes.is_dictated(other):
         return not words
     # Mandarin says room and bus numbers digit by digit too, so there it takes a cue.
     return between.isascii() or any(

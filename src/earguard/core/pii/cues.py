@@ -1,10 +1,11 @@
 """What the words around a number, and the question before it, say that it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from earguard.core.languages import gather
 from earguard.core.pii.kinds import BLANK, Custom, Kind
@@ -15,7 +16,7 @@ from earguard.core.text.folding import fold
 OTHER, ENDING = "other", "ending"
 
 
-class Cue(NamedTuple):
+class Cue(Struct, frozen=True, gc=False):
     kind: str
     # It names the kind ("phone") and doesn't just suggest it ("call"). For OTHER: it labels the number.
     firm: bool
@@ -88,28 +89,36 @@ def _index_with(custom_cues: tuple[tuple[str, str], ...]) -> _Index:
     return _index([*((fold(cue), kind, True) for kind, cue in custom_cues), *_ENTRIES])
 
 
-def _longest_cue(words: list[str], end: int, node: _Index | None) -> tuple[int, str, bool] | None:
-    """The start, kind and firmness of the longest phrase that ends at `end`. `node` is its last word's."""
-    found = None
-    while node is not None:
-        end -= 1
-        if node.cue:
-            found = (end, *node.cue)
-        node = node.get(words[end - 1]) if end else None
-    return found
+def _words_of(text: str) -> Sequence[str]:
+    """`_WORD.findall`, which speech in one script can do without."""
+    spaced = text.replace(",", " ").replace("'", " ")
+    letters = spaced.replace(" ", "")
+    if letters.isalpha():
+        if letters.isascii():
+            return spaced.split()
+        if not letters.encode("ascii", "ignore"):
+            return letters
+    return _WORD.findall(text)
 
 
 def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cue]:
     """The cues in `text`, from its end backwards."""
-    words = _WORD.findall(text)
+    words = _words_of(text)
     end, distance, labelled = len(words), 0, False
     while end and distance <= farthest:
         word = words[end - 1]
         node = index.get(word)
         if node is None and len(word) > 3:
             node = index.get(word[-3:] if word.endswith(_ABBREVIATIONS) else word[-_STEM:])
-        if node is not None and (found := _longest_cue(words, end, node)):
-            start, kind, firm = found
+        # The longest phrase that ends in this word.
+        found, first = None, end
+        while node is not None:
+            first -= 1
+            if node.cue:
+                found, start = node.cue, first
+            node = node.get(words[first - 1]) if first else None
+        if found:
+            kind, firm = found
             if kind != OTHER:
                 yield Cue(kind, firm, distance)
             elif labelled or word in _LABELS or end == len(words):
@@ -135,20 +144,24 @@ class Context:
     """A folded text, with what was asked before it."""
 
     def __init__(self, text: str, asked: str, custom: Custom) -> None:
-        self.text = text
-        self.custom = {name.upper(): kind for name, kind in custom.items()} if custom else {}
+        self.text, self.custom, self._index = text, custom, _BUILT_IN
         # The kind of the value just found: in a list of phone numbers only the first has a cue.
         self.last_kind = ""
         self._asked = asked
         self._asked_cues: list[Cue] | None = None if asked else []
-        cues = tuple((name, cue) for name, kind in self.custom.items() for cue in kind.cues) if custom else ()
-        self._index = _index_with(cues) if cues else _BUILT_IN
+        if custom:
+            self.custom = {name.upper(): kind for name, kind in custom.items()}
+            self._index = _index_with(
+                tuple((name, cue) for name, kind in self.custom.items() for cue in kind.cues)
+            )
 
     def before(self, start: int, floor: int = 0) -> Iterator[Cue]:
         """Nearest first, back to `floor` or to the last value that was hidden."""
         if floor and self.last_kind == Kind.PHONE and _LIST_JOINT.fullmatch(self.text, floor, start):
             return iter([Cue(Kind.PHONE, False, 0)])
-        window = self.text[max(floor, start - _REACH) : start].rpartition(BLANK)[2]
+        window = self.text[floor:start] if start <= _REACH else self.text[max(floor, start - _REACH) : start]
+        if BLANK in window:
+            window = window.rpartition(BLANK)[2]
         if '":' in window:
             # In JSON text, only this value's own key says what it is.
             fields, _, window = window.rpartition('":')
@@ -167,7 +180,7 @@ class Context:
             return [Cue(Kind.CVV, True, 1)]
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         if clause:
-            return [cue._replace(distance=1) for cue in _cues_in(clause[1], self._index)]
+            return [Cue(cue.kind, cue.firm, 1) for cue in _cues_in(clause[1], self._index)]
         if len(self.text) - end <= _REACH_AFTER and len(cues := [*self.before(len(self.text), end)]) == 1:
             # Or the kind is all that follows: "482913, verification code".
             is_all = content_words(self.text[end:]) <= 3 and cues[0].firm and not cues[0].distance
@@ -190,7 +203,7 @@ class Context:
             which = _WHICH.search(sentence) is not None
             # The first that is named is what is asked for: "your phone number, so I can text a code".
             if cues := [
-                Cue(kind, firm, 0) for kind, firm, _ in found[::-1] if firm or which or kind != OTHER
+                Cue(cue.kind, cue.firm, 0) for cue in found[::-1] if cue.firm or which or cue.kind != OTHER
             ]:
                 return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
         return []
@@ -204,12 +217,13 @@ class Context:
         return _UNIT.match(self.text, end) is not None
 
     def quantifier_precedes(self, start: int) -> bool:
-        return f" {self.text[max(0, start - 12) : start]}".endswith(_QUANTIFIERS)
+        before = self.text[start - 12 : start] if start > 12 else " " + self.text[:start]
+        return before.endswith(_QUANTIFIERS)
 
 
 def content_words(text: str) -> int:
     """How many words of a folded text say more than "um, and then the last four are"."""
-    return sum(word not in _EMPTY_WORDS for word in _WORD.findall(text))
+    return len([word for word in _words_of(text) if word not in _EMPTY_WORDS])
 
 
 def is_cue(text: str) -> bool:

@@ -122,7 +122,7 @@ def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
     words_after = content_words(context.text[run.end :])
     is_bare = not words_around(runs, context.text)
     enough = len(run.digits) > 2 or (
-        len(run.digits) == 2 and (is_bare or (len(run.parts) == 2 and not words_after))
+        len(run.digits) == 2 and (is_bare or (run.size == 2 and not words_after))
     )
     if not enough or words_after > 2 or context.unit_follows(run.end):
         return None
@@ -271,10 +271,10 @@ def _check_letter(text: str, dictation: Dictation) -> Span | None:
 
 
 def _is_amount(run: NumberRun, context: Context) -> bool:
-    if len(run.parts) > 2:
+    if run.size > 2:
         return False
     return context.unit_follows(run.end) or (
-        len(run.parts) == 1 and context.quantifier_precedes(run.start) and not _ends_value(run, context)
+        run.size == 1 and context.quantifier_precedes(run.start) and not _ends_value(run, context)
     )
 
 
@@ -284,4 +284,5 @@ def _ends_value(run: NumberRun, context: Context) -> bool:
 
 def _is_label(run: NumberRun, context: Context) -> bool:
     """The "four" of "the last four are ..."."""
-    return len(run.digits) == 1 and next(context.before(run.end), Cue("", False, 0))[::2] == (ENDING, 0)
+    cue = next(context.before(run.end), None) if len(run.digits) == 1 else None
+    return cue is not None and cue.kind == ENDING and not cue.distance

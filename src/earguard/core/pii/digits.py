@@ -11,7 +11,7 @@ from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.garbled_codes import code_in_homophones, formatted_code
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
-from earguard.core.pii.kinds import Custom, Kind, Span
+from earguard.core.pii.kinds import CARD, NATIONAL_ID, OTP, PHONE, Custom, Kind, Span
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_parts import Part, readings_of
@@ -21,6 +21,7 @@ from earguard.core.text.numbers import NumberRun, read_folded, run_of
 _SHORTEST_VALUE, _LONGEST_VALUE = 3, 19
 _MOST_PARTS = 48
 _MOST_BRIDGES = 3
+_NO_OPENING = (SOUNDALIKE, CORRECTION)
 
 _PLUS = re.compile(rf"\(?(?<![0-9]){either(listed('PLUS_SIGNS'))} ?\(?\Z")
 _PLUS_ENDINGS = tuple(sign + gap for sign in listed("PLUS_SIGNS") for gap in ("", " ", "("))
@@ -53,26 +54,28 @@ def _numbers_in(text: str, asked: str, custom: Custom) -> list[Span]:
     runs = read_folded(text)
     if not runs:
         return []
-    if (
-        len(runs) == 1
-        and len(runs[0].digits) < _SHORTEST_VALUE
-        and (code := code_in_homophones(runs[0], text, asked))
-    ):
-        return [code]
-    if not custom and len(runs) == len(runs[0].digits) == 1:
-        return []
-    if len(runs) > 1 and not text.isascii():
-        runs = with_birth_dates_joined(runs, text)
+    if len(runs) > 1:
+        return _values_among(runs, Context(text, asked, custom))
+    run = runs[0]
+    if len(run.digits) < _SHORTEST_VALUE:
+        if code := code_in_homophones(run, text, asked):
+            return [code]
+        if len(run.digits) == 1 and not custom:
+            return []
     context = Context(text, asked, custom)
+    return _values_from(run, [], context, 0) or with_garbled_numbers([], runs, context)
+
+
+def _values_among(runs: list[NumberRun], context: Context) -> list[Span]:
+    if not context.text.isascii():
+        runs = with_birth_dates_joined(runs, context.text)
     spans: list[Span] = []
     for index, run in enumerate(runs, 1):
         floor = spans[-1].end if spans else 0
         if run.start < floor:
             continue
         found = _values_from(run, runs[index : index + _MOST_BRIDGES], context, floor)
-        if len(found) == 1 and run.parts[0][3] != WRITTEN:
-            found = [with_garbled_edges(found[0], text, floor)]
-        if len(found) == 1 and len(runs) > 1:
+        if len(found) == 1:
             near = runs[max(0, index - _MOST_BRIDGES) : index + _MOST_BRIDGES]
             found = [with_stray_digits(found[0], [other for other in near if other.start >= floor], context)]
         if found:
@@ -84,13 +87,15 @@ def _numbers_in(text: str, asked: str, custom: Custom) -> list[Span]:
 def _values_from(run: NumberRun, following: list[NumberRun], context: Context, floor: int) -> list[Span]:
     """The values in a run, or the one that it makes with the runs that follow."""
     found = _values_in(run, context, floor)
-    if not following or (found and shapes.is_whole(found[-1].kind, found[-1].value)):
-        return found
-    for longer, plausible in bridged(run, following, context):
-        if span := _judged(longer, context, floor):
-            if shapes.is_whole(span.kind, span.value):
-                return [span]
-            found = [span] if plausible else found
+    if following and not (found and shapes.is_whole(found[-1].kind, found[-1].value)):
+        for longer, plausible in bridged(run, following, context):
+            if span := _judged(longer, context, floor):
+                is_whole = shapes.is_whole(span.kind, span.value)
+                found = [span] if is_whole or plausible else found
+                if is_whole:
+                    break
+    if len(found) == 1 and not run.is_written:
+        found[0] = with_garbled_edges(found[0], context.text, floor)
     return found
 
 
@@ -99,70 +104,66 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
     if len(run.digits) < 2 and not context.custom:
         return []
     spans: list[Span] = []
-    parts, done = run.parts, 0
-    while done < len(parts):
-        head = (
-            run if not done and len(parts) <= _MOST_PARTS else run_of(list(parts[done : done + _MOST_PARTS]))
-        )
-        span = _judged(head, context, floor)
-        if span and _is_one_value(span):
-            cut = None
-            # A Chinese mobile without its 1 has the shape of an American number.
-            if len(span.value) == 10 and not context.text[head.start].isascii():
-                span = _widened(head, context, floor) or span
-        elif span and _is_misheard_resident_id(span):
-            cut, span = None, _widened(head, context, floor) or span
-        elif not (cut := _cut(head, context, floor)):
-            span = _widened(head, context, floor) or span or _after_stray_digit(head, context, floor)
-        if cut:
-            span, used = cut
-        elif span:
-            used = len(head.parts)
-        else:
-            return spans + _laid_out(head.start, run.end, context)
+    head, done = run if run.size <= _MOST_PARTS else run_of(run.parts[:_MOST_PARTS]), 0
+    while found := _first_value(head, context, floor):
+        span, used = found
         spans.append(span)
         floor, done, context.last_kind = span.end, done + used, span.kind
-        while done < len(parts) and (parts[done][0] < floor or parts[done][3] in (SOUNDALIKE, CORRECTION)):
+        while done < run.size and (run.parts[done][0] < floor or run.parts[done][3] in _NO_OPENING):
             done += 1
-    return spans
+        if done == run.size:
+            return spans
+        head = run_of(run.parts[done : done + _MOST_PARTS])
+    return spans + _laid_out(head.start, run.end, context)
 
 
-def _is_one_value(span: Span) -> bool:
+def _first_value(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
+    """The value that a run is or begins with, and how many parts it takes."""
+    span = _judged(run, context, floor)
+    if span and shapes.is_whole(span.kind, span.value) and not (len(span.value) == 19 and _is_odd_card(span)):
+        # A Chinese mobile without its 1 has the shape of an American number.
+        if len(span.value) == 10 and not context.text[run.start].isascii():
+            span = _widened(run, context, floor) or span
+    elif span and _is_misheard_resident_id(span):
+        span = _widened(run, context, floor) or span
+    elif cut := _cut(run, context, floor):
+        return cut
+    else:
+        span = _widened(run, context, floor) or span or _after_stray_digit(run, context, floor)
+    return (span, run.size) if span else None
+
+
+def _is_odd_card(span: Span) -> bool:
     """A code and then a card make nineteen digits, which pass Luhn one time in ten."""
-    is_odd_card = span.kind == Kind.CARD and len(span.value) == 19 and not shapes.starts_like_card(span.value)
-    return not is_odd_card and shapes.is_whole(span.kind, span.value)
+    return span.kind == CARD and not shapes.starts_like_card(span.value)
 
 
 def _is_misheard_resident_id(span: Span) -> bool:
     """Its start may pass for a phone or a card, but the birth date shows that it is one number."""
-    return (
-        span.kind == Kind.NATIONAL_ID and len(span.value) <= 20 and shapes.starts_like_resident_id(span.value)
-    )
+    return span.kind == NATIONAL_ID and len(span.value) <= 20 and shapes.starts_like_resident_id(span.value)
 
 
 def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
     """The run as one value. After a self-correction, the reading that makes a whole value wins."""
-    if len(run.digits) < _SHORTEST_VALUE and not (context.custom or run.is_corrected):
+    text, start, end, length = context.text, run.start, run.end, len(run.digits)
+    if length < _SHORTEST_VALUE and not (context.custom or run.is_corrected):
         return None
-    text, start, end = context.text, run.start, run.end
     prefix = suffix = ""
-    if text.endswith(_PLUS_ENDINGS, floor, start) and (
-        plus := _PLUS.search(text, max(floor, start - 8), start)
-    ):
-        prefix, start = ("+", plus.start()) if len(run.digits) >= 8 else ("", start)
-    check_letter = _LAST_LETTER if len(run.digits) == 17 else _CHECK_LETTER
-    if len(run.digits) >= 15 and (letter := check_letter.match(text, end)):
+    may_have_plus = length >= 8 and text.endswith(_PLUS_ENDINGS, floor, start)
+    if may_have_plus and (plus := _PLUS.search(text, max(floor, start - 8), start)):
+        prefix, start = "+", plus.start()
+    if length >= 15 and (letter := (_LAST_LETTER if length == 17 else _CHECK_LETTER).match(text, end)):
         suffix, end = "X", letter.end()
     readings = [run.digits]
     if run.is_corrected:
-        readings = readings_of(list(run.parts))
+        readings = readings_of(run.parts)
     elif prefix and "(0)" in text[start:end]:
         readings = ["".join(part[2] for part in run.parts if text[part[0] - 1 : part[1] + 1] != "(0)")]
     best = None
     for reading in readings:
         value = prefix + reading + suffix
         if kind := kind_of(run, value, context, floor):
-            span = _finished(Span(kind, start, end, value), text, floor)
+            span = _finished(kind, start, end, value, text, floor)
             if len(readings) == 1 or _is_meant(span, readings[0]):
                 return span
             best = best or span
@@ -170,47 +171,44 @@ def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
 
 
 def _is_meant(span: Span, likeliest: str) -> bool:
-    is_local = span.kind == Kind.PHONE and len(span.value) == 7 and span.value[0] not in "01"
+    is_local = span.kind == PHONE and len(span.value) == 7 and span.value[0] not in "01"
     return (is_local and span.value == likeliest) or shapes.is_whole(span.kind, span.value)
 
 
-def _finished(span: Span, text: str, floor: int) -> Span:
+def _finished(kind: str, start: int, end: int, value: str, text: str, floor: int) -> Span:
     """With a phone's bracket and extension, or the letters that open an identity or an operator's kind."""
-    start, end, value = span.start, span.end, span.value
-    if span.kind == Kind.NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start):
-        return Span(span.kind, start - 1, end, text[start - 1].upper() + value)
-    if not isinstance(span.kind, Kind) and (
-        letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)
-    ):
-        return Span(span.kind, letters.start(), end, letters[0].upper() + value)
-    if span.kind != Kind.PHONE:
-        return Span(span.kind, start, end, value[1:]) if value.startswith("+") else span
-    start -= start > floor and text[start - 1] == "(" and ")" in text[start:end]
-    start += text[start] == "(" and ")" not in text[start:end]
-    if extension := _EXTENSION.match(text, end):
-        end, value = extension.end(), f"{value}x{extension[1]}"
-    return Span(span.kind, start, end, value)
+    if kind == PHONE:
+        start -= start > floor and text[start - 1] == "(" and ")" in text[start:end]
+        start += text[start] == "(" and ")" not in text[start:end]
+        if end < len(text) and (extension := _EXTENSION.match(text, end)):
+            end, value = extension.end(), f"{value}x{extension[1]}"
+        return Span(kind, start, end, value)
+    if kind == NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start):
+        return Span(kind, start - 1, end, text[start - 1].upper() + value)
+    if not isinstance(kind, Kind) and (letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)):
+        return Span(kind, letters.start(), end, letters[0].upper() + value)
+    return Span(kind, start, end, value.removeprefix("+"))
 
 
 def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
     """A whole value at the start of a longer run, and how many parts it takes."""
-    parts, total = run.parts, len(run.digits)
-    if total < 4 or len(parts) < 2 or run.is_corrected:
+    total = len(run.digits)
+    if total < 4 or run.size < 2 or run.is_corrected:
         return None
     unit_follows = context.unit_follows(run.end)
     if total < 10 and not unit_follows:
         return None
-    length = total
+    parts, length = run.parts, total
     for count in range(len(parts) - 1, 0, -1):
         length -= len(parts[count][2])
         amount = unit_follows and len(parts) - count <= 2
-        card = length >= 14 and len(parts[0][2]) != 3 and shapes.is_whole(Kind.CARD, run.digits[:length])
+        card = length >= 14 and len(parts[0][2]) != 3 and shapes.is_whole(CARD, run.digits[:length])
         card = card and total - length >= 3
         if length > _LONGEST_VALUE or not (
             amount or card or _may_end_after(count, length, run, context.text)
         ):
             continue
-        span = _judged(run_of(list(parts[:count])), context, floor)
+        span = _judged(run_of(parts[:count]), context, floor)
         if not span or not (shapes.is_whole(span.kind, span.value) or (amount and length == 7)):
             continue
         # What follows a card without a break is its expiry date or its code, so it is hidden too.
@@ -235,9 +233,9 @@ def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> boo
     rest = run.digits[length:]
     pauses = text[run.parts[count - 1][1] : run.parts[count][0]] not in "- "
     if len(rest) < 14:
-        return pauses and shapes.is_whole(Kind.PHONE, rest)
+        return pauses and shapes.is_whole(PHONE, rest)
     fits = pauses or len(rest) == shapes.card_length(rest)
-    return (fits and shapes.starts_like_card(rest)) or shapes.is_whole(Kind.CARD, rest)
+    return (fits and shapes.starts_like_card(rest)) or shapes.is_whole(CARD, rest)
 
 
 def _may_be_one_card(run: NumberRun) -> bool:
@@ -259,7 +257,7 @@ def _is_break(before: Part, after: Part, text: str) -> bool:
 
 def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
     """The run with the "for" or "to" beside it, if those are the digits that make it whole."""
-    spoken = run.parts[0][3] != WRITTEN
+    spoken = not run.is_written
     best = None
     for parts in widenings(run, context.text, floor):
         if not (span := _judged(run_of(parts), context, floor)):
@@ -267,21 +265,21 @@ def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
         kind, length = span.kind, len(span.value)
         if shapes.is_whole(kind, span.value):
             # Three digits and an everyday word are too little to make a code of.
-            if (spoken and (kind, length) != (Kind.OTP, 4)) or kind == Kind.CARD or length == 6:
+            if (spoken and (kind, length) != (OTP, 4)) or kind == CARD or length == 6:
                 return span
-        elif kind == Kind.NATIONAL_ID and shapes.looks_like_resident_id(span.value):
+        elif kind == NATIONAL_ID and shapes.looks_like_resident_id(span.value):
             best = best or span
-        elif kind == Kind.CARD:
+        elif kind == CARD:
             if shapes.starts_like_card(span.value) and not shapes.starts_like_card(run.digits):
                 best = best or span
-        elif spoken and (kind, length) == (Kind.PHONE, 7) and _expects_phone(run, context, floor):
+        elif spoken and (kind, length) == (PHONE, 7) and _expects_phone(run, context, floor):
             best = best or span
     return best
 
 
 def _expects_phone(run: NumberRun, context: Context, floor: int) -> bool:
     cues = [*context.before(run.start, floor), *context.asked]
-    return any(cue.kind == Kind.PHONE for cue in cues) or (not cues and "0" in run.digits)
+    return any(cue.kind == PHONE for cue in cues) or (not cues and "0" in run.digits)
 
 
 def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | None:
@@ -289,7 +287,7 @@ def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | N
     if len(run.digits) > 10 and run.parts[0][2] == "1":
         if any(cue.kind == OTHER and not cue.distance for cue in context.before(run.start, floor)):
             return None
-        span = _judged(run_of(list(run.parts[1:])), context, floor)
+        span = _judged(run_of(run.parts[1:]), context, floor)
         return span if span and shapes.is_whole(span.kind, span.value) else None
     return None
 
@@ -299,7 +297,7 @@ def _laid_out(start: int, end: int, context: Context) -> list[Span]:
     for match in _LAID_OUT.finditer(context.text, start, end) if end - start > 11 else ():
         if match.span() != (start, end):
             digits = re.sub(r"[^0-9]", "", match[0])
-            run = NumberRun(*match.span(), digits, ((*match.span(), digits, WRITTEN),))
+            run = run_of([(*match.span(), digits, WRITTEN)])
             floor = start if match.start() > start else 0
             span = _judged(run, context, floor)
             if span and shapes.is_whole(span.kind, span.value):

@@ -10,7 +10,7 @@ from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, WRITTE
 from earguard.core.text.numbers import NumberRun
 
 _MOST_WORDS, _MOST_TRIED = 10, 2
-_LOCAL_PHONE = 7
+_LOCAL_PHONE, _SHORTEST_CARD = 7, 13
 _REACH, _LONGEST_DIGIT = 24, 6
 _DIGITS = {
     word: digit
@@ -22,6 +22,8 @@ _DIGIT_STARTS = frozenset(word[:2] for word, (role, _) in MEANINGS.items() if ro
 }
 # The one before is matched in reversed text.
 _WORD = re.compile(r" ([a-z]{1,23})(?![a-z'])|([^\x00-\x7f])")
+# What touches a number that has such a word beside it.
+_NEIGHBOURS = frozenset(word for word in _DIGITS if not word.isascii()) | {" "}
 
 
 def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
@@ -45,9 +47,9 @@ def with_every_edge(run: NumberRun, text: str) -> list[Part]:
 
 def _before(text: str, start: int, floor: int) -> list[Part]:
     parts: list[Part] = []
-    while len(parts) < _MOST_WORDS and (word := _WORD.match(text[max(floor, start - _REACH) : start][::-1])):
-        heard = word[0].lstrip()[::-1]
-        if not (digit := misheard_digits(heard)):
+    while start > floor and text[start - 1] in _NEIGHBOURS and len(parts) < _MOST_WORDS:
+        word = _WORD.match(text[start - _REACH if start - _REACH > floor else floor : start][::-1])
+        if not word or not (digit := misheard_digits(heard := (word[1] or word[2])[::-1])):
             break
         start -= word.end()
         parts.insert(0, (start, start + len(heard), digit, SOUNDALIKE))
@@ -56,10 +58,11 @@ def _before(text: str, start: int, floor: int) -> list[Part]:
 
 def _after(text: str, end: int) -> list[Part]:
     parts: list[Part] = []
-    while len(parts) < _MOST_WORDS and (word := _WORD.match(text, end)):
-        heard, end = word[0].lstrip(), word.end()
-        if not (digit := misheard_digits(heard)):
+    while text[end : end + 1] in _NEIGHBOURS and len(parts) < _MOST_WORDS:
+        word = _WORD.match(text, end)
+        if not word or not (digit := misheard_digits(heard := word[1] or word[2])):
             break
+        end = word.end()
         parts.append((end - len(heard), end, digit, SOUNDALIKE))
     return parts
 
@@ -93,17 +96,19 @@ def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
     if not before and not after:
         return span
     before = before if _is_garbled(before) else []
+    if not before and not after and len(span.value) < _SHORTEST_CARD:
+        return span
     # Nothing but a digit would end an utterance like "... oh one for".
     ends_text = bool(after) and not text[after[-1][1] :].strip(" .") and text[after[0][0]].isascii()
     is_short = not shapes.is_whole(span.kind, span.value) and len(span.value) != _LOCAL_PHONE
     after = after if _is_garbled(after) or (ends_text and is_short) else []
     start, end = before[0][0] if before else span.start, after[-1][1] if after else span.end
     value = "".join([*(part[2] for part in before), span.value, *(part[2] for part in after)])
-    if span.kind == Kind.PHONE and len(value) >= 13 and shapes.starts_like_card(value):
+    if span.kind == Kind.PHONE and len(value) >= _SHORTEST_CARD and shapes.starts_like_card(value):
         return Span(Kind.CARD, start, end, value)
     return Span(span.kind, start, end, span.value)
 
 
 def _is_garbled(parts: list[Part]) -> bool:
     """Digits run together, or more such words than "to note" and the like."""
-    return len(parts) > 2 or any(len(part[2]) > 1 for part in parts)
+    return len(parts) > 2 or (parts != [] and len(parts[0][2] + parts[-1][2]) > 2)

@@ -4,6 +4,7 @@ import re
 
 from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
+from earguard.core.text.folding import one_of
 from earguard.core.text.number_words import MEANINGS, NUMERALS, OPENERS, REPEAT, SCALE_JOINERS
 from earguard.core.text.numbers import read_folded
 
@@ -24,6 +25,7 @@ _PRONOUNS = frozenset(listed("PRONOUNS"))
 _ARTICLES = frozenset(listed("ARTICLES"))
 _MAILBOXES = frozenset(listed("MAILBOXES"))
 _WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))
+_NO_PLAIN_HOSTS = _PRONOUNS.union(["at"], OPENERS, _PROVIDER_NAMES, listed("SPELLING_ASIDES"))
 _LETTER = "a-z0-9à-öø-ɏ"
 
 # Tried only from its first character, or a long gap would be read again from each one.
@@ -34,7 +36,11 @@ _GARBLED_DOT = (
 )
 _ENDING = rf"(?:{'|'.join(' ?'.join(ending) for ending in sorted(_ENDINGS, key=len, reverse=True))})(?![a-z])"
 _GARBLED_ENDING = rf"{either([*_GENERIC_ENDINGS, *_MISHEARD], whole=False)}(?![a-z])"
-DOMAIN_END = re.compile(rf"(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))")
+# The look-ahead rules most places out at once.
+_DOT_START = one_of(dot[0] for dot in [" ", ",", ".", "。", *listed("DOTS", "MISHEARD_DOTS")])
+DOMAIN_END = re.compile(
+    rf"(?={_DOT_START})(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))"
+)
 _MORE_DOMAIN = re.compile(rf"(?:{_DOT}[a-z]{{1,20}})??{_DOT}{_ENDING}")
 _WRITTEN_DOMAIN = re.compile(
     rf"[{_LETTER}-]{{1,63}}(?:\.[{_LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])"
@@ -44,13 +50,13 @@ _NAMED_PROVIDER = re.compile(rf"[ ,]*({either(_PROVIDER_NAMES)})(?![0-9{NUMERALS
 _AT = re.compile(rf"@|{either(listed('AT_SIGNS'))[3:-1]}")
 _CUE = re.compile(either(listed("EMAIL_CUES")))
 _ASIDE = re.compile(
-    rf"{either(listed('SPELLING_ASIDES'))}"
-    rf"|(?<=\b[a-z]) {either(listed('SPELLING_LINKS'))} (?!at\b)[a-z]{{3,}}"
+    rf"{either(listed('SPELLING_ASIDES'))[3:-1]}"
+    rf"| (?<=\b[a-z] ){either(listed('SPELLING_LINKS'))} (?!at\b)[a-z]{{3,}}"
 )
 _PIECE = re.compile(rf"{either(_ANY_SYMBOLS)}|[{_LETTER}]+(?:'[a-z]+)?|[^ ]")
-_IN_ADDRESS = re.compile(rf"[{_LETTER}{NUMERALS}._%+-]")
-# Pauses, and the hyphens that a recogniser puts between spelled letters: k-w-o-n-g.
-_UNWRITTEN = re.compile(r"[\s,']|(?<=\b[a-z0-9])-(?=[a-z0-9]\b)")
+_IN_ADDRESS = frozenset(re.findall(f"[{_LETTER}._%+-]", "".join(map(chr, range(0x250))))).union(NUMERALS)
+# What a recogniser puts between spelled letters: k-w-o-n-g.
+_SPELLING_HYPHEN = re.compile(r"-(?<=\b[a-z0-9]-)(?=[a-z0-9]\b)")
 _REPEATED_LETTER = re.compile(rf"({either(_REPEATS)}) ([a-z])\b")
 # A name that the recogniser wrote in characters.
 _HAN_LOCAL = re.compile(rf"(?:(?!{either(_LEAD_INS)})[一-鿿]){{2,8}} *\Z")
@@ -105,15 +111,14 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
 def _domain(text: str, start: int) -> tuple[int, str] | None:
     """Where the domain that begins at `start` ends, and how it is written."""
     ending = DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
-    name = _without_asides(text[start : start + ending.start()]) if ending else ""
-    name = _PROVIDER_NAMES.get(name.strip(" ,"), name)
-    if ending and _is_host(name):
+    if ending and (name := _host_name(text[start : start + ending.start()])) is not None:
         end = start + ending.end()
         heard = ending["ending"] or ending["garbled"]
-        host = f"{spelled(name)}.{_MISHEARD.get(heard, heard).replace(' ', '')}"
+        host = f"{name}.{_MISHEARD.get(heard, heard).replace(' ', '')}"
         for _ in range(2):
-            if more := _MORE_DOMAIN.match(text, end):
-                end, host = more.end(), host + spelled(more[0])
+            if end == len(text) or not (more := _MORE_DOMAIN.match(text, end)):
+                break
+            end, host = more.end(), host + spelled(more[0])
         return None if text.startswith("/", end) or host.startswith("www") else (end, host)
     if provider := _PROVIDER.match(text, start):
         return provider.end(), spelled(provider[0]) + ".com"
@@ -128,6 +133,16 @@ def _named_provider(text: str, at: re.Match[str], asked: str) -> tuple[int, str]
     return (provider.end(), f"{_PROVIDER_NAMES[provider[1]]}.com") if _CUE.search(f"{asked} {near}") else None
 
 
+def _host_name(spoken: str) -> str | None:
+    """How the words between an at sign and a domain's ending are written, if they can be its name."""
+    word = spoken.strip(" ")
+    if word.isalpha() and word.isascii() and word not in _NO_PLAIN_HOSTS:
+        return word
+    spoken = _without_asides(spoken)
+    name = _PROVIDER_NAMES.get(spoken.strip(" ,"), spoken)
+    return spelled(name) if _is_host(name) else None
+
+
 def _is_host(name: str) -> bool:
     pieces = [piece for piece in _PIECE.findall(name) if piece != ","]
     words = [piece for piece in pieces if not is_spelling(piece)]
@@ -137,7 +152,7 @@ def _is_host(name: str) -> bool:
         return False
     joints = sum(piece in _ANY_SYMBOLS or piece in ".-" for piece in pieces)
     return len(words) <= 3 + joints and all(
-        piece in _ANY_SYMBOLS or _IN_ADDRESS.match(piece) for piece in pieces
+        piece in _ANY_SYMBOLS or piece[0] in _IN_ADDRESS for piece in pieces
     )
 
 
@@ -158,11 +173,13 @@ def _local_start(before: str) -> int | None:
     for index in range(len(pieces) - 1, -1, -1):
         piece = pieces[index]
         word = piece[0]
-        if not (word in _ANY_SYMBOLS or _IN_ADDRESS.match(word)) or before.startswith(". ", piece.start()):
+        if not (word in _ANY_SYMBOLS or word[0] in _IN_ADDRESS) or before.startswith(". ", piece.start()):
             break
         if following and not _hangs_on(piece, following, pieces[index - 1][0] if index else ""):
-            loose = (first for first in (index, index - 1) if _is_loose_start(pieces, first, index))
-            return next((pieces[first].start() for first in loose), start)
+            for first in () if word in COMMON_WORDS else (index, index - 1):
+                if _is_loose_start(pieces, first, index):
+                    return pieces[first].start()
+            break
         following = piece
         start = piece.start()
     return start
@@ -207,14 +224,14 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
     for piece in pieces[first : last + 1]:
         if (
             piece[0] in COMMON_WORDS
-            or not _IN_ADDRESS.match(piece[0])
+            or piece[0][0] not in _IN_ADDRESS
             or piece.string.startswith(",", piece.end())
         ):
             return False
     return (
         previous in _LEAD_INS
         or pieces[first][0] in _GIVEN_NAMES
-        or (first == last and not _IN_ADDRESS.match(previous))
+        or (first == last and previous[:1] not in _IN_ADDRESS)
     )
 
 
@@ -251,4 +268,6 @@ def spelled(spoken: str) -> str:
             # Among letters, "o" is a letter.
             if spoken[start:end] != "o":
                 spoken = spoken[:start] + digits + spoken[end:]
-    return _UNWRITTEN.sub("", spoken)
+    if "-" in spoken:
+        spoken = _SPELLING_HYPHEN.sub("", spoken)
+    return "".join(spoken.split()).replace(",", "").replace("'", "")

@@ -5,20 +5,21 @@ from collections.abc import Iterable
 
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
-from earguard.core.pii.kinds import Kind
+from earguard.core.pii.kinds import CARD, CVV, NATIONAL_ID, OTP, PHONE, SECRET
 from earguard.core.pii.series import is_series
 from earguard.core.pii.words import either, listed
-from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, WRITTEN, ZERO
+from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, ZERO
 from earguard.core.text.numbers import NumberRun
 
 _SHORTEST_PHONE = 7
 _SHORTEST_CARD = 13
 # The sentence is about something else, though nothing labels the number.
 _OTHER_TOPIC = "other topic"
-_SHORTEST: dict[str, int] = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}
+_NO_KIND = frozenset([None, OTHER, _OTHER_TOPIC])
+_SHORTEST: dict[str, int] = {CARD: _SHORTEST_CARD, NATIONAL_ID: 9}
 # "To" and "for".
 _RANGE_WORDS = (("2", SOUNDALIKE), ("4", SOUNDALIKE))
-_CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
+_CODES = (CVV, OTP, SECRET)
 
 _DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
 _TENS_MARK = re.compile(either(word for word, meaning in MEANINGS.items() if meaning == (SCALE, "0")))
@@ -48,30 +49,30 @@ _IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
 
 def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str | None:
     """The kind of `run` when it is read as `value`. Cues before `floor` belong to an earlier value."""
-    if value.startswith("+") and _SHORTEST_PHONE < len(value) <= 18 and not _is_amount(run, context):
-        return Kind.PHONE
-    if len(value) == 18 and shapes.is_resident_id(value):
-        return Kind.NATIONAL_ID
-    if len(value) == 4 and _is_end_of_national_id(run, context, floor):
-        return Kind.NATIONAL_ID
-    kind = _by_cues(context.before(run.start, floor), run, value, context)
-    if kind in (None, OTHER, _OTHER_TOPIC):
-        # "About my booking, ... is the number to call."
-        kind = _by_cues(context.after(run.end), run, value, context) or kind
+    length = len(value)
+    if "+" in value and _SHORTEST_PHONE < length <= 18 and not _is_amount(run, context):
+        return PHONE
+    if length == 18 and shapes.is_resident_id(value):
+        return NATIONAL_ID
+    cues: Iterable[Cue] = context.before(run.start, floor)
+    if length == 4 and _is_end_of_national_id(cues := list(cues), context):
+        return NATIONAL_ID
+    kind = _by_cues(cues, run, value, context)
+    # "About my booking, ... is the number to call."
+    if kind in _NO_KIND and (cues := context.after(run.end)):
+        kind = _by_cues(cues, run, value, context) or kind
     if kind in (None, _OTHER_TOPIC) and context.asked:
         kind = _by_cues(_whole_first(context.asked, value), run, value, context) or kind
     if kind == _OTHER_TOPIC:
         shaped = _by_shape(run, value, context)
-        doubtful = (
-            shaped == Kind.PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
-        )
+        doubtful = shaped == PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
         return None if doubtful else shaped
     if kind == OTHER:
-        return Kind.CARD if _is_card_after_amount_cue(run, value, context) else None
-    if kind == Kind.NATIONAL_ID and shapes.starts_like_resident_id(value):
+        return CARD if _is_card_after_amount_cue(run, value, context) else None
+    if kind == NATIONAL_ID and shapes.starts_like_resident_id(value):
         return kind
-    if kind in (None, Kind.PHONE, Kind.NATIONAL_ID) and len(value) > 14 and shapes.is_whole(Kind.CARD, value):
-        return Kind.CARD if kind else _by_shape(run, value, context)
+    if length > 14 and kind in (None, PHONE, NATIONAL_ID) and shapes.is_whole(CARD, value):
+        return CARD if kind else _by_shape(run, value, context)
     return kind or _by_shape(run, value, context)
 
 
@@ -79,19 +80,19 @@ def _is_card_after_amount_cue(run: NumberRun, value: str, context: Context) -> b
     """As in "they charged 4111 ... twice"."""
     if len(value) < _SHORTEST_CARD or not shapes.starts_like_card(value):
         return False
-    return _AMOUNT_CUE.search(context.text, max(0, run.start - 16), run.start) is not None
+    return _AMOUNT_CUE.search(context.text, run.start - 16, run.start) is not None
 
 
 def _may_be_local(run: NumberRun, value: str) -> bool:
     """Scores and lists seldom hold a zero or come in groups of three and four."""
-    return (len(value) == _SHORTEST_PHONE and "0" in value[1:]) or len(run.parts) == 2
+    return (len(value) == _SHORTEST_PHONE and "0" in value[1:]) or run.size == 2
 
 
-def _is_end_of_national_id(run: NumberRun, context: Context, floor: int) -> bool:
+def _is_end_of_national_id(cues: list[Cue], context: Context) -> bool:
     """Unlike a card's, "the last four of my social" serve as a password."""
-    said = [cue.kind for cue in context.before(run.start, floor) if cue.distance <= 2]
-    return said[:2] == [Kind.NATIONAL_ID, ENDING] or (
-        not said and [cue.kind for cue in context.asked] == [ENDING, Kind.NATIONAL_ID]
+    said = [cue.kind for cue in cues if cue.distance <= 2]
+    return said[:2] == [NATIONAL_ID, ENDING] or (
+        not said and [cue.kind for cue in context.asked] == [ENDING, NATIONAL_ID]
     )
 
 
@@ -127,24 +128,27 @@ def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) 
 def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | None:
     length = len(value)
     # Banks call a one-time code a security code too.
-    kind = Kind.OTP if cue.kind == Kind.CVV and length > 4 else cue.kind
-    if kind == Kind.OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
-        kind = Kind.CVV
+    kind = OTP if cue.kind == CVV and length > 4 else cue.kind
+    if kind == OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
+        kind = CVV
     if not shapes.fits(kind, length, context.custom):
         return None
     named = cue.firm and cue.distance <= 1
-    if kind == Kind.PHONE and cue.distance <= 2 and _DOTTED_LOCAL.fullmatch(context.text, run.start, run.end):
+    may_be_dotted = kind == PHONE and cue.distance <= 2 and run.end - run.start == len("555.0123")
+    if may_be_dotted and _DOTTED_LOCAL.fullmatch(context.text, run.start, run.end):
         return None if context.unit_follows(run.end) else kind
     if _is_amount(run, context) and not (named and cue.distance == 0 and not context.unit_follows(run.end)):
         return None
     if kind in _CODES or kind in context.custom:
         if length <= 4 and (context.unit_follows(run.end) or context.quantifier_precedes(run.start)):
             return None
-        reach = (4 if cue.firm else 0) + (4 if length == 6 or shapes.is_dictated(run) else 0)
+        reach = 4 if cue.firm else 0
+        if cue.distance > reach and (length == 6 or shapes.is_dictated(run)):
+            reach += 4
         return kind if cue.distance <= reach and (cue.firm or length <= 8) else None
     if named:
         return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
-    garbled_id = kind == Kind.NATIONAL_ID and cue.firm and len(run.parts) > 4
+    garbled_id = kind == NATIONAL_ID and cue.firm and run.size > 4
     shortest = _SHORTEST_PHONE if garbled_id else _SHORTEST.get(kind, _SHORTEST_PHONE)
     if length < shortest or _is_identifier(run, context) or (cue.distance and is_series(run)):
         return None
@@ -152,37 +156,37 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
 
 
 def _is_about_a_card(run: NumberRun, context: Context) -> bool:
-    nearby = _CARD_TALK.search(context.text, max(0, run.start - 80), run.start)
-    return context.last_kind == Kind.CARD or nearby is not None
+    nearby = _CARD_TALK.search(context.text, run.start - 80, run.start)
+    return context.last_kind == CARD or nearby is not None
 
 
 def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     """The kind of a number that nothing introduces."""
     length = len(value)
-    if length == _SHORTEST_PHONE - 1 and len(run.parts) == 2:
-        return Kind.PHONE if _has_lost_its_oh(run, context) else None
+    if length == _SHORTEST_PHONE - 1 and run.size == 2:
+        return PHONE if _has_lost_its_oh(run, context) else None
     if length < _SHORTEST_PHONE or (
         _is_identifier(run, context) and ")" not in context.text[run.start : run.end]
     ):
         return None
     written = context.text[run.start : run.end]
     if length == 9 and _SOCIAL_SECURITY.fullmatch(written):
-        return Kind.NATIONAL_ID
-    if _PHONE_LAYOUT.fullmatch(written):
-        return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else Kind.PHONE
-    if 17 <= length <= 19 and shapes.starts_like_resident_id(value) and not shapes.is_whole(Kind.CARD, value):
-        return Kind.NATIONAL_ID
+        return NATIONAL_ID
+    if run.is_written and _PHONE_LAYOUT.fullmatch(written):
+        return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else PHONE
+    if 17 <= length <= 19 and shapes.starts_like_resident_id(value) and not shapes.is_whole(CARD, value):
+        return NATIONAL_ID
     is_card = length >= _SHORTEST_CARD and _is_card(run, value)
     if not (is_card or _is_phone(run, value, context)):
         return None
-    if _is_amount(run, context) or is_series(run) or _DECIMALS.fullmatch(written):
+    if _is_amount(run, context) or is_series(run) or (run.is_written and _DECIMALS.fullmatch(written)):
         return None
-    return Kind.CARD if is_card else Kind.PHONE
+    return CARD if is_card else PHONE
 
 
 def _has_lost_its_oh(run: NumberRun, context: Context) -> bool:
     """A range rises, and the two sides of a vote or a score are seldom so far apart."""
-    groups = _WITHOUT_OH.search(context.text, max(0, run.start - 8), run.end)
+    groups = _WITHOUT_OH.search(context.text, run.start - 8, run.end)
     return groups is not None and int(groups[1]) > 2 * int(groups[2]) and not context.unit_follows(run.end)
 
 
@@ -196,28 +200,28 @@ def _is_card(run: NumberRun, value: str) -> bool:
     if _has_ranges(run):
         return False
     # Thirteen or sixteen digits that start with a 1 are a clock's, and pass Luhn one time in ten.
-    clock = value.startswith("1") and len(run.parts) == 1 and len(value) != 15
+    clock = value.startswith("1") and run.size == 1 and len(value) != 15
     return shapes.starts_like_card(value) or (not clock and shapes.passes_luhn(value))
 
 
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
-    if len(run.parts) >= 9 and shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context):
+    if run.size >= 9 and shapes.is_whole(PHONE, value) and not _is_sum(run, context):
         return True
     if len(value) >= 9 and context.text.isascii() and context.is_all(run.start, run.end):
         # "It's 212550136." is a whole utterance. Figures with nothing around them may be any record's field.
         is_said = run.end - run.start < len(context.text.strip()) and not value.endswith("000")
-        if len(run.parts) > 2 or (is_said and len(value) == 9):
+        if run.size > 2 or (is_said and len(value) == 9):
             return True
     if shapes.is_dictated(run):
         fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
         is_other = fraction or _is_sum(run, context) or context.unit_follows(run.end)
-        return not is_other or (shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context))
+        return not is_other or (shapes.is_whole(PHONE, value) and not _is_sum(run, context))
     if _has_ranges(run):
         return False
     sizes = [len(part[2]) for part in run.parts]
-    if shapes.is_whole(Kind.PHONE, value):
+    if shapes.is_whole(PHONE, value):
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
     if len(value) <= 12 and _HYPHENATED.fullmatch(context.text, run.start, run.end) and max(sizes) > 2:
@@ -227,11 +231,11 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) >= 9 and any(part[3] == ZERO for part in run.parts):
         return True
     if value.startswith("0"):
-        return len(value) >= 9 and run.parts[0][3] == WRITTEN
+        return len(value) >= 9 and run.is_written
     if sizes[:3] in ([1, 1, 1], [3, 1, 1]):
         return len(value) == _SHORTEST_PHONE and all(part[3] != SOUNDALIKE for part in run.parts)
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
-    grouped = sizes[0] == 3 and run.parts[0][3] == WRITTEN and not any(p[2].endswith("00") for p in run.parts)
+    grouped = sizes[0] == 3 and run.is_written and not any(p[2].endswith("00") for p in run.parts)
     return grouped and (
         (sizes == [3, 4] and value[0] != "1") or (sizes[1:2] == [3] and 9 <= len(value) <= 11)
     )
@@ -239,12 +243,12 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
 
 def _is_sum(run: NumberRun, context: Context) -> bool:
     """七个一 alone is seven of something, and 四四十六五五二十五 is a times table."""
-    return len(run.parts) == 1 or len(_TENS_MARK.findall(context.text, run.start, run.end)) > 1
+    return run.size == 1 or (not run.plain and len(_TENS_MARK.findall(context.text, run.start, run.end)) > 1)
 
 
 def _has_ranges(run: NumberRun) -> bool:
     """As in "0800 to 1800", where "to" is no digit."""
-    parts = run.parts
+    parts = [] if run.plain else run.parts
     return any(
         part[2:] in _RANGE_WORDS and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1
         for index, part in enumerate(parts[1:-1])
@@ -254,23 +258,23 @@ def _has_ranges(run: NumberRun) -> bool:
 def _is_amount(run: NumberRun, context: Context) -> bool:
     if len(run.digits) >= _SHORTEST_CARD:
         return False
-    if len(run.parts) == 1:
-        _, _, digits, role = run.parts[0]
-        return (role == SCALE and len(digits) > 4) or (
-            digits.endswith("00") and context.unit_follows(run.end)
-        )
-    for _, _, digits, role in run.parts:
-        if role == SCALE and len(digits) > 4:
-            return True
-    return len(run.digits) < 10 and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
+    if not run.plain:
+        for _, _, digits, role in run.parts:
+            if role == SCALE and len(digits) > 4:
+                return True
+    if run.size == 1:
+        return run.digits.endswith("00") and context.unit_follows(run.end)
+    return (
+        run.is_written
+        and len(run.digits) < 10
+        and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
+    )
 
 
 def _is_identifier(run: NumberRun, context: Context) -> bool:
-    return _IDENTIFIER.search(context.text, max(0, run.start - 2), run.start) is not None
+    return _IDENTIFIER.search(context.text, run.start - 2, run.start) is not None
 
 
 def _has_personal_layout(run: NumberRun, context: Context) -> bool:
     layouts = (_PHONE_LAYOUT, _SOCIAL_SECURITY)
-    return len(run.parts) > 2 and any(
-        layout.fullmatch(context.text, run.start, run.end) for layout in layouts
-    )
+    return run.size > 2 and any(layout.fullmatch(context.text, run.start, run.end) for layout in layouts)

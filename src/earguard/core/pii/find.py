@@ -5,23 +5,27 @@ from string import ascii_letters, ascii_lowercase
 
 from earguard.core.pii.digits import find_numbers
 from earguard.core.pii.emails import find_emails
-from earguard.core.pii.garbled_emails import find_garbled_emails, with_stray_words
+from earguard.core.pii.garbled_emails import ends_like_domain, find_garbled_emails, with_stray_words
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
-from earguard.core.pii.words import listed
-from earguard.core.text.folding import fold, forms_of
-from earguard.core.text.number_words import NUMERALS, OPENERS
+from earguard.core.pii.words import either, listed
+from earguard.core.text.folding import fold, forms_of, one_of
+from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS
 
 # Lower-cases letters and turns every other byte into a space, so that `split` gives the Latin words.
 _LATIN = bytes(ord(chr(byte).lower()) if chr(byte) in ascii_letters else ord(" ") for byte in range(256))
+
+
+def _last_words(phrases: list[str]) -> frozenset[bytes]:
+    return frozenset(phrase.split()[-1].encode() for phrase in phrases if phrase.isascii())
 
 
 class _Clues:
     """The last word of each Latin phrase, and a pattern for the other phrases and marks."""
 
     def __init__(self, phrases: list[str], marks: tuple[str, ...] = ()) -> None:
-        self.words = frozenset(phrase.split()[-1].encode() for phrase in phrases if phrase.isascii())
+        self.words = _last_words(phrases)
         self.phrases = [phrase for phrase in phrases if not phrase.isascii()]
         self._marks = marks
         self._pattern = re.compile("|".join(map(re.escape, self.phrases)))
@@ -37,24 +41,27 @@ class _Clues:
 
 _NUMBER_WORDS = frozenset(word.encode() for word in OPENERS if word.isascii())
 _LATIN_DOTS = [word for word in listed("MISHEARD_DOTS") if word.isascii()]
+_AT_SIGNS = listed("AT_SIGNS")
 _EMAIL = _Clues(
     [
-        *listed("AT_SIGNS"),
+        *(sign for sign in _AT_SIGNS if not sign.isascii()),
         *_LATIN_DOTS,
         *listed("MISHEARD_EMAIL_CUES"),
-        "dot",
-        "com",
-        "org",
-        "net",
-        "edu",
-        "gov",
+        *("dot", "com", "org", "net", "edu", "gov"),
     ],
     ("@",),
 )
+# "At" is everywhere, so it is a clue only beside a provider, or whatever may be a dot in a domain.
+_AT_WORDS = _last_words(_AT_SIGNS)
+_PROVIDER_WORDS = _last_words(listed("MAIL_PROVIDERS"))
+_DOT_LIKE = re.compile("|".join([either(listed("DOTS", "MISHEARD_DOTS"), whole=False)[3:-1], r"\..", "。."]))
 _SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"], ("://",))
 _KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg private".split())
+_IBAN_WORDS = frozenset(
+    [b"iban", b"ib", *(letter.encode() for letter in ascii_lowercase if letter not in "aios")]
+)
 
-_CLUE_WORDS = _NUMBER_WORDS | _EMAIL.words | _SECRET.words | _KEY_PREFIXES
+_CLUE_WORDS = _NUMBER_WORDS | _EMAIL.words | _AT_WORDS | _SECRET.words | _KEY_PREFIXES
 _QUESTION_REACH = 240
 _FIGURES = "0123456789"
 _NUMERALS = forms_of(NUMERALS)
@@ -64,15 +71,21 @@ _CLUE_CHARACTERS = forms_of(
 # A figure, an at sign, or the start of a key that may have neither.
 _ASCII_MARK = re.compile("[0-9@AJ](?:(?<![AJ])|[KSI][Iz]|(?<=eyJ))")
 # One numeral alone, as in 一下 or 两位, is no clue. Full-width letters are, since they may spell anything.
+_WIDE_LETTERS = "".join(filter(re.compile("[ａ-ｚＡ-Ｚ]").match, forms_of(ascii_letters)))
 _WIDE_MARK = re.compile(
-    rf"[{forms_of(_FIGURES + '@')}ａ-ｚＡ-Ｚ{_CLUE_CHARACTERS}{_NUMERALS}]"
-    rf"(?:(?<![{_NUMERALS}])|(?=.{{0,3}}[{_NUMERALS}]))"
+    one_of(forms_of(_FIGURES + "@") + _WIDE_LETTERS + _CLUE_CHARACTERS + _NUMERALS)
+    + rf"(?:(?<![{_NUMERALS}])|(?=.{{0,3}}[{_NUMERALS}]))"
 )
-_KEY_LIKE = re.compile(r"[-_.][!-~]{12}|-----|eyJ|AKIA|ASIA|LTAI|AIza")
-_WRITTEN_SINGLE_LETTERS = frozenset(letter.encode() for letter in ascii_lowercase if letter not in "aios")
+_KEY_LIKE = re.compile(r"-[!-~]{12}|_[!-~]{12}|\.[!-~]{12}|-----|J(?<=eyJ)|AKIA|ASIA|LTAI|AIza")
 # Two letters and then digits: "gb82" or "gb 82".
-_WRITTEN_IBAN = re.compile(r"[0-9](?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )")
-_SINGLE_LETTERS = frozenset(letter.encode() for letter in ascii_lowercase if letter not in "aios")
+_AFTER_COUNTRY = r"(?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )"
+_WRITTEN_IBAN = re.compile(f"[0-9](?<![0-9].){_AFTER_COUNTRY}")
+# Every clue to something that isn't a number, in one look.
+_OTHER_WORDS = (_CLUE_WORDS - _NUMBER_WORDS) | _IBAN_WORDS
+_OTHER_MARK = re.compile(
+    one_of(_FIGURES + "@/[" + "".join(phrase[0] for phrase in _EMAIL.phrases + _SECRET.phrases))
+    + f"(?<![0-9][0-9])(?:(?<![0-9])|{_AFTER_COUNTRY})"
+)
 
 
 def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[Span]:
@@ -83,40 +96,46 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
     words = text.encode("ascii", "replace").translate(_LATIN).split()
     marked = (_ASCII_MARK if text.isascii() else _WIDE_MARK).search(text) is not None
     answers_secret = bool(asked) and asks_for_secret(asked)
-    if _CLUE_WORDS.isdisjoint(words) and not marked and not answers_secret:
+    if not marked and not answers_secret and _CLUE_WORDS.isdisjoint(words):
         return []
 
     folded = fold(text)
     if not text.isascii():
         words = folded.encode("ascii", "replace").translate(_LATIN).split()
-    folded = blank(folded, tokens_in(text))
     question = fold(asked[-_QUESTION_REACH:]) if asked else ""
-
     spans = find_keys(text) if _KEY_LIKE.search(text) else []
+    has_others = answers_secret or "iban" in question or not _OTHER_WORDS.isdisjoint(words)
+    if not (spans or has_others or _OTHER_MARK.search(folded)):
+        spans = find_numbers(folded, asked, custom)
+        return in_order(spans) if len(spans) > 1 else spans
+
+    if "[" in text:
+        folded = blank(folded, tokens_in(text))
     if _SECRET.found_in(folded, words):
         spans += find_introduced(text, folded)
     if answers_secret and not spans:
         spans = find_answer(text, folded, asked)
     if spans:
         folded = blank(folded, spans := in_order(spans))
-    if _EMAIL.found_in(folded, words) and (
+    if _may_hold_email(folded, words) and (
         emails := find_emails(folded, question) or find_garbled_emails(folded, question)
     ):
         emails = with_stray_words(emails, folded)
         spans, folded = spans + emails, blank(folded, emails)
-    if marked or not _NUMBER_WORDS.isdisjoint(words):
+    if (marked or not _NUMBER_WORDS.isdisjoint(words)) and (not spans or OPENER.search(folded)):
         if _may_hold_iban(folded, words, question) and (ibans := find_ibans(folded, question)):
             spans, folded = spans + ibans, blank(folded, ibans)
         spans += find_numbers(folded, asked, custom)
     return in_order(spans) if len(spans) > 1 else spans
 
 
-def _may_hold_iban(folded: str, words: list[bytes], question: str) -> bool:
-    spelled = not _SINGLE_LETTERS.isdisjoint(words)
-    return (
-        spelled
-        or b"iban" in words
-        or b"ib" in words
-        or "iban" in question
-        or _WRITTEN_IBAN.search(folded) is not None
+def _may_hold_email(folded: str, words: list[bytes]) -> bool:
+    if _EMAIL.found_in(folded, words):
+        return True
+    return not _AT_WORDS.isdisjoint(words) and bool(
+        not _PROVIDER_WORDS.isdisjoint(words) or _DOT_LIKE.search(folded) or ends_like_domain(folded)
     )
+
+
+def _may_hold_iban(folded: str, words: list[bytes], question: str) -> bool:
+    return not _IBAN_WORDS.isdisjoint(words) or "iban" in question or _WRITTEN_IBAN.search(folded) is not None

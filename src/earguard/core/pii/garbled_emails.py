@@ -26,14 +26,21 @@ _SYMBOLS = frozenset(word for word, symbol in keyed("SYMBOLS") if symbol == "_")
 _AT_SIGNS = frozenset(listed("AT_SIGNS"))
 _ARTICLES = frozenset(listed("ARTICLES"))
 _ALLOWED = _AT_SIGNS.union(_ARTICLES, *(word.split() for word in _SYMBOLS))
+_SOUNDED_ENDING = re.compile(
+    rf"(?:{'|'.join(listed('ENDING_SOUNDS'))})(?=(?:[ ,.]{{1,2}}[a-z]{{1,7}})?[.?]?\Z)"
+)
 # A known ending, or whatever follows the last "dot" of a sentence.
 _ENDING = re.compile(
     rf"{DOMAIN_END.pattern}| {either(listed('DOTS'))} [a-z]{{2,6}}(?=[.?]?\Z)"
-    rf"|(?:{'|'.join(listed('ENDING_SOUNDS'))})(?=(?:[ ,.]{{1,2}}[a-z]{{1,7}})?[.?]?\Z)"
+    rf"|{_SOUNDED_ENDING.pattern}"
 )
 _MORE_LABELS = re.compile(r"(?:\.[a-z]{2,24}(?![a-z]))*")
 _STRAY = re.compile(r"[a-z]+(?:'s)?|[a-z]+(?:[.-][a-z]+)+")
 _WORD = re.compile(r"[a-z0-9']+|[._,-]")
+
+
+def ends_like_domain(text: str) -> bool:
+    return _SOUNDED_ENDING.search(text, len(text) - _CUE_REACH) is not None
 
 
 def find_garbled_emails(text: str, asked: str) -> list[Span]:

@@ -10,7 +10,7 @@ from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
 from earguard.core.pii.series import is_series
 from earguard.core.pii.sounds import kinds_sounded, may_end_cue, sounds_like_digits
 from earguard.core.pii.words import COMMON_WORDS, listed, with_plurals
-from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, WRITTEN
+from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE
 from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
 _GAP = re.compile(r"(?:[ ,.-]{0,2}[a-z]{1,24}+){1,6}[ ,.-]{0,2}")
@@ -47,7 +47,9 @@ def with_garbled_numbers(spans: list[Span], runs: list[NumberRun], context: Cont
 def end_of_digits(text: str, end: int) -> int:
     """Where a broken value that was read as far as `end` really stops."""
     context = Context(text[end : end + _REACH], "", NO_CUSTOM)
-    return end + next(_chains([NumberRun(0, 0, ""), *read_folded(context.text)], context))[-1].end
+    return (
+        end + next(_chains([NumberRun(0, 0, "", 0, False, []), *read_folded(context.text)], context))[-1].end
+    )
 
 
 def _chains(runs: list[NumberRun], context: Context) -> Iterator[list[NumberRun]]:
@@ -136,7 +138,7 @@ def _by_sound(run: NumberRun, context: Context) -> Kind | None:
     before = text[: country.start() if country else run.start]
     if length < 3 or not may_end_cue(before):
         return None
-    if run.parts[0][3] == WRITTEN and _PRICE_OR_YEAR.fullmatch(text, run.start, run.end):
+    if run.is_written and _PRICE_OR_YEAR.fullmatch(text, run.start, run.end):
         return None
     kind = next((kind for kind in kinds_sounded(before) if length in _LENGTHS[kind]), None)
     if kind is None:

@@ -38,6 +38,9 @@ _ALPHABET = frozenset(listed("SPELLING_ALPHABET"))
 _LETTER = rf"(?:{either(_ALPHABET)}|[a-z])"
 _OPENING = re.compile(rf"(?<![a-z0-9'])({_LETTER})[ .,-]{{0,2}}({_LETTER})[ .,-]{{0,2}}(?={OPENER.pattern})")
 _PLAIN_OPENING = re.compile(rf"(?<![a-z0-9'])([a-z]) ?([a-z]) ?(?=[0-9]{{2}}|(?<= . )(?:{OPENER.pattern}))")
+# That is slow to search for, and these are not.
+_AFTER_SPELLED_COUNTRY = re.compile(f" [a-z] {OPENER.pattern}")
+_AFTER_WRITTEN_COUNTRY = re.compile(r"[0-9][0-9](?:(?<=[a-z]..)|(?<=[a-z] ..))")
 _CUE = re.compile(
     either(phrase for kind, phrases in keyed("CUES") if kind == Kind.IBAN for phrase in phrases)
 )
@@ -51,6 +54,8 @@ def find_ibans(text: str, asked: str) -> list[Span]:
     """The IBANs in a folded text. `asked` is folded too."""
     spans: list[Span] = []
     spoken = _CUE.search(asked) or _CUE.search(text)
+    if not (spoken or _AFTER_SPELLED_COUNTRY.search(text) or _AFTER_WRITTEN_COUNTRY.search(text)):
+        return spans
     for opening in (_OPENING if spoken else _PLAIN_OPENING).finditer(text):
         start, country = opening.start(), opening[1][0] + opening[2][0]
         is_word = opening[0][:2] in COMMON_WORDS and opening[0][2:3] == " "

@@ -24,6 +24,10 @@ class Kind(StrEnum):
     BIRTH_DATE = "BIRTH_DATE"
 
 
+# For code that runs on every number: reading a member from its class takes as long as three calls.
+PHONE, CARD, EMAIL, NATIONAL_ID = Kind.PHONE, Kind.CARD, Kind.EMAIL, Kind.NATIONAL_ID
+CVV, OTP, IBAN, SECRET = Kind.CVV, Kind.OTP, Kind.IBAN, Kind.SECRET
+
 Custom = Mapping[str, CustomKind]
 NO_CUSTOM: Custom = MappingProxyType({})
 TOKEN = re.compile(r"\[[A-Z][A-Z0-9_]{0,63}_[0-9]{1,9}\]")
@@ -58,7 +62,11 @@ def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:
 
 
 def blank(text: str, spans: list[Span]) -> str:
-    return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans]) if spans else text
+    if len(spans) > 1:
+        return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans])
+    for span in spans:
+        text = text[: span.start] + BLANK * (span.end - span.start) + text[span.end :]
+    return text
 
 
 def in_order(spans: Iterable[Span]) -> list[Span]:

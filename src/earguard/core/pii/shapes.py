@@ -2,26 +2,26 @@
 
 import re
 
-from earguard.core.pii.kinds import Custom, Kind
+from earguard.core.pii.kinds import CARD, CVV, IBAN, NATIONAL_ID, OTP, PHONE, SECRET, Custom
 from earguard.core.text.number_words import SCALE, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun
 
 # Wider than the real lengths, because recognisers drop and double digits.
 _LENGTHS: dict[str, range] = {
-    Kind.PHONE: range(6, 18),
-    Kind.CARD: range(8, 41),
-    Kind.NATIONAL_ID: range(6, 23),
-    Kind.CVV: range(3, 5),
-    Kind.OTP: range(4, 10),
-    Kind.IBAN: range(10, 35),
-    Kind.SECRET: range(4, 21),
+    PHONE: range(6, 18),
+    CARD: range(8, 41),
+    NATIONAL_ID: range(6, 23),
+    CVV: range(3, 5),
+    OTP: range(4, 10),
+    IBAN: range(10, 35),
+    SECRET: range(4, 21),
 }
-_WHOLE_LENGTHS: dict[str, tuple[int, ...]] = {Kind.CVV: (3, 4), Kind.OTP: (4, 6, 8), Kind.SECRET: (4, 6)}
+_WHOLE_LENGTHS: dict[str, tuple[int, ...]] = {CVV: (3, 4), OTP: (4, 6, 8), SECRET: (4, 6)}
 
 _NORTH_AMERICAN = r"(?:\+?1)?[2-9][0-9]{9}"
 _CHINESE_MOBILE = r"(?:\+?86|0086)?1[3-9][0-9]{9}"
 _WITH_TRUNK_ZERO = r"0[1-9][0-9]{9}|0[3-9][0-9]{10}"
-_WHOLE_PHONE = re.compile(f"{_NORTH_AMERICAN}|{_CHINESE_MOBILE}|{_WITH_TRUNK_ZERO}")
+_WHOLE_PHONE = re.compile(f"(?:{_NORTH_AMERICAN}|{_CHINESE_MOBILE}|{_WITH_TRUNK_ZERO})(?:x.*)?")
 _ISSUER = re.compile(r"4|5[0-8]|2[2-7]|3[04-8]|6[0-57]")
 _REGION_AND_BIRTH = re.compile(r"[1-8][0-9]{5}(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]")
 _RESIDENT_ID = re.compile(_REGION_AND_BIRTH.pattern + "[0-9]{3}[0-9X]")
@@ -29,29 +29,29 @@ _DOUBLED = str.maketrans("0123456789", "0246813579")
 
 
 def fits(kind: str, length: int, custom: Custom) -> bool:
-    if rule := custom.get(kind):
-        return rule.min_digits <= length <= rule.max_digits
+    if kind in custom:
+        return custom[kind].min_digits <= length <= custom[kind].max_digits
     return length in _LENGTHS.get(kind, ())
 
 
 def is_whole(kind: str, value: str) -> bool:
     """Whether `value` is exactly one good value of its kind."""
-    if kind == Kind.PHONE:
-        return _is_whole_phone(value.partition("x")[0])
-    if kind == Kind.CARD:
+    if kind == PHONE:
+        return _WHOLE_PHONE.fullmatch(value) is not None or ("+" in value and _is_foreign_phone(value))
+    if kind == CARD:
         return len(value) in (card_length(value), 19) and passes_luhn(value)
-    if kind == Kind.NATIONAL_ID:
+    if kind == NATIONAL_ID:
         return len(value) == 9 or is_resident_id(value)
     return len(value) in _WHOLE_LENGTHS.get(kind, ())
 
 
-def _is_whole_phone(value: str) -> bool:
+def _is_foreign_phone(value: str) -> bool:
     if not value.startswith("+") or value.startswith(("+1", "+86")):
-        return _WHOLE_PHONE.fullmatch(value) is not None
+        return False
     import phonenumbers
 
     try:
-        return phonenumbers.is_valid_number(phonenumbers.parse(value))
+        return phonenumbers.is_valid_number(phonenumbers.parse(value.partition("x")[0]))
     except phonenumbers.NumberParseException:
         return False
 
@@ -90,6 +90,8 @@ def is_resident_id(value: str) -> bool:
 
 def is_dictated(run: NumberRun) -> bool:
     """Said digit by digit, as nobody says an amount, a time or a year."""
+    if run.plain and run.size == len(run.digits):
+        return True
     single = doubtful = 0
     for _, _, digits, role in run.parts:
         if role == SOUNDALIKE:

@@ -17,12 +17,15 @@ def keyed(constant: str) -> list[tuple[str, Any]]:
 
 def either(phrases: Iterable[str], *, whole: bool = True) -> str:
     """A pattern for any of `phrases`, the longest first. `whole` keeps a Latin phrase out of longer words."""
-    alternatives = []
+    rests: dict[str, list[str]] = {}
     for phrase in sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase)):
-        # The look-behind follows the first letter so that the engine can rule an alternative out at once.
-        opening = "(?<![a-z].)" if whole and "a" <= phrase[0] <= "z" else ""
         closing = "(?![a-z])" if whole and "a" <= phrase[-1] <= "z" else ""
-        alternatives.append(re.escape(phrase[0]) + opening + re.escape(phrase[1:]) + closing)
+        rests.setdefault(phrase[0], []).append(re.escape(phrase[1:]) + closing)
+    # Each first letter stands once, ahead of its look-behind, so that the engine can rule most out at once.
+    alternatives = (
+        f"{re.escape(first)}{'(?<![a-z].)' if whole and 'a' <= first <= 'z' else ''}(?:{'|'.join(rest)})"
+        for first, rest in rests.items()
+    )
     return f"(?:{'|'.join(alternatives)})"
 
 

@@ -28,18 +28,6 @@ _LONG_RUN = 10
 
 def parts_of(words: list[Word], text: str) -> list[Part]:
     """The groups of digits that `words`, taken from `text`, say."""
-    parts = [
-        (start, end, digits, role)
-        for role, digits, start, end in words
-        if role in _DIGIT_ROLES and digits[1:] != "0"
-    ]
-    # Most runs are one digit or group after another.
-    if len(parts) == len(words):
-        return parts
-    return _compound_parts(words, text)
-
-
-def _compound_parts(words: list[Word], text: str) -> list[Part]:
     parts: list[Part] = []
     count = len(words)
     words = [*words, _NOTHING, _NOTHING, _NOTHING]

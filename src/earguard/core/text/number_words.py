@@ -11,6 +11,7 @@ from earguard.core.languages import gather, topic
 WRITTEN, NUMBER, SCALE, ZERO, SOUNDALIKE, REPEAT, COUNTER, JOINER, FILLER, CORRECTION, PAUSE = range(11)
 
 Meaning = tuple[int, str]
+PAUSES = ",.-()/·、。…;~_*"
 
 
 def _merged(constant: str) -> list[tuple[Any, Any]]:
@@ -35,7 +36,7 @@ def _meanings() -> dict[str, Meaning]:
     return {
         **typos,
         **{word: (SOUNDALIKE, str(value)) for value, words in _merged("SOUNDALIKES") for word in words},
-        **dict.fromkeys(",.-()/·、。…;~_*", (PAUSE, "")),
+        **dict.fromkeys(PAUSES, (PAUSE, "")),
         **dict.fromkeys(SCALE_JOINERS, (JOINER, "")),
         **dict.fromkeys(gather("numbers", "FILLERS"), (FILLER, "")),
         **dict.fromkeys(gather("numbers", "CORRECTIONS"), (CORRECTION, "")),
@@ -59,11 +60,11 @@ def _either(words: list[str]) -> str:
 
 
 def _opener() -> str:
-    """It begins with one set of characters, which lets the regex engine skip everything else."""
+    """It takes one character from a set, which lets the engine skip the rest, and then looks at the word."""
     words = [word for word in OPENERS if word.isascii()]
     initials = "".join(sorted({word[0] for word in words}))
-    rests = "|".join(f"(?<={a})(?:{_either([word[1:] for word in words if word[0] == a])})" for a in initials)
-    return f"[0-9{NUMERALS}{initials}](?:(?<![a-z])|(?<![a-z'].)(?:{rests})(?![a-z]))"
+    whole = "|".join(f"{a}(?:{_either([word[1:] for word in words if word[0] == a])})" for a in initials)
+    return f"[0-9{NUMERALS}{initials}](?<![a-z'][a-z])(?:(?<![a-z])|(?<=(?=(?:{whole})(?![a-z])).))"
 
 
 _PHRASES = [word for word in MEANINGS if not word.isalpha() and len(word) > 1]

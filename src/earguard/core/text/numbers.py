@@ -1,6 +1,6 @@
 """The one reader of spoken and written numbers. Offsets point into the text as it was given."""
 
-from collections.abc import Iterator
+import re
 
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
@@ -12,6 +12,7 @@ from earguard.core.text.number_words import (
     NUMBER,
     OPENER,
     OPENERS,
+    PAUSES,
     REPEAT,
     SCALE,
     SOUNDALIKE,
@@ -19,12 +20,14 @@ from earguard.core.text.number_words import (
     WRITTEN,
     ZERO,
 )
+from earguard.core.text.plain_numbers import plain_number, plain_parts
 
 # How many words and marks in a row may stand between two digits of one run.
 _LONGEST_GAP = 9
 _OPENER_STARTS = frozenset(word[:end] for word in OPENERS for end in range(1, len(word) + 1))
 _WORD_STARTS = frozenset(word[:end] for word in MEANINGS for end in range(1, len(word) + 1))
 _LONGEST_WORD = max(map(len, MEANINGS))
+_NEXT_WORD = re.compile(rf"[ \t{re.escape(PAUSES)}]*+({WORD.pattern})")
 
 
 class NumberRun(Private, frozen=True):
@@ -35,8 +38,20 @@ class NumberRun(Private, frozen=True):
     start: int
     end: int
     digits: str
-    parts: tuple[Part, ...] = ()
+    # How many parts it has, and whether the first is in figures.
+    size: int
+    is_written: bool
+    _parts: list[Part]
     is_corrected: bool = False
+    # Its own text, if it was read the short way: then it holds no amount, sound-alike or correction.
+    plain: str = ""
+
+    @property
+    def parts(self) -> list[Part]:
+        # Most runs are judged without them.
+        if self.plain and not self._parts:
+            self._parts.extend(plain_parts(self.plain, self.start))
+        return self._parts
 
     @property
     def said(self) -> str:
@@ -51,24 +66,47 @@ def read_numbers(text: str) -> list[NumberRun]:
 
 def read_folded(text: str) -> list[NumberRun]:
     """`read_numbers` for text that has been through `fold`."""
-    runs = []
-    for words, _ in _stretches(text):
+    runs, position = [], 0
+    while position < len(text) and (opener := OPENER.search(text, position)):
+        start = opener.start()
+        plain, digits, size = plain_number(text, start)
+        end = start + len(plain)
+        if plain and (position := end if end == len(text) else _stop_after(text, end)):
+            runs.append(NumberRun(start, end, digits, size, plain < ":", [], plain=plain))
+            continue
+        words, position = _stretch(text, start)
         if (words := _trimmed(words)) and (parts := parts_of(words, text)):
             runs.append(run_of(parts))
     return runs
+
+
+def _stop_after(text: str, end: int) -> int:
+    """Where the stretch of a run that ends at `end` stops, or 0 if more of it may be digits."""
+    if not (following := _NEXT_WORD.match(text, end)):
+        return len(text)
+    if following[1] not in MEANINGS and not following[1].isdigit():
+        return end
+    words, stop = _stretch(text, end)
+    for role, digits, _, _ in words:
+        if digits and role != SOUNDALIKE:
+            return 0
+    return stop
 
 
 def run_of(parts: list[Part]) -> NumberRun:
     groups = [part[2] for part in parts]
     is_corrected = "" in groups
     digits = readings_of(parts)[0] if is_corrected else "".join(groups)
-    return NumberRun(parts[0][0], parts[-1][1], digits, tuple(parts), is_corrected)
+    return NumberRun(
+        parts[0][0], parts[-1][1], digits, len(parts), parts[0][3] == WRITTEN, parts, is_corrected
+    )
 
 
 def number_tail(text: str) -> int:
     """The offset of a run that more text could still extend or start, or `len(text)` if there is none."""
-    text = fold(text)
-    for words, stop in _stretches(text):
+    text, stop = fold(text), 0
+    while opener := OPENER.search(text, stop):
+        words, stop = _stretch(text, opener.start())
         if stop == len(text) or _may_continue(text, words, stop):
             return words[0][2]
     for start in range(max(0, len(text) - _LONGEST_WORD), len(text)):
@@ -85,24 +123,26 @@ def _may_continue(text: str, words: list[Word], stop: int) -> bool:
     return any(text[start:] in _WORD_STARTS for start in starts)
 
 
-def _stretches(text: str) -> Iterator[tuple[list[Word], int]]:
-    """Each stretch of words that can be in a number, and the offset of the first word that can't."""
-    position = 0
-    while position < len(text) and (opener := OPENER.search(text, position)):
-        words: list[Word] = []
-        gap, position = 0, len(text)
-        for match in WORD.finditer(text, opener.start()):
-            word = match[0]
-            meaning = MEANINGS.get(word) or ((WRITTEN, word) if "0" <= word < ":" else None)
-            if meaning and meaning[0] <= ZERO:
-                gap = 0
-            elif meaning and gap < _LONGEST_GAP and (meaning[0] != JOINER or words[-1][0] == SCALE):
-                gap += 1
-            else:
-                position = match.start()
-                break
-            words.append(meaning + match.span())
-        yield words, position
+def _stretch(text: str, start: int) -> tuple[list[Word], int]:
+    """The words from `start` on that can be in a number, and the offset of the first that can't."""
+    words: list[Word] = []
+    gap = 0
+    for match in WORD.finditer(text, start):
+        word = match[0]
+        if word in MEANINGS:
+            meaning = MEANINGS[word]
+        elif "0" <= word < ":":
+            meaning = WRITTEN, word
+        else:
+            return words, match.start()
+        if meaning[0] <= ZERO:
+            gap = 0
+        elif gap < _LONGEST_GAP and (meaning[0] != JOINER or (words and words[-1][0] == SCALE)):
+            gap += 1
+        else:
+            return words, match.start()
+        words.append(meaning + match.span())
+    return words, len(text)
 
 
 def _trimmed(words: list[Word]) -> list[Word]:

@@ -185,7 +185,7 @@ DATE_MARKS: list[str] = []
 # Patterns for words that hold a numeral but are never part of a longer number.
 _BEFORE_PRONOUN = "other old new wrong right this that best same good work personal"
 _PRONOUN_ONE = "|".join(f"(?<={word} one)" for word in _BEFORE_PRONOUN.split())
-NOT_DIGITS = ["2(?<=cv[vc]2)", rf"one(?:{_PRONOUN_ONE})(?=,| (?:it's|that's|on|so|um|uh|like|okay|yeah)\b)"]
+NOT_DIGITS = ["2(?<=cv[vc]2)", rf"one(?=,| (?:it's|that's|on|so|um|uh|like|okay|yeah)\b)(?:{_PRONOUN_ONE})"]
 # The agent has moved on, so the next number isn't more of the last one.
 NEW_QUESTIONS = phrases("""
     how many, how much, how old, how long, what time, what day, what date, which, when, date of birth,
