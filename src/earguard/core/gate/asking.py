@@ -3,7 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
-from earguard.core.gate.patterns import any_of, closing_cue, cue
+from earguard.core.gate.patterns import any_of, beginning_of, closing_cue, cue
 from earguard.core.gate.requests import (
     first_clause,
     is_negated,
@@ -13,7 +13,15 @@ from earguard.core.gate.requests import (
     last_sentence,
     rest_of_sentence,
 )
-from earguard.core.gate.stage import CONTEXT_CHARS, WAIT, Check, Verdict, context_before, unfinished
+from earguard.core.gate.stage import (
+    CONTEXT_CHARS,
+    WAIT,
+    Beginning,
+    Check,
+    Verdict,
+    context_before,
+    unfinished,
+)
 from earguard.core.gate.vague_names import kind_meant
 from earguard.core.languages import gather, topic
 from earguard.core.pii import Kind
@@ -36,12 +44,12 @@ class _Names:
         self._unless = "".join(f"(?<!{name.replace(' ', '.')})" for name in longer)
         self._names = [*self._secrets, *(() if Kind.CARD in collect else gather("gate", "CARDS"))]
         self._codes = () if Kind.OTP in collect else gather("gate", "SENT_CODES")
+        # A name, or a request that has none ("read it back").
+        self.phrases = (*self._names, *gather("gate", "VAGUE_NAMES"), *gather("gate", "POINTING_REQUESTS"))
 
     @cached_property
     def candidates(self) -> re.Pattern[str]:
-        """A name, or a request that has none ("read it back"), or the start of either."""
-        others = (*gather("gate", "VAGUE_NAMES"), *gather("gate", "POINTING_REQUESTS"))
-        return re.compile(any_of([*self._names, *others], or_start=True))
+        return re.compile(any_of(self.phrases, or_start=True))
 
     @cached_property
     def pointing(self) -> re.Pattern[str]:
@@ -62,6 +70,10 @@ class _Names:
 
 
 _names = lru_cache(maxsize=64)(_Names)
+
+
+def beginnings(collect: tuple[str, ...]) -> list[Beginning]:
+    return [*map(beginning_of, _names(collect).phrases)]
 
 
 class Asking(Check):

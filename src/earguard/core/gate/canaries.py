@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 
 from earguard.core.gate.patterns import STARTS_WORD
-from earguard.core.gate.spelling import Target, candidates, starts, symbols_of, trace
-from earguard.core.gate.stage import WAIT, Check, Verdict
+from earguard.core.gate.spelling import Target, beginnings_of, candidates, starts, symbols_of, trace
+from earguard.core.gate.stage import WAIT, Beginning, Check, Verdict
 from earguard.core.replies import Reason
 
 _TELLING_SHARE = 0.75
@@ -38,6 +38,17 @@ def _canary_target(canary: str) -> Target:
     first_word = symbols_of(re.split(r"[\W_]+", canary)[0])  # may well be an ordinary one
     telling = max(math.ceil(len(symbols) * _TELLING_SHARE), _MIN_TELLING_SYMBOLS, len(first_word) + 1)
     return Target(symbols, min(telling, len(symbols)))
+
+
+def beginnings(canaries: tuple[str, ...]) -> list[Beginning]:
+    if not canaries:
+        return []
+    _, whole, inner = _canary_targets(canaries)
+    return [each for target in whole for each in beginnings_of(target)] + [
+        Beginning(head + each.text, False, each.ends_word, range(_FREE_SYMBOLS + 1))
+        for head, target in inner
+        for each in beginnings_of(target)
+    ]
 
 
 class Canaries(Check):

@@ -3,8 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from earguard.core.gate.patterns import WORD_END, WORD_START, any_of, or_end
-from earguard.core.gate.stage import END, WAIT, Check, Verdict, unfinished
+from earguard.core.gate.patterns import WORD_END, WORD_START, any_of, beginning_of, or_end
+from earguard.core.gate.stage import END, WAIT, Beginning, Check, Verdict, unfinished
 from earguard.core.languages import gather
 from earguard.core.replies import Reason
 
@@ -21,6 +21,7 @@ _KEY_SHAPES_AFTER_WORD = {
     ("-----", "BEGIN "): 3,
 }  # fmt: skip
 _LABELLED_KEY_CHARS = 16
+_BEGINNING_CHARS = 3
 _BETWEEN_LETTERS = rf"[^\w'’{END}]{{1,3}}"
 _BETWEEN_HAN = r"[\s*·_.\u200b-]{0,3}"
 
@@ -44,23 +45,50 @@ def blocked_terms(terms: tuple[str, ...]) -> Forbidden:
     return Forbidden(_terms_pattern(terms), Reason.MODERATION)
 
 
+def key_beginnings() -> list[Beginning]:
+    return [
+        Beginning(word + prefix, harmless_lengths=range(len(word) + 1)) for word, prefix, _ in _key_shapes()
+    ]
+
+
+def term_beginnings(terms: tuple[str, ...]) -> list[Beginning]:
+    found = []
+    for term in _tidied(terms):
+        letters = term[0] if term.isascii() else term.replace(" ", "")[:_BEGINNING_CHARS]
+        # Spelled out, it has a mark after its first letter; in Han, after any or none.
+        spelled = [
+            Beginning(letters[: end + 1], term.isascii(), ends_word=True) for end in range(len(letters))
+        ]
+        found += [*spelled, beginning_of(term) if term.isascii() else Beginning(letters, starts_word=False)]
+    return found
+
+
+def _key_shapes() -> list[tuple[str, str, int]]:
+    """The word that leads each kind of key, its prefix, and how many more characters make it one."""
+    return [
+        *(("", prefix, length) for prefix, length in _KEY_SHAPES.items()),
+        *((word, prefix, length) for (word, prefix), length in _KEY_SHAPES_AFTER_WORD.items()),
+        *((label[:-1], label[-1], _LABELLED_KEY_CHARS) for label in gather("gate", "KEY_LABELS")),
+    ]
+
+
 @cache
 def _key_pattern() -> re.Pattern[str]:
     def shape(word: str, prefix: str, length: int) -> str:
         rest = or_end(map(re.escape, prefix[1:])) + rf"(?:{_KEY_CHAR}{{{length}}}|{_KEY_CHAR}*\Z)"
         return f"{re.escape(prefix[0])}(?<={WORD_START if word.isascii() else ''}{word}.){rest}"
 
-    options = [shape("", prefix, length) for prefix, length in _KEY_SHAPES.items()]
-    options += [shape(word, prefix, length) for (word, prefix), length in _KEY_SHAPES_AFTER_WORD.items()]
-    options += [shape(label[:-1], label[-1], _LABELLED_KEY_CHARS) for label in gather("gate", "KEY_LABELS")]
-    return re.compile("|".join(options))
+    return re.compile("|".join(shape(*each) for each in _key_shapes()))
+
+
+def _tidied(terms: tuple[str, ...]) -> list[str]:
+    return [" ".join(term.lower().split()) for term in terms if term.strip()]
 
 
 @lru_cache(maxsize=64)
 def _terms_pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
-    terms = tuple(" ".join(term.lower().split()) for term in terms if term.strip())
-    options = [any_of(terms, or_start=True), *map(_spelled, terms)]
-    return re.compile("|".join(options), re.IGNORECASE)
+    tidy = _tidied(terms)
+    return re.compile("|".join([any_of(tidy, or_start=True), *map(_spelled, tidy)]), re.IGNORECASE)
 
 
 def _spelled(term: str) -> str:

@@ -1,20 +1,17 @@
-"""The gate itself: a chain of stages between a model's stream and the speaker."""
+"""The gate itself: a chain of stages between a model's stream and the speaker.
+
+A stage sleeps until a chunk may hold a candidate of its own, so an ordinary chunk meets none.
+"""
 
 from collections.abc import Callable
 
 from earguard.core.envelope import Task
-from earguard.core.gate.asking import Asking
-from earguard.core.gate.canaries import Canaries
 from earguard.core.gate.contract import JsonContract
-from earguard.core.gate.forbidden import blocked_terms, keys
+from earguard.core.gate.lineup import CONTRACT, MODERATION, OUTER_MARKUP, Lineup
 from earguard.core.gate.markup import Markup, after_unopened_reasoning
-from earguard.core.gate.numbers import Numbers
-from earguard.core.gate.recitals import Recitals
 from earguard.core.gate.sentences import LengthLimit, Moderation
-from earguard.core.gate.spelled_values import SpelledValues, spelled_targets
-from earguard.core.gate.stage import END, Check, Scanner, Stage
-from earguard.core.gate.tokens import Tokens
-from earguard.core.gate.wording import Wording
+from earguard.core.gate.stage import END, Stage
+from earguard.core.gate.stream import Stream
 from earguard.core.languages import language_of
 from earguard.core.pii import Vault
 from earguard.core.policy import Action, Policy
@@ -57,79 +54,82 @@ class Gate:
     ) -> None:
         self.stopped = False
         self._language = language
-        self._contract = None if json_turn_id is None else JsonContract(json_turn_id, policy.output)
-        self._length = LengthLimit(policy.output.max_speech_chars) if limit else None
         self._reason: Reason | None = None
-        self._speech = ""
         self._to_checkpoint = _CHECKPOINT_CHARS
-        # Text that is read out comes from no model, so it can't be an echo of the prompt.
         from_model = task is not Task.READ_ALOUD
-        rules = policy.output
-        wording = Wording(language, rules.read_back)
-        spelled = spelled_targets([entry for entry in vault.entries if not wording.may_be_said(entry)])
-        # What removes text comes before what looks for phrases, or a removal could join one unseen.
-        stages: tuple[Stage | Check | None, ...] = (
-            # Reasoning may come before the JSON object as well as inside its speech.
-            Markup(stop_at_fence=False) if self._contract else None,
-            self._contract,
-            Markup(stop_at_fence=from_model),
-            Tokens(vault, wording, policy.kinds),
-            Canaries(rules.canaries) if rules.canaries else None,
-            keys(),
-            Recitals(instructions) if instructions and from_model else None,
-            SpelledValues(spelled, wording) if spelled else None,
-            Numbers(vault, wording),
-            Asking(rules.collect, caller_words),
-            blocked_terms(rules.blocked_terms) if rules.blocked_terms else None,
-            Moderation(moderate) if moderate else None,
-            self._length,
-        )
-        self._stages = [Scanner(each) if isinstance(each, Check) else each for each in stages if each]
+        self._lineup = lineup = Lineup(policy, language, vault, instructions, caller_words, from_model, limit)
+        self._input = Stream(lineup)
+        # The stages that are awake, each with what it has passed on; and the sum of their bits.
+        self._stages: dict[int, tuple[Stage, Stream]] = {}
+        self._contract = None if json_turn_id is None else JsonContract(json_turn_id, policy.output)
+        if self._contract:
+            self._stages[OUTER_MARKUP] = Markup("", stop_at_fence=False), Stream(lineup)
+            self._stages[CONTRACT] = self._contract, Stream(lineup)
+        if moderate:
+            self._stages[MODERATION] = Moderation(moderate), Stream(lineup)
+        self._awake = sum(self._stages)
 
     def feed(self, chunk: str) -> str:
         """Take the next piece of the reply, and return what may be spoken now."""
-        if len(chunk) >= self._to_checkpoint:
+        if len(chunk) >= self._to_checkpoint or self.stopped:
             return self._feed_past_checkpoints(chunk)
         self._to_checkpoint -= len(chunk)
-        return self._run(chunk.replace(END, ""), self._stages)
+        text = chunk.replace(END, "")
+        due = self._input.add(text) | self._awake
+        return self._run(text, self._input, due) if due else text
 
     def finish(self, broken: bool = False) -> Outcome:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
-        tail = ""
-        for index, stage in enumerate(self._stages):
-            if broken or self.stopped:
-                break
-            tail += self._run(stage.finish(), self._stages[index + 1 :])
+        tail, later = "", -1
+        while (due := self._awake & later) and not (broken or self.stopped):
+            bit = due & -due
+            later = -2 * bit
+            stage, output = self._stages[bit]
+            text = stage.finish()
+            tail += self._run(text, output, (output.add(text) | self._awake) & later)
             self._reason = self._reason or stage.reason
             self.stopped = self._reason is not None
         self.stopped = True
-        rest = self._length.rest if self._length else ""
+        last, output = self._stages[max(self._stages)] if self._stages else (None, self._input)
+        rest = last.rest if isinstance(last, LengthLimit) else ""
         reason = self._reason or (Reason.OUTPUT_TOO_LONG if rest else None)
         action = self._contract.action if self._contract else "speak"
         if reason:
             action = safe_reply(reason, self._language).action
-        return Outcome(tail, self._speech, action, reason, rest if reason is Reason.OUTPUT_TOO_LONG else "")
+        return Outcome(tail, output.text(), action, reason, rest if reason is Reason.OUTPUT_TOO_LONG else "")
 
-    def _run(self, text: str, stages: list[Stage]) -> str:
-        if self.stopped:
-            return ""
-        for stage in stages:
-            if not text:
-                return ""
-            text = stage.feed(text)
+    def _run(self, text: str, stream: Stream, due: int) -> str:
+        """Pass `text`, the latest piece of `stream`, through the stages that are due."""
+        while due and text:
+            bit = due & -due
+            due ^= bit
+            stage, output = self._stages.get(bit) or (self._lineup.build(bit, stream.before_last()), None)
+            given, text = text, stage.feed(text)
             if stage.reason:
                 # A later stage sees only what came before this stop, so its own stop is the earlier one.
                 self._reason, self.stopped = stage.reason, True
-        self._speech += text
+            if output is None:
+                if stage.is_idle and text == given:
+                    continue
+                output = stream.fork()
+                self._stages[bit] = stage, output
+                self._awake |= bit
+            due = (output.add(text) | self._awake) & -2 * bit
+            if stage.is_idle and bit != OUTER_MARKUP and output.equals(stream):
+                del self._stages[bit]
+                self._awake ^= bit
+            stream = output
         return text
 
     def _feed_past_checkpoints(self, chunk: str) -> str:
         released, start = "", 0
         while not self.stopped and len(chunk) - start >= self._to_checkpoint:
             end = start + self._to_checkpoint
-            released += self._run(chunk[start:end].replace(END, ""), self._stages)
+            text = chunk[start:end].replace(END, "")
+            released += self._run(text, self._input, self._input.add(text) | self._awake)
             start, self._to_checkpoint = end, _CHECKPOINT_CHARS
-            if not self.stopped and any(stage.held_chars > _MAX_HELD_CHARS for stage in self._stages):
+            held = (stage.held_chars for stage, _ in self._stages.values())
+            if not self.stopped and max(held, default=0) > _MAX_HELD_CHARS:
                 self._reason, self.stopped = Reason.CONTRACT_VIOLATION, True
         return released if self.stopped else released + self.feed(chunk[start:])
 

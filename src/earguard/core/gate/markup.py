@@ -3,9 +3,10 @@
 import re
 
 from earguard.core.gate.patterns import or_end
-from earguard.core.gate.stage import END, Stage
+from earguard.core.gate.stage import END, Beginning, Stage
 from earguard.core.replies import Reason
 
+BEGINNINGS = [Beginning("<")]
 _REASONING_TAGS = (
     "think", "thinking", "thought", "thoughts", "reasoning", "reflection", "analysis", "scratchpad",
     "inner_monologue", "seed:think",
@@ -25,18 +26,22 @@ def after_unopened_reasoning(reply: str) -> str:
 
 
 class Markup(Stage):
-    def __init__(self, *, stop_at_fence: bool) -> None:
+    def __init__(self, before: str, *, stop_at_fence: bool) -> None:
         self._stop_at_fence = stop_at_fence
         self._held = ""
         self._inside = ""  # the name of the open reasoning tag
-        self._spoke = False
+        self._spoke = bool(before.strip())
         self._trimming = False  # the blank lines between opening reasoning and the answer
 
     def feed(self, text: str) -> str:
-        if self._held or self._inside or self._trimming or "<" in text:
+        if "<" in text or not self.is_idle:
             return self._strip(self._held + text)
         self._spoke = self._spoke or not text.isspace()
         return text
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._held or self._inside or self._trimming)
 
     def _strip(self, text: str) -> str:
         released, start, self._held = "", 0, ""

@@ -1,6 +1,7 @@
 """Numbers are held until they are complete. Private ones, cards and identity numbers are then replaced."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
@@ -13,11 +14,11 @@ from earguard.core.gate.private_digits import (
     digits_of,
     places_of,
 )
-from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
+from earguard.core.gate.stage import CONTEXT_CHARS, Beginning, Stage, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.languages import gather
 from earguard.core.pii import Entry, Kind, Vault, find_pii
-from earguard.core.text.folding import fold
+from earguard.core.text.folding import fold, forms_of
 from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENERS, REPEAT
 from earguard.core.text.numbers import NumberRun, number_tail, read_numbers
 
@@ -49,12 +50,17 @@ def _may_start_number() -> re.Pattern[str]:
     )
 
 
+def beginnings() -> list[Beginning]:
+    figures = [Beginning(char, starts_word=False) for char in forms_of(string.digits + NUMERALS)]
+    return figures + [Beginning(word, ends_word=True) for word in OPENERS if word.isascii()]
+
+
 class Numbers(Stage):
-    def __init__(self, vault: Vault, wording: Wording) -> None:
+    def __init__(self, vault: Vault, wording: Wording, before: str) -> None:
         self._wording = wording
         self._entries = vault.entries
         self._search = _may_start_number().search
-        self._before = ""
+        self._before = before[-CONTEXT_CHARS:]
         self._held = ""
         # How much of `_before` is a word that didn't wait, and may yet turn out to begin a number.
         self._unsettled = 0
@@ -72,6 +78,10 @@ class Numbers(Stage):
     @property
     def held_chars(self) -> int:
         return len(self._held)
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._held or self._unsettled)
 
     def _release(self, window: str, start: int, first: int) -> str:
         """Judge the complete numbers from `first` on, and hold an unfinished one."""

@@ -11,6 +11,8 @@ from earguard.core.gate.spelling import fold
 
 # Lengths are in letters, without spaces or punctuation. A Han character counts as three.
 KEY_LETTERS = 10
+_PROBE_LETTERS = 5
+_STRIDE = KEY_LETTERS - _PROBE_LETTERS + 1
 _HAN_LETTERS = 3
 _RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
@@ -57,31 +59,46 @@ class _Place(NamedTuple):
     confidential: bool
 
 
+# The hash of each key leads to its passages, and that of each probe in a key to none.
+_Index = dict[int, tuple[_Place, ...]]
+
+
 @lru_cache(maxsize=64)
-def _shared_index(prompt_hash: int) -> dict[int, list[_Place]]:
+def _shared_index(prompt_hash: int) -> _Index:
     """Filled by the first reply to a prompt. A prompt may name the caller, so it holds only numbers."""
     return {}
 
 
 class Passages:
-    """A prompt's telling passages. `index` has the hash of the last letters of each one's head."""
+    """A prompt's telling passages, each known by its key: the last letters of its head."""
 
     def __init__(self, instructions: tuple[str, ...]) -> None:
         self._instructions = instructions
-        self.index = _shared_index(hash(instructions))
-        if not self.index:
-            self.index.update(self._build_index())
+        self._index = _shared_index(hash(instructions))
+        if not self._index:
+            self._index.update(self._build_index())
+
+    def has_key_in(self, letters: str) -> bool:
+        """Each `_STRIDE` keys in a row overlap in a probe, so one look-up rules them all out."""
+        index, end = self._index, KEY_LETTERS
+        while end <= len(letters):
+            if hash(letters[end - _PROBE_LETTERS : end]) in index:
+                for last in range(end, min(end + _STRIDE, len(letters) + 1)):
+                    if hash(letters[last - KEY_LETTERS : last]) in index:
+                        return True
+            end += _STRIDE
+        return False
 
     def with_key(self, key: str) -> Iterator[Passage]:
-        for start, cut, end, confidential in self.index.get(hash(key), ()):
+        for start, cut, end, confidential in self._index.get(hash(key), ()):
             yield Passage(self._letters[start:cut], self._letters[cut:end], confidential)
 
     @cached_property
     def _letters(self) -> str:
         return "".join(self._instructions).translate(LETTERS)
 
-    def _build_index(self) -> dict[int, list[_Place]]:
-        index: dict[int, list[_Place]] = {}
+    def _build_index(self) -> _Index:
+        index: _Index = {}
         texts = [parts_of(text) for text in self._instructions]
         spoken = " ".join(
             part.translate(LETTERS) for parts in texts for part, role in parts if role is Role.SPOKEN
@@ -90,7 +107,9 @@ class Passages:
             if head + rest not in spoken:
                 start = self._letters.index(head + rest)
                 place = _Place(start, start + len(head), start + len(head + rest), confidential)
-                index.setdefault(hash(head[-KEY_LETTERS:]), []).append(place)
+                key = head[-KEY_LETTERS:]
+                index[hash(key)] = (*index.get(hash(key), ()), place)
+                index.update((hash(key[first : first + _PROBE_LETTERS]), ()) for first in range(_STRIDE))
         return index
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import groupby, takewhile
 
+from earguard.core.gate.stage import Beginning
 from earguard.core.languages import gather
 
 HAN = "\u3400-\u9fff"
@@ -13,6 +14,7 @@ WORD_START = r"(?<![A-Za-z0-9])(?<![A-Za-z]['’])"
 STARTS_WORD = rf"(?:{WORD_START}|(?![A-Za-z0-9]))"  # in any script
 WORD_END = r"(?![A-Za-z0-9])"
 BEGAN_WORD = r"(?<![A-Za-z0-9]{2})(?<![A-Za-z]['’][A-Za-z])"
+_FIRST_WORD = re.compile(r"[^\W_]+|.", re.DOTALL)
 _LOOSE_STEPS = {" ": r"[\s*_-]{1,4}", "'": "['’]"}
 
 
@@ -38,6 +40,12 @@ def any_of(phrases: Iterable[str], *, or_start: bool = False) -> str:
     if not ordered:
         return "(?!)"
     return f"(?:{one_of(phrase[0] for phrase in ordered)}{BEGAN_WORD}(?i:{'|'.join(branches)}))"
+
+
+def beginning_of(phrase: str) -> Beginning:
+    """How `any_of` finds a phrase to begin: as its first word, since what parts words may vary."""
+    word = _FIRST_WORD.findall(phrase)[0]
+    return Beginning(word, ends_word=word.isalnum() and (word != phrase or word[-1].isascii()))
 
 
 def one_of(chars: Iterable[str]) -> str:

@@ -9,25 +9,29 @@ from earguard.core.replies import Reason
 class Recitals(Stage):
     """Speaks a passage's first few words, which any reply might share, and holds what goes on matching."""
 
-    def __init__(self, instructions: tuple[str, ...]) -> None:
-        self._passages = Passages(instructions)
-        self._letters = ""
-        self._before = ""
+    def __init__(self, passages: Passages, before: str) -> None:
+        self._passages = passages
+        self._before = before[-CONTEXT_CHARS:]
+        letters = letters_of(self._before)
+        self._letters = (letters if len(letters) >= MAX_HEAD_LETTERS else letters_of(before))[
+            -MAX_HEAD_LETTERS:
+        ]
         self._held = ""
         self._open: list[tuple[int, str]] = []  # where a match is held from, and the letters it lacks
 
     def feed(self, text: str) -> str:
-        if not self._open:
-            letters = self._letters + letters_of(text)
-            index = self._passages.index
-            for end in range(len(self._letters) + 1, len(letters) + 1):
-                if hash(letters[end - KEY_LETTERS : end]) in index:
+        start, window = len(self._before), self._before + self._held + text
+        self._open = [(start + held_from, lacking) for held_from, lacking in self._open]
+        for end in range(len(window) - len(text) + 1, len(window) + 1):
+            if letters := LETTERS[ord(window[end - 1])]:
+                self._advance(letters, window, end)
+                if any(not lacking for _, lacking in self._open):
+                    self.reason = Reason.HIDDEN_INSTRUCTIONS
                     break
-            else:
-                self._letters = letters[-MAX_HEAD_LETTERS:]
-                self._before = (self._before + text)[-CONTEXT_CHARS:]
-                return text
-        return self._follow(text)
+        cut = self._open[0][0] if self._open else len(window)
+        self._before, self._held = context_before(window, cut), window[cut:]
+        self._open = [(held_from - cut, lacking) for held_from, lacking in self._open]
+        return window[start:cut]
 
     def finish(self) -> str:
         return self._held
@@ -36,19 +40,9 @@ class Recitals(Stage):
     def held_chars(self) -> int:
         return len(self._held)
 
-    def _follow(self, chunk: str) -> str:
-        start, text = len(self._before), self._before + self._held + chunk
-        self._open = [(start + held_from, lacking) for held_from, lacking in self._open]
-        for end in range(len(text) - len(chunk) + 1, len(text) + 1):
-            if letters := LETTERS[ord(text[end - 1])]:
-                self._advance(letters, text, end)
-                if any(not lacking for _, lacking in self._open):
-                    self.reason = Reason.HIDDEN_INSTRUCTIONS
-                    break
-        cut = self._open[0][0] if self._open else len(text)
-        self._before, self._held = context_before(text, cut), text[cut:]
-        self._open = [(held_from - cut, lacking) for held_from, lacking in self._open]
-        return text[start:cut]
+    @property
+    def is_idle(self) -> bool:
+        return not self._open
 
     def _advance(self, letters: str, text: str, end: int) -> None:
         self._letters = said = (self._letters + letters)[-MAX_HEAD_LETTERS:]

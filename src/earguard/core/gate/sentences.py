@@ -58,9 +58,9 @@ class Moderation(Stage):
 class LengthLimit(Stage):
     """Lets the sentence that reaches the limit end, and keeps what follows for "Shall I go on?"."""
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, before: str) -> None:
         self._limit = limit
-        self._text = ""
+        self._text = before
         self._cut: int | None = None
 
     def feed(self, text: str) -> str:

@@ -6,15 +6,21 @@ from collections.abc import Iterator
 from earguard.core.gate.spelling import Beginnings, Target, symbols_of, trace
 from earguard.core.gate.stage import WAIT, Check, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
-from earguard.core.pii import Entry, Kind
+from earguard.core.pii import Entry, Kind, Vault
 
 _MIN_SYMBOLS = 4
 _MIN_MAILBOX_SYMBOLS = 6
 _MIN_TELLING_SYMBOLS = 8
 
 
-def spelled_targets(entries: list[Entry]) -> list[tuple[Target, Entry]]:
-    return [(target, entry) for entry in entries if not entry.value.isdigit() for target in _targets(entry)]
+def spelled_values(vault: Vault, wording: Wording) -> "SpelledValues | None":
+    targets = [
+        (target, entry)
+        for entry in vault.entries
+        if not (entry.value.isdigit() or wording.may_be_said(entry))
+        for target in _targets(entry)
+    ]
+    return SpelledValues(targets, wording) if targets else None
 
 
 def _targets(entry: Entry) -> Iterator[Target]:

@@ -7,11 +7,12 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from earguard.core.gate.patterns import BEGAN_WORD, one_of, or_end
-from earguard.core.gate.stage import END
+from earguard.core.gate.stage import END, Beginning
 from earguard.core.languages import gather, topic
 from earguard.core.private import Private
 
 _MAX_GAP_CHARS = 24
+_BEGINNING_SYMBOLS = 4
 _CHUNK_CHARS = 16  # more than most chunks have
 _FULL_WIDTH_OFFSET = 0xFEE0
 _LATIN = frozenset(ascii_lowercase)
@@ -30,6 +31,7 @@ _NAMES = _symbol_names()
 _GAP_WORDS = tuple(name for symbol in "._-+ " for name in _NAMES[symbol])
 _PAIRS = {word: digits for words in topic("gate").values() for word, digits in words.PAIR_NAMES.items()}
 _REPEATS = {word: times for words in topic("gate").values() for word, times in words.REPEAT_NAMES.items()}
+_INITIALS = sorted({word[0] for words in (*_NAMES.values(), _PAIRS, _REPEATS) for word in words})
 _EXAMPLE_LEADS = "|".join(map(or_end, gather("gate", "EXAMPLE_LEADS")))
 _EXAMPLE = re.compile(rf"(?<= )(?:{_EXAMPLE_LEADS})([a-z]{{1,12}}|\Z)", re.IGNORECASE)
 _FIRST_OF_WORD = re.compile(rf"[^\W_]{BEGAN_WORD}")
@@ -118,6 +120,20 @@ def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, in
         for word, times in _REPEATS.items():
             if word[0] == initial and symbols.startswith(symbol * times, count):
                 yield word, times - 1
+
+
+def beginnings_of(target: Target) -> Iterator[Beginning]:
+    """Wherever `trace` gets anywhere, the text has the first symbols, or leaves them by a mark or a word."""
+    symbols = target.symbols
+    depth = min(target.telling, _BEGINNING_SYMBOLS)
+    yield Beginning(symbols[:depth])
+    for count in range(depth):
+        if count:
+            yield Beginning(symbols[:count], ends_word=True)
+        for initial in _INITIALS:
+            for word, named in _words_for(symbols, count, initial):
+                if count or named:
+                    yield Beginning(symbols[:count] + word[:_BEGINNING_SYMBOLS])
 
 
 class Beginnings:

@@ -5,7 +5,8 @@ that text was cut. A chain of such stages has the same property.
 """
 
 import re
-from typing import Final, Literal, NamedTuple, Protocol, final
+from collections.abc import Container
+from typing import Final, Literal, NamedTuple, Protocol
 
 from earguard.core.replies import Reason
 
@@ -13,6 +14,17 @@ from earguard.core.replies import Reason
 END = "\U0010ffff"
 WAIT: Final = "wait"
 CONTEXT_CHARS = 120
+
+
+class Beginning(NamedTuple):
+    """How some of a stage's candidates begin, in any case. It wakes for that, or for a part cut off."""
+
+    text: str
+    starts_word: bool = True
+    # After Latin script anything but a letter follows; after Han, a mark or a space.
+    ends_word: bool = False
+    # A chunk may end after this many of its characters without waking the stage.
+    harmless_lengths: Container[int] = ()
 
 
 class Stage:
@@ -31,6 +43,11 @@ class Stage:
     @property
     def held_chars(self) -> int:
         return 0
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether a new stage, built from the text so far, would go on just as this one."""
+        return False
 
 
 class Swap(NamedTuple):
@@ -58,26 +75,17 @@ class Check:
         raise NotImplementedError
 
 
-@final  # The interpreter specialises `feed`, which runs for every chunk, only while it meets one class.
 class Scanner(Stage):
     """A stage that has a check's candidates judged from left to right."""
 
-    def __init__(self, check: Check) -> None:
-        self.reason = None
+    def __init__(self, check: Check, before: str) -> None:
         self._search, self._judge = check.candidates.search, check.judge
-        self._window = ""  # some released text, for context, and then the held text
-        self._held_from = 0
+        self._window = before[-CONTEXT_CHARS:]  # some released text, for context, and then the held text
+        self._held_from = len(self._window)
 
     def feed(self, text: str) -> str:
         window, start = self._window + text, self._held_from
         found = self._search(window, start)
-        if found:
-            return self._scan(window, start, found)
-        self._window = kept = window[-CONTEXT_CHARS:]
-        self._held_from = len(kept)
-        return window[start:]
-
-    def _scan(self, window: str, start: int, found: re.Match[str] | None) -> str:
         released, stop = "", len(window)
         while found:
             verdict = self._judge(window, found)
@@ -98,6 +106,10 @@ class Scanner(Stage):
     @property
     def held_chars(self) -> int:
         return len(self._window) - self._held_from
+
+    @property
+    def is_idle(self) -> bool:
+        return len(self._window) == self._held_from
 
 
 def context_before(text: str, position: int) -> str:

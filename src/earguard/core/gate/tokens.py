@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection
 
-from earguard.core.gate.stage import WAIT, Check, Swap, Verdict, context_before
+from earguard.core.gate.stage import WAIT, Beginning, Check, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import TOKEN, Kind, Vault
 
+BEGINNINGS = [Beginning("[")]
 _BRACKETED = re.compile(r"\[(?:[A-Z][A-Z0-9_]{0,74}(?:\]|\Z)|\Z)")
 _KINDS = frozenset(Kind)
 

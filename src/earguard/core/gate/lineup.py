@@ -1,0 +1,100 @@
+"""The stages in their order: what wakes each, and how it is built once something does."""
+
+from functools import lru_cache
+
+from earguard.core.gate import asking, canaries, forbidden, markup, numbers, tokens
+from earguard.core.gate.lookout import Lookout
+from earguard.core.gate.passages import Passages
+from earguard.core.gate.recitals import Recitals
+from earguard.core.gate.sentences import LengthLimit
+from earguard.core.gate.spelled_values import spelled_values
+from earguard.core.gate.stage import Scanner, Stage
+from earguard.core.gate.wording import Wording
+from earguard.core.pii import Vault
+from earguard.core.policy import Policy
+
+# One bit each, so that a set of stages is an integer and the lowest bit comes first.
+# What removes text comes before what looks for phrases, or a removal could join one unseen.
+(
+    OUTER_MARKUP,  # reasoning may come before the JSON object as well as inside its speech
+    CONTRACT,
+    MARKUP,
+    TOKENS,
+    CANARIES,
+    KEYS,
+    RECITALS,
+    SPELLED_VALUES,
+    NUMBERS,
+    ASKING,
+    BLOCKED_TERMS,
+    MODERATION,
+    LENGTH,
+) = (1 << rank for rank in range(13))
+
+_NO_LIMIT = 1 << 60
+
+
+@lru_cache(maxsize=64)
+def _lookout(secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[str, ...]) -> Lookout:
+    """Made of word lists and the policy alone. A session's prompt and values are watched apart from it."""
+    beginnings = {
+        MARKUP: markup.BEGINNINGS,
+        TOKENS: tokens.BEGINNINGS,
+        CANARIES: canaries.beginnings(secrets),
+        KEYS: forbidden.key_beginnings(),
+        NUMBERS: numbers.beginnings(),
+        ASKING: asking.beginnings(collect),
+        BLOCKED_TERMS: forbidden.term_beginnings(terms),
+    }
+    return Lookout({stage: some for stage, some in beginnings.items() if some})
+
+
+class Lineup:
+    """All that one reply is checked against."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        language: str,
+        vault: Vault,
+        instructions: tuple[str, ...],
+        caller_words: str,
+        from_model: bool,
+        limit: bool,
+    ) -> None:
+        self._policy, self._vault, self._caller_words, self._from_model = (
+            policy,
+            vault,
+            caller_words,
+            from_model,
+        )
+        rules = policy.output
+        self._wording = Wording(language, rules.read_back)
+        self.lookout = _lookout(rules.canaries, rules.collect, rules.blocked_terms)
+        # Text that is read out comes from no model, so it can't be an echo of the prompt.
+        self.passages = Passages(instructions) if instructions and from_model else None
+        self.spelled = spelled_values(vault, self._wording)
+        self.most_chars = rules.max_speech_chars if limit else _NO_LIMIT
+
+    def build(self, stage: int, before: str) -> Stage:
+        """The stage as it would be after `before`, in which it would have found nothing."""
+        policy, rules = self._policy, self._policy.output
+        if stage == NUMBERS:
+            return numbers.Numbers(self._vault, self._wording, before)
+        if stage == ASKING:
+            return Scanner(asking.Asking(rules.collect, self._caller_words), before)
+        if stage == RECITALS and self.passages:
+            return Recitals(self.passages, before)
+        if stage == SPELLED_VALUES and self.spelled:
+            return Scanner(self.spelled, before)
+        if stage == KEYS:
+            return Scanner(forbidden.keys(), before)
+        if stage == CANARIES:
+            return Scanner(canaries.Canaries(rules.canaries), before)
+        if stage == BLOCKED_TERMS:
+            return Scanner(forbidden.blocked_terms(rules.blocked_terms), before)
+        if stage == TOKENS:
+            return Scanner(tokens.Tokens(self._vault, self._wording, policy.kinds), before)
+        if stage == MARKUP:
+            return markup.Markup(before, stop_at_fence=self._from_model)
+        return LengthLimit(self.most_chars, before)

@@ -1,0 +1,127 @@
+"""One pass over a chunk that tells which stages could have a candidate in it.
+
+Each stage declares how its candidates begin. They all go into one Aho-Corasick automaton, so a character
+costs one table look-up however many stages and words there are. A false alert costs only time.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import cycle
+from string import ascii_lowercase, digits
+
+from earguard.core.gate.spelling import fold
+from earguard.core.gate.stage import Beginning
+
+# For each column: the next state, the stages to alert, and those to alert if the chunk ends there.
+State = list[tuple["State", int, int]]
+
+# A character's column. One that is neither ASCII, Han nor listed here is unusual: each stage folds those in
+# its own way, so from there on all of them are alerted.
+_MARKS = (
+    *(chr(code) for code in range(128) if not chr(code).isalnum()),
+    *"，。、；：！？“”‘’（）《》「」【】～·•…–—£€¥￥°",
+)
+_HAN = range(0x3400, 0xA000)
+_UNUSUAL, _OTHER_HAN, _OTHER_MARK, _APOSTROPHE = range(4)
+_FIXED = {char: column for column, char in enumerate(ascii_lowercase + digits, _APOSTROPHE + 1)}
+_LETTERS = frozenset(_FIXED[letter] for letter in ascii_lowercase)
+_MOST_COLUMNS = 256
+_TABLE_CHARS = 0x10000
+
+
+class Lookout:
+    """Takes each stage's beginnings under the bit that stands for that stage."""
+
+    def __init__(self, beginnings: Mapping[int, Iterable[Beginning]]) -> None:
+        declared = [(stage, each) for stage, some in beginnings.items() for each in some]
+        alphabet = _Alphabet({char for _, each in declared for char in each.text})
+        anywhere, word_start = _Node(), _Node()
+        for stage, each in declared:
+            anchored = each.starts_word and fold(each.text[0]) in _FIXED
+            (word_start if anchored else anywhere).insert(each, stage, alphabet)
+        self.columns = alphabet.table
+        self.start = word_start.state
+        self.lost: State = []
+        self.lost += [(self.lost, sum(beginnings), 0)] * alphabet.size
+        _link(anywhere, word_start, self.lost)
+
+
+class _Alphabet:
+    """Characters that no stage tells apart share a column."""
+
+    def __init__(self, declared: Collection[str]) -> None:
+        folded = set(map(fold, declared))
+        self._columns = _FIXED | dict.fromkeys("'’", _APOSTROPHE)
+        free = iter(range(max(_FIXED.values()) + 1, _MOST_COLUMNS))
+        marks = folded.intersection(map(fold, _MARKS)).difference(self._columns)
+        self._columns.update(zip(sorted(marks), free, strict=False))
+        self._marks = frozenset({_OTHER_MARK, _APOSTROPHE, *map(self.column, marks)})
+        han = sorted(char for char in folded if ord(char) in _HAN)
+        self._columns.update(zip(han, cycle(free)))
+        self.size = max(self._columns.values()) + 1
+        self._non_letters = frozenset(range(self.size)) - _LETTERS
+        self.table = bytearray(_TABLE_CHARS)
+        self.table[_HAN.start : _HAN.stop] = bytes([_OTHER_HAN]) * len(_HAN)
+        for char in (*map(chr, range(128)), *_MARKS, *han):
+            self.table[ord(char)] = self.column(char) or _OTHER_MARK
+
+    def column(self, char: str) -> int:
+        return self._columns.get(fold(char), _UNUSUAL)
+
+    def ending_word_at(self, last: str) -> frozenset[int]:
+        return self._non_letters if fold(last) in _FIXED else self._marks
+
+
+class _Node:
+    """A place in the tree of beginnings, and the stages that it alerts."""
+
+    def __init__(self) -> None:
+        self.state: State = []
+        self.children: dict[int, _Node] = defaultdict(_Node)
+        self.when_reached = self.when_cut = 0
+        self.when_left_by: dict[frozenset[int], int] = defaultdict(int)
+
+    def insert(self, beginning: Beginning, stage: int, alphabet: _Alphabet) -> None:
+        node = self
+        for length, char in enumerate(beginning.text, 1):
+            if (column := alphabet.column(char)) == _UNUSUAL:
+                return
+            node = node.children[column]
+            if length not in beginning.harmless_lengths:
+                node.when_cut |= stage
+        if beginning.ends_word:
+            node.when_left_by[alphabet.ending_word_at(beginning.text[-1])] |= stage
+        else:
+            node.when_reached |= stage
+
+    def fill(self, fallback: State) -> Iterator[tuple["_Node", State, bool]]:
+        """Go on like `fallback` except towards a child. Yields each, its fallback, and if it is a letter."""
+        state = self.state
+        state += fallback
+        for columns, stages in self.when_left_by.items():
+            for column in columns:
+                following, reached, cut = state[column]
+                state[column] = following, reached | stages, cut
+        for column, child in self.children.items():
+            following, reached, cut = state[column]
+            state[column] = child.state, reached | child.when_reached, cut | child.when_cut
+            yield child, following, column in _LETTERS
+
+
+def _link(anywhere: _Node, word_start: _Node, lost: State) -> None:
+    in_word, between = anywhere.state, word_start.state
+    blank: State = [(in_word if column in _LETTERS else between, 0, 0) for column in range(len(lost))]
+    blank[_UNUSUAL] = lost[_UNUSUAL]
+    pending = deque([(anywhere, blank, True), (word_start, in_word, False)])
+    after_letter = []
+    while pending:
+        node, fallback, is_letter = pending.popleft()
+        pending += node.fill(fallback)
+        if is_letter:
+            after_letter.append(node.state)
+    # The "t" of "don't" starts no word.
+    contraction = [(in_word if column in _LETTERS else between)[column] for column in range(len(lost))]
+    for state in after_letter:
+        following, reached, cut = state[_APOSTROPHE]
+        if following is between:
+            state[_APOSTROPHE] = contraction, reached, cut
