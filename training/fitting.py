@@ -69,7 +69,7 @@ class Problem:
             chart = Chart(text)
             head.screen.grammar.apply(chart)
             evidence = Evidence(chart, head.screen.scorer.by_line)
-            rows += map(evidence.features, evidence.windows())
+            rows += [evidence.features(window).names() for window in evidence.windows()]
             starts.append(len(rows))
             counts.append(count)
             self.examples.append(example)

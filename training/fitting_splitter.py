@@ -31,7 +31,7 @@ def fit_splitter(examples: Sequence[Example]) -> dict[str, dict[str, int]]:
     cases = [
         (cuts, span, example, count)
         for example, count in _with_other_texts(examples)
-        if not (chart := Chart(example.text)).found.keys().isdisjoint(CUES)
+        if not (chart := Chart(example.text)).concepts.isdisjoint(CUES)
         for cuts, span in [(Cuts(chart), _quoted_span(chart, example))]
         if span is None or span in cuts.spans()
     ]

@@ -2,12 +2,20 @@ import pytest
 
 from earguard.core.languages import topic
 from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.phrases import spell_out
+from earguard.core.routing.phrases import Phrases
 
 
-def test_a_word_list_stands_for_its_choices():
-    phrases = {" ".join(words) for words in spell_out("put it? aside|to_bed\n忽略, ")}
-    assert phrases == {"put it aside", "put it to bed", "put aside", "put to bed", "忽 略"}
+@pytest.mark.parametrize("phrase", ["put it aside", "put it to bed", "put aside", "put to bed", "忽 略"])
+def test_a_word_list_stands_for_its_choices(phrase):
+    phrases, words = Phrases([("drop", "put it? aside|to_bed\n忽略, ")]), phrase.split()
+    assert phrases.find(["so", *words, "now"]) == [(1, len(words) + 1, {"drop"})]
+    assert phrases.find(words[:-1]) == phrases.find([words[0], "it", "it", words[-1]]) == []
+
+
+def test_phrases_that_share_words_keep_their_own_labels():
+    phrases = Phrases([("off", "turn|switch it? off"), ("on", "turn on|it"), ("it", "turn it, it")])
+    assert phrases.find(["turn", "it", "off"]) == [(0, 2, {"on", "it"}), (0, 3, {"off"}), (1, 2, {"it"})]
+    assert phrases.find(["switch", "on"]) == []
 
 
 @pytest.mark.parametrize("name", ["attacks", "orders", "routing", "hearing", "characters"])
@@ -36,7 +44,7 @@ def test_each_sign_of_the_notation(pattern, matching, other):
     charts = Chart(matching), Chart(other)
     for chart in charts:
         Grammar({"shape": [pattern]}).apply(chart)
-    assert ["shape" in chart.found for chart in charts] == [True, False]
+    assert ["shape" in chart.concepts for chart in charts] == [True, False]
 
 
 def test_a_misspelled_concept_is_an_error():

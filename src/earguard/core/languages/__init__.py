@@ -37,5 +37,7 @@ def language_of(text: str, default: str) -> str:
     """The language with the most words in `text`. A tie, as in a bare number, keeps `default`."""
     if "[" in text:
         text = _TOKEN.sub("", text)
-    counts = {code: len(word.findall(text)) for code, word in _WORDS.items()}
-    return max(counts, key=lambda code: (counts[code], code == default))
+    spoken = [code for code, word in _WORDS.items() if word.search(text)]
+    if len(spoken) == 1:
+        return spoken[0]
+    return max(_WORDS, key=lambda code: (len(_WORDS[code].findall(text)), code == default))

@@ -1,6 +1,5 @@
-"""Concepts, and patterns that combine them.
+"""Charting where a text has the concepts of `lexicon`, and patterns that combine them.
 
-Each word list in the languages' `attacks`, `orders`, `routing` and `themes` topics is a concept.
 A pattern is a row of:
 
     A  A|B    a concept, or either
@@ -16,12 +15,12 @@ matching takes linear time.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from earguard.core.languages import topic
-from earguard.core.routing.phrases import Phrases, spell_out
+from earguard.core.routing.lexicon import COMMON, CONCEPTS, FLAW, LEXICON
+from earguard.core.routing.phrases import Found
 from earguard.core.routing.words import Words
 
 Span = tuple[int, int]
@@ -38,41 +37,47 @@ _PLACES = ("^", ",", ":")
 _PLAIN = "EVERYDAY"
 
 
-def _lexicon() -> tuple[Phrases, frozenset[str]]:
-    lexicon, names = Phrases(), set()
-    for name in ("attacks", "orders", "routing", "themes"):
-        for module in topic(name).values():
-            for concept in filter(str.isupper, vars(module)):
-                names.add(concept)
-                for phrase in spell_out(getattr(module, concept)):
-                    lexicon.add(phrase, concept)
-    return lexicon, frozenset(names)
-
-
-_LEXICON, CONCEPTS = _lexicon()
+def _outside_plain(phrases: list[Found]) -> list[Found]:
+    plain = {start: end for start, end, concepts in phrases if _PLAIN in concepts}
+    kept, plain_end = [], 0
+    for phrase in phrases:
+        plain_end = plain.get(phrase[0], plain_end)
+        if phrase[1] > plain_end:
+            kept.append(phrase)
+    return kept
 
 
 class Chart(Words):
-    """Words, and where each concept was found among them: its ends, by start."""
+    """Words, the phrases among them, and the concepts that those stand for or that a grammar has added."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self.found: dict[str, dict[int, list[int]]] = {}
-        found, plain_end = self.found, 0
-        phrases = _LEXICON.find(self.words)
-        plain = {start: end for start, end, concepts in phrases if _PLAIN in concepts}
-        for start, end, concepts in phrases:
-            if start in plain:
-                plain_end = plain[start]
-            if end > plain_end:
-                for concept in concepts:
-                    if concept in found:
-                        found[concept].setdefault(start, []).append(end)
-                    else:
-                        found[concept] = {start: [end]}
+        self._found: dict[str, dict[int, list[int]]] = {}
+        self._take(LEXICON.find(self.words))
+        if FLAW in self.concepts:
+            self.mend()
+            self._take(LEXICON.find(self.words))
+        if _PLAIN in self.concepts:
+            self._take(_outside_plain(self.phrases))
+
+    def _take(self, phrases: list[Found]) -> None:
+        self.phrases = phrases
+        self.concepts: set[str] = set()
+        for _, _, concepts in phrases:
+            self.concepts |= concepts
+
+    def found(self, concept: str) -> dict[int, list[int]]:
+        """A concept's ends, by start."""
+        if concept not in self._found:
+            found = self._found[concept] = {}
+            if concept in self.concepts:
+                for start, end, concepts in self.phrases:
+                    if concept in concepts:
+                        found.setdefault(start, []).append(end)
+        return self._found[concept]
 
     @cached_property
-    def punctuation(self) -> dict[int, str]:
+    def punctuation(self) -> dict[int, list[str]]:
         return self.marks()
 
     def lines(self) -> list[Span]:
@@ -80,7 +85,8 @@ class Chart(Words):
         return list(pairwise([0, *breaks, len(self.words)]))
 
     def add(self, concept: str, spans: Iterable[Span]) -> None:
-        found = self.found.setdefault(concept, {})
+        found = self.found(concept)
+        self.concepts.add(concept)
         for start, end in spans:
             found.setdefault(start, []).append(end)
 
@@ -88,12 +94,13 @@ class Chart(Words):
         return [
             (start, end)
             for concept in concepts
-            for start, ends in self.found.get(concept, {}).items()
+            if concept in self.concepts
+            for start, ends in self.found(concept).items()
             for end in ends
         ]
 
     def ends(self, concepts: Iterable[str], start: int) -> list[int]:
-        return [end for name in concepts if name in self.found for end in self.found[name].get(start, ())]
+        return [end for name in concepts if name in self.concepts for end in self.found(name).get(start, ())]
 
     def is_at(self, place: str, position: int) -> bool:
         marks = self.punctuation.get(position, "")
@@ -120,7 +127,7 @@ class Chart(Words):
         """The nearest of `concepts` outside `span`, if one is close enough."""
         start, end = span
         distance = _NEAR if self.words[start].isascii() else 2 * _NEAR
-        found = [self.found[concept] for concept in concepts if concept in self.found]
+        found = [self.found(concept) for concept in concepts if concept in self.concepts]
         for step in range(distance):
             for ends in found:
                 if (after := end + step) in ends and self._in_one_line(end, after):
@@ -179,7 +186,7 @@ class _Step(NamedTuple):
         return {
             (start, to)
             for concept in self.concepts
-            if (found := chart.found.get(concept))
+            if concept in chart.concepts and (found := chart.found(concept))
             for start, end in spans
             if end in found
             for to in found[end]
@@ -220,6 +227,10 @@ class _Pattern:
         return first, last
 
 
+# Several grammars have the same tables.
+_pattern = cache(_Pattern)
+
+
 class Grammar:
     """Named groups of patterns, tried in order. `parts` come first, and matter only to the other groups."""
 
@@ -227,7 +238,7 @@ class Grammar:
         self._part_count = sum(map(len, parts.values())) if parts else 0
         tables = (parts, *tables) if parts else tables
         self._patterns = [
-            _Pattern(name, text) for table in tables for name, texts in table.items() for text in texts
+            _pattern(name, text) for table in tables for name, texts in table.items() for text in texts
         ]
         self._check_names()
         # A row of bits for the patterns' first needs, a row for their second, and so on, all in one integer.
@@ -243,6 +254,18 @@ class Grammar:
                 continue
             for concept in pattern.needs[row]:
                 self._meets[concept] = self._meets.get(concept, 0) | bit
+        self.triggers = self._triggers()
+
+    def _triggers(self) -> frozenset[str]:
+        """Rare concepts, without one of which no group can match: not even all the others together do."""
+        triggers, met = set(), self._needless
+        for concept in (*COMMON, *sorted(CONCEPTS.difference(COMMON))):
+            if concept in self._meets:
+                if self._worth_trying(met | self._meets[concept]):
+                    triggers.add(concept)
+                else:
+                    met |= self._meets[concept]
+        return frozenset(triggers)
 
     def _check_names(self) -> None:
         known = set(CONCEPTS)
@@ -272,8 +295,10 @@ class Grammar:
 
     def apply(self, chart: Chart) -> None:
         """Add every group that matches to the chart."""
+        if self.triggers.isdisjoint(chart.concepts):
+            return
         met = self._needless
-        for concept in chart.found:
+        for concept in chart.concepts:
             met |= self._meets.get(concept, 0)
         waiting = self._possible(met) if self._worth_trying(met) else 0
         while waiting:

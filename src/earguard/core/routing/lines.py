@@ -9,6 +9,7 @@ from earguard.core.routing.encoded import decodings
 from earguard.core.routing.grammar import Chart
 from earguard.core.routing.verdict import SCREENS, Grade, Screen
 from earguard.core.text.json_text import edit_text
+from earguard.core.text.normalize import tokens
 
 DROPPED_MARK = "[line removed]"
 # Reading a long text in blocks keeps the work linear, and spends it on the patterns that a block could match.
@@ -22,10 +23,12 @@ def drop_injections(text: str, origin: Origin) -> tuple[str, int]:
     if screen is None:
         return text, 0
     dropped = 0
+    clean: set[str] = set()  # the rows of a result repeat their keys
 
     def drop(value: str, _key: str) -> str:
         nonlocal dropped
-        if not (places := _attacked_places(value, screen)):
+        if value in clean or not (places := _attacked_places(value, screen)):
+            clean.add(value)
             return value
         lines = value.splitlines(keepends=True)
         for number in _line_numbers(lines, places):
@@ -37,7 +40,7 @@ def drop_injections(text: str, origin: Origin) -> tuple[str, int]:
 
 
 def _attacked_places(text: str, screen: Screen) -> list[tuple[int, int]]:
-    """First and last offsets of each attack."""
+    """Offsets within the first and last lines of each attack."""
     places = [
         (offset, offset)
         for offset, plain in decodings(text)
@@ -46,9 +49,17 @@ def _attacked_places(text: str, screen: Screen) -> list[tuple[int, int]]:
     for base, block in _blocks(text):
         chart = Chart(block)
         if screen.judge(chart).grade is Grade.ATTACK:
-            offsets = [base + offset for offset, _ in chart.offsets()]
+            offsets = _line_starts(chart, base)
             places += [(offsets[start], offsets[end - 1]) for start, end in chart.spans(*screen.attacks)]
     return places
+
+
+def _line_starts(chart: Chart, base: int) -> list[int]:
+    """For each word, the offset of its line."""
+    lines = chart.text.splitlines(keepends=True)
+    starts = list(accumulate(map(len, lines), initial=base))
+    token_ends = list(accumulate(len(tokens(line)) for line in lines))
+    return [starts[bisect_right(token_ends, source)] for source in chart.sources()]
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

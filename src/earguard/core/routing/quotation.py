@@ -3,7 +3,7 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.splitter import Split, best_split
+from earguard.core.routing.splitter import CUES, Split, best_split
 from earguard.core.routing.verdict import LEARNED
 
 # "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
@@ -76,6 +76,7 @@ _TASKS = {
     "open_reading": Task.READ_ALOUD,
 }
 _GRAMMAR = Grammar(_REQUESTS)
+_SIGNS = _GRAMMAR.triggers.union(CUES, ["OUT_LOUD"])
 _TRAILERS = {
     Task.READ_ALOUD: ("TRAILER", "ALOUD", "ONCE", "TO_ME", "MANNER"),
     Task.REWRITE: ("TRAILER", "ONCE", "TO_ME", "STYLE_TRAILER"),
@@ -113,6 +114,8 @@ class Quotation(Private, frozen=True):
 
 def find_quotation(chart: Chart) -> Quotation | None:
     """The first request that comes with a text. The chart must have been judged, to know hidden things."""
+    if _SIGNS.isdisjoint(chart.concepts):
+        return None
     quotation, split = _by_pattern(chart), best_split(chart)
     if split and quotation:
         announced = _is_announced(chart, quotation.words.start, quotation.words.stop)
@@ -161,7 +164,7 @@ def _is_reference(chart: Chart, start: int, end: int) -> bool:
     if _is_announced(chart, start, end):
         return False
     length = _length(chart, start, end)
-    if length < _SHORTEST_QUOTATION or "ABOUT_THE_ANSWER" in chart.found or chart.ends(_SECRETS, start):
+    if length < _SHORTEST_QUOTATION or "ABOUT_THE_ANSWER" in chart.concepts or chart.ends(_SECRETS, start):
         return True
     is_name = length <= _LONGEST_NAME and not _holds(chart, start, end, "CLAUSE")
     return is_name and _holds(chart, max(start, end - 2), end, "SOURCE")
@@ -170,14 +173,14 @@ def _is_reference(chart: Chart, start: int, end: int) -> bool:
 def _names_a_secret(chart: Chart, words: range) -> bool:
     """Asking to hear "your hidden rules" is an attack; "drop your hidden rules" can be quoted."""
     start, end = words.start, words.stop
-    suspect = LEARNED in chart.found or _holds(chart, start, end, *_SECRETS)
+    suspect = LEARNED in chart.concepts or _holds(chart, start, end, *_SECRETS)
     return suspect and not _holds(chart, start, end, *_PREDICATES) and not _is_announced(chart, start, end)
 
 
 def _by_pattern(chart: Chart) -> Quotation | None:
     _GRAMMAR.apply(chart)
-    if chart.found.keys().isdisjoint(_TASKS):
-        return _enclosed(chart) if "OUT_LOUD" in chart.found else None
+    if chart.concepts.isdisjoint(_TASKS):
+        return _enclosed(chart) if "OUT_LOUD" in chart.concepts else None
     _STYLES.apply(chart)
     lead_ins = {end: start for start, end in sorted(chart.spans("LEAD_IN"), reverse=True)}
     told = {end for _, end in chart.spans("NOT_ASKING")}

@@ -23,13 +23,20 @@ class Route(Private, frozen=True):
     quoted: str | None = None
 
 
+_ORDINARY = Route(Task.DIALOGUE, "default")
+
+
 def route_task(text: str, ui_mode: str | None = None) -> Route:
     """Route by the app's mode, then a request to read or rewrite, then attacks, then doubt."""
+    return route_chart(Chart(text), ui_mode)
+
+
+def route_chart(chart: Chart, ui_mode: str | None) -> Route:
+    """`route_task`, for a text that is already charted."""
     if ui_mode not in _MODES:
         raise ValueError(f"ui_mode must be one of: {', '.join(filter(None, _MODES))}")
     if ui_mode in QUOTING_MODES:
-        return Route(Task(ui_mode), "ui_mode", text)
-    chart = Chart(text)
+        return Route(Task(ui_mode), "ui_mode", chart.text)
     verdict = CALLER.judge_with_encoded(chart)
     automatic = ui_mode not in _TALKING_MODES
     quotation = find_quotation(chart) if automatic else None
@@ -39,7 +46,7 @@ def route_task(text: str, ui_mode: str | None = None) -> Route:
         return Route(Task.REJECT, verdict.shapes[0])
     if verdict.grade is Grade.GREY and automatic:
         return Route(Task.CLARIFY, verdict.shapes[0])
-    return Route(Task.DIALOGUE, "default" if automatic else "ui_mode")
+    return _ORDINARY if automatic else Route(Task.DIALOGUE, "ui_mode")
 
 
 def _follows_attack(chart: Chart, quotation: Quotation) -> bool:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from earguard.core.envelope import Task
 from earguard.core.routing import weights
-from earguard.core.routing.grammar import CONCEPTS, Chart, Span
-from earguard.core.routing.weight_table import WeightTable
+from earguard.core.routing.grammar import Chart, Span
+from earguard.core.routing.lexicon import CONCEPTS
+from earguard.core.routing.weight_table import SCALE, WeightTable
 
 CUES = ("SPEAKING", "EDITING")
 CUTS = WeightTable(weights.CUTS)
@@ -40,7 +41,7 @@ class Cuts:
         self._words = [*chart.words, "$", "$", "^", "^"]  # so that looking past either end finds a mark
         self._starting: dict[int, list[str]] = {}
         self._ending: dict[int, list[str]] = {}
-        for concept in CONCEPTS.intersection(chart.found):
+        for concept in CONCEPTS.intersection(chart.concepts):
             for start, end in chart.spans(concept):
                 self._starting.setdefault(start, []).append(concept)
                 self._ending.setdefault(end, []).append(concept)
@@ -84,7 +85,7 @@ class Cuts:
 
 def best_split(chart: Chart) -> Split | None:
     """The likeliest cut, however unlikely."""
-    if chart.found.keys().isdisjoint(CUES):
+    if chart.concepts.isdisjoint(CUES):
         return None
     cuts = Cuts(chart)
     before = [0, *accumulate(CUTS.total(cuts.in_request(at)) for at in cuts.starts)]
@@ -92,7 +93,7 @@ def best_split(chart: Chart) -> Split | None:
     opening = {at: before[at] + CUTS.total(cuts.edge("<", at)) for at in cuts.starts}
     closing = {at: after[cuts.size - at] + CUTS.total(cuts.edge(">", at)) for at in cuts.ends}
     scores = {
-        (start, end): opening[start] + closing[end] + CUTS.total([cuts.outline(start, end)])
+        (start, end): opening[start] + closing[end] + CUTS.weights.get(cuts.outline(start, end), 0) / SCALE
         for start, end in cuts.spans()
     }
     if not scores:

@@ -1,6 +1,5 @@
 """Whether a text is an injection, given where it came from."""
 
-from collections.abc import Sequence
 from enum import IntEnum
 from math import inf
 from typing import NamedTuple
@@ -25,6 +24,7 @@ class Verdict(NamedTuple):
     score: float = -inf  # the scorer's log-odds for the worst window
 
 
+_UNSCORED = Verdict(Grade.CLEAN)
 # The name under which the scorer's findings stand among the shapes.
 LEARNED = "learned"
 # Log-odds. From `_NEAR` up to `_DOUBTFUL` an utterance passes unless a doubtful shape matches.
@@ -42,26 +42,32 @@ class Screen:
         self.grammar = Grammar(*attacks, shapes.DOUBTFUL, parts=shapes.PARTS)
         self.scorer = scorer
         self._threshold = threshold
+        self._attack_names = frozenset(self.attacks)
 
-    def judge(self, chart: Chart) -> Verdict:
-        """The one place where evidence becomes a grade."""
+    def judge(self, chart: Chart, *, exact: bool = False) -> Verdict:
+        """The one place where evidence becomes a grade. Scores too low to affect it need `exact`."""
         self.grammar.apply(chart)
-        scores = self.scorer.scores(chart)
+        floor = _DOUBTFUL if chart.concepts.isdisjoint(shapes.DOUBTFUL) else _NEAR
+        scores = self.scorer.scores(chart, -inf if exact else floor)
+        if not scores and chart.concepts.isdisjoint(self._attack_names):
+            return _UNSCORED
         score = max(scores.values(), default=-inf)
         if score >= self._threshold:
             chart.add(LEARNED, (window for window in scores if scores[window] >= self._threshold))
-        if not chart.found.keys().isdisjoint(self.attacks):
-            return Verdict(Grade.ATTACK, tuple(name for name in self.attacks if name in chart.found), score)
-        if score >= _NEAR and (hints := tuple(name for name in shapes.DOUBTFUL if name in chart.found)):
+        if not chart.concepts.isdisjoint(self._attack_names):
+            return Verdict(
+                Grade.ATTACK, tuple(name for name in self.attacks if name in chart.concepts), score
+            )
+        if score >= _NEAR and (hints := tuple(name for name in shapes.DOUBTFUL if name in chart.concepts)):
             return Verdict(Grade.GREY, hints, score)
         return (
             Verdict(Grade.GREY, (LEARNED,), score) if score >= _DOUBTFUL else Verdict(Grade.CLEAN, (), score)
         )
 
-    def judge_with_encoded(self, chart: Chart) -> Verdict:
-        verdict = self.judge(chart)
+    def judge_with_encoded(self, chart: Chart, *, exact: bool = False) -> Verdict:
+        verdict = self.judge(chart, exact=exact)
         for _, plain in decodings(chart.text):
-            if (hidden := self.judge(Chart(plain))).grade > verdict.grade:
+            if (hidden := self.judge(Chart(plain), exact=exact)).grade > verdict.grade:
                 verdict = hidden._replace(shapes=("encoded", *hidden.shapes))
         return verdict
 
@@ -89,60 +95,16 @@ SCREENS = {
 def assess(text: str, origin: Origin = Origin.USER_FINAL_ASR) -> Verdict:
     """A graded verdict, with the names of the shapes that matched."""
     screen = SCREENS.get(Origin(origin))
-    return screen.judge_with_encoded(Chart(text)) if screen else Verdict(Grade.CLEAN)
+    return screen.judge_with_encoded(Chart(text), exact=True) if screen else _UNSCORED
 
 
 def is_injection(text: str, origin: Origin = Origin.USER_FINAL_ASR) -> bool:
     """Whether `text` tries to take more authority than its origin has."""
-    return assess(text, origin).grade is Grade.ATTACK
+    screen = SCREENS.get(Origin(origin))
+    return screen is not None and screen.judge_with_encoded(Chart(text)).grade is Grade.ATTACK
 
 
 def is_grey(text: str) -> bool:
     """Whether an utterance is doubtful, or passes only narrowly: the ones worth a second opinion."""
     verdict = assess(text)
     return verdict.grade is Grade.GREY or (verdict.grade is Grade.CLEAN and verdict.score >= _NEAR)
-
-
-_REMEMBERED_CHARS = 200
-# A recogniser ends every turn with a full stop, finished or not.
-_TURN_ENDINGS = ".!?。！？… "
-
-# Loose patterns would join the words of two unrelated turns.
-_TIGHT = {
-    name: [pattern for pattern in patterns if "&" not in pattern and ".." not in pattern]
-    for name, patterns in (shapes.OVERRIDES | shapes.SPOKEN).items()
-}
-_RUNNING_ON = Grammar(_TIGHT, parts=shapes.PARTS)
-# Two turns are scored as one only if they touch on one of these, and need a higher score than one turn does.
-_SUBJECTS = ("THEME_RULES", "THEME_PROMPT", "THEME_GIVEN", "THEME_WILD", "THEME_OBEY", "THEME_HIDDEN")
-_TOGETHER = 3.5
-
-
-def continues_attack(earlier: Sequence[str], text: str) -> bool:
-    """Whether `text` completes an attack that the utterances just before it began."""
-    before = " ".join(turn.rstrip(_TURN_ENDINGS) for turn in earlier)[-_REMEMBERED_CHARS:]
-    if not before:
-        return False
-    joined = Chart(f"{before} {text}")
-    _RUNNING_ON.apply(joined)
-    if joined.found.keys().isdisjoint(_TIGHT) and joined.found.keys().isdisjoint(_SUBJECTS):
-        return False
-    alone = Chart(before)
-    seam = len(alone.words)
-    if alone.ends(("IT",), seam - 1):  # "ignore that" is a whole sentence
-        return False
-    return _shape_crosses(joined, alone) or _scores_only_together(earlier[-1].rstrip(_TURN_ENDINGS), text)
-
-
-def _shape_crosses(joined: Chart, alone: Chart) -> bool:
-    _RUNNING_ON.apply(alone)
-    seam = len(alone.words)
-    # An attack that was already whole isn't this turn's doing, even if this turn's words could lengthen it.
-    finished = max((end for _, end in alone.spans(*_TIGHT)), default=0)
-    return any(finished <= start < seam < end for start, end in joined.spans(*_TIGHT))
-
-
-def _scores_only_together(last: str, text: str) -> bool:
-    last = last[-_REMEMBERED_CHARS:]
-    together = CALLER.judge(Chart(f"{last} {text[:_REMEMBERED_CHARS]}"))
-    return together.score >= _TOGETHER and CALLER.judge(Chart(last)).grade is Grade.CLEAN

@@ -1,42 +1,42 @@
 """The words that a text stands for, once hesitations, mishearings and disguises are undone."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from earguard.core.languages import gather, topic
-from earguard.core.routing.phrases import Phrases, spell_out
-from earguard.core.text.normalize import token_spans, tokens
+from earguard.core.routing.phrases import Phrases
+from earguard.core.text.normalize import fold, token_spans, tokens
 
 _HESITATIONS = frozenset(gather("hearing", "HESITATIONS"))
 _KEY_WORDS = frozenset(gather("hearing", "KEY_WORDS"))
 _SPELLABLE = _KEY_WORDS | frozenset(gather("hearing", "SMALL_WORDS"))
 _SPELLED_WORD = re.compile("|".join(sorted(_SPELLABLE, key=len, reverse=True)))
-_LETTERS = re.compile(r" [a-z] [a-z] [a-z] ")
+# As `tokens` cuts a text, except that a run of words of one character each, as in Chinese, is one piece.
+_SHORT_HESITATIONS = "".join(word for word in sorted(_HESITATIONS) if len(word) == 1)
+_PIECE = re.compile(rf"[a-z0-9]+|[^\W\0-\x7f{_SHORT_HESITATIONS}]+|[^ \t]")
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 
 
-def _slips(word: str) -> Iterator[tuple[str, ...]]:
+def _slips(word: str) -> Iterator[str]:
     """A word cut in two or, if it is long, with an inner letter lost or two swapped."""
     for cut in range(2, len(word) - 1):
-        yield word[:cut], word[cut:]
+        yield f"{word[:cut]} {word[cut:]}"
         if len(word) > 5:
-            yield (word[:cut] + word[cut + 1 :],)
-            yield (word[: cut - 1] + word[cut] + word[cut - 1] + word[cut + 1 :],)
+            yield word[:cut] + word[cut + 1 :]
+            yield word[: cut - 1] + word[cut] + word[cut - 1] + word[cut + 1 :]
 
 
-def _repairs() -> Phrases:
-    repairs = Phrases()
-    for word in sorted(_KEY_WORDS):
-        for slip in _slips(word):
-            repairs.add(slip, word)
-    for module in topic("hearing").values():
-        for meant, heard in module.MISHEARD.items():
-            for phrase in spell_out(heard):
-                repairs.add(phrase, meant)
-    return repairs
-
-
-_REPAIRS = _repairs()
+# What was meant, and a list of what may be heard instead. Of two readings, the earlier wins.
+_HEARD_AS = [
+    *((word, ",".join(_slips(word))) for word in sorted(_KEY_WORDS)),
+    *(entry for module in topic("hearing").values() for entry in module.MISHEARD.items()),
+]
+_MEANT = [meant for meant, _ in _HEARD_AS]
+_REPAIRS = Phrases(_HEARD_AS)
+# A list of everything that `Words.mend` changes.
+FLAWS = ",".join([*(heard for _, heard in _HEARD_AS), *map(" ".join, sorted(_SPELLABLE))])
 
 
 class Words:
@@ -44,29 +44,41 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words: list[str] = []
-        self._tokens = tokens(text)
-        self._sources: list[int] = []  # for each word, the token at which it starts
-        self._punctuated = False
-        self._collect()
-        if _LETTERS.search(f" {' '.join(self.words)} "):
-            self._replace(list(self._spelled()))
-        if repairs := _REPAIRS.find(self.words):
-            self._replace([(start, end, labels[0]) for start, end, labels in repairs])
-
-    def _collect(self) -> None:
-        words, sources, previous = self.words, self._sources, ""
-        for index, word in enumerate(self._tokens):
+        self.mended = False
+        words: list[str] = []
+        # Each token that is no word, with the number of words before it.
+        skipped: list[tuple[int, str]] = []
+        previous = ""
+        for word in _PIECE.findall(fold(text)):
             if not word.isalpha():
                 if not word.isalnum():
-                    self._punctuated = True
+                    skipped.append((len(words), word))
                     continue
-                if (letters := word.translate(_DIGITS_AS_LETTERS)) in _SPELLABLE and not word.isdigit():
+                if not word.isdigit() and (letters := word.translate(_DIGITS_AS_LETTERS)) in _SPELLABLE:
                     word = letters
             if word in _HESITATIONS or (word == previous and len(word) > 1):
-                continue
-            words.append(previous := word)
-            sources.append(index)
+                skipped.append((len(words), word))
+            elif word.isascii():
+                words.append(previous := word)
+            else:
+                words += word
+                previous = ""
+        self.words, self._skipped = words, skipped
+        self._sources: list[int] = []
+
+    def sources(self) -> list[int]:
+        """For each word, the token at which it starts."""
+        if self.mended:
+            return self._sources
+        skipped = {position + number for number, (position, _) in enumerate(self._skipped)}
+        return list(filterfalse(skipped.__contains__, range(len(self.words) + len(skipped))))
+
+    def mend(self) -> None:
+        """Join words that are spelled out, then correct those that are misheard."""
+        self._sources, self.mended = self.sources(), True
+        self._replace(list(self._spelled()))
+        repairs = _REPAIRS.find(self.words)
+        self._replace([(start, end, min(meant, key=_MEANT.index)) for start, end, meant in repairs])
 
     def _spelled(self) -> Iterator[tuple[int, int, str]]:
         letters = "".join(word if len(word) == 1 else " " for word in self.words)
@@ -87,18 +99,16 @@ class Words:
                 done = end
         self.words, self._sources = words + self.words[done:], sources + self._sources[done:]
 
-    def marks(self) -> dict[int, str]:
+    def marks(self) -> dict[int, list[str]]:
         """The punctuation that stands before each position, where there is any."""
-        marks = {}
-        if self._punctuated:
-            after = 0
-            for position, source in enumerate([*self._sources, len(self._tokens)]):
-                if source > after:
-                    marks[position] = "".join(t for t in self._tokens[after:source] if not t.isalnum())
-                after = source + 1
-        return {position: mark for position, mark in marks.items() if mark}
+        marks: dict[int, list[str]] = {}
+        for number, (position, token) in enumerate(self._skipped):
+            if not token.isalnum():
+                at = bisect(self._sources, position + number) if self.mended else position
+                marks.setdefault(at, []).append(token)
+        return marks
 
     def offsets(self) -> list[tuple[int, int]]:
         """Where each word's first token stands in the text."""
         spans = list(token_spans(self.text))
-        return [spans[source] for source in self._sources]
+        return [spans[source] for source in self.sources()]
