@@ -8,8 +8,10 @@ from earguard.core.languages import gather
 from earguard.core.pii import Dictation, Kind, Span, find_pii
 from earguard.core.pii.cues import content_words
 from earguard.core.pii.dictation import has_moved_on, opening_piece, still_open
+from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Custom, blank
 from earguard.core.pii.pieces import piece_in, question_for, remembered
+from earguard.core.pii.reading import Reading, read
 from earguard.core.pii.shapes import is_whole
 from earguard.core.pii.words import either, listed
 from earguard.core.text.folding import fold
@@ -109,19 +111,21 @@ class Conversation:
                 return [Span(Kind.SECRET, 0, len(text))]
         if self._dictation and has_moved_on(self._asked, self._dictation, self._custom):
             self._dictation = None
-        follows = self._follows(text, unfinished, is_labelled)
-        if follows and (piece := self._piece(text)):
+        said = read(text) if self._follows(text, unfinished, is_labelled) else None
+        if said and (piece := self._piece(said)):
             return [*find_pii(blank(text, [piece]), custom=self._custom), piece]
         asked = question_for(text, self._asked, self._dictation, self._custom)
-        spans = find_pii(text, asked=asked, custom=self._custom)
-        if unfinished and (piece := opening_piece(blank(text, spans), asked, self._custom)):
-            spans = [*spans, piece]
+        spans = find_in(text, asked, self._custom, said)
+        if unfinished:
+            rest = said if said and not spans else read(blank(text, spans))
+            if piece := opening_piece(rest, asked, self._custom):
+                spans = [*spans, piece]
         if spans:
             last = spans[-1]
             self._dictation = still_open(_MASKED, last, self._custom) if _is_last(last, text) else None
             self._in_key = last.value.startswith(_KEY_BEGINS) and _KEY_ENDS not in last.value
-        elif follows:
-            self._dictation = remembered(text, asked, self._dictation, self._custom)
+        elif said:
+            self._dictation = remembered(said, asked, self._dictation, self._custom)
         return spans
 
     def _follows(self, text: str, unfinished: bool, is_labelled: bool) -> bool:
@@ -133,11 +137,11 @@ class Conversation:
             return False
         return bool(self._dictation or unfinished or _EMAIL_CUE.search(f"{self._asked} {text}".lower()))
 
-    def _piece(self, text: str) -> Span | None:
-        piece = piece_in(text, self._asked, self._dictation, self._custom)
+    def _piece(self, said: Reading) -> Span | None:
+        piece = piece_in(said, self._asked, self._dictation, self._custom)
         if piece is None:
             return None
-        span = piece.span
+        span, text = piece.span, said.text
         if span.kind != Kind.EMAIL and (
             # "Make that for 2" corrects no phone number.
             (span.end - span.start == 1 and len(text.split()) > 1)

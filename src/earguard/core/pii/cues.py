@@ -36,7 +36,7 @@ _SENTENCE = re.compile(r"[^.?!。\n]+")
 _REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
 _FARTHEST = 9
 # A long cue is known by its last letters, since recognisers garble the start: "orthenticator".
-_STEM = 9
+STEM = 9
 _ABBREVIATIONS = tuple(listed("ABBREVIATIONS"))
 _LABELS = frozenset(listed("LABELS"))
 _PREPOSITIONS = frozenset(listed("PREPOSITIONS"))
@@ -64,8 +64,8 @@ def _index(entries: list[tuple[str, str, bool]]) -> _Index:
     """Of two equal phrases, the earlier wins."""
     index = _Index()
     for phrase, kind, firm in entries:
-        is_long = phrase.isalpha() and len(phrase) > _STEM + 2 and kind != OTHER
-        for form in [*with_plurals([phrase]), *([phrase[-_STEM:]] if is_long else [])]:
+        is_long = phrase.isalpha() and len(phrase) > STEM + 2 and kind != OTHER
+        for form in [*with_plurals([phrase]), *([phrase[-STEM:]] if is_long else [])]:
             node = index
             for word in reversed(_WORD.findall(form)):
                 node = node.setdefault(word, _Index())
@@ -109,7 +109,7 @@ def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cu
         word = words[end - 1]
         node = index.get(word)
         if node is None and len(word) > 3:
-            node = index.get(word[-3:] if word.endswith(_ABBREVIATIONS) else word[-_STEM:])
+            node = index.get(word[-3:] if word.endswith(_ABBREVIATIONS) else word[-STEM:])
         # The longest phrase that ends in this word.
         found, first = None, end
         while node is not None:
@@ -155,7 +155,7 @@ class Context:
                 tuple((name, cue) for name, kind in self.custom.items() for cue in kind.cues)
             )
 
-    def before(self, start: int, floor: int = 0) -> Iterator[Cue]:
+    def before(self, start: int, floor: int = 0, farthest: int = _FARTHEST) -> Iterator[Cue]:
         """Nearest first, back to `floor` or to the last value that was hidden."""
         if floor and self.last_kind == Kind.PHONE and _LIST_JOINT.fullmatch(self.text, floor, start):
             return iter([Cue(Kind.PHONE, False, 0)])
@@ -166,7 +166,7 @@ class Context:
             # In JSON text, only this value's own key says what it is.
             fields, _, window = window.rpartition('":')
             return chain(_cues_in(window, self._index), self._field_cue(fields.rpartition('"')[2], window))
-        return _cues_in(window, self._index)
+        return _cues_in(window, self._index, farthest)
 
     def _field_cue(self, field: str, value_so_far: str = "") -> list[Cue]:
         cues = [cue for cue in _cues_in(field, self._index) if cue.firm or cue.kind == OTHER]
@@ -214,7 +214,7 @@ class Context:
         return is_short and not content_words(f"{self.text[:start]} {self.text[end:]}")
 
     def unit_follows(self, end: int) -> bool:
-        return _UNIT.match(self.text, end) is not None
+        return end < len(self.text) and _UNIT.match(self.text, end) is not None
 
     def quantifier_precedes(self, start: int) -> bool:
         before = self.text[start - 12 : start] if start > 12 else " " + self.text[:start]

@@ -8,7 +8,8 @@ from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, is_cue
 from earguard.core.pii.iban import full_length, spelled_piece
 from earguard.core.pii.kinds import Custom, Kind, Span, blank
-from earguard.core.pii.ordinary import without_ordinary
+from earguard.core.pii.mentions import may_name_a_kind
+from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import either, listed
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
@@ -18,6 +19,7 @@ from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
 # Turns without a digit ("hang on, the light's bad") that a dictation outlasts.
 _PATIENCE = 2
+MOST_WORDS_AFTER_A_PIECE = 2
 _DICTATED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV, Kind.IBAN)
 _NEW_QUESTION = re.compile(either(listed("NEW_QUESTIONS")))
 _LABEL = re.compile(either(listed("LABELS")))
@@ -82,14 +84,13 @@ def _full_length(kind: str, value: str, custom: Custom) -> int:
     return next((rule.max_digits for name, rule in custom.items() if name.upper() == kind), 0)
 
 
-def announced(text: str, asked: str, custom: Custom) -> Dictation | None:
+def announced(said: Reading, asked: str, custom: Custom) -> Dictation | None:
     """A value that was asked for or promised ("I'll read you my card number") and hasn't begun."""
-    context = Context(fold(text), asked, custom)
-    promised = context.before(len(text)) if _LABEL.search(context.text) else ()
-    for cue in [*promised, *context.asked][:1]:
-        if cue.firm and _is_dictated(cue.kind, custom):
-            return Dictation("", str(cue.kind), "")
-    return None
+    context = Context(said.folded, asked, custom)
+    cue = next(context.before(len(said.text)), None) if _LABEL.search(context.text) else None
+    if cue is None and (custom or may_name_a_kind(asked)):
+        cue = next(iter(context.asked), None)
+    return Dictation("", str(cue.kind), "") if cue and cue.firm and _is_dictated(cue.kind, custom) else None
 
 
 def standing_question(text: str, asked: str, dictation: Dictation, custom: Custom) -> str:
@@ -110,21 +111,21 @@ def words_around(runs: list[NumberRun], text: str) -> int:
     return content_words(blank(text, [Span("", run.start, run.end) for run in runs]))
 
 
-def opening_piece(text: str, asked: str, custom: Custom) -> Span | None:
+def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
     """The first digits of a value, too few to be found as one, with which an utterance ends."""
-    context = Context(without_ordinary(fold(text)), asked, custom)
-    if not (runs := read_folded(context.text)):
+    if not (runs := said.runs):
         return None
+    context = Context(said.figures, asked, custom)
     run = runs[-1]
     start, _, digits = _with_edges(run, context.text)
     if start < run.start:
         runs = [run := run_of([(start, run.start, digits[0], NUMBER), *run.parts])]
     words_after = content_words(context.text[run.end :])
+    if words_after > MOST_WORDS_AFTER_A_PIECE or len(run.digits) < 2:
+        return None
     is_bare = not words_around(runs, context.text)
-    enough = len(run.digits) > 2 or (
-        len(run.digits) == 2 and (is_bare or (run.size == 2 and not words_after))
-    )
-    if not enough or words_after > 2 or context.unit_follows(run.end):
+    enough = len(run.digits) > 2 or is_bare or (run.size == 2 and not words_after)
+    if not enough or context.unit_follows(run.end):
         return None
     if _is_amount(run, context) and not _AREA_CODE.fullmatch(run.digits):
         return None
@@ -189,13 +190,12 @@ def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
     return any(name.upper() == kind and length >= rule.min_digits for name, rule in custom.items())
 
 
-def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
-    """Where `text` carries the dictation on. The span's value is the whole value so far."""
-    context = Context(without_ordinary(fold(text)), "", custom)
+def next_piece(said: Reading, dictation: Dictation, custom: Custom) -> Span | None:
+    """Where a turn carries the dictation on. The span's value is the whole value so far."""
+    context = Context(said.figures, "", custom)
     if dictation.kind == Kind.IBAN and (piece := spelled_piece(context.text, dictation.digits)):
         return piece
-    all_runs = read_folded(context.text)
-    runs = [run for run in all_runs if not _is_amount(run, context) and not _is_label(run, context)]
+    runs = [run for run in said.runs if not _is_amount(run, context) and not _is_label(run, context)]
     if not runs:
         return _check_letter(context.text, dictation)
     run = max(runs, key=lambda run: len(run.digits))
@@ -209,7 +209,7 @@ def next_piece(text: str, dictation: Dictation, custom: Custom) -> Span | None:
     in_fours = len(dictation.digits) % 4 == len(digits) % 4 == 0
     if kind == Kind.PHONE and len(value) >= 12 and in_fours and shapes.starts_like_card(value):
         return Span(Kind.CARD, start, end, value)
-    other_words = words_around(all_runs, context.text)
+    other_words = words_around(said.runs, context.text)
     if dictation.is_uncued and not other_words and (shown := _kind_shown(value)):
         return Span(shown, start, end, value)
     if _may_be_finished(dictation, custom):

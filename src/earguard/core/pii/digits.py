@@ -12,11 +12,11 @@ from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.garbled_codes import code_in_homophones, formatted_code
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
 from earguard.core.pii.kinds import CARD, NATIONAL_ID, OTP, PHONE, Custom, Kind, Span
-from earguard.core.pii.ordinary import without_ordinary
+from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_parts import Part, readings_of
 from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
-from earguard.core.text.numbers import NumberRun, read_folded, run_of
+from earguard.core.text.numbers import NumberRun, run_of
 
 _SHORTEST_VALUE, _LONGEST_VALUE = 3, 19
 _MOST_PARTS = 48
@@ -41,19 +41,16 @@ _LAID_OUT = re.compile(
 )
 
 
-def find_numbers(text: str, asked: str, custom: Custom) -> list[Span]:
-    """The personal numbers in a folded text."""
-    spans = _numbers_in(without_ordinary(text), asked, custom)
+def find_numbers(said: Reading, asked: str, custom: Custom) -> list[Span]:
+    """The personal numbers in a text."""
+    text, spans = said.folded, _numbers_in(said.figures, said.runs, asked, custom) if said.runs else []
     is_end_hidden = spans and spans[-1].end >= len(text) - 1
     if not is_end_hidden and (code := formatted_code(text)) and not (spans and spans[-1].end > code.start):
         spans.append(code)
     return spans
 
 
-def _numbers_in(text: str, asked: str, custom: Custom) -> list[Span]:
-    runs = read_folded(text)
-    if not runs:
-        return []
+def _numbers_in(text: str, runs: list[NumberRun], asked: str, custom: Custom) -> list[Span]:
     if len(runs) > 1:
         return _values_among(runs, Context(text, asked, custom))
     run = runs[0]
@@ -73,6 +70,13 @@ def _values_among(runs: list[NumberRun], context: Context) -> list[Span]:
     for index, run in enumerate(runs, 1):
         floor = spans[-1].end if spans else 0
         if run.start < floor:
+            continue
+        # A lone digit is at most the start of a value, and not even that before a unit.
+        if (
+            len(run.digits) == 1
+            and not context.custom
+            and (index == len(runs) or context.unit_follows(run.end))
+        ):
             continue
         found = _values_from(run, runs[index : index + _MOST_BRIDGES], context, floor)
         if len(found) == 1:
@@ -114,7 +118,7 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
         if done == run.size:
             return spans
         head = run_of(run.parts[done : done + _MOST_PARTS])
-    return spans + _laid_out(head.start, run.end, context)
+    return spans + _laid_out(head.start, run.end, context) if run.end - head.start > 11 else spans
 
 
 def _first_value(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
@@ -294,7 +298,7 @@ def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | N
 
 def _laid_out(start: int, end: int, context: Context) -> list[Span]:
     spans = []
-    for match in _LAID_OUT.finditer(context.text, start, end) if end - start > 11 else ():
+    for match in _LAID_OUT.finditer(context.text, start, end):
         if match.span() != (start, end):
             digits = re.sub(r"[^0-9]", "", match[0])
             run = run_of([(*match.span(), digits, WRITTEN)])

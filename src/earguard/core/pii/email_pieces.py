@@ -8,6 +8,7 @@ from earguard.core.pii.cues import Context
 from earguard.core.pii.dictation import Dictation
 from earguard.core.pii.emails import find_emails, is_spelling, pieces_of, spelled
 from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import COMMON_WORDS, either, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import read_folded
@@ -35,11 +36,11 @@ class EmailPiece(NamedTuple):
     is_certain: bool
 
 
-def email_piece(text: str, asked: str, dictation: Dictation | None) -> EmailPiece | None:
-    """Where `text` begins an address that it doesn't finish, or carries on the one in `dictation`."""
+def email_piece(turn: Reading, asked: str, dictation: Dictation | None) -> EmailPiece | None:
+    """Where a turn begins an address that it doesn't finish, or carries on the one in `dictation`."""
     so_far = dictation.digits if dictation and dictation.kind == Kind.EMAIL else ""
-    folded = fold(text)
-    if len(text) + len(so_far) > _LONGEST:
+    folded = turn.folded
+    if len(folded) + len(so_far) > _LONGEST:
         return None
     introduced = _INTRODUCED.search(folded)
     if not (introduced or so_far or _asks_for_address(asked)):

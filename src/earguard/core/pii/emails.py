@@ -41,6 +41,11 @@ _DOT_START = one_of(dot[0] for dot in [" ", ",", ".", "。", *listed("DOTS", "MI
 DOMAIN_END = re.compile(
     rf"(?={_DOT_START})(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))"
 )
+# Far quicker to search for, and found wherever that is, or a dot comes before the last word.
+DOT_AND_ENDING = re.compile(
+    either([".", "。", *listed("DOTS", "MISHEARD_DOTS")], whole=False)
+    + rf"[ ,-]*+(?:{_ENDING}|{_GARBLED_ENDING}|(?<=[^.] )[a-z]{{2,6}}[.?]?\Z)"
+)
 _MORE_DOMAIN = re.compile(rf"(?:{_DOT}[a-z]{{1,20}})??{_DOT}{_ENDING}")
 _WRITTEN_DOMAIN = re.compile(
     rf"[{_LETTER}-]{{1,63}}(?:\.[{_LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])"

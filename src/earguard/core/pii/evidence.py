@@ -57,6 +57,8 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
     cues: Iterable[Cue] = context.before(run.start, floor)
     if length == 4 and _is_end_of_national_id(cues := list(cues), context):
         return NATIONAL_ID
+    if length <= 4 and context.unit_follows(run.end):
+        return None
     kind = _by_cues(cues, run, value, context)
     # "About my booking, ... is the number to call."
     if kind in _NO_KIND and (cues := context.after(run.end)):
@@ -140,7 +142,7 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     if _is_amount(run, context) and not (named and cue.distance == 0 and not context.unit_follows(run.end)):
         return None
     if kind in _CODES or kind in context.custom:
-        if length <= 4 and (context.unit_follows(run.end) or context.quantifier_precedes(run.start)):
+        if length <= 4 and context.quantifier_precedes(run.start):
             return None
         reach = 4 if cue.firm else 0
         if cue.distance > reach and (length == 6 or shapes.is_dictated(run)):

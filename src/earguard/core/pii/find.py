@@ -4,17 +4,15 @@ import re
 from string import ascii_letters, ascii_lowercase
 
 from earguard.core.pii.digits import find_numbers
-from earguard.core.pii.emails import find_emails
+from earguard.core.pii.emails import DOT_AND_ENDING, find_emails
 from earguard.core.pii.garbled_emails import ends_like_domain, find_garbled_emails, with_stray_words
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
+from earguard.core.pii.reading import Reading, read_figures
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
-from earguard.core.pii.words import either, listed
+from earguard.core.pii.words import latin_words, listed
 from earguard.core.text.folding import fold, forms_of, one_of
 from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS
-
-# Lower-cases letters and turns every other byte into a space, so that `split` gives the Latin words.
-_LATIN = bytes(ord(chr(byte).lower()) if chr(byte) in ascii_letters else ord(" ") for byte in range(256))
 
 
 def _last_words(phrases: list[str]) -> frozenset[bytes]:
@@ -30,8 +28,8 @@ class _Clues:
         self._marks = marks
         self._pattern = re.compile("|".join(map(re.escape, self.phrases)))
 
-    def found_in(self, folded: str, words: list[bytes]) -> bool:
-        if not self.words.isdisjoint(words):
+    def found_in(self, folded: str, clues: frozenset[bytes]) -> bool:
+        if not self.words.isdisjoint(clues):
             return True
         for mark in self._marks:
             if mark in folded:
@@ -54,14 +52,15 @@ _EMAIL = _Clues(
 # "At" is everywhere, so it is a clue only beside a provider, or whatever may be a dot in a domain.
 _AT_WORDS = _last_words(_AT_SIGNS)
 _PROVIDER_WORDS = _last_words(listed("MAIL_PROVIDERS"))
-_DOT_LIKE = re.compile("|".join([either(listed("DOTS", "MISHEARD_DOTS"), whole=False)[3:-1], r"\..", "。."]))
 _SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"], ("://",))
 _KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg private".split())
 _IBAN_WORDS = frozenset(
     [b"iban", b"ib", *(letter.encode() for letter in ascii_lowercase if letter not in "aios")]
 )
 
-_CLUE_WORDS = _NUMBER_WORDS | _EMAIL.words | _AT_WORDS | _SECRET.words | _KEY_PREFIXES
+# These count only beside another clue.
+_SECOND_CLUES = _IBAN_WORDS | _PROVIDER_WORDS
+_WORDS = _NUMBER_WORDS | _EMAIL.words | _AT_WORDS | _SECRET.words | _KEY_PREFIXES | _SECOND_CLUES
 _QUESTION_REACH = 240
 _FIGURES = "0123456789"
 _NUMERALS = forms_of(NUMERALS)
@@ -80,8 +79,7 @@ _KEY_LIKE = re.compile(r"-[!-~]{12}|_[!-~]{12}|\.[!-~]{12}|-----|J(?<=eyJ)|AKIA|
 # Two letters and then digits: "gb82" or "gb 82".
 _AFTER_COUNTRY = r"(?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )"
 _WRITTEN_IBAN = re.compile(f"[0-9](?<![0-9].){_AFTER_COUNTRY}")
-# Every clue to something that isn't a number, in one look.
-_OTHER_WORDS = (_CLUE_WORDS - _NUMBER_WORDS) | _IBAN_WORDS
+# Every mark of something that isn't a number, in one look.
 _OTHER_MARK = re.compile(
     one_of(_FIGURES + "@/[" + "".join(phrase[0] for phrase in _EMAIL.phrases + _SECRET.phrases))
     + f"(?<![0-9][0-9])(?:(?<![0-9])|{_AFTER_COUNTRY})"
@@ -93,49 +91,56 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
 
     `asked` is what the agent said last, or the JSON key whose value `text` is. `custom` is `Policy.kinds`.
     """
-    words = text.encode("ascii", "replace").translate(_LATIN).split()
+    return find_in(text, asked, custom, None)
+
+
+def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list[Span]:
+    """`find_pii`, for a text that may have been read already."""
+    clues = _WORDS.intersection(latin_words(text))
     marked = (_ASCII_MARK if text.isascii() else _WIDE_MARK).search(text) is not None
     answers_secret = bool(asked) and asks_for_secret(asked)
-    if not marked and not answers_secret and _CLUE_WORDS.isdisjoint(words):
+    if not (marked or answers_secret) and clues <= _SECOND_CLUES:
         return []
 
-    folded = fold(text)
+    folded = said.folded if said else fold(text)
     if not text.isascii():
-        words = folded.encode("ascii", "replace").translate(_LATIN).split()
+        clues = _WORDS.intersection(latin_words(folded))
     question = fold(asked[-_QUESTION_REACH:]) if asked else ""
     spans = find_keys(text) if _KEY_LIKE.search(text) else []
-    has_others = answers_secret or "iban" in question or not _OTHER_WORDS.isdisjoint(words)
+    has_others = answers_secret or "iban" in question or not clues <= _NUMBER_WORDS
     if not (spans or has_others or _OTHER_MARK.search(folded)):
-        spans = find_numbers(folded, asked, custom)
+        spans = find_numbers(said or read_figures(text, folded), asked, custom)
         return in_order(spans) if len(spans) > 1 else spans
 
     if "[" in text:
         folded = blank(folded, tokens_in(text))
-    if _SECRET.found_in(folded, words):
+    if _SECRET.found_in(folded, clues):
         spans += find_introduced(text, folded)
     if answers_secret and not spans:
         spans = find_answer(text, folded, asked)
     if spans:
         folded = blank(folded, spans := in_order(spans))
-    if _may_hold_email(folded, words) and (
+    if _may_hold_email(folded, clues) and (
         emails := find_emails(folded, question) or find_garbled_emails(folded, question)
     ):
         emails = with_stray_words(emails, folded)
         spans, folded = spans + emails, blank(folded, emails)
-    if (marked or not _NUMBER_WORDS.isdisjoint(words)) and (not spans or OPENER.search(folded)):
-        if _may_hold_iban(folded, words, question) and (ibans := find_ibans(folded, question)):
+    if (marked or not _NUMBER_WORDS.isdisjoint(clues)) and (not spans or OPENER.search(folded)):
+        if _may_hold_iban(folded, clues, question) and (ibans := find_ibans(folded, question)):
             spans, folded = spans + ibans, blank(folded, ibans)
-        spans += find_numbers(folded, asked, custom)
+        spans += find_numbers(
+            said if said and said.folded is folded else read_figures(text, folded), asked, custom
+        )
     return in_order(spans) if len(spans) > 1 else spans
 
 
-def _may_hold_email(folded: str, words: list[bytes]) -> bool:
-    if _EMAIL.found_in(folded, words):
+def _may_hold_email(folded: str, clues: frozenset[bytes]) -> bool:
+    if _EMAIL.found_in(folded, clues):
         return True
-    return not _AT_WORDS.isdisjoint(words) and bool(
-        not _PROVIDER_WORDS.isdisjoint(words) or _DOT_LIKE.search(folded) or ends_like_domain(folded)
+    return not _AT_WORDS.isdisjoint(clues) and bool(
+        not _PROVIDER_WORDS.isdisjoint(clues) or DOT_AND_ENDING.search(folded) or ends_like_domain(folded)
     )
 
 
-def _may_hold_iban(folded: str, words: list[bytes], question: str) -> bool:
-    return not _IBAN_WORDS.isdisjoint(words) or "iban" in question or _WRITTEN_IBAN.search(folded) is not None
+def _may_hold_iban(folded: str, clues: frozenset[bytes], question: str) -> bool:
+    return not _IBAN_WORDS.isdisjoint(clues) or "iban" in question or _WRITTEN_IBAN.search(folded) is not None

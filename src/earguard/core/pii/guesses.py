@@ -7,13 +7,12 @@ the next turn is more digits and the agent has only said "go on", they were the 
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import OTHER, Context, is_cue
+from earguard.core.pii.cues import OTHER, Context, content_words, is_cue
 from earguard.core.pii.dictation import Dictation, is_back_channel, words_around
 from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
-from earguard.core.pii.ordinary import without_ordinary
+from earguard.core.pii.reading import Reading
 from earguard.core.pii.series import is_series
-from earguard.core.text.folding import fold
-from earguard.core.text.numbers import NumberRun, read_folded
+from earguard.core.text.numbers import NumberRun
 
 _GUESSED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV)
 # A Chinese mobile's prefix, or an area code that is no time ("four oh five") or service ("nine one one").
@@ -23,10 +22,9 @@ _CARD_OPENING = re.compile(r"[3-6][0-9](?!9[59]|.0)[0-9]{2}")
 _CARD_GROUP, _TELLING, _LONGEST_OPENING = 4, 6, 8
 
 
-def guessed_piece(text: str, asked: str, guess: Dictation | None) -> Span | None:
+def guessed_piece(said: Reading, asked: str, guess: Dictation | None) -> Span | None:
     """A turn of nothing but digits that is, or carries on, the start of a value."""
-    folded = without_ordinary(fold(text))
-    runs = read_folded(folded)
+    folded, runs = said.figures, said.runs
     if len(runs) != 1 or words_around(runs, folded) or (guess and guess.kind == OTHER):
         return None
     run = runs[0]
@@ -55,13 +53,13 @@ def _likeliest_kind(digits: str) -> str:
     return Kind.CARD if len(digits) % _CARD_GROUP == 0 and shapes.starts_like_card(digits) else Kind.PHONE
 
 
-def next_guess(text: str, asked: str, guess: Dictation | None) -> Dictation | None:
+def next_guess(said: Reading, asked: str, guess: Dictation | None) -> Dictation | None:
     """What to remember of a turn in which nothing was hidden."""
-    context = Context(without_ordinary(fold(text)), asked, NO_CUSTOM)
-    runs = read_folded(context.text)
-    if not runs or words_around([], context.text[runs[-1].end :]):
+    context, runs = Context(said.figures, asked, NO_CUSTOM), said.runs
+    if not runs or content_words(context.text[runs[-1].end :]):
         # "Let me find my card."
-        named = next((cue for cue in context.before(len(text)) if cue.firm and cue.distance <= 1), None)
+        nearest = context.before(len(said.text), farthest=1)
+        named = next((cue for cue in nearest if cue.firm and cue.distance <= 1), None)
         return _guess(named.kind, "") if named and named.kind in _GUESSED_KINDS else None
     run = runs[-1]
     is_bare = not words_around(runs, context.text)

@@ -1,69 +1,72 @@
 """Finding values again once they are known, however they are spelled or introduced."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from earguard.core.pii.cues import ENDING, OTHER, Context
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
-from earguard.core.pii.ordinary import without_ordinary
+from earguard.core.pii.kinds import EMAIL, NO_CUSTOM, SECRET, Span
+from earguard.core.pii.reading import Reading
 from earguard.core.text.folding import fold
-from earguard.core.text.numbers import NumberRun, read_folded
+from earguard.core.text.numbers import NumberRun
 
 # This many digits in a row from a known value are no coincidence.
 _TELLING = 7
-_SHORTEST_SECRET = 4
+_SHORTEST_NUMBER, _SHORTEST_SECRET = 3, 4
 _MOST_SECRETS = 64
 
 _Value = tuple[str, str]
 
 
 class KnownValues:
-    def __init__(self, values: Iterable[_Value]) -> None:
-        self._values = dict.fromkeys(values)
-        self._unsorted = list(self._values)
+    """A value that is added twice stays until it is removed twice."""
+
+    def __init__(self) -> None:
+        self._counts: dict[_Value, int] = {}
+        self._secrets: dict[_Value, None] = {}
         # Most texts hold no number, so these are indexed only for one that does.
-        self._unindexed: list[_Value] = []
-        self._short: dict[str, _Value] = {}
-        self._stretches: dict[str, list[_Value]] = {}
-        self._secrets: list[_Value] = []
+        self._unindexed: dict[_Value, None] = {}
+        # By each telling stretch of their digits, or by all of them if they are fewer.
+        self._numbers: dict[str, dict[_Value, None]] = {}
 
     def add(self, kind: str, value: str) -> None:
-        if (kind, value) not in self._values:
-            self._values[kind, value] = None
-            self._unsorted.append((kind, value))
+        known = kind, value
+        self._counts[known] = count = self._counts.get(known, 0) + 1
+        if count > 1 or kind == EMAIL:
+            return
+        if kind != SECRET or value.isdigit():
+            self._unindexed[known] = None
+        elif len(value) >= _SHORTEST_SECRET:
+            self._secrets[known] = None
 
-    def find(self, text: str, asked: str) -> list[Span]:
-        if not self._values:
-            return []
-        folded = fold(text)
-        while self._unsorted:
-            self._sort(*self._unsorted.pop())
-        spans = [*self._secrets_in(folded)] if self._secrets else []
-        figures = without_ordinary(folded)
-        if runs := [run for run in read_folded(figures) if len(run.digits) >= 3]:
-            for kind, value in self._unindexed:
-                self._index(kind, value)
+    def remove(self, kind: str, value: str) -> None:
+        known = kind, value
+        self._counts[known] -= 1
+        if self._counts[known]:
+            return
+        del self._counts[known]
+        self._secrets.pop(known, None)
+        self._unindexed.pop(known, None)
+        for key in _keys_of(value):
+            if known in self._numbers.get(key, ()):
+                del self._numbers[key][known]
+                if not self._numbers[key]:
+                    del self._numbers[key]
+
+    def find(self, said: Reading, asked: str) -> list[Span]:
+        spans = [*self._secrets_in(said.folded)] if self._secrets else []
+        if runs := [run for run in said.runs if len(run.digits) >= _SHORTEST_NUMBER]:
+            for known in self._unindexed:
+                for key in _keys_of(known[1]):
+                    self._numbers.setdefault(key, {})[known] = None
             self._unindexed.clear()
-            context = Context(figures, asked, NO_CUSTOM)
-            spans += (span for run in runs for span in self._numbers_in(run, context))
+            context = Context(said.figures, asked, NO_CUSTOM)
+            for run in runs:
+                spans += self._numbers_in(run, context)
         return spans
-
-    def _sort(self, kind: str, value: str) -> None:
-        if kind == Kind.SECRET and not value.isdigit():
-            if len(value) >= _SHORTEST_SECRET:
-                self._secrets.append((kind, value))
-        elif kind != Kind.EMAIL:
-            self._unindexed.append((kind, value))
-
-    def _index(self, kind: str, value: str) -> None:
-        digits = _digits(value)
-        if len(digits) < _TELLING:
-            self._short[digits] = kind, value
-        for stretch in _stretches_of(digits):
-            self._stretches.setdefault(stretch, []).append((kind, value))
 
     def _secrets_in(self, folded: str) -> Iterator[Span]:
         # Each costs a pass over the text, so a document full of keys mustn't make them countless.
-        for kind, value in self._secrets[:_MOST_SECRETS]:
+        for kind, value in islice(reversed(self._secrets), _MOST_SECRETS):
             secret = fold(value)
             end = 0
             while (start := folded.find(secret, end)) >= 0:
@@ -74,8 +77,13 @@ class KnownValues:
                     yield Span(kind, start, end, value)
 
     def _numbers_in(self, run: NumberRun, context: Context) -> Iterator[Span]:
-        if (known := self._short.get(run.digits)) and not _is_something_else(run, context):
-            yield Span(known[0], run.start, run.end, known[1])
+        if (
+            len(run.digits) < _TELLING
+            and run.digits in self._numbers
+            and not _is_something_else(run, context)
+        ):
+            kind, value = next(iter(self._numbers[run.digits]))
+            yield Span(kind, run.start, run.end, value)
         for digits in dict.fromkeys((run.digits, run.said)):
             if known := self._long_value_in(digits):
                 yield Span(known[0], run.start, run.end, known[1])
@@ -83,7 +91,7 @@ class KnownValues:
     def _long_value_in(self, digits: str) -> _Value | None:
         """A known value that `digits` contain or are part of. Sharing an area code isn't enough."""
         for index, stretch in enumerate(_stretches_of(digits)):
-            for kind, value in self._stretches.get(stretch, [])[:_MOST_SECRETS]:
+            for kind, value in islice(reversed(self._numbers.get(stretch, {})), _MOST_SECRETS):
                 known = _digits(value)
                 if (
                     digits.startswith(known, index)
@@ -92,6 +100,19 @@ class KnownValues:
                 ):
                     return kind, value
         return None
+
+
+def may_repeat(said: Reading, kinds: Iterable[str]) -> bool:
+    """A quick test of whether a text could hold a known value of any of `kinds`."""
+    for run in said.runs:
+        if len(run.digits) >= _SHORTEST_NUMBER:
+            return True
+    return SECRET in kinds
+
+
+def _keys_of(value: str) -> Iterable[str]:
+    digits = _digits(value)
+    return _stretches_of(digits) if len(digits) >= _TELLING else [digits]
 
 
 def _digits(value: str) -> str:

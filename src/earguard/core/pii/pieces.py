@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from earguard.core.pii.cues import content_words
 from earguard.core.pii.dictation import (
+    MOST_WORDS_AFTER_A_PIECE,
     Dictation,
     announced,
     is_back_channel,
@@ -16,6 +18,8 @@ from earguard.core.pii.dictation import (
 from earguard.core.pii.email_pieces import email_piece
 from earguard.core.pii.guesses import guessed_piece, next_guess
 from earguard.core.pii.kinds import Custom, Kind, Span
+from earguard.core.pii.mentions import may_name_a_kind
+from earguard.core.pii.reading import Reading
 
 
 class Piece(NamedTuple):
@@ -37,20 +41,30 @@ class Piece(NamedTuple):
         return (still_open_uncued if self.is_uncued else still_open)(token, self.span, custom)
 
 
-def piece_in(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> Piece | None:
-    """Where `text` carries `dictation` on, or begins an address, or a number that nothing introduces."""
+def may_begin_dictation(said: Reading, asked: str) -> bool:
+    """A quick test. If not, then with no dictation open there is no piece, and nothing to remember."""
+    if said.runs:
+        last = said.runs[-1]
+        most_words = MOST_WORDS_AFTER_A_PIECE if len(last.digits) > 1 else 0
+        if content_words(said.figures[last.end :]) <= most_words:
+            return True
+    return may_name_a_kind(asked, said.folded)
+
+
+def piece_in(said: Reading, asked: str, dictation: Dictation | None, custom: Custom) -> Piece | None:
+    """Where a turn carries `dictation` on, or begins an address, or a number that nothing introduces."""
     begun = dictation.kind if dictation and dictation.token else ""
-    if email := email_piece(text, asked, dictation):
+    if email := email_piece(said, asked, dictation):
         return Piece(email.span, begun == Kind.EMAIL, email.said, email.is_certain)
     if dictation and begun not in ("", Kind.EMAIL):
         if dictation.is_uncued and not is_back_channel(asked):
             dictation = replace(dictation, is_uncued=False)
-        if span := next_piece(text, dictation, custom):
+        if span := next_piece(said, dictation, custom):
             return Piece(span, continues=True, is_uncued=dictation.is_uncued)
     if dictation and _is_announced(dictation):
         return None
     guess = dictation if dictation and dictation.is_guess else None
-    span = guessed_piece(text, asked, guess)
+    span = guessed_piece(said, asked, guess)
     return Piece(span, continues=False, is_uncued=not (guess and guess.kind)) if span else None
 
 
@@ -60,13 +74,13 @@ def question_for(text: str, asked: str, dictation: Dictation | None, custom: Cus
     return standing_question(text, asked, dictation, custom) if dictation and is_due else asked
 
 
-def remembered(text: str, asked: str, dictation: Dictation | None, custom: Custom) -> Dictation | None:
+def remembered(said: Reading, asked: str, dictation: Dictation | None, custom: Custom) -> Dictation | None:
     """The dictation to carry on after a turn in which nothing was hidden."""
     waiting = dictation.waited() if dictation else None
     if dictation and dictation.token:
         return waiting
-    guess = next_guess(text, asked, dictation if dictation and dictation.is_guess else None)
-    return guess if guess and guess.digits else announced(text, asked, custom) or guess or waiting
+    guess = next_guess(said, asked, dictation if dictation and dictation.is_guess else None)
+    return guess if guess and guess.digits else announced(said, asked, custom) or guess or waiting
 
 
 def _is_announced(dictation: Dictation) -> bool:

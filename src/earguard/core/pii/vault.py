@@ -1,43 +1,33 @@
 """The values that a session has hidden, and the tokens that stand for them."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
 from msgspec.structs import replace as changed
 
 from earguard.core.languages import topic
 from earguard.core.pii.dictation import Dictation, has_moved_on, opening_piece, still_open
-from earguard.core.pii.find import find_pii
+from earguard.core.pii.entries import Entry, EntryIndex
+from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
-from earguard.core.pii.known import KnownValues
-from earguard.core.pii.pieces import Piece, piece_in, question_for, remembered
+from earguard.core.pii.known import may_repeat
+from earguard.core.pii.pieces import Piece, may_begin_dictation, piece_in, question_for, remembered
+from earguard.core.pii.reading import Reading, read
 from earguard.core.private import Private
-from earguard.core.text.json_text import edit_text
+from earguard.core.text.json_text import edit_text, may_be_json
 
 _MAY_BE_PUBLIC = (Kind.PHONE, Kind.EMAIL, Kind.IBAN)
 _NEVER_SAID = (Kind.CVV, Kind.OTP, Kind.SECRET)
 _ENDING = 4
-_NATIONAL_PHONE_DIGITS = 10
+_FEW_ENTRIES = 16
 
 
-class Entry(Private, frozen=True):
-    shown = ("token", "public")
+class Vault(Private, frozen=True, dict=True):
+    """Its `__dict__` holds a `_Draft`'s index, which is neither compared nor stored."""
 
-    token: str
-    kind: str
-    value: str
-    # The speaker who gave it. None if no speaker did, as with a tool's result.
-    owner: str | None = None
-    # The business's own, which is said aloud as `written`.
-    public: bool = False
-    written: str = ""
-
-
-class Vault(Private, frozen=True):
     entries: tuple[Entry, ...] = ()
 
     def get(self, token: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.token == token), None)
+        return next((entry for entry in reversed(self.entries) if entry.token == token), None)
 
     def hide(
         self,
@@ -50,14 +40,23 @@ class Vault(Private, frozen=True):
         custom: Custom = NO_CUSTOM,
     ) -> "Hidden":
         """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
-        draft = _Draft(self, owner, public)
+        if may_be_json(text):
+            draft = _Draft(self, owner, public, kinds)
+            hidden = edit_text(text, lambda value, key: draft.hide(value, key or asked, custom))
+        else:
+            said = read(text)
+            spans = find_in(text, asked, custom, said)
+            if not (spans or self._may_be_in(said)):
+                return Hidden(text, self)
+            draft = _Draft(self, owner, public, kinds)
+            hidden = draft.substitute(text, draft.with_repeats(said, spans, asked))
+        return Hidden(hidden, draft.finished(), tuple(draft.kinds))
 
-        def edit(value: str, key: str) -> str:
-            spans = draft.find(value, key or asked, custom)
-            return draft.substitute(value, [span for span in spans if kinds is None or span.kind in kinds])
-
-        hidden = edit_text(text, edit)
-        return Hidden(hidden, draft.vault(), tuple(draft.kinds))
+    def _may_be_in(self, said: Reading) -> bool:
+        """Whether it takes the index to tell if a text repeats an entry."""
+        if len(self.entries) > _FEW_ENTRIES:
+            return True
+        return bool(self.entries) and may_repeat(said, [entry.kind for entry in self.entries])
 
     def hear(
         self,
@@ -69,54 +68,71 @@ class Vault(Private, frozen=True):
         custom: Custom = NO_CUSTOM,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a number that is dictated over several turns."""
+        said = read(text)
+        if not (dictation or custom or may_be_json(text) or may_begin_dictation(said, asked)):
+            spans = find_in(text, asked, custom, said)
+            if not (spans or self._may_be_in(said)):
+                return Heard(text, self)
+            return self._with_spans(said, spans, asked, None, owner, custom)
         if dictation and has_moved_on(asked, dictation, custom):
             dictation = None
         entry = self.get(dictation.token) if dictation else None
         if entry and entry.owner != owner:
             return changed(self.hear(text, owner=owner, asked=asked, custom=custom), dictation=dictation)
         piece = piece_in(
-            text, asked, dictation if entry or not (dictation and dictation.token) else None, custom
+            said, asked, dictation if entry or not (dictation and dictation.token) else None, custom
         )
         if piece is None:
             return self._with_values(
-                text, question_for(text, asked, dictation, custom), dictation, owner, custom
+                said, question_for(text, asked, dictation, custom), dictation, owner, custom
             )
         entry = entry if piece.continues else None
         if piece.is_certain:
             return self._with_piece(text, piece, entry, owner, custom)
-        heard = self._with_values(text, "", None, owner, custom)
+        heard = self._with_values(said, "", None, owner, custom)
         return changed(heard, dictation=piece.left_open(entry.token if entry else "", custom))
 
     def _with_values(
-        self, text: str, asked: str, dictation: Dictation | None, owner: str | None, custom: Custom
+        self, said: Reading, asked: str, dictation: Dictation | None, owner: str | None, custom: Custom
     ) -> "Heard":
         """An utterance that carries no dictation on, though it may open one."""
-        if text.lstrip().startswith(("{", "[")):
-            hidden = self.hide(text, owner=owner, asked=asked, custom=custom)
+        if may_be_json(said.text):
+            hidden = self.hide(said.text, owner=owner, asked=asked, custom=custom)
             return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)
-        draft = _Draft(self, owner, public=False)
-        spans = draft.find(text, asked, custom)
-        if piece := opening_piece(blank(text, spans), asked, custom):
+        return self._with_spans(
+            said, find_in(said.text, asked, custom, said), asked, dictation, owner, custom
+        )
+
+    def _with_spans(
+        self,
+        said: Reading,
+        spans: list[Span],
+        asked: str,
+        dictation: Dictation | None,
+        owner: str | None,
+        custom: Custom,
+    ) -> "Heard":
+        text, draft = said.text, _Draft(self, owner, public=False)
+        spans = draft.with_repeats(said, spans, asked)
+        if piece := opening_piece(read(blank(text, spans)) if spans else said, asked, custom):
             spans = in_order([*spans, piece])
-        if spans:
-            masked = draft.substitute(text, spans)
-            last = draft.entry_for(spans[-1], text)
-            dictation = None if last.public else still_open(last.token, spans[-1], custom)
-            return Heard(masked, draft.vault(), tuple(draft.kinds), dictation)
-        return Heard(text, self, (), remembered(text, asked, dictation, custom))
+        if not spans:
+            return Heard(text, draft.finished(), (), remembered(said, asked, dictation, custom))
+        masked = draft.substitute(text, spans)
+        last = draft.entry_for(spans[-1], text)
+        dictation = None if last.public else still_open(last.token, spans[-1], custom)
+        return Heard(masked, draft.finished(), tuple(draft.kinds), dictation)
 
     def _with_piece(
         self, text: str, piece: Piece, entry: Entry | None, owner: str | None, custom: Custom
     ) -> "Heard":
         """`piece` holds the whole value so far, which replaces that of `entry`."""
-        span = piece.span
+        span, draft = piece.span, _Draft(self, owner, public=False)
         if entry and span.kind == entry.kind:
-            entry = changed(entry, value=span.value)
-            vault = Vault(tuple(entry if old.token == entry.token else old for old in self.entries))
+            entry = draft.put(changed(entry, value=span.value))
         else:
-            draft = _Draft(self, owner, public=False)
-            entry, vault = draft.entry_for(span, text), draft.vault()
-        rest = vault.hide(replace(text, [(span, entry.token)]), owner=owner, custom=custom)
+            entry = draft.entry_for(span, text)
+        rest = draft.finished().hide(replace(text, [(span, entry.token)]), owner=owner, custom=custom)
         kinds = tuple(dict.fromkeys((entry.kind, *rest.kinds)))
         dictation = None if entry.public else piece.left_open(entry.token, custom)
         return Heard(rest.text, rest.vault, kinds, dictation)
@@ -155,70 +171,64 @@ def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> s
     return forms["number"].format(entry.value.partition("x")[0][-_ENDING:])
 
 
-def _label(kind: str, public: bool) -> str:
-    """The business's values are numbered apart, so that the model can tell them from the caller's."""
-    return f"PUBLIC_{kind}" if public else kind
-
-
-def _identity(kind: str, value: str) -> tuple[str, str]:
-    """A phone number is the same with or without its country code."""
-    return kind, value.lstrip("+")[-_NATIONAL_PHONE_DIGITS:] if kind == Kind.PHONE else value
-
-
 class _Draft:
-    """A vault while one text is being hidden."""
+    """A vault while one text is being hidden.
 
-    def __init__(self, vault: Vault, owner: str | None, public: bool) -> None:
-        self._original, self._owner, self._public = vault, owner, public
-        self._entries = {entry.token: entry for entry in vault.entries}
-        self._known = KnownValues((entry.kind, entry.value) for entry in vault.entries)
-        self._counts: dict[str, int] = defaultdict(int)
-        self._tokens: dict[tuple[str, str], list[str]] = {}
+    Indexing a large vault for every text would make a long history quadratic. So a draft takes the index
+    that its vault was left with, changes it, and leaves it with the vault that results. A vault that has
+    lost its index, or was just loaded, gets a new one.
+    """
+
+    def __init__(
+        self, vault: Vault, owner: str | None, public: bool, wanted: Collection[str] | None = None
+    ) -> None:
+        self._original, self._owner, self._public, self._wanted = vault, owner, public, wanted
+        self._index: EntryIndex = vars(vault).pop("index", None) or EntryIndex(vault.entries)
+        self._is_changed = False
+        # Known while this text is read, whether or not they get an entry.
+        self._found: list[Span] = []
         self.kinds: dict[str, None] = {}
 
-    def vault(self) -> Vault:
-        entries = tuple(self._entries.values())
-        return self._original if entries == self._original.entries else Vault(entries)
+    def finished(self) -> Vault:
+        for span in self._found:
+            self._index.known.remove(span.kind, span.value)
+        vault = Vault(tuple(self._index.by_token.values())) if self._is_changed else self._original
+        vars(vault)["index"] = self._index
+        return vault
 
-    def find(self, text: str, asked: str, custom: Custom) -> list[Span]:
-        spans = find_pii(text, asked=asked, custom=custom)
-        for span in spans:
-            self._known.add(span.kind, span.value)
-        again = self._known.find(blank(text, spans), asked)
+    def hide(self, text: str, asked: str, custom: Custom) -> str:
+        said = read(text)
+        return self.substitute(text, self.with_repeats(said, find_in(text, asked, custom, said), asked))
+
+    def with_repeats(self, said: Reading, spans: list[Span], asked: str) -> list[Span]:
+        """`spans`, and wherever else their text has their values or the vault's."""
+        if spans:
+            self._found += spans
+            for span in spans:
+                self._index.known.add(span.kind, span.value)
+            said = read(blank(said.text, spans))
+        again = self._index.known.find(said, asked)
         return in_order(spans + again) if again else spans
 
     def substitute(self, text: str, spans: list[Span]) -> str:
+        if self._wanted is not None:
+            spans = [span for span in spans if span.kind in self._wanted]
         return replace(text, [(span, self.entry_for(span, text).token) for span in spans]) if spans else text
 
     def entry_for(self, span: Span, text: str) -> Entry:
-        if not self._tokens:
-            for entry in self._entries.values():
-                self._index(entry)
-        kind = str(span.kind)
+        kind, index = str(span.kind), self._index
         self.kinds[kind] = None
-        same = [self._entries[token] for token in self._tokens.get(_identity(kind, span.value), ())]
+        same = index.same_as(kind, span.value)
         for entry in same:
             if entry.public or self._owner in (None, entry.owner):
                 return entry
         if unowned := next((entry for entry in same if entry.owner is None), None):
-            entry = changed(unowned, owner=self._owner)
-        else:
-            public = self._public and kind in _MAY_BE_PUBLIC and not same and not self._overlaps_private(span)
-            written = text[span.start : span.end] if public else ""
-            label = _label(kind, public)
-            entry = Entry(
-                f"[{label}_{self._counts[label] + 1}]", kind, span.value, self._owner, public, written
-            )
-            self._index(entry)
-        self._entries[entry.token] = entry
+            return self.put(changed(unowned, owner=self._owner))
+        public = self._public and kind in _MAY_BE_PUBLIC and not (same or index.overlaps_private(span.value))
+        written = text[span.start : span.end] if public else ""
+        return self.put(Entry(index.next_token(kind, public), kind, span.value, self._owner, public, written))
+
+    def put(self, entry: Entry) -> Entry:
+        self._index.put(entry)
+        self._is_changed = True
         return entry
-
-    def _index(self, entry: Entry) -> None:
-        self._counts[_label(entry.kind, entry.public)] += 1
-        self._tokens.setdefault(_identity(entry.kind, entry.value), []).append(entry.token)
-
-    def _overlaps_private(self, span: Span) -> bool:
-        """A caller's number doesn't become the business's by gaining or losing an area code."""
-        value = span.value.lstrip("+")
-        private = (entry.value.lstrip("+") for entry in self._original.entries if not entry.public)
-        return any(len(other) >= 7 and (other in value or value in other) for other in private)

@@ -7,12 +7,16 @@ import msgspec
 _decode = msgspec.json.Decoder(float_hook=lambda number: msgspec.Raw(number)).decode
 
 
+def may_be_json(text: str) -> bool:
+    return text.lstrip().startswith(("{", "["))
+
+
 def edit_text(text: str, edit: Callable[[str, str], str]) -> str:
     """Apply `edit(value, key)` to every key, string and integer of a JSON text, or to all of any other text.
 
     Text that `edit` leaves alone comes back byte for byte.
     """
-    if not text.lstrip().startswith(("{", "[")):
+    if not may_be_json(text):
         return edit(text, "")
     try:
         data = _decode(text)

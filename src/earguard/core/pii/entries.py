@@ -1,0 +1,86 @@
+"""A vault's entries, and the index that finds them by value."""
+
+from collections.abc import Iterable
+
+from earguard.core.pii.kinds import BLANK, PHONE
+from earguard.core.pii.known import KnownValues
+from earguard.core.private import Private
+
+_NATIONAL_PHONE_DIGITS = 10
+_SHORTEST_OVERLAP = 7
+
+
+class Entry(Private, frozen=True):
+    shown = ("token", "public")
+
+    token: str
+    kind: str
+    value: str
+    # The speaker who gave it. None if no speaker did, as with a tool's result.
+    owner: str | None = None
+    # The business's own, which is said aloud as `written`.
+    public: bool = False
+    written: str = ""
+
+
+class EntryIndex:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.by_token: dict[str, Entry] = {}
+        self.known = KnownValues()
+        self._counts: dict[str, int] = {}
+        self._tokens: dict[tuple[str, str], list[str]] = {}
+        # The private values that are long enough to be known inside another, by length.
+        self._private: dict[int, dict[str, int]] = {}
+        for entry in entries:
+            self.put(entry)
+
+    def put(self, entry: Entry) -> None:
+        """Add `entry`, or let it take the place of the one with its token."""
+        old, self.by_token[entry.token] = self.by_token.get(entry.token), entry
+        if old is None:
+            label = _label(entry.kind, entry.public)
+            self._counts[label] = self._counts.get(label, 0) + 1
+        elif old.value == entry.value:
+            return
+        else:
+            self.known.remove(old.kind, old.value)
+            self._tokens[_identity(old.kind, old.value)].remove(old.token)
+            self._count_private(old, -1)
+        self.known.add(entry.kind, entry.value)
+        self._tokens.setdefault(_identity(entry.kind, entry.value), []).append(entry.token)
+        self._count_private(entry, 1)
+
+    def _count_private(self, entry: Entry, change: int) -> None:
+        value = entry.value.lstrip("+")
+        if not entry.public and len(value) >= _SHORTEST_OVERLAP:
+            counts = self._private.setdefault(len(value), {})
+            counts[value] = counts.get(value, 0) + change
+            if not counts[value]:
+                del counts[value]
+
+    def overlaps_private(self, value: str) -> bool:
+        """A caller's number doesn't become the business's by gaining or losing an area code."""
+        value = value.lstrip("+")
+        return any(
+            value in BLANK.join(others)
+            if length > len(value)
+            else any(value[start : start + length] in others for start in range(len(value) - length + 1))
+            for length, others in self._private.items()
+        )
+
+    def same_as(self, kind: str, value: str) -> list[Entry]:
+        return [self.by_token[token] for token in self._tokens.get(_identity(kind, value), ())]
+
+    def next_token(self, kind: str, public: bool) -> str:
+        label = _label(kind, public)
+        return f"[{label}_{self._counts.get(label, 0) + 1}]"
+
+
+def _label(kind: str, public: bool) -> str:
+    """The business's values are numbered apart, so that the model can tell them from the caller's."""
+    return f"PUBLIC_{kind}" if public else kind
+
+
+def _identity(kind: str, value: str) -> tuple[str, str]:
+    """A phone number is the same with or without its country code."""
+    return kind, value.lstrip("+")[-_NATIONAL_PHONE_DIGITS:] if kind == PHONE else value
