@@ -3,6 +3,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import aiohttp
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -54,6 +55,22 @@ async def test_a_whole_reply_carries_its_turn_and_is_recorded(model, gw):
     }
     assert (record.session_id, record.speaker_id, record.request_id) == ("call-1", "amy", "r1")
     assert model.headers[0]["X-Request-Id"] == "r1"
+
+
+async def test_a_proxy_that_speaks_http_1_0_gets_the_same_words(model, gw):
+    model.reply(["We open ", 0.01, "at nine."])
+    body = {"messages": QUESTION, "stream": True}
+    async with (
+        asyncio.timeout(20),
+        aiohttp.ClientSession(version=aiohttp.HttpVersion10) as nginx,
+        nginx.post(f"{gw.url}/chat/completions", json=body) as response,
+    ):
+        *events, done, _ = (await response.text()).split("\n\n")
+    deltas = [json.loads(event.removeprefix("data: "))["choices"][0]["delta"] for event in events]
+    assert ("".join(delta.get("content", "") for delta in deltas), done) == (
+        "We open at nine.",
+        "data: [DONE]",
+    )
 
 
 async def test_words_are_streamed_before_the_model_has_finished(model, gw):

@@ -244,6 +244,19 @@ def test_events_do_not_depend_on_cuts_or_line_endings(newline, cuts):
     assert events + reader.finish() == [(b"a", "你\n好".encode()), (b"", b"last")]
 
 
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(st.sampled_from([b"data: a\n\n", b"data: b\n", b"data: c\r", b"event: e\n", b"\n", b"data: "]))
+)
+def test_whole_events_read_as_they_do_byte_by_byte(reads):
+    def events_of(reads):
+        reader = EventReader()
+        return [event for read in reads for event in reader.feed(read)] + reader.finish()
+
+    stream = b"".join(reads)
+    assert events_of(reads) == events_of([stream]) == events_of(bytes([byte]) for byte in stream)
+
+
 def test_an_endless_event_is_an_error():
     with pytest.raises(UpstreamError, match="without ending"):
         EventReader().feed(b"data: " + b"x" * MAX_EVENT_BYTES)

@@ -21,20 +21,20 @@ class Answer(ABC):
         self.turn_id = turn_id
         self.routed.set()
 
-    async def say(self, text: str) -> None:
+    def say(self, text: str) -> None:
         if self.is_cut_off:
             return
         if not self.speech and text in self._fillers:
-            await self.speak_at_once(text)
+            self.speak_at_once(text)
         else:
             self.speech += text
-            await self.speak(text)
+            self.speak(text)
 
     @abstractmethod
-    async def speak(self, text: str) -> None: ...
+    def speak(self, text: str) -> None: ...
 
     @abstractmethod
-    async def speak_at_once(self, text: str) -> None:
+    def speak_at_once(self, text: str) -> None:
         """Speech synthesis holds a sentence until the next begins, and a filler has no next."""
 
     @abstractmethod

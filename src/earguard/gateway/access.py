@@ -1,6 +1,5 @@
 """Who may use the gateway: whoever has the key, or with no key, programs on this machine."""
 
-import hashlib
 import hmac
 from collections.abc import Mapping
 from functools import lru_cache
@@ -28,12 +27,13 @@ def check_access(headers: Mapping[str, str], key: str | None) -> None:
 
 def bears_key(headers: Mapping[str, str], key: str) -> bool:
     scheme, _, given = headers.get("Authorization", "").partition(" ")
-    return hmac.compare_digest(_digest(given.strip()), _digest(key)) and scheme.lower() == "bearer"
+    # It takes time by the length of its second argument alone, which mustn't be the key's.
+    is_key = hmac.compare_digest(_bytes(key), _bytes(given.strip()))
+    return is_key and scheme.lower() == "bearer"
 
 
-def _digest(key: str) -> bytes:
-    # Digests are all one length, so comparing them doesn't give away the key's.
-    return hashlib.sha256(key.encode(errors="surrogateescape")).digest()
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def _check_not_a_web_page(headers: Mapping[str, str]) -> None:

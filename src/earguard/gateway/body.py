@@ -23,6 +23,7 @@ MAX_TOOLS = 512
 # A body this short has no room to be over any limit.
 _SHORT_BYTES = 10_000
 _OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
+_CONTAINERS = (dict, list)
 _Shape = TypeVar("_Shape")
 _Name = Annotated[str, Meta(max_length=256)]
 
@@ -73,12 +74,14 @@ class ChatBody(Private, frozen=True):
 
     def tool_specs(self) -> tuple[ToolSpec, ...]:
         """Only functions: a provider's hosted tools would run where no policy can stop them."""
-        specs = []
+        specs: list[ToolSpec] = []
+        schemas = [tool.function and tool.function.parameters for tool in self.tools or ()]
+        has_deep_schema = _is_too_deep(schemas)
         for index, tool in enumerate(self.tools or ()):
+            if has_deep_schema and _is_too_deep([schemas[index]]):
+                problem = f"nested more than {MAX_SCHEMA_DEPTH} levels deep"
+                raise invalid_field(f"tools[{index}].function.parameters", problem)
             if tool.function:
-                if _is_too_deep(tool.function.parameters):
-                    problem = f"nested more than {MAX_SCHEMA_DEPTH} levels deep"
-                    raise invalid_field(f"tools[{index}].function.parameters", problem)
                 specs.append({"type": "function", "function": msgspec.to_builtins(tool.function)})
             elif tool.type == "function":
                 raise invalid_field(f"tools[{index}].function", "it is required")
@@ -118,15 +121,17 @@ def _check_limits(parsed: object) -> None:
         check_context(parsed)
 
 
-def _is_too_deep(schema: object) -> bool:
-    level = [schema]
+def _is_too_deep(schemas: list[Any]) -> bool:
+    level: list[Any] = [schemas]
     for _ in range(MAX_SCHEMA_DEPTH + 1):
-        containers = [value for value in level if isinstance(value, (dict, list))]
-        if not containers:
-            return False
         level = [
-            item for value in containers for item in (value.values() if isinstance(value, dict) else value)
+            item
+            for container in level
+            for item in (container.values() if type(container) is dict else container)
+            if type(item) in _CONTAINERS
         ]
+        if not level:
+            return False
     return True
 
 

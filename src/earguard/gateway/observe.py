@@ -81,7 +81,7 @@ class Shadow:
     async def begin(self, turn_id: str) -> None:
         self.turn_id = turn_id
 
-    async def say(self, text: str) -> None:
+    def say(self, text: str) -> None:
         pass
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from aiohttp import web
+from aiohttp import hdrs, web
 from msgspec.json import encode
 
 from earguard.core.envelope import ToolCall
@@ -30,9 +30,10 @@ class StreamedReply:
     """Each event is one write, and only its own text is encoded."""
 
     def __init__(self, http: web.Request, body: ChatBody, dialect: Dialect) -> None:
-        self._http = http
+        self._http, self._transport = http, http.transport
         self._body, self._dialect = body, dialect
         self._response = web.StreamResponse(headers=_STREAM_HEADERS)
+        self._is_chunked = False
         self._frame_start = b""
         self._role = b'"role":"assistant",'
         self._calls = 0
@@ -42,24 +43,31 @@ class StreamedReply:
         self._frame_start = b"data: " + head.removesuffix(b"}")
         self._response.headers[TURN_ID_HEADER] = turn_id
         await self._response.prepare(self._http)
+        self._is_chunked = hdrs.TRANSFER_ENCODING in self._response.headers
+        if not self._is_chunked:
+            self._response.force_close()  # Only that ends the reply, for an HTTP/1.0 client that keeps alive.
         if self._dialect.relays_metainfo:
             # The empty `choices` keeps it a chunk that OpenAI's clients can read, like the usage chunk.
             frame = b'%b,"choices":[],"type":"meta.info","metainfo":%b}\n\n'
             await self._response.write(frame % (self._frame_start, encode({"turn_id": turn_id})))
 
-    async def say(self, text: str) -> None:
-        await self._response.write(self._frame(b'"content":' + encode(text)))
+    def say(self, text: str) -> None:
+        # aiohttp's own `write` needs a task, and this runs without one.
+        if self._transport is None or self._transport.is_closing():
+            raise ConnectionResetError("the client has gone")
+        frame = self._frame(b'"content":', text)
+        self._transport.write(b"%x\r\n%b\r\n" % (len(frame), frame) if self._is_chunked else frame)
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
         # Pipecat reads only a chunk's first call, loses text beside it, and needs them numbered from 0.
         frames = b""
         for call in calls:
-            frames += self._frame(b'"tool_calls":' + encode([{"index": self._calls, **_tool_call(call)}]))
+            frames += self._frame(b'"tool_calls":', [{"index": self._calls, **_tool_call(call)}])
             self._calls += 1
         await self._response.write(frames)
 
     async def finish(self, result: Result) -> web.StreamResponse:
-        frames = self._frame(b'"content":""') if self._role else b""
+        frames = self._frame(b'"content":', "") if self._role else b""
         summary = b'"earguard":' + encode(_summary(result))
         choice = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if self._calls else "stop"}
         frames += b'%b,"choices":[%b],%b}\n\n' % (self._frame_start, encode(choice), summary)
@@ -75,10 +83,10 @@ class StreamedReply:
         await self._response.write_eof(b"data: %b\n\n" % error.body())
         return self._response
 
-    def _frame(self, delta: bytes) -> bytes:
+    def _frame(self, field: bytes, value: object) -> bytes:
         role, self._role = self._role, b""
-        frame = b'%b,"choices":[{"index":0,"delta":{%b%b},"finish_reason":null}]}\n\n'
-        return frame % (self._frame_start, role, delta)
+        frame = b'%b,"choices":[{"index":0,"delta":{%b%b%b},"finish_reason":null}]}\n\n'
+        return frame % (self._frame_start, role, field, encode(value))
 
 
 class WholeReply:
@@ -90,7 +98,7 @@ class WholeReply:
     async def begin(self, turn_id: str) -> None:
         pass
 
-    async def say(self, text: str) -> None:
+    def say(self, text: str) -> None:
         self._speech.append(text)
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:

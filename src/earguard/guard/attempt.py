@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
@@ -19,6 +19,7 @@ from earguard.core.record import TurnRecord
 from earguard.core.replies import Reason
 from earguard.core.state import State
 from earguard.guard.errors import whereabouts
+from earguard.guard.relay import Relay
 from earguard.guard.stopwatch import Stopwatch
 from earguard.store.sessions import SessionsFull, StoreError
 from earguard.upstream import Upstream, UpstreamError
@@ -28,18 +29,14 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("earguard")
 
-# A model that only ever sends keep-alives must end too.
-_LONGEST_REPLY_S = 120
-# The deadline is set a little late, so that it needn't move for every chunk.
-_DEADLINE_SLACK = 1.05
-
 
 class Listener(Protocol):
     """Where a reply goes. `begin` comes first, once; an exception from any method is a closed connection."""
 
     async def begin(self, turn_id: str) -> None: ...
 
-    async def say(self, text: str) -> None: ...
+    def say(self, text: str) -> None:
+        """Can't wait, since it runs as each token arrives. The gate limits how much there is to queue."""
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None: ...
 
@@ -73,17 +70,18 @@ class Attempt:
         self._state = State()
         self._language = ""
         self._begun = False
+        self._relay: Relay | None = None
         self._waiting: asyncio.Timeout | None = None
         self._filler_timer: asyncio.TimerHandle | None = None
-        self._filling: asyncio.Future[None] | None = None
         self._record: TurnRecord | None = None
         self._usage: dict[str, object] | None = None
-        self._times = Stopwatch()
-        self._spoke_ms = 0
+        self._times = Stopwatch(guard.clock)
         guard.attempts[self._ticket] = self
 
     def mute(self) -> None:
         self.muted = True
+        if self._relay:
+            self._relay.cut_off()
         if self._waiting and not self._waiting.expired():
             self._waiting.reschedule(0)
 
@@ -100,8 +98,6 @@ class Attempt:
         finally:
             if self._filler_timer:
                 self._filler_timer.cancel()
-            if self._filling and not self._filling.cancel():
-                self._filling.exception()
         return Result(self._turn_id, self._record, self._usage)
 
     async def _step(self, event: Event) -> list[Effect]:
@@ -131,7 +127,7 @@ class Attempt:
                 result = Reason.TOO_MANY_SESSIONS
             after_call = isinstance(event, Commit | ToolsDone)
             speech = apology(policy, request, may_have_released=after_call, is_busy=is_busy)
-            gap = " " if self._spoke_ms else ""
+            gap = " " if self._times.spoke_ms else ""
             return [Say(gap + speech), Record(replace(record, output_action="clarify", result=result))]
 
     async def _report_closed(self) -> None:
@@ -151,7 +147,8 @@ class Attempt:
                     self.routed_as = effect.record
                     await self._begin()
                 case Say(text):
-                    await self._say(text)
+                    await self._begin()
+                    self._say(text)
                 case Record(record):
                     self._keep(record)
                 case Ask():
@@ -195,14 +192,11 @@ class Attempt:
             self._begun = True
             await self._listener.begin(self._turn_id)
 
-    async def _say(self, text: str) -> None:
+    def _say(self, text: str) -> None:
         if self._times.first_speech is None:
-            self._times.first_speech, self._spoke_ms = perf_counter(), self._guard.clock()
-            await self._begin()
-            if self._filling:
-                await self._filling
+            self._times.note_first_speech()
         if not self.muted:
-            await self._listener.say(text)
+            self._listener.say(text)
 
     def _expect_silence(self) -> None:
         if self._fills_silence and self._filler_timer is None:
@@ -211,8 +205,9 @@ class Attempt:
 
     def _fill_silence(self) -> None:
         if self._times.first_speech is None and not self.muted:
-            text = filler(self._guard.policy, self._language)
-            self._filling = asyncio.ensure_future(self._listener.say(text))
+            # If the connection has closed, the reply's own words will find that out.
+            with suppress(Exception):
+                self._listener.say(filler(self._guard.policy, self._language))
 
     async def _settle(self, pause_ms: int | None) -> Commit | None:
         with suppress(TimeoutError):
@@ -224,50 +219,23 @@ class Attempt:
         return None if self.muted else Commit(self._ticket)
 
     async def _ask(self, ask: Ask) -> ModelDone | None:
-        policy, calls, failure = self._guard.policy, tuple[ToolCall, ...](), None
+        if self.muted:
+            return None
+        guard, failure = self._guard, None
+        self._relay = relay = Relay(ask, self._listener.say, self._times, guard.policy.upstream_timeout_s)
         try:
-            if not self.muted:
-                async with asyncio.timeout(policy.upstream_timeout_s) as self._waiting:
-                    calls = await self._relay(ask, self._waiting, policy.upstream_timeout_s)
+            await relay.run(self._upstream or guard.upstream)
         except TimeoutError:
             failure = Reason.UPSTREAM_TIMEOUT
         except UpstreamError as error:
             log.warning("The model failed in turn %s: %s", self._turn_id, error)
             failure = Reason.UPSTREAM_ERROR
         finally:
-            self._waiting = None
+            self._relay, self._usage = None, relay.usage or self._usage
         if self.muted:
             return None
-        return ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure, self._spoke_ms)
-
-    async def _relay(self, ask: Ask, deadline: asyncio.Timeout, patience_s: float) -> tuple[ToolCall, ...]:
-        """Pass the model's text through the gate to the listener, and return its calls."""
-        gate, clock, calls = ask.gate, asyncio.get_running_loop().time, tuple[ToolCall, ...]()
-        last_deadline = clock() + max(_LONGEST_REPLY_S, patience_s)
-        move_deadline_at, in_listener = 0.0, False
-        try:
-            async with aclosing((self._upstream or self._guard.upstream).stream(ask.prompt)) as stream:
-                async for delta in stream:
-                    if self.muted:
-                        break
-                    if (now := clock()) >= move_deadline_at:
-                        move_deadline_at = now + patience_s * (_DEADLINE_SLACK - 1)
-                        deadline.reschedule(min(now + patience_s * _DEADLINE_SLACK, last_deadline))
-                    calls += delta.calls
-                    self._usage = delta.usage or self._usage
-                    if self._times.first_chunk is None and (delta.text or delta.calls):
-                        self._times.first_chunk = perf_counter()
-                    if delta.text and (speech := gate.feed(delta.text)):
-                        in_listener = True
-                        await self._say(speech)
-                        in_listener = False
-                    if gate.stopped:
-                        break
-        except Exception as error:
-            if in_listener or isinstance(error, UpstreamError):
-                raise
-            raise UpstreamError(whereabouts(error)) from None
-        return calls
+        calls = () if failure else relay.calls
+        return ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure, self._times.spoke_ms)
 
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:

@@ -75,7 +75,7 @@ class Reply:
         self.turn_id = turn_id
         self._begun.set()
 
-    async def say(self, text: str) -> None:
+    def say(self, text: str) -> None:
         self._unread.append(text)
         self._changed.set()
 

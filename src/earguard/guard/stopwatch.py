@@ -1,5 +1,6 @@
 """The first three stages of a turn, which only the driver can time."""
 
+from collections.abc import Callable
 from time import perf_counter
 
 from msgspec.structs import replace
@@ -8,13 +9,19 @@ from earguard.core.record import TurnRecord
 
 
 class Stopwatch:
-    __slots__ = ("arrived", "first_chunk", "first_speech", "routed")
+    __slots__ = ("_clock", "arrived", "first_chunk", "first_speech", "routed", "spoke_ms")
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], int]) -> None:
+        self._clock = clock
         self.arrived = perf_counter()
         self.routed: float | None = None
         self.first_chunk: float | None = None
         self.first_speech: float | None = None
+        # The same moment by the guard's clock, or 0.
+        self.spoke_ms = 0
+
+    def note_first_speech(self) -> None:
+        self.first_speech, self.spoke_ms = perf_counter(), self._clock()
 
     def timed(self, record: TurnRecord) -> TurnRecord:
         return replace(

@@ -58,7 +58,7 @@ class _Collector:
     async def begin(self, turn_id: str) -> None:
         pass
 
-    async def say(self, text: str) -> None:
+    def say(self, text: str) -> None:
         self.speech += text
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:

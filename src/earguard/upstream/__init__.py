@@ -1,6 +1,7 @@
 """The models that earguard stands in front of."""
 
-from collections.abc import AsyncGenerator
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, Callable
 from typing import Protocol
 
 from earguard.core.envelope import ToolCall
@@ -8,7 +9,7 @@ from earguard.core.private import Private
 from earguard.core.prompt import Prompt
 
 
-class Delta(Private, frozen=True):
+class Delta(Private, frozen=True, gc=False):
     """Whatever arrived in one read. An empty one is a sign of life; tool calls come whole, at the end."""
 
     text: str = ""
@@ -25,3 +26,13 @@ class Upstream(Protocol):
         """Yield the reply. Closing or cancelling the generator stops the model."""
 
     async def close(self) -> None: ...
+
+
+class EagerUpstream(ABC):
+    """An `Upstream` that can hand over each delta without waking the task that reads its stream."""
+
+    @abstractmethod
+    def stream(
+        self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
+    ) -> AsyncGenerator[Delta, None]:
+        """Deltas may go to `take` instead. Once it returns False, an empty one is yielded."""

@@ -1,13 +1,13 @@
 """Any server that speaks OpenAI's chat completions."""
 
-from collections.abc import AsyncGenerator, Collection, Mapping
+from collections.abc import AsyncGenerator, Callable, Collection, Mapping
 from typing import Any
 
 import aiohttp
 import msgspec
 
 from earguard.core.prompt import ChatMessage, Prompt
-from earguard.upstream import Delta, UpstreamError
+from earguard.upstream import Delta, EagerUpstream, UpstreamError
 from earguard.upstream.openai_reply import ReplyReader, error_code
 from earguard.upstream.quirks import (
     JSON_SCHEMA,
@@ -19,6 +19,7 @@ from earguard.upstream.quirks import (
     with_one_system_message,
 )
 from earguard.upstream.server import Server, connection_errors, is_streamed, let_body_end, raise_for_status
+from earguard.upstream.tap import read_eagerly
 
 # Anything else could carry unscreened text to the model, or bring back something that the gate can't read.
 SAMPLING_OPTIONS = frozenset(
@@ -39,7 +40,7 @@ _COMPLETIONS = "/chat/completions"
 _OWN_FIELDS = ("messages", "stream", "tools")
 
 
-class OpenAIUpstream:
+class OpenAIUpstream(EagerUpstream):
     """`base_url` is what an OpenAI client takes. `model` replaces the one that a request names.
 
     `extra_body` sets fields of every request, and removes those that it sets to None.
@@ -66,12 +67,17 @@ class OpenAIUpstream:
         self._one_system_message = ONE_SYSTEM_MESSAGE in quirks
         self._reasoning = Reasoning() if REPLAY_REASONING in quirks else None
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+    async def stream(
+        self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
+    ) -> AsyncGenerator[Delta, None]:
         body = msgspec.json.encode(self._body(prompt))
         with connection_errors():
             async with await self.post(body, prompt.request_id) as response:
                 await raise_for_status(response, error_code)
                 reader = ReplyReader(streamed=is_streamed(response))
+                if take:
+                    await read_eagerly(response, lambda read: take(reader.feed(read)) and not reader.done)
+                    yield Delta()
                 while not reader.done and (received := await response.content.readany()):
                     yield reader.feed(received)
                 last = reader.finish()

@@ -30,7 +30,7 @@ class _ContentPart(Private, frozen=True):
     text: str = ""
 
 
-class _Message(Private, frozen=True):
+class _Message(Private, frozen=True, gc=False):
     content: str | list[_ContentPart] | None = None
     refusal: str | None = None
     reasoning_content: object = None
@@ -38,14 +38,14 @@ class _Message(Private, frozen=True):
     function_call: _Function | None = None
 
 
-class _Choice(Private, frozen=True):
+class _Choice(Private, frozen=True, gc=False):
     delta: _Message | None = None
     message: _Message | None = None
     finish_reason: str | None = None
 
 
-class _Chunk(Private, frozen=True):
-    choices: list[_Choice] | None = None
+class _Chunk(Private, frozen=True, gc=False):
+    choices: tuple[_Choice, ...] | None = None
     usage: dict[str, object] | None = None
     error: str | dict[str, object] | None = None
 

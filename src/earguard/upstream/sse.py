@@ -1,11 +1,17 @@
 """Server-sent events, read from bytes however the network cut them."""
 
+import re
+
 from earguard.upstream import UpstreamError
 
 MAX_EVENT_BYTES = 8 << 20
 
 Event = tuple[bytes, bytes]
 """An event's name (empty when it has none) and its data."""
+
+# Nearly every read is whole events of one line, with no name.
+_PLAIN_EVENT = re.compile(rb"()data: (.++)\n\n")
+_is_plain = re.compile(rb"(?:%b)++" % _PLAIN_EVENT.pattern).fullmatch
 
 
 class EventReader:
@@ -17,8 +23,11 @@ class EventReader:
         self._name = b""
         self._data: list[bytes] = []
         self._bytes_since_event = 0
+        self._is_between_events = True
 
     def feed(self, received: bytes) -> list[Event]:
+        if self._is_between_events and _is_plain(received) and b"\r" not in received:
+            return _PLAIN_EVENT.findall(received)
         events = []
         for line in self._whole_lines(received):
             field, _, value = line.partition(b":")
@@ -33,6 +42,7 @@ class EventReader:
         self._bytes_since_event = 0 if events else self._bytes_since_event + len(received)
         if self._bytes_since_event > MAX_EVENT_BYTES:
             raise UpstreamError(f"the model sent over {MAX_EVENT_BYTES >> 20} MB without ending an event")
+        self._is_between_events = bool(events) and received.endswith(b"\n\n")
         return events
 
     def finish(self) -> list[Event]:

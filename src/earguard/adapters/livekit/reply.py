@@ -34,12 +34,12 @@ class Reply(Answer):
             and "started_speaking_at" in last.metrics
         )
 
-    async def speak(self, text: str) -> None:
+    def speak(self, text: str) -> None:
         # Words instead of the expected calls: they were withheld.
         self._stop_holding()
         self.chunks.put_nowait(text)
 
-    async def speak_at_once(self, text: str) -> None:
+    def speak_at_once(self, text: str) -> None:
         self.chunks.put_nowait(text)
         self.chunks.put_nowait(FlushSentinel())
 

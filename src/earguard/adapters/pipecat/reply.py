@@ -1,9 +1,12 @@
 """One guarded reply, as Pipecat frames."""
 
+import asyncio
 import json
+from collections import deque
 from typing import TYPE_CHECKING
 
 from pipecat.frames.frames import (
+    Frame,
     FunctionCallFromLLM,
     LLMFullResponseEndFrame,
     LLMFullResponseStartFrame,
@@ -27,6 +30,8 @@ class Reply(Answer):
         self._service, self._context = service, context
         self._utterances = utterances(context.messages)
         self._is_open = self._has_words = False
+        self._unpushed: deque[Frame] = deque()
+        self._pushing: asyncio.Task[None] | None = None
 
     async def begin(self, turn_id: str) -> None:
         await super().begin(turn_id)
@@ -35,17 +40,18 @@ class Reply(Answer):
             await self._service.push_frame(ReplyStartFrame(self))
             await self._service.push_frame(LLMFullResponseStartFrame())
 
-    async def speak(self, text: str) -> None:
+    def speak(self, text: str) -> None:
         if not self._has_words:
             self._has_words = True
-            await self._service.push_frame(ReplyWordsFrame())
-        await self._service.push_frame(LLMTextFrame(text))
+            self._push(ReplyWordsFrame())
+        self._push(LLMTextFrame(text))
 
-    async def speak_at_once(self, text: str) -> None:
+    def speak_at_once(self, text: str) -> None:
         if not self._service.is_text_only:
-            await self._service.push_frame(TTSSpeakFrame(text.strip(), append_to_context=False))
+            self._push(TTSSpeakFrame(text.strip(), append_to_context=False))
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
+        await self._all_pushed()
         context = self._service.lasting_context(self._context)
         await self._service.run_released(
             [FunctionCallFromLLM(call.name, call.id, json.loads(call.arguments), context) for call in calls]
@@ -57,6 +63,21 @@ class Reply(Answer):
         return utterances(self._context.messages) == self._utterances
 
     async def finish(self) -> None:
+        await self._all_pushed()
         if self._is_open and not self.is_cut_off:
             await self._service.push_frame(LLMFullResponseEndFrame())
             await self._service.push_frame(ReplyEndFrame(self, self._service.is_text_only))
+
+    def _push(self, frame: Frame) -> None:
+        """Pipecat takes frames only from a task, and words arrive without one."""
+        self._unpushed.append(frame)
+        if self._pushing is None or self._pushing.done():
+            self._pushing = asyncio.create_task(self._push_in_order())
+
+    async def _push_in_order(self) -> None:
+        while self._unpushed and not self.is_cut_off:
+            await self._service.push_frame(self._unpushed.popleft())
+
+    async def _all_pushed(self) -> None:
+        if self._pushing:
+            await self._pushing

@@ -1,0 +1,78 @@
+"""One reply on its way from a model through the gate. This is all that runs for each token."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+from time import perf_counter
+
+from earguard.core.effects import Ask
+from earguard.core.envelope import ToolCall
+from earguard.guard.errors import whereabouts
+from earguard.guard.stopwatch import Stopwatch
+from earguard.upstream import Delta, EagerUpstream, Upstream, UpstreamError
+
+# A model that only ever sends keep-alives must end too.
+_LONGEST_REPLY_S = 120
+# The deadline is set a little late, so that it needn't move for every chunk.
+_DEADLINE_SLACK = 0.05
+
+
+class Relay:
+    def __init__(self, ask: Ask, say: Callable[[str], None], times: Stopwatch, patience_s: float) -> None:
+        self.calls: tuple[ToolCall, ...] = ()
+        self.usage: dict[str, object] | None = None
+        self._prompt, self._gate, self._say, self._times = ask.prompt, ask.gate, say, times
+        self._patience_s, self._slack_s = patience_s, patience_s * _DEADLINE_SLACK
+        self._clock = asyncio.get_running_loop().time
+        now = self._clock()
+        self._move_deadline_at = now + self._slack_s
+        self._last_deadline = now + max(_LONGEST_REPLY_S, patience_s)
+        self._deadline = asyncio.timeout_at(self._move_deadline_at + patience_s)
+        self._is_over = False
+        self._hang_up: Exception | None = None
+
+    async def run(self, upstream: Upstream) -> None:
+        """Raises `TimeoutError`, `UpstreamError`, or whatever `say` raised."""
+        async with self._deadline:
+            try:
+                if isinstance(upstream, EagerUpstream):
+                    stream = upstream.stream(self._prompt, self._take)
+                else:
+                    stream = upstream.stream(self._prompt)
+                async with aclosing(stream):
+                    async for delta in stream:
+                        if not self._take(delta):
+                            break
+            except UpstreamError:
+                raise
+            except Exception as error:
+                raise UpstreamError(whereabouts(error)) from None
+        if self._hang_up:
+            raise self._hang_up
+
+    def cut_off(self) -> None:
+        self._is_over = True
+        if not self._deadline.expired():
+            self._deadline.reschedule(0)
+
+    def _take(self, delta: Delta) -> bool:
+        """Whether more of the reply is wanted."""
+        if self._is_over:
+            return False
+        if (now := self._clock()) >= self._move_deadline_at:
+            self._move_deadline_at = now + self._slack_s
+            self._deadline.reschedule(min(self._move_deadline_at + self._patience_s, self._last_deadline))
+        text, times = delta.text, self._times
+        if times.first_chunk is None and (text or delta.calls):
+            times.first_chunk = perf_counter()
+        if delta.calls or delta.usage:
+            self.calls, self.usage = self.calls + delta.calls, delta.usage or self.usage
+        if text and (speech := self._gate.feed(text)):
+            if times.first_speech is None:
+                times.note_first_speech()
+            try:
+                self._say(speech)
+            except Exception as error:
+                # Raised inside the model's stream, it would look like the model's fault.
+                self._hang_up, self._is_over = error, True
+        return not (self._is_over or self._gate.stopped)
