@@ -1,12 +1,14 @@
 """The operator's rules. Every key is optional, and the defaults are safe."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
 from earguard.core.private import Private
+from earguard.core.text.digest import digest
 
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -94,7 +96,7 @@ class FeedbackRules(Private, frozen=True, forbid_unknown_fields=True):
     retention_days: Days = 180
 
 
-class Policy(Private, frozen=True, forbid_unknown_fields=True):
+class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     shown = ("version",)
 
     version: Words = "default"
@@ -117,6 +119,18 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True):
     feedback: FeedbackRules = FeedbackRules()
     judge: JudgeRules | None = None
     tools: dict[str, ToolRule] = {}
+
+    @cached_property
+    def screening_digest(self) -> str:
+        """Names the rules that texts are screened under, since a reloaded policy often keeps its version."""
+        rules = (
+            self.kinds,
+            self.tools,
+            self.untrusted_origins,
+            self.max_segment_chars,
+            self.max_document_chars,
+        )
+        return digest(json.encode(rules).decode())
 
     def for_dry_run(self) -> "Policy":
         """The same rules, calling on no judge and running no tool: every release goes to the listener."""

@@ -19,7 +19,8 @@ from earguard.store.schema import STAGE_COLUMNS, policies, turns
 
 log = logging.getLogger(__name__)
 
-BATCH_EVERY_S = 0.05
+# A commit costs as much CPU as ten records, so each waits for others.
+BATCH_EVERY_S = 0.25
 RETRY_EVERY_S = 0.5
 BATCH_SIZE = 500
 QUEUE_SIZE = 20_000
@@ -50,7 +51,7 @@ class AuditStore:
         self._overflowed_at = float("-inf")
         self._unstorable = 0
         self._writing = threading.Lock()
-        self._closing = threading.Event()
+        self._has_work, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._write_until_closed, name="earguard-audit", daemon=True)
         self._thread.start()
 
@@ -85,6 +86,8 @@ class AuditStore:
         """Queue a record, and return at once."""
         if len(self._queue) < self._queue_size:
             self._queue.append(record)
+            if not self._has_work.is_set():
+                self._has_work.set()
         else:
             self._overflowed += 1
             self._overflowed_at = time.monotonic()
@@ -115,6 +118,7 @@ class AuditStore:
     def close(self) -> None:
         """Store what is still queued. Blocks."""
         self._closing.set()
+        self._has_work.set()
         self._thread.join(PATIENCE_S)
         self.flush()
         if lost := self.waiting + self.dropped:
@@ -122,8 +126,12 @@ class AuditStore:
         self.engine.dispose()
 
     def _write_until_closed(self) -> None:
-        while not self._closing.wait(RETRY_EVERY_S if self.failing else BATCH_EVERY_S):
-            self.flush()
+        while self._has_work.wait() and not self._closing.wait(
+            RETRY_EVERY_S if self.failing else BATCH_EVERY_S
+        ):
+            self._has_work.clear()
+            if not self.flush() or self._closing.is_set():
+                self._has_work.set()
 
     def _note_failure(self, cause: str) -> None:
         self.failures += 1

@@ -32,12 +32,7 @@ class Reader:
         self.tools = request.tools
         self.envelopes: list[ScreenedEnvelope] = []
         self._policy, self._state, self._request, self._now = policy, state, request, now
-        # A reloaded policy often keeps its version.
-        rules = policy.kinds, policy.tools, policy.untrusted_origins
-        self._rules = digest(
-            msgspec.json.encode((*rules, policy.max_segment_chars, policy.max_document_chars)).decode()
-        )
-        known = state.screened if state.screened_under == self._rules else None
+        known = state.screened if state.screened_under == policy.screening_digest else None
         self._screener = Screener(policy, state.vault, known)
         self._decisions = dict(state.decisions)
         self._previous_key = ""
@@ -69,7 +64,7 @@ class Reader:
             decisions=self._decisions,
             screened=self._screener.used,
             app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
-            screened_under=self._rules,
+            screened_under=self._policy.screening_digest,
         )
 
     def _screen_tools(self) -> None:
