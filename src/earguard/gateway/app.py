@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 
-from aiohttp import web
+from aiohttp import HttpVersion11, web
 from aiohttp.typedefs import Handler, Middleware
 from prometheus_client import CONTENT_TYPE_LATEST
 
@@ -42,7 +42,10 @@ def create_app(
     observing: bool,
 ) -> web.Application:
     async def completions(http: web.Request) -> web.StreamResponse:
-        return await complete(http)
+        response = await complete(http)
+        if http.version < HttpVersion11:
+            response.force_close()  # It has no chunks, so only this ends a stream.
+        return response
 
     async def models(_http: web.Request) -> web.Response:
         names = await _model_names(upstream)

@@ -44,8 +44,6 @@ class StreamedReply:
         self._response.headers[TURN_ID_HEADER] = turn_id
         await self._response.prepare(self._http)
         self._is_chunked = hdrs.TRANSFER_ENCODING in self._response.headers
-        if not self._is_chunked:
-            self._response.force_close()  # Only that ends the reply, for an HTTP/1.0 client that keeps alive.
         if self._dialect.relays_metainfo:
             # The empty `choices` keeps it a chunk that OpenAI's clients can read, like the usage chunk.
             frame = b'%b,"choices":[],"type":"meta.info","metainfo":%b}\n\n'
