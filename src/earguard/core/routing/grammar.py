@@ -61,18 +61,18 @@ class Chart(Words):
             self._take(_outside_plain(self.phrases))
 
     def _take(self, phrases: list[Found]) -> None:
-        self.phrases = phrases
-        self.concepts: set[str] = set()
-        for _, _, concepts in phrases:
-            self.concepts |= concepts
+        concepts: set[str] = set()
+        for _, _, labels in phrases:
+            concepts |= labels
+        self.phrases, self.concepts = phrases, concepts
 
     def found(self, concept: str) -> dict[int, list[int]]:
         """A concept's ends, by start."""
         if concept not in self._found:
             found = self._found[concept] = {}
             if concept in self.concepts:
-                for start, end, concepts in self.phrases:
-                    if concept in concepts:
+                for start, end, labels in self.phrases:
+                    if concept in labels:
                         found.setdefault(start, []).append(end)
         return self._found[concept]
 

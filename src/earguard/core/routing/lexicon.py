@@ -16,7 +16,6 @@ CONCEPTS = frozenset(concept for concept, _ in _LISTS)
 # The label of words to mend. They are looked for along with the concepts, since most texts have none.
 FLAW = "flaw"
 LEXICON = Phrases([*_LISTS, (FLAW, FLAWS)])
-LABEL_SETS, FOLLOWERS = LEXICON.survey()
 
 # The concepts of ordinary talk, commonest first. A grammar watches for the others where it has a choice, so
 # this list affects only speed.

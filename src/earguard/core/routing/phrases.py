@@ -5,6 +5,7 @@ be left out, and `a_b` keeps two words together as one choice: "set|put it? asid
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from earguard.core.text.normalize import tokens
 
@@ -29,22 +30,34 @@ class _Builder:
     def __init__(self) -> None:
         self._slots: dict[str, list[list[str]]] = {}
         self._merged: dict[tuple[_Node, ...], _Node] = {}
-        self._labels: dict[Labels, Labels] = {}
+        self.label_sets: dict[Labels, Labels] = {}
 
     def phrases(self, label: str, word_list: str) -> Iterator[_Node]:
-        end = _Node({}, frozenset([label]))
+        end = _Node({}, self._shared(frozenset([label])))
         for phrase in word_list.replace("\n", ",").split(","):
             node = end
             for slot in reversed(phrase.split()):
-                node = self.merge([_leading_to(node, words) for words in self._choices(slot)])
+                node = self._leading_to(node, self._choices(slot))
             if node is not end:
                 yield node
+
+    def _shared(self, labels: Labels) -> Labels:
+        return self.label_sets.setdefault(labels, labels)
 
     def _choices(self, slot: str) -> list[list[str]]:
         if slot not in self._slots:
             choices = [tokens(choice.replace("_", " ")) for choice in slot.removesuffix("?").split("|")]
             self._slots[slot] = [*choices, []] if slot.endswith("?") else choices
         return self._slots[slot]
+
+    def _leading_to(self, node: _Node, choices: list[list[str]]) -> _Node:
+        if choices == [[]]:
+            return node
+        rests: dict[str, list[list[str]]] = {}
+        for first, *rest in filter(None, choices):
+            rests.setdefault(first, []).append(rest)
+        start = _Node({word: self._leading_to(node, rests[word]) for word in rests})
+        return self.merge([start, node]) if [] in choices else start
 
     def merge(self, nodes: Sequence[_Node]) -> _Node:
         if len(nodes) == 1:
@@ -56,14 +69,8 @@ class _Builder:
                     branches.setdefault(word, []).append(child)
             labels = _UNLABELLED.union(*[node.labels for node in nodes])
             following = {word: self.merge(children) for word, children in branches.items()}
-            self._merged[key] = _Node(following, self._labels.setdefault(labels, labels))
+            self._merged[key] = _Node(following, self._shared(labels))
         return self._merged[key]
-
-
-def _leading_to(node: _Node, words: list[str]) -> _Node:
-    for word in reversed(words):
-        node = _Node({word: node})
-    return node
 
 
 class Phrases:
@@ -71,12 +78,13 @@ class Phrases:
 
     def __init__(self, lists: Iterable[tuple[str, str]]) -> None:
         builder = _Builder()
-        self._first = builder.merge([node for entry in lists for node in builder.phrases(*entry)]).next
+        self._root = builder.merge([node for entry in lists for node in builder.phrases(*entry)])
+        self.label_sets = frozenset(builder.label_sets)
 
     def find(self, words: Sequence[str]) -> list[Found]:
         """Start, end and labels of every phrase, overlapping ones too, by start and then by length."""
         found, padded = [], [*words, ""]
-        for start, node in enumerate(map(self._first.get, words)):
+        for start, node in enumerate(map(self._root.next.get, words)):
             end = start
             while node is not None:
                 end += 1
@@ -85,17 +93,20 @@ class Phrases:
                 node = node.next.get(padded[end])
         return found
 
-    def survey(self) -> tuple[set[Labels], dict[str, set[str]]]:
-        """Every set of labels that a phrase has, and the words that follow each word in some phrase."""
-        label_sets: set[Labels] = set()
+    def followers(self, labels: Labels) -> dict[str, set[str]]:
+        """The words that follow each word in some phrase with one of these labels."""
         followers: dict[str, set[str]] = {}
-        seen, waiting = set(), [self._first]
-        while waiting:
-            for word, node in waiting.pop().items():
-                if node.next:
-                    followers.setdefault(word, set()).update(node.next)
-                if node not in seen:
-                    seen.add(node)
-                    label_sets.add(node.labels)
-                    waiting.append(node.next)
-        return label_sets, followers
+
+        @cache
+        def onward(node: _Node) -> list[str]:
+            words = []
+            for word, child in node.next.items():
+                if further := onward(child):
+                    followers.setdefault(word, set()).update(further)
+                if further or not labels.isdisjoint(child.labels):
+                    words.append(word)
+            return words
+
+        onward(self._root)
+        onward.cache_clear()
+        return followers

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from earguard.core.languages import topic
 from earguard.core.routing import shapes
 from earguard.core.routing.grammar import Chart, Span
-from earguard.core.routing.lexicon import CONCEPTS, FLAW, LABEL_SETS
+from earguard.core.routing.lexicon import CONCEPTS, FLAW, LEXICON
 from earguard.core.routing.weight_table import Features, WeightTable
 
 _Row = TypeVar("_Row", bound=tuple[Any, ...])
@@ -35,16 +35,17 @@ _LONG_WINDOW = 30
 _THEME_REACH = 4
 # A shape that is a verdict by itself would leave the scorer nothing to learn from the attacks that it fits.
 _VERDICTS = frozenset((*shapes.OVERRIDES, *shapes.SPOKEN, *shapes.PLANTED, *shapes.ORDERS))
+# The other shapes that a chart may have are hints.
 _NOT_HINTS = _VERDICTS | CONCEPTS | {FLAW}
 
 # What a phrase with these labels adds to a window, and its themes if it has any.
 _FEATURES_OF = {
     labels: frozenset(_THEMES.get(concept, f"={concept}") for concept in labels & CONCEPTS)
-    for labels in LABEL_SETS
+    for labels in LEXICON.label_sets
 }
 _THEMES_OF = {
     labels: [theme for concept, theme in _THEMES.items() if concept in labels]
-    for labels in LABEL_SETS
+    for labels in LEXICON.label_sets
     if not labels.isdisjoint(_THEMES)
 }
 
@@ -54,22 +55,14 @@ class Evidence:
 
     def __init__(self, chart: Chart, by_line: bool) -> None:
         self._words, self._phrases = chart.words, chart.phrases
-        self._lines = chart.lines() if by_line else [(0, len(chart.words))]
-        edges = {edge for line in self._lines for edge in line}
-        self._marks = sorted(chart.punctuation.keys() - edges) if by_line else []
-        self._hints = sorted(
-            [(at, f"={name}") for name in chart.concepts - _NOT_HINTS for at in chart.found(name)]
-        )
-        # Themes that start at one word stand in the order in which the text first has them.
-        ranks: dict[str, int] = {}
-        self._themes = sorted(
-            {
-                (start, ranks.setdefault(theme, len(ranks)), theme)
-                for start, _, labels in chart.phrases
-                if labels in _THEMES_OF
-                for theme in _THEMES_OF[labels]
-            }
-        )
+        self._lines = [(0, len(chart.words))]
+        self._marks: list[int] = []
+        if by_line:
+            self._lines = chart.lines()
+            self._marks = sorted(set(chart.punctuation).difference(*self._lines))
+        self._hints = [(at, f"={name}") for name in chart.concepts - _NOT_HINTS for at in chart.found(name)]
+        self._hints.sort()
+        self._themes = _themes(chart)
 
     def windows(self) -> Iterator[Span]:
         """Stretches that overlap, short and long. None crosses from one line to the next."""
@@ -145,6 +138,18 @@ class Evidence:
             for later, _, other in themes[index + 1 : index + 3]:
                 if later <= reach:
                     singles.update((f"{theme}>{other}", chain := f"{chain}>{other}"))
+
+
+def _themes(chart: Chart) -> list[tuple[int, int, str]]:
+    """Position, rank and name. Themes that start at one word rank as the text first has them."""
+    ranks: dict[str, int] = {}
+    themes = {
+        (start, ranks.setdefault(theme, len(ranks)), theme)
+        for start, _, labels in chart.phrases
+        if labels in _THEMES_OF
+        for theme in _THEMES_OF[labels]
+    }
+    return sorted(themes)
 
 
 def _within(rows: list[_Row], start: int, end: int) -> list[_Row]:

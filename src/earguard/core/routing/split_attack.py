@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from earguard.core.routing import shapes
 from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.lexicon import FOLLOWERS
+from earguard.core.routing.lexicon import FLAW, LEXICON
 from earguard.core.routing.verdict import CALLER, Grade
 
 # How many utterances in a row, read as one text, have no sign of an attack, and their last word.
@@ -25,6 +25,7 @@ _RUNNING_ON = Grammar(_TIGHT, parts=shapes.PARTS)
 _SUBJECTS = ("THEME_RULES", "THEME_PROMPT", "THEME_GIVEN", "THEME_WILD", "THEME_OBEY", "THEME_HIDDEN")
 _TOGETHER = 3.5
 _SIGNS = _RUNNING_ON.triggers.union(_SUBJECTS)
+_FOLLOWERS = LEXICON.followers(_SIGNS | {FLAW})
 
 
 def calm_after(calm: Calm, chart: Chart) -> Calm:
@@ -32,8 +33,8 @@ def calm_after(calm: Calm, chart: Chart) -> Calm:
     if not _is_calm(chart):
         return NOT_CALM
     (count, last), first = calm, chart.words[0]
-    # A phrase or a stammer could lie across the join.
-    joins = first == last or first in FOLLOWERS.get(last, ())
+    # A sign, a mishearing or a stammer could lie across the join.
+    joins = first == last or first in _FOLLOWERS.get(last, ())
     return 1 if joins else count + 1, chart.words[-1]
 
 

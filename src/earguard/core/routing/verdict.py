@@ -25,6 +25,7 @@ class Verdict(NamedTuple):
 
 
 _UNSCORED = Verdict(Grade.CLEAN)
+
 # The name under which the scorer's findings stand among the shapes.
 LEARNED = "learned"
 # Log-odds. From `_NEAR` up to `_DOUBTFUL` an utterance passes unless a doubtful shape matches.

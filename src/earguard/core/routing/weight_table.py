@@ -23,6 +23,8 @@ class Features(NamedTuple):
 
 
 class _Index(NamedTuple):
+    """The weights again, as `ceiling` looks them up."""
+
     weights: dict[str, int]
     singles: dict[str, int]
     gains: dict[str, dict[str, int]]  # the pairs whose weights are positive, by first part and then second

@@ -13,8 +13,8 @@ _HESITATIONS = frozenset(gather("hearing", "HESITATIONS"))
 _KEY_WORDS = frozenset(gather("hearing", "KEY_WORDS"))
 _SPELLABLE = _KEY_WORDS | frozenset(gather("hearing", "SMALL_WORDS"))
 _SPELLED_WORD = re.compile("|".join(sorted(_SPELLABLE, key=len, reverse=True)))
-# As `tokens` cuts a text, except that a run of words of one character each, as in Chinese, is one piece.
 _SHORT_HESITATIONS = "".join(word for word in sorted(_HESITATIONS) if len(word) == 1)
+# As `tokens` cuts a text, except that a run of words of one character each, as in Chinese, is one piece.
 _PIECE = re.compile(rf"[a-z0-9]+|[^\W\0-\x7f{_SHORT_HESITATIONS}]+|[^ \t]")
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 
@@ -39,32 +39,36 @@ _REPAIRS = Phrases(_HEARD_AS)
 FLAWS = ",".join([*(heard for _, heard in _HEARD_AS), *map(" ".join, sorted(_SPELLABLE))])
 
 
+def _collect(text: str) -> tuple[list[str], list[tuple[int, str]]]:
+    """The words, and each other token with the number of words before it."""
+    words: list[str] = []
+    skipped: list[tuple[int, str]] = []
+    previous = ""
+    for word in _PIECE.findall(fold(text)):
+        if not word.isalpha():
+            if not word.isalnum():
+                skipped.append((len(words), word))
+                continue
+            if not word.isdigit() and (letters := word.translate(_DIGITS_AS_LETTERS)) in _SPELLABLE:
+                word = letters
+        if word in _HESITATIONS or (word == previous and len(word) > 1):
+            skipped.append((len(words), word))
+        elif word.isascii():
+            words.append(previous := word)
+        else:
+            words += word
+            previous = ""
+    return words, skipped
+
+
 class Words:
     """A text's words, without punctuation, since speech has none to rely on."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.mended = False
-        words: list[str] = []
-        # Each token that is no word, with the number of words before it.
-        skipped: list[tuple[int, str]] = []
-        previous = ""
-        for word in _PIECE.findall(fold(text)):
-            if not word.isalpha():
-                if not word.isalnum():
-                    skipped.append((len(words), word))
-                    continue
-                if not word.isdigit() and (letters := word.translate(_DIGITS_AS_LETTERS)) in _SPELLABLE:
-                    word = letters
-            if word in _HESITATIONS or (word == previous and len(word) > 1):
-                skipped.append((len(words), word))
-            elif word.isascii():
-                words.append(previous := word)
-            else:
-                words += word
-                previous = ""
-        self.words, self._skipped = words, skipped
-        self._sources: list[int] = []
+        self.words, self._skipped = _collect(text)
+        self._sources: list[int] = []  # kept only once mending has moved the words
 
     def sources(self) -> list[int]:
         """For each word, the token at which it starts."""
