@@ -121,9 +121,20 @@ def test_reads_wake_no_task_and_the_connection_serves_the_next_call(on_a_line):
     async def scene(line):
         for name in ("first", "second"):
             call_name.set(name)
-            assert await line.read(b"a", b"b", None) == (b"ab", b"")
-            assert line.taken == [(b"a", None, name), (b"b", None, name)]
+            assert await line.read(b"a", b"b", b"c", None) == (b"abc", b"")
+            assert line.taken == [(read, None, name) for read in (b"a", b"b", b"c")]
         assert line.ports[0] == line.ports[1]
+
+    on_a_line(scene)
+
+
+@pytest.mark.parametrize("is_chunked", [True, False])
+def test_a_body_that_looks_like_chunks_is_left_as_it_is(on_a_line, is_chunked):
+    reads = [b"1\r\na\r\n", b"1\r\nb\r\n", b"x" * 300_000, b"1\r\nc\r\n", b"d", b"0\r\n\r\n", b"e"]
+
+    async def scene(line):
+        line.headers = {} if is_chunked else {"Content-Length": str(len(b"".join(reads)))}
+        assert await line.read(*reads, None) == (b"".join(reads), b"")
 
     on_a_line(scene)
 

@@ -106,7 +106,7 @@ class ReplyReader:
             for name, data in events:
                 if name == b"error":
                     raise UpstreamError("the model reported an error")
-                if data.startswith(b"[DONE]"):
+                if data[:6] == b"[DONE]":
                     self.done = True
                     break
                 if name != b"ping":
@@ -136,16 +136,17 @@ class ReplyReader:
         return self._read_message(message) if message else ""
 
     def _read_message(self, message: _Message) -> str:
-        if isinstance(message.reasoning_content, str):
+        if message.reasoning_content and isinstance(message.reasoning_content, str):
             self.reasoning.append(message.reasoning_content)
         if message.tool_calls:
             for part in message.tool_calls:
                 self._add_to_call(part)
         elif message.function_call:
             self._add_to_call(_CallPart(function=message.function_call))
-        if isinstance(message.content, list):
-            return "".join(part.text for part in message.content if part.type == "text")
-        return message.content or message.refusal or ""
+        content = message.content or message.refusal or ""
+        if isinstance(content, str):
+            return content
+        return "".join(part.text for part in content if part.type == "text")
 
     def _add_to_call(self, part: _CallPart) -> None:
         function = part.function or _Function()

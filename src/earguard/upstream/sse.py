@@ -1,7 +1,5 @@
 """Server-sent events, read from bytes however the network cut them."""
 
-import re
-
 from earguard.upstream import UpstreamError
 
 MAX_EVENT_BYTES = 8 << 20
@@ -9,9 +7,7 @@ MAX_EVENT_BYTES = 8 << 20
 Event = tuple[bytes, bytes]
 """An event's name (empty when it has none) and its data."""
 
-# Nearly every read is whole events of one line, with no name.
-_PLAIN_EVENT = re.compile(rb"()data: (.++)\n\n")
-_is_plain = re.compile(rb"(?:%b)++" % _PLAIN_EVENT.pattern).fullmatch
+_CARRIAGE_RETURN = ord("\r")
 
 
 class EventReader:
@@ -26,8 +22,11 @@ class EventReader:
         self._is_between_events = True
 
     def feed(self, received: bytes) -> list[Event]:
-        if self._is_between_events and _is_plain(received) and b"\r" not in received:
-            return _PLAIN_EVENT.findall(received)
+        # Nearly every read is one whole event of one line.
+        line, _, rest = received.partition(b"\n")
+        is_one_event = rest == b"\n" and self._is_between_events and _CARRIAGE_RETURN not in line
+        if is_one_event and line[:6] == b"data: " and (data := line[6:]):
+            return [(b"", data)]
         events = []
         for line in self._whole_lines(received):
             field, _, value = line.partition(b":")

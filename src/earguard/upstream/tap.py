@@ -14,14 +14,14 @@ async def read_eagerly(response: aiohttp.ClientResponse, take: Callable[[bytes],
         tap = _Tap(transport, protocol, response.content, take)
         transport.set_protocol(tap)
         try:
-            tap.pass_on()
+            tap.pass_on_parsed()
             await tap.ended
         finally:
             tap.end()
 
 
 class _Tap(asyncio.Protocol):
-    """Stands in front of aiohttp's protocol, which still sees every event and does all the parsing."""
+    """Stands in front of aiohttp's protocol, which gets every event but a lone, whole chunk of the body."""
 
     def __init__(
         self,
@@ -33,26 +33,36 @@ class _Tap(asyncio.Protocol):
         self.ended = asyncio.get_running_loop().create_future()
         self._transport: asyncio.Transport | None = transport
         self._protocol, self._body, self._take = protocol, body, take
-        self._bytes_taken = 0
+        self._is_between_chunks = False
         # A callback has the context of whichever call opened the connection.
         self._context = copy_context()
 
     def data_received(self, data: bytes) -> None:
-        self._protocol.data_received(data)
-        self.pass_on()
+        size, _, rest = data.partition(b"\r\n")
+        chunk = rest[:-2]
+        is_lone_chunk = size == b"%x" % len(chunk) and rest[-2:] == b"\r\n" and size != b"0"
+        if is_lone_chunk and self._is_between_chunks:
+            self._pass_on(chunk)
+        else:
+            self._protocol.data_received(data)
+            # If aiohttp found the same chunk, the body is plain, and its parser won't miss the next ones.
+            self._is_between_chunks = self.pass_on_parsed() == chunk and is_lone_chunk
 
-    def pass_on(self) -> None:
-        body, goes_on = self._body, not self.ended.done()
+    def pass_on_parsed(self) -> bytes:
+        body, parsed = self._body, b""
+        # Reading can make aiohttp parse more, if it had paused.
+        while not (self.ended.done() or body.exception()) and (received := body.read_nowait()):
+            self._pass_on(parsed := received)
+        if body.is_eof() or body.exception():
+            self.end()
+        return parsed
+
+    def _pass_on(self, received: bytes) -> None:
         try:
-            # Reading can make aiohttp parse more, if it had paused.
-            while goes_on and self._bytes_taken < body.total_bytes:
-                received = body.read_nowait()
-                self._bytes_taken += len(received)
-                goes_on = bool(received) and self._context.run(self._take, received)
+            if self.ended.done() or not self._context.run(self._take, received):
+                self.end()
         except Exception as error:
             self.ended.set_exception(error)
-            goes_on = False
-        if not goes_on or body.is_eof():
             self.end()
 
     def end(self) -> None:
