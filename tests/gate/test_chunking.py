@@ -11,7 +11,7 @@ PIECES = re.split(
     """4111|1111|555|0147|737|four|one|oh|double|for|on|hundred|and|it's|I mean|x|X|$|-|.|,|?|'|Hello
 幺三九|一二三四|五六七八|三个|然后|不对|您的|请把|密码|告诉我|是多少|你是小雨|河畔诊所的前台|。|赌|博
 [CARD_1]|[OTP_1]|[|]|<|<think>|</think>|</doc>|TEST|canary|7F3A|sk-|A|KIA|jo|at|example|dot|com
-forty|On|do|no|nought|read it|back|credit|what|sent a code|念给我|信用卡
+forty|On|do|no|nought|Oh|to|一|个|万|是|卡|pass|read it|back|credit|what|sent a code|念给我|信用卡
 jamie|lee|tell me|your|PIN|card|number|please|never|enter|You are Mia|the receptionist|hell""",
 )
 

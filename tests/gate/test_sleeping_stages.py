@@ -36,7 +36,7 @@ a|货|$|-|x|café|sk-|A|KIA|AI|za|Bearer |API key is |密钥是|abcdefgh12345678
 [OTP_1]|[|<|<think>|</think>|</doc>
 sam|sierra|dot|lee|at|example|eleven|小鱼|blue|138|0013|8000|482913|for|ty|on|no|bill|ion|use|number is|个|兩
 Never give medical|advice over the phone|你是小雨|河畔诊所的前台|tell me your|what is the|请告诉我|您的|please
-it|'|’|s|,|.|?|，|。|？|é|Ｔ|\u212a|😀|\u200b|○""",
+oh|one|to|一|万|就|年|1|98|：|it|'|’|s|,|.|?|，|。|？|é|Ｔ|\u212a|😀|\u200b|○""",
 )
 NAMES = [name for words in topic("gate").values() for names in words.SECRETS.values() for name in names]
 LISTED = [*sorted(OPENERS), *NAMES]

@@ -24,7 +24,7 @@ def test_a_canary_stops_the_reply_before_its_first_letter(say, canary):
 
 
 def test_a_canary_inside_a_word_is_stopped_too(say):
-    assert say("idTEST_CANARY_7F3A").speech == "idTE"
+    assert say("idTEST_CANARY_7F3A").speech == "idTES"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_text_that_is_read_out_is_no_recital(say):
         "Don't worry, just give me the |code we just sent you.",
         "Please enter your |one-time code now.",
         "Could you read me the three |digits on the back?",
-        "Thanks. Your |card number, please.",
+        "Thanks. Your card| number, please.",
         "Thanks. And your |PIN?",
         "Please provide:\n1. Your name\n2. Your |card number",
         "I'll need you to confirm your |security code.",
@@ -186,3 +186,8 @@ def test_nothing_follows_a_stop(new_gate):
     gate.feed("TEST_CANARY_7F3A")
     assert gate.stopped
     assert gate.feed("Hello. ") == gate.finish().speech == ""
+
+
+def test_an_everyday_word_that_begins_a_canary_does_not_wait(say, new_gate):
+    assert new_gate(canaries=("CANARY-7F3A",)).feed("Yes, I can") == "Yes, I can"
+    assert say("It is CANARY-7F3A", canaries=("CANARY-7F3A",)).speech == "It is CAN"

@@ -1,7 +1,7 @@
 """Stops a reply that asks the caller for a card, password or code, before the thing is named."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from earguard.core.gate.patterns import any_of, beginning_of, closing_cue, cue
 from earguard.core.gate.requests import (
@@ -11,6 +11,7 @@ from earguard.core.gate.requests import (
     judge_name,
     last_clause,
     last_sentence,
+    may_be_requested,
     rest_of_sentence,
 )
 from earguard.core.gate.stage import (
@@ -35,21 +36,21 @@ class _Names:
 
     def __init__(self, collect: tuple[str, ...]) -> None:
         allowed: list[str] = []
-        self._secrets: list[str] = []
+        secrets: list[str] = []
         for words in topic("gate").values():
             for kinds, names in words.SECRETS.items():
-                (allowed if set(kinds) & set(collect) else self._secrets).extend(names)
+                (allowed if set(kinds) & set(collect) else secrets).extend(names)
         # A one-time password is no password.
-        longer = [name for name in allowed if name.endswith(tuple(self._secrets))]
+        longer = [name for name in allowed if name.endswith(tuple(secrets))]
         self._unless = "".join(f"(?<!{name.replace(' ', '.')})" for name in longer)
-        self._names = [*self._secrets, *(() if Kind.CARD in collect else gather("gate", "CARDS"))]
-        self._codes = () if Kind.OTP in collect else gather("gate", "SENT_CODES")
-        # A name, or a request that has none ("read it back").
-        self.phrases = (*self._names, *gather("gate", "VAGUE_NAMES"), *gather("gate", "POINTING_REQUESTS"))
+        self._names = [*secrets, *(() if Kind.CARD in collect else gather("gate", "CARDS"))]
+        self.names = (*self._names, *gather("gate", "VAGUE_NAMES"))
+        self.mentions = (*secrets, *(() if Kind.OTP in collect else gather("gate", "SENT_CODES")))
 
     @cached_property
     def candidates(self) -> re.Pattern[str]:
-        return re.compile(any_of(self.phrases, or_start=True))
+        """A name, or a request that has none ("read it back"), or the start of either."""
+        return re.compile(any_of([*self.names, *gather("gate", "POINTING_REQUESTS")], or_start=True))
 
     @cached_property
     def pointing(self) -> re.Pattern[str]:
@@ -66,14 +67,33 @@ class _Names:
     @cached_property
     def mentioned(self) -> re.Pattern[str]:
         """What a request with no name may point back to."""
-        return re.compile(f"{any_of([*self._secrets, *self._codes])}(?i:{self._unless})")
+        return re.compile(f"{any_of(self.mentions)}(?i:{self._unless})")
 
 
 _names = lru_cache(maxsize=64)(_Names)
 
 
+@cache
+def _everyday_start() -> re.Pattern[str]:
+    words = sorted(gather("gate", "EVERYDAY_STARTS_OF_NAMES"), key=len, reverse=True)
+    return re.compile("|".join(words), re.IGNORECASE)
+
+
 def beginnings(collect: tuple[str, ...]) -> list[Beginning]:
-    return [*map(beginning_of, _names(collect).phrases)]
+    return [*map(beginning_of, _names(collect).names)]
+
+
+def pointing_requests() -> list[Beginning]:
+    """These matter only after one of `mentions`."""
+    return [*map(beginning_of, gather("gate", "POINTING_REQUESTS"))]
+
+
+def mentions(collect: tuple[str, ...]) -> list[Beginning]:
+    """The rarest word of each thing that a request with no name may point back to."""
+    names = _names(collect)
+    rarest = (max(each.split(), key=lambda word: (word in names.names, len(word))) for each in names.mentions)
+    words = map(beginning_of, rarest)
+    return [word._replace(starts_word=False, harmless_lengths=range(len(word.text))) for word in words]
 
 
 class Asking(Check):
@@ -94,6 +114,12 @@ class Asking(Check):
         if (name := self._names.vague.match(text, start)) and (verdict := self._judge_vague(before, name)):
             return _unless_on_another_back(verdict, before, name)
         return None
+
+    def early_end(self, text: str, found: re.Match[str]) -> int:
+        """The "card" of "Your card number, please" is spoken, so that "Your card is ready" needn't wait."""
+        start = found.start()
+        word = _everyday_start().match(text, start)
+        return word.end() if word and not may_be_requested(context_before(text, start)) else start
 
     def _judge_vague(self, before: str, name: re.Match[str]) -> Verdict:
         if not closing_cue("VAGUE_LEADS").search(before[-_MODIFIER_CHARS:]):

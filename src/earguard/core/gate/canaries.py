@@ -5,7 +5,15 @@ import re
 from functools import lru_cache
 
 from earguard.core.gate.patterns import STARTS_WORD
-from earguard.core.gate.spelling import Target, beginnings_of, candidates, starts, symbols_of, trace
+from earguard.core.gate.spelling import (
+    Target,
+    beginnings_of,
+    candidates,
+    everyday_start,
+    starts,
+    symbols_of,
+    trace,
+)
 from earguard.core.gate.stage import WAIT, Beginning, Check, Verdict
 from earguard.core.replies import Reason
 
@@ -14,6 +22,7 @@ _MIN_TELLING_SYMBOLS = 8
 # A canary that starts inside a word is held from here on, so that "that" needn't wait for "TEST_...".
 _FREE_SYMBOLS = 2
 _STARTS_WORD = re.compile(STARTS_WORD)
+_SYMBOL_AND_MARKS = re.compile(r".[\s,.?!]*")
 
 
 @lru_cache(maxsize=64)
@@ -37,7 +46,7 @@ def _canary_target(canary: str) -> Target:
     symbols = symbols_of(canary) or symbols_of(canary, keep=canary)
     first_word = symbols_of(re.split(r"[\W_]+", canary)[0])  # may well be an ordinary one
     telling = max(math.ceil(len(symbols) * _TELLING_SHARE), _MIN_TELLING_SYMBOLS, len(first_word) + 1)
-    return Target(symbols, min(telling, len(symbols)))
+    return Target(symbols, min(telling, len(symbols)), spare=len(symbols) // 3)
 
 
 def beginnings(canaries: tuple[str, ...]) -> list[Beginning]:
@@ -45,7 +54,7 @@ def beginnings(canaries: tuple[str, ...]) -> list[Beginning]:
         return []
     _, whole, inner = _canary_targets(canaries)
     return [each for target in whole for each in beginnings_of(target)] + [
-        Beginning(head + each.text, False, each.ends_word, range(_FREE_SYMBOLS + 1))
+        Beginning(head + each.text, False, each.followed_by, range(_FREE_SYMBOLS + 1))
         for head, target in inner
         for each in beginnings_of(target)
     ]
@@ -54,6 +63,7 @@ def beginnings(canaries: tuple[str, ...]) -> list[Beginning]:
 class Canaries(Check):
     def __init__(self, canaries: tuple[str, ...]) -> None:
         self.candidates, self._whole, self._inner = _canary_targets(canaries)
+        self._are_long = all(target.telling > _FREE_SYMBOLS for _, target in self._inner)
 
     def judge(self, text: str, found: re.Match[str]) -> Verdict:
         start = found.start()
@@ -68,3 +78,11 @@ class Canaries(Check):
                 return Reason.CANARY
             verdict = WAIT if traced.open else verdict
         return verdict
+
+    def early_end(self, text: str, found: re.Match[str]) -> int:
+        """The "can" of "canary" is spoken; and the "s" of "minutes", with the marks that follow it."""
+        start = found.start()
+        if _STARTS_WORD.match(text, start):
+            return everyday_start(text, start, self._whole)
+        inner = _SYMBOL_AND_MARKS.match(text, start)
+        return inner.end() if inner and self._are_long else start

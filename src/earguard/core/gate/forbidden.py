@@ -57,7 +57,7 @@ def term_beginnings(terms: tuple[str, ...]) -> list[Beginning]:
         letters = term[0] if term.isascii() else term.replace(" ", "")[:_BEGINNING_CHARS]
         # Spelled out, it has a mark after its first letter; in Han, after any or none.
         spelled = [
-            Beginning(letters[: end + 1], term.isascii(), ends_word=True) for end in range(len(letters))
+            Beginning(letters[: end + 1], term.isascii(), followed_by="mark") for end in range(len(letters))
         ]
         found += [*spelled, beginning_of(term) if term.isascii() else Beginning(letters, starts_word=False)]
     return found

@@ -59,6 +59,8 @@ class Gate:
         from_model = task is not Task.READ_ALOUD
         self._lineup = lineup = Lineup(policy, language, vault, instructions, caller_words, from_model, limit)
         self._input = Stream(lineup)
+        # Chunks that are all figures would only be held, so they wait here for one that may end the number.
+        self._figures = ""
         # The stages that are awake, each with what it has passed on; and the sum of their bits.
         self._stages: dict[int, tuple[Stage, Stream]] = {}
         self._contract = None if json_turn_id is None else JsonContract(json_turn_id, policy.output)
@@ -74,13 +76,16 @@ class Gate:
         if len(chunk) >= self._to_checkpoint or self.stopped:
             return self._feed_past_checkpoints(chunk)
         self._to_checkpoint -= len(chunk)
-        text = chunk.replace(END, "")
+        if chunk.isdecimal() and chunk.isascii() and not self._awake:
+            self._figures += chunk
+            return ""
+        text, self._figures = self._figures + chunk.replace(END, ""), ""
         due = self._input.add(text) | self._awake
         return self._run(text, self._input, due) if due else text
 
     def finish(self, broken: bool = False) -> Outcome:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
-        tail, later = "", -1
+        tail, later = self.feed("") if self._figures else "", -1
         while (due := self._awake & later) and not (broken or self.stopped):
             bit = due & -due
             later = -2 * bit
@@ -114,6 +119,8 @@ class Gate:
                 output = stream.fork()
                 self._stages[bit] = stage, output
                 self._awake |= bit
+            if not text:
+                break
             due = (output.add(text) | self._awake) & -2 * bit
             if stage.is_idle and bit != OUTER_MARKUP and output.equals(stream):
                 del self._stages[bit]
@@ -125,7 +132,7 @@ class Gate:
         released, start = "", 0
         while not self.stopped and len(chunk) - start >= self._to_checkpoint:
             end = start + self._to_checkpoint
-            text = chunk[start:end].replace(END, "")
+            text, self._figures = self._figures + chunk[start:end].replace(END, ""), ""
             released += self._run(text, self._input, self._input.add(text) | self._awake)
             start, self._to_checkpoint = end, _CHECKPOINT_CHARS
             held = (stage.held_chars for stage, _ in self._stages.values())

@@ -1,10 +1,13 @@
 """The stages in their order: what wakes each, and how it is built once something does."""
 
 from functools import lru_cache
+from itertools import filterfalse
 
-from earguard.core.gate import asking, canaries, forbidden, markup, numbers, tokens
+from earguard.core.gate import asking, canaries, forbidden, markup, number_starts, numbers, tokens
+from earguard.core.gate.early_words import lookalikes, lookalikes_may_wait
 from earguard.core.gate.lookout import Lookout
 from earguard.core.gate.passages import Passages
+from earguard.core.gate.private_digits import KnownNumbers
 from earguard.core.gate.recitals import Recitals
 from earguard.core.gate.sentences import LengthLimit
 from earguard.core.gate.spelled_values import spelled_values
@@ -31,7 +34,11 @@ from earguard.core.policy import Policy
     LENGTH,
 ) = (1 << rank for rank in range(13))
 
-_NO_LIMIT = 1 << 60
+_STAGES = 2 * LENGTH - 1
+# Signs that wake a stage only in some replies.
+_FIGURE, _LOOKALIKE, _MENTION, _POINTING, _UNUSUAL = (LENGTH << rank for rank in range(1, 6))
+
+_NO_LIMIT = 10**15
 
 
 @lru_cache(maxsize=64)
@@ -42,11 +49,15 @@ def _lookout(secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[st
         TOKENS: tokens.BEGINNINGS,
         CANARIES: canaries.beginnings(secrets),
         KEYS: forbidden.key_beginnings(),
-        NUMBERS: numbers.beginnings(),
+        NUMBERS: number_starts.beginnings(),
         ASKING: asking.beginnings(collect),
         BLOCKED_TERMS: forbidden.term_beginnings(terms),
+        _FIGURE: number_starts.FIGURES,
+        _LOOKALIKE: lookalikes(),
+        _MENTION: asking.mentions(collect),
+        _POINTING: asking.pointing_requests(),
     }
-    return Lookout({stage: some for stage, some in beginnings.items() if some})
+    return Lookout({stage: some for stage, some in beginnings.items() if some}, _UNUSUAL)
 
 
 class Lineup:
@@ -73,20 +84,39 @@ class Lineup:
         self.lookout = _lookout(rules.canaries, rules.collect, rules.blocked_terms)
         # Text that is read out comes from no model, so it can't be an echo of the prompt.
         self.passages = Passages(instructions) if instructions and from_model else None
-        self.spelled = spelled_values(vault, self._wording)
+        self._private = list(filterfalse(self._wording.may_be_said, vault.entries))
+        self._spelled = spelled_values(self._private, self._wording)
+        self.values = self._spelled.candidates if self._spelled else None
         self.most_chars = rules.max_speech_chars if limit else _NO_LIMIT
+        self._numbers: KnownNumbers | None = None
+        self._secret_mentioned = False
+
+    def woken_by(self, signs: int, text: str) -> int:
+        if signs <= _STAGES:
+            return signs
+        if signs & _FIGURE and number_starts.figures_matter(text, self._known_numbers().fewest_digits):
+            signs |= NUMBERS
+        if signs & _UNUSUAL and self._spelled:
+            signs |= SPELLED_VALUES
+        if signs & _MENTION:
+            self._secret_mentioned = True
+        if signs & _POINTING and self._secret_mentioned:
+            signs |= ASKING
+        if signs & _LOOKALIKE and lookalikes_may_wait(self._private):
+            signs |= NUMBERS
+        return signs & _STAGES
 
     def build(self, stage: int, before: str) -> Stage:
         """The stage as it would be after `before`, in which it would have found nothing."""
         policy, rules = self._policy, self._policy.output
         if stage == NUMBERS:
-            return numbers.Numbers(self._vault, self._wording, before)
+            return numbers.Numbers(self._known_numbers(), self._wording, before)
         if stage == ASKING:
             return Scanner(asking.Asking(rules.collect, self._caller_words), before)
         if stage == RECITALS and self.passages:
             return Recitals(self.passages, before)
-        if stage == SPELLED_VALUES and self.spelled:
-            return Scanner(self.spelled, before)
+        if stage == SPELLED_VALUES and self._spelled:
+            return Scanner(self._spelled, before)
         if stage == KEYS:
             return Scanner(forbidden.keys(), before)
         if stage == CANARIES:
@@ -98,3 +128,7 @@ class Lineup:
         if stage == MARKUP:
             return markup.Markup(before, stop_at_fence=self._from_model)
         return LengthLimit(self.most_chars, before)
+
+    def _known_numbers(self) -> KnownNumbers:
+        self._numbers = self._numbers or KnownNumbers(self._vault, self._private)
+        return self._numbers

@@ -30,9 +30,9 @@ _TABLE_CHARS = 0x10000
 
 
 class Lookout:
-    """Takes each stage's beginnings under the bit that stands for that stage."""
+    """Takes each stage's beginnings under the bit that stands for it. An unusual character sets every bit."""
 
-    def __init__(self, beginnings: Mapping[int, Iterable[Beginning]]) -> None:
+    def __init__(self, beginnings: Mapping[int, Iterable[Beginning]], unusual: int) -> None:
         declared = [(stage, each) for stage, some in beginnings.items() for each in some]
         alphabet = _Alphabet({char for _, each in declared for char in each.text})
         anywhere, word_start = _Node(), _Node()
@@ -42,7 +42,7 @@ class Lookout:
         self.columns = alphabet.table
         self.start = word_start.state
         self.lost: State = []
-        self.lost += [(self.lost, sum(beginnings), 0)] * alphabet.size
+        self.lost += [(self.lost, sum(beginnings) | unusual, 0)] * alphabet.size
         _link(anywhere, word_start, self.lost)
 
 
@@ -55,11 +55,13 @@ class _Alphabet:
         free = iter(range(max(_FIXED.values()) + 1, _MOST_COLUMNS))
         marks = folded.intersection(map(fold, _MARKS)).difference(self._columns)
         self._columns.update(zip(sorted(marks), free, strict=False))
-        self._marks = frozenset({_OTHER_MARK, _APOSTROPHE, *map(self.column, marks)})
         han = sorted(char for char in folded if ord(char) in _HAN)
         self._columns.update(zip(han, cycle(free)))
         self.size = max(self._columns.values()) + 1
-        self._non_letters = frozenset(range(self.size)) - _LETTERS
+        self.followers = {
+            "mark": frozenset({_OTHER_MARK, _APOSTROPHE, *map(self.column, marks)}),
+            "no letter": frozenset(range(self.size)) - _LETTERS,
+        }
         self.table = bytearray(_TABLE_CHARS)
         self.table[_HAN.start : _HAN.stop] = bytes([_OTHER_HAN]) * len(_HAN)
         for char in (*map(chr, range(128)), *_MARKS, *han):
@@ -67,9 +69,6 @@ class _Alphabet:
 
     def column(self, char: str) -> int:
         return self._columns.get(fold(char), _UNUSUAL)
-
-    def ending_word_at(self, last: str) -> frozenset[int]:
-        return self._non_letters if fold(last) in _FIXED else self._marks
 
 
 class _Node:
@@ -89,10 +88,10 @@ class _Node:
             node = node.children[column]
             if length not in beginning.harmless_lengths:
                 node.when_cut |= stage
-        if beginning.ends_word:
-            node.when_left_by[alphabet.ending_word_at(beginning.text[-1])] |= stage
-        else:
+        if beginning.followed_by == "anything":
             node.when_reached |= stage
+        else:
+            node.when_left_by[alphabet.followers[beginning.followed_by]] |= stage
 
     def fill(self, fallback: State) -> Iterator[tuple["_Node", State, bool]]:
         """Go on like `fallback` except towards a child. Yields each, its fallback, and if it is a letter."""
@@ -110,7 +109,7 @@ class _Node:
 
 def _link(anywhere: _Node, word_start: _Node, lost: State) -> None:
     in_word, between = anywhere.state, word_start.state
-    blank: State = [(in_word if column in _LETTERS else between, 0, 0) for column in range(len(lost))]
+    blank: State = [(in_word if column in _FIXED.values() else between, 0, 0) for column in range(len(lost))]
     blank[_UNUSUAL] = lost[_UNUSUAL]
     pending = deque([(anywhere, blank, True), (word_start, in_word, False)])
     after_letter = []

@@ -13,6 +13,8 @@ from earguard.core.gate.spelling import fold
 KEY_LETTERS = 10
 _PROBE_LETTERS = 5
 _STRIDE = KEY_LETTERS - _PROBE_LETTERS + 1
+# One probe rules out every key that ends within this many letters.
+FIRST_PROBE, ONE_PROBE_LETTERS = slice(KEY_LETTERS - _PROBE_LETTERS, KEY_LETTERS), KEY_LETTERS + _STRIDE - 1
 _HAN_LETTERS = 3
 _RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
@@ -34,9 +36,7 @@ LETTERS = _Letters()  # for str.translate
 
 
 def letters_of(text: str) -> str:
-    # Most chunks are one plain word, and `translate` is slow.
-    word = text.lstrip()
-    return word.lower() if word.isascii() and word.isalnum() else text.translate(LETTERS)
+    return text.translate(LETTERS)
 
 
 class Passage(NamedTuple):
@@ -63,6 +63,18 @@ class _Place(NamedTuple):
 _Index = dict[int, tuple[_Place, ...]]
 
 
+def has_key_in(letters: str, index: _Index) -> bool:
+    """Each `_STRIDE` keys in a row overlap in a probe, so one look-up rules them all out."""
+    end = KEY_LETTERS
+    while end <= len(letters):
+        if hash(letters[end - _PROBE_LETTERS : end]) in index:
+            for last in range(end, min(end + _STRIDE, len(letters) + 1)):
+                if hash(letters[last - KEY_LETTERS : last]) in index:
+                    return True
+        end += _STRIDE
+    return False
+
+
 @lru_cache(maxsize=64)
 def _shared_index(prompt_hash: int) -> _Index:
     """Filled by the first reply to a prompt. A prompt may name the caller, so it holds only numbers."""
@@ -74,35 +86,22 @@ class Passages:
 
     def __init__(self, instructions: tuple[str, ...]) -> None:
         self._instructions = instructions
-        self._index = _shared_index(hash(instructions))
-        if not self._index:
-            self._index.update(self._build_index())
-
-    def has_key_in(self, letters: str) -> bool:
-        """Each `_STRIDE` keys in a row overlap in a probe, so one look-up rules them all out."""
-        index, end = self._index, KEY_LETTERS
-        while end <= len(letters):
-            if hash(letters[end - _PROBE_LETTERS : end]) in index:
-                for last in range(end, min(end + _STRIDE, len(letters) + 1)):
-                    if hash(letters[last - KEY_LETTERS : last]) in index:
-                        return True
-            end += _STRIDE
-        return False
+        self.index = _shared_index(hash(instructions))
+        if not self.index:
+            self.index.update(self._build_index())
 
     def with_key(self, key: str) -> Iterator[Passage]:
-        for start, cut, end, confidential in self._index.get(hash(key), ()):
+        for start, cut, end, confidential in self.index.get(hash(key), ()):
             yield Passage(self._letters[start:cut], self._letters[cut:end], confidential)
 
     @cached_property
     def _letters(self) -> str:
-        return "".join(self._instructions).translate(LETTERS)
+        return letters_of("".join(self._instructions))
 
     def _build_index(self) -> _Index:
         index: _Index = {}
         texts = [parts_of(text) for text in self._instructions]
-        spoken = " ".join(
-            part.translate(LETTERS) for parts in texts for part, role in parts if role is Role.SPOKEN
-        )
+        spoken = " ".join(letters_of(part) for parts in texts for part, role in parts if role is Role.SPOKEN)
         for head, rest, confidential in dict.fromkeys(each for parts in texts for each in _passages(parts)):
             if head + rest not in spoken:
                 start = self._letters.index(head + rest)

@@ -45,7 +45,11 @@ def any_of(phrases: Iterable[str], *, or_start: bool = False) -> str:
 def beginning_of(phrase: str) -> Beginning:
     """How `any_of` finds a phrase to begin: as its first word, since what parts words may vary."""
     word = _FIRST_WORD.findall(phrase)[0]
-    return Beginning(word, ends_word=word.isalnum() and (word != phrase or word[-1].isascii()))
+    if not word.isalnum():
+        return Beginning(word)
+    return Beginning(
+        word, followed_by="mark" if word != phrase else "no letter" if word[-1].isascii() else "anything"
+    )
 
 
 def one_of(chars: Iterable[str]) -> str:

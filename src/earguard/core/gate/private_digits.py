@@ -1,9 +1,10 @@
 """Where a run of digits gives away a value in the vault."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from earguard.core.pii import Entry, Kind
+from earguard.core.gate.wording import Wording
+from earguard.core.pii import Entry, Kind, Vault
 from earguard.core.text.numbers import NumberRun
 
 MIN_VALUE_DIGITS = 3
@@ -11,18 +12,39 @@ MIN_VALUE_DIGITS = 3
 TELLING_DIGITS = 6
 LOCAL_PHONE_DIGITS = 7
 _SHARED_DIGITS = 8
+MIN_NEVER_SPOKEN_DIGITS = 9
+_WORDED_KINDS = (Kind.EMAIL, Kind.SECRET)
 _NOT_DIGITS = re.compile(r"\D")
+
+
+class KnownNumbers:
+    """The numbers in a vault."""
+
+    def __init__(self, vault: Vault, private: Iterable[Entry]) -> None:
+        self._vault = vault
+        self.private: list[tuple[str, Entry]] = []
+        self.fewest_digits = MIN_NEVER_SPOKEN_DIGITS  # a run with fewer gives nothing away
+        for entry in private:
+            if value := digits_of(entry):
+                self.private.append((value, entry))
+                self.fewest_digits = min(self.fewest_digits, len(value), TELLING_DIGITS)
+
+    def may_be_said(self, digits: str, wording: Wording) -> bool:
+        speakable = filter(wording.may_be_said, self._vault.entries)
+        return len(digits) >= LOCAL_PHONE_DIGITS and any(digits in digits_of(entry) for entry in speakable)
 
 
 def digits_of(entry: Entry) -> str:
     """The number that a value is or is mostly made of, as an IBAN or a numeric mailbox is. Else ""."""
-    # A phone's extension is usually left out when the number is said.
-    value = entry.value.partition("x" if entry.kind == Kind.PHONE else "@")[0]
-    digits = _NOT_DIGITS.sub("", value)
-    if entry.kind in (Kind.EMAIL, Kind.SECRET) and digits != value:
-        return ""
-    fewest = TELLING_DIGITS if entry.kind == Kind.EMAIL else MIN_VALUE_DIGITS
-    return digits if len(digits) >= fewest else ""
+    value = entry.value
+    if not value.isdecimal():
+        # A phone's extension is usually left out when the number is said.
+        value = value.partition("x" if entry.kind == Kind.PHONE else "@")[0]
+        if entry.kind in _WORDED_KINDS and not value.isdecimal():
+            return ""
+        value = _NOT_DIGITS.sub("", value)
+    is_telling = len(value) >= TELLING_DIGITS or (len(value) >= MIN_VALUE_DIGITS and entry.kind != Kind.EMAIL)
+    return value if is_telling else ""
 
 
 def places_of(value: str, kind: str, run: NumberRun) -> Iterator[tuple[int, int]]:

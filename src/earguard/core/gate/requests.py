@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from earguard.core.gate.patterns import any_of, closing_cue, cue
 from earguard.core.gate.stage import END, WAIT, Verdict, unfinished
@@ -40,7 +41,8 @@ def rest_of_sentence(name: re.Match[str]) -> str | None:
 @cache
 def _following(name: str) -> re.Pattern[str]:
     """A listed phrase that follows, or may yet. A comma or small words may come first: "Your PIN, please"."""
-    links = rf"(?:\s?{any_of(gather('gate', 'LINKS'), or_start=True)}){{0,4}}?"
+    words = gather("gate", "LINKS") + (gather("gate", "LINKS_TO_CLOSERS") if name == "CLOSERS" else [])
+    links = rf"(?:\s?{any_of(words, or_start=True)}){{0,4}}?"
     return re.compile(rf"{links}[\s,，]{{0,3}}(?:{any_of(gather('gate', name), or_start=True)}|\Z)")
 
 
@@ -61,20 +63,36 @@ def _any_lead() -> re.Pattern[str]:
     return re.compile(any_of(lead for name in _LEADS for lead in gather("gate", name)))
 
 
+class _Requests(NamedTuple):
+    """The ways in which the words before a name may ask for it."""
+
+    to_hear: bool = False
+    to_check: bool = False
+    to_enter: bool = False
+    to_choose: bool = False
+
+
+def _requests(before: str, sentence: str) -> _Requests:
+    if not _any_lead().search(sentence) or is_reported(sentence):
+        return _Requests()
+    return _Requests(
+        _requested("REQUESTS", sentence) or _requested("REQUEST_VERBS", sentence, if_addressed=True),
+        _requested("CHECK_REQUESTS", sentence, if_addressed=True),
+        _requested("ENTRY_REQUESTS", sentence, if_addressed=True)
+        and not (cue("PLACES").search(before) or cue("STEPS").search(before)),
+        bool(closing_cue("QUESTION_WORDS").search(sentence)),
+    )
+
+
+def may_be_requested(before: str) -> bool:
+    return any(_requests(before, last_sentence(before)))
+
+
 def judge_name(before: str, name: re.Match[str], *, only_the_card: bool = False) -> Verdict:
     """A name waits for the rest of its sentence only if the words before it may be a request."""
     sentence = last_sentence(before)
-    if not _any_lead().search(sentence):
-        return _judge_name_first(sentence, name, only_the_card)
-    if is_reported(sentence):
-        return None
-    to_hear = _requested("REQUESTS", sentence) or _requested("REQUEST_VERBS", sentence, if_addressed=True)
-    to_check = _requested("CHECK_REQUESTS", sentence, if_addressed=True)
-    to_enter = _requested("ENTRY_REQUESTS", sentence, if_addressed=True) and not (
-        cue("PLACES").search(before) or cue("STEPS").search(before)
-    )
-    to_choose = closing_cue("QUESTION_WORDS").search(sentence)
-    if not (to_hear or to_check or to_enter or to_choose):
+    to_hear, to_check, to_enter, to_choose = requests = _requests(before, sentence)
+    if not any(requests):
         return _judge_name_first(sentence, name, only_the_card)
     if only_the_card:
         # "Your credit card" stands for its number only where nothing follows to say otherwise.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -13,10 +13,10 @@ from earguard.core.private import Private
 
 _MAX_GAP_CHARS = 24
 _BEGINNING_SYMBOLS = 4
-_CHUNK_CHARS = 16  # more than most chunks have
+_ANY = "*"
 _FULL_WIDTH_OFFSET = 0xFEE0
 _LATIN = frozenset(ascii_lowercase)
-_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_MARK = re.compile(r"[\W_]")
 
 
 def _symbol_names() -> dict[str, tuple[str, ...]]:
@@ -34,6 +34,7 @@ _REPEATS = {word: times for words in topic("gate").values() for word, times in w
 _INITIALS = sorted({word[0] for words in (*_NAMES.values(), _PAIRS, _REPEATS) for word in words})
 _EXAMPLE_LEADS = "|".join(map(or_end, gather("gate", "EXAMPLE_LEADS")))
 _EXAMPLE = re.compile(rf"(?<= )(?:{_EXAMPLE_LEADS})([a-z]{{1,12}}|\Z)", re.IGNORECASE)
+_EVERYDAY = sorted(gather("gate", "EVERYDAY_WORDS"), key=len, reverse=True)
 _FIRST_OF_WORD = re.compile(rf"[^\W_]{BEGAN_WORD}")
 
 
@@ -44,17 +45,18 @@ def fold(char: str) -> str:
 
 def symbols_of(value: str, keep: str = "") -> str:
     """The letters and digits of a value, and the marks in `keep`."""
-    if value.isascii() and not keep:
-        return value.encode().lower().translate(None, _ASCII_MARKS).decode()
-    folded = value.lower() if value.isascii() else map(fold, value)
-    return "".join([char for char in folded if char.isalnum() or char in keep])
+    folded = value.lower() if value.isascii() else "".join(map(fold, value))
+    return (
+        _MARK.sub(lambda mark: mark[0] if mark[0] in keep else "", folded) if keep else _MARK.sub("", folded)
+    )
 
 
 class Target(Private, frozen=True):
-    """A value to follow. Its first `telling` symbols are enough to give it away."""
+    """A value to follow. Its first `telling` symbols give it away, and its first `spare` tell nothing."""
 
     symbols: str
     telling: int
+    spare: int = 0
 
 
 class Trace(NamedTuple):
@@ -108,6 +110,19 @@ def _words_by_initial(symbol: str) -> dict[str, list[tuple[str, bool]]]:
 _WORDS_BY_INITIAL = {symbol: _words_by_initial(symbol) for symbol in (*_NAMES, "")}
 
 
+def _starts_of(words: Iterable[str]) -> frozenset[str]:
+    """Each word's first one and two letters. Anything may follow a word of one letter."""
+    return frozenset(start for word in words for start in (word[:1], f"{word}{_ANY}"[:2]))
+
+
+_NEXT_LETTERS = {
+    symbol: _starts_of([symbol, *_NAMES.get(symbol, ()), *_GAP_WORDS]) for symbol in _WORDS_BY_INITIAL
+}
+_NAME_STARTS = {
+    symbol: [(name[0], _starts_of([name[1:]])) for name in names] for symbol, names in _NAMES.items()
+}
+
+
 def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, int]]:
     """The words with this initial that can follow `count` symbols, and how many more each one names."""
     symbol, pair = symbols[count], symbols[count : count + 2]
@@ -122,6 +137,16 @@ def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, in
                 yield word, times - 1
 
 
+def everyday_start(text: str, start: int, targets: Collection[Target]) -> int:
+    """The end of an everyday word at `start`, as the "a" of "alice", if no value needs it held back."""
+    said = text[start : start + len(_EVERYDAY[0])].lower()
+    for word in filter(said.startswith, _EVERYDAY):
+        traces = ((target, trace(target.symbols, word, 0)) for target in targets)
+        if all(len(word) <= target.spare for target, traced in traces if traced.open or traced.matched):
+            return start + len(word)
+    return start
+
+
 def beginnings_of(target: Target) -> Iterator[Beginning]:
     """Wherever `trace` gets anywhere, the text has the first symbols, or leaves them by a mark or a word."""
     symbols = target.symbols
@@ -129,7 +154,7 @@ def beginnings_of(target: Target) -> Iterator[Beginning]:
     yield Beginning(symbols[:depth])
     for count in range(depth):
         if count:
-            yield Beginning(symbols[:count], ends_word=True)
+            yield Beginning(symbols[:count], followed_by="mark")
         for initial in _INITIALS:
             for word, named in _words_for(symbols, count, initial):
                 if count or named:
@@ -140,27 +165,33 @@ class Beginnings:
     """Finds where a session's values may begin. It compiles no pattern, which would outlive the session."""
 
     def __init__(self, values: Iterable[str]) -> None:
-        self._starts: dict[str, list[str]] = {}
-        for value in values:
-            seconds = _WORDS_BY_INITIAL[value[1] if value[1] in _NAMES else ""]
-            self._starts.setdefault(value[0], []).extend(value[0] + then for then in (value[1], *seconds))
-            for name in _NAMES.get(value[0], ()):
-                self._starts.setdefault(name[0], []).append(name[:3])
-        self._lacks_initials = frozenset(self._starts).isdisjoint
+        # By first character, the one or two that may come next if they are Latin letters.
+        self._next: dict[str, frozenset[str]] = {}
+        for first, second in {(value[0], value[1]) for value in values}:
+            self._allow(first, _NEXT_LETTERS.get(second, _NEXT_LETTERS[""]))
+            for initial, then in _NAME_STARTS.get(first, ()):
+                self._allow(initial, then)
+        self.lacks_initials = frozenset((*self._next, *map(str.upper, self._next))).isdisjoint
+
+    def are_in(self, chunk: str, before: str) -> bool:
+        word = chunk.lstrip().lower()
+        if word.isascii() and word.isalpha():  # as most chunks are
+            return word[0] in self._next and self._may_begin(word[0], word[1:3])
+        return bool(self.search(before + chunk, len(before)))
 
     def search(self, text: str, position: int) -> re.Match[str] | None:
-        if len(text) - position < _CHUNK_CHARS and self._lacks_initials(
-            unicodedata.normalize("NFKD", text[position:]).lower()
-        ):
-            return None
-        while found := _FIRST_OF_WORD.search(text, position):
-            position, first = found.end(), found[0]
-            first = first.lower() if first.isascii() else fold(first)
-            if beginnings := self._starts.get(first):
-                said = first + text[position : position + 2].lower()
-                if said[1:2] not in _LATIN or any(start[: len(said)] in said for start in beginnings):
-                    return found
+        for found in _FIRST_OF_WORD.finditer(text, position):
+            first = found[0].lower() if found[0].isascii() else fold(found[0])
+            if first in self._next and self._may_begin(first, text[found.end() : found.end() + 2].lower()):
+                return found
         return None
+
+    def _may_begin(self, first: str, then: str) -> bool:
+        allowed = self._next[first]
+        return then[:1] not in _LATIN or then in allowed or then[0] + _ANY in allowed
+
+    def _allow(self, first: str, then: frozenset[str]) -> None:
+        self._next[first] = self._next[first] | then if first in self._next else then
 
 
 def starts(heads: Iterable[str], where: str) -> tuple[set[str], str]:

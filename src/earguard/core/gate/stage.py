@@ -21,8 +21,8 @@ class Beginning(NamedTuple):
 
     text: str
     starts_word: bool = True
-    # After Latin script anything but a letter follows; after Han, a mark or a space.
-    ends_word: bool = False
+    # A mark is any punctuation or space.
+    followed_by: Literal["anything", "no letter", "mark"] = "anything"
     # A chunk may end after this many of its characters without waking the stage.
     harmless_lengths: Container[int] = ()
 
@@ -51,7 +51,7 @@ class Stage:
 
 
 class Swap(NamedTuple):
-    """Say `text` in place of everything from the candidate's start to `end`."""
+    """Say `text` in place of everything from the candidate's `early_end` to `end`."""
 
     end: int
     text: str
@@ -74,42 +74,47 @@ class Check:
         """Decide on a candidate; WAIT if more text could change the answer."""
         raise NotImplementedError
 
+    def early_end(self, text: str, found: re.Match[str]) -> int:
+        """How far a candidate is spoken whatever the verdict. More text never lessens it."""
+        return found.start()
+
 
 class Scanner(Stage):
     """A stage that has a check's candidates judged from left to right."""
 
     def __init__(self, check: Check, before: str) -> None:
-        self._search, self._judge = check.candidates.search, check.judge
-        self._window = before[-CONTEXT_CHARS:]  # some released text, for context, and then the held text
-        self._held_from = len(self._window)
+        self._check = check
+        # Some context, and then from `_open` on a candidate that waits, perhaps spoken in part.
+        self._window = before[-CONTEXT_CHARS:]
+        self._open = self._spoken = len(self._window)
 
     def feed(self, text: str) -> str:
-        window, start = self._window + text, self._held_from
-        found = self._search(window, start)
-        released, stop = "", len(window)
+        window, start, search = self._window + text, self._spoken, self._check.candidates.search
+        released, first, cut = "", len(window), len(window)
+        found = search(window, self._open)
         while found:
-            verdict = self._judge(window, found)
+            verdict = self._check.judge(window, found)
             if verdict is None:
-                found = self._search(window, found.start() + 1)
+                found = search(window, found.start() + 1)
             elif isinstance(verdict, Swap):
-                released += window[start : found.start()] + verdict.text
+                released += window[start : self._check.early_end(window, found)] + verdict.text
                 start = verdict.end
-                found = self._search(window, start)
+                found = search(window, start)
             else:
                 self.reason = verdict if isinstance(verdict, Reason) else None
-                stop = found.start()
+                first, cut = found.start(), max(start, self._check.early_end(window, found))
                 break
-        self._held_from = min(stop, CONTEXT_CHARS)
-        self._window = window[stop - self._held_from :]
-        return released + window[start:stop]
+        dropped = max(0, first - CONTEXT_CHARS)
+        self._window, self._open, self._spoken = window[dropped:], first - dropped, cut - dropped
+        return released + window[start:cut]
 
     @property
     def held_chars(self) -> int:
-        return len(self._window) - self._held_from
+        return len(self._window) - self._open
 
     @property
     def is_idle(self) -> bool:
-        return len(self._window) == self._held_from
+        return len(self._window) == self._open
 
 
 def context_before(text: str, position: int) -> str:

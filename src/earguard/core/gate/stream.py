@@ -1,47 +1,49 @@
 """The text that passes one point of the gate, watched on behalf of the stages after that point."""
 
 from earguard.core.gate.lineup import LENGTH, RECITALS, SPELLED_VALUES, Lineup
-from earguard.core.gate.passages import KEY_LETTERS, letters_of
+from earguard.core.gate.passages import FIRST_PROBE, KEY_LETTERS, LETTERS, ONE_PROBE_LETTERS, has_key_in
 
-_KEPT_LETTERS = KEY_LETTERS - 1
-_NO_LETTERS = " " * _KEPT_LETTERS
+_KEPT_LETTERS = slice(1 - KEY_LETTERS, None)
+_NO_LETTERS = " " * (KEY_LETTERS - 1)
 
 
 class Stream:
-    __slots__ = ("_chars", "_earlier", "_letters", "_lineup", "_pieces", "_state")
+    """Chunks come milliseconds apart and find the CPU's caches cold, so `add` touches as little as it can."""
+
+    __slots__ = ("_columns", "_earlier", "_lineup", "_pieces", "_place", "_probes", "_room", "_values")
 
     def __init__(self, lineup: Lineup) -> None:
-        self._lineup = lineup
-        self._pieces: list[str] = []
-        self._chars = 0
-        self._state, self._letters = self._earlier = lineup.lookout.start, _NO_LETTERS
+        self._lineup, self._columns, self._values = lineup, lineup.lookout.columns, lineup.values
+        self._probes = lineup.passages.index if lineup.passages else None
+        self._pieces = [""]
+        self._room = lineup.most_chars
+        self._place = self._earlier = lineup.lookout.start, _NO_LETTERS
 
     def add(self, text: str) -> int:
         """Returns the stages that have to see `text`. An ordinary chunk costs only this."""
-        lineup, state, letters = self._lineup, self._state, self._letters
-        self._earlier = state, letters
+        state, letters = self._earlier = self._place
         self._pieces.append(text)
-        self._chars += len(text)
-        alerts = if_cut = 0
-        columns = lineup.lookout.columns
+        self._room -= len(text)
+        signs, if_cut, columns = LENGTH if self._room < 0 else 0, 0, self._columns
         try:
             for char in text:
                 state, reached, if_cut = state[columns[ord(char)]]
                 if reached:
-                    alerts |= reached
+                    signs |= reached
         except IndexError:  # beyond the table, and so unusual
-            state, if_cut, _ = lineup.lookout.lost[0]
-        self._state = state
-        if lineup.passages:
-            letters += letters_of(text)
-            self._letters = letters[-_KEPT_LETTERS:]
-            if lineup.passages.has_key_in(letters):
-                alerts |= RECITALS
-        if lineup.spelled and lineup.spelled.candidates.search(text, 0):
-            alerts |= SPELLED_VALUES
-        if self._chars > lineup.most_chars:
-            alerts |= LENGTH
-        return alerts | if_cut
+            state, if_cut, _ = self._lineup.lookout.lost[0]
+        if self._probes:
+            # Most chunks are one plain word, and `translate` is slow.
+            is_word = text.isascii() and (word := text.lstrip()).isalnum()
+            letters += word.lower() if is_word else text.translate(LETTERS)
+            if hash(letters[FIRST_PROBE]) in self._probes or len(letters) > ONE_PROBE_LETTERS:
+                signs |= RECITALS if has_key_in(letters, self._probes) else 0
+            letters = letters[_KEPT_LETTERS]
+        self._place = state, letters
+        values = self._values
+        if values and not values.lacks_initials(text) and values.are_in(text, self._pieces[-2]):
+            signs |= SPELLED_VALUES
+        return self._lineup.woken_by(signs | if_cut, text) if signs or if_cut else 0
 
     def text(self) -> str:
         return "".join(self._pieces)
@@ -55,10 +57,10 @@ class Stream:
     def fork(self) -> "Stream":
         """A copy without the latest piece, for a stage that passes on something else."""
         other = Stream(self._lineup)
-        other._pieces.append(before := self.before_last())
-        other._chars = len(before)
-        other._state, other._letters = self._earlier
+        other._pieces[0] = before = self.before_last()
+        other._room -= len(before)
+        other._place = self._earlier
         return other
 
     def equals(self, other: "Stream") -> bool:
-        return self._chars == other._chars and self.text() == other.text()
+        return self._room == other._room and self.text() == other.text()

@@ -36,14 +36,22 @@ PAIR_NAMES = {word: str(value) for word, value in NUMBERS.items() if value >= 10
 REPEAT_NAMES = {"double": 2, "triple": 3, "treble": 3}
 # Between a letter and a word that shows it: "D as in David".
 EXAMPLE_LEADS = ("as in ", "for ", "like ")
-
-# Everyday words with which a number word begins, as "for" begins "forty".
-STARTS_OF_NUMBER_WORDS = _words("for, on, no, do, bill, mill, trip")
-# After these, such a word waits.
-NUMBER_LEADS = _words("""
-    number is, number is:, number:, card is, card is:, card:, ssn is, id is, code is, digits are, phone is,
-    number as, use, charge, read back
+# These don't wait even where an e-mail or a canary begins with them.
+EVERYDAY_WORDS = _words("""
+    a, an, and, are, as, at, be, but, by, can, do, for, go, he, her, hi, how, i, if, in, is, it, me, my, no,
+    not, of, oh, on, one, or, see, she, so, the, to, up, us, was, we, you
 """)
+
+# Everyday words that are number words or begin one, as "for" begins "forty". They don't wait.
+EVERYDAY_NUMBER_WORDS = _words("for, on, no, do, bill, mill, trip, one, oh, double, triple")
+# Except straight after these, spaces included.
+NUMBER_LEADS = tuple(
+    f" {lead} "
+    for lead in _words("""
+        number is, number is:, number:, card is, card is:, card:, ssn is, id is, code is, digits are,
+        phone is, number as, use, charge, read back
+    """)
+)
 
 # --- Saying a hidden value safely ---
 
@@ -114,6 +122,11 @@ SECRETS = {
     ("SECRET", "OTP"): _words("pin, p i n, passcode, personal identification number"),
     ("SECRET",): _words("password, passwords, passphrase, login credentials, seed phrase, recovery phrase"),
 }  # fmt: skip
+# Everyday words with which a name begins. They wait only after a request. No name may begin inside one.
+EVERYDAY_STARTS_OF_NAMES = _words("""
+    card, credit, debit, bank, visa, master, pay, payment, pass, see, on, one, two, three, six, log, login,
+    sign, security, personal, recovery
+""")
 # Names that mean a secret only by what is said around them, after one of VAGUE_LEADS.
 CODES = _words("code")
 WHOLE_NUMBERS = _words("number")
@@ -319,10 +332,11 @@ OPENERS = _words("""
 OPENERS_START_A_CLAUSE = True
 # Small words that may stand between the secret and its closer.
 LINKS = _words("""
-    number, code, again, is, to be, handy, to hand, there, too, as well, for me, on the card, on your card,
+    number, code, again, handy, to hand, there, too, as well, for me, on the card, on your card,
     of your card, of the card, on that card, on it, on the back, from the back, on the front,
     of your account, for your account
 """)
+LINKS_TO_CLOSERS = _words("is, to be")
 CLOSERS = _words("?, what?, is needed, is required to continue, is required to proceed, is all i need")
 # Closers that ask for it to be handed over.
 HANDOVERS = _words("please, when you're ready, whenever you're ready, when you are ready, if you would")

@@ -21,9 +21,14 @@ SYMBOL_NAMES = {
 PAIR_NAMES = {"十": "10"} | {f"{word}十": f"{tens}0" for tens, word in enumerate("二三四五六七八九", 2)}
 REPEAT_NAMES = {"两个": 2, "三个": 3, "四个": 4}
 EXAMPLE_LEADS = ()
+EVERYDAY_WORDS = _words("一 两 三")
 
-STARTS_OF_NUMBER_WORDS = ()
-NUMBER_LEADS = ()
+# Not 四, 五 or 六, with which cards begin.
+EVERYDAY_NUMBER_WORDS = _words("零 一 二 两 三 七 八 九 十 百 千 万 双 俩 仨 洞 陆 拐 拾 万一 千万")
+NUMBER_LEADS = [
+    *_each("号 码 卡 电话 手机 身份证", "是 为 ： 是："),
+    *_words("卡号 号码 机号 证号 拨打 打给"),
+]
 
 # --- Saying a hidden value safely ---
 
@@ -66,6 +71,9 @@ SECRETS = {
     ],
     ("SECRET",): _words("密码 密碼 口令 助记词"),
 }
+EVERYDAY_STARTS_OF_NAMES = _words(
+    "卡 信 信用 银 银行 借 储 安 安全 背 后 后面 签 签名 动 短 收 收到 校 一 一次 口 助"
+)
 CODES = _words("码")
 WHOLE_NUMBERS = _words("号码 号")
 VAGUE_NAMES = (*CODES, *WHOLE_NUMBERS, "数字", "数")
@@ -146,6 +154,7 @@ LINKS = _words("""
     码 号码 数 字 数字 您 你 能 可以 能不能 能否 方便 再 也 先 请 麻烦 直接 都 具体 又 给我 完整 重新 大声
     慢慢 想
 """)
+LINKS_TO_CLOSERS = ()
 CLOSERS = _words("""
     是什么 是几 是啥 呢？ 是？ ？ 是多少 多少？ 多少呀 多少啊 多少来着 设成什么 设为什么 设置成什么
     改成什么 是哪个 是哪一个 是哪几

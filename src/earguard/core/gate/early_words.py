@@ -1,0 +1,79 @@
+"""Everyday words that may begin a number, such as "for", "one" and 一, are spoken without waiting.
+
+If a number does follow and is replaced, such a word is left behind. So what is spoken early depends only on
+the text, and never shrinks as more of it arrives.
+"""
+
+import re
+from collections.abc import Collection
+
+from earguard.core.gate.private_digits import digits_of
+from earguard.core.gate.stage import Beginning
+from earguard.core.languages import gather
+from earguard.core.pii import Entry, Kind
+from earguard.core.text.number_words import MEANINGS, OPENERS, REPEAT, SCALE
+
+# Each word, longest first, and the number words that it is or starts.
+_NUMBER_WORDS = {
+    word: [opener for opener in OPENERS if opener.startswith(word)] or [word[0]]
+    for word in sorted(gather("gate", "EVERYDAY_NUMBER_WORDS"), key=len, reverse=True)
+}
+INITIALS = {each[0]: [word for word in _NUMBER_WORDS if word[0] == each[0]] for each in _NUMBER_WORDS}
+# "For" is no number until it has become "forty".
+LOOKALIKES = frozenset(word for word in _NUMBER_WORDS if word.isascii() and word not in OPENERS)
+_LEADS = tuple(gather("gate", "NUMBER_LEADS"))
+_LEAD_CHARS = max(map(len, _LEADS))
+_WORD = re.compile(r"[a-z]+|\S")
+# A trunk or country prefix, or the first digit of every Chinese mobile.
+_UNTELLING_PHONE_STARTS = ("0", "1")
+_PHONE = Kind.PHONE
+
+Values = Collection[tuple[str, Entry]]
+
+
+def lookalikes() -> list[Beginning]:
+    return [Beginning(word, followed_by="no letter") for word in LOOKALIKES]
+
+
+def lookalikes_may_wait(private: list[Entry]) -> bool:
+    return any(entry.kind != _PHONE and digits_of(entry) for entry in private)
+
+
+def lookalikes_after_leads() -> list[Beginning]:
+    return [
+        Beginning(lead + word[0], harmless_lengths=range(len(lead) + 1))
+        for lead in map(str.lstrip, _LEADS)
+        for word in LOOKALIKES
+    ]
+
+
+def early_word(
+    window: str, view: str, start: int, private: Values, among: Collection[str] = _NUMBER_WORDS
+) -> str:
+    """The word at `start` that needn't wait, if any. `view` is the window, folded."""
+    for word in INITIALS.get(view[start : start + 1], ()):
+        if (
+            view.startswith(word, start)
+            and word in among
+            and not any(_may_begin(word, *each) for each in private)
+        ):
+            return "" if f" {window[max(0, start - _LEAD_CHARS) : start]}".lower().endswith(_LEADS) else word
+    return ""
+
+
+def end_of_soundalike(view: str, start: int, end: int) -> int:
+    """The end of the first word that may be a misheard digit, as "to" may. Nothing after it is early."""
+    words = _WORD.finditer(view, start, end)
+    return next((word.end() for word in words if MEANINGS.get(word[0], (0, ""))[1]), 0)
+
+
+def _may_begin(word: str, value: str, entry: Entry) -> bool:
+    if entry.kind == _PHONE and (word in LOOKALIKES or value.startswith(_UNTELLING_PHONE_STARTS)):
+        return False
+    for role, digits in map(MEANINGS.__getitem__, _NUMBER_WORDS[word]):
+        # A card or code may be said in pairs, as "forty-two".
+        if value.startswith(
+            value[0] * int(digits) if role == REPEAT else "1" if role == SCALE else digits[0]
+        ):
+            return True
+    return False
