@@ -1,7 +1,9 @@
 """Two guards sharing a real Redis, and the default store's expiry."""
 
 import asyncio
+import gc
 import signal
+import tracemalloc
 from contextlib import AsyncExitStack
 
 import pytest
@@ -12,8 +14,9 @@ from earguard.core.events import Interrupted, Played, Request
 from earguard.core.messages import Message
 from earguard.guard import Reply
 from earguard.store.redis_sessions import RedisSessions
+from earguard.store.sessions import MemorySessions
 
-from support.clinic import TOOLS, clinic_policy
+from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy
 from support.model_server import DEFAULT_REPLY, STALL, call, until
 from support.servers import RedisServer
 
@@ -113,3 +116,48 @@ async def test_an_idle_session_is_forgotten_from_memory(model):
         await ask(guard, ASKING)
         await until(lambda: len(guard.sessions) == 0)
         assert (await ask(guard, YES)).speech == DEFAULT_REPLY
+
+
+async def test_a_packed_session_goes_on_as_it_was(model):
+    sessions = MemorySessions(pack_after_s=0)
+    async with Guard(clinic_policy(), OpenAIUpstream(model.url, "any"), sessions=sessions) as guard:
+        session = guard.session("call-1", system_prompt=SYSTEM_PROMPT, tools=TOOLS)
+
+        async def after_a_pause(words):
+            await until(lambda: sessions._packed)
+            return await session.hear(words)
+
+        model.reply("Noted.", call("cancel_booking", booking_id=12))
+        await session.hear("My number is 415 555 0132.")
+        await after_a_pause("Cancel booking 12.")
+        await session.played()
+        [released] = (await after_a_pause("Yes.")).calls
+        await session.tool_results({released.id: '{"status": "ok"}'})
+        model.reply("I have 415 555 0132.")
+        assert "555" not in (await after_a_pause("Which number do you have?")).speech
+        first, last = model.requests[0]["messages"], model.requests[-1]["messages"]
+        assert (last[: len(first)], len(sessions)) == (first, 1)
+
+        await until(lambda: sessions._packed)
+        await session.end()
+        assert len(sessions) == 0
+
+
+async def test_idle_sessions_take_a_fraction_of_the_memory():
+    async def bytes_kept(pack_after_s):
+        sessions = MemorySessions(pack_after_s=pack_after_s)
+        async with Guard(clinic_policy(), sessions=sessions) as guard:
+            tracemalloc.start()
+            for number in range(30):
+                session = guard.session(str(number), system_prompt=SYSTEM_PROMPT, tools=TOOLS)
+                for turn in range(8):
+                    await session.hear(f"Read this out: line {turn} of the notice for room {number}.")
+            del session
+            await until(lambda: pack_after_s or not sessions._active)
+            gc.collect()
+            kept, _ = tracemalloc.get_traced_memory()
+            tracemalloc.stop()
+            return kept
+
+    await bytes_kept(600)  # Patterns are compiled on first use.
+    assert await bytes_kept(0) < await bytes_kept(600) / 2

@@ -180,6 +180,10 @@ class State(Private, frozen=True):
     screened: dict[str, Screened] = {}
     screened_under: str = ""
 
+    def at_rest(self) -> "State":
+        """Without the work that another request could do again."""
+        return replace(self, screened={}, screened_under="")
+
     def proposals(self) -> Iterator[Proposal]:
         """Every call that was released, or still may be."""
         yield from (entry.proposal for entry in self.released)

@@ -1,9 +1,12 @@
 """Live sessions: the contract that a store meets, and the default store, in memory."""
 
 import asyncio
+import math
+import pickle
 import time
+import zlib
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from earguard.core.effects import Cancel, Effect
@@ -12,6 +15,7 @@ from earguard.core.state import State
 Change = Callable[[State], tuple[State, list[Effect]]]
 
 MAX_SESSIONS = 50_000
+PACK_AFTER_S = 60
 
 
 class StoreError(Exception):
@@ -33,26 +37,29 @@ class SessionStore(Protocol):
 
 
 class MemorySessions:
-    def __init__(self, max_sessions: int = MAX_SESSIONS) -> None:
-        self._max_sessions = max_sessions
-        # Least recently used first, with the time at which each expires.
-        self._sessions: OrderedDict[str, tuple[float, State]] = OrderedDict()
+    """Few platforms say that a call is over, so most sessions are idle. Packed, they take far less room."""
+
+    def __init__(self, max_sessions: int = MAX_SESSIONS, pack_after_s: float = PACK_AFTER_S) -> None:
+        self._max_sessions, self._pack_after_s = max_sessions, pack_after_s
+        # Least recently used first, with the times at which each is packed and expires.
+        self._active: OrderedDict[str, tuple[float, float, State]] = OrderedDict()
+        self._packed: OrderedDict[str, tuple[float, bytes]] = OrderedDict()
         self._watchers: list[Callable[[str], None]] = []
         self._sweep: asyncio.TimerHandle | None = None
 
     def __len__(self) -> int:
-        return len(self._sessions)
+        return len(self._active) + len(self._packed)
 
     async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
-        now = time.monotonic()
-        saved = self._sessions.get(session_id)
-        state, effects = change(saved[1] if saved and saved[0] > now else State(session_id))
-        self._sessions.pop(session_id, None)
-        if state != State(session_id):
-            if len(self._sessions) >= self._max_sessions:
+        now, empty = time.monotonic(), State(session_id)
+        state, effects = change(self._saved(session_id, now) or empty)
+        was_kept = self._active.pop(session_id, None) or self._packed.pop(session_id, None)
+        if state != empty:
+            if not was_kept and len(self) >= self._max_sessions:
                 raise SessionsFull(self._max_sessions)
-            self._sessions[session_id] = now + expiry_s, state
-            self._sweep = self._sweep or asyncio.get_running_loop().call_later(expiry_s, self._forget_expired)
+            idle_s = min(self._pack_after_s, expiry_s)
+            self._active[session_id] = now + idle_s, now + expiry_s, state
+            self._sweep = self._sweep or asyncio.get_running_loop().call_later(idle_s, self._tidy)
         for effect in effects:
             if isinstance(effect, Cancel):
                 for on_cancel in self._watchers:
@@ -65,14 +72,28 @@ class MemorySessions:
     async def close(self) -> None:
         if self._sweep:
             self._sweep.cancel()
-        self._sessions.clear()
+        self._active.clear()
+        self._packed.clear()
 
-    def _forget_expired(self) -> None:
+    def _saved(self, session_id: str, now: float) -> State | None:
+        if active := self._active.get(session_id):
+            return active[2] if active[1] > now else None
+        expires_at, packed = self._packed.get(session_id, (now, b""))
+        return pickle.loads(zlib.decompress(packed)) if expires_at > now else None
+
+    def _tidy(self) -> None:
         """On a timer, so that personal values don't outstay their session on an idle server."""
-        self._sweep = None
-        while self._sessions:
-            left_s = next(iter(self._sessions.values()))[0] - time.monotonic()
-            if left_s > 0:
-                self._sweep = asyncio.get_running_loop().call_later(left_s, self._forget_expired)
-                return
-            self._sessions.popitem(last=False)
+        now, active, packed = time.monotonic(), self._active, self._packed
+        if _due_at(active) <= now:
+            # One at a time, so that calls go on in between.
+            session_id, (_, expires_at, state) = active.popitem(last=False)
+            packed[session_id] = expires_at, zlib.compress(pickle.dumps(state.at_rest()), level=1)
+        while _due_at(packed) <= now:
+            packed.popitem(last=False)
+        # A session that begins meanwhile will be due no sooner than this.
+        wait_s = min(_due_at(active) - now, _due_at(packed) - now, self._pack_after_s)
+        self._sweep = asyncio.get_running_loop().call_later(wait_s, self._tidy) if len(self) else None
+
+
+def _due_at(sessions: Mapping[str, tuple[float, *tuple[object, ...]]]) -> float:
+    return next(iter(sessions.values()), (math.inf,))[0]
