@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -110,3 +112,43 @@ def test_more_text_never_changes_a_run_before_the_tail(text):
 @given(st.text())
 def test_folding_keeps_the_length(text):
     assert len(fold(text)) == len(text)
+
+
+PLAIN_PIECES = [
+    "one",
+    "four",
+    "nine",
+    "ten",
+    "twelve",
+    "twenty",
+    "forty",
+    "oh",
+    "double",
+    "um",
+    "dash",
+    "for",
+    "7",
+    "415",
+    "20",
+    ",",
+    "-",
+    "三",
+    "幺",
+    "零",
+    "嗯",
+    "个",
+    "sec",
+]
+
+
+@settings(derandomize=True, max_examples=1000, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(PLAIN_PIECES), st.sampled_from([" ", " ", ", ", "-", ""]))))
+def test_the_short_way_reads_what_the_long_way_does(pieces):
+    text = "".join(piece + gap for piece, gap in pieces)
+
+    def read():
+        return [(r.start, r.end, r.digits, r.size, r.is_written, r.parts) for r in read_numbers(text)]
+
+    short = read()
+    with patch("earguard.core.text.numbers.plain_number", return_value=None):
+        assert short == read()

@@ -1,10 +1,17 @@
+import gc
 import json
 from pathlib import Path
+from types import ModuleType
+from unittest.mock import patch
 
 import msgspec
 import pytest
 
 from earguard.core.pii import TOKEN, Dictation, Entry, Vault, safe_form
+from earguard.core.pii.cues import ENDING, OTHER, Context
+from earguard.core.pii.entries import EntryIndex
+from earguard.core.pii.mentions import may_name_a_kind
+from earguard.core.pii.words import keyed, listed
 from earguard.core.policy import CustomKind
 from earguard.core.text.numbers import read_numbers
 
@@ -180,3 +187,57 @@ def test_an_operators_kind_can_be_dictated():
     assert talk(">Your member number?", "seven seven four one", "two two", custom=custom)[1] == {
         "[MEMBER_1]": "774122"
     }
+
+
+def test_a_long_history_is_indexed_once():
+    vault = Vault()
+    with patch("earguard.core.pii.vault.EntryIndex", wraps=EntryIndex) as indexing:
+        for line in range(1000, 1100):
+            first = vault.hear("my number is four one five", owner="ann")
+            vault = first.vault.hear(f"555 {line}", owner="ann", dictation=first.dictation).vault
+            vault = vault.hide(f"Our office is on 202-555-{line}.", public=True).vault
+    assert len(vault.entries) == 200
+    assert indexing.call_count == 1
+
+
+def test_an_earlier_vault_knows_nothing_of_later_ones():
+    earlier = Vault().hide("call 415-555-0123").vault
+    later = earlier.hide("call 415-555-0199").vault
+    assert earlier.hide("ref 5550123, ref 5550199").text == "ref [PHONE_1], ref 5550199"
+    assert earlier.hide("call 415-555-0188").text == "call [PHONE_2]"
+    assert later.hide("ref 5550199, ref 5550188").text == "ref [PHONE_2], ref 5550188"
+
+
+def test_the_index_is_no_part_of_a_vault():
+    vault = Vault().hide("call 415-555-0123").vault
+    stored = msgspec.json.encode(vault)
+    assert json.loads(stored) == {"entries": [{"token": "[PHONE_1]", "kind": "PHONE", "value": "4155550123"}]}
+    assert {vault} == {msgspec.json.decode(stored, type=Vault)}
+
+
+def held_by(value):
+    """Every string that `value` keeps alive."""
+    if isinstance(value, dict):
+        return [text for item in value.items() for text in held_by(item)]
+    inner = [] if isinstance(value, type | ModuleType) else gc.get_referents(value)
+    return [value] if isinstance(value, str) else [text for item in inner for text in held_by(item)]
+
+
+@pytest.mark.parametrize("kinds", [None, ["EMAIL"]])
+def test_a_shared_vault_keeps_nothing_of_a_text_that_passed_through_it(kinds):
+    shared = Vault().hide("call 202-555-0100", public=True).vault
+    shared.hide("call 415-555-0123 about order 998877, the password is hunter22", kinds=kinds)
+    held = " ".join(held_by(shared))
+    assert "2025550100" in held
+    assert "5550123" not in held
+    assert "hunter22" not in held
+
+
+def test_no_question_that_names_a_kind_is_passed_over():
+    names = [phrase for _, phrases in keyed("CUES") + keyed("MISHEARD_CUES") for phrase in phrases]
+    questions = [form.format(name) for name in names for form in ("Your {}?", "And the {}s", "A re{}", "{}")]
+    for question in [*questions, "您的手，机", "您的電話", "cardNumber"]:
+        if any(cue.firm and cue.kind not in (OTHER, ENDING) for cue in Context("", question, {}).asked):
+            assert may_name_a_kind(question), question
+    assert all(may_name_a_kind(f"Your {cue}?") for cue in listed("EMAIL_CUES"))
+    assert not may_name_a_kind("I don't think it's in the car. Is there anything else?")

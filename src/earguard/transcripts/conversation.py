@@ -13,7 +13,7 @@ from earguard.core.pii.kinds import Custom, blank
 from earguard.core.pii.pieces import piece_in, question_for, remembered
 from earguard.core.pii.reading import Reading, read
 from earguard.core.pii.shapes import is_whole
-from earguard.core.pii.words import either, listed
+from earguard.core.pii.words import either, latin_words, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS
 from earguard.transcripts.passage import Item, Passage, moved, parts_within
@@ -33,6 +33,7 @@ _OPEN_ENDINGS = (
 )
 _ADDRESS_JOINT = re.compile(either([*_JOINTS, "@"]))
 _EMAIL_CUE = re.compile(either(listed("EMAIL_CUES")))
+_EMAIL_WORDS = frozenset(max(latin_words(cue), key=len) for cue in listed("EMAIL_CUES") if cue.isascii())
 # Stands for a token: a file has no vault.
 _MASKED = "masked"
 _ONLY_FIGURES = re.compile(r"[\d\W]*")
@@ -135,7 +136,7 @@ class Conversation:
         # Bare figures may be a column, and a subtitle's cut says nothing about where a value begins.
         if self._running or (not is_labelled and _ONLY_FIGURES.fullmatch(text)):
             return False
-        return bool(self._dictation or unfinished or _EMAIL_CUE.search(f"{self._asked} {text}".lower()))
+        return bool(self._dictation) or unfinished or _names_email(self._asked, text)
 
     def _piece(self, said: Reading) -> Span | None:
         piece = piece_in(said, self._asked, self._dictation, self._custom)
@@ -180,6 +181,13 @@ class Conversation:
 def run_on(before: str, after: str) -> str:
     """Two lines as one. Chinese wraps without a space."""
     return f"{before} {after}" if before and before[-1].isascii() and after[:1].isascii() else before + after
+
+
+def _names_email(asked: str, text: str) -> bool:
+    for line in (asked, text):
+        if not (line.isascii() and _EMAIL_WORDS.isdisjoint(latin_words(line))):
+            return _EMAIL_CUE.search(f"{asked} {text}".lower()) is not None
+    return False
 
 
 def _ends_openly(text: str) -> bool:

@@ -49,7 +49,7 @@ def bridged(run: NumberRun, following: list[NumberRun], context: Context) -> Ite
 
 def with_stray_digits(span: Span, runs: list[NumberRun], context: Context) -> Span:
     """A broken value together with those of `runs` that only a few garbled words keep from it."""
-    if len(span.value) <= _LOCAL_PHONE or shapes.is_whole(span.kind, span.value):
+    if len(span.value) <= _LOCAL_PHONE:
         return span
     start, end = span.start, span.end
     for run in reversed(runs):

@@ -1,9 +1,8 @@
 """What the words around a number, and the question before it, say that it is."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 
 from msgspec import Struct
 
@@ -24,16 +23,21 @@ class Cue(Struct, frozen=True, gc=False):
     distance: int
 
 
-class _Index(dict[str, "_Index"]):
-    """A tree of phrases, read from their last word backwards."""
+class _Node(Struct):
+    """A word in a tree of phrases, which are read from their last word backwards."""
 
+    earlier: "_Index"
     # The kind and firmness of the phrase that begins here, if one does.
     cue: tuple[str, bool] | None = None
 
 
+_Index = dict[str, _Node]
+
+
 _WORD = re.compile(r"[a-z]+|[0-9]+|\.(?<!\b[a-z]\.)|[?!。\n#]|[^\W_]")
+_WORD_OR_CHARACTERS = re.compile(f"([一-鿿]+)|({_WORD.pattern})")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
-_REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
+_REACH, _REACH_AFTER, QUESTION_REACH = 72, 28, 240
 _FARTHEST = 9
 # A long cue is known by its last letters, since recognisers garble the start: "orthenticator".
 STEM = 9
@@ -56,23 +60,25 @@ _COPULA = re.compile(rf"[ ,]*{either(listed('COPULAS'))}([^0-9,.?!。{BLANK}]*)"
 _CODE_SOURCE = re.compile(rf"[ ,]*{either(listed('CODE_SOURCES'))}")
 _UNIT = re.compile(rf"[ -]?{either(with_plurals(listed('UNITS')))}")
 _LIST_JOINT = re.compile(rf"[ ,、/;]{{0,3}}{either(listed('SEPARATORS'))}?[ ,]{{0,2}}")
+_ENDING = re.compile(
+    either([cue.replace(" ", "") for cue in listed("ENDING_CUES")], whole=False, gap=r"[\W_]*+")
+)
 _WHICH = re.compile(either(listed("QUESTION_WORDS")))
 _QUANTIFIERS = tuple(f" {word} " if word.isascii() else word for word in listed("QUANTIFIERS"))
 
 
 def _index(entries: list[tuple[str, str, bool]]) -> _Index:
     """Of two equal phrases, the earlier wins."""
-    index = _Index()
+    root = _Node({})
     for phrase, kind, firm in entries:
         is_long = phrase.isalpha() and len(phrase) > STEM + 2 and kind != OTHER
         for form in [*with_plurals([phrase]), *([phrase[-STEM:]] if is_long else [])]:
-            node = index
+            node = root
             for word in reversed(_WORD.findall(form)):
-                node = node.setdefault(word, _Index())
+                node = node.earlier.setdefault(word, _Node({}))
             node.cue = node.cue or (kind, firm)
-    return _Index(
-        {**{form: index[word] for word, forms in keyed("MISHEARD_CUES") for form in forms}, **index}
-    )
+    misheard = {form: root.earlier[word] for word, forms in keyed("MISHEARD_CUES") for form in forms}
+    return misheard | root.earlier
 
 
 _ENTRIES = [
@@ -98,46 +104,46 @@ def _words_of(text: str) -> Sequence[str]:
             return spaced.split()
         if not letters.encode("ascii", "ignore"):
             return letters
-    return _WORD.findall(text)
+    if letters.isascii():
+        return _WORD.findall(text)
+    words: list[str] = []
+    for characters, word in _WORD_OR_CHARACTERS.findall(text):
+        words += characters or (word,)
+    return words
 
 
-def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> Iterator[Cue]:
+def _cues_in(text: str, index: _Index, farthest: int = _FARTHEST) -> list[Cue]:
     """The cues in `text`, from its end backwards."""
+    cues: list[Cue] = []
     words = _words_of(text)
     end, distance, labelled = len(words), 0, False
     while end and distance <= farthest:
-        word = words[end - 1]
+        word = words[end := end - 1]
         node = index.get(word)
         if node is None and len(word) > 3:
             node = index.get(word[-3:] if word.endswith(_ABBREVIATIONS) else word[-STEM:])
         # The longest phrase that ends in this word.
         found, first = None, end
         while node is not None:
-            first -= 1
             if node.cue:
                 found, start = node.cue, first
-            node = node.get(words[first - 1]) if first else None
+            node = node.earlier.get(words[first := first - 1]) if first and node.earlier else None
         if found:
             kind, firm = found
             if kind != OTHER:
-                yield Cue(kind, firm, distance)
-            elif labelled or word in _LABELS or end == len(words):
-                yield Cue(OTHER, True, distance)
+                cues.append(Cue(kind, firm, distance))
+            elif labelled or word in _LABELS or end == len(words) - 1:
+                cues.append(Cue(OTHER, True, distance))
             else:
-                yield Cue(OTHER, False, distance + (words[-1] in _PREPOSITIONS))
+                cues.append(Cue(OTHER, False, distance + (words[-1] in _PREPOSITIONS)))
             end, distance = start, distance + 1
-        else:
-            end, distance = end - 1, distance + (word not in _GLUE)
+        elif word not in _GLUE:
+            distance += 1
             # "The locker number", with a word that no list has.
-            if (
-                labelled
-                and len(word) > 3
-                and word.isalpha()
-                and word not in _GLUE
-                and word not in COMMON_WORDS
-            ):
-                yield Cue(OTHER, False, distance)
+            if labelled and len(word) > 3 and word.isalpha() and word not in COMMON_WORDS:
+                cues.append(Cue(OTHER, False, distance))
         labelled = word in _LABELS
+    return cues
 
 
 class Context:
@@ -155,18 +161,18 @@ class Context:
                 tuple((name, cue) for name, kind in self.custom.items() for cue in kind.cues)
             )
 
-    def before(self, start: int, floor: int = 0, farthest: int = _FARTHEST) -> Iterator[Cue]:
+    def before(self, start: int, floor: int = 0, farthest: int = _FARTHEST) -> list[Cue]:
         """Nearest first, back to `floor` or to the last value that was hidden."""
         if floor and self.last_kind == Kind.PHONE and _LIST_JOINT.fullmatch(self.text, floor, start):
-            return iter([Cue(Kind.PHONE, False, 0)])
+            return [Cue(Kind.PHONE, False, 0)]
         window = self.text[floor:start] if start <= _REACH else self.text[max(floor, start - _REACH) : start]
         if BLANK in window:
             window = window.rpartition(BLANK)[2]
         if '":' in window:
             # In JSON text, only this value's own key says what it is.
             fields, _, window = window.rpartition('":')
-            return chain(_cues_in(window, self._index), self._field_cue(fields.rpartition('"')[2], window))
-        return _cues_in(window, self._index, farthest)
+            return _cues_in(window, self._index) + self._field_cue(fields.rpartition('"')[2], window)
+        return _cues_in(window, self._index, farthest) if window else []
 
     def _field_cue(self, field: str, value_so_far: str = "") -> list[Cue]:
         cues = [cue for cue in _cues_in(field, self._index) if cue.firm or cue.kind == OTHER]
@@ -181,10 +187,10 @@ class Context:
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         if clause:
             return [Cue(cue.kind, cue.firm, 1) for cue in _cues_in(clause[1], self._index)]
-        if len(self.text) - end <= _REACH_AFTER and len(cues := [*self.before(len(self.text), end)]) == 1:
+        if len(self.text) - end <= _REACH_AFTER and len(cues := self.before(len(self.text), end)) == 1:
             # Or the kind is all that follows: "482913, verification code".
-            is_all = content_words(self.text[end:]) <= 3 and cues[0].firm and not cues[0].distance
-            return cues if is_all and cues[0].kind in (Kind.OTP, Kind.CVV) else []
+            is_named = cues[0].firm and not cues[0].distance and cues[0].kind in (Kind.OTP, Kind.CVV)
+            return cues if is_named and content_words(self.text[end:]) <= 3 else []
         return []
 
     @property
@@ -197,9 +203,9 @@ class Context:
         """What the JSON key names, or else the last sentence of the question that has any cue."""
         if field := field_words(self._asked):
             return self._field_cue(field)
-        for sentence in reversed(_SENTENCE.findall(fold(self._asked[-_QUESTION_REACH:]))):
+        for sentence in reversed(_SENTENCE.findall(fold(self._asked[-QUESTION_REACH:]))):
             # The added word keeps "help with your booking" from labelling the answer.
-            found = [*_cues_in(sentence + " a", self._index, farthest=_QUESTION_REACH)]
+            found = _cues_in(sentence + " a", self._index, farthest=QUESTION_REACH)
             which = _WHICH.search(sentence) is not None
             # The first that is named is what is asked for: "your phone number, so I can text a code".
             if cues := [
@@ -207,6 +213,12 @@ class Context:
             ]:
                 return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
         return []
+
+    def may_name_ending(self, start: int) -> bool:
+        """A quick test for an `ENDING` cue before `start` or in the question."""
+        if _ENDING.search(self.text, start - _REACH, start):
+            return True
+        return bool(self._asked and _ENDING.search(fold(self._asked[-QUESTION_REACH:])))
 
     def is_all(self, start: int, end: int) -> bool:
         """Whether the text says nothing besides what lies between `start` and `end`."""

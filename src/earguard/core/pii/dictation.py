@@ -87,10 +87,11 @@ def _full_length(kind: str, value: str, custom: Custom) -> int:
 def announced(said: Reading, asked: str, custom: Custom) -> Dictation | None:
     """A value that was asked for or promised ("I'll read you my card number") and hasn't begun."""
     context = Context(said.folded, asked, custom)
-    cue = next(context.before(len(said.text)), None) if _LABEL.search(context.text) else None
-    if cue is None and (custom or may_name_a_kind(asked)):
-        cue = next(iter(context.asked), None)
-    return Dictation("", str(cue.kind), "") if cue and cue.firm and _is_dictated(cue.kind, custom) else None
+    promised = context.before(len(said.text)) if _LABEL.search(context.text) else []
+    for cue in (promised or (context.asked if custom or may_name_a_kind(asked) else []))[:1]:
+        if cue.firm and _is_dictated(cue.kind, custom):
+            return Dictation("", str(cue.kind), "")
+    return None
 
 
 def standing_question(text: str, asked: str, dictation: Dictation, custom: Custom) -> str:
@@ -284,5 +285,5 @@ def _ends_value(run: NumberRun, context: Context) -> bool:
 
 def _is_label(run: NumberRun, context: Context) -> bool:
     """The "four" of "the last four are ..."."""
-    cue = next(context.before(run.end), None) if len(run.digits) == 1 else None
-    return cue is not None and cue.kind == ENDING and not cue.distance
+    nearest = context.before(run.end)[:1] if len(run.digits) == 1 else []
+    return any(cue.kind == ENDING and not cue.distance for cue in nearest)

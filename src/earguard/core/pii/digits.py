@@ -2,35 +2,25 @@
 
 import re
 
-from earguard.core.languages import gather
 from earguard.core.pii import shapes
 from earguard.core.pii.birth_dates import with_birth_dates_joined
 from earguard.core.pii.bridges import bridged, with_stray_digits
 from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.edges import widenings, with_garbled_edges
-from earguard.core.pii.evidence import kind_of
 from earguard.core.pii.garbled_codes import code_in_homophones, formatted_code
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
-from earguard.core.pii.kinds import CARD, NATIONAL_ID, OTP, PHONE, Custom, Kind, Span
+from earguard.core.pii.judging import SHORTEST_VALUE, judged
+from earguard.core.pii.kinds import CARD, NATIONAL_ID, OTP, PHONE, Custom, Span
 from earguard.core.pii.reading import Reading
-from earguard.core.pii.words import either, listed
-from earguard.core.text.number_parts import Part, readings_of
+from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, run_of
 
-_SHORTEST_VALUE, _LONGEST_VALUE = 3, 19
+_LONGEST_VALUE = 19
 _MOST_PARTS = 48
 _MOST_BRIDGES = 3
 _NO_OPENING = (SOUNDALIKE, CORRECTION)
 
-_PLUS = re.compile(rf"\(?(?<![0-9]){either(listed('PLUS_SIGNS'))} ?\(?\Z")
-_PLUS_ENDINGS = tuple(sign + gap for sign in listed("PLUS_SIGNS") for gap in ("", " ", "("))
-_CHECK_LETTER = re.compile(rf"[ ,-]?{either(listed('CHECK_LETTERS'))}")
-_ASIDE = either([*gather("numbers", "FILLERS"), *listed("SPELLING_ASIDES")])
-_LAST_LETTER = re.compile(rf"(?:[ ,-]|{_ASIDE}){{0,5}}{either(listed('CHECK_LETTERS'))}")
-_LETTER_PREFIX = re.compile(r"(?<![a-z])[a-z]{1,4}-?\Z")
-_ONE_LETTER = re.compile(r"(?<![a-z])[a-z]\Z")
-_EXTENSION = re.compile(r" ?(?:x|ext\.?) ?([0-9]{1,6})(?![0-9])")
 # Values in their usual written layouts, for when they stand in a row of other figures.
 _LAID_OUT = re.compile(
     r"""(?<![0-9])(?<![0-9][.-])(?:
@@ -43,7 +33,8 @@ _LAID_OUT = re.compile(
 
 def find_numbers(said: Reading, asked: str, custom: Custom) -> list[Span]:
     """The personal numbers in a text."""
-    text, spans = said.folded, _numbers_in(said.figures, said.runs, asked, custom) if said.runs else []
+    text = said.folded
+    spans = _numbers_in(said.figures, said.runs, asked, custom) if said.runs else []
     is_end_hidden = spans and spans[-1].end >= len(text) - 1
     if not is_end_hidden and (code := formatted_code(text)) and not (spans and spans[-1].end > code.start):
         spans.append(code)
@@ -54,7 +45,7 @@ def _numbers_in(text: str, runs: list[NumberRun], asked: str, custom: Custom) ->
     if len(runs) > 1:
         return _values_among(runs, Context(text, asked, custom))
     run = runs[0]
-    if len(run.digits) < _SHORTEST_VALUE:
+    if len(run.digits) < SHORTEST_VALUE:
         if code := code_in_homophones(run, text, asked):
             return [code]
         if len(run.digits) == 1 and not custom:
@@ -72,14 +63,11 @@ def _values_among(runs: list[NumberRun], context: Context) -> list[Span]:
         if run.start < floor:
             continue
         # A lone digit is at most the start of a value, and not even that before a unit.
-        if (
-            len(run.digits) == 1
-            and not context.custom
-            and (index == len(runs) or context.unit_follows(run.end))
-        ):
+        is_lone = len(run.digits) == 1 and not context.custom
+        if is_lone and (index == len(runs) or context.unit_follows(run.end)):
             continue
         found = _values_from(run, runs[index : index + _MOST_BRIDGES], context, floor)
-        if len(found) == 1:
+        if len(found) == 1 and not shapes.is_whole(found[0].kind, found[0].value):
             near = runs[max(0, index - _MOST_BRIDGES) : index + _MOST_BRIDGES]
             found = [with_stray_digits(found[0], [other for other in near if other.start >= floor], context)]
         if found:
@@ -93,7 +81,7 @@ def _values_from(run: NumberRun, following: list[NumberRun], context: Context, f
     found = _values_in(run, context, floor)
     if following and not (found and shapes.is_whole(found[-1].kind, found[-1].value)):
         for longer, plausible in bridged(run, following, context):
-            if span := _judged(longer, context, floor):
+            if span := judged(longer, context, floor):
                 is_whole = shapes.is_whole(span.kind, span.value)
                 found = [span] if is_whole or plausible else found
                 if is_whole:
@@ -118,12 +106,13 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
         if done == run.size:
             return spans
         head = run_of(run.parts[done : done + _MOST_PARTS])
-    return spans + _laid_out(head.start, run.end, context) if run.end - head.start > 11 else spans
+    is_long = run.end - head.start > len("13800138000")
+    return spans + _laid_out(head.start, run.end, context) if is_long else spans
 
 
 def _first_value(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
     """The value that a run is or begins with, and how many parts it takes."""
-    span = _judged(run, context, floor)
+    span = judged(run, context, floor)
     if span and shapes.is_whole(span.kind, span.value) and not (len(span.value) == 19 and _is_odd_card(span)):
         # A Chinese mobile without its 1 has the shape of an American number.
         if len(span.value) == 10 and not context.text[run.start].isascii():
@@ -147,53 +136,6 @@ def _is_misheard_resident_id(span: Span) -> bool:
     return span.kind == NATIONAL_ID and len(span.value) <= 20 and shapes.starts_like_resident_id(span.value)
 
 
-def _judged(run: NumberRun, context: Context, floor: int) -> Span | None:
-    """The run as one value. After a self-correction, the reading that makes a whole value wins."""
-    text, start, end, length = context.text, run.start, run.end, len(run.digits)
-    if length < _SHORTEST_VALUE and not (context.custom or run.is_corrected):
-        return None
-    prefix = suffix = ""
-    may_have_plus = length >= 8 and text.endswith(_PLUS_ENDINGS, floor, start)
-    if may_have_plus and (plus := _PLUS.search(text, max(floor, start - 8), start)):
-        prefix, start = "+", plus.start()
-    if length >= 15 and (letter := (_LAST_LETTER if length == 17 else _CHECK_LETTER).match(text, end)):
-        suffix, end = "X", letter.end()
-    readings = [run.digits]
-    if run.is_corrected:
-        readings = readings_of(run.parts)
-    elif prefix and "(0)" in text[start:end]:
-        readings = ["".join(part[2] for part in run.parts if text[part[0] - 1 : part[1] + 1] != "(0)")]
-    best = None
-    for reading in readings:
-        value = prefix + reading + suffix
-        if kind := kind_of(run, value, context, floor):
-            span = _finished(kind, start, end, value, text, floor)
-            if len(readings) == 1 or _is_meant(span, readings[0]):
-                return span
-            best = best or span
-    return best
-
-
-def _is_meant(span: Span, likeliest: str) -> bool:
-    is_local = span.kind == PHONE and len(span.value) == 7 and span.value[0] not in "01"
-    return (is_local and span.value == likeliest) or shapes.is_whole(span.kind, span.value)
-
-
-def _finished(kind: str, start: int, end: int, value: str, text: str, floor: int) -> Span:
-    """With a phone's bracket and extension, or the letters that open an identity or an operator's kind."""
-    if kind == PHONE:
-        start -= start > floor and text[start - 1] == "(" and ")" in text[start:end]
-        start += text[start] == "(" and ")" not in text[start:end]
-        if end < len(text) and (extension := _EXTENSION.match(text, end)):
-            end, value = extension.end(), f"{value}x{extension[1]}"
-        return Span(kind, start, end, value)
-    if kind == NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start):
-        return Span(kind, start - 1, end, text[start - 1].upper() + value)
-    if not isinstance(kind, Kind) and (letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)):
-        return Span(kind, letters.start(), end, letters[0].upper() + value)
-    return Span(kind, start, end, value.removeprefix("+"))
-
-
 def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
     """A whole value at the start of a longer run, and how many parts it takes."""
     total = len(run.digits)
@@ -206,13 +148,14 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
     for count in range(len(parts) - 1, 0, -1):
         length -= len(parts[count][2])
         amount = unit_follows and len(parts) - count <= 2
-        card = length >= 14 and len(parts[0][2]) != 3 and shapes.is_whole(CARD, run.digits[:length])
-        card = card and total - length >= 3
+        card = (
+            14 <= length <= total - 3 and len(parts[0][2]) != 3 and shapes.is_whole(CARD, run.digits[:length])
+        )
         if length > _LONGEST_VALUE or not (
             amount or card or _may_end_after(count, length, run, context.text)
         ):
             continue
-        span = _judged(run_of(parts[:count]), context, floor)
+        span = judged(run_of(parts[:count]), context, floor)
         if not span or not (shapes.is_whole(span.kind, span.value) or (amount and length == 7)):
             continue
         # What follows a card without a break is its expiry date or its code, so it is hidden too.
@@ -228,9 +171,10 @@ def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
     """Whether a code, phone or identity number could end after `count` parts, with more to follow."""
     if length in (3, 4, 6) and len(run.digits) - length >= 10 and _is_code_and_more(count, length, run, text):
         return True
-    if length not in (9, 10, 11, 12, 13, 18) or _may_be_one_card(run):
+    if length not in (9, 10, 11, 12, 13, 18):
         return False
-    return len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)
+    has_more = len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)
+    return has_more and not _may_be_one_card(run)
 
 
 def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> bool:
@@ -264,7 +208,7 @@ def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
     spoken = not run.is_written
     best = None
     for parts in widenings(run, context.text, floor):
-        if not (span := _judged(run_of(parts), context, floor)):
+        if not (span := judged(run_of(parts), context, floor)):
             continue
         kind, length = span.kind, len(span.value)
         if shapes.is_whole(kind, span.value):
@@ -291,7 +235,7 @@ def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | N
     if len(run.digits) > 10 and run.parts[0][2] == "1":
         if any(cue.kind == OTHER and not cue.distance for cue in context.before(run.start, floor)):
             return None
-        span = _judged(run_of(run.parts[1:]), context, floor)
+        span = judged(run_of(run.parts[1:]), context, floor)
         return span if span and shapes.is_whole(span.kind, span.value) else None
     return None
 
@@ -303,7 +247,7 @@ def _laid_out(start: int, end: int, context: Context) -> list[Span]:
             digits = re.sub(r"[^0-9]", "", match[0])
             run = run_of([(*match.span(), digits, WRITTEN)])
             floor = start if match.start() > start else 0
-            span = _judged(run, context, floor)
+            span = judged(run, context, floor)
             if span and shapes.is_whole(span.kind, span.value):
                 spans.append(span)
     return spans

@@ -4,9 +4,9 @@ import re
 
 from earguard.core.pii import shapes
 from earguard.core.pii.kinds import Kind, Span
-from earguard.core.pii.words import COMMON_WORDS
+from earguard.core.pii.words import COMMON_WORDS, listed
 from earguard.core.text.number_parts import Part
-from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, WRITTEN, ZERO
+from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, ZERO
 from earguard.core.text.numbers import NumberRun
 
 _MOST_WORDS, _MOST_TRIED = 10, 2
@@ -24,6 +24,10 @@ _DIGIT_STARTS = frozenset(word[:2] for word, (role, _) in MEANINGS.items() if ro
 _WORD = re.compile(r" ([a-z]{1,23})(?![a-z'])|([^\x00-\x7f])")
 # What touches a number that has such a word beside it.
 _NEIGHBOURS = frozenset(word for word in _DIGITS if not word.isascii()) | {" "}
+# Most numbers follow one of these, which are no digits.
+_USUAL_LEADS = tuple(
+    f" {word} " for word in listed("COPULAS", "LABELS") if word.isascii() and " " not in word
+)
 
 
 def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
@@ -41,14 +45,20 @@ def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
     return sorted(choices[1:], key=len, reverse=not text[run.start].isascii())
 
 
-def with_every_edge(run: NumberRun, text: str) -> list[Part]:
-    return [*_before(text, run.start, 0), *run.parts, *_after(text, run.end)]
+def with_edges_to_the_end(run: NumberRun, text: str) -> list[Part]:
+    """The run's parts with every such word, or nothing unless they close the text."""
+    after = _after(text, run.end)
+    if text[after[-1][1] if after else run.end :].strip(" ."):
+        return []
+    return [*_before(text, run.start, 0), *run.parts, *after]
 
 
 def _before(text: str, start: int, floor: int) -> list[Part]:
     parts: list[Part] = []
     while start > floor and text[start - 1] in _NEIGHBOURS and len(parts) < _MOST_WORDS:
-        word = _WORD.match(text[start - _REACH if start - _REACH > floor else floor : start][::-1])
+        if text.endswith(_USUAL_LEADS, floor, start):
+            break
+        word = _WORD.match(text[max(floor, start - _REACH) : start][::-1])
         if not word or not (digit := misheard_digits(heard := (word[1] or word[2])[::-1])):
             break
         start -= word.end()
@@ -69,14 +79,10 @@ def _after(text: str, end: int) -> list[Part]:
 
 def misheard_digits(word: str) -> str:
     """The digits that a recogniser wrote as another word, or ran together ("fournine", "forto")."""
-    role, digits = MEANINGS.get(word, (WRITTEN, ""))
-    if role in (SOUNDALIKE, ZERO):
-        return digits
-    return (
-        _run_together(word)
-        if role == WRITTEN and word[:2] in _DIGIT_STARTS and word not in COMMON_WORDS
-        else ""
-    )
+    if word in MEANINGS:
+        role, digits = MEANINGS[word]
+        return digits if role in (SOUNDALIKE, ZERO) else ""
+    return _run_together(word) if word not in COMMON_WORDS and word[:2] in _DIGIT_STARTS else ""
 
 
 def _run_together(word: str) -> str:
@@ -95,7 +101,7 @@ def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
     before, after = _before(text, span.start, floor), _after(text, span.end)
     if not before and not after:
         return span
-    before = before if _is_garbled(before) else []
+    before = before if before and _is_garbled(before) else []
     if not before and not after and len(span.value) < _SHORTEST_CARD:
         return span
     # Nothing but a digit would end an utterance like "... oh one for".
@@ -111,4 +117,4 @@ def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
 
 def _is_garbled(parts: list[Part]) -> bool:
     """Digits run together, or more such words than "to note" and the like."""
-    return len(parts) > 2 or (parts != [] and len(parts[0][2] + parts[-1][2]) > 2)
+    return len(parts) > 2 or sum([len(part[2]) for part in parts]) > len(parts)

@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.pii.kinds import Kind, Span
-from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
+from earguard.core.pii.words import COMMON_WORDS, either, keyed, latin_words, listed
 from earguard.core.text.folding import one_of
 from earguard.core.text.number_words import MEANINGS, NUMERALS, OPENERS, REPEAT, SCALE_JOINERS
 from earguard.core.text.numbers import read_folded
@@ -13,6 +13,7 @@ _ENDINGS = [*_GENERIC_ENDINGS, *listed("DOMAIN_ENDINGS")]
 _PROVIDERS = listed("MAIL_PROVIDERS")
 _PROVIDER_NAMES: dict[str, str] = dict(keyed("PROVIDER_NAMES"))
 _LOCAL_REACH, _DOMAIN_REACH, _CUE_REACH = 200, 90, 60
+_USUAL_DOMAIN = 30
 
 _SYMBOLS: dict[str, str] = {**dict(keyed("SYMBOLS")), **dict.fromkeys(listed("DOTS"), ".")}
 _ANY_SYMBOLS = {**dict.fromkeys(listed("MISHEARD_DOTS"), "."), **_SYMBOLS}
@@ -31,9 +32,9 @@ _LETTER = "a-z0-9à-öø-ɏ"
 # Tried only from its first character, or a long gap would be read again from each one.
 _GAP = "(?<![ ,])[ ,]*"
 _DOT = rf"(?:{_GAP}{either(listed('DOTS'), whole=False)}[ ,]*|\.| \. )"
-_GARBLED_DOT = (
-    rf"(?:{_DOT}|{_GAP}{either(listed('MISHEARD_DOTS'), whole=False)}[ -]?|[.。] ?| (?=com\b|org\b|edu\b))"
-)
+_BARE_ENDING = re.compile(r" (?:com|org|edu)\b")
+_MISHEARD_DOT = rf"{_GAP}{either(listed('MISHEARD_DOTS'), whole=False)}[ -]?"
+_GARBLED_DOT = rf"(?:{_DOT}|{_MISHEARD_DOT}|[.。] ?|(?={_BARE_ENDING.pattern}) )"
 _ENDING = rf"(?:{'|'.join(' ?'.join(ending) for ending in sorted(_ENDINGS, key=len, reverse=True))})(?![a-z])"
 _GARBLED_ENDING = rf"{either([*_GENERIC_ENDINGS, *_MISHEARD], whole=False)}(?![a-z])"
 # The look-ahead rules most places out at once.
@@ -41,8 +42,8 @@ _DOT_START = one_of(dot[0] for dot in [" ", ",", ".", "。", *listed("DOTS", "MI
 DOMAIN_END = re.compile(
     rf"(?={_DOT_START})(?:{_DOT}(?P<ending>{_ENDING})|{_GARBLED_DOT}(?P<garbled>{_GARBLED_ENDING}))"
 )
-# Far quicker to search for, and found wherever that is, or a dot comes before the last word.
-DOT_AND_ENDING = re.compile(
+# Any dot before an ending, or before the last word.
+_DOT_AND_ENDING = re.compile(
     either([".", "。", *listed("DOTS", "MISHEARD_DOTS")], whole=False)
     + rf"[ ,-]*+(?:{_ENDING}|{_GARBLED_ENDING}|(?<=[^.] )[a-z]{{2,6}}[.?]?\Z)"
 )
@@ -58,6 +59,9 @@ _ASIDE = re.compile(
     rf"{either(listed('SPELLING_ASIDES'))[3:-1]}"
     rf"| (?<=\b[a-z] ){either(listed('SPELLING_LINKS'))} (?!at\b)[a-z]{{3,}}"
 )
+_ASIDE_WORDS = frozenset(
+    latin_words(aside)[-1] for aside in listed("SPELLING_ASIDES", "SPELLING_LINKS") if aside.isascii()
+)
 _PIECE = re.compile(rf"{either(_ANY_SYMBOLS)}|[{_LETTER}]+(?:'[a-z]+)?|[^ ]")
 _IN_ADDRESS = frozenset(re.findall(f"[{_LETTER}._%+-]", "".join(map(chr, range(0x250))))).union(NUMERALS)
 # What a recogniser puts between spelled letters: k-w-o-n-g.
@@ -65,6 +69,8 @@ _SPELLING_HYPHEN = re.compile(r"-(?<=\b[a-z0-9]-)(?=[a-z0-9]\b)")
 _REPEATED_LETTER = re.compile(rf"({either(_REPEATS)}) ([a-z])\b")
 # A name that the recogniser wrote in characters.
 _HAN_LOCAL = re.compile(rf"(?:(?!{either(_LEAD_INS)})[一-鿿]){{2,8}} *\Z")
+# What these write depends on the words beside them.
+_NOT_BY_THEMSELVES = OPENERS.union(symbol.split()[-1] for symbol in _ANY_SYMBOLS if " " in symbol)
 _SYMBOL = re.compile(either(_ANY_SYMBOLS))
 _WRITTEN_LOCAL = re.compile(rf"[{_LETTER}._%+'-]*")
 _SPOKEN_SYMBOL_ENDS = tuple(
@@ -80,6 +86,11 @@ def find_emails(text: str, asked: str) -> list[Span]:
         if at.start() >= floor and (span := _written(text, at, floor) or _spoken(text, at, floor, asked)):
             spans.append(span)
     return spans
+
+
+def may_hold_ending(text: str) -> bool:
+    """Several times quicker than a search for `DOMAIN_END` that fails."""
+    return bool(_DOT_AND_ENDING.search(text) or _BARE_ENDING.search(text))
 
 
 def _written(text: str, at: re.Match[str], floor: int) -> Span | None:
@@ -115,7 +126,8 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
 
 def _domain(text: str, start: int) -> tuple[int, str] | None:
     """Where the domain that begins at `start` ends, and how it is written."""
-    ending = DOMAIN_END.search(text[start : start + _DOMAIN_REACH])
+    rest = text[start : start + _DOMAIN_REACH]
+    ending = DOMAIN_END.search(rest) if len(rest) < _USUAL_DOMAIN or may_hold_ending(rest) else None
     if ending and (name := _host_name(text[start : start + ending.start()])) is not None:
         end = start + ending.end()
         heard = ending["ending"] or ending["garbled"]
@@ -258,6 +270,8 @@ def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:
 
 
 def _without_asides(text: str) -> str:
+    if text.isascii() and _ASIDE_WORDS.isdisjoint(latin_words(text)):
+        return text
     return _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
 
 
@@ -266,6 +280,9 @@ def spelled(spoken: str) -> str:
     spoken = spoken.strip(" ,")
     if spoken.isascii() and spoken.isalpha() and spoken not in OPENERS:
         return spoken
+    words = spoken.split(" ")
+    if spoken.isascii() and "".join(words).isalpha() and _NOT_BY_THEMSELVES.isdisjoint(words):
+        return "".join(map(_ANY_SYMBOLS.get, words, words))
     spoken = _SYMBOL.sub(lambda symbol: f"\n{_ANY_SYMBOLS[symbol[0]]}\n", spoken)
     spoken = _REPEATED_LETTER.sub(lambda letter: letter[2] * _REPEATS[letter[1]], spoken)
     for run in reversed(read_folded(spoken)):

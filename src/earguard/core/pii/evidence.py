@@ -1,7 +1,6 @@
 """Deciding what one number is, from its checksum, its shape and its context together."""
 
 import re
-from collections.abc import Iterable
 
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
@@ -54,12 +53,13 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         return PHONE
     if length == 18 and shapes.is_resident_id(value):
         return NATIONAL_ID
-    cues: Iterable[Cue] = context.before(run.start, floor)
-    if length == 4 and _is_end_of_national_id(cues := list(cues), context):
-        return NATIONAL_ID
-    if length <= 4 and context.unit_follows(run.end):
-        return None
-    kind = _by_cues(cues, run, value, context)
+    if length <= 4:
+        if length == 4 and _is_end_of_national_id(run, context, floor):
+            return NATIONAL_ID
+        if context.unit_follows(run.end):
+            return None
+    cues = context.before(run.start, floor)
+    kind = _by_cues(cues, run, value, context) if cues else None
     # "About my booking, ... is the number to call."
     if kind in _NO_KIND and (cues := context.after(run.end)):
         kind = _by_cues(cues, run, value, context) or kind
@@ -90,9 +90,11 @@ def _may_be_local(run: NumberRun, value: str) -> bool:
     return (len(value) == _SHORTEST_PHONE and "0" in value[1:]) or run.size == 2
 
 
-def _is_end_of_national_id(cues: list[Cue], context: Context) -> bool:
+def _is_end_of_national_id(run: NumberRun, context: Context, floor: int) -> bool:
     """Unlike a card's, "the last four of my social" serve as a password."""
-    said = [cue.kind for cue in cues if cue.distance <= 2]
+    if not context.may_name_ending(run.start):
+        return False
+    said = [cue.kind for cue in context.before(run.start, floor) if cue.distance <= 2]
     return said[:2] == [NATIONAL_ID, ENDING] or (
         not said and [cue.kind for cue in context.asked] == [ENDING, NATIONAL_ID]
     )
@@ -105,7 +107,7 @@ def _whole_first(asked: list[Cue], value: str) -> list[Cue]:
     return sorted(asked, key=lambda cue: not (cue.firm and shapes.is_whole(cue.kind, value)))
 
 
-def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) -> str | None:
+def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> str | None:
     """The first cue that suits the number."""
     loosely_other = other_topic = False
     for cue in cues:
@@ -250,7 +252,9 @@ def _is_sum(run: NumberRun, context: Context) -> bool:
 
 def _has_ranges(run: NumberRun) -> bool:
     """As in "0800 to 1800", where "to" is no digit."""
-    parts = [] if run.plain else run.parts
+    if run.plain:
+        return False
+    parts = run.parts
     return any(
         part[2:] in _RANGE_WORDS and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1
         for index, part in enumerate(parts[1:-1])
@@ -274,7 +278,8 @@ def _is_amount(run: NumberRun, context: Context) -> bool:
 
 
 def _is_identifier(run: NumberRun, context: Context) -> bool:
-    return _IDENTIFIER.search(context.text, run.start - 2, run.start) is not None
+    text, start = context.text, run.start
+    return start > 0 and text[start - 1] != " " and _IDENTIFIER.search(text, start - 2, start) is not None
 
 
 def _has_personal_layout(run: NumberRun, context: Context) -> bool:

@@ -3,16 +3,17 @@
 import re
 from string import ascii_letters, ascii_lowercase
 
+from earguard.core.pii.cues import QUESTION_REACH
 from earguard.core.pii.digits import find_numbers
-from earguard.core.pii.emails import DOT_AND_ENDING, find_emails
+from earguard.core.pii.emails import find_emails, may_hold_ending
 from earguard.core.pii.garbled_emails import ends_like_domain, find_garbled_emails, with_stray_words
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
-from earguard.core.pii.reading import Reading, read_figures
+from earguard.core.pii.reading import NUMBER_WORDS, Reading, with_numbers
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
 from earguard.core.pii.words import latin_words, listed
 from earguard.core.text.folding import fold, forms_of, one_of
-from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS
+from earguard.core.text.number_words import NUMERALS, OPENER
 
 
 def _last_words(phrases: list[str]) -> frozenset[bytes]:
@@ -37,7 +38,6 @@ class _Clues:
         return not folded.isascii() and self._pattern.search(folded) is not None
 
 
-_NUMBER_WORDS = frozenset(word.encode() for word in OPENERS if word.isascii())
 _LATIN_DOTS = [word for word in listed("MISHEARD_DOTS") if word.isascii()]
 _AT_SIGNS = listed("AT_SIGNS")
 _EMAIL = _Clues(
@@ -60,15 +60,14 @@ _IBAN_WORDS = frozenset(
 
 # These count only beside another clue.
 _SECOND_CLUES = _IBAN_WORDS | _PROVIDER_WORDS
-_WORDS = _NUMBER_WORDS | _EMAIL.words | _AT_WORDS | _SECRET.words | _KEY_PREFIXES | _SECOND_CLUES
-_QUESTION_REACH = 240
+_WORDS = NUMBER_WORDS | _EMAIL.words | _AT_WORDS | _SECRET.words | _KEY_PREFIXES | _SECOND_CLUES
 _FIGURES = "0123456789"
 _NUMERALS = forms_of(NUMERALS)
 _CLUE_CHARACTERS = forms_of(
     "".join(phrase.rstrip(ascii_lowercase)[-1] for phrase in _EMAIL.phrases + _SECRET.phrases)
 )
 # A figure, an at sign, or the start of a key that may have neither.
-_ASCII_MARK = re.compile("[0-9@AJ](?:(?<![AJ])|[KSI][Iz]|(?<=eyJ))")
+_ASCII_MARK = re.compile("[0-9@AJ](?:(?<![AJ])|[KSI][Iz]|(?<=eyJ)|(?<=LTA)I)")
 # One numeral alone, as in 一下 or 两位, is no clue. Full-width letters are, since they may spell anything.
 _WIDE_LETTERS = "".join(filter(re.compile("[ａ-ｚＡ-Ｚ]").match, forms_of(ascii_letters)))
 _WIDE_MARK = re.compile(
@@ -81,7 +80,7 @@ _AFTER_COUNTRY = r"(?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )"
 _WRITTEN_IBAN = re.compile(f"[0-9](?<![0-9].){_AFTER_COUNTRY}")
 # Every mark of something that isn't a number, in one look.
 _OTHER_MARK = re.compile(
-    one_of(_FIGURES + "@/[" + "".join(phrase[0] for phrase in _EMAIL.phrases + _SECRET.phrases))
+    one_of(_FIGURES + "@" + "".join(phrase[0] for phrase in _EMAIL.phrases + _SECRET.phrases))
     + f"(?<![0-9][0-9])(?:(?<![0-9])|{_AFTER_COUNTRY})"
 )
 
@@ -96,20 +95,22 @@ def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[
 
 def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list[Span]:
     """`find_pii`, for a text that may have been read already."""
-    clues = _WORDS.intersection(latin_words(text))
     marked = (_ASCII_MARK if text.isascii() else _WIDE_MARK).search(text) is not None
+    # Folding changes no Latin word of a text without marks.
+    folded = said.folded if said else fold(text) if marked else ""
+    words = said.words if said else latin_words(folded or text)
+    clues = _WORDS.intersection(words)
     answers_secret = bool(asked) and asks_for_secret(asked)
     if not (marked or answers_secret) and clues <= _SECOND_CLUES:
         return []
 
-    folded = said.folded if said else fold(text)
-    if not text.isascii():
-        clues = _WORDS.intersection(latin_words(folded))
-    question = fold(asked[-_QUESTION_REACH:]) if asked else ""
-    spans = find_keys(text) if _KEY_LIKE.search(text) else []
-    has_others = answers_secret or "iban" in question or not clues <= _NUMBER_WORDS
-    if not (spans or has_others or _OTHER_MARK.search(folded)):
-        spans = find_numbers(said or read_figures(text, folded), asked, custom)
+    folded = folded or fold(text)
+    question = fold(asked[-QUESTION_REACH:]) if asked else ""
+    may_hold_key = marked or not (text.isascii() and _KEY_PREFIXES.isdisjoint(clues))
+    spans = find_keys(text) if may_hold_key and _KEY_LIKE.search(text) else []
+    has_others = answers_secret or "iban" in question or not clues <= NUMBER_WORDS
+    if not (spans or has_others or "[" in text or "/" in folded or (marked and _OTHER_MARK.search(folded))):
+        spans = find_numbers(said or with_numbers(text, folded, words), asked, custom)
         return in_order(spans) if len(spans) > 1 else spans
 
     if "[" in text:
@@ -125,11 +126,11 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
     ):
         emails = with_stray_words(emails, folded)
         spans, folded = spans + emails, blank(folded, emails)
-    if (marked or not _NUMBER_WORDS.isdisjoint(clues)) and (not spans or OPENER.search(folded)):
+    if (marked or not NUMBER_WORDS.isdisjoint(clues)) and (not spans or OPENER.search(folded)):
         if _may_hold_iban(folded, clues, question) and (ibans := find_ibans(folded, question)):
             spans, folded = spans + ibans, blank(folded, ibans)
         spans += find_numbers(
-            said if said and said.folded is folded else read_figures(text, folded), asked, custom
+            said if said and said.folded is folded else with_numbers(text, folded, words), asked, custom
         )
     return in_order(spans) if len(spans) > 1 else spans
 
@@ -137,8 +138,8 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
 def _may_hold_email(folded: str, clues: frozenset[bytes]) -> bool:
     if _EMAIL.found_in(folded, clues):
         return True
-    return not _AT_WORDS.isdisjoint(clues) and bool(
-        not _PROVIDER_WORDS.isdisjoint(clues) or DOT_AND_ENDING.search(folded) or ends_like_domain(folded)
+    return not _AT_WORDS.isdisjoint(clues) and (
+        not _PROVIDER_WORDS.isdisjoint(clues) or may_hold_ending(folded) or ends_like_domain(folded)
     )
 
 

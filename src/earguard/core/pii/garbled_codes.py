@@ -4,7 +4,7 @@ import re
 
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context
-from earguard.core.pii.edges import with_every_edge
+from earguard.core.pii.edges import with_edges_to_the_end
 from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_words import NUMBER
@@ -18,18 +18,18 @@ _COPULA = re.compile(rf"{either(listed('COPULAS'))} ?\Z")
 
 def code_in_homophones(run: NumberRun, text: str, asked: str) -> Span | None:
     """As in "my pin is won to for six", where `run` is too short to be a value."""
-    if len(text) - run.end > _REACH or run.parts[0][3] != NUMBER or not text.isascii():
+    if len(text) - run.end > _REACH or run.is_written or not text.isascii():
         return None
-    parts = with_every_edge(run, text)
+    parts = with_edges_to_the_end(run, text)
+    if len(parts) < 3 or run.parts[0][3] != NUMBER:
+        return None
     start, end = parts[0][0], parts[-1][1]
-    if len(parts) < 3 or text[end:].strip(" ."):
-        return None
     return _named_code(start, end, "".join([part[2] for part in parts]), Context(text, asked, NO_CUSTOM))
 
 
 def formatted_code(text: str) -> Span | None:
     """As in "the CVV is 7:32" and "my pin is $4,826"."""
-    if not text.rstrip(".。")[-2:].isdigit():
+    if not text[-2:-1].isdigit():
         return None
     figures = _FORMATTED.search(text, max(0, len(text) - _REACH))
     if not figures or not _COPULA.search(text, max(0, figures.start() - _REACH), figures.start()):

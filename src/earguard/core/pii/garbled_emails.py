@@ -1,9 +1,10 @@
 """E-mail addresses whose "at" the recogniser lost, or whose words only their introduction holds together."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-from earguard.core.pii.emails import DOMAIN_END, is_spelling, pieces_of, spelled
+from earguard.core.pii.emails import DOMAIN_END, is_spelling, may_hold_ending, pieces_of, spelled
 from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 
@@ -46,7 +47,7 @@ def ends_like_domain(text: str) -> bool:
 def find_garbled_emails(text: str, asked: str) -> list[Span]:
     """As in "my email is jamie.leadexample.com". `text` and `asked` are folded."""
     spans: list[Span] = []
-    for ending in _ENDING.finditer(text):
+    for ending in _endings(text):
         reach = max(spans[-1].end if spans else 0, ending.start() - _REACH)
         before = _BEFORE_CLAUSE.match(text, reach, ending.start())
         start = before.end() if before else reach
@@ -68,6 +69,16 @@ def find_garbled_emails(text: str, asked: str) -> list[Span]:
         if is_address:
             spans.append(Span(Kind.EMAIL, start, ending.end(), _written(text[start : ending.end()])))
     return spans
+
+
+def _endings(text: str) -> Iterator[re.Match[str]]:
+    """`_ENDING.finditer`, passing over the lines of a document that can't hold one."""
+    start = 0
+    while end := text.find("\n", start) + 1:
+        if may_hold_ending(text[start:end]):
+            yield from _ENDING.finditer(text, start, end)
+        start = end
+    yield from _ENDING.finditer(text, start)
 
 
 def with_stray_words(spans: list[Span], text: str) -> list[Span]:

@@ -1,6 +1,7 @@
 """International bank account numbers, written or spelled out."""
 
 import re
+from string import ascii_uppercase, digits
 
 from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.garbled_numbers import end_of_digits
@@ -31,6 +32,7 @@ _COUNTRIES = {
     33: "ru",
 }
 _LENGTHS = {country: length for length, countries in _COUNTRIES.items() for country in countries.split()}
+_AS_FIGURES = {ord(character): str(int(character, 36)) for character in digits + ascii_uppercase}
 _REACH, _WRITTEN_REACH, _CUE_REACH = 300, 80, 48
 _SHORTEST_MISHEARD, _MOST_SLIPS = 12, 4
 
@@ -69,9 +71,10 @@ def find_ibans(text: str, asked: str) -> list[Span]:
         enough = len(value) >= _SHORTEST_MISHEARD or (
             len(value) >= 4 and len(text) - opening.end() - length < 2
         )
-        if (introduced and enough) or _is_valid(value) or _is_mistyped(value, text, start, asked):
+        is_valid = _is_valid(value)
+        if is_valid or (introduced and enough) or _is_mistyped(value, text, start, asked):
             end = opening.end() + length
-            spans.append(Span(Kind.IBAN, start, end if _is_valid(value) else end_of_digits(text, end), value))
+            spans.append(Span(Kind.IBAN, start, end if is_valid else end_of_digits(text, end), value))
     return spans
 
 
@@ -126,11 +129,8 @@ def _may_be_code(letters: re.Match[str], text: str) -> bool:
 
 
 def _is_valid(value: str) -> bool:
-    if len(value) != _LENGTHS[value[:2].lower()]:
-        return False
-    from stdnum.iso7064 import mod_97_10
-
-    return bool(mod_97_10.is_valid(value[4:] + value[:4]))
+    """ISO 7064 MOD 97-10."""
+    return len(value) == full_length(value) and int((value[4:] + value[:4]).translate(_AS_FIGURES)) % 97 == 1
 
 
 def full_length(value: str) -> int:

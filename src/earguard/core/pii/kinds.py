@@ -62,11 +62,9 @@ def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:
 
 
 def blank(text: str, spans: list[Span]) -> str:
-    if len(spans) > 1:
-        return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans])
-    for span in spans:
-        text = text[: span.start] + BLANK * (span.end - span.start) + text[span.end :]
-    return text
+    if len(spans) == 1:
+        return text[: spans[0].start].ljust(spans[0].end, BLANK) + text[spans[0].end :]
+    return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans]) if spans else text
 
 
 def in_order(spans: Iterable[Span]) -> list[Span]:

@@ -2,7 +2,7 @@
 
 import re
 
-from earguard.core.pii.cues import STEM
+from earguard.core.pii.cues import QUESTION_REACH, STEM
 from earguard.core.pii.words import (
     COMMON_WORDS,
     either,
@@ -17,6 +17,7 @@ from earguard.core.text.folding import fold
 _NAMES = with_plurals(
     [*(phrase for _, phrases in keyed("CUES") for phrase in phrases), *listed("EMAIL_CUES")]
 )
+_EVERYDAY = COMMON_WORDS.union(listed("GLUE"))
 _MISHEARD: dict[str, list[str]] = dict(keyed("MISHEARD_CUES"))
 
 
@@ -26,13 +27,14 @@ def _latin_names() -> dict[bytes, list[frozenset[bytes]]]:
     for name in filter(str.isascii, _NAMES):
         *words, last = latin_words(name)
         for heard in (last, *map(str.encode, _MISHEARD.get(last.decode(), ()))):
-            telling = max([*words, heard], key=lambda word: (word.decode() not in COMMON_WORDS, len(word)))
+            telling = max([*words, heard], key=lambda word: (word.decode() not in _EVERYDAY, len(word)))
             names.setdefault(telling, []).append(frozenset([*words, heard]))
     return names
 
 
 _LATIN_NAMES = _latin_names()
 _TELLING_WORDS = frozenset(_LATIN_NAMES)
+_NAME_WORDS = frozenset(word for names in _LATIN_NAMES.values() for name in names for word in name)
 # These are known at the end of a longer word too.
 _ENDINGS = (
     *listed("ABBREVIATIONS"),
@@ -44,11 +46,12 @@ _OTHER_NAME = re.compile(either([name for name in _NAMES if not name.isascii()],
 
 def may_name_a_kind(asked: str, text: str = "") -> bool:
     """False only if neither has a firm cue or a word for an e-mail address, and `asked` is no JSON key."""
-    folded = fold(f"{asked}.{text}")
+    folded = fold(f"{asked[-QUESTION_REACH:]}.{text}")
     words = latin_words(folded)
-    for word in _TELLING_WORDS.intersection(words):
+    present = _NAME_WORDS.intersection(words)
+    for word in present & _TELLING_WORDS:
         for name in _LATIN_NAMES[word]:
-            if name.issubset(words):
+            if name <= present:
                 return True
     for ending in _ENDINGS if words else ():
         if ending in folded:

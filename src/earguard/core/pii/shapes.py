@@ -81,11 +81,8 @@ def looks_like_resident_id(value: str) -> bool:
 
 
 def is_resident_id(value: str) -> bool:
-    if not looks_like_resident_id(value):
-        return False
-    from stdnum.iso7064 import mod_11_2
-
-    return bool(mod_11_2.is_valid(value))
+    # ISO 7064 MOD 11-2, which weighs by powers of 2. Modulo 11 those are the powers of 13.
+    return looks_like_resident_id(value) and int(value.replace("X", "a"), 13) % 11 == 1
 
 
 def is_dictated(run: NumberRun) -> bool:

@@ -1,6 +1,7 @@
 """The values that a session has hidden, and the tokens that stand for them."""
 
 from collections.abc import Collection
+from operator import attrgetter
 
 from msgspec.structs import replace as changed
 
@@ -19,6 +20,7 @@ _MAY_BE_PUBLIC = (Kind.PHONE, Kind.EMAIL, Kind.IBAN)
 _NEVER_SAID = (Kind.CVV, Kind.OTP, Kind.SECRET)
 _ENDING = 4
 _FEW_ENTRIES = 16
+_KIND = attrgetter("kind")
 
 
 class Vault(Private, frozen=True, dict=True):
@@ -56,7 +58,7 @@ class Vault(Private, frozen=True, dict=True):
         """Whether it takes the index to tell if a text repeats an entry."""
         if len(self.entries) > _FEW_ENTRIES:
             return True
-        return bool(self.entries) and may_repeat(said, [entry.kind for entry in self.entries])
+        return bool(self.entries) and may_repeat(said, map(_KIND, self.entries))
 
     def hear(
         self,
@@ -74,6 +76,13 @@ class Vault(Private, frozen=True, dict=True):
             if not (spans or self._may_be_in(said)):
                 return Heard(text, self)
             return self._with_spans(said, spans, asked, None, owner, custom)
+        return self._in_dictation(said, asked, dictation, owner, custom)
+
+    def _in_dictation(
+        self, said: Reading, asked: str, dictation: Dictation | None, owner: str | None, custom: Custom
+    ) -> "Heard":
+        """An utterance that may begin a dictation or carry one on."""
+        text = said.text
         if dictation and has_moved_on(asked, dictation, custom):
             dictation = None
         entry = self.get(dictation.token) if dictation else None
@@ -112,6 +121,8 @@ class Vault(Private, frozen=True, dict=True):
         owner: str | None,
         custom: Custom,
     ) -> "Heard":
+        if not (spans or self._may_be_in(said) or opening_piece(said, asked, custom)):
+            return Heard(said.text, self, (), remembered(said, asked, dictation, custom))
         text, draft = said.text, _Draft(self, owner, public=False)
         spans = draft.with_repeats(said, spans, asked)
         if piece := opening_piece(read(blank(text, spans)) if spans else said, asked, custom):

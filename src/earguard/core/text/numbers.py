@@ -1,7 +1,5 @@
 """The one reader of spoken and written numbers. Offsets point into the text as it was given."""
 
-import re
-
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
 from earguard.core.text.number_parts import Part, Word, parts_of, readings_of
@@ -12,7 +10,6 @@ from earguard.core.text.number_words import (
     NUMBER,
     OPENER,
     OPENERS,
-    PAUSES,
     REPEAT,
     SCALE,
     SOUNDALIKE,
@@ -27,7 +24,6 @@ _LONGEST_GAP = 9
 _OPENER_STARTS = frozenset(word[:end] for word in OPENERS for end in range(1, len(word) + 1))
 _WORD_STARTS = frozenset(word[:end] for word in MEANINGS for end in range(1, len(word) + 1))
 _LONGEST_WORD = max(map(len, MEANINGS))
-_NEXT_WORD = re.compile(rf"[ \t{re.escape(PAUSES)}]*+({WORD.pattern})")
 
 
 class NumberRun(Private, frozen=True):
@@ -69,11 +65,13 @@ def read_folded(text: str) -> list[NumberRun]:
     runs, position = [], 0
     while position < len(text) and (opener := OPENER.search(text, position)):
         start = opener.start()
-        plain, digits, size = plain_number(text, start)
-        end = start + len(plain)
-        if plain and (position := end if end == len(text) else _stop_after(text, end)):
-            runs.append(NumberRun(start, end, digits, size, plain < ":", [], plain=plain))
-            continue
+        if plain := plain_number(text, start):
+            said, digits, size, following = plain
+            position = end = start + len(said)
+            may_go_on = following in MEANINGS or following.isdigit()
+            if not may_go_on or (position := _stop_after(text, end)):
+                runs.append(NumberRun(start, end, digits, size, said[0].isdigit(), [], False, said))
+                continue
         words, position = _stretch(text, start)
         if (words := _trimmed(words)) and (parts := parts_of(words, text)):
             runs.append(run_of(parts))
@@ -82,10 +80,6 @@ def read_folded(text: str) -> list[NumberRun]:
 
 def _stop_after(text: str, end: int) -> int:
     """Where the stretch of a run that ends at `end` stops, or 0 if more of it may be digits."""
-    if not (following := _NEXT_WORD.match(text, end)):
-        return len(text)
-    if following[1] not in MEANINGS and not following[1].isdigit():
-        return end
     words, stop = _stretch(text, end)
     for role, digits, _, _ in words:
         if digits and role != SOUNDALIKE:

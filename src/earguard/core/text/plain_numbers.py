@@ -1,77 +1,99 @@
-"""The short way to read the commonest numbers, which are one digit or group after another."""
+"""The short way to read the commonest numbers, which are one digit, pair or group after another.
+
+It reads them as `number_parts` does, and stops at whatever needs working out.
+"""
 
 import re
+from collections.abc import Iterable
 
 from earguard.core.text.number_parts import Part
-from earguard.core.text.number_words import FILLER, MEANINGS, NUMBER, PAUSES, WRITTEN, ZERO
+from earguard.core.text.number_words import FILLER, MEANINGS, NUMBER, PAUSES, REPEAT, WORD, WRITTEN, ZERO
 
-# Not the tens, which take in the word after them.
+
+def _words(wanted: int) -> dict[str, str]:
+    return {word: digits for word, (role, digits) in MEANINGS.items() if role == wanted and " " not in word}
+
+
+_ZEROS, _REPEATS, _FILLERS = _words(ZERO), _words(REPEAT), _words(FILLER)
+_TENS = {word: digits for word, digits in _words(NUMBER).items() if digits[1:] == "0"}
+_NUMBERS = {word: digits for word, digits in _words(NUMBER).items() if word not in _TENS}
+_SINGLES = {word: digit for word, digit in (_NUMBERS | _ZEROS).items() if len(digit) == 1 and word.isascii()}
+_UNITS = {word: digit for word, digit in _SINGLES.items() if digit != "0"}
 _DIGITS = {
-    word: (digits, role)
-    for word, (role, digits) in MEANINGS.items()
-    if role in (NUMBER, ZERO) and digits[1:] != "0"
+    **_ZEROS,
+    **_NUMBERS,
+    **_TENS,
+    **{f"{a} {b}": digit * int(times) for a, times in _REPEATS.items() for b, digit in _SINGLES.items()},
+    **{a + gap + b: ten[0] + unit for a, ten in _TENS.items() for gap in " -" for b, unit in _UNITS.items()},
 }
-_PHRASES = [phrase for phrase in MEANINGS if " " in phrase]
+_IN_FIGURES = dict.fromkeys([" ", *PAUSES, *_FILLERS], "") | _DIGITS
+_CHARACTERS_IN_FIGURES = {ord(word): digits for word, digits in _IN_FIGURES.items() if len(word) == 1}
 _LATIN_PAUSES = "".join(filter(str.isascii, PAUSES))
 _AS_SPACES = bytes.maketrans(_LATIN_PAUSES.encode(), b" " * len(_LATIN_PAUSES))
+_PHRASES = [phrase.partition(" ") for phrase in MEANINGS if " " in phrase]
 
 
-def _words(wanted: int) -> list[str]:
-    return [word for word, (role, digits) in MEANINGS.items() if role == wanted and digits[1:] != "0"]
+def _latin(words: Iterable[str]) -> str:
+    """A pattern for the Latin ones, except where they open a phrase such as "one moment"."""
+    alternatives = (
+        f"{word}(?![a-z]{''.join(f'| {rest}' for first, _, rest in _PHRASES if first == word)})"
+        for word in words
+        if word.isascii() and word.isalpha()
+    )
+    return f"(?:{'|'.join(alternatives)})"
 
 
-def _latin(role: int) -> str:
-    """Any Latin word with that role, except where it opens a phrase such as "one moment"."""
-    alternatives = []
-    for word in _words(role):
-        if word.isascii() and word.isalpha():
-            rests = [f"|{phrase[len(word) :]}" for phrase in _PHRASES if phrase.startswith(f"{word} ")]
-            alternatives.append(f"{word}(?![a-z]{''.join(rests)})")
-    return "|".join(alternatives)
+def _characters(words: Iterable[str]) -> str:
+    return "".join(word for word in words if len(word) == 1 and not word.isascii())
 
 
-def _characters(role: int) -> str:
-    return "".join(word for word in _words(role) if len(word) == 1 and not word.isascii())
+_PAIR = f"{_latin(_REPEATS)} {_latin(_SINGLES)}|{_latin(_TENS)}[ -]{_latin(_UNITS)}"
 
 
 def _pattern() -> str:
     """It ends in a sure digit, since whether a closing "oh" is one depends on the words around it."""
-    numeral, pause = f"[{_characters(NUMBER)}]", f"[ {re.escape(PAUSES)}{_characters(FILLER)}]"
+    numeral, pause = f"[{_characters(_NUMBERS)}]", f"[ {re.escape(PAUSES)}{_characters(_FILLERS)}]"
     in_numerals = f"{numeral}++(?:{pause}{{1,4}}+{numeral}++)*+"
-    digit, gap = f"(?:{_latin(NUMBER)}|[0-9]++)", f"[ {re.escape(_LATIN_PAUSES)}]{{1,2}}+"
-    between = f"(?:{_latin(ZERO)}|{_latin(FILLER)}){gap}"
-    in_latin = f"(?:(?:{_latin(ZERO)}) )?+{digit}(?:{gap}(?:{between}){{0,2}}?{digit})*+"
-    return f"({in_numerals})|{in_latin}"
+    tens_alone = rf"{_latin(_TENS)}(?![ \t-]*+{_latin(_UNITS)})"
+    group = f"(?:{_latin(_NUMBERS)}|[0-9]++|{_PAIR}|{tens_alone})"
+    gap = f"[ {re.escape(_LATIN_PAUSES)}]{{1,2}}+"
+    between = f"{_latin([*_ZEROS, *_FILLERS])}{gap}"
+    in_latin = f"(?:{_latin(_ZEROS)} )?+{group}(?:{gap}(?:{between}){{0,2}}+{group})*+"
+    return rf"(?:({in_numerals})|({in_latin}))[ \t{re.escape(PAUSES)}]*+({WORD.pattern}|)"
 
 
 _PLAIN = re.compile(_pattern())
-_IN_FIGURES = {
-    **dict.fromkeys([" ", *PAUSES, *_words(FILLER)], ""),
-    **{w: d for w, (d, _) in _DIGITS.items()},
-}
-_CHARACTERS_IN_FIGURES = {ord(word): digits for word, digits in _IN_FIGURES.items() if len(word) == 1}
+_GROUP = re.compile(f"[0-9]+|{_PAIR}|[a-z]+")
+_PAIR_OPENERS = frozenset([*_REPEATS, *_TENS])
 
 
-def plain_number(text: str, start: int) -> tuple[str, str, int]:
-    """As much of a folded text from `start` as needs no working out, its digits, and how many parts."""
+def plain_number(text: str, start: int) -> tuple[str, str, int, str] | None:
+    """As much of a folded text from `start` on as needs no working out.
+
+    That is the text itself, its digits, how many parts they are in, and the next word that isn't a pause.
+    """
     if not (plain := _PLAIN.match(text, start)):
-        return "", "", 0
-    said = plain[0]
-    if plain.lastindex:
-        return said, (digits := said.translate(_CHARACTERS_IN_FIGURES)), len(digits)
-    words = said.encode().translate(_AS_SPACES).decode().split()
+        return None
+    numerals, latin, following = plain.groups()
+    if numerals:
+        digits = numerals.translate(_CHARACTERS_IN_FIGURES)
+        return numerals, digits, len(digits), following
+    if latin.isdigit():
+        return latin, latin, 1, following
+    words = latin.encode().translate(_AS_SPACES).decode().split()
+    if not _PAIR_OPENERS.isdisjoint(words):
+        words = _GROUP.findall(latin)
     groups = list(filter(None, map(_IN_FIGURES.get, words, words)))
-    return said, "".join(groups), len(groups)
+    return latin, "".join(groups), len(groups), following
 
 
 def plain_parts(said: str, start: int) -> list[Part]:
     """The parts of a `plain_number` that begins at `start`."""
-    is_spaced = said.isascii()
-    parts: list[Part] = []
-    for word in said.encode().translate(_AS_SPACES).decode().split(" ") if is_spaced else said:
-        end = start + len(word)
-        if word in _DIGITS or word.isdigit():
-            digits, role = _DIGITS.get(word) or (word, WRITTEN)
-            parts.append((start, end, digits, role))
-        start = end + is_spaced
+    if not said.isascii():
+        return [(at, at + 1, _DIGITS[c], NUMBER) for at, c in enumerate(said, start) if c in _DIGITS]
+    parts = []
+    for group in _GROUP.finditer(said):
+        if digits := _IN_FIGURES.get(word := group[0], word):
+            role = ZERO if word in _ZEROS else NUMBER if word in _DIGITS else WRITTEN
+            parts.append((start + group.start(), start + group.end(), digits, role))
     return parts
