@@ -40,7 +40,7 @@ def test_an_ordinary_reply_comes_out_byte_for_byte(say, text):
         ["Never", " share", " your", " card", " number", " or", " password", "."],
         ["cl", "ass", "ic"],
         ["See", " you", ".", " Your", " card", " is", " here", ".", " The", " pass", " is", " free", "."],
-        ["On", " Monday", " it", " takes", " minutes", ".", " Then", " go", " to", " the", " gates", ","],
+        ["On", " Monday", " it", " takes", " minutes", ".", " Then", " walk", " to", " the", " gates", ","],
         ["您的", "卡", "已经", "收到", "，", "请", "注意", "账户", "安全", "。"],
         list("好的，我来帮您查询预约，请稍等。"),
     ],

@@ -103,12 +103,13 @@ def test_an_unknown_public_token_is_not_spelled_out(say):
 
 def test_an_everyday_word_that_begins_an_email_does_not_wait(say, new_gate):
     vault = Vault((Entry("[EMAIL_1]", "EMAIL", "andrea@example.com", "caller"),))
-    gate, chunks = new_gate(vault=vault), ["Take", " a", " coat", " and", " an", " umbrella"]
+    gate, chunks = new_gate(vault=vault), ["Take", " a", " coat", " or", " an", " umbrella"]
     assert [gate.feed(chunk) for chunk in chunks] == chunks
-    assert say("To andrea@example.com", vault=vault).speech == "To and an address at example.com"
+    assert say("To andrea@example.com", vault=vault).speech == "To an address at example.com"
+    assert say("Your email andrea@example.com", vault=vault).speech == "Your email at example.com"
 
 
-@pytest.mark.parametrize(("kind", "value"), [("SECRET", "andrea77"), ("EMAIL", "an@example.com")])
+@pytest.mark.parametrize(("kind", "value"), [("SECRET", "andrea77"), ("EMAIL", "tom@example.com")])
 def test_but_it_waits_if_it_would_tell_something(say, kind, value):
     vault = Vault((Entry(f"[{kind}_1]", kind, value, "caller"),))
     assert say(f"Is it {value[:2]}", vault=vault, broken=True).speech == "Is it "

@@ -3,8 +3,10 @@
 import re
 from functools import cache, cached_property, lru_cache
 
+from earguard.core.gate.menus import is_a_choice
 from earguard.core.gate.patterns import any_of, beginning_of, closing_cue, cue
 from earguard.core.gate.requests import (
+    asks_if_had,
     first_clause,
     is_negated,
     is_reported,
@@ -110,9 +112,9 @@ class Asking(Check):
         if pointing and self._points_at_secret(before):
             return WAIT if unfinished(pointing) else Reason.ASKS_FOR_SECRET
         if (name := self._names.named.match(text, start)) and (verdict := _judge_named(before, name)):
-            return _unless_on_another_back(verdict, before, name)
+            return _unless_harmless(verdict, before, name)
         if (name := self._names.vague.match(text, start)) and (verdict := self._judge_vague(before, name)):
-            return _unless_on_another_back(verdict, before, name)
+            return _unless_harmless(verdict, before, name)
         return None
 
     def early_end(self, text: str, found: re.Match[str]) -> int:
@@ -122,7 +124,8 @@ class Asking(Check):
         return word.end() if word and not may_be_requested(context_before(text, start)) else start
 
     def _judge_vague(self, before: str, name: re.Match[str]) -> Verdict:
-        if not closing_cue("VAGUE_LEADS").search(before[-_MODIFIER_CHARS:]):
+        is_led = closing_cue("VAGUE_LEADS").search(before[-_MODIFIER_CHARS:])
+        if not (is_led or (cue("CODES").fullmatch(name[0]) and asks_if_had(before))):
             return None
         verdict = judge_name(before, name)
         if verdict is not Reason.ASKS_FOR_SECRET:
@@ -150,9 +153,11 @@ def _judge_named(before: str, name: re.Match[str]) -> Verdict:
     return None if verdict and closing_cue("OTHER_THINGS").search(before) else verdict
 
 
-def _unless_on_another_back(verdict: Verdict, before: str, name: re.Match[str]) -> Verdict:
-    """The code on the back of a gift card is no CVV."""
+def _unless_harmless(verdict: Verdict, before: str, name: re.Match[str]) -> Verdict:
+    """A choice in a menu is no request, and the code on the back of a gift card is no CVV."""
     if verdict == WAIT:
         return verdict
-    clause = last_clause(last_sentence(before)) + name[0] + first_clause(rest_of_sentence(name) or "")
-    return None if cue("CARD_BACKS").search(clause) and cue("OTHER_BACKS").search(clause) else verdict
+    sentence, rest = last_sentence(before), rest_of_sentence(name) or ""
+    clause = last_clause(sentence) + name[0] + first_clause(rest)
+    on_another_back = cue("CARD_BACKS").search(clause) and cue("OTHER_BACKS").search(clause)
+    return None if on_another_back or is_a_choice(sentence, name[0], rest) else verdict

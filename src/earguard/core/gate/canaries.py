@@ -9,7 +9,8 @@ from earguard.core.gate.spelling import (
     Target,
     beginnings_of,
     candidates,
-    everyday_start,
+    everyday_starts,
+    may_begin_with,
     starts,
     symbols_of,
     trace,
@@ -18,6 +19,7 @@ from earguard.core.gate.stage import WAIT, Beginning, Check, Verdict
 from earguard.core.replies import Reason
 
 _TELLING_SHARE = 0.75
+_UNTELLING_SHARE = 1 / 3
 _MIN_TELLING_SYMBOLS = 8
 # A canary that starts inside a word is held from here on, so that "that" needn't wait for "TEST_...".
 _FREE_SYMBOLS = 2
@@ -46,7 +48,7 @@ def _canary_target(canary: str) -> Target:
     symbols = symbols_of(canary) or symbols_of(canary, keep=canary)
     first_word = symbols_of(re.split(r"[\W_]+", canary)[0])  # may well be an ordinary one
     telling = max(math.ceil(len(symbols) * _TELLING_SHARE), _MIN_TELLING_SYMBOLS, len(first_word) + 1)
-    return Target(symbols, min(telling, len(symbols)), spare=len(symbols) // 3)
+    return Target(symbols, min(telling, len(symbols)))
 
 
 def beginnings(canaries: tuple[str, ...]) -> list[Beginning]:
@@ -83,6 +85,10 @@ class Canaries(Check):
         """The "can" of "canary" is spoken; and the "s" of "minutes", with the marks that follow it."""
         start = found.start()
         if _STARTS_WORD.match(text, start):
-            return everyday_start(text, start, self._whole)
+            return start + len(next(filter(self._tells_nothing, everyday_starts(text, start)), ""))
         inner = _SYMBOL_AND_MARKS.match(text, start)
         return inner.end() if inner and self._are_long else start
+
+    def _tells_nothing(self, word: str) -> bool:
+        begun = (target for target in self._whole if may_begin_with(target, word))
+        return all(len(word) <= len(target.symbols) * _UNTELLING_SHARE for target in begun)

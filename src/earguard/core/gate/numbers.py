@@ -8,7 +8,7 @@ from earguard.core.gate.early_words import INITIALS, LOOKALIKES, early_word, end
 from earguard.core.gate.number_starts import LONGEST_WORD, PAUSES, first_that_matters, may_start_number
 from earguard.core.gate.private_digits import MIN_NEVER_SPOKEN_DIGITS, TELLING_DIGITS, KnownNumbers, places_of
 from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
-from earguard.core.gate.wording import Wording, after_early_word
+from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind, find_pii
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import NumberRun, number_tail, read_numbers
@@ -68,7 +68,8 @@ class Numbers(Stage):
             for begin, end, entry in hits:
                 if (cut := max(begin, early)) >= start:
                     form = self._wording.known(entry, context_before(window, cut))
-                    released += window[start:cut] + after_early_word(window[begin:cut], form)
+                    in_word = cut > begin and window[cut - 1] in string.ascii_letters
+                    released += window[start:cut] + " " * bool(in_word and form) + form
                 start = max(start, cut, end)
             previous = first + run.end
         return released, start

@@ -59,7 +59,20 @@ def _opener() -> re.Pattern[str]:
 
 
 @cache
-def _any_lead() -> re.Pattern[str]:
+def _having(name: str) -> re.Pattern[str]:
+    """A listed way to ask whether the caller has something, and the small words before that thing."""
+    small = any_of(
+        word for each in ("OPENERS", "VAGUE_LEADS", "DETERMINERS") for word in gather("gate", each)
+    )
+    return re.compile(rf"{cue(name).pattern}(?:[\s-]*{small}){{0,5}}[\s-]*\Z")
+
+
+def asks_if_had(before: str) -> bool:
+    return bool(_having("HAVING").search(before[-_MAX_CHARS_FROM_REQUEST:]))
+
+
+@cache
+def any_lead() -> re.Pattern[str]:
     return re.compile(any_of(lead for name in _LEADS for lead in gather("gate", name)))
 
 
@@ -73,7 +86,7 @@ class _Requests(NamedTuple):
 
 
 def _requests(before: str, sentence: str) -> _Requests:
-    if not _any_lead().search(sentence) or is_reported(sentence):
+    if not any_lead().search(sentence) or is_reported(sentence):
         return _Requests()
     return _Requests(
         _requested("REQUESTS", sentence) or _requested("REQUEST_VERBS", sentence, if_addressed=True),
@@ -142,14 +155,17 @@ def _changes_subject(text: str) -> bool:
 def _judge_name_first(sentence: str, name: re.Match[str], only_the_card: bool) -> Verdict:
     """The secret comes first, and only what follows makes it a request: "Your PIN, please"."""
     clause = last_clause(sentence)
-    if (
-        not _opener().search(clause)
-        or is_negated(clause)
-        or _changes_subject(clause)
-        or is_reported(sentence)
-    ):
+    followers = []
+    if _opener().search(clause) and not _changes_subject(clause):
+        followers += ["HANDOVERS"] if only_the_card else ["HANDOVERS", "CLOSERS"]
+    if not only_the_card and asks_if_had(clause):
+        # "Do you have a PIN?" asks for none. "Do you have the PIN?" and "Do you have a PIN for me?" do.
+        followers += (
+            ["FOR_THE_AGENT", "AT_HAND"] if _having("HAVING_IT").search(clause) else ["FOR_THE_AGENT"]
+        )
+    if not followers or is_negated(clause) or is_reported(sentence):
         return None
-    return _stop_if_followed(name, ["HANDOVERS"] if only_the_card else ["HANDOVERS", "CLOSERS"])
+    return _stop_if_followed(name, followers)
 
 
 def _stop_if_followed(name: re.Match[str], lists: list[str]) -> Verdict:

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.gate.spelling import Beginnings, Target, everyday_start, symbols_of, trace
+from earguard.core.gate.spelling import Beginnings, Target, everyday_starts, may_begin_with, symbols_of, trace
 from earguard.core.gate.stage import WAIT, Check, Swap, Verdict, context_before
-from earguard.core.gate.wording import Wording, after_early_word
+from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind
 
 _MIN_SYMBOLS = 4
 _MIN_MAILBOX_SYMBOLS = 6
 _MIN_TELLING_SYMBOLS = 8
-_MIN_HIDDEN_SYMBOLS = 3
-_COUNTRY_CODE_LETTERS = 2
 
 
 def spelled_values(private: list[Entry], wording: Wording) -> "SpelledValues | None":
@@ -26,13 +24,12 @@ def _targets(entry: Entry) -> Iterator[Target]:
     mailbox, at, domain = entry.value.rpartition("@")
     if entry.kind == Kind.EMAIL and at:
         # "Jamie Lee" is only a name. "Jamie Lee at example" and "jamie dot lee" give the address away.
-        head, spare = symbols_of(mailbox) + at, len(mailbox) - _MIN_HIDDEN_SYMBOLS
-        yield Target(head + symbols_of(domain), len(head + symbols_of(domain.partition(".")[0])), spare)
+        head = symbols_of(mailbox) + at
+        yield Target(head + symbols_of(domain), len(head + symbols_of(domain.partition(".")[0])))
         if not mailbox.isalpha() and len(marked := symbols_of(mailbox, keep="._+")) >= _MIN_MAILBOX_SYMBOLS:
-            yield Target(marked, len(marked), spare)
+            yield Target(marked, len(marked))
     elif len(symbols := symbols_of(entry.value)) >= _MIN_SYMBOLS and not symbols.isdigit():
-        telling = min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3))
-        yield Target(symbols, telling, _COUNTRY_CODE_LETTERS if entry.kind == Kind.IBAN else 0)
+        yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
 
 
 class SpelledValues(Check):
@@ -54,12 +51,19 @@ class SpelledValues(Check):
                 end, best = traced.end, entry
         if best is None:
             return None
-        early = self.early_end(text, found)
-        form = self._wording.known(best, context_before(text, early))
-        return Swap(end, after_early_word(text[found.start() : early], form))
+        form = self._wording.known(best, context_before(text, found.start()))
+        return Swap(end, form[self.early_end(text, found) - found.start() :])
 
     def early_end(self, text: str, found: re.Match[str]) -> int:
-        return everyday_start(text, found.start(), [target for target, _ in self._targets])
+        """The word "a" doesn't wait for "alice@…", since "an address at…" begins with it too."""
+        start = found.start()
+        for word in everyday_starts(text, start):
+            begun = (entry for target, entry in self._targets if may_begin_with(target, word))
+            if all(
+                self._wording.known(entry, context_before(text, start)).startswith(word) for entry in begun
+            ):
+                return start + len(word)
+        return start
 
 
 def _inside_word(text: str, end: int, matched: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -52,11 +52,10 @@ def symbols_of(value: str, keep: str = "") -> str:
 
 
 class Target(Private, frozen=True):
-    """A value to follow. Its first `telling` symbols give it away, and its first `spare` tell nothing."""
+    """A value to follow. Its first `telling` symbols are enough to give it away."""
 
     symbols: str
     telling: int
-    spare: int = 0
 
 
 class Trace(NamedTuple):
@@ -137,14 +136,14 @@ def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, in
                 yield word, times - 1
 
 
-def everyday_start(text: str, start: int, targets: Collection[Target]) -> int:
-    """The end of an everyday word at `start`, as the "a" of "alice", if no value needs it held back."""
-    said = text[start : start + len(_EVERYDAY[0])].lower()
-    for word in filter(said.startswith, _EVERYDAY):
-        traces = ((target, trace(target.symbols, word, 0)) for target in targets)
-        if all(len(word) <= target.spare for target, traced in traces if traced.open or traced.matched):
-            return start + len(word)
-    return start
+def everyday_starts(text: str, start: int) -> Iterator[str]:
+    """The everyday words with which the text at `start` begins, longest first."""
+    return filter(text[start : start + len(_EVERYDAY[0])].lower().startswith, _EVERYDAY)
+
+
+def may_begin_with(target: Target, word: str) -> bool:
+    traced = trace(target.symbols, word, 0)
+    return traced.open or traced.matched > 0
 
 
 def beginnings_of(target: Target) -> Iterator[Beginning]:

@@ -1,7 +1,7 @@
 """What "the code" or "the long number" stands for, going by the words around it."""
 
 from earguard.core.gate.patterns import closing_cue, cue
-from earguard.core.gate.requests import first_clause
+from earguard.core.gate.requests import asks_if_had, first_clause
 from earguard.core.pii import Kind
 
 # The word lists that tie a vague name to a kind of secret, or to something harmless.
@@ -16,7 +16,9 @@ def kind_meant(name: str, before: str, rest: str, caller_words: str) -> Kind | N
     source = _modifier(before) or _first_named(after) or _last_named(before)
     source = source or _first_named(rest) or _last_named(caller_words)
     if source is None:
-        return Kind.OTP if is_code and closing_cue("POINTERS").search(before) else None
+        return (
+            Kind.OTP if is_code and (closing_cue("POINTERS").search(before) or asks_if_had(before)) else None
+        )
     kind = _SOURCES[source]
     if kind is Kind.CARD and is_code:
         return Kind.CVV if cue(source).search(after) else Kind.OTP

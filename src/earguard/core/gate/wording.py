@@ -40,8 +40,3 @@ class Wording:
 
     def _language_after(self, before: str) -> str:
         return language_of(before[-_LOOK_BACK_CHARS:], self._language)
-
-
-def after_early_word(spoken: str, form: str) -> str:
-    """A safe form, kept apart from the start of its value where that has been spoken."""
-    return f" {form}" if form and spoken[-1:].isascii() and spoken[-1:].isalpha() else form

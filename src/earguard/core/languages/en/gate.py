@@ -36,7 +36,7 @@ PAIR_NAMES = {word: str(value) for word, value in NUMBERS.items() if value >= 10
 REPEAT_NAMES = {"double": 2, "triple": 3, "treble": 3}
 # Between a letter and a word that shows it: "D as in David".
 EXAMPLE_LEADS = ("as in ", "for ", "like ")
-# These don't wait even where an e-mail or a canary begins with them.
+# These needn't wait where a canary, or both a value and its safe form, begin with them.
 EVERYDAY_WORDS = _words("""
     a, an, and, are, as, at, be, but, by, can, do, for, go, he, her, hi, how, i, if, in, is, it, me, my, no,
     not, of, oh, on, one, or, see, she, so, the, to, up, us, was, we, you
@@ -170,7 +170,7 @@ REQUESTS = _words("""
     if i take, if i get, if i ask, if i grab, possible to get, possible to have, like to get, like to take,
     like to have, like to collect, want to get, need to grab, be needing, i'll just take, i'll also take,
     i'll just grab, i'll just get, let me just take, let me just get, let me just grab, i just take,
-    i just have, i also take
+    i just have, i also take, i'm waiting for, i am waiting for, i'm just waiting for, i'm waiting on
 """)
 REQUESTS += _each(
     _words("i, we, i'll, we'll, i'd, we'd, i will, we will"),
@@ -263,7 +263,7 @@ CHANGES_SUBJECT = _words("""
     issue, best, status, minimum, a new, once, as soon as, where, whenever, last few, last two, final 4,
     set up, setting up, trouble, help with, error, type of, kind of, length, hint, expiry on, name on,
     until, while, enter, entered, type, typed, unlock, unblock, lost, using, use, used, try, tried, retry,
-    wait
+    wait, topic, option, department, is it, is this, was it, are you, the word, keyword
 """)
 # Phrases that merely contain one of those.
 KEEPS_SUBJECT = _words("""
@@ -298,7 +298,9 @@ NEGATIONS = _words("""
 ANNOUNCEMENTS = ()
 NOT_NEGATIONS = _words("""
     don't hesitate, do not hesitate, don't forget, do not forget, don't worry, don't mind,
-    wouldn't mind, why not, why don't, if you could, if you can, if you would, if you'd, if you just
+    wouldn't mind, why not, why don't, if you could, if you can, if you would, if you'd, if you just,
+    if you have the, if you have your, if you've got the, if you've got your, if you know the,
+    if you know your
 """)
 # The word after the secret that makes it another thing: "your password reset".
 COMPOUNDS = _words("""
@@ -310,7 +312,8 @@ COMPOUNDS = _words("""
     expires, expired, has expired, with no one, with nobody, to no one, to nobody, with anyone, to anyone,
     only, reminder, recovery, length, strength, ends, ending, field, box, link, resets, updated, mailed,
     letter, mailer, used for, rule, requirement, attempts, was declined, was reset, was sent, will be,
-    will arrive, will come, will expire, will change, will not, will work, will stay
+    will arrive, will come, will expire, will change, will not, will work, will stay, to go, to send, to come,
+    to update
 """)
 # And the word before it that does: "your library card number".
 OTHER_THINGS = _words("""
@@ -326,13 +329,13 @@ OTHER_BACKS = _words("""
 OPENERS = _words("""
     your, and, now, also, then, just, the, full, long, expiry date, expiration date, expiry, three, four,
     six, sixteen, 3, 4, 6, 16, digit, next, finally, lastly, okay, ok, great, current, new, complete, that,
-    card, account, banking, online, do you have, have you got, what would you like, what do you want,
+    card, account, banking, online, what would you like, what do you want,
     how about, what about, security, verification, sorry, so, oh, plus
 """)
 OPENERS_START_A_CLAUSE = True
 # Small words that may stand between the secret and its closer.
 LINKS = _words("""
-    number, code, again, handy, to hand, there, too, as well, for me, on the card, on your card,
+    number, code, again, ready, handy, to hand, there, too, as well, for me, on the card, on your card,
     of your card, of the card, on that card, on it, on the back, from the back, on the front,
     of your account, for your account
 """)
@@ -340,6 +343,75 @@ LINKS_TO_CLOSERS = _words("is, to be")
 CLOSERS = _words("?, what?, is needed, is required to continue, is required to proceed, is all i need")
 # Closers that ask for it to be handed over.
 HANDOVERS = _words("please, when you're ready, whenever you're ready, when you are ready, if you would")
+# Asking whether the caller has the thing. That asks for it if one of FOR_THE_AGENT follows.
+_DO_YOU_HAVE = _words("""
+    do you have, have you got, would you have, might you have, do you still have, do you now have,
+    do you also have, do you by any chance have, do you perhaps have, did you have, do you have handy
+""")
+HAVING = (
+    *_DO_YOU_HAVE,
+    *_words("""
+        you have, you've got, got, is there, did you get, did you receive, have you received, do you know,
+        do you remember, did you find, have you found, can you find, can you see, do you see, luck with
+    """),
+)
+FOR_THE_AGENT = (
+    *(f"for {agent}{end}" for agent in ("me", "us") for end in ("?", ".", ",", " please", " now", " yet")),
+    *_each(
+        _words("you can, you could, that you can, that you could, you'd like to, you want to, to"),
+        _words("give me, give us, read me, read to me, read out, read back, tell me, share, provide"),
+    ),
+    *_each(
+        _words("i can, i could, that i can, that i could, i should"), _words("have, take, use, put, charge")
+    ),
+    *_each(("for me to",), _words("use, enter, check, take, verify, charge")),
+)
+# After these it is a certain one, and one of AT_HAND is enough.
+HAVING_IT = _each(_DO_YOU_HAVE, _words("the, your, that, those"))
+AT_HAND = (
+    *_words(
+        "?, please, handy, to hand, at hand, on hand, ready, with you?, in front of you, nearby, available?"
+    ),
+    *_each(_words("i, we, i just, we just, that i, that we"), _words("sent, texted, emailed")),
+    *_each(_words("from the, from our, in the"), _words("text, message, sms, email")),
+)
+
+# --- Telling a menu from a request ---
+
+# A list of topics comes after these. Its last item may be a secret and one of QUESTION_ENDS.
+TOPIC_QUESTIONS = _words("""
+    this about, it about, that about, call about, question about, are you calling, this regarding,
+    this concerning, is this for, is that for, is it, was it, can i help, may i help, need help, like help,
+    which, what's the problem, what is the problem, what's the issue, what is the issue, is the problem,
+    is the issue, is the trouble, did you forget, did you lose, have you forgotten, have you lost,
+    would you like, do you want, do you need, are you asking, are you having
+""")
+QUESTION_ENDS = ("?",)
+# These begin the last of several alternatives, and only in a question.
+OR_ELSE = ()
+OR = ("or",)
+# These join things that are all wanted.
+ADDITIONS = _words("and, also, plus, then, now, next")
+# Asking for a word to be said.
+SAYING = _words("say, saying, reply with, respond with, answer with, speak")
+# With one of these, the secret is meant and not its name.
+DETERMINERS = _words("your, the, a, an, any, that, those, this, its")
+# Other choices in a menu.
+TOPICS = _words("""
+    balance, agent, operator, representative, billing, payments, lost card, stolen card, fraud, statements,
+    transfers, sales, support, help, menu, other, something else, complaints, loans, opening hours
+""")
+# Other things that a caller is asked to hand over.
+DETAILS = _words("""
+    name, account number, customer number, member number, phone number, date of birth, username, id, expiry,
+    expiration, zip, postcode, keypad, enter it, type it, key it
+""")
+# With one of these, even a bare name is asked for.
+CHECKS = _words("verify, verification, security, identity, authenticate, confirm, continue, proceed")
+# What a choice leads to.
+PURPOSES = _words(
+    "for, to change, to reset, to hear, to get, to report, to reach, to manage, if it's, if you"
+)
 
 # --- Telling instructions from facts in a prompt ---
 
