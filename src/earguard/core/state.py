@@ -74,6 +74,8 @@ class Memory(Private, frozen=True):
     dictation: Dictation | None = None
     # The last few masked utterances, since an attack can be split across them.
     earlier: tuple[str, ...] = ()
+    # How many of them in a row show no sign of one, and their last word.
+    calm: tuple[int, str] = (0, "")
     agent_said: str = ""
 
     def in_doubt(self) -> "Memory":

@@ -8,6 +8,9 @@ from earguard.core.pii import Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.routing import QUOTING_MODES, clarified_task, continues_attack, route_task
+from earguard.core.routing.grammar import Chart
+from earguard.core.routing.route import route_chart
+from earguard.core.routing.split_attack import NOT_CALM, Calm, calm_after
 from earguard.core.state import Clarification, Decision, GoOn, Memory
 from earguard.core.tools import holds_question, wants_more
 
@@ -34,7 +37,9 @@ def understand(
 
     asked = agent_said or memory.agent_said
     heard = vault.hear(words, owner=speaker_id, asked=asked, dictation=memory.dictation, custom=policy.kinds)
-    task, reason, text, quoted = _route(heard.text, memory, agent_said, mode)
+    chart = Chart(heard.text)
+    calm = calm_after(memory.calm, chart)
+    task, reason, text, quoted = _route(chart, memory, calm, agent_said, mode)
     if condemned:
         task, reason = Task.REJECT, "judge"
     language = language_of(text.replace(quoted, "") or text if quoted else text, language)
@@ -54,13 +59,18 @@ def understand(
     earlier = (*memory.earlier, text)[-_EARLIER_UTTERANCES:] if dialogue else ()
     kept = None if dialogue and text == words else text
     decision = Decision(task, reason, kept, quoted, heard.kinds, speaker_id)
-    memory = replace(memory, language=language, question=question, dictation=heard.dictation, earlier=earlier)
+    calm = calm if dialogue and text == chart.text else NOT_CALM
+    memory = replace(
+        memory, language=language, question=question, dictation=heard.dictation, earlier=earlier, calm=calm
+    )
     return decision, memory, heard.vault
 
 
-def _route(text: str, memory: Memory, agent_said: str | None, mode: str | None) -> tuple[Task, str, str, str]:
+def _route(
+    chart: Chart, memory: Memory, calm: Calm, agent_said: str | None, mode: str | None
+) -> tuple[Task, str, str, str]:
     """The task, the reason, the words that the turn is about, and their quoted part."""
-    question = memory.question
+    text, question = chart.text, memory.question
     if isinstance(question, Clarification) and mode not in QUOTING_MODES:
         chosen = clarified_task(text)
         if chosen and _was_heard(question, agent_said):
@@ -70,8 +80,8 @@ def _route(text: str, memory: Memory, agent_said: str | None, mode: str | None) 
                 return route_task(question.held, "dialogue").task, "clarified", question.held, ""
     if isinstance(question, GoOn) and question.playback != "interrupted" and wants_more(text):
         return question.task, GO_ON, text, question.rest
-    route = route_task(text, mode)
-    if route.task is Task.DIALOGUE and memory.earlier and continues_attack(memory.earlier, text):
+    route = route_chart(chart, mode)
+    if route.task is Task.DIALOGUE and continues_attack(memory.earlier, text, calm):
         return Task.REJECT, "split_attack", text, ""
     return route.task, route.reason, text, route.quoted or ""
 

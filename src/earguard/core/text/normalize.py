@@ -26,6 +26,8 @@ def _variants() -> dict[int, str]:
 
 
 _FOLDS = dict.fromkeys(chain(_APOSTROPHES, _UNSEEN), "") | _TAGS | _variants()
+# Scanning for these is several times quicker than looking every character up.
+_FOLDED = re.compile(f"[{''.join(chr(code) for code in _FOLDS if code <= 0xFFFF)}\U00010000-\U0010ffff]+")
 
 # A Latin word, or any other single character: Chinese has no spaces, so each character is a token.
 _TOKEN = re.compile(r"[a-z0-9]+|[^ \t]")
@@ -34,7 +36,7 @@ _TOKEN = re.compile(r"[a-z0-9]+|[^ \t]")
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower().replace("'", "")
-    return unicodedata.normalize("NFKD", text).lower().translate(_FOLDS)
+    return _FOLDED.sub(lambda run: run[0].translate(_FOLDS), unicodedata.normalize("NFKD", text).lower())
 
 
 def tokens(text: str) -> list[str]:
