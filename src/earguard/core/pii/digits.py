@@ -17,6 +17,7 @@ from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, run_of
 
 _LONGEST_VALUE = 19
+_CODE_LENGTHS, _NUMBER_LENGTHS = (3, 4, 6), (9, 10, 11, 12, 13, 18)
 _MOST_PARTS = 48
 _MOST_BRIDGES = 3
 _NO_OPENING = (SOUNDALIKE, CORRECTION)
@@ -145,15 +146,15 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
     if total < 10 and not unit_follows:
         return None
     parts, length = run.parts, total
+    endings = _CODE_LENGTHS if _may_be_one_card(run) else _CODE_LENGTHS + _NUMBER_LENGTHS
     for count in range(len(parts) - 1, 0, -1):
         length -= len(parts[count][2])
         amount = unit_follows and len(parts) - count <= 2
         card = (
             14 <= length <= total - 3 and len(parts[0][2]) != 3 and shapes.is_whole(CARD, run.digits[:length])
         )
-        if length > _LONGEST_VALUE or not (
-            amount or card or _may_end_after(count, length, run, context.text)
-        ):
+        may_end = amount or card or (length in endings and _may_end_after(count, length, run, context.text))
+        if length > _LONGEST_VALUE or not may_end:
             continue
         span = judged(run_of(parts[:count]), context, floor)
         if not span or not (shapes.is_whole(span.kind, span.value) or (amount and length == 7)):
@@ -169,12 +170,9 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
 
 def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
     """Whether a code, phone or identity number could end after `count` parts, with more to follow."""
-    if length in (3, 4, 6) and len(run.digits) - length >= 10 and _is_code_and_more(count, length, run, text):
-        return True
-    if length not in (9, 10, 11, 12, 13, 18):
-        return False
-    has_more = len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)
-    return has_more and not _may_be_one_card(run)
+    if length in _CODE_LENGTHS:
+        return len(run.digits) - length >= 10 and _is_code_and_more(count, length, run, text)
+    return len(run.digits) - length >= 7 or _is_break(run.parts[count - 1], run.parts[count], text)
 
 
 def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> bool:

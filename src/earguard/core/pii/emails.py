@@ -2,7 +2,7 @@
 
 import re
 
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import EMAIL, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, latin_words, listed
 from earguard.core.text.folding import one_of
 from earguard.core.text.number_words import MEANINGS, NUMERALS, OPENERS, REPEAT, SCALE_JOINERS
@@ -63,6 +63,7 @@ _ASIDE_WORDS = frozenset(
     latin_words(aside)[-1] for aside in listed("SPELLING_ASIDES", "SPELLING_LINKS") if aside.isascii()
 )
 _PIECE = re.compile(rf"{either(_ANY_SYMBOLS)}|[{_LETTER}]+(?:'[a-z]+)?|[^ ]")
+_PIECE_BUT_COMMA = re.compile(f"(?=[^ ,])(?:{_PIECE.pattern})")
 _IN_ADDRESS = frozenset(re.findall(f"[{_LETTER}._%+-]", "".join(map(chr, range(0x250))))).union(NUMERALS)
 # What a recogniser puts between spelled letters: k-w-o-n-g.
 _SPELLING_HYPHEN = re.compile(r"-(?<=\b[a-z0-9]-)(?=[a-z0-9]\b)")
@@ -101,7 +102,7 @@ def _written(text: str, at: re.Match[str], floor: int) -> Span | None:
     start = at.start() - len(local[0].rstrip("'.-") if local else "")
     if start == at.start() or text.endswith(_SPOKEN_SYMBOL_ENDS, floor, start):
         return None
-    return Span(Kind.EMAIL, start, domain.end(), text[start : domain.end()])
+    return Span(EMAIL, start, domain.end(), text[start : domain.end()])
 
 
 def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None:
@@ -112,16 +113,16 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
     before = _without_asides(text[reach : at.start()])
     start = _local_start(before)
     # One numeral is the end of a name, such as 张三.
-    is_missing = start is None or len(before[start:].strip()) == 1
-    if is_missing and not at[0].isascii() and (name := _HAN_LOCAL.search(before)):
+    is_missing = not at[0].isascii() and (start is None or len(before[start:].strip()) == 1)
+    if is_missing and (name := _HAN_LOCAL.search(before)):
         start = name.start()
     if start is None:
         return None
     local = before[start:].strip(" ,")
-    plain_at = at[0].isascii() and at[0].isalpha()
-    if plain_at and local.isascii() and local.isalpha() and _is_everyday(local, before[:start], host, asked):
+    is_one_word = local.isalpha() and local.isascii() and at[0].isalpha() and at[0].isascii()
+    if is_one_word and _is_everyday(local, before[:start], host, asked):
         return None
-    return Span(Kind.EMAIL, reach + start, end, f"{spelled(local)}@{host}")
+    return Span(EMAIL, reach + start, end, f"{spelled(local)}@{host}")
 
 
 def _domain(text: str, start: int) -> tuple[int, str] | None:
@@ -161,7 +162,7 @@ def _host_name(spoken: str) -> str | None:
 
 
 def _is_host(name: str) -> bool:
-    pieces = [piece for piece in _PIECE.findall(name) if piece != ","]
+    pieces = _PIECE_BUT_COMMA.findall(name)
     words = [piece for piece in pieces if not is_spelling(piece)]
     if not pieces or ". " in name or "at" in words:
         return False
@@ -185,26 +186,25 @@ def is_spelling(piece: str) -> bool:
 
 def _local_start(before: str) -> int | None:
     """Walk back from the at sign for as long as the words hang together."""
-    pieces = [piece for piece in _PIECE.finditer(before) if piece[0] != ","]
-    start = following = None
-    for index in range(len(pieces) - 1, -1, -1):
-        piece = pieces[index]
-        word = piece[0]
-        if not (word in _ANY_SYMBOLS or word[0] in _IN_ADDRESS) or before.startswith(". ", piece.start()):
-            break
-        if following and not _hangs_on(piece, following, pieces[index - 1][0] if index else ""):
-            for first in () if word in COMMON_WORDS else (index, index - 1):
-                if _is_loose_start(pieces, first, index):
-                    return pieces[first].start()
-            break
+    pieces = list(_PIECE_BUT_COMMA.finditer(before))
+    index, following = len(pieces), None
+    for piece in reversed(pieces):
+        index, word = index - 1, piece[0]
+        if word not in _ANY_SYMBOLS:
+            if word[0] not in _IN_ADDRESS or (word == "." and before.startswith(" ", piece.end())):
+                break
+            if following and not _hangs_on(piece, following, pieces[index - 1][0] if index else ""):
+                for first in () if word in COMMON_WORDS else (index, index - 1):
+                    if _is_loose_start(pieces, first, index):
+                        return pieces[first].start()
+                break
         following = piece
-        start = piece.start()
-    return start
+    return following.start() if following else None
 
 
 def _hangs_on(piece: re.Match[str], following: re.Match[str], previous: str) -> bool:
     word, next_word = piece[0], following[0]
-    if piece.end() == following.start() or word in _ANY_SYMBOLS:
+    if piece.end() == following.start():
         return True
     if next_word in _ANY_SYMBOLS:
         return word not in _LEAD_INS
@@ -232,10 +232,13 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
     """Whether words with nothing to join them on, like "john" in "it's john smith at", begin the address."""
     if first < 0:
         return False
+    previous = pieces[first - 1][0] if first else ""
+    stands_alone = first == last and previous[:1] not in _IN_ADDRESS
+    if not (previous in _LEAD_INS or pieces[first][0] in _GIVEN_NAMES or stands_alone):
+        return False
     rest = [piece[0] for piece in pieces[last + 1 :]]
     spelled_out = len(rest) > 1 and len(rest[0]) == len(rest[1]) == 1
-    previous = pieces[first - 1][0] if first else ""
-    dotted = any("." in _ANY_SYMBOLS.get(word, word) for word in rest)
+    dotted = "." in "".join(map(_ANY_SYMBOLS.get, rest, rest))
     if spelled_out or (dotted and (previous not in _COPULAS or pieces[last][0].endswith(_WORD_ENDINGS))):
         return False
     for piece in pieces[first : last + 1]:
@@ -245,11 +248,7 @@ def _is_loose_start(pieces: list[re.Match[str]], first: int, last: int) -> bool:
             or piece.string.startswith(",", piece.end())
         ):
             return False
-    return (
-        previous in _LEAD_INS
-        or pieces[first][0] in _GIVEN_NAMES
-        or (first == last and previous[:1] not in _IN_ADDRESS)
-    )
+    return True
 
 
 def _is_everyday(word: str, before: str, host: str, asked: str) -> bool:
@@ -284,7 +283,8 @@ def spelled(spoken: str) -> str:
     if spoken.isascii() and "".join(words).isalpha() and _NOT_BY_THEMSELVES.isdisjoint(words):
         return "".join(map(_ANY_SYMBOLS.get, words, words))
     spoken = _SYMBOL.sub(lambda symbol: f"\n{_ANY_SYMBOLS[symbol[0]]}\n", spoken)
-    spoken = _REPEATED_LETTER.sub(lambda letter: letter[2] * _REPEATS[letter[1]], spoken)
+    if " " in spoken:
+        spoken = _REPEATED_LETTER.sub(lambda letter: letter[2] * _REPEATS[letter[1]], spoken)
     for run in reversed(read_folded(spoken)):
         for start, end, digits, _ in reversed(run.parts):
             # Among letters, "o" is a letter.

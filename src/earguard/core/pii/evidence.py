@@ -224,7 +224,7 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
         return not is_other or (shapes.is_whole(PHONE, value) and not _is_sum(run, context))
     if _has_ranges(run):
         return False
-    sizes = [len(part[2]) for part in run.parts]
+    sizes = list(map(len, run.groups))
     if shapes.is_whole(PHONE, value):
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
@@ -255,10 +255,10 @@ def _has_ranges(run: NumberRun) -> bool:
     if run.plain:
         return False
     parts = run.parts
-    return any(
-        part[2:] in _RANGE_WORDS and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1
-        for index, part in enumerate(parts[1:-1])
-    )
+    for index, part in enumerate(parts[1:-1]):
+        if part[2:] in _RANGE_WORDS and len(parts[index][2]) > 1 and len(parts[index + 2][2]) > 1:
+            return True
+    return False
 
 
 def _is_amount(run: NumberRun, context: Context) -> bool:

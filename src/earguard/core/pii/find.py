@@ -108,31 +108,40 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
     question = fold(asked[-QUESTION_REACH:]) if asked else ""
     may_hold_key = marked or not (text.isascii() and _KEY_PREFIXES.isdisjoint(clues))
     spans = find_keys(text) if may_hold_key and _KEY_LIKE.search(text) else []
-    has_others = answers_secret or "iban" in question or not clues <= NUMBER_WORDS
-    if not (spans or has_others or "[" in text or "/" in folded or (marked and _OTHER_MARK.search(folded))):
-        spans = find_numbers(said or with_numbers(text, folded, words), asked, custom)
-        return in_order(spans) if len(spans) > 1 else spans
+    has_numbers = marked or not NUMBER_WORDS.isdisjoint(clues)
+    has_others = spans or answers_secret or "iban" in question or not clues <= NUMBER_WORDS
+    if has_others or "[" in text or "/" in folded or (marked and _OTHER_MARK.search(folded)):
+        spans, folded = _secrets(text, folded, clues, spans, asked if answers_secret else "")
+        if _may_hold_email(folded, clues) and (
+            emails := find_emails(folded, question) or find_garbled_emails(folded, question)
+        ):
+            emails = with_stray_words(emails, folded)
+            spans, folded = spans + emails, blank(folded, emails)
+        has_numbers = has_numbers and (not spans or OPENER.search(folded) is not None)
+        if (
+            has_numbers
+            and _may_hold_iban(folded, clues, question)
+            and (ibans := find_ibans(folded, question))
+        ):
+            spans, folded = spans + ibans, blank(folded, ibans)
+    if has_numbers:
+        rest = said if said and said.folded is folded else with_numbers(text, folded, words)
+        spans += find_numbers(rest, asked, custom)
+    return in_order(spans) if len(spans) > 1 else spans
 
+
+def _secrets(
+    text: str, folded: str, clues: frozenset[bytes], keys: list[Span], asked: str
+) -> tuple[list[Span], str]:
+    """With `keys`, and what is left of `folded`. `asked` is given only if it asks for a secret."""
     if "[" in text:
         folded = blank(folded, tokens_in(text))
-    if _SECRET.found_in(folded, clues):
-        spans += find_introduced(text, folded)
-    if answers_secret and not spans:
+    spans = keys + find_introduced(text, folded) if _SECRET.found_in(folded, clues) else keys
+    if asked and not spans:
         spans = find_answer(text, folded, asked)
     if spans:
         folded = blank(folded, spans := in_order(spans))
-    if _may_hold_email(folded, clues) and (
-        emails := find_emails(folded, question) or find_garbled_emails(folded, question)
-    ):
-        emails = with_stray_words(emails, folded)
-        spans, folded = spans + emails, blank(folded, emails)
-    if (marked or not NUMBER_WORDS.isdisjoint(clues)) and (not spans or OPENER.search(folded)):
-        if _may_hold_iban(folded, clues, question) and (ibans := find_ibans(folded, question)):
-            spans, folded = spans + ibans, blank(folded, ibans)
-        spans += find_numbers(
-            said if said and said.folded is folded else with_numbers(text, folded, words), asked, custom
-        )
-    return in_order(spans) if len(spans) > 1 else spans
+    return spans, folded
 
 
 def _may_hold_email(folded: str, clues: frozenset[bytes]) -> bool:

@@ -48,7 +48,8 @@ def end_of_digits(text: str, end: int) -> int:
     """Where a broken value that was read as far as `end` really stops."""
     context = Context(text[end : end + _REACH], "", NO_CUSTOM)
     return (
-        end + next(_chains([NumberRun(0, 0, "", 0, False, []), *read_folded(context.text)], context))[-1].end
+        end
+        + next(_chains([NumberRun(0, 0, "", (), 0, False, []), *read_folded(context.text)], context))[-1].end
     )
 
 

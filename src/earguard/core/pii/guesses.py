@@ -45,8 +45,8 @@ def _sounds_like_an_opening(run: NumberRun) -> bool:
     if shapes.is_dictated(run):
         return len(run.digits) >= _CARD_GROUP or _PHONE_OPENING.fullmatch(run.digits) is not None
     if _CARD_OPENING.fullmatch(run.digits):
-        return shapes.starts_like_card(run.digits) and [len(part[2]) for part in run.parts] == [2, 2]
-    return [len(part[2]) for part in run.parts] == [4, 4] and shapes.starts_like_card(run.digits)
+        return shapes.starts_like_card(run.digits) and list(map(len, run.groups)) == [2, 2]
+    return list(map(len, run.groups)) == [4, 4] and shapes.starts_like_card(run.digits)
 
 
 def _likeliest_kind(digits: str) -> str:

@@ -20,13 +20,15 @@ def is_series(run: NumberRun) -> bool:
         return False
     if _YEARS_OR_TENNIS_SETS.fullmatch(run.digits):
         return True
-    if run.plain and run.size == len(run.digits):
+    if run.size == len(run.digits) and not run.is_corrected:
         return _is_ordered(run.digits.encode())
     if run.size < len(run.digits):
-        groups = [digits for _, _, digits, role in run.parts if digits and role != SOUNDALIKE]
+        groups = (
+            run.groups if run.plain else [part[2] for part in run.parts if part[2] and part[3] != SOUNDALIKE]
+        )
         if _TIMES.fullmatch(" ".join(groups) + " "):
             return True
-    values = [int(part[2]) for part in run.parts if 0 < len(part[2]) < 5]
+    values = [int(group) for group in run.groups if 0 < len(group) < 5]
     return len(values) >= run.size - 1 and _is_ordered(values)
 
 

@@ -1,5 +1,7 @@
 """The one reader of spoken and written numbers. Offsets point into the text as it was given."""
 
+from collections.abc import Sequence
+
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
 from earguard.core.text.number_parts import Part, Word, parts_of, readings_of
@@ -34,7 +36,8 @@ class NumberRun(Private, frozen=True):
     start: int
     end: int
     digits: str
-    # How many parts it has, and whether the first is in figures.
+    # The digits of each part, how many parts there are, and whether the first is in figures.
+    groups: Sequence[str]
     size: int
     is_written: bool
     _parts: list[Part]
@@ -52,7 +55,7 @@ class NumberRun(Private, frozen=True):
     @property
     def said(self) -> str:
         """Every digit, including those that were taken back."""
-        return "".join([part[2] for part in self.parts]) if self.is_corrected else self.digits
+        return "".join(self.groups) if self.is_corrected else self.digits
 
 
 def read_numbers(text: str) -> list[NumberRun]:
@@ -66,11 +69,12 @@ def read_folded(text: str) -> list[NumberRun]:
     while position < len(text) and (opener := OPENER.search(text, position)):
         start = opener.start()
         if plain := plain_number(text, start):
-            said, digits, size, following = plain
+            said, digits, groups, following = plain
             position = end = start + len(said)
             may_go_on = following in MEANINGS or following.isdigit()
             if not may_go_on or (position := _stop_after(text, end)):
-                runs.append(NumberRun(start, end, digits, size, said[0].isdigit(), [], False, said))
+                is_written = said[0].isdigit()
+                runs.append(NumberRun(start, end, digits, groups, len(groups), is_written, [], plain=said))
                 continue
         words, position = _stretch(text, start)
         if (words := _trimmed(words)) and (parts := parts_of(words, text)):
@@ -92,7 +96,7 @@ def run_of(parts: list[Part]) -> NumberRun:
     is_corrected = "" in groups
     digits = readings_of(parts)[0] if is_corrected else "".join(groups)
     return NumberRun(
-        parts[0][0], parts[-1][1], digits, len(parts), parts[0][3] == WRITTEN, parts, is_corrected
+        parts[0][0], parts[-1][1], digits, groups, len(parts), parts[0][3] == WRITTEN, parts, is_corrected
     )
 
 

@@ -4,7 +4,7 @@ It reads them as `number_parts` does, and stops at whatever needs working out.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import FILLER, MEANINGS, NUMBER, PAUSES, REPEAT, WORD, WRITTEN, ZERO
@@ -67,24 +67,24 @@ _GROUP = re.compile(f"[0-9]+|{_PAIR}|[a-z]+")
 _PAIR_OPENERS = frozenset([*_REPEATS, *_TENS])
 
 
-def plain_number(text: str, start: int) -> tuple[str, str, int, str] | None:
+def plain_number(text: str, start: int) -> tuple[str, str, Sequence[str], str] | None:
     """As much of a folded text from `start` on as needs no working out.
 
-    That is the text itself, its digits, how many parts they are in, and the next word that isn't a pause.
+    That is the text itself, its digits, those of each part, and the next word that isn't a pause.
     """
     if not (plain := _PLAIN.match(text, start)):
         return None
     numerals, latin, following = plain.groups()
     if numerals:
         digits = numerals.translate(_CHARACTERS_IN_FIGURES)
-        return numerals, digits, len(digits), following
+        return numerals, digits, digits, following
     if latin.isdigit():
-        return latin, latin, 1, following
+        return latin, latin, (latin,), following
     words = latin.encode().translate(_AS_SPACES).decode().split()
     if not _PAIR_OPENERS.isdisjoint(words):
         words = _GROUP.findall(latin)
     groups = list(filter(None, map(_IN_FIGURES.get, words, words)))
-    return latin, "".join(groups), len(groups), following
+    return latin, "".join(groups), groups, following
 
 
 def plain_parts(said: str, start: int) -> list[Part]:
