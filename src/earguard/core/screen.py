@@ -105,9 +105,13 @@ class Screener:
             self.vault = contacts
             return Hidden(text, contacts)
         # The business's own contacts stay as written, and stay speakable if a caller repeats them.
-        self._hide(text, public=True, kinds=_CONTACTS)
-        hidden = self._hide(text, kinds=_NEVER_PUBLIC)
-        if hidden.text == text and not hidden.kinds and all(entry.public for entry in self.vault.entries):
+        found = self.vault.hide(text, public=True, kinds=_CONTACTS | _NEVER_PUBLIC, custom=self.policy.kinds)
+        if _NEVER_PUBLIC.isdisjoint(found.kinds):
+            hidden, self.vault = Hidden(text, found.vault), found.vault
+        else:
+            self._hide(text, public=True, kinds=_CONTACTS)
+            hidden = self._hide(text, kinds=_NEVER_PUBLIC)
+        if not hidden.kinds and all(entry.public for entry in self.vault.entries):
             if len(_PLAIN_OPERATOR_TEXTS) >= _MOST_OPERATOR_TEXTS:
                 _PLAIN_OPERATOR_TEXTS.clear()
             _PLAIN_OPERATOR_TEXTS[key] = self.vault
