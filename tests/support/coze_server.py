@@ -30,6 +30,7 @@ class CozeServer(AgentServer):
     def __init__(self):
         super().__init__()
         self.outputs = []
+        self.times_occupied = 0
         # Each conversation's unfinished chat, and the calls that a paused one waits for.
         self.running, self._awaited = {}, {}
 
@@ -47,6 +48,7 @@ class CozeServer(AgentServer):
             return refusal(4200, "no such bot")
         conversation = request.query.get("conversation_id") or self._begin_conversation(body["user_id"])
         if conversation in self.running:
+            self.times_occupied += 1
             return refusal(4016, "Conversation occupied")
         if body["auto_save_history"]:
             self.histories[conversation] += [message["content"] for message in body["additional_messages"]]

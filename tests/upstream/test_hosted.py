@@ -1,6 +1,7 @@
 """Dify and Coze behind a real guard."""
 
 import asyncio
+import itertools
 import json
 import logging
 from contextlib import asynccontextmanager
@@ -11,6 +12,7 @@ from cozepy import AsyncCoze, AsyncTokenAuth, ChatEventType, CozeAPIError, Messa
 
 from earguard import Guard
 from earguard.core.prompt import JSON_RULES, REWRITE_RULES, RULES, Prompt
+from earguard.store.sessions import MemorySessions
 from earguard.upstream import UpstreamError
 from earguard.upstream.hosted.conversations import Conversations
 from earguard.upstream.hosted.coze import NOT_RUN, CozeUpstream
@@ -37,10 +39,10 @@ async def agent(request):
 
 
 @asynccontextmanager
-async def guarding(agent, policy=None, key=KEY):
+async def guarding(agent, policy=None, key=KEY, sessions=None):
     is_dify = isinstance(agent, DifyServer)
     upstream = DifyUpstream(agent.url, key) if is_dify else CozeUpstream(agent.url, BOT_ID, key)
-    async with Guard(policy or clinic_policy(), upstream) as running:
+    async with Guard(policy or clinic_policy(), upstream, sessions=sessions) as running:
         yield running
 
 
@@ -53,6 +55,20 @@ async def guard(agent):
 @pytest.fixture
 def session(guard):
     return guard.session("call-1", system_prompt=SYSTEM_PROMPT, tools=TOOLS)
+
+
+@pytest.fixture
+async def by_turns(agent):
+    """One call, each of whose requests goes to the other of two replicas."""
+    store = MemorySessions()
+    async with guarding(agent, sessions=store) as first, guarding(agent, sessions=store) as second:
+        session, replicas = first.session("call-1", tools=TOOLS), itertools.cycle([first, second])
+
+        def next_replica():
+            session._guard = next(replicas)
+            return session
+
+        yield next_replica
 
 
 def histories(agent):
@@ -180,6 +196,37 @@ async def test_a_lost_or_stuck_conversation_is_replaced(agent, session, caplog):
     assert (await session.hear("Still there?")).speech == DEFAULT_REPLY
     assert histories(agent) == [["Hello"], ["Still there?"]]
     assert caplog.record_tuples[-1][1] == logging.WARNING
+
+
+async def test_replicas_go_on_with_one_conversation_even_after_a_barge_in(agent, by_turns):
+    agent.reply(["Hi."], ["Well, ", STALL])
+    await by_turns().hear("Hello")
+    cut_off = aiter(by_turns().hear("When do you open?"))
+    await anext(cut_off)
+    for words in ("Where are you?", "Thanks"):
+        assert (await by_turns().hear(words)).speech == DEFAULT_REPLY
+    assert histories(agent) == [["Hello", "When do you open?", "Where are you?", "Thanks"]]
+    assert len(set(agent.users.values())) == 1
+
+
+@on_coze
+async def test_one_replica_gives_coze_the_result_that_another_waited_for(agent, by_turns):
+    agent.reply([call("search", query="hours")], ["At nine."], ["Goodbye."])
+    [asked] = (await by_turns().hear("When do you open?")).calls
+    assert (await by_turns().tool_results({asked.id: "nine"})).speech == "At nine."
+    assert (await by_turns().hear("Thanks")).speech == "Goodbye."
+    assert (len(agent.outputs), histories(agent)) == (1, [["When do you open?", "Thanks"]])
+
+
+@on_coze
+async def test_a_chat_that_is_still_being_stopped_is_waited_for(agent, session):
+    await session.hear("Hello")
+    agent.running = dict.fromkeys(agent.histories, "another replica's chat")
+    reply = session.hear("Still there?")
+    await until(lambda: agent.times_occupied)
+    agent.running.clear()
+    assert (await reply).speech == DEFAULT_REPLY
+    assert histories(agent) == [["Hello", "Still there?"]]
 
 
 def test_conversations_are_bounded_and_expire():

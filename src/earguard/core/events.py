@@ -58,6 +58,7 @@ class ModelDone(Private, frozen=True):
     failure: Reason | None = None
     # When its first words were emitted, if any were.
     spoke_ms: int = 0
+    bookmark: str = ""
 
 
 class Judged(Private, frozen=True):

@@ -64,6 +64,8 @@ class Prompt(Private, frozen=True):
     json_turn_id: str | None = None
     # Differs when a session id is used again after its call ended, for upstreams that keep a history.
     epoch: str = ""
+    # Where such an upstream last said that its history stands.
+    bookmark: str = ""
 
 
 def compile_messages(

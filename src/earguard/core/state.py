@@ -168,6 +168,7 @@ class State(Private, frozen=True):
     # "" when the platform names no session.
     session_id: str = ""
     epoch: str = ""
+    bookmark: str = ""
     speakers: dict[str, Speaker] = {}
     released: tuple[Released, ...] = ()
     ran: tuple[Ran, ...] = ()

@@ -234,8 +234,8 @@ class Attempt:
             self._relay, self._usage = None, relay.usage or self._usage
         if self.muted:
             return None
-        calls = () if failure else relay.calls
-        return ModelDone(ask, ask.gate.finish(broken=bool(failure)), calls, failure, self._times.spoke_ms)
+        outcome, calls = ask.gate.finish(broken=bool(failure)), () if failure else relay.calls
+        return ModelDone(ask, outcome, calls, failure, self._times.spoke_ms, relay.bookmark)
 
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:

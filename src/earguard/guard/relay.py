@@ -21,6 +21,7 @@ class Relay:
     def __init__(self, ask: Ask, say: Callable[[str], None], times: Stopwatch, patience_s: float) -> None:
         self.calls: tuple[ToolCall, ...] = ()
         self.usage: dict[str, object] | None = None
+        self.bookmark = ""
         self._prompt, self._gate, self._say, self._times = ask.prompt, ask.gate, say, times
         self._patience_s, self._slack_s = patience_s, patience_s * _DEADLINE_SLACK
         self._clock = asyncio.get_running_loop().time
@@ -65,8 +66,9 @@ class Relay:
         text, times = delta.text, self._times
         if times.first_chunk is None and (text or delta.calls):
             times.first_chunk = perf_counter()
-        if delta.calls or delta.usage:
-            self.calls, self.usage = self.calls + delta.calls, delta.usage or self.usage
+        if delta.calls or delta.usage or delta.bookmark:
+            self.calls += delta.calls
+            self.usage, self.bookmark = delta.usage or self.usage, delta.bookmark or self.bookmark
         if text and (speech := self._gate.feed(text)):
             if times.first_speech is None:
                 times.note_first_speech()

@@ -15,6 +15,8 @@ class Delta(Private, frozen=True, gc=False):
     text: str = ""
     calls: tuple[ToolCall, ...] = ()
     usage: dict[str, object] | None = None
+    # From an upstream that keeps its own history. The session saves it, for whichever replica asks next.
+    bookmark: str = ""
 
 
 class UpstreamError(Exception):

@@ -44,7 +44,8 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         moderate=request.moderate,
         caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
     )
-    prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, draft.state.epoch)
+    history = draft.state.epoch, draft.state.bookmark
+    prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)
     draft.move(Move.ASK)
     draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round))
 
@@ -53,6 +54,8 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
     outcome = done.outcome
     draft.spoken = outcome.speech.removesuffix(outcome.tail)
     draft.turn = replace(draft.turn, spoke_ms=draft.turn.spoke_ms or done.spoke_ms)
+    if done.bookmark:
+        draft.state = replace(draft.state, bookmark=done.bookmark)
     draft.emit(outcome.tail)
     reason = done.failure or outcome.reason
     if done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:

@@ -21,12 +21,18 @@ log = logging.getLogger("earguard")
 
 RULES_VARIABLE = "earguard_rules"
 STOP_S = 3
+# After a barge-in, another replica may still be stopping its reply.
+_BUSY_WAITS_S = (0.1, 0.3, 0.6)
 
 _Shape = TypeVar("_Shape")
 
 
 class ConversationLost(UpstreamError):
     """The agent no longer has this conversation, or it is stuck."""
+
+
+class ConversationBusy(ConversationLost):
+    """A reply is still running in it."""
 
 
 class AgentReply(ABC):
@@ -85,15 +91,21 @@ class Agent(ABC):
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
         conversation = self._conversations.of(prompt)
-        for is_last_try in (False, True):
+        waits_s, is_last_try = list(_BUSY_WAITS_S), False
+        while True:
             try:
                 async with aclosing(self._converse(prompt, conversation)) as deltas:
                     async for delta in deltas:
                         yield delta
                 return
             except ConversationLost as error:
+                if isinstance(error, ConversationBusy) and waits_s:
+                    await asyncio.sleep(waits_s.pop(0))
+                    continue
+                conversation.id = ""
                 if is_last_try:
                     raise
+                is_last_try = True
                 log.warning("Starting a new conversation, without its history: %s", error)
 
     async def close(self) -> None:
@@ -102,6 +114,7 @@ class Agent(ABC):
 
     async def _converse(self, prompt: Prompt, conversation: Conversation) -> AsyncGenerator[Delta, None]:
         await conversation.busy.acquire()
+        conversation.catch_up(prompt.bookmark)
         reply = self._reply(conversation)
         # Its own task, since a request that has left can only be stopped once its reply has an id.
         opening = asyncio.ensure_future(self._open(prompt, conversation))
@@ -109,12 +122,10 @@ class Agent(ABC):
             with connection_errors():
                 response = await asyncio.shield(opening)
                 while reply.has_more:
-                    yield Delta(await reply.read(response))
+                    text = await reply.read(response)
+                    yield Delta(text, bookmark=conversation.bookmark(reply.id))
             if reply.failure:
                 raise reply.failure
-        except ConversationLost:
-            conversation.id = ""
-            raise
         finally:
             # Nothing is awaited here, so it works in a task being cancelled, and delays no barge-in.
             task = asyncio.ensure_future(self._wind_up(opening, reply))

@@ -7,8 +7,12 @@ from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import msgspec
+
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.prompt import Prompt
+
+_read_bookmark = msgspec.json.Decoder(tuple[str, str, str, tuple[ToolCall, ...], str]).decode
 
 
 @dataclass(repr=False)
@@ -24,6 +28,21 @@ class Conversation:
     paused_reply: str = ""
     awaited: tuple[ToolCall, ...] = ()
     used_at: float = 0
+    # The last bookmarks that this process was given, and gave. It knows at least as much as they do.
+    taken: str = ""
+    given: str = ""
+
+    def bookmark(self, reply_id: str) -> str:
+        if self.kept and self.id:
+            fields = self.id, self.user, self.paused_reply, self.awaited, reply_id
+            self.given = msgspec.json.encode(fields).decode()
+        return self.given
+
+    def catch_up(self, bookmark: str) -> None:
+        """Go on from where another replica left off."""
+        if self.kept and bookmark not in ("", self.taken, self.given):
+            self.id, self.user, self.paused_reply, self.awaited, _ = _read_bookmark(bookmark)
+        self.taken = bookmark
 
 
 class Conversations:

@@ -13,7 +13,7 @@ from earguard.upstream.hosted.agent import (
     RULES_VARIABLE,
     Agent,
     AgentReply,
-    ConversationLost,
+    ConversationBusy,
     decoded,
     token_usage,
 )
@@ -180,5 +180,5 @@ def _code_in(body: bytes) -> int:
 
 def _failure(code: int, *, is_running: bool) -> UpstreamError:
     if code == _CONVERSATION_OCCUPIED and not is_running:
-        return ConversationLost("Coze still has a chat running in this conversation")
+        return ConversationBusy("Coze still has a chat running in this conversation")
     return UpstreamError(f"Coze reported an error{plain_code(code)}")
