@@ -36,11 +36,11 @@ _PHRASES = [phrase.partition(" ") for phrase in MEANINGS if " " in phrase]
 def _latin(words: Iterable[str]) -> str:
     """A pattern for the Latin ones, except where they open a phrase such as "one moment"."""
     alternatives = (
-        f"{word}(?![a-z]{''.join(f'| {rest}' for first, _, rest in _PHRASES if first == word)})"
-        for word in words
+        word + "".join(f"(?! {rest})" for first, _, rest in _PHRASES if first == word)
+        for word in sorted(words, key=len)
         if word.isascii() and word.isalpha()
     )
-    return f"(?:{'|'.join(alternatives)})"
+    return f"(?:{'|'.join(alternatives)})(?![a-z])"
 
 
 def _characters(words: Iterable[str]) -> str:
