@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from earguard.core.gate import Outcome
     from earguard.core.tools import Status
 
+ANY_TOOL = "*"
+
 
 class Request(Private, frozen=True):
     """A whole history that wants a reply. It only proposes a turn: platforms retry, revise and speculate."""
@@ -40,7 +42,7 @@ class Request(Private, frozen=True):
     playback_events: bool = False
     # Sampling options for the model, such as `temperature`.
     options: dict[str, Any] = {}
-    # By tool, the arguments that this platform says aloud, whatever the policy lists.
+    # By tool, or for `ANY_TOOL`, the arguments that this platform says aloud, whatever the policy lists.
     spoken_arguments: dict[str, tuple[str, ...]] = {}
     # Set by the driver: a unique name for this attempt to answer, and the operator's moderation hook.
     ticket: str = ""

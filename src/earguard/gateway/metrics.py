@@ -18,6 +18,8 @@ _STAGES = {
 }
 _BUCKETS_S = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 _TURNS_REMEMBERED = 20_000
+# Records cost far less counted together, while the code is in the CPU's cache.
+_BATCH = 64
 
 
 class Metrics:
@@ -34,8 +36,23 @@ class Metrics:
         }
         # A turn is recorded again as more becomes known, so each recent one remembers what was counted.
         self._counted: OrderedDict[str, tuple[str, ...]] = OrderedDict()
+        self._uncounted: list[TurnRecord] = []
 
     def count(self, record: TurnRecord) -> None:
+        self._uncounted.append(record)
+        if len(self._uncounted) >= _BATCH:
+            self._catch_up()
+
+    def page(self) -> bytes:
+        self._catch_up()
+        return generate_latest(self.registry)
+
+    def _catch_up(self) -> None:
+        records, self._uncounted = self._uncounted, []
+        for record in records:
+            self._count(record)
+
+    def _count(self, record: TurnRecord) -> None:
         counted = self._counted.get(record.turn_id, ())
         if record.result not in counted:
             self._turns.labels(record.task, record.result).inc()
@@ -47,9 +64,6 @@ class Metrics:
         self._counted[record.turn_id] = counted
         if len(self._counted) > _TURNS_REMEMBERED:
             self._counted.popitem(last=False)
-
-    def page(self) -> bytes:
-        return generate_latest(self.registry)
 
 
 class _Status(Collector):

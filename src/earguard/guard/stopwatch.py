@@ -33,4 +33,4 @@ class Stopwatch:
 
 
 def _ms(start: float | None, end: float | None) -> float | None:
-    return None if start is None or end is None else round(max(end - start, 0) * 1000, 3)
+    return None if start is None or end is None else int(max(end - start, 0) * 1e6) / 1000

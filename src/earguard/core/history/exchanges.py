@@ -61,6 +61,7 @@ class History:
         if self.live.replies and not self.live.replies[-1].calls:
             self._open()
         self.depth = len(messages) - has_prompt
+        self.bare_opening = bare(self.live.opening)
 
     @property
     def continues(self) -> bool:

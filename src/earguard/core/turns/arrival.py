@@ -6,7 +6,7 @@ from earguard.core.events import Request
 from earguard.core.history.exchanges import History
 from earguard.core.phases import UNFINISHED, Phase
 from earguard.core.state import Mark, Speaker, Turn
-from earguard.core.text.digest import bare, digest
+from earguard.core.text.digest import digest
 
 # Retries come within seconds. Later than this, the same history is a call starting over.
 _STALE_FOR_MS = 30_000
@@ -23,7 +23,7 @@ class Arrival(Enum):
 
 
 def mark_of(request: Request, history: History, now: int) -> Mark:
-    words = digest(bare(history.live.opening))
+    words = digest(history.bare_opening)
     mode = request.context.mode or "auto"
     return Mark(history.position, words, mode, history.depth, request.request_id, request.sequence, now)
 
@@ -77,4 +77,4 @@ def repeats(old: Mark, mark: Mark) -> bool:
 
 def extends(turn: Turn, history: History) -> bool:
     """Whether the request's words begin with the live turn's."""
-    return digest(bare(history.live.opening)[: turn.length]) == turn.mark.words
+    return digest(history.bare_opening[: turn.length]) == turn.mark.words

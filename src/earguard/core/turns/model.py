@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from earguard.core.effects import Ask
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
-from earguard.core.events import ModelDone, Request
+from earguard.core.events import ANY_TOOL, ModelDone, Request
 from earguard.core.gate import Gate
 from earguard.core.phases import Move
 from earguard.core.prompt import REWRITE_RULES, RULES, Prompt, compile_messages
@@ -129,7 +129,8 @@ def _shown_ids(ask: Ask) -> set[str]:
 
 def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
     rule = draft.policy.tools.get(call.name)
-    if spoken := (*ask.request.spoken_arguments.get(call.name, ()), *(rule.spoken if rule else ())):
+    said = ask.request.spoken_arguments
+    if spoken := (*said.get(call.name, ()), *said.get(ANY_TOOL, ()), *(rule.spoken if rule else ())):
         arguments = edit_text(call.arguments, lambda v, key: draft.gated(v).speech if key in spoken else v)
         call = replace(call, arguments=arguments)
     if ask.prompt.task is not Task.DIALOGUE:

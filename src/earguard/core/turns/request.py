@@ -16,7 +16,6 @@ from earguard.core.record import TurnRecord
 from earguard.core.replies import Reason
 from earguard.core.screen import Screened
 from earguard.core.state import Clarification, Confirmation, Mark, Memory, Speaker, State, Turn
-from earguard.core.text.digest import bare
 from earguard.core.turns.arrival import Arrival, classify, extends, mark_of, repeats
 from earguard.core.turns.confirm import answer_confirmation, ask_to_confirm
 from earguard.core.turns.draft import Draft, Transition
@@ -133,9 +132,7 @@ def _start(
 
     ids = state.session_id, request.ticket, request.request_id or request.ticket, request.speaker_id
     record = TurnRecord(*ids, now, policy.version, Task.DIALOGUE, "")
-    turn = Turn(
-        request.ticket, Phase.ROUTING, mark, record, memory, began_ms, len(bare(history.live.opening))
-    )
+    turn = Turn(request.ticket, Phase.ROUTING, mark, record, memory, began_ms, len(history.bare_opening))
     if speaker and speaker.turn.phase is Phase.CALLING and history.live.words is None:
         # Tool results came back with a message from the app after them.
         turn = replace(turn, sent=speaker.turn.sent, queued=speaker.turn.queued)

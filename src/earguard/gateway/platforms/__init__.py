@@ -32,10 +32,9 @@ def translate(http: web.Request, body: ChatBody, dialect: Dialect) -> tuple[str 
 
     # The platform's own id comes first: a URL or a header may have been set once, for every call.
     session_id = dialect.session_id or session_in_path(http) or header("X-Session-Id")
-    tools = body.tool_specs()
     return session_id or None, Request(
         messages=body.messages,
-        tools=tools,
+        tools=body.tool_specs(),
         context=body.earguard or Context(),
         options=body.options(),
         speaker_id=dialect.speaker_id or header("X-User-Id"),
@@ -44,7 +43,7 @@ def translate(http: web.Request, body: ChatBody, dialect: Dialect) -> tuple[str 
         app_messages=dialect.app_messages,
         may_consent=dialect.may_consent,
         playback_events=dialect.playback_events,
-        spoken_arguments=elevenlabs.spoken_arguments(tool["function"]["name"] for tool in tools),
+        spoken_arguments=elevenlabs.SPOKEN_ARGUMENTS,
     )
 
 

@@ -1,8 +1,9 @@
 """ElevenLabs Agents, which sends no id of its own, and says some of its tools' arguments aloud."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from earguard.core.events import ANY_TOOL
 from earguard.core.private import Private
 from earguard.gateway.platforms.dialect import Dialect, checked_id, vendor_view
 
@@ -14,6 +15,8 @@ BUILT_IN_TOOLS = {
 }
 # ElevenLabs can add this argument to any tool.
 SPOKEN_BEFORE_TOOL = "system__message_to_speak"
+# These go by the tools' names alone, since a request from ElevenLabs may bear no other sign of it.
+SPOKEN_ARGUMENTS = {**BUILT_IN_TOOLS, ANY_TOOL: (SPOKEN_BEFORE_TOOL,)}
 
 _EXTRA_BODY = "elevenlabs_extra_body"
 _SESSION_KEYS = ("session_id", "conversation_id")
@@ -32,8 +35,3 @@ def recognise(headers: Mapping[str, str], raw: bytes) -> Dialect | None:
     # The caller's own device writes the extra body, so it must not outrank the agent's header.
     session_id = checked_id(headers.get("X-Session-Id"), "X-Session-Id") or next(filter(None, ids), "")
     return Dialect(session_id=session_id, vendor_fields=(_EXTRA_BODY,))
-
-
-def spoken_arguments(tools: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """These go by the tools' names alone, since a request from ElevenLabs may bear no other sign of it."""
-    return {name: (*BUILT_IN_TOOLS.get(name, ()), SPOKEN_BEFORE_TOOL) for name in tools}
