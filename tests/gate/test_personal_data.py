@@ -113,3 +113,8 @@ def test_an_everyday_word_that_begins_an_email_does_not_wait(say, new_gate):
 def test_but_it_waits_if_it_would_tell_something(say, kind, value):
     vault = Vault((Entry(f"[{kind}_1]", kind, value, "caller"),))
     assert say(f"Is it {value[:2]}", vault=vault, broken=True).speech == "Is it "
+
+
+def test_a_value_may_begin_with_a_numeral_and_go_on_in_letters(say):
+    vault = Vault((Entry("[SECRET_1]", "SECRET", "7dwarfs", "caller"),))
+    assert say("就用七dwarfs吧", vault=vault).speech == "就用吧"

@@ -27,23 +27,29 @@ _WORD = re.compile(r"[a-z]+|\S")
 # A trunk or country prefix, or the first digit of every Chinese mobile.
 _UNTELLING_PHONE_STARTS = ("0", "1")
 _PHONE = Kind.PHONE
+# Latin words that no phone makes wait. A stage that slept through one finds it again in its context.
+FREE_WORDS = LOOKALIKES | {
+    word
+    for word in OPENERS.intersection(_NUMBER_WORDS)
+    if word.isascii() and MEANINGS[word][1] in _UNTELLING_PHONE_STARTS
+}
 
 Values = Collection[tuple[str, Entry]]
 
 
-def lookalikes() -> list[Beginning]:
-    return [Beginning(word, followed_by="no letter") for word in LOOKALIKES]
+def free_words() -> list[Beginning]:
+    return [Beginning(word, followed_by="no letter") for word in FREE_WORDS]
 
 
-def lookalikes_may_wait(private: list[Entry]) -> bool:
+def free_words_may_wait(private: list[Entry]) -> bool:
     return any(entry.kind != _PHONE and digits_of(entry) for entry in private)
 
 
-def lookalikes_after_leads() -> list[Beginning]:
+def free_words_after_leads() -> list[Beginning]:
     return [
-        Beginning(lead + word[0], harmless_lengths=range(len(lead) + 1))
+        Beginning(lead + initial, harmless_lengths=range(len(lead) + 1))
         for lead in map(str.lstrip, _LEADS)
-        for word in LOOKALIKES
+        for initial in {word[0] for word in FREE_WORDS}
     ]
 
 
@@ -52,11 +58,8 @@ def early_word(
 ) -> str:
     """The word at `start` that needn't wait, if any. `view` is the window, folded."""
     for word in INITIALS.get(view[start : start + 1], ()):
-        if (
-            view.startswith(word, start)
-            and word in among
-            and not any(_may_begin(word, *each) for each in private)
-        ):
+        is_here = view.startswith(word, start) and word in among
+        if is_here and not any(_may_begin(word, value, entry) for value, entry in private):
             return "" if f" {window[max(0, start - _LEAD_CHARS) : start]}".lower().endswith(_LEADS) else word
     return ""
 
@@ -70,10 +73,12 @@ def end_of_soundalike(view: str, start: int, end: int) -> int:
 def _may_begin(word: str, value: str, entry: Entry) -> bool:
     if entry.kind == _PHONE and (word in LOOKALIKES or value.startswith(_UNTELLING_PHONE_STARTS)):
         return False
-    for role, digits in map(MEANINGS.__getitem__, _NUMBER_WORDS[word]):
-        # A card or code may be said in pairs, as "forty-two".
-        if value.startswith(
-            value[0] * int(digits) if role == REPEAT else "1" if role == SCALE else digits[0]
-        ):
-            return True
-    return False
+    return any(value.startswith(_first_digits(each, value)) for each in _NUMBER_WORDS[word])
+
+
+def _first_digits(number_word: str, value: str) -> str:
+    role, digits = MEANINGS[number_word]
+    if role == REPEAT:
+        return value[0] * int(digits)
+    # A card or code may be said in pairs, as "forty-two" or 十三.
+    return "1" if role == SCALE else digits[0]

@@ -22,6 +22,7 @@ from earguard.core.replies import Reason, SafeReply, safe_reply
 _CHECKPOINT_CHARS = 512
 _MAX_HELD_CHARS = 2048
 _EMPTY_VAULT = Vault()
+_ALL = ~0
 
 
 class Outcome(Private, frozen=True):
@@ -85,10 +86,10 @@ class Gate:
 
     def finish(self, broken: bool = False) -> Outcome:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
-        tail, later = self.feed("") if self._figures else "", -1
+        tail, later = self.feed("") if self._figures else "", _ALL
         while (due := self._awake & later) and not (broken or self.stopped):
-            bit = due & -due
-            later = -2 * bit
+            bit = _first(due)
+            later = _after(bit)
             stage, output = self._stages[bit]
             text = stage.finish()
             tail += self._run(text, output, (output.add(text) | self._awake) & later)
@@ -106,7 +107,7 @@ class Gate:
     def _run(self, text: str, stream: Stream, due: int) -> str:
         """Pass `text`, the latest piece of `stream`, through the stages that are due."""
         while due and text:
-            bit = due & -due
+            bit = _first(due)
             due ^= bit
             stage, output = self._stages.get(bit) or (self._lineup.build(bit, stream.before_last()), None)
             given, text = text, stage.feed(text)
@@ -121,7 +122,8 @@ class Gate:
                 self._awake |= bit
             if not text:
                 break
-            due = (output.add(text) | self._awake) & -2 * bit
+            due = (output.add(text) | self._awake) & _after(bit)
+            # A stage that has changed the text stays awake, since later ones need its output as context.
             if stage.is_idle and bit != OUTER_MARKUP and output.equals(stream):
                 del self._stages[bit]
                 self._awake ^= bit
@@ -139,6 +141,14 @@ class Gate:
             if not self.stopped and max(held, default=0) > _MAX_HELD_CHARS:
                 self._reason, self.stopped = Reason.CONTRACT_VIOLATION, True
         return released if self.stopped else released + self.feed(chunk[start:])
+
+
+def _first(stages: int) -> int:
+    return stages & -stages
+
+
+def _after(stage: int) -> int:
+    return ~(2 * stage - 1)
 
 
 def validate_model_output(

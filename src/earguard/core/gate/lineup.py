@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from earguard.core.gate import asking, canaries, forbidden, markup, number_starts, numbers, tokens
-from earguard.core.gate.early_words import lookalikes, lookalikes_may_wait
+from earguard.core.gate.early_words import free_words, free_words_may_wait
 from earguard.core.gate.lookout import Lookout
 from earguard.core.gate.passages import Passages
 from earguard.core.gate.private_digits import KnownNumbers
@@ -36,14 +36,17 @@ from earguard.core.policy import Policy
 
 _STAGES = 2 * LENGTH - 1
 # Signs that wake a stage only in some replies.
-_FIGURE, _LOOKALIKE, _MENTION, _POINTING, _UNUSUAL = (LENGTH << rank for rank in range(1, 6))
+_FIGURE, _FREE_WORD, _MENTION, _POINTING, _UNUSUAL = (LENGTH << rank for rank in range(1, 6))
 
 _NO_LIMIT = 10**15
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _lookout(secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[str, ...]) -> Lookout:
     """Made of word lists and the policy alone. A session's prompt and values are watched apart from it."""
+    # A long list of terms takes seconds to compile, which mustn't happen in the middle of a reply.
+    forbidden.keys()
+    forbidden.blocked_terms(terms)
     beginnings = {
         MARKUP: markup.BEGINNINGS,
         TOKENS: tokens.BEGINNINGS,
@@ -53,7 +56,7 @@ def _lookout(secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[st
         ASKING: asking.beginnings(collect),
         BLOCKED_TERMS: forbidden.term_beginnings(terms),
         _FIGURE: number_starts.FIGURES,
-        _LOOKALIKE: lookalikes(),
+        _FREE_WORD: free_words(),
         _MENTION: asking.mentions(collect),
         _POINTING: asking.pointing_requests(),
     }
@@ -73,12 +76,8 @@ class Lineup:
         from_model: bool,
         limit: bool,
     ) -> None:
-        self._policy, self._vault, self._caller_words, self._from_model = (
-            policy,
-            vault,
-            caller_words,
-            from_model,
-        )
+        self._policy, self._vault = policy, vault
+        self._caller_words, self._from_model = caller_words, from_model
         rules = policy.output
         self._wording = Wording(language, rules.read_back)
         self.lookout = _lookout(rules.canaries, rules.collect, rules.blocked_terms)
@@ -92,6 +91,7 @@ class Lineup:
         self._secret_mentioned = False
 
     def woken_by(self, signs: int, text: str) -> int:
+        """The stages that have to see a chunk in which the lookout found these signs."""
         if signs <= _STAGES:
             return signs
         if signs & _FIGURE and number_starts.figures_matter(text, self._known_numbers().fewest_digits):
@@ -102,7 +102,7 @@ class Lineup:
             self._secret_mentioned = True
         if signs & _POINTING and self._secret_mentioned:
             signs |= ASKING
-        if signs & _LOOKALIKE and lookalikes_may_wait(self._private):
+        if signs & _FREE_WORD and free_words_may_wait(self._private):
             signs |= NUMBERS
         return signs & _STAGES
 

@@ -5,7 +5,7 @@ import string
 from functools import cache
 from itertools import groupby
 
-from earguard.core.gate.early_words import LOOKALIKES, lookalikes_after_leads
+from earguard.core.gate.early_words import FREE_WORDS, free_words_after_leads
 from earguard.core.gate.patterns import or_end
 from earguard.core.gate.stage import Beginning
 from earguard.core.text.folding import forms_of
@@ -22,12 +22,12 @@ _LATIN_OPENERS = sorted(word for word in OPENERS if word.isascii())
 
 
 def beginnings() -> list[Beginning]:
-    """Those of numbers in words. A chunk that ends in a lookalike is among them only if it follows a lead."""
-    harmless = {word: [len(each) for each in LOOKALIKES if word.startswith(each)] for word in _LATIN_OPENERS}
+    """Those of numbers in words. A chunk may end in "for" or "one", unless that follows a lead."""
+    harmless = {word: [len(each) for each in FREE_WORDS if word.startswith(each)] for word in _LATIN_OPENERS}
     words = [
         Beginning(word, followed_by="no letter", harmless_lengths=harmless[word]) for word in _LATIN_OPENERS
     ]
-    return words + lookalikes_after_leads()
+    return words + free_words_after_leads()
 
 
 def figures_matter(text: str, fewest_digits: int) -> bool:

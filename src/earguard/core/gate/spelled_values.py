@@ -59,9 +59,8 @@ class SpelledValues(Check):
         start = found.start()
         for word in everyday_starts(text, start):
             begun = (entry for target, entry in self._targets if may_begin_with(target, word))
-            if all(
-                self._wording.known(entry, context_before(text, start)).startswith(word) for entry in begun
-            ):
+            before = context_before(text, start)
+            if all(self._wording.known(entry, before).startswith(word) for entry in begun):
                 return start + len(word)
         return start
 

@@ -46,9 +46,11 @@ def fold(char: str) -> str:
 def symbols_of(value: str, keep: str = "") -> str:
     """The letters and digits of a value, and the marks in `keep`."""
     folded = value.lower() if value.isascii() else "".join(map(fold, value))
-    return (
-        _MARK.sub(lambda mark: mark[0] if mark[0] in keep else "", folded) if keep else _MARK.sub("", folded)
-    )
+    if folded.isalnum():
+        return folded
+    if keep:
+        return _MARK.sub(lambda mark: mark[0] if mark[0] in keep else "", folded)
+    return _MARK.sub("", folded)
 
 
 class Target(Private, frozen=True):
@@ -118,7 +120,8 @@ _NEXT_LETTERS = {
     symbol: _starts_of([symbol, *_NAMES.get(symbol, ()), *_GAP_WORDS]) for symbol in _WORDS_BY_INITIAL
 }
 _NAME_STARTS = {
-    symbol: [(name[0], _starts_of([name[1:]])) for name in names] for symbol, names in _NAMES.items()
+    symbol: [(name[0], _starts_of([name[1:]] if name[1:] else _LATIN)) for name in names]
+    for symbol, names in _NAMES.items()
 }
 
 
