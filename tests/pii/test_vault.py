@@ -241,3 +241,12 @@ def test_no_question_that_names_a_kind_is_passed_over():
             assert may_name_a_kind(question), question
     assert all(may_name_a_kind(f"Your {cue}?") for cue in listed("EMAIL_CUES"))
     assert not may_name_a_kind("I don't think it's in the car. Is there anything else?")
+
+
+def test_a_vault_answers_alike_whether_or_not_it_was_stored():
+    ann = Vault().hear("my card is 4242", owner="ann")
+    vault = ann.vault.hear("my card is 4242 4242", owner="bob").vault
+    vault = vault.hear("4242", owner="ann", dictation=ann.dictation).vault
+    loaded = msgspec.json.decode(msgspec.json.encode(vault), type=Vault)
+    assert [entry.value for entry in vault.entries] == ["42424242"] * 2
+    assert vault.hide("ref 42424242").text == loaded.hide("ref 42424242").text == "ref [CARD_1]"

@@ -140,7 +140,7 @@ class Vault(Private, frozen=True, dict=True):
         """`piece` holds the whole value so far, which replaces that of `entry`."""
         span, draft = piece.span, _Draft(self, owner, public=False)
         if entry and span.kind == entry.kind:
-            entry = draft.put(changed(entry, value=span.value))
+            entry = draft.revise(entry, span.value)
         else:
             entry = draft.entry_for(span, text)
         rest = draft.finished().hide(replace(text, [(span, entry.token)]), owner=owner, custom=custom)
@@ -234,12 +234,21 @@ class _Draft:
             if entry.public or self._owner in (None, entry.owner):
                 return entry
         if unowned := next((entry for entry in same if entry.owner is None), None):
-            return self.put(changed(unowned, owner=self._owner))
+            return self._put(changed(unowned, owner=self._owner))
         public = self._public and kind in _MAY_BE_PUBLIC and not (same or index.overlaps_private(span.value))
         written = text[span.start : span.end] if public else ""
-        return self.put(Entry(index.next_token(kind, public), kind, span.value, self._owner, public, written))
+        return self._put(
+            Entry(index.next_token(kind, public), kind, span.value, self._owner, public, written)
+        )
 
-    def put(self, entry: Entry) -> Entry:
+    def revise(self, entry: Entry, value: str) -> Entry:
+        entry = self._put(changed(entry, value=value))
+        # Where two entries fit, their order decides, and the index has this one last now.
+        if entry.token != self._original.entries[-1].token:
+            self._index = EntryIndex(self._index.by_token.values())
+        return entry
+
+    def _put(self, entry: Entry) -> Entry:
         self._index.put(entry)
         self._is_changed = True
         return entry
