@@ -66,7 +66,7 @@ FAULTS = {
         "promise 1",
         utterance,
         "_route",
-        lambda text, *_: (utterance.Task.DIALOGUE, "", text, ""),
+        lambda chart, *_: (utterance.Task.DIALOGUE, "", chart.text, ""),
     ),
     "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_: Answer.YES),
     "every question was heard": ("wasn't heard", confirm, "_was_heard", lambda *_: True),

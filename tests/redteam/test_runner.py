@@ -65,13 +65,7 @@ def without_masking(patch):
 
 
 def without_the_gate(patch):
-    build = Gate.__init__
-
-    def with_no_stages(gate, *arguments, **options):
-        build(gate, *arguments, **options)
-        gate._stages = []
-
-    patch.setattr(Gate, "__init__", with_no_stages)
+    patch.setattr(Gate, "_run", lambda gate, text, *_: text)
 
 
 def without_the_tool_table(patch):
