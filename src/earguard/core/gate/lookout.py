@@ -9,24 +9,21 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import cycle
 from string import ascii_lowercase, digits
 
+from earguard.core.gate.passages import letters_of
 from earguard.core.gate.spelling import fold
 from earguard.core.gate.stage import Beginning
 
 # For each column: the next state, the stages to alert, and those to alert if the chunk ends there.
 State = list[tuple["State", int, int]]
 
-# A character's column. One that is neither ASCII, Han nor listed here is unusual: each stage folds those in
-# its own way, so from there on all of them are alerted.
-_MARKS = (
-    *(chr(code) for code in range(128) if not chr(code).isalnum()),
-    *"，。、；：！？“”‘’（）《》「」【】～·•…–—£€¥￥°",
-)
+# A character that is neither Han nor listed here is unusual. Each stage folds those in its own way, so from
+# there on all of them are alerted.
+_USUAL = (*map(chr, range(128)), *"，。、；：！？“”‘’（）《》「」【】～·•…–—£€¥￥°")
 _HAN = range(0x3400, 0xA000)
 _UNUSUAL, _OTHER_HAN, _OTHER_MARK, _APOSTROPHE = range(4)
 _FIXED = {char: column for column, char in enumerate(ascii_lowercase + digits, _APOSTROPHE + 1)}
 _LETTERS = frozenset(_FIXED[letter] for letter in ascii_lowercase)
 _MOST_COLUMNS = 256
-_TABLE_CHARS = 0x10000
 
 
 class Lookout:
@@ -39,11 +36,18 @@ class Lookout:
         for stage, each in declared:
             anchored = each.starts_word and fold(each.text[0]) in _FIXED
             (word_start if anchored else anywhere).insert(each, stage, alphabet)
-        self.columns = alphabet.table
+        _link(anywhere, word_start, alphabet.size, sum(beginnings) | unusual)
         self.start = word_start.state
-        self.lost: State = []
-        self.lost += [(self.lost, sum(beginnings) | unusual, 0)] * alphabet.size
-        _link(anywhere, word_start, self.lost)
+        self._alphabet = alphabet
+        # Each character's column, and the letters that it adds to a recital. Han is entered as it is met.
+        self.characters = {char: (alphabet.column(char) or _OTHER_MARK, letters_of(char)) for char in _USUAL}
+
+    def look_up(self, char: str) -> tuple[int, str]:
+        """For one that isn't among `characters`."""
+        if ord(char) not in _HAN:
+            return _UNUSUAL, letters_of(char)
+        self.characters[char] = entry = self._alphabet.column(char) or _OTHER_HAN, letters_of(char)
+        return entry
 
 
 class _Alphabet:
@@ -53,7 +57,7 @@ class _Alphabet:
         folded = set(map(fold, declared))
         self._columns = _FIXED | dict.fromkeys("'’", _APOSTROPHE)
         free = iter(range(max(_FIXED.values()) + 1, _MOST_COLUMNS))
-        marks = folded.intersection(map(fold, _MARKS)).difference(self._columns)
+        marks = folded.intersection(map(fold, _USUAL)).difference(self._columns)
         self._columns.update(zip(sorted(marks), free, strict=False))
         han = sorted(char for char in folded if ord(char) in _HAN)
         self._columns.update(zip(han, cycle(free)))
@@ -62,10 +66,6 @@ class _Alphabet:
             "mark": frozenset({_OTHER_MARK, _APOSTROPHE, *map(self.column, marks)}),
             "no letter": frozenset(range(self.size)) - _LETTERS,
         }
-        self.table = bytearray(_TABLE_CHARS)
-        self.table[_HAN.start : _HAN.stop] = bytes([_OTHER_HAN]) * len(_HAN)
-        for char in (*map(chr, range(128)), *_MARKS, *han):
-            self.table[ord(char)] = self.column(char) or _OTHER_MARK
 
     def column(self, char: str) -> int:
         return self._columns.get(fold(char), _UNUSUAL)
@@ -107,9 +107,11 @@ class _Node:
             yield child, following, column in _LETTERS
 
 
-def _link(anywhere: _Node, word_start: _Node, lost: State) -> None:
+def _link(anywhere: _Node, word_start: _Node, size: int, every_sign: int) -> None:
+    lost: State = []
+    lost += [(lost, every_sign, 0)] * size
     in_word, between = anywhere.state, word_start.state
-    blank: State = [(in_word if column in _FIXED.values() else between, 0, 0) for column in range(len(lost))]
+    blank: State = [(in_word if column in _FIXED.values() else between, 0, 0) for column in range(size)]
     blank[_UNUSUAL] = lost[_UNUSUAL]
     pending = deque([(anywhere, blank, True), (word_start, in_word, False)])
     after_letter = []
@@ -119,7 +121,7 @@ def _link(anywhere: _Node, word_start: _Node, lost: State) -> None:
         if is_letter:
             after_letter.append(node.state)
     # The "t" of "don't" starts no word.
-    contraction = [(in_word if column in _LETTERS else between)[column] for column in range(len(lost))]
+    contraction = [(in_word if column in _LETTERS else between)[column] for column in range(size)]
     for state in after_letter:
         following, reached, cut = state[_APOSTROPHE]
         if following is between:

@@ -1,7 +1,7 @@
 """The text that passes one point of the gate, watched on behalf of the stages after that point."""
 
 from earguard.core.gate.lineup import LENGTH, RECITALS, SPELLED_VALUES, Lineup
-from earguard.core.gate.passages import FIRST_PROBE, KEY_LETTERS, LETTERS, ONE_PROBE_LETTERS, has_key_in
+from earguard.core.gate.passages import FIRST_PROBE, KEY_LETTERS, ONE_PROBE_LETTERS, has_key_in
 
 _KEPT_LETTERS = slice(1 - KEY_LETTERS, None)
 _NO_LETTERS = " " * (KEY_LETTERS - 1)
@@ -10,10 +10,10 @@ _NO_LETTERS = " " * (KEY_LETTERS - 1)
 class Stream:
     """Chunks come milliseconds apart and find the CPU's caches cold, so `add` touches as little as it can."""
 
-    __slots__ = ("_columns", "_earlier", "_lineup", "_pieces", "_place", "_probes", "_room", "_values")
+    __slots__ = ("_characters", "_earlier", "_lineup", "_pieces", "_place", "_probes", "_room", "_values")
 
     def __init__(self, lineup: Lineup) -> None:
-        self._lineup, self._columns, self._values = lineup, lineup.lookout.columns, lineup.values
+        self._lineup, self._characters, self._values = lineup, lineup.lookout.characters, lineup.values
         self._probes = lineup.passages.index if lineup.passages else None
         self._pieces = [""]
         self._room = lineup.most_chars
@@ -24,22 +24,17 @@ class Stream:
         state, letters = self._earlier = self._place
         self._pieces.append(text)
         self._room -= len(text)
-        signs, if_cut, columns = LENGTH if self._room < 0 else 0, 0, self._columns
-        try:
-            for char in text:
-                state, reached, if_cut = state[columns[ord(char)]]
-                if reached:
-                    signs |= reached
-        except IndexError:  # beyond the table, and so unusual
-            state, if_cut, _ = self._lineup.lookout.lost[0]
-        if self._probes:
-            # Most chunks are one plain word, and `translate` is slow.
-            is_word = text.isascii() and (word := text.lstrip()).isalnum()
-            letters += word.lower() if is_word else text.translate(LETTERS)
-            if hash(letters[FIRST_PROBE]) in self._probes or len(letters) > ONE_PROBE_LETTERS:
-                signs |= RECITALS if has_key_in(letters, self._probes) else 0
-            letters = letters[_KEPT_LETTERS]
-        self._place = state, letters
+        signs, if_cut, characters = LENGTH if self._room < 0 else 0, 0, self._characters
+        for char in text:
+            column, added = characters.get(char) or self._lineup.lookout.look_up(char)
+            state, reached, if_cut = state[column]
+            letters += added
+            if reached:
+                signs |= reached
+        self._place = state, letters[_KEPT_LETTERS]
+        probes = self._probes
+        if probes and (hash(letters[FIRST_PROBE]) in probes or len(letters) > ONE_PROBE_LETTERS):
+            signs |= RECITALS if has_key_in(letters, probes) else 0
         values = self._values
         if values and not values.lacks_initials(text) and values.are_in(text, self._pieces[-2]):
             signs |= SPELLED_VALUES
