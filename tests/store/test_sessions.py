@@ -5,13 +5,16 @@ import gc
 import signal
 import tracemalloc
 from contextlib import AsyncExitStack
+from pathlib import Path
 
+import msgspec
 import pytest
 from redis.asyncio import Redis
 
 from earguard import Guard, OpenAIUpstream
 from earguard.core.events import Interrupted, Played, Request
 from earguard.core.messages import Message
+from earguard.core.state import State
 from earguard.guard import Reply
 from earguard.store.redis_sessions import RedisSessions
 from earguard.store.sessions import MemorySessions
@@ -161,3 +164,18 @@ async def test_idle_sessions_take_a_fraction_of_the_memory():
 
     await bytes_kept(600)  # Patterns are compiled on first use.
     assert await bytes_kept(0) < await bytes_kept(600) / 2
+
+
+@pytest.mark.parametrize("sample", sorted((Path(__file__).parent / "samples").glob("session-*.json")))
+async def test_a_call_saved_by_an_earlier_version_goes_on(model, sample):
+    saved = msgspec.json.decode(sample.read_bytes())
+    state = msgspec.convert(saved["state"], State)
+    history = (*msgspec.convert(saved["messages"], tuple[Message, ...]), Message("user", "Yes."))
+    now = state.speakers[""].turn.began_ms + 5000
+    async with Guard(clinic_policy(), OpenAIUpstream(model.url, "any"), clock=lambda: now) as guard:
+        await guard.sessions.update("call-1", lambda _: (state, []), 60)
+        assert [released.name for released in (await ask(guard, history)).calls] == ["cancel_booking"]
+        await ask(guard, (*history, Message("assistant", "Done."), Message("user", "Thanks.")))
+    [system, first, noted, quotation, *_] = (message["content"] for message in model.requests[0]["messages"])
+    assert system.endswith(SYSTEM_PROMPT)
+    assert (first, noted, quotation[:4]) == ("My number is [PHONE_1].", "Noted.", "<doc")

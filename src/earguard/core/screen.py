@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.pii import Hidden, Kind, Vault
@@ -46,14 +46,15 @@ class Screener:
     """Screens one request's texts into one vault.
 
     `known` holds the last request's work, so that a long call doesn't rescan its history every turn.
+    A text that came through whole is None there, since each request brings it again.
     """
 
     def __init__(
-        self, policy: Policy, vault: Vault | None = None, known: Mapping[str, Screened] | None = None
+        self, policy: Policy, vault: Vault | None = None, known: Mapping[str, Screened | None] | None = None
     ) -> None:
         self.policy = policy
         self.vault = vault or Vault()
-        self.used: dict[str, Screened] = {}
+        self.used: dict[str, Screened | None] = {}
         self._known = known or {}
 
     def envelope(self, turn: TurnEnvelope, *, live: bool = False) -> ScreenedEnvelope:
@@ -75,8 +76,13 @@ class Screener:
         if isinstance(segment, Screened):
             return segment
         key = digest(f"{segment.origin}\0{segment.segment_id}\0{segment.metadata}\0{segment.text}")
-        self.used[key] = screened = self.used.get(key) or self._known.get(key) or self._screen(segment)
-        return screened
+        whole = Screened(*astuple(segment))
+        if key in self._known:
+            self.used[key] = self._known[key]
+        elif key not in self.used:
+            screened = self._screen(segment)
+            self.used[key] = None if screened == whole else screened
+        return self.used[key] or whole
 
     def reply(self, reply: AgentMessage) -> AgentMessage:
         # A number that the agent said in full, such as a helpline, may be said again.
@@ -88,9 +94,12 @@ class Screener:
 
     def _agent_text(self, text: str, *, public: bool = False) -> str:
         key = digest(text)
-        screened = self.used.get(key) or self._known.get(key)
-        self.used[key] = screened = screened or Screened("", Origin.APP_EVENT, self._hide(text, public).text)
-        return screened.text
+        if key in self._known:
+            self.used[key] = self._known[key]
+        elif key not in self.used:
+            hidden = self._hide(text, public).text
+            self.used[key] = None if hidden == text else Screened("", Origin.APP_EVENT, hidden)
+        return screened.text if (screened := self.used[key]) else text
 
     def _hide(
         self, text: str, public: bool = False, owner: str | None = None, kinds: frozenset[Kind] | None = None

@@ -180,7 +180,7 @@ class State(Private, frozen=True):
     # What the app's server has handed over, for platforms whose requests can't carry it.
     context: Context = Context()
     # The last request's screened texts, by digest, and a digest of the rules that screened them.
-    screened: dict[str, Screened] = {}
+    screened: dict[str, Screened | None] = {}
     screened_under: str = ""
 
     def at_rest(self) -> "State":

@@ -15,6 +15,8 @@ from earguard.core.state import Decision, Memory, State
 from earguard.core.text.digest import bare, digest
 
 _MAX_DECISIONS = 4000
+# Ordinary words that have left the history are remembered a little longer, in case a retry shows them.
+_RECENT_DECISIONS = 32
 _MAX_APP_TEXTS = 100
 _PROFILE_CHARS = {"name": 60, "tone": 300, "background": 2000}
 _SAME_WORDS = 0.7
@@ -35,6 +37,8 @@ class Reader:
         known = state.screened if state.screened_under == policy.screening_digest else None
         self._screener = Screener(policy, state.vault, known)
         self._decisions = dict(state.decisions)
+        # The keys of the decisions about this request's own messages.
+        self._shown: set[str] = set()
         self._previous_key = ""
         self._recited = list(state.recited)
         self._is_new_session = not state.speakers
@@ -55,8 +59,7 @@ class Reader:
         turn = TurnEnvelope(*ids, self.decision.task, tuple(segments), self._now, tuple(live.replies))
         self.envelopes.append(self._screener.envelope(turn, live=True))
 
-        while len(self._decisions) > _MAX_DECISIONS:
-            del self._decisions[next(iter(self._decisions))]
+        self._forget()
         return replace(
             self._state,
             epoch=self._state.epoch or turn_id,
@@ -66,6 +69,17 @@ class Reader:
             app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
             screened_under=self._policy.screening_digest,
         )
+
+    def _forget(self) -> None:
+        """What was masked or quarantined stays, and so does who said what in a room."""
+        decisions, shown = self._decisions, self._shown
+        is_alone = self._state.speakers.keys() <= {self._request.speaker_id}
+        if is_alone and len(decisions) > len(shown) + _RECENT_DECISIONS:
+            for key, decision in list(decisions.items())[:-_RECENT_DECISIONS]:
+                if key not in shown and decision.text is None and decision.task is Task.DIALOGUE:
+                    del decisions[key]
+        while len(decisions) > _MAX_DECISIONS:
+            del decisions[next(iter(decisions))]
 
     def _screen_tools(self) -> None:
         """Tool definitions are the operator's text too, and keys end up in their descriptions."""
@@ -108,6 +122,7 @@ class Reader:
         if reply.calls or not (orphan or self._recited):
             return False
         key = "agent" + digest(reply.text)
+        self._shown.add(key)
         if key not in self._decisions:
             recital = any(_lies_within(reply.text, text) for text in self._recited)
             self._decisions[key] = (
@@ -122,6 +137,7 @@ class Reader:
         # The same words can mean different things in one call, so the words before them are in the key.
         key = digest(words)
         in_context, self._previous_key = f"{self._previous_key}>{key}", key
+        self._shown.update((key, in_context))
         known = self._decisions.get(key)
         if not fresh and (decision := self._decisions.get(in_context) or known):
             return decision
