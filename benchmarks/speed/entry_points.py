@@ -56,9 +56,11 @@ async def through_library(workload: Workload) -> AsyncIterator[Call]:
 
 
 @asynccontextmanager
-async def through_gateway(server: Server, workload: Workload) -> AsyncIterator[Call]:
+async def through_gateway(
+    server: Server, workload: Workload, *, is_named: bool = True
+) -> AsyncIterator[Call]:
     async with http_client() as client:
-        yield Call(Caller(client, server.url, workload).say, server.cpu_s)
+        yield Call(Caller(client, server.url, workload, is_named=is_named).say, server.cpu_s)
 
 
 @asynccontextmanager

@@ -53,8 +53,11 @@ async def measure(options: Namespace) -> None:
         direct = Soak(model.url, workload, 2 * TURN_EVERY_S)
         await direct.run(lines)
         direct_s = median(direct.waits_s)
-        bare, _ = await _soak(BARE, model, workload, lines, _PEER_S, direct_s)
-        ours, memory = await _soak(EARGUARD, model, workload, lines, options.soak_s, direct_s)
+        bare, _ = await _soak(BARE, model, workload, lines, _PEER_S, direct_s, hangs_up=False)
+        hangs_up = not options.no_hang_ups
+        ours, memory = await _soak(
+            EARGUARD, model, workload, lines, options.soak_s, direct_s, hangs_up=hangs_up
+        )
     gc.enable()
     print_table(
         f"{lines:,} concurrent calls, a turn every {TURN_EVERY_S} seconds",
@@ -64,15 +67,22 @@ async def measure(options: Namespace) -> None:
         f"its p99 was {ms(_p99(direct.waits_s))}).",
     )
     header = [f"{options.soak_s * sample / _SAMPLES:.0f} s" for sample in range(_SAMPLES + 1)]
-    note = f"A call has {TURNS_A_CALL} turns and is then ended. One that isn't stays until it expires."
+    note = f"A call has {TURNS_A_CALL} turns and is then {'ended' if hangs_up else 'left to expire'}."
     print_table("earguard's resident memory over that run", header, [[f"{mb:.0f} MB" for mb in memory]], note)
 
 
 async def _soak(
-    name: str, model: Model, workload: Workload, lines: int, seconds: float, direct_s: float
+    name: str,
+    model: Model,
+    workload: Workload,
+    lines: int,
+    seconds: float,
+    direct_s: float,
+    *,
+    hangs_up: bool,
 ) -> tuple[list[str], list[float]]:
     async with running(name, model.url) as server:
-        soak, before_s = Soak(server.url, workload, seconds, hangs_up=name == EARGUARD), server.cpu_s()
+        soak, before_s = Soak(server.url, workload, seconds, hangs_up=hangs_up), server.cpu_s()
         _, memory = await asyncio.gather(soak.run(lines), _watch_memory(server, seconds))
         share = (server.cpu_s() - before_s) / (monotonic() - soak.start)
     added = [ms(statistic(soak.waits_s) - direct_s) for statistic in (median, _p99)]

@@ -34,6 +34,7 @@ def main() -> None:
     parser.add_argument("--file-mb", type=int, default=10, help="scaling: the larger transcript file")
     parser.add_argument("--calls", type=int, default=1000, help="load: concurrent calls")
     parser.add_argument("--soak-s", type=int, default=120, help="load: how long they go on")
+    parser.add_argument("--no-hang-ups", action="store_true", help="load: leave finished calls to expire")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores.\n")
     for section in options.only:

@@ -35,6 +35,7 @@ async def measure(options: Namespace) -> None:
             entries: dict[str, Entry] = {
                 "library": through_library,
                 "gateway": partial(through_gateway, server),
+                "gateway, no session id": partial(through_gateway, server, is_named=False),
                 "Pipecat": through_pipecat,
                 "LiveKit": through_livekit,
             }

@@ -65,8 +65,10 @@ def http_client() -> aiohttp.ClientSession:
 
 
 class Caller:
-    def __init__(self, client: aiohttp.ClientSession, url: str, workload: Workload) -> None:
-        self.id = secrets.token_hex(10)
+    def __init__(
+        self, client: aiohttp.ClientSession, url: str, workload: Workload, *, is_named: bool = True
+    ) -> None:
+        self.id = secrets.token_hex(10) if is_named else ""
         self.messages = [{"role": "system", "content": workload.system_prompt}]
         self._client, self._url = client, url
 
