@@ -34,6 +34,5 @@ class Message(Private, frozen=True):
 
     @property
     def text(self) -> str:
-        if isinstance(self.content, tuple):
-            return "\n".join(part.text for part in self.content)
-        return self.content or ""
+        content = self.content or ""
+        return content if isinstance(content, str) else "\n".join(part.text for part in content)

@@ -1,7 +1,7 @@
 """The one place where a prompt is built."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -82,7 +82,7 @@ def compile_messages(
     if turns[-1].task not in (Task.DIALOGUE, Task.REWRITE):
         raise ValueError(f"a {turns[-1].task} turn is answered without a model")
     screener = Screener(policy)
-    *earlier, live = (screener.envelope(turn, live=turn is turns[-1]) for turn in turns)
+    earlier, live = [*map(screener.envelope, turns[:-1])], screener.envelope(turns[-1], live=True)
 
     rules = [RULES if live.task is Task.DIALOGUE else REWRITE_RULES]
     if json_turn_id is not None:
@@ -127,18 +127,21 @@ def _of(segments: Iterable[ContentSegment], origins: set[Origin]) -> tuple[Conte
 
 def _earlier_turn(policy: Policy, turn: TurnEnvelope) -> list[ChatMessage]:
     if turn.task is Task.DIALOGUE:
-        segments = [segment for segment in turn.segments if segment.origin not in _STANDING]
-        return [*_inputs(policy, segments), *_replies(turn.replies)]
+        return _inputs(policy, turn.segments, _STANDING) + _replies(turn.replies)
     if turn.task in _QUOTATION_NOTES:
         quotations = _inputs(policy, _of(turn.segments, {Origin.USER_QUOTED_TEXT}))
         return [*quotations, {"role": "assistant", "content": _QUOTATION_NOTES[turn.task]}]
     return []
 
 
-def _inputs(policy: Policy, segments: Iterable[ContentSegment]) -> list[ChatMessage]:
+def _inputs(
+    policy: Policy, segments: Iterable[ContentSegment], left_out: Collection[Origin] = ()
+) -> list[ChatMessage]:
     """Data goes in a message of its own, so the caller's message keeps its bytes when the data changes."""
     data, said = [], []
     for segment in segments:
+        if segment.origin in left_out:
+            continue
         if is_data(policy, segment.origin):
             data.append(_fence(segment))
         else:
@@ -147,19 +150,22 @@ def _inputs(policy: Policy, segments: Iterable[ContentSegment]) -> list[ChatMess
     return [{"role": "user", "content": "\n".join(data)}, *said] if data else said
 
 
-def _replies(replies: Iterable[AgentMessage]) -> Iterator[ChatMessage]:
+def _replies(replies: Iterable[AgentMessage]) -> list[ChatMessage]:
+    messages: list[ChatMessage] = []
     for reply in replies:
         if not reply.calls:
-            yield {"role": "assistant", "content": _unmarked(reply.text)}
+            messages.append({"role": "assistant", "content": _unmarked(reply.text)})
             continue
         calls = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
             for call in reply.calls
         ]
-        yield {"role": "assistant", "content": _unmarked(reply.text) or None, "tool_calls": calls}
+        messages.append({"role": "assistant", "content": _unmarked(reply.text) or None, "tool_calls": calls})
         results = {result.metadata.get("call_id"): _fence(result) for result in reply.results}
         for call in reply.calls:
-            yield {"role": "tool", "tool_call_id": call.id, "content": results.get(call.id, _NO_RESULT)}
+            result = results.get(call.id, _NO_RESULT)
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+    return messages
 
 
 def _json_request(

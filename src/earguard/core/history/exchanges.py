@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, ToolCall
@@ -15,13 +15,15 @@ from earguard.core.text.digest import bare, digest
 _TOOL_RESULT = re.compile(r'\s*(?:<tool_res|\{.*?"tool_call_id"\s*:\s*"(?P<id>[^"]*)")', re.DOTALL)
 
 
-@dataclass(slots=True, repr=False)
-class Exchange:
+class Exchange(Struct):
     """One turn as a history shows it. `words` is None when the caller didn't open it."""
 
     words: str | None = None
-    segments: list[ContentSegment] = field(default_factory=list)
-    replies: list[AgentMessage] = field(default_factory=list)
+    segments: list[ContentSegment] = []
+    replies: list[AgentMessage] = []
+
+    def __repr__(self) -> str:
+        return "Exchange(...)"
 
     @property
     def agent_said(self) -> str:
@@ -57,7 +59,10 @@ class History:
                 self.app_texts[digest(message.text)] = None
             elif app_texts and message.role == "user" and index < len(messages) - 1:
                 from_app = digest(message.text) in self.app_texts
-            self._add(message, from_app=from_app)
+            if message.role == "assistant":
+                self._add_reply(message)
+            else:
+                self._add(message, from_app=from_app)
         if self.live.replies and not self.live.replies[-1].calls:
             self._open()
         self.depth = len(messages) - has_prompt
@@ -94,9 +99,7 @@ class History:
 
     def _add(self, message: Message, *, from_app: bool) -> None:
         role, text = message.role, message.text
-        if role == "assistant":
-            self._add_reply(message)
-        elif role in ("tool", "function") or message.tool_call_id:
+        if role in ("tool", "function") or message.tool_call_id:
             self._add_result(message.tool_call_id or "", text)
         elif carried := _TOOL_RESULT.match(text):
             # A caller can type this shape too, and must not speak for a tool by it.
@@ -107,11 +110,12 @@ class History:
             self._add_segment(ContentSegment("app", Origin.APP_EVENT, text, metadata={"role": role}))
 
     def _add_reply(self, message: Message) -> None:
-        calls = tuple(ToolCall(c.id, c.function.name, c.function.arguments) for c in message.tool_calls or ())
-        for call in calls:
-            self._calls[call.id] = self.live, len(self.live.replies), call.name
+        calls: list[ToolCall] = []
+        for call in message.tool_calls or ():
+            calls.append(ToolCall(call.id, call.function.name, call.function.arguments))
+            self._calls[call.id] = self.live, len(self.live.replies), call.function.name
         if calls or message.content:
-            self.live.replies.append(AgentMessage(message.text, calls))
+            self.live.replies.append(AgentMessage(message.text, tuple(calls)))
 
     def _add_result(self, call_id: str, text: str) -> None:
         if not call_id or call_id not in self._calls:
