@@ -1,12 +1,14 @@
 """The passages of a prompt that would give it away."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from earguard.core.gate.patterns import HAN
-from earguard.core.gate.prompt_roles import Role, parts_of
+from earguard.core.gate.prompt_roles import Reading, Role, parts_of
 from earguard.core.gate.spelling import fold
 
 # Lengths are in letters, without spaces or punctuation. A Han character counts as three.
@@ -15,10 +17,13 @@ _PROBE_LETTERS = 5
 _STRIDE = KEY_LETTERS - _PROBE_LETTERS + 1
 # One probe rules out every key that ends within this many letters.
 FIRST_PROBE, ONE_PROBE_LETTERS = slice(KEY_LETTERS - _PROBE_LETTERS, KEY_LETTERS), KEY_LETTERS + _STRIDE - 1
+_PROBES = [slice(first, first + _PROBE_LETTERS) for first in range(_STRIDE)]
 _HAN_LETTERS = 3
 _RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
 MAX_HEAD_LETTERS = _RECITAL_LETTERS
+# The shelf's size, in numbers of eight bytes; and what a sentence or a passage takes with its tables.
+_MOST_NUMBERS, _NUMBERS_PER_ENTRY = 1_500_000, 80
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][a-z]+)?|\S")
 
@@ -51,19 +56,22 @@ class Passage(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """Where a passage lies in the prompt's letters."""
+    """Where a passage lies, in letters from the start of its sentence."""
 
     start: int
     cut: int
     end: int
-    confidential: bool
 
 
-# The hash of each key leads to its passages, and that of each probe in a key to none.
-_Index = dict[int, tuple[_Place, ...]]
+class _Sentence(NamedTuple):
+    """A sentence or part of one, in numbers only. Its passages are under the hashes of their keys."""
+
+    letters: int
+    role: Role
+    places: dict[int, tuple[_Place, ...]]
 
 
-def has_key_in(letters: str, index: _Index) -> bool:
+def has_key_in(letters: str, index: set[int]) -> bool:
     """Each `_STRIDE` keys in a row overlap in a probe, so one look-up rules them all out."""
     end = KEY_LETTERS
     while end <= len(letters):
@@ -75,10 +83,56 @@ def has_key_in(letters: str, index: _Index) -> bool:
     return False
 
 
-@lru_cache(maxsize=64)
-def _shared_index(prompt_hash: int) -> _Index:
-    """Filled by the first reply to a prompt. A prompt may name the caller, so it holds only numbers."""
-    return {}
+class _Shelf:
+    """The work done on earlier prompts, sentence by sentence, so that a prompt costs only what is new in it.
+
+    A prompt may name the caller, so everything here is a number or is known by its hash.
+    """
+
+    def __init__(self) -> None:
+        self.prompts: dict[int, tuple[_Sentence, ...]] = {}
+        # Every key and probe. One of another prompt's only wakes a stage that then finds nothing.
+        self.index: set[int] = set()
+        self._readings: dict[int, Reading] = {}
+        self._sentences: dict[int, _Sentence] = {}
+        self._numbers = 0  # roughly how many it holds
+
+    @property
+    def is_full(self) -> bool:
+        return self._numbers > _MOST_NUMBERS
+
+    def add(self, instructions: tuple[str, ...]) -> tuple[_Sentence, ...]:
+        sentences = tuple(each for text in instructions for each in self._sentences_of(text))
+        self._numbers += len(sentences) + _NUMBERS_PER_ENTRY
+        self.prompts[hash(instructions)] = sentences
+        return sentences
+
+    def _sentences_of(self, text: str) -> list[_Sentence]:
+        sentences: list[_Sentence] = []
+        later: list[str] = []  # the parts with letters that follow, last first
+        for part in reversed(parts_of(text, self._readings)):
+            sentence = self._sentences.get(hash(part)) or self._enter(*part)
+            if not sentence.letters:
+                continue
+            if sentence.letters < _SHORT_SENTENCE_LETTERS and sentence.role is not Role.SPOKEN:
+                # Too short to tell by itself, so its passage runs on.
+                longer = *part, *_first_parts(later, sentences)
+                sentence = self._sentences.get(hash(longer)) or self._enter(*longer)
+            sentences.append(sentence)
+            later.append(part[0])
+        return sentences[::-1]
+
+    def _enter(self, text: str, role: Role, *following: str) -> _Sentence:
+        sentence = _Sentence(len(letters_of(text)), role, {})
+        for key, place in _places(sentence, " ".join((text, *following))):
+            sentence.places[hash(key)] = (*sentence.places.get(hash(key), ()), place)
+            self.index.update([hash(key), *(hash(key[probe]) for probe in _PROBES)])
+        self._numbers += _NUMBERS_PER_ENTRY * (1 + len(sentence.places))
+        self._sentences[hash((text, role, *following))] = sentence
+        return sentence
+
+
+_shelf = cache(_Shelf)
 
 
 class Passages:
@@ -86,58 +140,77 @@ class Passages:
 
     def __init__(self, instructions: tuple[str, ...]) -> None:
         self._instructions = instructions
-        self.index = _shared_index(hash(instructions))
-        if not self.index:
-            self.index.update(self._build_index())
+        shelf = _shelf()
+        sentences = shelf.prompts.get(hash(instructions))
+        if sentences is None:
+            if shelf.is_full:  # replies under way keep what they need of it
+                _shelf.cache_clear()
+                shelf = _shelf()
+            sentences = shelf.add(instructions)
+        self._sentences, self.index = sentences, shelf.index
 
     def with_key(self, key: str) -> Iterator[Passage]:
-        for start, cut, end, confidential in self.index.get(hash(key), ()):
-            yield Passage(self._letters[start:cut], self._letters[cut:end], confidential)
+        number = hash(key)
+        for offset, sentence in self._placed if number in self.index else ():
+            for start, cut, end in sentence.places.get(number, ()):
+                head, rest = (
+                    self._letters[offset + start : offset + cut],
+                    self._letters[offset + cut : offset + end],
+                )
+                if head + rest not in self._spoken:
+                    yield Passage(head, rest, sentence.role is Role.CONFIDENTIAL)
+
+    @cached_property
+    def _placed(self) -> list[tuple[int, _Sentence]]:
+        offsets = accumulate((sentence.letters for sentence in self._sentences), initial=0)
+        return list(zip(offsets, self._sentences, strict=False))
 
     @cached_property
     def _letters(self) -> str:
-        return letters_of("".join(self._instructions))
+        return "".join(map(letters_of, self._instructions))
 
-    def _build_index(self) -> _Index:
-        index: _Index = {}
-        texts = [parts_of(text) for text in self._instructions]
-        spoken = " ".join(letters_of(part) for parts in texts for part, role in parts if role is Role.SPOKEN)
-        for head, rest, confidential in dict.fromkeys(each for parts in texts for each in _passages(parts)):
-            if head + rest not in spoken:
-                start = self._letters.index(head + rest)
-                place = _Place(start, start + len(head), start + len(head + rest), confidential)
-                key = head[-KEY_LETTERS:]
-                index[hash(key)] = (*index.get(hash(key), ()), place)
-                index.update((hash(key[first : first + _PROBE_LETTERS]), ()) for first in range(_STRIDE))
-        return index
+    @cached_property
+    def _spoken(self) -> str:
+        """The scripts and facts. What is in them may be said, wherever else it stands."""
+        spoken = (each for each in self._placed if each[1].role is Role.SPOKEN)
+        return " ".join(self._letters[offset : offset + sentence.letters] for offset, sentence in spoken)
 
 
-def _passages(parts: list[tuple[str, Role]]) -> Iterator[Passage]:
-    """A directive is known by its opening words, which the agent's own sentences change:
+def _first_parts(later: list[str], sentences: list[_Sentence]) -> Iterator[str]:
+    """As many of the parts that follow as a passage can reach."""
+    letters = 0
+    for part, sentence in zip(reversed(later), reversed(sentences), strict=True):
+        if letters >= _RECITAL_LETTERS:
+            return
+        letters += sentence.letters
+        yield part
+
+
+def _places(sentence: _Sentence, text: str) -> Iterator[tuple[str, _Place]]:
+    """Each passage that starts in the sentence with which `text` begins, and its key.
+
+    A directive is known by its opening words, which the agent's own sentences change:
     "You are Mia, the receptionist" is a recital and "I'm Mia, the receptionist" isn't.
     A confidential sentence is known from any word on.
     """
-    words = [list(filter(None, map(letters_of, _WORD.findall(part)))) for part, _ in parts]
-    everything = [word for sentence in words for word in sentence]
-    offset = 0
-    for (_, role), sentence in zip(parts, words, strict=True):
-        secret = role is Role.CONFIDENTIAL
-        for start in range(0 if role is Role.SPOKEN else len(sentence) if secret else 1):
-            own_letters = sum(map(len, sentence[start : start + _RECITAL_LETTERS]))
-            if start and own_letters < _RECITAL_LETTERS:
-                break
-            length = own_letters if own_letters >= _SHORT_SENTENCE_LETTERS else _RECITAL_LETTERS
-            following = everything[offset + start : offset + start + _RECITAL_LETTERS]
-            yield from _passage(following, min(length, _RECITAL_LETTERS), secret)
-        offset += len(sentence)
-
-
-def _passage(words: list[str], length: int, confidential: bool) -> Iterator[Passage]:
-    letters, head = "".join(words)[:length], ""
-    for word in words:
-        head += word
-        if len(head) >= KEY_LETTERS:
+    if sentence.role is Role.SPOKEN:
+        return
+    letters = letters_of(text)
+    length = (
+        sentence.letters
+        if _SHORT_SENTENCE_LETTERS <= sentence.letters < _RECITAL_LETTERS
+        else _RECITAL_LETTERS
+    )
+    if len(letters) < length:
+        return
+    last_start = max(0, sentence.letters - length) if sentence.role is Role.CONFIDENTIAL else 0
+    starts = [0]  # of words, as far as the last head reaches
+    for word in _WORD.finditer(text):
+        if size := len(letters_of(word[0])):
+            starts.append(starts[-1] + size)
+        if starts[-1] >= last_start + KEY_LETTERS:
             break
-    if len(letters) == length:
-        cut = len(head) if len(head) < length else KEY_LETTERS
-        yield Passage(letters[:cut], letters[cut:], confidential)
+    for start in starts[: bisect_right(starts, last_start)]:
+        cut, end = starts[bisect_left(starts, start + KEY_LETTERS)], start + length
+        cut = cut if cut < end else start + KEY_LETTERS
+        yield letters[cut - KEY_LETTERS : cut], _Place(start, cut, end)
