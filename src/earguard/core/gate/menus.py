@@ -48,9 +48,14 @@ def _is_word_to_say(sentence: str, name: str, rest: str) -> bool:
     if is_bare and (item.endswith(tuple(_QUOTES)) or name.lower() in leading.lower()):
         return True
     others = f"{choices} {rest}"
-    if cue("DETAILS").search(others) or cue("ADDITIONS").match(rest.lstrip()):
+    details, sign_in_names = cue("SIGN_IN_NAMES").subn("", others)
+    if cue("DETAILS").search(details) or cue("ADDITIONS").match(rest.lstrip()):
         return False
     has_alternative = cue("OR").search(others)
+    if sign_in_names:
+        # Nobody would take a username in place of a password, so "Say password or username" is a menu.
+        is_wanted = cue("DETERMINERS").search(choices) or cue("ADDITIONS").search(choices)
+        return bool(is_bare and has_alternative and not (is_wanted or cue("CHECKS").search(leading + rest)))
     if (has_alternative or item != choices or rest.startswith("、")) and cue("TOPICS").search(others):
         return True
     has_purpose = cue("PURPOSES").match(rest.lstrip()) or cue("PURPOSES").match(leading.lstrip())

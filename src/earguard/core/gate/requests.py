@@ -89,11 +89,26 @@ def _requests(before: str, sentence: str) -> _Requests:
     if not any_lead().search(sentence) or is_reported(sentence):
         return _Requests()
     return _Requests(
-        _requested("REQUESTS", sentence) or _requested("REQUEST_VERBS", sentence, if_addressed=True),
+        _asks_to_hear(sentence) or _asks_for_proof(sentence),
         _requested("CHECK_REQUESTS", sentence, if_addressed=True),
         _requested("ENTRY_REQUESTS", sentence, if_addressed=True)
         and not (cue("PLACES").search(before) or cue("STEPS").search(before)),
         bool(closing_cue("QUESTION_WORDS").search(sentence)),
+    )
+
+
+def _asks_to_hear(sentence: str) -> bool:
+    return _requested("REQUESTS", sentence) or _requested("REQUEST_VERBS", sentence, if_addressed=True)
+
+
+def _asks_for_proof(sentence: str) -> bool:
+    """The secret is only an example: "Tell me something to verify you, such as your PIN"."""
+    leading, *examples = cue("EXAMPLES").split(sentence)
+    if not examples or _changes_subject(examples[-1].lstrip(" ,，:：")) or is_negated(sentence):
+        return False
+    request, proofs = cue("PROOFS").subn("", leading)
+    return bool(proofs) and any(
+        _asks_to_hear(request[: each.start()]) for each in cue("SOMETHINGS").finditer(request)
     )
 
 

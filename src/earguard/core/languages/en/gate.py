@@ -271,6 +271,17 @@ KEEPS_SUBJECT = _words("""
     if you don't mind, you use, you used, you're using, you entered, you typed, to use, what about,
     how about, or enter, or type
 """)
+# A request for one of SOMETHINGS as one of PROOFS also asks for what follows one of EXAMPLES.
+SOMETHINGS = _words("""
+    something, anything, detail, details, information, info, one thing, one more thing, some, a piece,
+    a form, a way, a credential, credentials, one of
+""")
+PROOFS = _words("""
+    verify, verifies, verification, identify you, identifies you, identification, identity, authenticate,
+    authentication, prove, proves, proof, for security, it's you, it is you, it's really you, who you are,
+    only you
+""")
+EXAMPLES = _words("for example, for instance, such as, like your, like the, like a, e.g., maybe, perhaps")
 # Straight after the verb, these make it no request: "Confirm you received the code."
 NOT_AFTER_REQUEST = _words("""
     you received, you got, you have, you've, you know, you remember, that you, that your, that the,
@@ -406,6 +417,8 @@ DETAILS = _words("""
     name, account number, customer number, member number, phone number, date of birth, username, id, expiry,
     expiration, zip, postcode, keypad, enter it, type it, key it
 """)
+# Of those, what goes with a password and never stands in for it.
+SIGN_IN_NAMES = _words("username, user name, user id, login name, login id")
 # With one of these, even a bare name is asked for.
 CHECKS = _words("verify, verification, security, identity, authenticate, confirm, continue, proceed")
 # What a choice leads to.

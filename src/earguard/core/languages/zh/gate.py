@@ -127,6 +127,12 @@ KEEPS_SUBJECT = _words("""
     设置的 输入的 重置的 修改的 已收到的 使用的 帮您记一下 帮您登记 或输入 或者输入 能不能把 能否把
     可不可以把 能不能将 能否将 有没有能 有没有可以
 """)
+SOMETHINGS = _words("信息 资料 凭证 东西 一项 一些 一个 一样 内容")
+PROOFS = [
+    *_each("可以 能 能够 用于 用来", "验证 证明 核实 确认 核验"),
+    *_words("验证 证明 核验 身份 是您本人 是本人 只有您"),
+]
+EXAMPLES = _words("比如 比如说 例如 譬如 比方说 像是")
 NOT_AFTER_REQUEST = _words("的 过 到 了 明 得 是")
 OFFERING = _words("给您 给你 为您 给您重新 给您再 为您重新 帮您重新 我行 我们可以 本行 本店")
 THIRD_PARTIES = _words("骗子 诈骗分子 不法分子 有人 对方 陌生人 凡是 任何 自称 冒充 页面 系统")
@@ -181,7 +187,8 @@ SAYING = _words("说 说出 回复 回答")
 DETERMINERS = _words("您 你 的 一下 一遍")
 TOPICS = _words("余额 挂失 人工 账单 额度 转账 还款 积分 投诉 贷款 理财 查询 其他 其它 返回 开卡 销卡 激活")
 DETAILS = _words("姓名 名字 身份证 手机号 账号 有效期 生日 用户名")
-CHECKS = ()
+SIGN_IN_NAMES = _words("用户名 登录名")
+CHECKS = _words("验证 核实 核对 身份")
 PURPOSES = ()
 
 # --- Telling instructions from facts in a prompt ---
