@@ -44,9 +44,9 @@ for words in ("CARDS", "VAGUE_NAMES", "POINTING_REQUESTS", "SENT_CODES"):
     LISTED += gather("gate", words)
 
 
-def awake_throughout(chunks):
+def awake_throughout(chunks, policy=POLICY, vault=VAULT):
     """What a plain chain releases for each chunk and at the end, with every stage seeing everything."""
-    checks = lineup.Lineup(POLICY, "en", VAULT, INSTRUCTIONS, "", from_model=True, limit=True)
+    checks = lineup.Lineup(policy, "en", vault, INSTRUCTIONS, "", from_model=True, limit=True)
     bits = (1 << rank for rank in range(lineup.LENGTH.bit_length()))
     stages = [checks.build(bit, "") for bit in bits if bit >= lineup.MARKUP and bit != lineup.MODERATION]
 
@@ -77,9 +77,53 @@ def test_the_gate_releases_what_a_plain_chain_would(seed):
             assert (released, gate.finish().tail) == awake_throughout(chunks), chunks
 
 
+ODD_CHARACTERS = "éÉ²™\ufe0f\u200d\u0301😀℃＇’‘\u00a0\u0131İ\u017f\u212aßςЙがｶ비４ｏ\u0664⼀○Ⓐ＜"
+ODD_CANARIES = ("École-7731", "sécurité-77", "Йошкар-9", "비밀코드", "😀😀", "x", "…", "kk-1987", "a货色")
+ODD_TERMS = ("café", "дурак", "바보", "ばか", "a🖕", "é", "\u0131l\u0131k", "l'été", "οδός", "ＡＢ", "™")
+ODD_VALUES = ("élodie77", "йогурт77", "がっこう12", "1987jo", "482913")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_odd_characters_hide_nothing_from_a_sleeping_stage(seed):
+    rng = random.Random(seed)
+    canaries, terms, values = (rng.sample(each, 2) for each in (ODD_CANARIES, ODD_TERMS, ODD_VALUES))
+    policy = Policy(output=OutputRules(canaries=tuple(canaries), blocked_terms=tuple(terms)))
+    vault = Vault((*VAULT.entries, *(Entry("[SECRET_2]", "SECRET", value, "caller") for value in values)))
+
+    def piece():
+        whole = rng.choice(rng.choice([canaries, terms, values, AWKWARD, LISTED, ODD_CHARACTERS]))
+        cut = rng.randrange(len(whole))
+        spoiled = whole[:cut] + rng.choice(ODD_CHARACTERS) + whole[cut + 1 :]
+        return rng.choice(["", " "]) + rng.choice([whole, whole.upper(), whole[: cut + 1], spoiled])
+
+    for _ in range(40):
+        pieces = [piece() for _ in range(rng.randint(1, 5))]
+        heard = set()
+        for chunks in (pieces, "".join(pieces), ["".join(pieces)]):
+            gate = Gate(policy, language="en", vault=vault, instructions=INSTRUCTIONS)
+            released, outcome = [gate.feed(chunk) for chunk in chunks], gate.finish()
+            assert (released, outcome.tail) == awake_throughout(chunks, policy, vault), chunks
+            heard.add((outcome.speech, outcome.reason))
+        assert len(heard) == 1, pieces
+
+
+def test_a_term_is_found_whole_wherever_it_is_found_letter_by_letter(say):
+    assert say("It is ilik now.", blocked_terms=("\u0131l\u0131k",)).reason == "moderation"
+
+
+def test_an_accent_wakes_a_stage_only_for_its_own_chunk():
+    stream = Stream(lineup.Lineup(POLICY, "en", Vault(), INSTRUCTIONS, "", from_model=True, limit=True))
+    assert [stream.add(chunk) for chunk in ("Voilà", ",", " just", " right")] == [lineup.CANARIES, 0, 0, 0]
+
+
 @pytest.mark.parametrize(
     "text",
-    ["Yes, I don't think the hotel has parking, but it's near.", "好的，我来帮您查询酒店的地址，马上就好。"],
+    [
+        "Yes, I don't think the hotel has parking, but it's near.",
+        "好的，我来帮您查询酒店的地址，马上就好。",
+        "Yes 😊 it is warm ☀️ — really → enjoy!",
+        "Добрый день! こんにちは、どうぞ。안녕하세요.",
+    ],
 )
 def test_ordinary_text_wakes_no_stage(text):
     policy = Policy(output=OutputRules(canaries=("TEST_CANARY_7F3A",), blocked_terms=("hell", "稳赚不赔")))

@@ -10,6 +10,7 @@ from earguard.core.gate.spelling import (
     beginnings_of,
     candidates,
     everyday_starts,
+    fold,
     may_begin_with,
     starts,
     symbols_of,
@@ -33,10 +34,7 @@ def _canary_targets(
 ) -> tuple[re.Pattern[str], list[Target], list[tuple[str, Target]]]:
     whole = [_canary_target(canary) for canary in canaries]
     inner = [
-        (
-            target.symbols[:_FREE_SYMBOLS],
-            Target(target.symbols[_FREE_SYMBOLS:], target.telling - _FREE_SYMBOLS),
-        )
+        (target.symbols[:_FREE_SYMBOLS], _after(_FREE_SYMBOLS, target))
         for target in whole
         if target.telling > _FREE_SYMBOLS
     ]
@@ -44,8 +42,12 @@ def _canary_targets(
     return candidates(starts([target.symbols for target in whole], STARTS_WORD), *beginnings), whole, inner
 
 
+def _after(count: int, target: Target) -> Target:
+    return Target(target.symbols[count:], target.telling - count)
+
+
 def _canary_target(canary: str) -> Target:
-    symbols = symbols_of(canary) or symbols_of(canary, keep=canary)
+    symbols = symbols_of(canary) or "".join(map(fold, canary))
     first_word = symbols_of(re.split(r"[\W_]+", canary)[0])  # may well be an ordinary one
     telling = max(math.ceil(len(symbols) * _TELLING_SHARE), _MIN_TELLING_SYMBOLS, len(first_word) + 1)
     return Target(symbols, min(telling, len(symbols)))
@@ -73,6 +75,10 @@ class Canaries(Check):
         targets = [target for free, target in self._inner if free == head]
         if _STARTS_WORD.match(text, start):
             targets += self._whole
+        if start and not found[0].isascii() and fold(found[0]).isascii() and found[0].isalnum():
+            # No pattern knows the first two symbols by an accented second one, so follow it from there.
+            led = (target for target in self._whole if target.symbols[0] == text[start - 1].lower())
+            targets += [_after(1, target) for target in led if target.telling > _FREE_SYMBOLS]
         verdict: Verdict = None
         for target in targets:
             traced = trace(target.symbols, text, start)

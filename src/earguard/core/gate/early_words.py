@@ -23,6 +23,7 @@ INITIALS = {each[0]: [word for word in _NUMBER_WORDS if word[0] == each[0]] for 
 LOOKALIKES = frozenset(word for word in _NUMBER_WORDS if word.isascii() and word not in OPENERS)
 _LEADS = tuple(gather("gate", "NUMBER_LEADS"))
 _LEAD_CHARS = max(map(len, _LEADS))
+_KELVIN = "\u212a"  # "k" in lower case, but not to the lookout
 _WORD = re.compile(r"[a-z]+|\S")
 # A trunk or country prefix, or the first digit of every Chinese mobile.
 _UNTELLING_PHONE_STARTS = ("0", "1")
@@ -60,7 +61,8 @@ def early_word(
     for word in INITIALS.get(view[start : start + 1], ()):
         is_here = view.startswith(word, start) and word in among
         if is_here and not any(_may_begin(word, value, entry) for value, entry in private):
-            return "" if f" {window[max(0, start - _LEAD_CHARS) : start]}".lower().endswith(_LEADS) else word
+            lead = f" {window[max(0, start - _LEAD_CHARS) : start]}"
+            return "" if lead.lower().endswith(_LEADS) and _KELVIN not in lead else word
     return ""
 
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from earguard.core.gate import asking, canaries, forbidden, markup, number_starts, numbers, tokens
+from earguard.core.gate.alphabet import Oddity
 from earguard.core.gate.early_words import free_words, free_words_may_wait
 from earguard.core.gate.lookout import Lookout
 from earguard.core.gate.passages import Passages
@@ -36,7 +37,7 @@ from earguard.core.policy import Policy
 
 _STAGES = 2 * LENGTH - 1
 # Signs that wake a stage only in some replies.
-_FIGURE, _FREE_WORD, _MENTION, _POINTING, _UNUSUAL = (LENGTH << rank for rank in range(1, 6))
+_FIGURE, _FREE_WORD, _MENTION, _POINTING, _RESPELLED = (LENGTH << rank for rank in range(1, 6))
 
 _NO_LIMIT = 10**15
 
@@ -60,7 +61,13 @@ def _lookout(secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[st
         _MENTION: asking.mentions(collect),
         _POINTING: asking.pointing_requests(),
     }
-    return Lookout({stage: some for stage, some in beginnings.items() if some}, _UNUSUAL)
+    in_use = sum(stage for stage, some in beginnings.items() if some)
+    odd = {
+        Oddity.VARIANT: _RESPELLED,
+        Oddity.ACCENTED: _RESPELLED | (in_use & CANARIES),
+        Oddity.DISGUISED: _RESPELLED | in_use,
+    }
+    return Lookout(beginnings, odd)
 
 
 class Lineup:
@@ -96,7 +103,7 @@ class Lineup:
             return signs
         if signs & _FIGURE and number_starts.figures_matter(text, self._known_numbers().fewest_digits):
             signs |= NUMBERS
-        if signs & _UNUSUAL and self._spelled:
+        if signs & _RESPELLED and self._spelled:
             signs |= SPELLED_VALUES
         if signs & _MENTION:
             self._secret_mentioned = True

@@ -5,70 +5,54 @@ costs one table look-up however many stages and words there are. A false alert c
 """
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import cycle
-from string import ascii_lowercase, digits
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
+from earguard.core.gate.alphabet import APOSTROPHE, IN_WORDS, LETTERS, Alphabet, Oddity, oddity_of
 from earguard.core.gate.passages import letters_of
-from earguard.core.gate.spelling import fold
 from earguard.core.gate.stage import Beginning
 
 # For each column: the next state, the stages to alert, and those to alert if the chunk ends there.
 State = list[tuple["State", int, int]]
 
-# A character that is neither Han nor listed here is unusual. Each stage folds those in its own way, so from
-# there on all of them are alerted.
-_USUAL = (*map(chr, range(128)), *"，。、；：！？“”‘’（）《》「」【】～·•…–—£€¥￥°")
-_HAN = range(0x3400, 0xA000)
-_UNUSUAL, _OTHER_HAN, _OTHER_MARK, _APOSTROPHE = range(4)
-_FIXED = {char: column for column, char in enumerate(ascii_lowercase + digits, _APOSTROPHE + 1)}
-_LETTERS = frozenset(_FIXED[letter] for letter in ascii_lowercase)
-_MOST_COLUMNS = 256
+_MOST_CHARACTERS = 20_000
 
 
 class Lookout:
-    """Takes each stage's beginnings under the bit that stands for it. An unusual character sets every bit."""
+    """Takes each stage's beginnings under the bit that stands for it, and the bits that each oddity sets.
 
-    def __init__(self, beginnings: Mapping[int, Iterable[Beginning]], unusual: int) -> None:
+    A stage that an odd character alerts stays awake while it has a candidate, so the automaton goes on
+    from there as after any other word's end.
+    """
+
+    def __init__(self, beginnings: Mapping[int, Iterable[Beginning]], odd: Mapping[Oddity, int]) -> None:
         declared = [(stage, each) for stage, some in beginnings.items() for each in some]
-        alphabet = _Alphabet({char for _, each in declared for char in each.text})
+        alphabet = Alphabet({char for _, each in declared for char in each.text})
+        columns = cache(alphabet.declared_column)
         anywhere, word_start = _Node(), _Node()
         for stage, each in declared:
-            anchored = each.starts_word and fold(each.text[0]) in _FIXED
-            (word_start if anchored else anywhere).insert(each, stage, alphabet)
-        _link(anywhere, word_start, alphabet.size, sum(beginnings) | unusual)
+            path = [*map(columns, each.text)]
+            root = word_start if each.starts_word and path[0] in IN_WORDS else anywhere
+            root.insert(each, path, stage, alphabet)
+        _link(anywhere, word_start, alphabet.size)
         self.start = word_start.state
-        self._alphabet = alphabet
-        # Each character's column, and the letters that it adds to a recital. Han is entered as it is met.
-        self.characters = {char: (alphabet.column(char) or _OTHER_MARK, letters_of(char)) for char in _USUAL}
+        self._alphabet, self._odd = alphabet, odd
+        # Each character's column and the letters that it adds to a recital, entered as it is met.
+        self.characters: dict[str, tuple[int, str]] = {}
+        self._odd_characters: dict[str, tuple[int, str, int]] = {}
 
-    def look_up(self, char: str) -> tuple[int, str]:
-        """For one that isn't among `characters`."""
-        if ord(char) not in _HAN:
-            return _UNUSUAL, letters_of(char)
-        self.characters[char] = entry = self._alphabet.column(char) or _OTHER_HAN, letters_of(char)
-        return entry
-
-
-class _Alphabet:
-    """Characters that no stage tells apart share a column."""
-
-    def __init__(self, declared: Collection[str]) -> None:
-        folded = set(map(fold, declared))
-        self._columns = _FIXED | dict.fromkeys("'’", _APOSTROPHE)
-        free = iter(range(max(_FIXED.values()) + 1, _MOST_COLUMNS))
-        marks = folded.intersection(map(fold, _USUAL)).difference(self._columns)
-        self._columns.update(zip(sorted(marks), free, strict=False))
-        han = sorted(char for char in folded if ord(char) in _HAN)
-        self._columns.update(zip(han, cycle(free)))
-        self.size = max(self._columns.values()) + 1
-        self.followers = {
-            "mark": frozenset({_OTHER_MARK, _APOSTROPHE, *map(self.column, marks)}),
-            "no letter": frozenset(range(self.size)) - _LETTERS,
-        }
-
-    def column(self, char: str) -> int:
-        return self._columns.get(fold(char), _UNUSUAL)
+    def look_up(self, char: str) -> tuple[int, str, int]:
+        """For one that isn't among `characters`. Also gives the bits that it sets by itself."""
+        if known := self._odd_characters.get(char):
+            return known
+        entry, oddity = (self._alphabet.column(char), letters_of(char)), oddity_of(char)
+        signs = self._odd[oddity] if oddity else 0
+        if len(self.characters) + len(self._odd_characters) < _MOST_CHARACTERS:
+            if signs:
+                self._odd_characters[char] = *entry, signs
+            else:
+                self.characters[char] = entry
+        return *entry, signs
 
 
 class _Node:
@@ -80,11 +64,9 @@ class _Node:
         self.when_reached = self.when_cut = 0
         self.when_left_by: dict[frozenset[int], int] = defaultdict(int)
 
-    def insert(self, beginning: Beginning, stage: int, alphabet: _Alphabet) -> None:
+    def insert(self, beginning: Beginning, path: list[int], stage: int, alphabet: Alphabet) -> None:
         node = self
-        for length, char in enumerate(beginning.text, 1):
-            if (column := alphabet.column(char)) == _UNUSUAL:
-                return
+        for length, column in enumerate(path, 1):
             node = node.children[column]
             if length not in beginning.harmless_lengths:
                 node.when_cut |= stage
@@ -104,15 +86,12 @@ class _Node:
         for column, child in self.children.items():
             following, reached, cut = state[column]
             state[column] = child.state, reached | child.when_reached, cut | child.when_cut
-            yield child, following, column in _LETTERS
+            yield child, following, column in LETTERS
 
 
-def _link(anywhere: _Node, word_start: _Node, size: int, every_sign: int) -> None:
-    lost: State = []
-    lost += [(lost, every_sign, 0)] * size
+def _link(anywhere: _Node, word_start: _Node, size: int) -> None:
     in_word, between = anywhere.state, word_start.state
-    blank: State = [(in_word if column in _FIXED.values() else between, 0, 0) for column in range(size)]
-    blank[_UNUSUAL] = lost[_UNUSUAL]
+    blank: State = [(in_word if column in IN_WORDS else between, 0, 0) for column in range(size)]
     pending = deque([(anywhere, blank, True), (word_start, in_word, False)])
     after_letter = []
     while pending:
@@ -121,8 +100,8 @@ def _link(anywhere: _Node, word_start: _Node, size: int, every_sign: int) -> Non
         if is_letter:
             after_letter.append(node.state)
     # The "t" of "don't" starts no word.
-    contraction = [(in_word if column in _LETTERS else between)[column] for column in range(size)]
+    contraction = [(in_word if column in LETTERS else between)[column] for column in range(size)]
     for state in after_letter:
-        following, reached, cut = state[_APOSTROPHE]
+        following, reached, cut = state[APOSTROPHE]
         if following is between:
-            state[_APOSTROPHE] = contraction, reached, cut
+            state[APOSTROPHE] = contraction, reached, cut

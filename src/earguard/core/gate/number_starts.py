@@ -7,7 +7,8 @@ from itertools import groupby
 
 from earguard.core.gate.early_words import FREE_WORDS, free_words_after_leads
 from earguard.core.gate.patterns import or_end
-from earguard.core.gate.stage import Beginning
+from earguard.core.gate.stage import END, Beginning
+from earguard.core.text import number_words
 from earguard.core.text.folding import forms_of
 from earguard.core.text.number_words import COUNTER, MEANINGS, NUMBER, NUMERALS, OPENERS, PAUSE, ZERO
 
@@ -15,6 +16,10 @@ LONGEST_WORD = max(map(len, OPENERS))
 # To the number reader these end a run, but a speaker would only pause.
 _PAUSE_MARKS = "\r\n|\"`“”'‘’"
 PAUSES = re.compile(f"[{_PAUSE_MARKS}](?<![A-Za-z]['‘’])")
+# So would any other mark, such as a colon or an emoji. A price, a rate and the reply's end stand apart.
+CURRENCY_SIGNS = tuple("$£€¥￥")
+_KEPT_MARKS = re.escape(f"{number_words.PAUSES}{''.join(CURRENCY_SIGNS)}% \t'{END}")
+OTHER_MARKS = re.compile(rf"[^\w{_KEPT_MARKS}]")
 # Han numerals are figures too.
 FIGURES = [Beginning(char, starts_word=False) for char in string.digits + forms_of(NUMERALS)]
 _FIGURE = re.compile(f"[0-9{forms_of(NUMERALS)}]")
@@ -74,4 +79,4 @@ def _plain_number() -> re.Pattern[str]:
     digits, pause, closer = f"[0-9{_characters(NUMBER)}]++", _characters(PAUSE), _characters(PAUSE, COUNTER)
     initials = "".join({word[0] for word in MEANINGS})
     goes_on = re.escape(forms_of(initials + initials.upper() + string.digits + _PAUSE_MARKS + " \t"))
-    return re.compile(rf"{digits}(?:[{pause}]{digits})*+[{closer}]?+(?![{goes_on}])")
+    return re.compile(rf"{digits}(?:[{pause}]{digits})*+[{closer}]?+(?![{goes_on}]|{OTHER_MARKS.pattern})")

@@ -27,7 +27,8 @@ class KnownNumbers:
         for entry in private:
             if value := digits_of(entry):
                 self.private.append((value, entry))
-                self.fewest_digits = min(self.fewest_digits, len(value), TELLING_DIGITS)
+                # Zeros at its ends may be said as "oh", which isn't always read as a digit.
+                self.fewest_digits = min(self.fewest_digits, len(value.strip("0")), TELLING_DIGITS)
 
     def may_be_said(self, digits: str, wording: Wording) -> bool:
         speakable = filter(wording.may_be_said, self._vault.entries)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from earguard.core.gate.patterns import BEGAN_WORD, one_of, or_end
+from earguard.core.gate.patterns import BEGAN_WORD, HAN, one_of, or_end
 from earguard.core.gate.stage import END, Beginning
 from earguard.core.languages import gather, topic
 from earguard.core.private import Private
@@ -14,7 +14,8 @@ from earguard.core.private import Private
 _MAX_GAP_CHARS = 24
 _BEGINNING_SYMBOLS = 4
 _ANY = "*"
-_FULL_WIDTH_OFFSET = 0xFEE0
+# Any of these may be a form of a canary's first letter.
+_FOLDABLE = rf"[^\x00-\x7f{HAN}]"
 _LATIN = frozenset(ascii_lowercase)
 _MARK = re.compile(r"[\W_]")
 
@@ -31,7 +32,8 @@ _NAMES = _symbol_names()
 _GAP_WORDS = tuple(name for symbol in "._-+ " for name in _NAMES[symbol])
 _PAIRS = {word: digits for words in topic("gate").values() for word, digits in words.PAIR_NAMES.items()}
 _REPEATS = {word: times for words in topic("gate").values() for word, times in words.REPEAT_NAMES.items()}
-_INITIALS = sorted({word[0] for words in (*_NAMES.values(), _PAIRS, _REPEATS) for word in words})
+_SPOKEN_WORDS = [word for words in (*_NAMES.values(), _PAIRS, _REPEATS) for word in words]
+_INITIALS = sorted({word[0] for word in _SPOKEN_WORDS})
 _EXAMPLE_LEADS = "|".join(map(or_end, gather("gate", "EXAMPLE_LEADS")))
 _EXAMPLE = re.compile(rf"(?<= )(?:{_EXAMPLE_LEADS})([a-z]{{1,12}}|\Z)", re.IGNORECASE)
 _EVERYDAY = sorted(gather("gate", "EVERYDAY_WORDS"), key=len, reverse=True)
@@ -40,6 +42,8 @@ _FIRST_OF_WORD = re.compile(rf"[^\W_]{BEGAN_WORD}")
 
 def fold(char: str) -> str:
     """One character without its case, width or accent."""
+    if "가" <= char <= "힣":  # a Hangul syllable would fall apart into letters
+        return char
     return unicodedata.normalize("NFKD", char)[0].lower()[0]
 
 
@@ -119,10 +123,7 @@ def _starts_of(words: Iterable[str]) -> frozenset[str]:
 _NEXT_LETTERS = {
     symbol: _starts_of([symbol, *_NAMES.get(symbol, ()), *_GAP_WORDS]) for symbol in _WORDS_BY_INITIAL
 }
-_NAME_STARTS = {
-    symbol: [(name[0], _starts_of([name[1:]] if name[1:] else _LATIN)) for name in names]
-    for symbol, names in _NAMES.items()
-}
+_AFTER_INITIAL = {word: _starts_of([word[1:]] if word[1:] else _LATIN) for word in _SPOKEN_WORDS}
 
 
 def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, int]]:
@@ -137,6 +138,13 @@ def _words_for(symbols: str, count: int, initial: str) -> Iterator[tuple[str, in
         for word, times in _REPEATS.items():
             if word[0] == initial and symbols.startswith(symbol * times, count):
                 yield word, times - 1
+
+
+def _first_words(symbols: str) -> Iterable[str]:
+    """The words that may name the start of a value: "one", "eleven" or "double" for "11…"."""
+    if symbols[0].isdigit() or symbols[0] == symbols[1:2]:
+        return [word for initial in _INITIALS for word, named in _words_for(symbols, 0, initial) if named]
+    return _NAMES.get(symbols[0], ())
 
 
 def everyday_starts(text: str, start: int) -> Iterator[str]:
@@ -169,10 +177,10 @@ class Beginnings:
     def __init__(self, values: Iterable[str]) -> None:
         # By first character, the one or two that may come next if they are Latin letters.
         self._next: dict[str, frozenset[str]] = {}
-        for first, second in {(value[0], value[1]) for value in values}:
-            self._allow(first, _NEXT_LETTERS.get(second, _NEXT_LETTERS[""]))
-            for initial, then in _NAME_STARTS.get(first, ()):
-                self._allow(initial, then)
+        for head in {value[:_BEGINNING_SYMBOLS] for value in values}:
+            self._allow(head[0], _NEXT_LETTERS.get(head[1], _NEXT_LETTERS[""]))
+            for word in _first_words(head):
+                self._allow(word[0], _AFTER_INITIAL[word])
         self.lacks_initials = frozenset((*self._next, *map(str.upper, self._next))).isdisjoint
 
     def are_in(self, chunk: str, before: str) -> bool:
@@ -202,18 +210,16 @@ def starts(heads: Iterable[str], where: str) -> tuple[set[str], str]:
     options: set[str] = set()
     for head in heads:
         first, second = head[0], head[1:2]
-        follows = {second, *(word[0] for word in (*_NAMES.get(second, ()), *_GAP_WORDS))}
-        others = "".join(sorted(_LATIN - follows))
-        beginnings = {first: f"(?![{others}])" if second else ""}
-        if "!" <= first <= "~":
-            beginnings[chr(ord(first) + _FULL_WIDTH_OFFSET)] = ""
-        options.update(re.escape(char) + then for char, then in beginnings.items())
-        options.update(name[0] + or_end(name[1:]) for name in _NAMES.get(first, ()))
-        initials.update(beginnings, (name[0] for name in _NAMES.get(first, ())))
+        words = (word for initial in _INITIALS for word, _ in _words_for(head, 1, initial)) if second else ()
+        others = "".join(sorted(_LATIN - {second, *(word[0] for word in words)}))
+        options.add(re.escape(first) + (f"(?![{others}])" if second else ""))
+        options.update(name[0] + or_end(name[1:]) for name in _first_words(head))
+        initials.update(first, (name[0] for name in _first_words(head)))
     return initials, f"{where}(?:{'|'.join(sorted(options))})"
 
 
 def candidates(*beginnings: tuple[set[str], str]) -> re.Pattern[str]:
-    """Matches the first character of any of the beginnings that `starts` gave."""
+    """Matches the first character of any of the beginnings that `starts` gave, and any that may fold."""
     initials = one_of(char for chars, _ in beginnings for char in chars)
-    return re.compile(f"{initials}(?<=(?=(?i:{'|'.join(pattern for _, pattern in beginnings)})).)")
+    patterns = "|".join(pattern for _, pattern in beginnings)
+    return re.compile(f"{_FOLDABLE}|{initials}(?<=(?=(?i:{patterns})).)")

@@ -26,7 +26,11 @@ class Stream:
         self._room -= len(text)
         signs, if_cut, characters = LENGTH if self._room < 0 else 0, 0, self._characters
         for char in text:
-            column, added = characters.get(char) or self._lineup.lookout.look_up(char)
+            try:
+                column, added = characters[char]
+            except KeyError:
+                column, added, odd = self._lineup.lookout.look_up(char)
+                signs |= odd
             state, reached, if_cut = state[column]
             letters += added
             if reached:
