@@ -10,7 +10,7 @@ import pytest
 from earguard.core.pii import TOKEN, Dictation, Entry, Vault, safe_form
 from earguard.core.pii.cues import ENDING, OTHER, Context
 from earguard.core.pii.entries import EntryIndex
-from earguard.core.pii.mentions import may_name_a_kind
+from earguard.core.pii.mentions import kinds_named
 from earguard.core.pii.words import keyed, listed
 from earguard.core.policy import CustomKind
 from earguard.core.text.numbers import read_numbers
@@ -237,10 +237,11 @@ def test_no_question_that_names_a_kind_is_passed_over():
     names = [phrase for _, phrases in keyed("CUES") + keyed("MISHEARD_CUES") for phrase in phrases]
     questions = [form.format(name) for name in names for form in ("Your {}?", "And the {}s", "A re{}", "{}")]
     for question in [*questions, "您的手，机", "您的電話", "cardNumber"]:
-        if any(cue.firm and cue.kind not in (OTHER, ENDING) for cue in Context("", question, {}).asked):
-            assert may_name_a_kind(question), question
-    assert all(may_name_a_kind(f"Your {cue}?") for cue in listed("EMAIL_CUES"))
-    assert not may_name_a_kind("I don't think it's in the car. Is there anything else?")
+        named = {cue.kind for cue in Context("", question).asked if cue.firm} - {OTHER, ENDING}
+        assert named <= kinds_named(question), question
+    assert all("EMAIL" in kinds_named(f"Your {cue}?") for cue in listed("EMAIL_CUES"))
+    assert all("SECRET" in kinds_named(f"Your {cue}?") for cue in listed("PASSWORD_CUES"))
+    assert not kinds_named("I don't think it's in the car. Is there anything else?")
 
 
 def test_a_vault_answers_alike_whether_or_not_it_was_stored():

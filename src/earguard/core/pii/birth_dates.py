@@ -15,6 +15,11 @@ _MOST_RUNS = 5
 
 def with_birth_dates_joined(runs: list[NumberRun], text: str) -> list[NumberRun]:
     """`runs`, with those that make such a number as one."""
+    for run in runs[:-1]:
+        if len(run.digits) in _OPENINGS:
+            break
+    else:
+        return runs
     joined, index = [], 0
     while index < len(runs):
         run, used = runs[index], 1

@@ -5,10 +5,10 @@ import re
 from msgspec.structs import replace
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, is_cue
+from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, context_of, is_cue
 from earguard.core.pii.iban import full_length, spelled_piece
 from earguard.core.pii.kinds import Custom, Kind, Span, blank
-from earguard.core.pii.mentions import may_name_a_kind
+from earguard.core.pii.mentions import kinds_named
 from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import either, listed
 from earguard.core.private import Private
@@ -21,6 +21,7 @@ from earguard.core.text.numbers import NumberRun, read_folded, run_of
 _PATIENCE = 2
 MOST_WORDS_AFTER_A_PIECE = 2
 _DICTATED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV, Kind.IBAN)
+_NOT_DICTATED = frozenset(Kind).difference(_DICTATED_KINDS)
 _NEW_QUESTION = re.compile(either(listed("NEW_QUESTIONS")))
 _LABEL = re.compile(either(listed("LABELS")))
 _EMAIL_CUE = re.compile(either(listed("EMAIL_CUES")))
@@ -86,9 +87,9 @@ def _full_length(kind: str, value: str, custom: Custom) -> int:
 
 def announced(said: Reading, asked: str, custom: Custom) -> Dictation | None:
     """A value that was asked for or promised ("I'll read you my card number") and hasn't begun."""
-    context = Context(said.folded, asked, custom)
-    promised = context.before(len(said.text)) if _LABEL.search(context.text) else []
-    for cue in (promised or (context.asked if custom or may_name_a_kind(asked) else []))[:1]:
+    context = context_of(said.folded, asked, custom)
+    promised = [*context.before(len(said.text))] if _LABEL.search(context.text) else []
+    for cue in (promised or (context.asked if custom or kinds_named(asked) - _NOT_DICTATED else []))[:1]:
         if cue.firm and _is_dictated(cue.kind, custom):
             return Dictation("", str(cue.kind), "")
     return None
@@ -96,8 +97,8 @@ def announced(said: Reading, asked: str, custom: Custom) -> Dictation | None:
 
 def standing_question(text: str, asked: str, dictation: Dictation, custom: Custom) -> str:
     """What `text` answers: the announced value, if the agent has only said "go ahead" since."""
-    context = Context(fold(text), asked + " ", custom)
-    if context.asked or words_around(read_folded(context.text), context.text) > 2:
+    context = context_of(fold(text), asked + " ", custom)
+    if words_around(read_folded(context.text), context.text) > 2 or context.asked:
         return asked
     rule = context.custom.get(dictation.kind)
     return rule.cues[0] if rule else dictation.kind.lower()
@@ -116,8 +117,10 @@ def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
     """The first digits of a value, too few to be found as one, with which an utterance ends."""
     if not (runs := said.runs):
         return None
-    context = Context(said.figures, asked, custom)
+    context = context_of(said.figures, asked, custom)
     run = runs[-1]
+    if context.unit_follows(run.end):
+        return None
     start, _, digits = _with_edges(run, context.text)
     if start < run.start:
         runs = [run := run_of([(start, run.start, digits[0], NUMBER), *run.parts])]
@@ -126,9 +129,7 @@ def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
         return None
     is_bare = not words_around(runs, context.text)
     enough = len(run.digits) > 2 or is_bare or (run.size == 2 and not words_after)
-    if not enough or context.unit_follows(run.end):
-        return None
-    if _is_amount(run, context) and not _AREA_CODE.fullmatch(run.digits):
+    if not enough or (_is_amount(run, context) and not _AREA_CODE.fullmatch(run.digits)):
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
     if not cues and not _NEW_QUESTION.search(fold(asked)) and words_around(runs, context.text) <= 5:
@@ -162,7 +163,10 @@ def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
         return False
     if dictation.kind == Kind.EMAIL:
         return not (_EMAIL_CUE.search(question) or is_back_channel(asked))
-    if kinds := {cue.kind for cue in Context("", asked + " ", custom).asked if cue.firm} - {ENDING}:
+    is_of_a_kind = dictation.is_guess and dictation.kind != OTHER and not custom
+    if is_of_a_kind and dictation.kind not in kinds_named(asked + " ") and _says_much(question):
+        return True
+    if kinds := {cue.kind for cue in context_of("", asked + " ", custom).asked if cue.firm} - {ENDING}:
         return dictation.kind not in kinds or _NEW_QUESTION.search(question) is not None
     if dictation.is_guess:
         asks_for_it = not dictation.digits and _LABEL.search(question) and content_words(question) <= 1
@@ -178,7 +182,11 @@ def is_back_channel(asked: str) -> bool:
     question = fold(asked)
     if _NEW_QUESTION.search(question) or is_cue(question):
         return False
-    return _CARRY_ON.search(question) is not None or content_words(question) <= (1 if "?" in question else 3)
+    return _CARRY_ON.search(question) is not None or not _says_much(question)
+
+
+def _says_much(question: str) -> bool:
+    return content_words(question) > (1 if "?" in question else 3)
 
 
 def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
@@ -193,7 +201,7 @@ def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
 
 def next_piece(said: Reading, dictation: Dictation, custom: Custom) -> Span | None:
     """Where a turn carries the dictation on. The span's value is the whole value so far."""
-    context = Context(said.figures, "", custom)
+    context = context_of(said.figures, "", custom)
     if dictation.kind == Kind.IBAN and (piece := spelled_piece(context.text, dictation.digits)):
         return piece
     runs = [run for run in said.runs if not _is_amount(run, context) and not _is_label(run, context)]
@@ -285,5 +293,5 @@ def _ends_value(run: NumberRun, context: Context) -> bool:
 
 def _is_label(run: NumberRun, context: Context) -> bool:
     """The "four" of "the last four are ..."."""
-    nearest = context.before(run.end)[:1] if len(run.digits) == 1 else []
+    nearest = [*context.before(run.end)][:1] if len(run.digits) == 1 else []
     return any(cue.kind == ENDING and not cue.distance for cue in nearest)

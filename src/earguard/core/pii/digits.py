@@ -5,16 +5,18 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.birth_dates import with_birth_dates_joined
 from earguard.core.pii.bridges import bridged, with_stray_digits
-from earguard.core.pii.cues import OTHER, Context
+from earguard.core.pii.counts import is_count, runs_unless_counts
+from earguard.core.pii.cues import OTHER, Context, context_of
 from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.garbled_codes import code_in_homophones, formatted_code
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
 from earguard.core.pii.judging import SHORTEST_VALUE, judged
 from earguard.core.pii.kinds import CARD, NATIONAL_ID, OTP, PHONE, Custom, Span
+from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.reading import Reading
 from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
-from earguard.core.text.numbers import NumberRun, run_of
+from earguard.core.text.numbers import NumberRun, read_folded, run_of
 
 _LONGEST_VALUE = 19
 _CODE_LENGTHS, _NUMBER_LENGTHS = (3, 4, 6), (9, 10, 11, 12, 13, 18)
@@ -32,10 +34,14 @@ _LAID_OUT = re.compile(
 )
 
 
-def find_numbers(said: Reading, asked: str, custom: Custom) -> list[Span]:
-    """The personal numbers in a text."""
-    text = said.folded
-    spans = _numbers_in(said.figures, said.runs, asked, custom) if said.runs else []
+def find_numbers(text: str, said: Reading | None, asked: str, custom: Custom) -> list[Span]:
+    """The personal numbers in a folded text, which `said` may have read already."""
+    if said and said.folded is text:
+        figures, runs = said.figures, said.runs
+    else:
+        figures = without_ordinary(text)
+        runs = read_folded(figures) if custom else runs_unless_counts(figures, asked)
+    spans = _numbers_in(figures, runs, asked, custom) if runs else []
     is_end_hidden = spans and spans[-1].end >= len(text) - 1
     if not is_end_hidden and (code := formatted_code(text)) and not (spans and spans[-1].end > code.start):
         spans.append(code)
@@ -44,14 +50,14 @@ def find_numbers(said: Reading, asked: str, custom: Custom) -> list[Span]:
 
 def _numbers_in(text: str, runs: list[NumberRun], asked: str, custom: Custom) -> list[Span]:
     if len(runs) > 1:
-        return _values_among(runs, Context(text, asked, custom))
+        return _values_among(runs, context_of(text, asked, custom))
     run = runs[0]
     if len(run.digits) < SHORTEST_VALUE:
         if code := code_in_homophones(run, text, asked):
             return [code]
         if len(run.digits) == 1 and not custom:
             return []
-    context = Context(text, asked, custom)
+    context = context_of(text, asked, custom)
     return _values_from(run, [], context, 0) or with_garbled_numbers([], runs, context)
 
 
@@ -66,6 +72,8 @@ def _values_among(runs: list[NumberRun], context: Context) -> list[Span]:
         # A lone digit is at most the start of a value, and not even that before a unit.
         is_lone = len(run.digits) == 1 and not context.custom
         if is_lone and (index == len(runs) or context.unit_follows(run.end)):
+            continue
+        if 1 < len(run.digits) <= 4 and not context.custom and is_count(run, context.text, context.question):
             continue
         found = _values_from(run, runs[index : index + _MOST_BRIDGES], context, floor)
         if len(found) == 1 and not shapes.is_whole(found[0].kind, found[0].value):
@@ -101,7 +109,10 @@ def _values_in(run: NumberRun, context: Context, floor: int) -> list[Span]:
     while found := _first_value(head, context, floor):
         span, used = found
         spans.append(span)
-        floor, done, context.last_kind = span.end, done + used, span.kind
+        context.last_kind = span.kind
+        if used == run.size:
+            return spans
+        floor, done = span.end, done + used
         while done < run.size and (run.parts[done][0] < floor or run.parts[done][3] in _NO_OPENING):
             done += 1
         if done == run.size:
@@ -145,23 +156,25 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
     unit_follows = context.unit_follows(run.end)
     if total < 10 and not unit_follows:
         return None
-    parts, length = run.parts, total
+    groups, length = run.groups, total
     endings = _CODE_LENGTHS if _may_be_one_card(run) else _CODE_LENGTHS + _NUMBER_LENGTHS
-    for count in range(len(parts) - 1, 0, -1):
-        length -= len(parts[count][2])
-        amount = unit_follows and len(parts) - count <= 2
-        card = (
-            14 <= length <= total - 3 and len(parts[0][2]) != 3 and shapes.is_whole(CARD, run.digits[:length])
-        )
+    card_lengths = () if len(groups[0]) == 3 else (shapes.card_length(run.digits), _LONGEST_VALUE)
+    lengths = endings + card_lengths
+    for count in range(run.size - 1, 0, -1):
+        length -= len(groups[count])
+        if length not in lengths and not unit_follows:
+            continue
+        amount = unit_follows and run.size - count <= 2
+        card = length in card_lengths and length <= total - 3 and shapes.is_whole(CARD, run.digits[:length])
         may_end = amount or card or (length in endings and _may_end_after(count, length, run, context.text))
         if length > _LONGEST_VALUE or not may_end:
             continue
-        span = judged(run_of(parts[:count]), context, floor)
+        span = judged(run_of(run.parts[:count]), context, floor)
         if not span or not (shapes.is_whole(span.kind, span.value) or (amount and length == 7)):
             continue
         # What follows a card without a break is its expiry date or its code, so it is hidden too.
         if card and not amount and total - length < 10:
-            return Span(span.kind, span.start, run.end, span.value), len(parts)
+            return Span(span.kind, span.start, run.end, span.value), run.size
         # Nine digits of a misheard resident number are no social security number.
         if amount or length != 9 or total < 15:
             return span, count
@@ -177,7 +190,7 @@ def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
 
 def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> bool:
     rest = run.digits[length:]
-    pauses = text[run.parts[count - 1][1] : run.parts[count][0]] not in "- "
+    pauses = not run.plain.isalnum() and text[run.parts[count - 1][1] : run.parts[count][0]] not in "- "
     if len(rest) < 14:
         return pauses and shapes.is_whole(PHONE, rest)
     fits = pauses or len(rest) == shapes.card_length(rest)
@@ -187,7 +200,7 @@ def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> boo
 def _may_be_one_card(run: NumberRun) -> bool:
     return (
         13 <= len(run.digits) <= _LONGEST_VALUE
-        and (len(run.parts[0][2]) != 3 or [len(part[2]) for part in run.parts[-2:]] == [4, 4])
+        and (len(run.groups[0]) != 3 or list(map(len, run.groups[-2:])) == [4, 4])
         and shapes.starts_like_card(run.digits)
     )
 
@@ -230,7 +243,7 @@ def _expects_phone(run: NumberRun, context: Context, floor: int) -> bool:
 
 def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | None:
     """As in "use the other one, 4111 ..."."""
-    if len(run.digits) > 10 and run.parts[0][2] == "1":
+    if len(run.digits) > 10 and run.groups[0] == "1":
         if any(cue.kind == OTHER and not cue.distance for cue in context.before(run.start, floor)):
             return None
         span = judged(run_of(run.parts[1:]), context, floor)

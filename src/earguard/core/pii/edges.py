@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import CARD, PHONE, Span
 from earguard.core.pii.words import COMMON_WORDS, listed
 from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, ZERO
@@ -32,7 +32,8 @@ _USUAL_LEADS = tuple(
 
 def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
     """The run's parts with each choice of such words, the likeliest first."""
-    before, after = _before(text, run.start, floor)[-_MOST_TRIED:], _after(text, run.end)[:_MOST_TRIED]
+    before = misheard_before(text, run.start, floor)[-_MOST_TRIED:]
+    after = _after(text, run.end)[:_MOST_TRIED]
     if not before and not after:
         return []
     choices = [
@@ -50,10 +51,10 @@ def with_edges_to_the_end(run: NumberRun, text: str) -> list[Part]:
     after = _after(text, run.end)
     if text[after[-1][1] if after else run.end :].strip(" ."):
         return []
-    return [*_before(text, run.start, 0), *run.parts, *after]
+    return [*misheard_before(text, run.start, 0), *run.parts, *after]
 
 
-def _before(text: str, start: int, floor: int) -> list[Part]:
+def misheard_before(text: str, start: int, floor: int) -> list[Part]:
     parts: list[Part] = []
     while start > floor and text[start - 1] in _NEIGHBOURS and len(parts) < _MOST_WORDS:
         if text.endswith(_USUAL_LEADS, floor, start):
@@ -98,23 +99,27 @@ def _run_together(word: str) -> str:
 
 def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
     """A value together with the garbled digits beside it."""
-    before, after = _before(text, span.start, floor), _after(text, span.end)
+    before = misheard_before(text, span.start, floor) if text[span.start - 1] in _NEIGHBOURS else []
+    after = _after(text, span.end) if span.end < len(text) else []
     if not before and not after:
         return span
     before = before if before and _is_garbled(before) else []
-    if not before and not after and len(span.value) < _SHORTEST_CARD:
+    after = after if after and (_is_garbled(after) or _completes(span, after, text)) else []
+    if not before and not after and (len(span.value) < _SHORTEST_CARD or span.kind != PHONE):
         return span
-    # Nothing but a digit would end an utterance like "... oh one for".
-    ends_text = bool(after) and not text[after[-1][1] :].strip(" .") and text[after[0][0]].isascii()
-    is_short = not shapes.is_whole(span.kind, span.value) and len(span.value) != _LOCAL_PHONE
-    after = after if _is_garbled(after) or (ends_text and is_short) else []
     start, end = before[0][0] if before else span.start, after[-1][1] if after else span.end
     value = "".join([*(part[2] for part in before), span.value, *(part[2] for part in after)])
-    if span.kind == Kind.PHONE and len(value) >= _SHORTEST_CARD and shapes.starts_like_card(value):
-        return Span(Kind.CARD, start, end, value)
+    if span.kind == PHONE and len(value) >= _SHORTEST_CARD and shapes.starts_like_card(value):
+        return Span(CARD, start, end, value)
     return Span(span.kind, start, end, span.value)
+
+
+def _completes(span: Span, after: list[Part], text: str) -> bool:
+    """Nothing but a digit would end an utterance like "... oh one for"."""
+    ends_text = text[after[0][0]].isascii() and not text[after[-1][1] :].strip(" .")
+    return ends_text and len(span.value) != _LOCAL_PHONE and not shapes.is_whole(span.kind, span.value)
 
 
 def _is_garbled(parts: list[Part]) -> bool:
     """Digits run together, or more such words than "to note" and the like."""
-    return len(parts) > 2 or sum([len(part[2]) for part in parts]) > len(parts)
+    return len(parts) > 2 or len(parts[0][2]) > 1 or len(parts[-1][2]) > 1

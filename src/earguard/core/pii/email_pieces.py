@@ -7,7 +7,7 @@ from earguard.core.languages import gather
 from earguard.core.pii.cues import Context
 from earguard.core.pii.dictation import Dictation
 from earguard.core.pii.emails import find_emails, is_spelling, pieces_of, spelled
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import COMMON_WORDS, either, listed
 from earguard.core.text.folding import fold
@@ -15,7 +15,8 @@ from earguard.core.text.numbers import read_folded
 
 _CUE = either(listed("EMAIL_CUES"))
 _COPULA = either(listed("COPULAS"))
-_ASKED = re.compile(rf"{_CUE}[^.?!。]*[.?!。 ]*\Z")
+_ASKED = re.compile(_CUE)
+_SENTENCE = re.compile("[^.?!。]*")
 _INTRODUCED = re.compile(rf"{_CUE}(?: [a-z]+|[一-鿿]{{2}})?? ?{_COPULA}[ ,]*")
 _OPENING = re.compile(rf"(?:(?:{_COPULA}|{either(listed('HESITATIONS'))})[ ,.。]*)*+")
 _CLOSING = re.compile(rf"[ ,.。]*{either(listed('CLOSINGS'))}?[ ,.。]*\Z")
@@ -70,10 +71,11 @@ def _is_mailbox(words: str) -> bool:
 
 
 def _asks_for_address(asked: str) -> bool:
-    if not _ASKED.search(fold(asked[-_LONGEST:])):
+    backwards = _SENTENCE.match(fold(asked[-_LONGEST:]).rstrip(".?!。 ")[::-1])
+    if not (backwards and _ASKED.search(backwards[0][::-1])):
         return False
     # "A phone number or an e-mail?" may be answered with either.
-    return not any(cue.firm for cue in Context("", asked + " ", NO_CUSTOM).asked)
+    return not any(cue.firm for cue in Context("", asked + " ").asked)
 
 
 def _may_open(words: str) -> bool:

@@ -286,6 +286,9 @@ def spelled(spoken: str) -> str:
     if " " in spoken:
         spoken = _REPEATED_LETTER.sub(lambda letter: letter[2] * _REPEATS[letter[1]], spoken)
     for run in reversed(read_folded(spoken)):
+        if len(run.plain) == len(run.digits):
+            spoken = spoken[: run.start] + run.digits + spoken[run.end :]
+            continue
         for start, end, digits, _ in reversed(run.parts):
             # Among letters, "o" is a letter.
             if spoken[start:end] != "o":

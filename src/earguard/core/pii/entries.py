@@ -9,6 +9,8 @@ from earguard.core.private import Private
 _NATIONAL_PHONE_DIGITS = 10
 _SHORTEST_OVERLAP = 7
 
+_ByLength = dict[int, dict[str, int]]
+
 
 class Entry(Private, frozen=True):
     shown = ("token", "public")
@@ -26,13 +28,22 @@ class Entry(Private, frozen=True):
 class EntryIndex:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.by_token: dict[str, Entry] = {}
-        self.known = KnownValues()
         self._counts: dict[str, int] = {}
         self._tokens: dict[tuple[str, str], list[str]] = {}
+        # Few texts need these two, so each is built when one first does.
+        self._known: KnownValues | None = None
         # The private values that are long enough to be known inside another, by length.
-        self._private: dict[int, dict[str, int]] = {}
+        self._private: _ByLength | None = None
         for entry in entries:
             self.put(entry)
+
+    @property
+    def known(self) -> KnownValues:
+        if self._known is None:
+            self._known = KnownValues()
+            for entry in self.by_token.values():
+                self._known.add(entry.kind, entry.value)
+        return self._known
 
     def put(self, entry: Entry) -> None:
         """Add `entry`, or let it take the place of the one with its token."""
@@ -43,23 +54,23 @@ class EntryIndex:
         elif old.value == entry.value:
             return
         else:
-            self.known.remove(old.kind, old.value)
             self._tokens[_identity(old.kind, old.value)].remove(old.token)
-            self._count_private(old, -1)
-        self.known.add(entry.kind, entry.value)
         self._tokens.setdefault(_identity(entry.kind, entry.value), []).append(entry.token)
-        self._count_private(entry, 1)
-
-    def _count_private(self, entry: Entry, change: int) -> None:
-        value = entry.value.lstrip("+")
-        if not entry.public and len(value) >= _SHORTEST_OVERLAP:
-            counts = self._private.setdefault(len(value), {})
-            counts[value] = counts.get(value, 0) + change
-            if not counts[value]:
-                del counts[value]
+        if self._known is not None:
+            if old:
+                self._known.remove(old.kind, old.value)
+            self._known.add(entry.kind, entry.value)
+        if self._private is not None:
+            if old:
+                _count_private(self._private, old, -1)
+            _count_private(self._private, entry, 1)
 
     def overlaps_private(self, value: str) -> bool:
         """A caller's number doesn't become the business's by gaining or losing an area code."""
+        if self._private is None:
+            self._private = {}
+            for entry in self.by_token.values():
+                _count_private(self._private, entry, 1)
         value = value.lstrip("+")
         return any(
             value in BLANK.join(others)
@@ -74,6 +85,15 @@ class EntryIndex:
     def next_token(self, kind: str, public: bool) -> str:
         label = _label(kind, public)
         return f"[{label}_{self._counts.get(label, 0) + 1}]"
+
+
+def _count_private(private: _ByLength, entry: Entry, change: int) -> None:
+    value = entry.value.lstrip("+")
+    if not entry.public and len(value) >= _SHORTEST_OVERLAP:
+        counts = private.setdefault(len(value), {})
+        counts[value] = counts.get(value, 0) + change
+        if not counts[value]:
+            del counts[value]
 
 
 def _label(kind: str, public: bool) -> str:

@@ -1,9 +1,10 @@
 """Deciding what one number is, from its checksum, its shape and its context together."""
 
 import re
+from collections.abc import Iterable
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import ENDING, OTHER, Context, Cue
+from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, may_name_ending
 from earguard.core.pii.kinds import CARD, CVV, NATIONAL_ID, OTP, PHONE, SECRET
 from earguard.core.pii.series import is_series
 from earguard.core.pii.words import either, listed
@@ -58,12 +59,13 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
             return NATIONAL_ID
         if context.unit_follows(run.end):
             return None
-    cues = context.before(run.start, floor)
-    kind = _by_cues(cues, run, value, context) if cues else None
+    kind = _by_cues(context.before(run.start, floor), run, value, context)
+    if kind not in _NO_KIND and length <= 14:
+        return kind
     # "About my booking, ... is the number to call."
-    if kind in _NO_KIND and (cues := context.after(run.end)):
+    if kind in _NO_KIND and (cues := context.after(run.end, may_be_code=length <= shapes.LONGEST_CODE)):
         kind = _by_cues(cues, run, value, context) or kind
-    if kind in (None, _OTHER_TOPIC) and context.asked:
+    if kind in (None, _OTHER_TOPIC) and context.question and context.asked:
         kind = _by_cues(_whole_first(context.asked, value), run, value, context) or kind
     if kind == _OTHER_TOPIC:
         shaped = _by_shape(run, value, context)
@@ -73,8 +75,8 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         return CARD if _is_card_after_amount_cue(run, value, context) else None
     if kind == NATIONAL_ID and shapes.starts_like_resident_id(value):
         return kind
-    if length > 14 and kind in (None, PHONE, NATIONAL_ID) and shapes.is_whole(CARD, value):
-        return CARD if kind else _by_shape(run, value, context)
+    if kind in (PHONE, NATIONAL_ID) and length > 14 and shapes.is_whole(CARD, value):
+        return CARD
     return kind or _by_shape(run, value, context)
 
 
@@ -92,7 +94,7 @@ def _may_be_local(run: NumberRun, value: str) -> bool:
 
 def _is_end_of_national_id(run: NumberRun, context: Context, floor: int) -> bool:
     """Unlike a card's, "the last four of my social" serve as a password."""
-    if not context.may_name_ending(run.start):
+    if not may_name_ending(context.text, run.start, context.question):
         return False
     said = [cue.kind for cue in context.before(run.start, floor) if cue.distance <= 2]
     return said[:2] == [NATIONAL_ID, ENDING] or (
@@ -107,7 +109,7 @@ def _whole_first(asked: list[Cue], value: str) -> list[Cue]:
     return sorted(asked, key=lambda cue: not (cue.firm and shapes.is_whole(cue.kind, value)))
 
 
-def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> str | None:
+def _by_cues(cues: Iterable[Cue], run: NumberRun, value: str, context: Context) -> str | None:
     """The first cue that suits the number."""
     loosely_other = other_topic = False
     for cue in cues:
@@ -130,15 +132,16 @@ def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> s
 
 
 def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | None:
-    length = len(value)
+    length, kind = len(value), cue.kind
     # Banks call a one-time code a security code too.
-    kind = OTP if cue.kind == CVV and length > 4 else cue.kind
-    if kind == OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
+    if length > 4:
+        kind = OTP if kind == CVV else kind
+    elif kind == OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
         kind = CVV
     if not shapes.fits(kind, length, context.custom):
         return None
     named = cue.firm and cue.distance <= 1
-    may_be_dotted = kind == PHONE and cue.distance <= 2 and run.end - run.start == len("555.0123")
+    may_be_dotted = run.is_written and kind == PHONE and cue.distance <= 2 and length <= 9
     if may_be_dotted and _DOTTED_LOCAL.fullmatch(context.text, run.start, run.end):
         return None if context.unit_follows(run.end) else kind
     if _is_amount(run, context) and not (named and cue.distance == 0 and not context.unit_follows(run.end)):
@@ -169,11 +172,11 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     length = len(value)
     if length == _SHORTEST_PHONE - 1 and run.size == 2:
         return PHONE if _has_lost_its_oh(run, context) else None
-    if length < _SHORTEST_PHONE or (
-        _is_identifier(run, context) and ")" not in context.text[run.start : run.end]
-    ):
+    if length < _SHORTEST_PHONE:
         return None
     written = context.text[run.start : run.end]
+    if _is_identifier(run, context) and ")" not in written:
+        return None
     if length == 9 and _SOCIAL_SECURITY.fullmatch(written):
         return NATIONAL_ID
     if run.is_written and _PHONE_LAYOUT.fullmatch(written):
@@ -279,9 +282,12 @@ def _is_amount(run: NumberRun, context: Context) -> bool:
 
 def _is_identifier(run: NumberRun, context: Context) -> bool:
     text, start = context.text, run.start
-    return start > 0 and text[start - 1] != " " and _IDENTIFIER.search(text, start - 2, start) is not None
+    touches = start > 0 and " " < text[start - 1] <= "z"
+    return touches and _IDENTIFIER.search(text, start - 2, start) is not None
 
 
 def _has_personal_layout(run: NumberRun, context: Context) -> bool:
-    layouts = (_PHONE_LAYOUT, _SOCIAL_SECURITY)
-    return run.size > 2 and any(layout.fullmatch(context.text, run.start, run.end) for layout in layouts)
+    if run.size <= 2 or not run.is_written:
+        return False
+    written = context.text[run.start : run.end]
+    return bool(_PHONE_LAYOUT.fullmatch(written) or _SOCIAL_SECURITY.fullmatch(written))

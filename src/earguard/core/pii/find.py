@@ -3,15 +3,16 @@
 import re
 from string import ascii_letters, ascii_lowercase
 
+from earguard.core.pii.counts import has_one_digit
 from earguard.core.pii.cues import QUESTION_REACH
 from earguard.core.pii.digits import find_numbers
 from earguard.core.pii.emails import find_emails, may_hold_ending
 from earguard.core.pii.garbled_emails import ends_like_domain, find_garbled_emails, with_stray_words
 from earguard.core.pii.iban import find_ibans
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
-from earguard.core.pii.reading import NUMBER_WORDS, Reading, with_numbers
+from earguard.core.pii.reading import NUMBER_WORDS, Reading
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
-from earguard.core.pii.words import latin_words, listed
+from earguard.core.pii.words import either, latin_words, listed
 from earguard.core.text.folding import fold, forms_of, one_of
 from earguard.core.text.number_words import NUMERALS, OPENER
 
@@ -61,6 +62,8 @@ _IBAN_WORDS = frozenset(
 # These count only beside another clue.
 _SECOND_CLUES = _IBAN_WORDS | _PROVIDER_WORDS
 _WORDS = NUMBER_WORDS | _EMAIL.words | _AT_WORDS | _SECRET.words | _KEY_PREFIXES | _SECOND_CLUES
+# A text with more has seldom only one digit.
+_FEW_CLUES = 2
 _FIGURES = "0123456789"
 _NUMERALS = forms_of(NUMERALS)
 _CLUE_CHARACTERS = forms_of(
@@ -76,13 +79,8 @@ _WIDE_MARK = re.compile(
 )
 _KEY_LIKE = re.compile(r"-[!-~]{12}|_[!-~]{12}|\.[!-~]{12}|-----|J(?<=eyJ)|AKIA|ASIA|LTAI|AIza")
 # Two letters and then digits: "gb82" or "gb 82".
-_AFTER_COUNTRY = r"(?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )"
-_WRITTEN_IBAN = re.compile(f"[0-9](?<![0-9].){_AFTER_COUNTRY}")
-# Every mark of something that isn't a number, in one look.
-_OTHER_MARK = re.compile(
-    one_of(_FIGURES + "@" + "".join(phrase[0] for phrase in _EMAIL.phrases + _SECRET.phrases))
-    + f"(?<![0-9][0-9])(?:(?<![0-9])|{_AFTER_COUNTRY})"
-)
+_WRITTEN_IBAN = re.compile(r"[0-9](?<![0-9].)(?:(?<=[a-z][a-z].)[0-9]|(?<=\b[a-z][a-z] .)[0-9] )")
+_PHRASES = re.compile(either(_EMAIL.phrases + _SECRET.phrases, whole=False))
 
 
 def find_pii(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> list[Span]:
@@ -105,43 +103,39 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
         return []
 
     folded = folded or fold(text)
-    question = fold(asked[-QUESTION_REACH:]) if asked else ""
-    may_hold_key = marked or not (text.isascii() and _KEY_PREFIXES.isdisjoint(clues))
-    spans = find_keys(text) if may_hold_key and _KEY_LIKE.search(text) else []
     has_numbers = marked or not NUMBER_WORDS.isdisjoint(clues)
-    has_others = spans or answers_secret or "iban" in question or not clues <= NUMBER_WORDS
-    if has_others or "[" in text or "/" in folded or (marked and _OTHER_MARK.search(folded)):
-        spans, folded = _secrets(text, folded, clues, spans, asked if answers_secret else "")
-        if _may_hold_email(folded, clues) and (
-            emails := find_emails(folded, question) or find_garbled_emails(folded, question)
-        ):
-            emails = with_stray_words(emails, folded)
-            spans, folded = spans + emails, blank(folded, emails)
-        has_numbers = has_numbers and (not spans or OPENER.search(folded) is not None)
-        if (
-            has_numbers
-            and _may_hold_iban(folded, clues, question)
-            and (ibans := find_ibans(folded, question))
-        ):
-            spans, folded = spans + ibans, blank(folded, ibans)
-    if has_numbers:
-        rest = said if said and said.folded is folded else with_numbers(text, folded, words)
-        spans += find_numbers(rest, asked, custom)
-    return in_order(spans) if len(spans) > 1 else spans
-
-
-def _secrets(
-    text: str, folded: str, clues: frozenset[bytes], keys: list[Span], asked: str
-) -> tuple[list[Span], str]:
-    """With `keys`, and what is left of `folded`. `asked` is given only if it asks for a secret."""
+    may_hold_key = words and (marked or not (text.isascii() and _KEY_PREFIXES.isdisjoint(clues)))
+    spans = find_keys(text) if may_hold_key and _KEY_LIKE.search(text) else []
     if "[" in text:
         folded = blank(folded, tokens_in(text))
+    is_clued = not clues <= NUMBER_WORDS or (marked and not text.isascii() and _PHRASES.search(folded))
+    if spans or answers_secret or "://" in folded or (is_clued and _SECRET.found_in(folded, clues)):
+        spans = _secrets(text, folded, clues, spans, asked if answers_secret else "")
+        folded = blank(folded, spans)
+    if (is_clued or "@" in folded) and _may_hold_email(folded, clues) and (emails := _emails(folded, asked)):
+        spans, folded = spans + emails, blank(folded, emails)
+    if not has_numbers or (spans and not OPENER.search(folded)):
+        return in_order(spans) if len(spans) > 1 else spans
+    if words and (marked or is_clued or asked) and (ibans := _ibans(folded, clues, asked)):
+        spans, folded = spans + ibans, blank(folded, ibans)
+    if words and len(clues) <= _FEW_CLUES and not (said or custom or spans) and has_one_digit(folded, words):
+        return spans
+    numbers = find_numbers(folded, said, asked, custom)
+    return in_order(spans + numbers) if spans or len(numbers) > 1 else numbers
+
+
+def _secrets(text: str, folded: str, clues: frozenset[bytes], keys: list[Span], asked: str) -> list[Span]:
+    """With `keys`. `asked` is given only if it asks for a secret."""
     spans = keys + find_introduced(text, folded) if _SECRET.found_in(folded, clues) else keys
     if asked and not spans:
         spans = find_answer(text, folded, asked)
-    if spans:
-        folded = blank(folded, spans := in_order(spans))
-    return spans, folded
+    return in_order(spans) if len(spans) > 1 else spans
+
+
+def _emails(folded: str, asked: str) -> list[Span]:
+    question = fold(asked[-QUESTION_REACH:]) if asked else ""
+    emails = find_emails(folded, question) or find_garbled_emails(folded, question)
+    return with_stray_words(emails, folded) if emails else emails
 
 
 def _may_hold_email(folded: str, clues: frozenset[bytes]) -> bool:
@@ -152,5 +146,7 @@ def _may_hold_email(folded: str, clues: frozenset[bytes]) -> bool:
     )
 
 
-def _may_hold_iban(folded: str, clues: frozenset[bytes], question: str) -> bool:
-    return not _IBAN_WORDS.isdisjoint(clues) or "iban" in question or _WRITTEN_IBAN.search(folded) is not None
+def _ibans(folded: str, clues: frozenset[bytes], asked: str) -> list[Span]:
+    question = fold(asked[-QUESTION_REACH:]) if asked else ""
+    may_hold_one = not _IBAN_WORDS.isdisjoint(clues) or "iban" in question or _WRITTEN_IBAN.search(folded)
+    return find_ibans(folded, question) if may_hold_one else []

@@ -5,7 +5,7 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context
 from earguard.core.pii.edges import with_edges_to_the_end
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_words import NUMBER
 from earguard.core.text.numbers import NumberRun
@@ -24,7 +24,7 @@ def code_in_homophones(run: NumberRun, text: str, asked: str) -> Span | None:
     if len(parts) < 3 or run.parts[0][3] != NUMBER:
         return None
     start, end = parts[0][0], parts[-1][1]
-    return _named_code(start, end, "".join([part[2] for part in parts]), Context(text, asked, NO_CUSTOM))
+    return _named_code(start, end, "".join([part[2] for part in parts]), Context(text, asked))
 
 
 def formatted_code(text: str) -> Span | None:
@@ -38,7 +38,7 @@ def formatted_code(text: str) -> Span | None:
     # "The fee for a new PIN is $10.00."
     if value.endswith("00") or re.fullmatch(r"\$.*\...", figures[0]):
         return None
-    return _named_code(*figures.span(), value, Context(text, "", NO_CUSTOM))
+    return _named_code(*figures.span(), value, Context(text))
 
 
 def _named_code(start: int, end: int, value: str, context: Context) -> Span | None:

@@ -11,6 +11,7 @@ from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 _REACH, _CUE_REACH, _MOST_WORDS, _LONGEST_SITE = 100, 40, 7, 15
 _LONGEST_WORD, _MOST_STRAY_WORDS = 10, 4
 _MISHEARD = frozenset(listed("MISHEARD_SPELLING"))
+_NEVER_STRAY = COMMON_WORDS - _MISHEARD
 _MISHEARD_ATS = frozenset(listed("MISHEARD_AT_SIGNS"))
 _WORD_ENDINGS = tuple(listed("WORD_ENDINGS"))
 _AT_SOUND = re.compile("|".join(listed("AT_SOUNDS")))
@@ -78,7 +79,8 @@ def _endings(text: str) -> Iterator[re.Match[str]]:
         if may_hold_ending(text[start:end]):
             yield from _ENDING.finditer(text, start, end)
         start = end
-    yield from _ENDING.finditer(text, start)
+    if len(text) - start < _CUE_REACH or may_hold_ending(text[start:]) or ends_like_domain(text):
+        yield from _ENDING.finditer(text, start)
 
 
 def with_stray_words(spans: list[Span], text: str) -> list[Span]:
@@ -86,21 +88,27 @@ def with_stray_words(spans: list[Span], text: str) -> list[Span]:
     widened: list[Span] = []
     for span in spans:
         reach = max(widened[-1].end if widened else 0, span.start - _REACH)
-        before = _BEFORE_CLAUSE.match(text, reach, span.start)
-        start = span.start
-        if before and before["lead"] and (stray := text[before.end() : start].split()):
-            introduction = text[max(reach, before.end() - _CUE_REACH) : before.end()]
-            is_garbled = len(stray) <= _MOST_STRAY_WORDS and all(map(_is_garbled, stray))
-            # "It's ..." introduces an address only if that was spoken: a typed one is exact.
-            opens_text = introduction.strip(" ,") in _COPULAS and "@" not in text[start : span.end]
-            opens_text = opens_text and not stray[-1].endswith(_WORD_ENDINGS)
-            if is_garbled and (opens_text or _CUE.search(introduction) or _SENDING.search(introduction)):
-                start = before.end()
-        elif not before and not reach and _is_all_garbled(text, span):
-            start = 0
+        previous = text[reach : span.start].rstrip().rpartition(" ")[2]
+        may_be_stray = "a" <= previous[-1:] <= "z" and previous not in _NEVER_STRAY
+        start = _stray_start(span, text, reach) if may_be_stray else span.start
         more = _MORE_LABELS.match(text, span.end)
         widened.append(Span(span.kind, start, more.end() if more else span.end, span.value))
     return widened
+
+
+def _stray_start(span: Span, text: str, reach: int) -> int:
+    before = _BEFORE_CLAUSE.match(text, reach, span.start)
+    if not before:
+        return 0 if not reach and _is_all_garbled(text, span) else span.start
+    stray = text[before.end() : span.start].split()
+    if not (before["lead"] and 0 < len(stray) <= _MOST_STRAY_WORDS and all(map(_is_garbled, stray))):
+        return span.start
+    introduction = text[max(reach, before.end() - _CUE_REACH) : before.end()]
+    # "It's ..." introduces an address only if that was spoken: a typed one is exact.
+    opens_text = introduction.strip(" ,") in _COPULAS and "@" not in text[span.start : span.end]
+    opens_text = opens_text and not stray[-1].endswith(_WORD_ENDINGS)
+    is_introduced = opens_text or _CUE.search(introduction) or _SENDING.search(introduction)
+    return before.end() if is_introduced else span.start
 
 
 def _is_all_garbled(text: str, span: Span) -> bool:
@@ -118,7 +126,7 @@ def _is_all_garbled(text: str, span: Span) -> bool:
 
 
 def _is_garbled(word: str) -> bool:
-    return _STRAY.fullmatch(word) is not None and (word in _MISHEARD or word not in COMMON_WORDS)
+    return _STRAY.fullmatch(word) is not None and word not in _NEVER_STRAY
 
 
 def _may_be_address(pieces: list[str], is_named: bool) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import OTHER, Context, is_cue
 from earguard.core.pii.evidence import kind_of
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.series import is_series
 from earguard.core.pii.sounds import kinds_sounded, may_end_cue, sounds_like_digits
 from earguard.core.pii.words import COMMON_WORDS, listed, with_plurals
@@ -46,7 +46,7 @@ def with_garbled_numbers(spans: list[Span], runs: list[NumberRun], context: Cont
 
 def end_of_digits(text: str, end: int) -> int:
     """Where a broken value that was read as far as `end` really stops."""
-    context = Context(text[end : end + _REACH], "", NO_CUSTOM)
+    context = Context(text[end : end + _REACH])
     return (
         end
         + next(_chains([NumberRun(0, 0, "", (), 0, False, []), *read_folded(context.text)], context))[-1].end

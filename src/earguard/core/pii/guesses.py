@@ -9,7 +9,7 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import OTHER, Context, content_words, is_cue
 from earguard.core.pii.dictation import Dictation, is_back_channel, words_around
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.reading import Reading
 from earguard.core.pii.series import is_series
 from earguard.core.text.numbers import NumberRun
@@ -25,10 +25,12 @@ _CARD_GROUP, _TELLING, _LONGEST_OPENING = 4, 6, 8
 def guessed_piece(said: Reading, asked: str, guess: Dictation | None) -> Span | None:
     """A turn of nothing but digits that is, or carries on, the start of a value."""
     folded, runs = said.figures, said.runs
-    if len(runs) != 1 or words_around(runs, folded) or (guess and guess.kind == OTHER):
+    if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING or (guess and guess.kind == OTHER):
         return None
     run = runs[0]
-    if guess and len(run.digits) <= _LONGEST_OPENING:
+    if words_around(runs, folded):
+        return None
+    if guess:
         value = guess.digits + run.digits
         kind = guess.kind or _likeliest_kind(value)
         enough = len(value) >= (_TELLING if guess.digits else _CARD_GROUP) or shapes.is_whole(kind, value)
@@ -40,7 +42,7 @@ def guessed_piece(said: Reading, asked: str, guess: Dictation | None) -> Span | 
 
 
 def _sounds_like_an_opening(run: NumberRun) -> bool:
-    if len(run.digits) > _LONGEST_OPENING or is_series(run):
+    if is_series(run):
         return False
     if shapes.is_dictated(run):
         return len(run.digits) >= _CARD_GROUP or _PHONE_OPENING.fullmatch(run.digits) is not None
@@ -55,7 +57,7 @@ def _likeliest_kind(digits: str) -> str:
 
 def next_guess(said: Reading, asked: str, guess: Dictation | None) -> Dictation | None:
     """What to remember of a turn in which nothing was hidden."""
-    context, runs = Context(said.figures, asked, NO_CUSTOM), said.runs
+    context, runs = Context(said.figures, asked), said.runs
     if not runs or content_words(context.text[runs[-1].end :]):
         # "Let me find my card."
         nearest = context.before(len(said.text), farthest=1)
@@ -65,8 +67,8 @@ def next_guess(said: Reading, asked: str, guess: Dictation | None) -> Dictation 
     is_bare = not words_around(runs, context.text)
     if guess and is_bare:
         return _guess(guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits)
-    cue = next((cue for cue in [*context.before(run.start), *context.asked] if cue.distance <= 2), None)
-    if cue:
+    cue = next((cue for cue in context.before(run.start, farthest=2) if cue.distance <= 2), None)
+    if cue := cue or next((cue for cue in context.asked if cue.distance <= 2), None):
         # More of an order number mustn't be taken for the start of a phone's.
         return _guess(cue.kind, run.digits) if cue.kind in _GUESSED_KINDS else _guess(OTHER, "")
     return _guess("", run.digits) if is_bare and len(run.digits) >= 3 else None

@@ -5,7 +5,7 @@ from string import ascii_uppercase, digits
 
 from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.garbled_numbers import end_of_digits
-from earguard.core.pii.kinds import NO_CUSTOM, Kind, Span
+from earguard.core.pii.kinds import Kind, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 from earguard.core.text.number_words import OPENER
 from earguard.core.text.numbers import read_folded
@@ -84,7 +84,7 @@ def _is_mistyped(value: str, text: str, start: int, asked: str) -> bool:
         return False
     if _ACCOUNT.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}"):
         return True
-    context = Context(text, asked, NO_CUSTOM)
+    context = Context(text, asked)
     return not any(cue.kind == OTHER for cue in [*context.before(start), *context.asked])
 
 

@@ -28,7 +28,7 @@ def judged(run: NumberRun, context: Context, floor: int) -> Span | None:
     digits, text = run.digits, context.text
     length = len(digits)
     may_have_plus = length >= 8 and text.endswith(_PLUS_ENDINGS, floor, run.start)
-    if may_have_plus or length >= 15 or run.is_corrected:
+    if may_have_plus or (length >= 15 and run.end < len(text)) or run.is_corrected:
         return _likeliest_reading(run, context, floor, may_have_plus)
     if (length >= SHORTEST_VALUE or context.custom) and (kind := kind_of(run, digits, context, floor)):
         return _finished(kind, run.start, run.end, digits, text, floor)
@@ -67,8 +67,10 @@ def _is_meant(span: Span, likeliest: str) -> bool:
 def _finished(kind: str, start: int, end: int, value: str, text: str, floor: int) -> Span:
     """With a phone's bracket and extension, or the letters that open an identity or an operator's kind."""
     if kind == PHONE:
-        start -= start > floor and text[start - 1] == "(" and ")" in text[start:end]
-        start += text[start] == "(" and ")" not in text[start:end]
+        if ")" in text[start:end]:
+            start -= start > floor and text[start - 1] == "("
+        elif text[start] == "(":
+            start += 1
         if end < len(text) and (extension := _EXTENSION.match(text, end)):
             end, value = extension.end(), f"{value}x{extension[1]}"
         return Span(kind, start, end, value)

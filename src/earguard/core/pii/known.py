@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Protocol
 
 from earguard.core.pii.cues import ENDING, OTHER, Context
-from earguard.core.pii.kinds import EMAIL, NO_CUSTOM, SECRET, Span
+from earguard.core.pii.kinds import EMAIL, SECRET, Span
 from earguard.core.pii.reading import Reading
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import NumberRun
@@ -15,6 +16,13 @@ _SHORTEST_NUMBER, _SHORTEST_SECRET = 3, 4
 _MOST_SECRETS = 64
 
 _Value = tuple[str, str]
+
+
+class _Valued(Protocol):
+    @property
+    def kind(self) -> str: ...
+    @property
+    def value(self) -> str: ...
 
 
 class KnownValues:
@@ -59,7 +67,7 @@ class KnownValues:
                 for key in _keys_of(known[1]):
                     self._numbers.setdefault(key, {})[known] = None
             self._unindexed.clear()
-            context = Context(said.figures, asked, NO_CUSTOM)
+            context = Context(said.figures, asked)
             for run in runs:
                 spans += self._numbers_in(run, context)
         return spans
@@ -102,12 +110,18 @@ class KnownValues:
         return None
 
 
-def may_repeat(said: Reading, kinds: Iterable[str]) -> bool:
-    """A quick test of whether a text could hold a known value of any of `kinds`."""
+def may_repeat(said: Reading, known: Iterable[_Valued]) -> bool:
+    """A quick test of whether a text could hold any of a few values."""
+    numbers = []
     for run in said.runs:
-        if len(run.digits) >= _SHORTEST_NUMBER:
+        if len(run.digits) >= _TELLING or run.is_corrected:
             return True
-    return SECRET in kinds
+        if len(run.digits) >= _SHORTEST_NUMBER:
+            numbers.append(run.digits)
+    for each in known:
+        if each.kind == SECRET or (numbers and each.kind != EMAIL and _digits(each.value) in numbers):
+            return True
+    return False
 
 
 def _keys_of(value: str) -> Iterable[str]:
@@ -116,11 +130,11 @@ def _keys_of(value: str) -> Iterable[str]:
 
 
 def _digits(value: str) -> str:
-    return "".join(filter(str.isdigit, value.partition("x")[0]))
+    return value if value.isdigit() else "".join(filter(str.isdigit, value.partition("x")[0]))
 
 
-def _stretches_of(digits: str) -> Iterator[str]:
-    return (digits[start : start + _TELLING] for start in range(len(digits) - _TELLING + 1))
+def _stretches_of(digits: str) -> list[str]:
+    return [digits[start : start + _TELLING] for start in range(len(digits) - _TELLING + 1)]
 
 
 def _is_something_else(run: NumberRun, context: Context) -> bool:

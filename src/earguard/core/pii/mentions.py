@@ -3,6 +3,8 @@
 import re
 
 from earguard.core.pii.cues import QUESTION_REACH, STEM
+from earguard.core.pii.kinds import EMAIL, SECRET
+from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import (
     COMMON_WORDS,
     either,
@@ -14,48 +16,60 @@ from earguard.core.pii.words import (
 )
 from earguard.core.text.folding import fold
 
-_NAMES = with_plurals(
-    [*(phrase for _, phrases in keyed("CUES") for phrase in phrases), *listed("EMAIL_CUES")]
-)
+_NAMES = [
+    (name, kind)
+    for kind, names in [*keyed("CUES"), (EMAIL, listed("EMAIL_CUES")), (SECRET, listed("PASSWORD_CUES"))]
+    for name in with_plurals(names)
+]
+_EVERY_KIND = frozenset(kind for _, kind in _NAMES)
 _EVERYDAY = COMMON_WORDS.union(listed("GLUE"))
 _MISHEARD: dict[str, list[str]] = dict(keyed("MISHEARD_CUES"))
 
 
-def _latin_names() -> dict[bytes, list[frozenset[bytes]]]:
+def _latin_names() -> dict[bytes, list[tuple[list[bytes], str]]]:
     """The words of each, however its last is heard, under the one that is least likely by chance."""
-    names: dict[bytes, list[frozenset[bytes]]] = {}
-    for name in filter(str.isascii, _NAMES):
-        *words, last = latin_words(name)
-        for heard in (last, *map(str.encode, _MISHEARD.get(last.decode(), ()))):
-            telling = max([*words, heard], key=lambda word: (word.decode() not in _EVERYDAY, len(word)))
-            names.setdefault(telling, []).append(frozenset([*words, heard]))
+    names: dict[bytes, list[tuple[list[bytes], str]]] = {}
+    for name, kind in _NAMES:
+        if name.isascii():
+            *words, last = latin_words(name)
+            for heard in (last, *map(str.encode, _MISHEARD.get(last.decode(), ()))):
+                telling = max([*words, heard], key=lambda word: (word.decode() not in _EVERYDAY, len(word)))
+                names.setdefault(telling, []).append(([*words, heard], kind))
     return names
 
 
 _LATIN_NAMES = _latin_names()
 _TELLING_WORDS = frozenset(_LATIN_NAMES)
-_NAME_WORDS = frozenset(word for names in _LATIN_NAMES.values() for name in names for word in name)
+_NAME_WORDS = frozenset(word for names in _LATIN_NAMES.values() for name, _ in names for word in name)
 # These are known at the end of a longer word too.
-_ENDINGS = (
-    *listed("ABBREVIATIONS"),
-    *{word[-STEM:].decode() for word in _TELLING_WORDS if len(word) >= STEM},
-)
+_ABBREVIATIONS = listed("ABBREVIATIONS")
+_STEMS = frozenset(word[-STEM:] for word in _TELLING_WORDS if len(word) >= STEM)
 # A cue is read across spaces and commas.
-_OTHER_NAME = re.compile(either([name for name in _NAMES if not name.isascii()], whole=False, gap=r"[\W_]*+"))
+_OTHER_NAMES = [name for name, _ in _NAMES if not name.isascii()]
+_OTHER_NAME = re.compile(either(_OTHER_NAMES, whole=False, gap=r"[\W_]*+"))
+_OTHER_EMAIL_NAME = re.compile(either(name for name in listed("EMAIL_CUES") if not name.isascii()))
 
 
-def may_name_a_kind(asked: str, text: str = "") -> bool:
-    """False only if neither has a firm cue or a word for an e-mail address, and `asked` is no JSON key."""
-    folded = fold(f"{asked[-QUESTION_REACH:]}.{text}")
-    words = latin_words(folded)
-    present = _NAME_WORDS.intersection(words)
-    for word in present & _TELLING_WORDS:
-        for name in _LATIN_NAMES[word]:
-            if name <= present:
-                return True
-    for ending in _ENDINGS if words else ():
-        if ending in folded:
-            return True
+def kinds_named(asked: str, said: Reading | None = None) -> frozenset[str]:
+    """At least every kind that the question or the turn has a firm cue for. A JSON key may name any."""
+    question = fold(asked[-QUESTION_REACH:])
+    folded = f"{question}.{said.folded}" if said else question
+    words = latin_words(question) + said.words if said else latin_words(question)
+    kinds: frozenset[str] = frozenset()
+    if " " not in asked and asked.isascii() and field_words(asked):
+        return _EVERY_KIND
+    if words:
+        for abbreviation in _ABBREVIATIONS:
+            if abbreviation in folded:
+                return _EVERY_KIND
+        for word in words:
+            if len(word) >= STEM and word[-STEM:] in _STEMS:
+                return _EVERY_KIND
+        present = _NAME_WORDS.intersection(words)
+        for word in present & _TELLING_WORDS:
+            for name, kind in _LATIN_NAMES[word]:
+                if present.issuperset(name) and b" ".join(name) in b" ".join(words):
+                    kinds |= {kind}
     if not folded.isascii() and _OTHER_NAME.search(folded):
-        return True
-    return " " not in asked and field_words(asked) != ""
+        return _EVERY_KIND if _OTHER_EMAIL_NAME.search(folded) else kinds | (_EVERY_KIND - {EMAIL})
+    return kinds

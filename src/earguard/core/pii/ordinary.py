@@ -38,7 +38,7 @@ def without_ordinary(text: str) -> str:
                 done = figures.end()
             mark = _MARK.search(text, max(done, mark.start() + 1))
         text = "".join(pieces) + text[done:]
-    return _NOT_DIGITS.sub(_struck_out, text)
+    return _NOT_DIGITS.sub(_struck_out, text) if _NOT_DIGITS.search(text) else text
 
 
 def _figures_at(text: str, mark: int, floor: int) -> re.Match[str] | None:

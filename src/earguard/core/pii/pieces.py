@@ -18,7 +18,6 @@ from earguard.core.pii.dictation import (
 from earguard.core.pii.email_pieces import email_piece
 from earguard.core.pii.guesses import guessed_piece, next_guess
 from earguard.core.pii.kinds import Custom, Kind, Span
-from earguard.core.pii.mentions import may_name_a_kind
 from earguard.core.pii.reading import Reading
 
 
@@ -41,14 +40,13 @@ class Piece(NamedTuple):
         return (still_open_uncued if self.is_uncued else still_open)(token, self.span, custom)
 
 
-def may_begin_dictation(said: Reading, asked: str) -> bool:
-    """A quick test. If not, then with no dictation open there is no piece, and nothing to remember."""
-    if said.runs:
-        last = said.runs[-1]
-        most_words = MOST_WORDS_AFTER_A_PIECE if len(last.digits) > 1 else 0
-        if content_words(said.figures[last.end :]) <= most_words:
-            return True
-    return may_name_a_kind(asked, said.folded)
+def may_end_in_piece(said: Reading) -> bool:
+    """A quick test. If not, then a turn begins no number, though it may announce one."""
+    if not said.runs:
+        return False
+    last = said.runs[-1]
+    most_words = MOST_WORDS_AFTER_A_PIECE if len(last.digits) > 1 else 0
+    return content_words(said.figures[last.end :]) <= most_words
 
 
 def piece_in(said: Reading, asked: str, dictation: Dictation | None, custom: Custom) -> Piece | None:

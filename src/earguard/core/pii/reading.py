@@ -2,6 +2,7 @@
 
 import re
 
+from earguard.core.pii.counts import has_one_digit, runs_unless_counts
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.words import latin_words
 from earguard.core.private import Private
@@ -22,15 +23,17 @@ class Reading(Private, frozen=True):
     runs: list[NumberRun]
 
 
-def read(text: str) -> Reading:
+def read(text: str, *, skims: bool = False, asked: str = "", is_turn: bool = False) -> Reading:
+    """If it `skims`, a text whose numbers are all mere counts has no runs. A turn may begin a dictation."""
     folded = fold(text)
     words = latin_words(folded)
-    if _FIGURE.search(folded) or not NUMBER_WORDS.isdisjoint(words):
-        return with_numbers(text, folded, words)
-    return Reading(text, folded, words, folded, [])
-
-
-def with_numbers(text: str, folded: str, words: list[bytes]) -> Reading:
-    """The rest of `read`, for a text that may have a number."""
+    if NUMBER_WORDS.isdisjoint(words) and not _FIGURE.search(folded):
+        return Reading(text, folded, words, folded, [])
+    is_one_digit = skims and words and has_one_digit(folded, words, is_turn=is_turn)
+    if is_one_digit and not is_turn:
+        return Reading(text, folded, words, folded, [])
     figures = without_ordinary(folded)
-    return Reading(text, folded, words, figures, read_folded(figures))
+    if not skims:
+        return Reading(text, folded, words, figures, read_folded(figures))
+    runs = [] if is_one_digit else runs_unless_counts(figures, asked, is_turn=is_turn)
+    return Reading(text, folded, words, figures, runs)

@@ -2,7 +2,7 @@
 
 import re
 
-from earguard.core.pii.kinds import BLANK, Kind, Span
+from earguard.core.pii.kinds import BLANK, SECRET, Span
 from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENERS
@@ -58,12 +58,12 @@ _MOST_WORDS = 40
 
 def find_keys(text: str) -> list[Span]:
     """Keys that are known by their own shape."""
-    return [Span(Kind.SECRET, *key.span(), key[0]) for key in _KEY.finditer(text)]
+    return [Span(SECRET, *key.span(), key[0]) for key in _KEY.finditer(text)]
 
 
 def find_introduced(text: str, folded: str) -> list[Span]:
     """Secrets that are known by what comes before them."""
-    places = [match.span(1) for pattern in (_BEARER, _IN_URL) for match in pattern.finditer(folded)]
+    places = [match.span(1) for match in (*_BEARER.finditer(folded), *_IN_URL.finditer(folded))]
     floor = 0
     for cue in _CUE.finditer(folded):
         paging = not cue["password"] and _PAGING_FIELD.search(folded, max(0, cue.start() - 13), cue.start())
@@ -87,7 +87,7 @@ def find_answer(text: str, folded: str, asked: str) -> list[Span]:
     """The answer to a question, or the value of a JSON key, that `asks_for_secret`."""
     if field_words(asked):
         hidden = _MASKED.match(folded) or folded.strip() in ("", *_NOT_PASSWORDS)
-        return [] if hidden else [Span(Kind.SECRET, 0, len(text), text)]
+        return [] if hidden else [Span(SECRET, 0, len(text), text)]
     lead = _ANSWER_LEAD.match(folded)
     place = _value_at(folded, lead.end() if lead else 0, in_words=True, shortest=4)
     if not place or _is_number(folded[place[0] : place[1]]) or len(folded[place[1] :].split()) > 2:
@@ -152,4 +152,4 @@ def _is_number(value: str) -> bool:
 
 
 def _span(text: str, start: int, end: int) -> Span:
-    return Span(Kind.SECRET, start, end, text[start:end])
+    return Span(SECRET, start, end, text[start:end])

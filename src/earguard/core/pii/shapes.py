@@ -16,6 +16,7 @@ _LENGTHS: dict[str, range] = {
     IBAN: range(10, 35),
     SECRET: range(4, 21),
 }
+LONGEST_CODE = _LENGTHS[OTP][-1]
 _WHOLE_LENGTHS: dict[str, tuple[int, ...]] = {CVV: (3, 4), OTP: (4, 6, 8), SECRET: (4, 6)}
 
 _NORTH_AMERICAN = r"(?:\+?1)?[2-9][0-9]{9}"
@@ -89,6 +90,8 @@ def is_dictated(run: NumberRun) -> bool:
     """Said digit by digit, as nobody says an amount, a time or a year."""
     if run.plain and run.size == len(run.digits):
         return True
+    if run.plain and not run.plain.islower():
+        return 2 * list(map(len, run.groups)).count(1) > len(run.digits)
     single = doubtful = 0
     for _, _, digits, role in run.parts:
         if role == SOUNDALIKE:

@@ -1,7 +1,6 @@
 """The values that a session has hidden, and the tokens that stand for them."""
 
 from collections.abc import Collection
-from operator import attrgetter
 
 from msgspec.structs import replace as changed
 
@@ -9,9 +8,10 @@ from earguard.core.languages import topic
 from earguard.core.pii.dictation import Dictation, has_moved_on, opening_piece, still_open
 from earguard.core.pii.entries import Entry, EntryIndex
 from earguard.core.pii.find import find_in
-from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
+from earguard.core.pii.kinds import EMAIL, NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
 from earguard.core.pii.known import may_repeat
-from earguard.core.pii.pieces import Piece, may_begin_dictation, piece_in, question_for, remembered
+from earguard.core.pii.mentions import kinds_named
+from earguard.core.pii.pieces import Piece, may_end_in_piece, piece_in, question_for, remembered
 from earguard.core.pii.reading import Reading, read
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_text, may_be_json
@@ -20,7 +20,6 @@ _MAY_BE_PUBLIC = (Kind.PHONE, Kind.EMAIL, Kind.IBAN)
 _NEVER_SAID = (Kind.CVV, Kind.OTP, Kind.SECRET)
 _ENDING = 4
 _FEW_ENTRIES = 16
-_KIND = attrgetter("kind")
 
 
 class Vault(Private, frozen=True, dict=True):
@@ -46,19 +45,17 @@ class Vault(Private, frozen=True, dict=True):
             draft = _Draft(self, owner, public, kinds)
             hidden = edit_text(text, lambda value, key: draft.hide(value, key or asked, custom))
         else:
-            said = read(text)
+            said = read(text, skims=not custom, asked=asked)
             spans = find_in(text, asked, custom, said)
             if not (spans or self._may_be_in(said)):
                 return Hidden(text, self)
             draft = _Draft(self, owner, public, kinds)
-            hidden = draft.substitute(text, draft.with_repeats(said, spans, asked))
+            hidden = draft.substitute(text, draft.with_repeats(_without(spans, said), spans, asked))
         return Hidden(hidden, draft.finished(), tuple(draft.kinds))
 
     def _may_be_in(self, said: Reading) -> bool:
         """Whether it takes the index to tell if a text repeats an entry."""
-        if len(self.entries) > _FEW_ENTRIES:
-            return True
-        return bool(self.entries) and may_repeat(said, map(_KIND, self.entries))
+        return len(self.entries) > _FEW_ENTRIES or may_repeat(said, self.entries)
 
     def hear(
         self,
@@ -70,21 +67,25 @@ class Vault(Private, frozen=True, dict=True):
         custom: Custom = NO_CUSTOM,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a number that is dictated over several turns."""
-        said = read(text)
-        if not (dictation or custom or may_be_json(text) or may_begin_dictation(said, asked)):
-            spans = find_in(text, asked, custom, said)
-            if not (spans or self._may_be_in(said)):
-                return Heard(text, self)
+        if dictation and has_moved_on(asked, dictation, custom):
+            dictation = None
+        said = read(text, skims=not (custom or (dictation and dictation.token)), asked=asked, is_turn=True)
+        if dictation or custom or may_be_json(text) or may_end_in_piece(said):
+            return self._in_dictation(said, asked, dictation, owner, custom)
+        named = kinds_named(asked, said)
+        if EMAIL in named:
+            return self._in_dictation(said, asked, None, owner, custom)
+        # A question that names no kind bears on numbers alone.
+        spans = find_in(text, asked if named or said.runs else "", custom, said)
+        if spans or self._may_be_in(said):
             return self._with_spans(said, spans, asked, None, owner, custom)
-        return self._in_dictation(said, asked, dictation, owner, custom)
+        return Heard(text, self, (), remembered(said, asked, None, custom) if named else None)
 
     def _in_dictation(
         self, said: Reading, asked: str, dictation: Dictation | None, owner: str | None, custom: Custom
     ) -> "Heard":
         """An utterance that may begin a dictation or carry one on."""
         text = said.text
-        if dictation and has_moved_on(asked, dictation, custom):
-            dictation = None
         entry = self.get(dictation.token) if dictation else None
         if entry and entry.owner != owner:
             return changed(self.hear(text, owner=owner, asked=asked, custom=custom), dictation=dictation)
@@ -124,14 +125,16 @@ class Vault(Private, frozen=True, dict=True):
         if not (spans or self._may_be_in(said) or opening_piece(said, asked, custom)):
             return Heard(said.text, self, (), remembered(said, asked, dictation, custom))
         text, draft = said.text, _Draft(self, owner, public=False)
-        spans = draft.with_repeats(said, spans, asked)
-        if piece := opening_piece(read(blank(text, spans)) if spans else said, asked, custom):
+        found, rest = spans, _without(spans, said)
+        spans = draft.with_repeats(rest, found, asked)
+        if piece := opening_piece(rest if spans is found else _without(spans, said), asked, custom):
             spans = in_order([*spans, piece])
         if not spans:
             return Heard(text, draft.finished(), (), remembered(said, asked, dictation, custom))
         masked = draft.substitute(text, spans)
-        last = draft.entry_for(spans[-1], text)
-        dictation = None if last.public else still_open(last.token, spans[-1], custom)
+        if dictation := still_open("", spans[-1], custom):
+            last = draft.entry_for(spans[-1], text)
+            dictation = None if last.public else changed(dictation, token=last.token)
         return Heard(masked, draft.finished(), tuple(draft.kinds), dictation)
 
     def _with_piece(
@@ -182,6 +185,10 @@ def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> s
     return forms["number"].format(entry.value.partition("x")[0][-_ENDING:])
 
 
+def _without(spans: list[Span], said: Reading) -> Reading:
+    return read(blank(said.text, spans)) if spans else said
+
+
 class _Draft:
     """A vault while one text is being hidden.
 
@@ -196,8 +203,9 @@ class _Draft:
         self._original, self._owner, self._public, self._wanted = vault, owner, public, wanted
         self._index: EntryIndex = vars(vault).pop("index", None) or EntryIndex(vault.entries)
         self._is_changed = False
-        # Known while this text is read, whether or not they get an entry.
+        # Known while this text is read, whether or not they get an entry. They are indexed only when needed.
         self._found: list[Span] = []
+        self._unindexed: list[Span] = []
         self.kinds: dict[str, None] = {}
 
     def finished(self) -> Vault:
@@ -208,17 +216,22 @@ class _Draft:
         return vault
 
     def hide(self, text: str, asked: str, custom: Custom) -> str:
-        said = read(text)
-        return self.substitute(text, self.with_repeats(said, find_in(text, asked, custom, said), asked))
+        said = read(text, skims=not custom, asked=asked)
+        spans = find_in(text, asked, custom, said)
+        return self.substitute(text, self.with_repeats(_without(spans, said), spans, asked))
 
-    def with_repeats(self, said: Reading, spans: list[Span], asked: str) -> list[Span]:
-        """`spans`, and wherever else their text has their values or the vault's."""
-        if spans:
-            self._found += spans
-            for span in spans:
-                self._index.known.add(span.kind, span.value)
-            said = read(blank(said.text, spans))
-        again = self._index.known.find(said, asked)
+    def with_repeats(self, rest: Reading, spans: list[Span], asked: str) -> list[Span]:
+        """`spans`, and wherever the `rest` of their text has their values or the vault's."""
+        self._unindexed += spans
+        entries = self._index.by_token.values()
+        is_small = len(entries) + len(self._unindexed) <= _FEW_ENTRIES and not self._found
+        if is_small and not may_repeat(rest, [*entries, *self._unindexed]):
+            return spans
+        for span in self._unindexed:
+            self._index.known.add(span.kind, span.value)
+        self._found += self._unindexed
+        self._unindexed = []
+        again = self._index.known.find(rest, asked)
         return in_order(spans + again) if again else spans
 
     def substitute(self, text: str, spans: list[Span]) -> str:
@@ -233,8 +246,9 @@ class _Draft:
         for entry in same:
             if entry.public or self._owner in (None, entry.owner):
                 return entry
-        if unowned := next((entry for entry in same if entry.owner is None), None):
-            return self._put(changed(unowned, owner=self._owner))
+        for entry in same:
+            if entry.owner is None:
+                return self._put(changed(entry, owner=self._owner))
         public = self._public and kind in _MAY_BE_PUBLIC and not (same or index.overlaps_private(span.value))
         written = text[span.start : span.end] if public else ""
         return self._put(

@@ -29,7 +29,10 @@ def one_of(characters: Iterable[str]) -> str:
     return f"[{''.join(ranges)}]"
 
 
-_VARIANT = re.compile(one_of(_TABLE))
+_FOLDED = {variant: form.lower() for variant, form in _TABLE.items()}
+# Lower-casing is slow outside ASCII, and these blocks have no case.
+_CASELESS = set(map(chr, (*range(0x41), *range(0x5B, 0x80), *range(0x3000, 0xA000))))
+_MAY_CHANGE = re.compile("[^" + one_of(_CASELESS.difference(_TABLE)).removeprefix("["))
 
 
 def forms_of(characters: str) -> str:
@@ -39,8 +42,13 @@ def forms_of(characters: str) -> str:
 
 def fold(text: str) -> str:
     """`text` in lower case, half width and simplified characters, and exactly as long."""
-    if not text.isascii():
-        # A text has few kinds of variant, and `translate` would look up every character.
-        for variant in set(_VARIANT.findall(text)):
-            text = text.replace(variant, _TABLE[variant])
-    return text.lower()
+    if text.isascii():
+        return text.lower()
+    # A text has few kinds of variant, and `translate` would look up every character.
+    found, may_have_case = _MAY_CHANGE.findall(text), False
+    for character in set(found) if found else ():
+        if character in _FOLDED:
+            text = text.replace(character, _FOLDED[character])
+        else:
+            may_have_case = True
+    return text.lower() if may_have_case else text

@@ -1,5 +1,6 @@
 """The one reader of spoken and written numbers. Offsets point into the text as it was given."""
 
+import re
 from collections.abc import Sequence
 
 from earguard.core.private import Private
@@ -63,22 +64,23 @@ def read_numbers(text: str) -> list[NumberRun]:
     return read_folded(fold(text))
 
 
-def read_folded(text: str) -> list[NumberRun]:
-    """`read_numbers` for text that has been through `fold`."""
-    runs, position = [], 0
-    while position < len(text) and (opener := OPENER.search(text, position)):
-        start = opener.start()
+def read_folded(text: str, first: re.Match[str] | None = None) -> list[NumberRun]:
+    """`read_numbers` for text that has been through `fold`. `first` is its first `OPENER`, if known."""
+    runs, opener = [], first or OPENER.search(text)
+    while opener:
+        start, position = opener.start(), 0
         if plain := plain_number(text, start):
             said, digits, groups, following = plain
             position = end = start + len(said)
-            may_go_on = following in MEANINGS or following.isdigit()
-            if not may_go_on or (position := _stop_after(text, end)):
-                is_written = said[0].isdigit()
-                runs.append(NumberRun(start, end, digits, groups, len(groups), is_written, [], plain=said))
-                continue
-        words, position = _stretch(text, start)
-        if (words := _trimmed(words)) and (parts := parts_of(words, text)):
-            runs.append(run_of(parts))
+            if following in MEANINGS or following.isdigit():
+                position = _stop_after(text, end)
+            if position:
+                runs.append(NumberRun(start, end, digits, groups, len(groups), said < ":", [], False, said))
+        if not position:
+            words, position = _stretch(text, start)
+            if (words := _trimmed(words)) and (parts := parts_of(words, text)):
+                runs.append(run_of(parts))
+        opener = OPENER.search(text, position) if position < len(text) else None
     return runs
 
 

@@ -3,11 +3,22 @@
 It reads them as `number_parts` does, and stops at whatever needs working out.
 """
 
+import codecs
 import re
 from collections.abc import Iterable, Sequence
 
 from earguard.core.text.number_parts import Part
-from earguard.core.text.number_words import FILLER, MEANINGS, NUMBER, PAUSES, REPEAT, WORD, WRITTEN, ZERO
+from earguard.core.text.number_words import (
+    FILLER,
+    MEANINGS,
+    NUMBER,
+    PAUSES,
+    REPEAT,
+    SOUNDALIKE,
+    WORD,
+    WRITTEN,
+    ZERO,
+)
 
 
 def _words(wanted: int) -> dict[str, str]:
@@ -27,7 +38,10 @@ _DIGITS = {
     **{a + gap + b: ten[0] + unit for a, ten in _TENS.items() for gap in " -" for b, unit in _UNITS.items()},
 }
 _IN_FIGURES = dict.fromkeys([" ", *PAUSES, *_FILLERS], "") | _DIGITS
-_CHARACTERS_IN_FIGURES = {ord(word): digits for word, digits in _IN_FIGURES.items() if len(word) == 1}
+# Characters become figures by way of a byte each, since `str.translate` is slow outside ASCII.
+_CHARACTERS = "\0" + "".join(word for word in _IN_FIGURES if len(word) == 1)
+_AS_BYTES = codecs.charmap_build(_CHARACTERS.ljust(256, "\ufffe"))
+_AS_FIGURES = "".join(_IN_FIGURES.get(character) or " " for character in _CHARACTERS).ljust(256).encode()
 _LATIN_PAUSES = "".join(filter(str.isascii, PAUSES))
 _AS_SPACES = bytes.maketrans(_LATIN_PAUSES.encode(), b" " * len(_LATIN_PAUSES))
 _PHRASES = [phrase.partition(" ") for phrase in MEANINGS if " " in phrase]
@@ -58,25 +72,28 @@ def _pattern() -> str:
     group = f"(?:{_latin(_NUMBERS)}|[0-9]++|{_PAIR}|{tens_alone})"
     gap = f"[ {re.escape(_LATIN_PAUSES)}]{{1,2}}+"
     between = f"{_latin([*_ZEROS, *_FILLERS])}{gap}"
-    in_latin = f"(?:{_latin(_ZEROS)} )?+{group}(?:{gap}(?:{between}){{0,2}}+{group})*+"
-    return rf"(?:({in_numerals})|({in_latin}))[ \t{re.escape(PAUSES)}]*+({WORD.pattern}|)"
+    in_latin = f"(?:{_latin(_ZEROS)} )?+{group}(?:{gap}(?:{group}|(?:{between}){{1,2}}+{group}))*+"
+    phrase_starts = {phrase[0] for phrase in MEANINGS if len(phrase) > 1}
+    no_digit = re.escape(PAUSES) + _characters({*_FILLERS, *_words(SOUNDALIKE)} - phrase_starts)
+    return rf"(?:({in_numerals})|({in_latin}))[ \t{no_digit}]*+({WORD.pattern}|)"
 
 
 _PLAIN = re.compile(_pattern())
-_GROUP = re.compile(f"[0-9]+|{_PAIR}|[a-z]+")
+_GROUP = re.compile(f"([0-9]+|{_PAIR}|[a-z]+)[^0-9a-z]*")
 _PAIR_OPENERS = frozenset([*_REPEATS, *_TENS])
 
 
 def plain_number(text: str, start: int) -> tuple[str, str, Sequence[str], str] | None:
     """As much of a folded text from `start` on as needs no working out.
 
-    That is the text itself, its digits, those of each part, and the next word that isn't a pause.
+    That is the text itself, its digits, those of each part, and the next word that may add to it.
     """
     if not (plain := _PLAIN.match(text, start)):
         return None
     numerals, latin, following = plain.groups()
     if numerals:
-        digits = numerals.translate(_CHARACTERS_IN_FIGURES)
+        digits = codecs.charmap_encode(numerals, None, _AS_BYTES)[0].translate(_AS_FIGURES).decode()
+        digits = digits.replace(" ", "")
         return numerals, digits, digits, following
     if latin.isdigit():
         return latin, latin, (latin,), following
@@ -93,7 +110,7 @@ def plain_parts(said: str, start: int) -> list[Part]:
         return [(at, at + 1, _DIGITS[c], NUMBER) for at, c in enumerate(said, start) if c in _DIGITS]
     parts = []
     for group in _GROUP.finditer(said):
-        if digits := _IN_FIGURES.get(word := group[0], word):
+        if digits := _IN_FIGURES.get(word := group[1], word):
             role = ZERO if word in _ZEROS else NUMBER if word in _DIGITS else WRITTEN
-            parts.append((start + group.start(), start + group.end(), digits, role))
+            parts.append((start + group.start(), start + group.end(1), digits, role))
     return parts

@@ -1,0 +1,89 @@
+"""Telling at a glance that a text's numbers are all too small to be part of a value, as in "15 minutes"."""
+
+import re
+
+from earguard.core.pii.cues import UNITS, may_name_ending, says_more
+from earguard.core.pii.edges import misheard_before, misheard_digits
+from earguard.core.pii.words import either
+from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENER, SCALE, SOUNDALIKE, WORD, ZERO
+from earguard.core.text.numbers import NumberRun, read_folded
+
+
+def _characters(role: int, digits: str | None = None) -> str:
+    words = (word for word, (own, said) in MEANINGS.items() if own == role and digits in (None, said))
+    return f"[{''.join(word for word in words if not word.isascii())}]"
+
+
+def _latin(role: int) -> str:
+    return either(word for word, meaning in MEANINGS.items() if meaning[0] == role and word.isascii())
+
+
+_NUMERAL, _TENS = _characters(NUMBER), _characters(SCALE, "0")
+_TWO_DIGITS = rf"(?:[0-9](?:[.-]?[0-9])?|{_NUMERAL}?{_TENS}{_NUMERAL}?|{_NUMERAL})"
+_SMALL = rf"(?>(?P<four>[0-9]{{4}})|[0-9]{{3}}|{_TWO_DIGITS}|{_latin(NUMBER)})"
+# The characters that may stand inside a number in an unspaced script, and those that end it.
+_INSIDE = re.escape(
+    "".join({c for word in MEANINGS for c in word if not (c in NUMERALS or "a" <= c <= "z")} | {"\t"})
+)
+_GAP, _END = f"[{_INSIDE}]{{0,9}}+", rf"(?:[^{_INSIDE}{NUMERALS}0-9a-z]|\Z)"
+_UNITS = {unit for unit in UNITS if unit[0].isalpha()}
+_PLAIN_UNITS = {unit for unit in _UNITS if WORD.findall(unit)[0] not in MEANINGS}
+_UNIT = rf"[ -]?(?:{either(_PLAIN_UNITS)}|(?={either(_UNITS - _PLAIN_UNITS)}){_GAP}{_END})"
+# Too far from the next number for one garbled character to join them.
+_ALONE = rf"(?=[^\x00-\x7f])(?!{_characters(SOUNDALIKE)})(?:{_GAP}{_END}){{2}}"
+_INTERJECTION = rf"{_latin(ZERO)}(?![ \t]*+{OPENER.pattern})"
+# Most values are ruled out sooner by this than by all the rest.
+_MORE_GROUPS = r"[0-9]++[ ,.)-]{1,3}+[0-9](?:[0-9]{2}|[ .-][0-9])"
+_LONGER = rf"{_NUMERAL}{{2}}|[0-9]{{5}}|{_MORE_GROUPS}|[a-z]++ {_latin(NUMBER)}"
+_FORMS = (f"{_SMALL}(?={_UNIT})", f"(?P<bare>(?>{_TWO_DIGITS}))(?={_ALONE})", _INTERJECTION)
+_COUNT = re.compile(f"(?!{_LONGER})(?:{'|'.join(_FORMS)})")
+
+_SPOKEN_WORDS = frozenset(
+    word.encode() for word, (role, said) in MEANINGS.items() if said and role != SOUNDALIKE
+)
+_SPOKEN_DIGITS = frozenset(
+    word.encode() for word, (role, said) in MEANINGS.items() if role in (NUMBER, ZERO) and len(said) == 1
+)
+
+
+def has_one_digit(text: str, words: list[bytes], *, is_turn: bool = False) -> bool:
+    """Whether a folded Latin text has one digit in all, with which no code or dictation can begin."""
+    if not text.isascii() or (count := len(text) - len(text.encode().translate(None, b"0123456789"))) > 1:
+        return False
+    spoken = _SPOKEN_WORDS.intersection(words)
+    if not spoken <= _SPOKEN_DIGITS or count + sum(map(words.count, spoken)) != 1:
+        return False
+    if count and not is_turn:
+        return True
+    last = text.rstrip(" .?!").rpartition(" ")[2]
+    return last.isalpha() and last not in MEANINGS and not misheard_digits(last) and says_more(last, 0)
+
+
+def runs_unless_counts(text: str, asked: str, *, is_turn: bool = False) -> list[NumberRun]:
+    """`read_folded`, or nothing if no number in the text can be a value, repeat one or begin one."""
+    first = opener = OPENER.search(text)
+    while opener:
+        count = _COUNT.match(text, opener.start())
+        if not count or _may_be_more(count, asked):
+            break
+        opener = OPENER.search(text, count.end())
+        # A number that closes a turn may begin a dictation.
+        if not opener and (not is_turn or says_more(text, count.end())):
+            return []
+    return read_folded(text, first) if first else []
+
+
+def is_count(run: NumberRun, text: str, asked: str) -> bool:
+    count = _COUNT.match(text, run.start)
+    return count is not None and count.end() == run.end and not _may_be_more(count, asked)
+
+
+def _may_be_more(count: re.Match[str], asked: str) -> bool:
+    """With misheard digits before it, or as the last four digits of an identity number."""
+    text, start = count.string, count.start()
+    if count["four"] and may_name_ending(text, start, asked):
+        return True
+    if count.end() - start == 1 and count[0] not in _TENS and not text.isascii():
+        return False
+    misheard = misheard_before(text, start, 0)
+    return bool(misheard) and bool(count["bare"] or misheard[1:] or misheard[0][2][1:])
