@@ -174,10 +174,19 @@ def nanoseconds(scan: Callable[[str], object], text: str) -> int:
 def timed_texts(folder: Path | None) -> Iterator[tuple[str, list[str]]]:
     spoken = lines(DATA / "spoken_held_out.txt")
     yield "With personal data", [re.sub("[«»]", "", line) for line in spoken if "«" in line]
-    yield "Confusing", [line for line in spoken if "«" not in line]
+    for language, chinese in (("English", False), ("Mandarin", True)):
+        said = [line for line in spoken if is_chinese(line) == chinese]
+        yield f"With personal data, {language}", [re.sub("[«»]", "", line) for line in said if "«" in line]
+        yield f"Confusing, {language}", [line for line in said if "«" not in line]
     for name in ("clinc150", "banking77", "kdconv", "crosswoz") if folder else ():
         texts = [row["text"] for row in odd_rows(folder or DATA, name) if row["label"] == "benign"]
-        yield f"Ordinary, {name}", texts[:: len(texts) // 200]
+        yield f"Ordinary, {name}", spread(texts)
+        yield f"Ordinary with a number, {name}", spread([*filter(has_number, texts)])
+
+
+def spread(texts: list[str]) -> list[str]:
+    """About 200 of them."""
+    return texts[:: max(1, len(texts) // 200)]
 
 
 def main() -> None:
