@@ -11,6 +11,7 @@ from pipecat.frames.frames import (
     FunctionCallInProgressFrame,
     LLMConfigureOutputFrame,
     LLMMessagesAppendFrame,
+    LLMTextFrame,
     TTSSpeakFrame,
     UserTurnResponseCancelFrame,
 )
@@ -19,6 +20,7 @@ from pipecat.services.openai.realtime.llm import OpenAIRealtimeLLMService
 
 from earguard import Guard, OpenAIUpstream
 from earguard.adapters.pipecat import GuardModelService, protect
+from earguard.core.events import Interrupted
 
 from support.caller import prompt_text
 from support.clinic import CANARY, SYSTEM_PROMPT, TOOLS, clinic_policy
@@ -80,6 +82,24 @@ async def test_neither_held_nor_late_text_follows_a_barge_in(bot, model):
     await bot.play()
     assert bot.voice.sentences == ["Parking is free."]
     assert "9" not in bot.spoken
+
+
+async def test_queued_words_are_dropped_when_the_guard_hears_of_a_barge_in(bot, model, guard):
+    pushed, may_go_on = [], asyncio.Event()
+
+    async def hold_up(_, frame):
+        if isinstance(frame, LLMTextFrame):
+            pushed.append(frame.text)
+            await may_go_on.wait()
+
+    bot.llm.add_event_handler("on_before_push_frame", hold_up)
+    model.reply(["We", 0.01, " open", 0.01, " daily."])
+    await bot.hear("when do you open")
+    await until(lambda: bot.call.record)
+    await guard.report(bot.call.id, Interrupted())
+    may_go_on.set()
+    await asyncio.sleep(0.05)
+    assert pushed == ["We"]
 
 
 async def test_a_question_whose_audio_is_still_queued_was_not_heard(bot, model):

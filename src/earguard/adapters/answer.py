@@ -4,6 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 
 from earguard.core.envelope import ToolCall
+from earguard.guard.attempt import Attempt
 
 
 class Answer(ABC):
@@ -15,7 +16,13 @@ class Answer(ABC):
         # Set without waiting for the session store, so that no word can follow a barge-in.
         self.is_cut_off = False
         self.routed = asyncio.Event()
+        self.attempt: Attempt | None = None
         self._fillers = fillers
+
+    @property
+    def may_speak(self) -> bool:
+        """For words that have waited in a queue."""
+        return not (self.is_cut_off or (self.attempt and self.attempt.muted))
 
     async def begin(self, turn_id: str) -> None:
         self.turn_id = turn_id

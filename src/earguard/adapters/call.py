@@ -31,6 +31,7 @@ from earguard.core.pii import mask
 from earguard.core.record import TurnRecord
 from earguard.core.state import State
 from earguard.guard import Guard
+from earguard.guard.attempt import Attempt
 from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream
 
@@ -197,7 +198,8 @@ class Call:
                 answer.expect_calls()
 
         try:
-            result = await self.guard.answer(self.id, request, answer, upstream=model, committed=committed)
+            answer.attempt = Attempt(self.guard, self.id, request, answer, model, committed=committed)
+            result = await answer.attempt.run()
             self.record = result.record or self.record
         finally:
             answer.routed.set()

@@ -75,7 +75,7 @@ class Reply(Answer):
             self._pushing = asyncio.create_task(self._push_in_order())
 
     async def _push_in_order(self) -> None:
-        while self._unpushed and not self.is_cut_off:
+        while self._unpushed and self.may_speak:
             await self._service.push_frame(self._unpushed.popleft())
 
     async def _all_pushed(self) -> None:
