@@ -43,7 +43,7 @@ def create_app(
 ) -> web.Application:
     async def completions(http: web.Request) -> web.StreamResponse:
         response = await complete(http)
-        if http.version < HttpVersion11:
+        if http.version < HttpVersion11 and response.content_length is None:
             response.force_close()  # It has no chunks, so only this ends a stream.
         return response
 

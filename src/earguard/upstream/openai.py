@@ -77,7 +77,7 @@ class OpenAIUpstream(EagerUpstream):
                 reader = ReplyReader(streamed=is_streamed(response))
                 if take:
                     await read_eagerly(response, lambda read: take(reader.feed(read)) and not reader.done)
-                    yield Delta()
+                    yield Delta()  # So that a reader who has had enough can leave.
                 while not reader.done and (received := await response.content.readany()):
                     yield reader.feed(received)
                 last = reader.finish()

@@ -123,7 +123,7 @@ class Agent(ABC):
                 response = await asyncio.shield(opening)
                 while reply.has_more:
                     text = await reply.read(response)
-                    yield Delta(text, bookmark=conversation.bookmark(reply.id))
+                    yield Delta(text, bookmark=conversation.give_bookmark(reply.id))
             if reply.failure:
                 raise reply.failure
         finally:

@@ -10,9 +10,17 @@ from dataclasses import dataclass, field
 import msgspec
 
 from earguard.core.envelope import Task, ToolCall
+from earguard.core.private import Private
 from earguard.core.prompt import Prompt
 
-_read_bookmark = msgspec.json.Decoder(tuple[str, str, str, tuple[ToolCall, ...], str]).decode
+
+class _Bookmark(Private, frozen=True):
+    id: str
+    user: str
+    paused_reply: str
+    awaited: tuple[ToolCall, ...]
+    # So that no two replies leave the same bookmark.
+    reply_id: str
 
 
 @dataclass(repr=False)
@@ -32,16 +40,18 @@ class Conversation:
     taken: str = ""
     given: str = ""
 
-    def bookmark(self, reply_id: str) -> str:
+    def give_bookmark(self, reply_id: str) -> str:
         if self.kept and self.id:
-            fields = self.id, self.user, self.paused_reply, self.awaited, reply_id
-            self.given = msgspec.json.encode(fields).decode()
+            place = _Bookmark(self.id, self.user, self.paused_reply, self.awaited, reply_id)
+            self.given = msgspec.json.encode(place).decode()
         return self.given
 
     def catch_up(self, bookmark: str) -> None:
         """Go on from where another replica left off."""
         if self.kept and bookmark not in ("", self.taken, self.given):
-            self.id, self.user, self.paused_reply, self.awaited, _ = _read_bookmark(bookmark)
+            place = msgspec.json.decode(bookmark, type=_Bookmark)
+            self.id, self.user = place.id, place.user
+            self.paused_reply, self.awaited = place.paused_reply, place.awaited
         self.taken = bookmark
 
 
