@@ -5,7 +5,7 @@ import asyncio
 import msgspec
 import pytest
 
-from earguard import Origin, Task, TurnEnvelope, build_prompt, compile_messages
+from earguard import Guard, OpenAIUpstream, Origin, Task, TurnEnvelope, build_prompt, compile_messages
 from earguard.core.context import Context, Profile, RoomMessage
 from earguard.core.envelope import ContentSegment
 from earguard.core.events import PlaybackStarted, Request, Steered
@@ -199,3 +199,13 @@ async def test_a_fillers_sound_is_not_the_fourth_stage(guard, session, model):
     guard.clock.skip(1)
     go.set()
     assert (await reply).record.heard_ms is None
+
+
+async def test_each_record_of_a_turn_is_later_than_the_last(model):
+    records = []
+    upstream = OpenAIUpstream(model.url, "any")
+    async with Guard(upstream=upstream, on_record=records.append, clock=lambda: 1000) as guard:
+        session = guard.session("call-1")
+        await session.hear("When do you open?")
+        await session.interrupt()
+    assert [(each.result, each.updated_at_ms) for each in records] == [("ok", 1000), ("interrupted", 1001)]

@@ -160,3 +160,17 @@ def test_a_database_from_each_earlier_version_opens(sample, tmp_path):
         store(audit, record())
         assert {each.turn_id for each in audit.records()} == {"sample-turn", "t1"}
         assert shown["turn"]["tool_decisions"][0]["verdict"] == "held"
+
+
+def test_a_first_version_row_is_migrated_and_takes_later_records(tmp_path, database):
+    url = audit_url(tmp_path, database)
+    with closing(AuditStore(url)) as audit:
+        store(audit, first := record())
+        with audit.engine.begin() as connection:
+            connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN updated_at_ms")
+            connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
+    with closing(AuditStore(url)) as audit:
+        assert audit.records() == [first]
+        later = msgspec.structs.replace(first, result="interrupted", updated_at_ms=1)
+        store(audit, later, first)
+        assert audit.records() == [later]

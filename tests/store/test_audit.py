@@ -72,6 +72,14 @@ def test_a_later_record_replaces_the_row_but_keeps_its_times(audit, same_batch):
     assert audit.records() == [replace(later, first_chunk_ms=90.0)]
 
 
+def test_a_replica_that_writes_late_adds_its_times_and_nothing_else(audit):
+    later = replace(RECORD, result="interrupted", route_ms=None, updated_at_ms=2)
+    audit.write(later)
+    audit.write(replace(RECORD, updated_at_ms=1))
+    audit.flush()
+    assert audit.records() == [replace(later, route_ms=RECORD.route_ms)]
+
+
 def test_closing_stores_everything_and_reopening_keeps_it(data_dir):
     for first in (0, 1200):
         with closing(AuditStore(sqlite_url(data_dir))) as audit:

@@ -19,7 +19,7 @@ from earguard.guard import Reply
 from earguard.store.redis_sessions import RedisSessions
 from earguard.store.sessions import MemorySessions
 
-from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy
+from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy, tool
 from support.model_server import DEFAULT_REPLY, STALL, call, until
 from support.servers import RedisServer
 
@@ -144,6 +144,32 @@ async def test_a_packed_session_goes_on_as_it_was(model):
         await until(lambda: sessions._packed)
         await session.end()
         assert len(sessions) == 0
+
+
+@pytest.mark.parametrize("then", ["a pause", "another policy"])
+@pytest.mark.parametrize(
+    ("said", "corrected"),
+    [("my verification code is 4821", "sorry, I mean 4822"), ("验证码是4821", "不对，是4822")],
+)
+async def test_a_value_that_the_caller_corrected_stays_hidden(model, then, said, corrected):
+    sessions = MemorySessions(pack_after_s=0)
+    rules = {"verify": {"effect": "read", "reveal": {"value": "OTP"}}}
+    async with Guard(
+        clinic_policy(tools=rules), OpenAIUpstream(model.url, "any"), sessions=sessions
+    ) as guard:
+        session = guard.session("call-1", tools=[tool("verify", value="string")])
+        model.reply(call("verify", value="[OTP_1]"))
+        [released] = (await session.hear(said)).calls
+        await session.tool_results({released.id: "4821 doesn't match"})
+        await session.hear(corrected)
+        if then == "a pause":
+            await until(lambda: sessions._packed)
+        else:
+            guard.policy = clinic_policy(tools=rules, max_segment_chars=1000)
+        await session.hear("Are you there?")
+    before, after = (request["messages"] for request in model.requests[-2:])
+    assert ("4821" in released.arguments, "4821" in str(after)) == (True, False)
+    assert after[: len(before)] == before
 
 
 async def test_idle_sessions_take_a_fraction_of_the_memory():

@@ -46,3 +46,5 @@ class TurnRecord(Struct, frozen=True):
     # Masked, and only where the policy has `audit.keep_text`.
     caller_text: str | None = None
     reply_text: str | None = None
+    # Greater in each later record of the turn.
+    updated_at_ms: int = 0

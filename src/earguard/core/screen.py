@@ -1,6 +1,6 @@
 """What is done to a text, by its origin, before a model may see it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import astuple, replace
 
@@ -45,17 +45,25 @@ def is_data(policy: Policy, origin: Origin) -> bool:
 class Screener:
     """Screens one request's texts into one vault.
 
-    `known` holds the last request's work, so that a long call doesn't rescan its history every turn.
-    A text that came through whole is None there, since each request brings it again.
+    `changed` and `whole` are the last request's work, so that a long call doesn't rescan its history.
+    Under `new_rules` it is screened once more, never undone: the vault may have lost a corrected value.
     """
 
     def __init__(
-        self, policy: Policy, vault: Vault | None = None, known: Mapping[str, Screened | None] | None = None
+        self,
+        policy: Policy,
+        vault: Vault | None = None,
+        changed: Mapping[str, Screened] | None = None,
+        whole: Collection[str] = (),
+        *,
+        new_rules: bool = False,
     ) -> None:
         self.policy = policy
         self.vault = vault or Vault()
-        self.used: dict[str, Screened | None] = {}
-        self._known = known or {}
+        # By digest. A text that came through whole isn't kept, since each request brings it again.
+        self.changed: dict[str, Screened] = {}
+        self.whole: set[str] = set()
+        self._changed_before, self._whole_before, self._new_rules = changed or {}, whole, new_rules
 
     def envelope(self, turn: TurnEnvelope, *, live: bool = False) -> ScreenedEnvelope:
         if isinstance(turn, ScreenedEnvelope):
@@ -76,13 +84,14 @@ class Screener:
         if isinstance(segment, Screened):
             return segment
         key = digest(f"{segment.origin}\0{segment.segment_id}\0{segment.metadata}\0{segment.text}")
-        whole = Screened(*astuple(segment))
-        if key in self._known:
-            self.used[key] = self._known[key]
-        elif key not in self.used:
-            screened = self._screen(segment)
-            self.used[key] = None if screened == whole else screened
-        return self.used[key] or whole
+        as_given = Screened(*astuple(segment))
+        if not self._is_done(key):
+            before = self._changed_before.get(key, as_given)
+            screened = self._screen(replace(segment, text=before.text))
+            kinds = tuple(dict.fromkeys(before.kinds + screened.kinds))
+            lines_dropped = max(before.lines_dropped, screened.lines_dropped)
+            self._note(key, as_given, replace(screened, kinds=kinds, lines_dropped=lines_dropped))
+        return self.changed.get(key, as_given)
 
     def reply(self, reply: AgentMessage) -> AgentMessage:
         # A number that the agent said in full, such as a helpline, may be said again.
@@ -94,12 +103,25 @@ class Screener:
 
     def _agent_text(self, text: str, *, public: bool = False) -> str:
         key = digest(text)
-        if key in self._known:
-            self.used[key] = self._known[key]
-        elif key not in self.used:
-            hidden = self._hide(text, public).text
-            self.used[key] = None if hidden == text else Screened("", Origin.APP_EVENT, hidden)
-        return screened.text if (screened := self.used[key]) else text
+        if not self._is_done(key):
+            as_given = Screened("", Origin.APP_EVENT, text)
+            before = self._changed_before.get(key, as_given)
+            self._note(key, as_given, replace(before, text=self._hide(before.text, public).text))
+        return self.changed[key].text if key in self.changed else text
+
+    def _is_done(self, key: str) -> bool:
+        if not self._new_rules:
+            if key in self._whole_before:
+                self.whole.add(key)
+            elif key in self._changed_before:
+                self.changed[key] = self._changed_before[key]
+        return key in self.whole or key in self.changed
+
+    def _note(self, key: str, as_given: Screened, screened: Screened) -> None:
+        if screened == as_given:
+            self.whole.add(key)
+        else:
+            self.changed[key] = screened
 
     def _hide(
         self, text: str, public: bool = False, owner: str | None = None, kinds: frozenset[Kind] | None = None

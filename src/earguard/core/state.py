@@ -179,13 +179,10 @@ class State(Private, frozen=True):
     app_texts: tuple[str, ...] = ()
     # What the app's server has handed over, for platforms whose requests can't carry it.
     context: Context = Context()
-    # The last request's screened texts, by digest, and a digest of the rules that screened them.
-    screened: dict[str, Screened | None] = {}
+    # The last request's texts by digest: those that screening changed, and the rest. Then the rules' digest.
+    screened: dict[str, Screened] = {}
+    came_whole: frozenset[str] = frozenset()
     screened_under: str = ""
-
-    def at_rest(self) -> "State":
-        """Without the work that another request could do again."""
-        return replace(self, screened={}, screened_under="")
 
     def proposals(self) -> Iterator[Proposal]:
         """Every call that was released, or still may be."""

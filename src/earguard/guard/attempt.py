@@ -121,7 +121,8 @@ class Attempt:
                 request.request_id or self._ticket,
                 request.speaker_id,
             )
-            record = TurnRecord(*ids, self._guard.clock(), policy.version, Task.CLARIFY, "failure")
+            now = max(self._guard.clock(), self._record.updated_at_ms if self._record else 0)
+            record = TurnRecord(*ids, now, policy.version, Task.CLARIFY, "failure", updated_at_ms=now)
             result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
             if is_busy := isinstance(error, SessionsFull):
                 result = Reason.TOO_MANY_SESSIONS

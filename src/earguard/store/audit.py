@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec.structs import asdict
-from sqlalchemy import URL, Engine, Insert, func, make_url, select
+from sqlalchemy import URL, Engine, Insert, case, func, make_url, select
 from sqlalchemy.exc import DataError, IntegrityError
 
 from earguard.core.policy import Policy
@@ -126,12 +126,12 @@ class AuditStore:
         self.engine.dispose()
 
     def _write_until_closed(self) -> None:
-        while self._has_work.wait() and not self._closing.wait(
-            RETRY_EVERY_S if self.failing else BATCH_EVERY_S
-        ):
-            self._has_work.clear()
-            if not self.flush() or self._closing.is_set():
-                self._has_work.set()
+        while not self._closing.is_set():
+            self._has_work.wait()
+            if not self._closing.wait(RETRY_EVERY_S if self.failing else BATCH_EVERY_S):
+                self._has_work.clear()
+                if not self.flush():
+                    self._has_work.set()
 
     def _note_failure(self, cause: str) -> None:
         self.failures += 1
@@ -181,7 +181,9 @@ class AuditStore:
 def _upsert(engine: Engine) -> Insert:
     insert = insert_into(turns, engine)
     new = insert.excluded
-    latest = {column.name: new[column.name] for column in turns.c if not column.primary_key}
+    # Replicas write in any order.
+    is_later = new.updated_at_ms >= turns.c.updated_at_ms
+    latest = {old.name: case((is_later, new[old.name]), else_=old) for old in turns.c if not old.primary_key}
     times = {name: func.coalesce(new[name], turns.c[name]) for name in STAGE_COLUMNS}
     # A later record may come from a replica with another policy.
     policy = {"policy_id": func.coalesce(turns.c.policy_id, new.policy_id)}

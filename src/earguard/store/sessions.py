@@ -87,7 +87,7 @@ class MemorySessions:
         if _due_at(active) <= now:
             # One at a time, so that calls go on in between.
             session_id, (_, expires_at, state) = active.popitem(last=False)
-            packed[session_id] = expires_at, zlib.compress(pickle.dumps(state.at_rest()), level=1)
+            packed[session_id] = expires_at, zlib.compress(pickle.dumps(state), level=1)
         while _due_at(packed) <= now:
             packed.popitem(last=False)
         # A session that begins meanwhile will be due no sooner than this.

@@ -34,8 +34,8 @@ class Reader:
         self.tools = request.tools
         self.envelopes: list[ScreenedEnvelope] = []
         self._policy, self._state, self._request, self._now = policy, state, request, now
-        known = state.screened if state.screened_under == policy.screening_digest else None
-        self._screener = Screener(policy, state.vault, known)
+        new_rules = state.screened_under != policy.screening_digest
+        self._screener = Screener(policy, state.vault, state.screened, state.came_whole, new_rules=new_rules)
         self._decisions = dict(state.decisions)
         # The keys of the decisions about this request's own messages.
         self._shown: set[str] = set()
@@ -65,18 +65,18 @@ class Reader:
             epoch=self._state.epoch or turn_id,
             vault=self._screener.vault,
             decisions=self._decisions,
-            screened=self._screener.used,
+            screened=self._screener.changed,
+            came_whole=frozenset(self._screener.whole),
             app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
             screened_under=self._policy.screening_digest,
         )
 
     def _forget(self) -> None:
-        """What was masked or quarantined stays, and so does who said what in a room."""
+        """What was masked or quarantined stays, and so does which named speaker said what."""
         decisions, shown = self._decisions, self._shown
-        is_alone = self._state.speakers.keys() <= {self._request.speaker_id}
-        if is_alone and len(decisions) > len(shown) + _RECENT_DECISIONS:
-            for key, decision in list(decisions.items())[:-_RECENT_DECISIONS]:
-                if key not in shown and decision.text is None and decision.task is Task.DIALOGUE:
+        if not self._request.speaker_id and len(decisions) > len(shown) + _RECENT_DECISIONS:
+            for key, old in list(decisions.items())[:-_RECENT_DECISIONS]:
+                if key not in shown and old == Decision(Task.DIALOGUE, old.reason):
                     del decisions[key]
         while len(decisions) > _MAX_DECISIONS:
             del decisions[next(iter(decisions))]

@@ -75,7 +75,7 @@ class Draft:
         # Sound that began before the first words was a filler's, and measures nothing.
         if 0 < turn.spoke_ms <= turn.heard_ms and turn.record.heard_ms is None:
             fields["heard_ms"] = turn.heard_ms - turn.spoke_ms
-        self.note(**fields)
+        self.note(**fields, updated_at_ms=max(self.now, turn.record.updated_at_ms + 1))
         self.effects.append(Record(self.turn.record))
 
     def await_answer(self, question: Confirmation | Clarification | GoOn) -> None:
