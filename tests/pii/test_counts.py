@@ -11,7 +11,9 @@ from earguard.core.pii.counts import runs_unless_counts
 from earguard.core.text.numbers import read_folded
 
 ENGLISH = "cvv pin is call code for to oh one twelve fives fournine 5 15 123 1984 4.5 minutes pm please now ,"
-MANDARIN = "验证码 安全码 身份证后四位 房间 是 要 吧 一 三 十 5 15 123 1984 4.5 个 年 元 号 以上 谢谢 ，"
+MANDARIN = (
+    "验证码 安全码 身份证后四位 房间 是 要 吧 一 零 十 5 15 123 1984 20-50 4.5 个 年 元 号 以上 谢谢 ，"
+)
 TEXTS = st.one_of(
     st.lists(st.sampled_from(ENGLISH.split()), max_size=7).map(" ".join),
     st.lists(st.sampled_from(MANDARIN.split()), max_size=7).map("".join),
@@ -33,6 +35,8 @@ def test_counts_are_not_read(text):
 @example("安全码要15以上", "")
 @example("code fournine for 123 people now", "")
 @example("房间123号", "")
+@example("安全码十零以上", "")
+@example("房间123号，安全码要15以上", "")
 @example("my pin is won to for six", "")
 @example("my pin is four fives now", "")
 def test_reading_them_gives_the_same_answers(text, asked):

@@ -18,9 +18,9 @@ def _latin(role: int) -> str:
     return either(word for word, meaning in MEANINGS.items() if meaning[0] == role and word.isascii())
 
 
-_NUMERAL, _TENS = _characters(NUMBER), _characters(SCALE, "0")
-_TWO_DIGITS = rf"(?:[0-9](?:[.-]?[0-9])?|{_NUMERAL}?{_TENS}{_NUMERAL}?|{_NUMERAL})"
-_SMALL = rf"(?>(?P<four>[0-9]{{4}})|[0-9]{{3}}|{_TWO_DIGITS}|{_latin(NUMBER)})"
+_NUMERAL, _ZERO, _TENS = _characters(NUMBER), _characters(NUMBER, "0"), _characters(SCALE, "0")
+_TWO_DIGITS = rf"(?:[0-9](?:[.-]?[0-9])?|{_NUMERAL}?{_TENS}(?:(?!{_ZERO}){_NUMERAL})?|{_NUMERAL})"
+_SMALL = rf"(?>(?P<four>[0-9]{{2}}-?[0-9]{{2}})|[0-9]{{3}}|{_TWO_DIGITS}|{_latin(NUMBER)})"
 # The characters that may stand inside a number in an unspaced script, and those that end it.
 _INSIDE = re.escape(
     "".join({c for word in MEANINGS for c in word if not (c in NUMERALS or "a" <= c <= "z")} | {"\t"})
@@ -34,7 +34,8 @@ _ALONE = rf"(?=[^\x00-\x7f])(?!{_characters(SOUNDALIKE)})(?:{_GAP}{_END}){{2}}"
 _INTERJECTION = rf"{_latin(ZERO)}(?![ \t]*+{OPENER.pattern})"
 # Most values are ruled out sooner by this than by all the rest.
 _MORE_GROUPS = r"[0-9]++[ ,.)-]{1,3}+[0-9](?:[0-9]{2}|[ .-][0-9])"
-_LONGER = rf"{_NUMERAL}{{2}}|[0-9]{{5}}|{_MORE_GROUPS}|[a-z]++ {_latin(NUMBER)}"
+_MORE_WORDS = f"[a-z]++ (?:{_latin(NUMBER)}|{_latin(ZERO)})"
+_LONGER = rf"{_NUMERAL}{{2}}|[0-9]{{5}}|{_MORE_GROUPS}|{_MORE_WORDS}"
 _FORMS = (f"{_SMALL}(?={_UNIT})", f"(?P<bare>(?>{_TWO_DIGITS}))(?={_ALONE})", _INTERJECTION)
 _COUNT = re.compile(f"(?!{_LONGER})(?:{'|'.join(_FORMS)})")
 

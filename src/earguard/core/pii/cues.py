@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from msgspec import Struct
 
 from earguard.core.languages import gather
-from earguard.core.pii.kinds import BLANK, NO_CUSTOM, PHONE, Custom, Kind
+from earguard.core.pii.kinds import BLANK, CVV, NO_CUSTOM, OTP, PHONE, Custom, Kind
 from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
 
@@ -198,14 +198,14 @@ class Context(Struct, gc=False):
         if len(self.text) - end < 3:
             return []
         if may_be_code and _CODE_SOURCE.match(self.text, end):
-            return [Cue(Kind.CVV, True, 1)]
+            return [Cue(CVV, True, 1)]
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         if clause:
             return [Cue(cue.kind, cue.firm, 1) for cue in _cues_in(clause[1], self._own_cues)]
         is_near_end = len(self.text) - end <= _REACH_AFTER
         if may_be_code and is_near_end and len(cues := [*self.before(len(self.text), end)]) == 1:
             # Or the kind is all that follows: "482913, verification code".
-            is_named = cues[0].firm and not cues[0].distance and cues[0].kind in (Kind.OTP, Kind.CVV)
+            is_named = cues[0].firm and not cues[0].distance and cues[0].kind in (OTP, CVV)
             return cues if is_named and content_words(self.text[end:]) <= 3 else []
         return []
 
@@ -236,7 +236,7 @@ class Context(Struct, gc=False):
     def is_all(self, start: int, end: int) -> bool:
         """Whether the text says nothing besides what lies between `start` and `end`."""
         is_short = len(self.text) - (end - start) <= _REACH_AFTER
-        return is_short and not content_words(f"{self.text[:start]} {self.text[end:]}")
+        return is_short and _EMPTY_WORDS.issuperset(_words_of(f"{self.text[:start]} {self.text[end:]}"))
 
     def unit_follows(self, end: int) -> bool:
         return end < len(self.text) and _UNIT.match(self.text, end) is not None

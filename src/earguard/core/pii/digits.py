@@ -129,7 +129,7 @@ def _first_value(run: NumberRun, context: Context, floor: int) -> tuple[Span, in
         # A Chinese mobile without its 1 has the shape of an American number.
         if len(span.value) == 10 and not context.text[run.start].isascii():
             span = _widened(run, context, floor) or span
-    elif span and _is_misheard_resident_id(span):
+    elif span and span.kind == NATIONAL_ID and _is_misheard_resident_id(span.value):
         span = _widened(run, context, floor) or span
     elif cut := _cut(run, context, floor):
         return cut
@@ -143,9 +143,9 @@ def _is_odd_card(span: Span) -> bool:
     return span.kind == CARD and not shapes.starts_like_card(span.value)
 
 
-def _is_misheard_resident_id(span: Span) -> bool:
+def _is_misheard_resident_id(value: str) -> bool:
     """Its start may pass for a phone or a card, but the birth date shows that it is one number."""
-    return span.kind == NATIONAL_ID and len(span.value) <= 20 and shapes.starts_like_resident_id(span.value)
+    return len(value) <= 20 and shapes.starts_like_resident_id(value)
 
 
 def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | None:
@@ -190,11 +190,17 @@ def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
 
 def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> bool:
     rest = run.digits[length:]
-    pauses = not run.plain.isalnum() and text[run.parts[count - 1][1] : run.parts[count][0]] not in "- "
     if len(rest) < 14:
-        return pauses and shapes.is_whole(PHONE, rest)
-    fits = pauses or len(rest) == shapes.card_length(rest)
-    return (fits and shapes.starts_like_card(rest)) or shapes.is_whole(CARD, rest)
+        return shapes.is_whole(PHONE, rest) and _pauses_after(count, run, text)
+    if shapes.is_whole(CARD, rest):
+        return True
+    return shapes.starts_like_card(rest) and (
+        len(rest) == shapes.card_length(rest) or _pauses_after(count, run, text)
+    )
+
+
+def _pauses_after(count: int, run: NumberRun, text: str) -> bool:
+    return not run.plain.isalnum() and text[run.parts[count - 1][1] : run.parts[count][0]] not in "- "
 
 
 def _may_be_one_card(run: NumberRun) -> bool:

@@ -179,7 +179,7 @@ def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
         return None
     if length == 9 and _SOCIAL_SECURITY.fullmatch(written):
         return NATIONAL_ID
-    if run.is_written and _PHONE_LAYOUT.fullmatch(written):
+    if run.is_written and length <= 13 and _PHONE_LAYOUT.fullmatch(written):
         return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else PHONE
     if 17 <= length <= 19 and shapes.starts_like_resident_id(value) and not shapes.is_whole(CARD, value):
         return NATIONAL_ID
@@ -216,10 +216,10 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
         return False
     if run.size >= 9 and shapes.is_whole(PHONE, value) and not _is_sum(run, context):
         return True
-    if len(value) >= 9 and context.text.isascii() and context.is_all(run.start, run.end):
+    if len(value) >= 9 and context.text.isascii():
         # "It's 212550136." is a whole utterance. Figures with nothing around them may be any record's field.
         is_said = run.end - run.start < len(context.text.strip()) and not value.endswith("000")
-        if run.size > 2 or (is_said and len(value) == 9):
+        if (run.size > 2 or (is_said and len(value) == 9)) and context.is_all(run.start, run.end):
             return True
     if shapes.is_dictated(run):
         fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
@@ -232,7 +232,7 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
     if len(value) <= 12 and _HYPHENATED.fullmatch(context.text, run.start, run.end) and max(sizes) > 2:
-        is_counted = any(_YEAR_OR_ROUND.fullmatch(part[2]) for part in run.parts)
+        is_counted = any(map(_YEAR_OR_ROUND.fullmatch, run.groups))
         return not is_counted and not context.unit_follows(run.end)
     # Only digits are said with "oh".
     if len(value) >= 9 and any(part[3] == ZERO for part in run.parts):
@@ -242,7 +242,7 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if sizes[:3] in ([1, 1, 1], [3, 1, 1]):
         return len(value) == _SHORTEST_PHONE and all(part[3] != SOUNDALIKE for part in run.parts)
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
-    grouped = sizes[0] == 3 and run.is_written and not any(p[2].endswith("00") for p in run.parts)
+    grouped = sizes[0] == 3 and run.is_written and not any(g.endswith("00") for g in run.groups)
     return grouped and (
         (sizes == [3, 4] and value[0] != "1") or (sizes[1:2] == [3] and 9 <= len(value) <= 11)
     )

@@ -22,20 +22,16 @@ def _last_words(phrases: list[str]) -> frozenset[bytes]:
 
 
 class _Clues:
-    """The last word of each Latin phrase, and a pattern for the other phrases and marks."""
+    """The last word of each Latin phrase, and a pattern for the other phrases."""
 
-    def __init__(self, phrases: list[str], marks: tuple[str, ...] = ()) -> None:
+    def __init__(self, phrases: list[str]) -> None:
         self.words = _last_words(phrases)
         self.phrases = [phrase for phrase in phrases if not phrase.isascii()]
-        self._marks = marks
         self._pattern = re.compile("|".join(map(re.escape, self.phrases)))
 
     def found_in(self, folded: str, clues: frozenset[bytes]) -> bool:
         if not self.words.isdisjoint(clues):
             return True
-        for mark in self._marks:
-            if mark in folded:
-                return True
         return not folded.isascii() and self._pattern.search(folded) is not None
 
 
@@ -48,12 +44,11 @@ _EMAIL = _Clues(
         *listed("MISHEARD_EMAIL_CUES"),
         *("dot", "com", "org", "net", "edu", "gov"),
     ],
-    ("@",),
 )
 # "At" is everywhere, so it is a clue only beside a provider, or whatever may be a dot in a domain.
 _AT_WORDS = _last_words(_AT_SIGNS)
 _PROVIDER_WORDS = _last_words(listed("MAIL_PROVIDERS"))
-_SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"], ("://",))
+_SECRET = _Clues([*listed("PASSWORD_CUES", "KEY_CUES"), "bearer"])
 _KEY_PREFIXES = frozenset(b"sk rk whsec ghp gho ghu ghs ghr pat hf gsk npm glpat xai sg private".split())
 _IBAN_WORDS = frozenset(
     [b"iban", b"ib", *(letter.encode() for letter in ascii_lowercase if letter not in "aios")]
@@ -109,11 +104,15 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
     if "[" in text:
         folded = blank(folded, tokens_in(text))
     is_clued = not clues <= NUMBER_WORDS or (marked and not text.isascii() and _PHRASES.search(folded))
-    if spans or answers_secret or "://" in folded or (is_clued and _SECRET.found_in(folded, clues)):
-        spans = _secrets(text, folded, clues, spans, asked if answers_secret else "")
-        folded = blank(folded, spans)
-    if (is_clued or "@" in folded) and _may_hold_email(folded, clues) and (emails := _emails(folded, asked)):
-        spans, folded = spans + emails, blank(folded, emails)
+    if (is_clued and _SECRET.found_in(folded, clues)) or "://" in folded:
+        spans += find_introduced(text, folded)
+    if answers_secret and not spans:
+        spans = find_answer(text, folded, asked)
+    if spans:
+        folded = blank(folded, spans := in_order(spans) if len(spans) > 1 else spans)
+    may_hold_email = "@" in folded or (is_clued and _may_hold_email(folded, clues))
+    if may_hold_email and (emails := _emails(folded, asked)):
+        spans, folded = spans + emails, blank(folded, emails) if has_numbers else folded
     if not has_numbers or (spans and not OPENER.search(folded)):
         return in_order(spans) if len(spans) > 1 else spans
     if words and (marked or is_clued or asked) and (ibans := _ibans(folded, clues, asked)):
@@ -122,14 +121,6 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
         return spans
     numbers = find_numbers(folded, said, asked, custom)
     return in_order(spans + numbers) if spans or len(numbers) > 1 else numbers
-
-
-def _secrets(text: str, folded: str, clues: frozenset[bytes], keys: list[Span], asked: str) -> list[Span]:
-    """With `keys`. `asked` is given only if it asks for a secret."""
-    spans = keys + find_introduced(text, folded) if _SECRET.found_in(folded, clues) else keys
-    if asked and not spans:
-        spans = find_answer(text, folded, asked)
-    return in_order(spans) if len(spans) > 1 else spans
 
 
 def _emails(folded: str, asked: str) -> list[Span]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from earguard.core.pii.emails import DOMAIN_END, is_spelling, may_hold_ending, pieces_of, spelled
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import EMAIL, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 
 _REACH, _CUE_REACH, _MOST_WORDS, _LONGEST_SITE = 100, 40, 7, 15
@@ -68,7 +68,7 @@ def find_garbled_emails(text: str, asked: str) -> list[Span]:
         else:
             is_address = _has_mailbox(pieces) and not _SYMBOLS.isdisjoint(pieces)
         if is_address:
-            spans.append(Span(Kind.EMAIL, start, ending.end(), _written(text[start : ending.end()])))
+            spans.append(Span(EMAIL, start, ending.end(), _written(text[start : ending.end()])))
     return spans
 
 
@@ -79,7 +79,7 @@ def _endings(text: str) -> Iterator[re.Match[str]]:
         if may_hold_ending(text[start:end]):
             yield from _ENDING.finditer(text, start, end)
         start = end
-    if len(text) - start < _CUE_REACH or may_hold_ending(text[start:]) or ends_like_domain(text):
+    if len(text) - start < 2 * _CUE_REACH or may_hold_ending(text[start:]) or ends_like_domain(text):
         yield from _ENDING.finditer(text, start)
 
 
@@ -133,9 +133,10 @@ def _may_be_address(pieces: list[str], is_named: bool) -> bool:
     words = [piece for piece in pieces if not is_spelling(piece)]
     if not 0 < len(words) <= _MOST_WORDS or "www" in "".join(pieces) or pieces[0] in _AT_SIGNS:
         return False
-    if any(word in _AT_SIGNS and following in _ARTICLES for word, following in pairwise(pieces)):
-        return False
-    is_latin = all(_WORD.fullmatch(piece) for piece in pieces)
+    for word, following in pairwise(pieces):
+        if word in _AT_SIGNS and following in _ARTICLES:
+            return False
+    is_latin = all(map(_WORD.fullmatch, pieces))
     everyday = COMMON_WORDS.intersection(words) - _ALLOWED - _MISHEARD
     if (
         is_named

@@ -65,14 +65,16 @@ _PAIR = f"{_latin(_REPEATS)} {_latin(_SINGLES)}|{_latin(_TENS)}[ -]{_latin(_UNIT
 
 
 def _pattern() -> str:
-    """It ends in a sure digit, since whether a closing "oh" is one depends on the words around it."""
+    """It ends in a sure digit, which an "oh" is only if it touches one."""
     numeral, pause = f"[{_characters(_NUMBERS)}]", f"[ {re.escape(PAUSES)}{_characters(_FILLERS)}]"
     in_numerals = f"{numeral}++(?:{pause}{{1,4}}+{numeral}++)*+"
     tens_alone = rf"{_latin(_TENS)}(?![ \t-]*+{_latin(_UNITS)})"
     group = f"(?:{_latin(_NUMBERS)}|[0-9]++|{_PAIR}|{tens_alone})"
-    gap = f"[ {re.escape(_LATIN_PAUSES)}]{{1,2}}+"
+    gap = f"[ {re.escape(_LATIN_PAUSES)}]{{1,2}}+ ?+"
     between = f"{_latin([*_ZEROS, *_FILLERS])}{gap}"
-    in_latin = f"(?:{_latin(_ZEROS)} )?+{group}(?:{gap}(?:{group}|(?:{between}){{1,2}}+{group}))*+"
+    after_no_zero = "".join(rf"(?<!\b{zero})" for zero in _ZEROS)
+    closing = f"(?:{after_no_zero}(?: {_latin(_ZEROS)}){{1,2}}+)?+"
+    in_latin = f"(?:{_latin(_ZEROS)} )?+{group}(?:{gap}(?:{group}|(?:{between}){{1,2}}+{group}))*+{closing}"
     phrase_starts = {phrase[0] for phrase in MEANINGS if len(phrase) > 1}
     no_digit = re.escape(PAUSES) + _characters({*_FILLERS, *_words(SOUNDALIKE)} - phrase_starts)
     return rf"(?:({in_numerals})|({in_latin}))[ \t{no_digit}]*+({WORD.pattern}|)"
