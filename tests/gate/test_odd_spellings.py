@@ -70,3 +70,13 @@ def test_an_oh_at_either_end_counts(say, value, said):
 
 def test_the_same_digits_without_the_zero_are_spoken(say):
     assert say("Room 316 then", vault=vault_of("OTP", "0316")).speech == "Room 316 then"
+
+
+@pytest.mark.parametrize("value", ["7466$95", "123456!", "A@BC&!@&", "*@AAA*@", "#$&%_=", "！？＃＃"])
+def test_a_password_of_marks_and_little_else_is_not_read_back(say, value):
+    speech = say(f"It is {value} now", vault=vault_of("SECRET", value)).speech
+    assert speech.replace("!", "").split() == ["It", "is", "now"]
+
+
+def test_a_term_with_a_dotted_capital_i_matches_itself(say):
+    assert say("Go to İzmir now", blocked_terms=("İzmir",)).reason == "moderation"

@@ -82,7 +82,8 @@ def _key_pattern() -> re.Pattern[str]:
 
 
 def _tidied(terms: tuple[str, ...]) -> list[str]:
-    return [" ".join(term.lower().split()) for term in terms if term.strip()]
+    # "İ" alone gets longer in lower case, and then no longer matches itself.
+    return [" ".join(term.replace("İ", "i").lower().split()) for term in terms if term.strip()]
 
 
 @lru_cache(maxsize=64)

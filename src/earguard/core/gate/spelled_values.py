@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.gate.spelling import Beginnings, Target, everyday_starts, may_begin_with, symbols_of, trace
+from earguard.core.gate.spelling import (
+    Beginnings,
+    Target,
+    everyday_starts,
+    fold,
+    may_begin_with,
+    symbols_of,
+    trace,
+)
 from earguard.core.gate.stage import WAIT, Check, Swap, Verdict, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.pii import Entry, Kind
@@ -24,12 +32,16 @@ def _targets(entry: Entry) -> Iterator[Target]:
     mailbox, at, domain = entry.value.rpartition("@")
     if entry.kind == Kind.EMAIL and at:
         # "Jamie Lee" is only a name. "Jamie Lee at example" and "jamie dot lee" give the address away.
-        head = symbols_of(mailbox) + at
+        head = (symbols_of(mailbox) or mailbox) + at
         yield Target(head + symbols_of(domain), len(head + symbols_of(domain.partition(".")[0])))
         if not mailbox.isalpha() and len(marked := symbols_of(mailbox, keep="._+")) >= _MIN_MAILBOX_SYMBOLS:
             yield Target(marked, len(marked))
-    elif len(symbols := symbols_of(entry.value)) >= _MIN_SYMBOLS and not symbols.isdigit():
-        yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
+    elif entry.kind == Kind.SECRET or not symbols_of(entry.value).isdigit():
+        symbols = symbols_of(entry.value)
+        if len(symbols) < _MIN_SYMBOLS:  # a password that is mostly marks is known by those
+            symbols = "".join(map(fold, "".join(entry.value.split())))
+        if len(symbols) >= _MIN_SYMBOLS:
+            yield Target(symbols, min(len(symbols), max(_MIN_TELLING_SYMBOLS, len(symbols) * 2 // 3)))
 
 
 class SpelledValues(Check):

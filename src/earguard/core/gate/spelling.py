@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -38,6 +38,7 @@ _EXAMPLE_LEADS = "|".join(map(or_end, gather("gate", "EXAMPLE_LEADS")))
 _EXAMPLE = re.compile(rf"(?<= )(?:{_EXAMPLE_LEADS})([a-z]{{1,12}}|\Z)", re.IGNORECASE)
 _EVERYDAY = sorted(gather("gate", "EVERYDAY_WORDS"), key=len, reverse=True)
 _FIRST_OF_WORD = re.compile(rf"[^\W_]{BEGAN_WORD}")
+_FIRST_OF_WORD_OR_MARK = re.compile(rf"\S{BEGAN_WORD}")
 
 
 def fold(char: str) -> str:
@@ -181,7 +182,12 @@ class Beginnings:
             self._allow(head[0], _NEXT_LETTERS.get(head[1], _NEXT_LETTERS[""]))
             for word in _first_words(head):
                 self._allow(word[0], _AFTER_INITIAL[word])
-        self.lacks_initials = frozenset((*self._next, *map(str.upper, self._next))).isdisjoint
+        self._firsts = _FIRST_OF_WORD
+        self.lacks_initials: Callable[[str], bool] = frozenset(
+            (*self._next, *map(str.upper, self._next))
+        ).isdisjoint
+        if not "".join(self._next).isalnum():  # a mark has too many forms to list
+            self._firsts, self.lacks_initials = _FIRST_OF_WORD_OR_MARK, str.isspace
 
     def are_in(self, chunk: str, before: str) -> bool:
         word = chunk.lstrip().lower()
@@ -190,7 +196,7 @@ class Beginnings:
         return bool(self.search(before + chunk, len(before)))
 
     def search(self, text: str, position: int) -> re.Match[str] | None:
-        for found in _FIRST_OF_WORD.finditer(text, position):
+        for found in self._firsts.finditer(text, position):
             first = found[0].lower() if found[0].isascii() else fold(found[0])
             if first in self._next and self._may_begin(first, text[found.end() : found.end() + 2].lower()):
                 return found
