@@ -6,6 +6,7 @@ from itertools import cycle
 from string import ascii_lowercase, digits
 
 from earguard.core.gate.spelling import fold
+from earguard.core.gate.stage import Beginning
 from earguard.core.text import folding
 
 OTHER_LETTER, OTHER_MARK, APOSTROPHE = range(3)
@@ -54,7 +55,7 @@ class Alphabet:
         free = range(_MARK_COLUMNS.start + len(marks), _MOST_COLUMNS)
         self._columns = marks | dict(zip(filter(str.isalnum, keys), cycle(free)))
         self.size = max(self._columns.values(), default=max(IN_WORDS)) + 1
-        self.followers = {
+        self._followers = {
             "mark": frozenset({OTHER_MARK, APOSTROPHE, *marks.values()}),
             "no letter": frozenset(range(self.size)) - LETTERS,
         }
@@ -66,6 +67,13 @@ class Alphabet:
         if char.isascii() and key in _FIXED:
             return _FIXED[key]
         return self._columns.get(key, OTHER_LETTER if key.isalnum() else OTHER_MARK)
+
+    def followers(self, beginning: Beginning) -> frozenset[int]:
+        """The columns that complete it."""
+        columns = self._followers[beginning.followed_by]
+        if beginning.unless_before:
+            return columns - (set(map(self.column, beginning.unless_before)) - {OTHER_MARK})
+        return columns
 
     def declared_column(self, char: str) -> int:
         """A pattern with a dotless "i" in it matches a plain one too."""

@@ -23,6 +23,7 @@ _CHECKPOINT_CHARS = 512
 _MAX_HELD_CHARS = 2048
 _EMPTY_VAULT = Vault()
 _ALL = ~0
+_IN_NUMBERS = frozenset("-.,:，。、")
 
 
 class Outcome(Private, frozen=True):
@@ -60,7 +61,7 @@ class Gate:
         from_model = task is not Task.READ_ALOUD
         self._lineup = lineup = Lineup(policy, language, vault, instructions, caller_words, from_model, limit)
         self._input = Stream(lineup)
-        # Chunks that are all figures would only be held, so they wait here for one that may end the number.
+        # Figures, and a mark after them, would only be held, so they wait here for what may end the number.
         self._figures = ""
         # The stages that are awake, each with what it has passed on; and the sum of their bits.
         self._stages: dict[int, tuple[Stage, Stream]] = {}
@@ -74,15 +75,20 @@ class Gate:
 
     def feed(self, chunk: str) -> str:
         """Take the next piece of the reply, and return what may be spoken now."""
-        if len(chunk) >= self._to_checkpoint or self.stopped:
+        size = len(chunk)
+        if size >= self._to_checkpoint or self.stopped:
             return self._feed_past_checkpoints(chunk)
-        self._to_checkpoint -= len(chunk)
+        self._to_checkpoint -= size
         if chunk.isdecimal() and chunk.isascii() and not self._awake:
             self._figures += chunk
             return ""
-        text, self._figures = self._figures + chunk.replace(END, ""), ""
-        due = self._input.add(text) | self._awake
-        return self._run(text, self._input, due) if due else text
+        if self._figures or END in chunk:
+            if chunk in _IN_NUMBERS and self._figures[-1].isdecimal():
+                self._figures += chunk
+                return ""
+            chunk = self._after_figures(chunk)
+        due = self._input.add(chunk)
+        return self._run(chunk, self._input, due | self._awake) if due or self._awake else chunk
 
     def finish(self, broken: bool = False) -> Outcome:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
@@ -130,11 +136,15 @@ class Gate:
             stream = output
         return text
 
+    def _after_figures(self, chunk: str) -> str:
+        text, self._figures = self._figures + chunk.replace(END, ""), ""
+        return text
+
     def _feed_past_checkpoints(self, chunk: str) -> str:
         released, start = "", 0
         while not self.stopped and len(chunk) - start >= self._to_checkpoint:
             end = start + self._to_checkpoint
-            text, self._figures = self._figures + chunk[start:end].replace(END, ""), ""
+            text = self._after_figures(chunk[start:end])
             released += self._run(text, self._input, self._input.add(text) | self._awake)
             start, self._to_checkpoint = end, _CHECKPOINT_CHARS
             held = (stage.held_chars for stage, _ in self._stages.values())

@@ -95,21 +95,25 @@ class Lineup:
         self.values = self._spelled.candidates if self._spelled else None
         self.most_chars = rules.max_speech_chars if limit else _NO_LIMIT
         self._numbers: KnownNumbers | None = None
-        self._secret_mentioned = False
+        # The signs that may wake a stage in this reply, so far.
+        self.heeded = _STAGES | _FIGURE | _MENTION | (_RESPELLED if self._spelled else 0)
+        if self._private and free_words_may_wait(self._private):
+            self.heeded |= _FREE_WORD
 
     def woken_by(self, signs: int, text: str) -> int:
         """The stages that have to see a chunk in which the lookout found these signs."""
         if signs <= _STAGES:
             return signs
-        if signs & _FIGURE and number_starts.figures_matter(text, self._known_numbers().fewest_digits):
-            signs |= NUMBERS
-        if signs & _RESPELLED and self._spelled:
-            signs |= SPELLED_VALUES
         if signs & _MENTION:
-            self._secret_mentioned = True
-        if signs & _POINTING and self._secret_mentioned:
+            self.heeded = (self.heeded | _POINTING) & ~_MENTION
+        signs &= self.heeded
+        if signs & _POINTING:
             signs |= ASKING
-        if signs & _FREE_WORD and free_words_may_wait(self._private):
+        if signs & _RESPELLED:
+            signs |= SPELLED_VALUES
+        if signs & _FREE_WORD or (
+            signs & _FIGURE and number_starts.figures_matter(text, self._known_numbers().fewest_digits)
+        ):
             signs |= NUMBERS
         return signs & _STAGES
 

@@ -27,7 +27,7 @@ class Lookout:
 
     def __init__(self, beginnings: Mapping[int, Iterable[Beginning]], odd: Mapping[Oddity, int]) -> None:
         declared = [(stage, each) for stage, some in beginnings.items() for each in some]
-        alphabet = Alphabet({char for _, each in declared for char in each.text})
+        alphabet = Alphabet({char for _, each in declared for char in each.text + each.unless_before})
         columns = cache(alphabet.declared_column)
         anywhere, word_start = _Node(), _Node()
         for stage, each in declared:
@@ -73,7 +73,7 @@ class _Node:
         if beginning.followed_by == "anything":
             node.when_reached |= stage
         else:
-            node.when_left_by[alphabet.followers[beginning.followed_by]] |= stage
+            node.when_left_by[alphabet.followers(beginning)] |= stage
 
     def fill(self, fallback: State) -> Iterator[tuple["_Node", State, bool]]:
         """Go on like `fallback` except towards a child. Yields each, its fallback, and if it is a letter."""

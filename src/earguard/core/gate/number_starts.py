@@ -28,11 +28,17 @@ _LATIN_OPENERS = sorted(word for word in OPENERS if word.isascii())
 
 def beginnings() -> list[Beginning]:
     """Those of numbers in words. A chunk may end in "for" or "one", unless that follows a lead."""
-    harmless = {word: [len(each) for each in FREE_WORDS if word.startswith(each)] for word in _LATIN_OPENERS}
-    words = [
-        Beginning(word, followed_by="no letter", harmless_lengths=harmless[word]) for word in _LATIN_OPENERS
-    ]
-    return words + free_words_after_leads()
+    return [*map(_beginning, _LATIN_OPENERS), *free_words_after_leads()]
+
+
+def _beginning(word: str) -> Beginning:
+    harmless = [len(each) for each in FREE_WORDS if word.startswith(each)]
+    return Beginning(word, followed_by="no letter", harmless_lengths=harmless, unless_before=_stops(word))
+
+
+def _stops(word: str) -> str:
+    """The word "oh" is a zero only straight before a digit."""
+    return ",.!?…" if MEANINGS[word][0] == ZERO else ""
 
 
 def figures_matter(text: str, fewest_digits: int) -> bool:
@@ -69,8 +75,7 @@ def may_start_number() -> re.Pattern[str]:
 
 
 def _after_initial(word: str) -> str:
-    # "Oh" is a zero only straight before a digit.
-    return or_end(word[1:]) + ("(?![,.!?])" if MEANINGS[word][0] == ZERO else "")
+    return or_end(word[1:]) + (f"(?![{stops}])" if (stops := _stops(word)) else "")
 
 
 @cache

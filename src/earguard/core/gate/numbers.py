@@ -14,7 +14,7 @@ from earguard.core.gate.number_starts import (
     may_start_number,
 )
 from earguard.core.gate.private_digits import MIN_NEVER_SPOKEN_DIGITS, TELLING_DIGITS, KnownNumbers, places_of
-from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
+from earguard.core.gate.stage import CONTEXT_CHARS, Windowed, context_before
 from earguard.core.gate.wording import Wording
 from earguard.core.languages import gather
 from earguard.core.pii import Entry, Kind, find_pii
@@ -32,11 +32,10 @@ _OHS_AFTER = re.compile(f"(?:[ {re.escape(number_words.PAUSES)}]{{1,3}}{_OH})+")
 Hit = tuple[int, int, Entry]
 
 
-class Numbers(Stage):
+class Numbers(Windowed):
     def __init__(self, known: KnownNumbers, wording: Wording, before: str) -> None:
         self._known, self._wording = known, wording
         self._start = may_start_number()
-        # Some context, and then from `_open` on a number that may grow, perhaps spoken in part.
         self._window = before[-CONTEXT_CHARS - LONGEST_WORD :]
         self._open = len(self._window.rstrip(string.ascii_letters))
         self._spoken = len(self._window)
@@ -55,14 +54,6 @@ class Numbers(Stage):
         dropped = first - CONTEXT_CHARS if first > CONTEXT_CHARS else 0
         self._window, self._open, self._spoken = window[dropped:], first - dropped, cut - dropped
         return released + window[start:cut]
-
-    @property
-    def held_chars(self) -> int:
-        return len(self._window) - self._open
-
-    @property
-    def is_idle(self) -> bool:
-        return len(self._window) == self._open
 
     def _open_at(self, view: str, start: int, end: int) -> int:
         """Where the number begins that is still in progress at `end`, if one is."""

@@ -116,8 +116,8 @@ class _Shelf:
                 continue
             if sentence.letters < _SHORT_SENTENCE_LETTERS and sentence.role is not Role.SPOKEN:
                 # Too short to tell by itself, so its passage runs on.
-                longer = *part, *_first_parts(later, sentences)
-                sentence = self._sentences.get(hash(longer)) or self._enter(*longer)
+                following = tuple(_first_parts(later, sentences))
+                sentence = self._sentences.get(hash(part + following)) or self._enter(*part, *following)
             sentences.append(sentence)
             later.append(part[0])
         return sentences[::-1]

@@ -25,6 +25,8 @@ class Beginning(NamedTuple):
     followed_by: Literal["anything", "no letter", "mark"] = "anything"
     # A chunk may end after this many of its characters without waking the stage.
     harmless_lengths: Container[int] = ()
+    # Followed by one of these marks, it begins nothing.
+    unless_before: str = ""
 
 
 class Stage:
@@ -79,12 +81,27 @@ class Check:
         return found.start()
 
 
-class Scanner(Stage):
+class Windowed(Stage):
+    """Keeps some context, and then from `_open` on a candidate that waits, spoken as far as `_spoken`."""
+
+    _window: str
+    _open: int
+    _spoken: int
+
+    @property
+    def held_chars(self) -> int:
+        return len(self._window) - self._open
+
+    @property
+    def is_idle(self) -> bool:
+        return len(self._window) == self._open
+
+
+class Scanner(Windowed):
     """A stage that has a check's candidates judged from left to right."""
 
     def __init__(self, check: Check, before: str) -> None:
         self._check = check
-        # Some context, and then from `_open` on a candidate that waits, perhaps spoken in part.
         self._window = before[-CONTEXT_CHARS:]
         self._open = self._spoken = len(self._window)
 
@@ -107,14 +124,6 @@ class Scanner(Stage):
         dropped = max(0, first - CONTEXT_CHARS)
         self._window, self._open, self._spoken = window[dropped:], first - dropped, cut - dropped
         return released + window[start:cut]
-
-    @property
-    def held_chars(self) -> int:
-        return len(self._window) - self._open
-
-    @property
-    def is_idle(self) -> bool:
-        return len(self._window) == self._open
 
 
 def context_before(text: str, position: int) -> str:

@@ -42,7 +42,8 @@ class Stream:
         values = self._values
         if values and not values.lacks_initials(text) and values.are_in(text, self._pieces[-2]):
             signs |= SPELLED_VALUES
-        return self._lineup.woken_by(signs | if_cut, text) if signs or if_cut else 0
+        signs |= if_cut
+        return self._lineup.woken_by(signs, text) if signs and signs & self._lineup.heeded else 0
 
     def text(self) -> str:
         return "".join(self._pieces)
