@@ -2,7 +2,7 @@
 
 import re
 
-from earguard.core.pii.cues import UNITS, may_name_ending, says_more
+from earguard.core.pii.cues import UNITS, may_name_ending, says_over
 from earguard.core.pii.edges import misheard_before, misheard_digits
 from earguard.core.pii.words import either
 from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENER, SCALE, SOUNDALIKE, WORD, ZERO
@@ -54,10 +54,11 @@ def has_one_digit(text: str, words: list[bytes], *, is_turn: bool = False) -> bo
     spoken = _SPOKEN_WORDS.intersection(words)
     if not spoken <= _SPOKEN_DIGITS or count + sum(map(words.count, spoken)) != 1:
         return False
-    if count and not is_turn:
-        return True
-    last = text.rstrip(" .?!").rpartition(" ")[2]
-    return last.isalpha() and last not in MEANINGS and not misheard_digits(last) and says_more(last, 0)
+    last = words[-1].decode()
+    if is_turn and not (text.rstrip(" ,.?!")[-1].isalpha() and says_over(0, last)):
+        return False
+    # A spoken digit with only misheard ones after it may be a code.
+    return bool(count) or not (last in MEANINGS or misheard_digits(last))
 
 
 def runs_unless_counts(text: str, asked: str, *, is_turn: bool = False) -> list[NumberRun]:
@@ -69,7 +70,7 @@ def runs_unless_counts(text: str, asked: str, *, is_turn: bool = False) -> list[
             break
         opener = OPENER.search(text, count.end())
         # A number that closes a turn may begin a dictation.
-        if not opener and (not is_turn or says_more(text, count.end())):
+        if not opener and (not is_turn or says_over(0, text[count.end() :])):
             return []
     return read_folded(text, first) if first else []
 

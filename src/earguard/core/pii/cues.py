@@ -61,7 +61,6 @@ _EMPTY_WORDS = _GLUE.union(
         ],
     )
 )
-_NO_CONTENT = re.compile(rf"(?:[\W_]|{either(_EMPTY_WORDS)})*+")
 _COPULA = re.compile(rf"[ ,]*{either(listed('COPULAS'))}([^0-9,.?!。{BLANK}]*)")
 _CODE_SOURCE = re.compile(rf"[ ,]*{either(listed('CODE_SOURCES'))}")
 UNITS = with_plurals(listed("UNITS"))
@@ -217,10 +216,10 @@ class Context(Struct, gc=False):
 
     def _read_question(self) -> list[Cue]:
         """What the JSON key names, or else the last sentence of the question that has any cue."""
-        if " " not in self.question and (field := field_words(self.question)):
+        if field := field_words(self.question):
             return self._field_cue(field)
         for sentence in reversed(_SENTENCE.findall(fold(self.question[-QUESTION_REACH:]))):
-            if not (self.custom or _MAY_BE_CUE.search(sentence)):
+            if not (sentence.isascii() or self.custom or _MAY_BE_CUE.search(sentence)):
                 continue
             # The added word keeps "help with your booking" from labelling the answer.
             if not (found := [*_cues_in(sentence + " a", self._own_cues, QUESTION_REACH)]):
@@ -259,9 +258,13 @@ def content_words(text: str) -> int:
     return len([word for word in _words_of(text) if word not in _EMPTY_WORDS])
 
 
-def says_more(text: str, start: int) -> bool:
-    """True only if there are `content_words` from `start` on."""
-    return _NO_CONTENT.fullmatch(text, start) is None
+def says_over(most: int, text: str) -> bool:
+    """Whether a text has more than `most` `content_words`, without counting them all."""
+    for word in _WORD.finditer(text):
+        most -= word[0] not in _EMPTY_WORDS
+        if most < 0:
+            return True
+    return False
 
 
 def may_name_ending(text: str, start: int, asked: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, context_of, is_cue
+from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, context_of, is_cue, says_over
 from earguard.core.pii.iban import full_length, spelled_piece
 from earguard.core.pii.kinds import CARD, CVV, EMAIL, IBAN, NATIONAL_ID, OTP, PHONE, Custom, Kind, Span, blank
 from earguard.core.pii.mentions import kinds_named
@@ -98,7 +98,7 @@ def announced(said: Reading, asked: str, custom: Custom) -> Dictation | None:
 def standing_question(text: str, asked: str, dictation: Dictation, custom: Custom) -> str:
     """What `text` answers: the announced value, if the agent has only said "go ahead" since."""
     context = context_of(fold(text), asked + " ", custom)
-    if words_around(read_folded(context.text), context.text) > 2 or context.asked:
+    if says_besides(read_folded(context.text), context.text, 2) or context.asked:
         return asked
     rule = context.custom.get(dictation.kind)
     return rule.cues[0] if rule else dictation.kind.lower()
@@ -108,9 +108,9 @@ def _is_dictated(kind: str, custom: Custom) -> bool:
     return kind in _DICTATED_KINDS or kind in map(str.upper, custom)
 
 
-def words_around(runs: list[NumberRun], text: str) -> int:
-    """How many words of a folded text say something besides `runs`."""
-    return content_words(blank(text, [Span("", run.start, run.end) for run in runs]))
+def says_besides(runs: list[NumberRun], text: str, most: int = 0) -> bool:
+    """Whether more than `most` words of a folded text say something besides `runs`."""
+    return says_over(most, blank(text, [Span("", run.start, run.end) for run in runs]))
 
 
 def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
@@ -127,12 +127,12 @@ def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
     words_after = content_words(context.text[run.end :])
     if words_after > MOST_WORDS_AFTER_A_PIECE or len(run.digits) < 2:
         return None
-    is_bare = not words_around(runs, context.text)
+    is_bare = not says_besides(runs, context.text)
     enough = len(run.digits) > 2 or is_bare or (run.size == 2 and not words_after)
     if not enough or (_is_amount(run, context) and not _AREA_CODE.fullmatch(run.digits)):
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
-    if not cues and not _NEW_QUESTION.search(fold(asked)) and words_around(runs, context.text) <= 5:
+    if not cues and not _NEW_QUESTION.search(fold(asked)) and not says_besides(runs, context.text, 5):
         cues = context.asked
     for cue in cues:
         if cue.kind in (OTHER, ENDING):
@@ -169,11 +169,10 @@ def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
     if kinds := {cue.kind for cue in context_of("", asked + " ", custom).asked if cue.firm} - {ENDING}:
         return dictation.kind not in kinds or _NEW_QUESTION.search(question) is not None
     if dictation.is_guess:
-        asks_for_it = not dictation.digits and _LABEL.search(question) and content_words(question) <= 1
+        asks_for_it = not dictation.digits and _LABEL.search(question) and not says_over(1, question)
         return not (asks_for_it or is_back_channel(asked))
-    real_question = "?" in question and content_words(question) > 1
     return _NEW_QUESTION.search(question) is not None or (
-        real_question and _may_be_finished(dictation, custom)
+        "?" in question and _may_be_finished(dictation, custom) and _says_much(question)
     )
 
 
@@ -186,7 +185,7 @@ def is_back_channel(asked: str) -> bool:
 
 
 def _says_much(question: str) -> bool:
-    return content_words(question) > (1 if "?" in question else 3)
+    return says_over(1 if "?" in question else 3, question)
 
 
 def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
@@ -218,12 +217,13 @@ def next_piece(said: Reading, dictation: Dictation, custom: Custom) -> Span | No
     in_fours = len(dictation.digits) % 4 == len(digits) % 4 == 0
     if kind == PHONE and len(value) >= 12 and in_fours and shapes.starts_like_card(value):
         return Span(CARD, start, end, value)
-    other_words = words_around(said.runs, context.text)
-    if dictation.is_uncued and not other_words and (shown := _kind_shown(value)):
+    is_bare = not says_besides(said.runs, context.text)
+    if dictation.is_uncued and is_bare and (shown := _kind_shown(value)):
         return Span(shown, start, end, value)
     if _may_be_finished(dictation, custom):
-        return Span(kind, start, end, value) if not other_words and _has_room(kind, value, custom) else None
-    return Span(kind, start, end, value) if len(digits) > 2 or other_words <= 1 else None
+        return Span(kind, start, end, value) if is_bare and _has_room(kind, value, custom) else None
+    is_piece = len(digits) > 2 or not says_besides(said.runs, context.text, 1)
+    return Span(kind, start, end, value) if is_piece else None
 
 
 def _kind_shown(value: str) -> Kind | None:

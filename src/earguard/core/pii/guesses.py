@@ -7,8 +7,8 @@ the next turn is more digits and the agent has only said "go on", they were the 
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.cues import OTHER, Context, content_words, is_cue
-from earguard.core.pii.dictation import Dictation, is_back_channel, words_around
+from earguard.core.pii.cues import OTHER, Context, is_cue, says_over
+from earguard.core.pii.dictation import Dictation, is_back_channel, says_besides
 from earguard.core.pii.kinds import CARD, CVV, NATIONAL_ID, OTP, PHONE, Span
 from earguard.core.pii.reading import Reading
 from earguard.core.pii.series import is_series
@@ -28,7 +28,7 @@ def guessed_piece(said: Reading, asked: str, guess: Dictation | None) -> Span | 
     if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING or (guess and guess.kind == OTHER):
         return None
     run = runs[0]
-    if words_around(runs, folded):
+    if says_besides(runs, folded):
         return None
     if guess:
         value = guess.digits + run.digits
@@ -58,13 +58,13 @@ def _likeliest_kind(digits: str) -> str:
 def next_guess(said: Reading, asked: str, guess: Dictation | None) -> Dictation | None:
     """What to remember of a turn in which nothing was hidden."""
     context, runs = Context(said.figures, asked), said.runs
-    if not runs or content_words(context.text[runs[-1].end :]):
+    if not runs or says_over(0, context.text[runs[-1].end :]):
         # "Let me find my card."
         nearest = context.before(len(said.text), farthest=1)
         named = next((cue for cue in nearest if cue.firm and cue.distance <= 1), None)
         return _guess(named.kind, "") if named and named.kind in _GUESSED_KINDS else None
     run = runs[-1]
-    is_bare = not words_around(runs, context.text)
+    is_bare = not says_besides(runs, context.text)
     if guess and is_bare:
         return _guess(guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits)
     cue = next((cue for cue in context.before(run.start, farthest=2) if cue.distance <= 2), None)

@@ -56,7 +56,7 @@ def kinds_named(asked: str, said: Reading | None = None) -> frozenset[str]:
     folded = f"{question}.{said.folded}" if said else question
     words = latin_words(question) + said.words if said else latin_words(question)
     kinds: frozenset[str] = frozenset()
-    if " " not in asked and asked.isascii() and field_words(asked):
+    if field_words(asked):
         return _EVERY_KIND
     if words:
         for abbreviation in _ABBREVIATIONS:

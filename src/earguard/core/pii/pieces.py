@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from earguard.core.pii.cues import content_words
+from earguard.core.pii.cues import says_over
 from earguard.core.pii.dictation import (
     MOST_WORDS_AFTER_A_PIECE,
     Dictation,
@@ -46,7 +46,7 @@ def may_end_in_piece(said: Reading) -> bool:
         return False
     last = said.runs[-1]
     most_words = MOST_WORDS_AFTER_A_PIECE if len(last.digits) > 1 else 0
-    return content_words(said.figures[last.end :]) <= most_words
+    return not says_over(most_words, said.figures[last.end :])
 
 
 def piece_in(said: Reading, asked: str, dictation: Dictation | None, custom: Custom) -> Piece | None:

@@ -8,7 +8,18 @@ from earguard.core.languages import topic
 from earguard.core.pii.dictation import Dictation, has_moved_on, opening_piece, still_open
 from earguard.core.pii.entries import Entry, EntryIndex
 from earguard.core.pii.find import find_in
-from earguard.core.pii.kinds import EMAIL, NO_CUSTOM, Custom, Kind, Span, blank, in_order, replace
+from earguard.core.pii.kinds import (
+    EMAIL,
+    IBAN,
+    NO_CUSTOM,
+    SECRET,
+    Custom,
+    Kind,
+    Span,
+    blank,
+    in_order,
+    replace,
+)
 from earguard.core.pii.known import may_repeat
 from earguard.core.pii.mentions import kinds_named
 from earguard.core.pii.pieces import Piece, may_end_in_piece, piece_in, question_for, remembered
@@ -75,8 +86,8 @@ class Vault(Private, frozen=True, dict=True):
         named = kinds_named(asked, said)
         if EMAIL in named:
             return self._in_dictation(said, asked, None, owner, custom)
-        # A question that names no kind bears on numbers alone.
-        spans = find_in(text, asked if named or said.runs else "", custom, said)
+        is_answer = said.runs or SECRET in named or IBAN in named
+        spans = find_in(text, asked if is_answer else "", custom, said)
         if spans or self._may_be_in(said):
             return self._with_spans(said, spans, asked, None, owner, custom)
         return Heard(text, self, (), remembered(said, asked, None, custom) if named else None)

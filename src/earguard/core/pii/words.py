@@ -60,7 +60,7 @@ _FIELD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.-]")
 
 def field_words(asked: str) -> str:
     """A JSON key as plain words, or "" if `asked` is a sentence."""
-    return _FIELD_BREAK.sub(" ", asked).lower() if _FIELD_NAME.fullmatch(asked) else ""
+    return _FIELD_BREAK.sub(" ", asked).lower() if " " not in asked and _FIELD_NAME.fullmatch(asked) else ""
 
 
 COMMON_WORDS = frozenset(listed("COMMON_WORDS"))

@@ -30,9 +30,9 @@ def one_of(characters: Iterable[str]) -> str:
 
 
 _FOLDED = {variant: form.lower() for variant, form in _TABLE.items()}
-# Lower-casing is slow outside ASCII, and these blocks have no case.
-_CASELESS = set(map(chr, (*range(0x41), *range(0x5B, 0x80), *range(0x3000, 0xA000))))
-_MAY_CHANGE = re.compile("[^" + one_of(_CASELESS.difference(_TABLE)).removeprefix("["))
+# Lower-casing is slow outside ASCII, and Chinese characters and punctuation can do without it.
+_MAY_HAVE_CASE = r"A-Z\x80-\u2fff\ua000-\U0010ffff"
+_MAY_CHANGE = re.compile(one_of(_TABLE).replace("[", f"[{_MAY_HAVE_CASE}", 1))
 
 
 def forms_of(characters: str) -> str:
