@@ -19,6 +19,7 @@ def _latin(role: int) -> str:
 
 
 _NUMERAL, _ZERO, _TENS = _characters(NUMBER), _characters(NUMBER, "0"), _characters(SCALE, "0")
+# "15", "4.5", 二十五 or 三. With a zero after it, a ten says three digits.
 _TWO_DIGITS = rf"(?:[0-9](?:[.-]?[0-9])?|{_NUMERAL}?{_TENS}(?:(?!{_ZERO}){_NUMERAL})?|{_NUMERAL})"
 _SMALL = rf"(?>(?P<four>[0-9]{{2}}-?[0-9]{{2}})|[0-9]{{3}}|{_TWO_DIGITS}|{_latin(NUMBER)})"
 # The characters that may stand inside a number in an unspaced script, and those that end it.
@@ -28,9 +29,11 @@ _INSIDE = re.escape(
 _GAP, _END = f"[{_INSIDE}]{{0,9}}+", rf"(?:[^{_INSIDE}{NUMERALS}0-9a-z]|\Z)"
 _UNITS = {unit for unit in UNITS if unit[0].isalpha()}
 _PLAIN_UNITS = {unit for unit in _UNITS if WORD.findall(unit)[0] not in MEANINGS}
+# A unit that may itself be part of a number, as 个 is in 三个八, must have no number after it.
 _UNIT = rf"[ -]?(?:{either(_PLAIN_UNITS)}|(?={either(_UNITS - _PLAIN_UNITS)}){_GAP}{_END})"
 # Too far from the next number for one garbled character to join them.
 _ALONE = rf"(?=[^\x00-\x7f])(?!{_characters(SOUNDALIKE)})(?:{_GAP}{_END}){{2}}"
+# An "oh" that touches no digit.
 _INTERJECTION = rf"{_latin(ZERO)}(?![ \t]*+{OPENER.pattern})"
 # Most values are ruled out sooner by this than by all the rest.
 _MORE_GROUPS = r"[0-9]++[ ,.)-]{1,3}+[0-9](?:[0-9]{2}|[ .-][0-9])"
@@ -88,4 +91,5 @@ def _may_be_more(count: re.Match[str], asked: str) -> bool:
     if count.end() - start == 1 and count[0] not in _TENS and not text.isascii():
         return False
     misheard = misheard_before(text, start, 0)
-    return bool(misheard) and bool(count["bare"] or misheard[1:] or misheard[0][2][1:])
+    # One more digit makes no whole value of an amount, as in "for 15 minutes".
+    return bool(misheard) and sum([len(part[2]) for part in misheard]) > (0 if count["bare"] else 1)

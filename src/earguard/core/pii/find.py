@@ -118,7 +118,7 @@ def find_in(text: str, asked: str, custom: Custom, said: Reading | None) -> list
     if words and (marked or is_clued or asked) and (ibans := _ibans(folded, clues, asked)):
         spans, folded = spans + ibans, blank(folded, ibans)
     if words and len(clues) <= _FEW_CLUES and not (said or custom or spans) and has_one_digit(folded, words):
-        return spans
+        return []
     numbers = find_numbers(folded, said, asked, custom)
     return in_order(spans + numbers) if spans or len(numbers) > 1 else numbers
 

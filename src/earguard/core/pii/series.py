@@ -37,7 +37,7 @@ def _is_ordered(values: Sequence[int]) -> bool:
     if len(values) < 3:
         return False
     steps = list(map(sub, values[1:], values))
-    if len(values) >= 5 and min(steps) > 0:
+    if len(values) >= 5 and steps[0] > 0 and steps[1] > 0 and min(steps) > 0:
         return True
     for usual in steps[:3]:
         if usual and steps.count(usual) >= (0.7 if abs(usual) == 1 else 1) * len(steps):
