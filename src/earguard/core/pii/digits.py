@@ -95,7 +95,7 @@ def _values_from(run: NumberRun, following: list[NumberRun], context: Context, f
                 found = [span] if is_whole or plausible else found
                 if is_whole:
                     break
-    if len(found) == 1 and not run.is_written:
+    if not run.is_written and len(found) == 1:
         found[0] = with_garbled_edges(found[0], context.text, floor)
     return found
 

@@ -32,10 +32,10 @@ _USUAL_LEADS = tuple(
 
 def widenings(run: NumberRun, text: str, floor: int) -> list[list[Part]]:
     """The run's parts with each choice of such words, the likeliest first."""
-    before = misheard_before(text, run.start, floor)[-_MOST_TRIED:]
-    after = _after(text, run.end)[:_MOST_TRIED]
+    before, after = misheard_before(text, run.start, floor), _after(text, run.end)
     if not before and not after:
         return []
+    before, after = before[-_MOST_TRIED:], after[:_MOST_TRIED]
     choices = [
         [*before[first:], *run.parts, *after[:last]]
         for first in range(len(before), -1, -1)

@@ -60,7 +60,7 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         if context.unit_follows(run.end):
             return None
     kind = _by_cues(context.before(run.start, floor), run, value, context)
-    if kind not in _NO_KIND and length <= 14:
+    if kind not in _NO_KIND and (length <= 14 or kind == CARD):
         return kind
     # "About my booking, ... is the number to call."
     if kind in _NO_KIND and (cues := context.after(run.end, may_be_code=length <= shapes.LONGEST_CODE)):
@@ -73,10 +73,8 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         return None if doubtful else shaped
     if kind == OTHER:
         return CARD if _is_card_after_amount_cue(run, value, context) else None
-    if kind == NATIONAL_ID and shapes.starts_like_resident_id(value):
-        return kind
     if kind in (PHONE, NATIONAL_ID) and length > 14 and shapes.is_whole(CARD, value):
-        return CARD
+        return kind if kind == NATIONAL_ID and shapes.starts_like_resident_id(value) else CARD
     return kind or _by_shape(run, value, context)
 
 

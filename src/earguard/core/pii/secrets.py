@@ -63,7 +63,9 @@ def find_keys(text: str) -> list[Span]:
 
 def find_introduced(text: str, folded: str) -> list[Span]:
     """Secrets that are known by what comes before them."""
-    places = [match.span(1) for match in (*_BEARER.finditer(folded), *_IN_URL.finditer(folded))]
+    places = [match.span(1) for match in _IN_URL.finditer(folded)] if "://" in folded else []
+    if _BEARER.search(folded):
+        places += [match.span(1) for match in _BEARER.finditer(folded)]
     floor = 0
     for cue in _CUE.finditer(folded):
         paging = not cue["password"] and _PAGING_FIELD.search(folded, max(0, cue.start() - 13), cue.start())
@@ -74,6 +76,8 @@ def find_introduced(text: str, folded: str) -> list[Span]:
             ):
                 places.append(place)
                 floor = place[1]
+    if not places:
+        return []
     return [_span(text, *place) for place in places if not _is_number(folded[place[0] : place[1]])]
 
 
