@@ -152,3 +152,18 @@ def test_the_short_way_reads_what_the_long_way_does(pieces):
     short = read()
     with patch("earguard.core.text.numbers.plain_number", return_value=None):
         assert short == read()
+
+
+@pytest.mark.parametrize(
+    ("said", "digits"),
+    [
+        ("ten seven", "107"),
+        ("five five five ten-seven two", "5551072"),
+        ("um, ten seven, sorry, ten eight", "108"),
+        ("one hundred ten seven", "1107"),
+        ("twenty seven", "27"),
+        ("一百一十七", "117"),
+    ],
+)
+def test_ten_takes_no_unit_as_twenty_does(said, digits):
+    assert [run.digits for run in read_numbers(said)] == [digits]

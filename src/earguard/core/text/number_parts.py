@@ -24,6 +24,8 @@ _DIGIT_ROLES = (WRITTEN, NUMBER, ZERO, SOUNDALIKE)
 _LONGEST_RESTATEMENT = 20
 _LONGEST_AMOUNT = 12
 _LONG_RUN = 10
+# "Twenty seven" is one number, and "ten seven" two.
+TENS = frozenset(f"{digit}0" for digit in range(2, 10))
 
 
 def parts_of(words: list[Word], text: str) -> list[Part]:
@@ -36,7 +38,7 @@ def parts_of(words: list[Word], text: str) -> list[Part]:
         role, digits, start, end = words[index]
         following = words[index + 1][0]
         index += 1
-        if role <= NUMBER and following != SCALE and (role == WRITTEN or digits[1:] != "0"):
+        if role <= NUMBER and following != SCALE and (role == WRITTEN or digits not in TENS):
             parts.append((start, end, digits, role))
         elif role == REPEAT:
             index += following == PAUSE
@@ -72,7 +74,7 @@ def _amount(words: list[Word], index: int, text: str) -> tuple[Part, int]:
     else:
         index += 1
     # `room` is how many closing zeros a later word may fill; `scale` is the largest scale so far.
-    room, scale = int(role == NUMBER and digits[1:] == "0"), 0
+    room, scale = int(role == NUMBER and digits in TENS), 0
     while len(digits) < _LONGEST_AMOUNT:
         role, value, word_start, word_end = words[index]
         if role == SCALE and len(value) > scale:
@@ -87,7 +89,7 @@ def _amount(words: list[Word], index: int, text: str) -> tuple[Part, int]:
             break
         index = at + 1 + (filling != words[at][1])
         digits, end = digits[: -len(filling)] + filling, words[index - 1][3]
-        room = len(filling) - len(filling.rstrip("0"))
+        room = 0 if filling == words[at][1] == "10" else len(filling) - len(filling.rstrip("0"))
     return (start, end, digits, SCALE if scale > 1 else NUMBER), index
 
 

@@ -7,7 +7,7 @@ import codecs
 import re
 from collections.abc import Iterable, Sequence
 
-from earguard.core.text.number_parts import Part
+from earguard.core.text.number_parts import TENS, Part
 from earguard.core.text.number_words import (
     FILLER,
     MEANINGS,
@@ -26,7 +26,7 @@ def _words(wanted: int) -> dict[str, str]:
 
 
 _ZEROS, _REPEATS, _FILLERS = _words(ZERO), _words(REPEAT), _words(FILLER)
-_TENS = {word: digits for word, digits in _words(NUMBER).items() if digits[1:] == "0"}
+_TENS = {word: digits for word, digits in _words(NUMBER).items() if digits in TENS}
 _NUMBERS = {word: digits for word, digits in _words(NUMBER).items() if word not in _TENS}
 _SINGLES = {word: digit for word, digit in (_NUMBERS | _ZEROS).items() if len(digit) == 1 and word.isascii()}
 _UNITS = {word: digit for word, digit in _SINGLES.items() if digit != "0"}
