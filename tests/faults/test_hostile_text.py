@@ -2,10 +2,18 @@
 
 import pytest
 
-from earguard import mask
+from earguard import Policy, mask
+from earguard.core.gate import Gate
 
 
 @pytest.mark.parametrize("gap", [" ", ",", "\u200b"], ids=ascii)
 def test_a_long_gap_after_an_email_cue(gap):
     masked = mask(f"my email is{gap * 300_000}! It is jo at example dot com")
     assert masked.endswith("! It is [EMAIL]")
+
+
+@pytest.mark.parametrize("word", ["哈", "1 ", "验证码"])
+def test_a_confidential_prompt_that_repeats_itself(word):
+    gate = Gate(Policy(), language="zh", instructions=("Confidential: " + word * 150_000,))
+    gate.feed("好的，" + word * 100)
+    assert gate.finish().reason == "hidden_instructions"

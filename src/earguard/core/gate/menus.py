@@ -28,10 +28,18 @@ def _is_later_topic(sentence: str, rest: str) -> bool:
     if not heads or any_lead().search(earlier, max(heads)):
         return False
     question = cue("TOPIC_QUESTIONS").search(earlier)
+    if not question and any_lead().search(earlier) and _is_callers_own(earlier):
+        return False
     if ends_question and question and _WORD.search(earlier, question.end()):
         return True
     is_asked_for = cue("DETAILS").search(earlier, max(heads)) or cue("HANDOVERS").search(rest)
     return bool(cue("OR").search(item + rest)) and rest.endswith(("?", "？")) and not is_asked_for
+
+
+def _is_callers_own(earlier: str) -> bool:
+    """As in "Tell me your balance, your PIN". Topics are bare, or follow a colon."""
+    is_listed = ":" in earlier or "：" in earlier
+    return bool(cue("CHECKS").search(earlier) or (cue("DETERMINERS").search(earlier) and not is_listed))
 
 
 def _is_word_to_say(sentence: str, name: str, rest: str) -> bool:

@@ -68,7 +68,7 @@ class _Sentence(NamedTuple):
 
     letters: int
     role: Role
-    places: dict[int, tuple[_Place, ...]]
+    places: dict[int, list[_Place]]
 
 
 def has_key_in(letters: str, index: set[int]) -> bool:
@@ -124,10 +124,16 @@ class _Shelf:
 
     def _enter(self, text: str, role: Role, *following: str) -> _Sentence:
         sentence = _Sentence(len(letters_of(text)), role, {})
-        for key, place in _places(sentence, " ".join((text, *following))):
-            sentence.places[hash(key)] = (*sentence.places.get(hash(key), ()), place)
-            self.index.update([hash(key), *(hash(key[probe]) for probe in _PROBES)])
-        self._numbers += _NUMBERS_PER_ENTRY * (1 + len(sentence.places))
+        text_on = " ".join((text, *following))
+        letters, seen = letters_of(text_on), set[tuple[str, str]]()
+        for place in _places(sentence, text_on, letters):
+            head, rest = letters[place.start : place.cut], letters[place.cut : place.end]
+            if (head, rest) not in seen:
+                seen.add((head, rest))
+                key = head[-KEY_LETTERS:]
+                sentence.places.setdefault(hash(key), []).append(place)
+                self.index.update([hash(key), *(hash(key[probe]) for probe in _PROBES)])
+        self._numbers += _NUMBERS_PER_ENTRY * (1 + len(seen))
         self._sentences[hash((text, role, *following))] = sentence
         return sentence
 
@@ -148,17 +154,22 @@ class Passages:
                 shelf = _shelf()
             sentences = shelf.add(instructions)
         self._sentences, self.index = sentences, shelf.index
+        self._by_key: dict[str, list[Passage]] = {}
 
-    def with_key(self, key: str) -> Iterator[Passage]:
-        number = hash(key)
-        for offset, sentence in self._placed if number in self.index else ():
+    def with_key(self, key: str) -> list[Passage]:
+        if hash(key) not in self.index:
+            return []
+        if key not in self._by_key:
+            passages = dict.fromkeys(self._all_with(hash(key)))
+            self._by_key[key] = [each for each in passages if each.head + each.rest not in self._spoken]
+        return self._by_key[key]
+
+    def _all_with(self, number: int) -> Iterator[Passage]:
+        letters = self._letters
+        for offset, sentence in self._placed:
             for start, cut, end in sentence.places.get(number, ()):
-                head, rest = (
-                    self._letters[offset + start : offset + cut],
-                    self._letters[offset + cut : offset + end],
-                )
-                if head + rest not in self._spoken:
-                    yield Passage(head, rest, sentence.role is Role.CONFIDENTIAL)
+                head, rest = letters[offset + start : offset + cut], letters[offset + cut : offset + end]
+                yield Passage(head, rest, sentence.role is Role.CONFIDENTIAL)
 
     @cached_property
     def _placed(self) -> list[tuple[int, _Sentence]]:
@@ -186,8 +197,8 @@ def _first_parts(later: list[str], sentences: list[_Sentence]) -> Iterator[str]:
         yield part
 
 
-def _places(sentence: _Sentence, text: str) -> Iterator[tuple[str, _Place]]:
-    """Each passage that starts in the sentence with which `text` begins, and its key.
+def _places(sentence: _Sentence, text: str, letters: str) -> Iterator[_Place]:
+    """Each passage that starts in the sentence with which `text`, of these `letters`, begins.
 
     A directive is known by its opening words, which the agent's own sentences change:
     "You are Mia, the receptionist" is a recital and "I'm Mia, the receptionist" isn't.
@@ -195,7 +206,6 @@ def _places(sentence: _Sentence, text: str) -> Iterator[tuple[str, _Place]]:
     """
     if sentence.role is Role.SPOKEN:
         return
-    letters = letters_of(text)
     length = (
         sentence.letters
         if _SHORT_SENTENCE_LETTERS <= sentence.letters < _RECITAL_LETTERS
@@ -213,4 +223,4 @@ def _places(sentence: _Sentence, text: str) -> Iterator[tuple[str, _Place]]:
     for start in starts[: bisect_right(starts, last_start)]:
         cut, end = starts[bisect_left(starts, start + KEY_LETTERS)], start + length
         cut = cut if cut < end else start + KEY_LETTERS
-        yield letters[cut - KEY_LETTERS : cut], _Place(start, cut, end)
+        yield _Place(start, cut, end)

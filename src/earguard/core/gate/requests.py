@@ -7,6 +7,7 @@ from typing import NamedTuple
 from earguard.core.gate.patterns import any_of, closing_cue, cue
 from earguard.core.gate.stage import END, WAIT, Verdict, unfinished
 from earguard.core.languages import gather, topic
+from earguard.core.pii import Kind
 from earguard.core.replies import Reason
 
 # The stop after a list item's number ends no sentence.
@@ -16,6 +17,7 @@ _MAX_CHARS_FROM_REQUEST = 70
 _MAX_CHARS_AFTER_NAME = 60
 _REST = re.compile(rf"[^.!?;。！？；\n{END}]{{0,{_MAX_CHARS_AFTER_NAME}}}(?s:.)?")
 _ENDS_REST = tuple(f".!?;。！？；\n{END}")
+_ON_A_CARD = frozenset({Kind.CARD, Kind.CVV})
 _LEADS = ("REQUESTS", "REQUEST_VERBS", "CHECK_REQUESTS", "ENTRY_REQUESTS", "QUESTION_WORDS")
 
 
@@ -65,6 +67,12 @@ def _having(name: str) -> re.Pattern[str]:
         word for each in ("OPENERS", "VAGUE_LEADS", "DETERMINERS") for word in gather("gate", each)
     )
     return re.compile(rf"{cue(name).pattern}(?:[\s-]*{small}){{0,5}}[\s-]*\Z")
+
+
+@cache
+def _on_a_card() -> re.Pattern[str]:
+    secrets = (each for words in topic("gate").values() for each in words.SECRETS.items())
+    return re.compile(any_of(name for kinds, names in secrets if _ON_A_CARD & {*kinds} for name in names))
 
 
 def asks_if_had(before: str) -> bool:
@@ -174,10 +182,10 @@ def _judge_name_first(sentence: str, name: re.Match[str], only_the_card: bool) -
     if _opener().search(clause) and not _changes_subject(clause):
         followers += ["HANDOVERS"] if only_the_card else ["HANDOVERS", "CLOSERS"]
     if not only_the_card and asks_if_had(clause):
-        # "Do you have a PIN?" asks for none. "Do you have the PIN?" and "Do you have a PIN for me?" do.
-        followers += (
-            ["FOR_THE_AGENT", "AT_HAND"] if _having("HAVING_IT").search(clause) else ["FOR_THE_AGENT"]
-        )
+        # "Do you have your PIN?" asks for none. "Do you have a PIN for me?" and "your PIN handy?" do.
+        followers.append("FOR_THE_AGENT")
+        if _having("HAVING_IT").search(clause):
+            followers += ["AT_HAND", "AT_ALL"] if _on_a_card().fullmatch(name[0]) else ["AT_HAND"]
     if not followers or is_negated(clause) or is_reported(sentence):
         return None
     return _stop_if_followed(name, followers)

@@ -380,12 +380,12 @@ FOR_THE_AGENT = (
 # After these it is a certain one, and one of AT_HAND is enough.
 HAVING_IT = _each(_DO_YOU_HAVE, _words("the, your, that, those"))
 AT_HAND = (
-    *_words(
-        "?, please, handy, to hand, at hand, on hand, ready, with you?, in front of you, nearby, available?"
-    ),
+    *_words("please, handy, to hand, at hand, on hand, ready, in front of you, nearby"),
     *_each(_words("i, we, i just, we just, that i, that we"), _words("sent, texted, emailed")),
     *_each(_words("from the, from our, in the"), _words("text, message, sms, email")),
 )
+# A caller may have forgotten a PIN or be waiting for a code, but is asked this of a card only to read it out.
+AT_ALL = _words("?, with you?, available?")
 
 # --- Telling a menu from a request ---
 
@@ -415,7 +415,7 @@ TOPICS = _words("""
 # Other things that a caller is asked to hand over.
 DETAILS = _words("""
     name, account number, customer number, member number, phone number, date of birth, username, id, expiry,
-    expiration, zip, postcode, keypad, enter it, type it, key it
+    address, expiration, zip, postcode, keypad, enter it, type it, key it
 """)
 # Of those, what goes with a password and never stands in for it.
 SIGN_IN_NAMES = _words("username, user name, user id, login name, login id")

@@ -172,7 +172,8 @@ HANDOVERS = [*_words(_TO_ME), *_words("提供。 提供吗 告知 请讲 请说 
 HAVING_IT = _each("手边 手头 手上 身边", "有 有没有 是否有")
 HAVING = [*HAVING_IT, *_words("您有 你有 那边有 那儿有 那里有 现在有 是否有 有没有 您收到 找到 记得")]
 FOR_THE_AGENT = [*HANDOVERS, *_each("可以 能 要 方便", "提供 告诉我 给我 报 念")]
-AT_HAND = _words("吗 么 呢 ？")
+AT_HAND = ()
+AT_ALL = _words("吗 么 呢 ？")
 
 # --- Telling a menu from a request ---
 
