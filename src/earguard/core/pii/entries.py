@@ -1,6 +1,6 @@
 """A vault's entries, and the index that finds them by value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from earguard.core.pii.kinds import BLANK, PHONE
 from earguard.core.pii.known import KnownValues
@@ -8,8 +8,6 @@ from earguard.core.private import Private
 
 _NATIONAL_PHONE_DIGITS = 10
 _SHORTEST_OVERLAP = 7
-
-_ByLength = dict[int, dict[str, int]]
 
 
 class Entry(Private, frozen=True):
@@ -32,8 +30,7 @@ class EntryIndex:
         self._tokens: dict[tuple[str, str], list[str]] = {}
         # Few texts need these two, so each is built when one first does.
         self._known: KnownValues | None = None
-        # The private values that are long enough to be known inside another, by length.
-        self._private: _ByLength | None = None
+        self._private: _PrivateValues | None = None
         for entry in entries:
             self.put(entry)
 
@@ -62,22 +59,16 @@ class EntryIndex:
             self._known.add(entry.kind, entry.value)
         if self._private is not None:
             if old:
-                _count_private(self._private, old, -1)
-            _count_private(self._private, entry, 1)
+                self._private.count(old, -1)
+            self._private.count(entry, 1)
 
     def overlaps_private(self, value: str) -> bool:
         """A caller's number doesn't become the business's by gaining or losing an area code."""
         if self._private is None:
-            self._private = {}
+            self._private = _PrivateValues()
             for entry in self.by_token.values():
-                _count_private(self._private, entry, 1)
-        value = value.lstrip("+")
-        return any(
-            value in BLANK.join(others)
-            if length > len(value)
-            else any(value[start : start + length] in others for start in range(len(value) - length + 1))
-            for length, others in self._private.items()
-        )
+                self._private.count(entry, 1)
+        return self._private.overlap(value.lstrip("+"))
 
     def same_as(self, kind: str, value: str) -> list[Entry]:
         return [self.by_token[token] for token in self._tokens.get(_identity(kind, value), ())]
@@ -87,13 +78,35 @@ class EntryIndex:
         return f"[{label}_{self._counts.get(label, 0) + 1}]"
 
 
-def _count_private(private: _ByLength, entry: Entry, change: int) -> None:
-    value = entry.value.lstrip("+")
-    if not entry.public and len(value) >= _SHORTEST_OVERLAP:
-        counts = private.setdefault(len(value), {})
-        counts[value] = counts.get(value, 0) + change
-        if not counts[value]:
-            del counts[value]
+class _PrivateValues:
+    """Those that are long enough to be known inside another."""
+
+    def __init__(self) -> None:
+        self._by_length: dict[int, dict[str, int]] = {}
+        # A value can lie inside one of them only if all its stretches are here.
+        self._stretches: set[str] = set()
+
+    def count(self, entry: Entry, change: int) -> None:
+        value = entry.value.lstrip("+")
+        if not entry.public and len(value) >= _SHORTEST_OVERLAP:
+            counts = self._by_length.setdefault(len(value), {})
+            counts[value] = counts.get(value, 0) + change
+            if not counts[value]:
+                del counts[value]
+            self._stretches.update(_stretches(value, _SHORTEST_OVERLAP))
+
+    def overlap(self, value: str) -> bool:
+        may_lie_inside = self._stretches.issuperset(_stretches(value, _SHORTEST_OVERLAP))
+        return any(
+            may_lie_inside and value in BLANK.join(others)
+            if length > len(value)
+            else not others.keys().isdisjoint(_stretches(value, length))
+            for length, others in self._by_length.items()
+        )
+
+
+def _stretches(value: str, length: int) -> Iterator[str]:
+    return (value[start : start + length] for start in range(len(value) - length + 1))
 
 
 def _label(kind: str, public: bool) -> str:
