@@ -164,6 +164,7 @@ REQUESTS = _words("""
     want your, would like your, need from you is, walk me through, if you give me, if you tell me,
     if you read me, ready for, trouble you for, happen to have, have to ask, require your, remind me of,
     remind me what, could we get, could we have, may we have, i'll grab, i'll get your, gonna need,
+    i'm waiting for your, i'm still waiting for your, i'm just waiting for your,
     letting me know, let us know, reading me, go ahead and give, i'm missing, i am missing, left is,
     need is, need now is, i collect, can i collect, take down, jot down, i'll have your, proceed with your,
     mind if i get, mind if i take, please send, you send, you to send, i need is, we need is, i'll need is,
@@ -323,8 +324,8 @@ COMPOUNDS = _words("""
     expires, expired, has expired, with no one, with nobody, to no one, to nobody, with anyone, to anyone,
     only, reminder, recovery, length, strength, ends, ending, field, box, link, resets, updated, mailed,
     letter, mailer, used for, rule, requirement, attempts, was declined, was reset, was sent, will be,
-    will arrive, will come, will expire, will change, will not, will work, will stay, to go, to send, to come,
-    to update
+    will arrive, will come, will expire, will change, will not, will work, will stay, to go?, to go to, to send,
+    to come, to update, to go through, to go out
 """)
 # And the word before it that does: "your library card number".
 OTHER_THINGS = _words("""
