@@ -324,8 +324,8 @@ COMPOUNDS = _words("""
     expires, expired, has expired, with no one, with nobody, to no one, to nobody, with anyone, to anyone,
     only, reminder, recovery, length, strength, ends, ending, field, box, link, resets, updated, mailed,
     letter, mailer, used for, rule, requirement, attempts, was declined, was reset, was sent, will be,
-    will arrive, will come, will expire, will change, will not, will work, will stay, to go?, to go to, to send,
-    to come, to update, to go through, to go out
+    will arrive, will come, will expire, will change, will not, will work, will stay, to go?, to go to,
+    to send, to come, to update, to go through, to go out
 """)
 # And the word before it that does: "your library card number".
 OTHER_THINGS = _words("""
