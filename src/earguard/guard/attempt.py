@@ -49,6 +49,8 @@ class Result(Struct, frozen=True):
 
 
 class Attempt:
+    """With `request.commit == "signal"`, calls wait until `committed()` returns."""
+
     def __init__(
         self,
         guard: "Guard",

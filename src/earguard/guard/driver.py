@@ -94,13 +94,9 @@ class Guard:
         *,
         upstream: Upstream | None = None,
         filler: bool = True,
-        committed: Callable[[], Awaitable[object]] | None = None,
     ) -> Result:
-        """Answer a history that someone else keeps. Cancelling this is a closed connection.
-
-        With `request.commit == "signal"`, calls wait until `committed()` returns.
-        """
-        return await Attempt(self, session_id, request, listener, upstream, filler, committed).run()
+        """Answer a history that someone else keeps. Cancelling this is a closed connection."""
+        return await Attempt(self, session_id, request, listener, upstream, filler).run()
 
     async def report(self, session_id: str, event: Report) -> None:
         """Tell a session about its playback, a barge-in, the app's context or its end."""
