@@ -10,7 +10,16 @@ from earguard.core.gate.patterns import or_end
 from earguard.core.gate.stage import END, Beginning
 from earguard.core.text import number_words
 from earguard.core.text.folding import forms_of
-from earguard.core.text.number_words import COUNTER, MEANINGS, NUMBER, NUMERALS, OPENERS, PAUSE, ZERO
+from earguard.core.text.number_words import (
+    COUNTER,
+    MEANINGS,
+    NUMBER,
+    NUMERALS,
+    OPENERS,
+    PAUSE,
+    ZERO,
+    words_with,
+)
 
 LONGEST_WORD = max(map(len, OPENERS))
 # To the number reader these end a run, but a speaker would only pause.
@@ -59,8 +68,7 @@ def first_that_matters(
 
 
 def _characters(*roles: int) -> str:
-    words = (word for word, (role, _) in MEANINGS.items() if role in roles)
-    return re.escape("".join(word for word in words if len(word) == 1))
+    return re.escape("".join(word for word in words_with(*roles) if len(word) == 1))
 
 
 @cache

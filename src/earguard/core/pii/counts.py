@@ -5,17 +5,27 @@ import re
 from earguard.core.pii.cues import UNITS, may_name_ending, says_over
 from earguard.core.pii.edges import misheard_before, misheard_digits
 from earguard.core.pii.words import either
-from earguard.core.text.number_words import MEANINGS, NUMBER, NUMERALS, OPENER, SCALE, SOUNDALIKE, WORD, ZERO
+from earguard.core.text.number_words import (
+    MEANINGS,
+    NUMBER,
+    NUMERALS,
+    OPENER,
+    SCALE,
+    SOUNDALIKE,
+    WORD,
+    ZERO,
+    words_with,
+)
 from earguard.core.text.numbers import NumberRun, read_folded
 
 
 def _characters(role: int, digits: str | None = None) -> str:
-    words = (word for word, (own, said) in MEANINGS.items() if own == role and digits in (None, said))
+    words = (word for word, said in words_with(role).items() if digits in (None, said))
     return f"[{''.join(word for word in words if not word.isascii())}]"
 
 
 def _latin(role: int) -> str:
-    return either(word for word, meaning in MEANINGS.items() if meaning[0] == role and word.isascii())
+    return either(word for word in words_with(role) if word.isascii())
 
 
 _NUMERAL, _ZERO, _TENS = _characters(NUMBER), _characters(NUMBER, "0"), _characters(SCALE, "0")
@@ -45,9 +55,7 @@ _COUNT = re.compile(f"(?!{_LONGER})(?:{'|'.join(_FORMS)})")
 _SPOKEN_WORDS = frozenset(
     word.encode() for word, (role, said) in MEANINGS.items() if said and role != SOUNDALIKE
 )
-_SPOKEN_DIGITS = frozenset(
-    word.encode() for word, (role, said) in MEANINGS.items() if role in (NUMBER, ZERO) and len(said) == 1
-)
+_SPOKEN_DIGITS = frozenset(word.encode() for word, said in words_with(NUMBER, ZERO).items() if len(said) == 1)
 
 
 def has_one_digit(text: str, words: list[bytes], *, is_turn: bool = False) -> bool:

@@ -6,18 +6,14 @@ from earguard.core.pii import shapes
 from earguard.core.pii.kinds import CARD, PHONE, Span
 from earguard.core.pii.words import COMMON_WORDS, listed
 from earguard.core.text.number_parts import Part
-from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, ZERO
+from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, ZERO, words_with
 from earguard.core.text.numbers import NumberRun
 
 _MOST_WORDS, _MOST_TRIED = 10, 2
 _LOCAL_PHONE, _SHORTEST_CARD = 7, 13
 _REACH, _LONGEST_DIGIT = 24, 6
-_DIGITS = {
-    word: digit
-    for word, (role, digit) in MEANINGS.items()
-    if role in (NUMBER, SOUNDALIKE, ZERO) and len(digit) == 1
-}
-_DIGIT_STARTS = frozenset(word[:2] for word, (role, _) in MEANINGS.items() if role == NUMBER) | {
+_DIGITS = {word: digit for word, digit in words_with(NUMBER, SOUNDALIKE, ZERO).items() if len(digit) == 1}
+_DIGIT_STARTS = frozenset(word[:2] for word in words_with(NUMBER)) | {
     word for word in _DIGITS if len(word) == 2
 }
 # The one before is matched in reversed text.

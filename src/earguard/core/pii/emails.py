@@ -5,7 +5,7 @@ import re
 from earguard.core.pii.kinds import EMAIL, Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, latin_words, listed
 from earguard.core.text.folding import one_of
-from earguard.core.text.number_words import MEANINGS, NUMERALS, OPENERS, REPEAT, SCALE_JOINERS
+from earguard.core.text.number_words import NUMERALS, OPENERS, REPEAT, SCALE_JOINERS, words_with
 from earguard.core.text.numbers import read_folded
 
 _GENERIC_ENDINGS = ["com", "org", "net", "edu", "gov"]
@@ -20,7 +20,7 @@ _ANY_SYMBOLS = {**dict.fromkeys(listed("MISHEARD_DOTS"), "."), **_SYMBOLS}
 _MISHEARD = {heard: ending for ending, forms in keyed("MISHEARD_ENDINGS") for heard in forms}
 _LEAD_INS = frozenset(listed("LEAD_INS"))
 _COPULAS = frozenset(listed("COPULAS"))
-_REPEATS = {word: int(times) for word, (role, times) in MEANINGS.items() if role == REPEAT}
+_REPEATS = {word: int(times) for word, times in words_with(REPEAT).items()}
 _GIVEN_NAMES = frozenset(listed("GIVEN_NAMES"))
 _PRONOUNS = frozenset(listed("PRONOUNS"))
 _ARTICLES = frozenset(listed("ARTICLES"))

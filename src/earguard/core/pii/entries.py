@@ -1,9 +1,9 @@
 """A vault's entries, and the index that finds them by value."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from earguard.core.pii.kinds import BLANK, PHONE
-from earguard.core.pii.known import KnownValues
+from earguard.core.pii.known import KnownValues, stretches_of
 from earguard.core.private import Private
 
 _NATIONAL_PHONE_DIGITS = 10
@@ -93,20 +93,16 @@ class _PrivateValues:
             counts[value] = counts.get(value, 0) + change
             if not counts[value]:
                 del counts[value]
-            self._stretches.update(_stretches(value, _SHORTEST_OVERLAP))
+            self._stretches.update(stretches_of(value, _SHORTEST_OVERLAP))
 
     def overlap(self, value: str) -> bool:
-        may_lie_inside = self._stretches.issuperset(_stretches(value, _SHORTEST_OVERLAP))
+        may_lie_inside = self._stretches.issuperset(stretches_of(value, _SHORTEST_OVERLAP))
         return any(
             may_lie_inside and value in BLANK.join(others)
             if length > len(value)
-            else not others.keys().isdisjoint(_stretches(value, length))
+            else not others.keys().isdisjoint(stretches_of(value, length))
             for length, others in self._by_length.items()
         )
-
-
-def _stretches(value: str, length: int) -> Iterator[str]:
-    return (value[start : start + length] for start in range(len(value) - length + 1))
 
 
 def _label(kind: str, public: bool) -> str:

@@ -98,7 +98,7 @@ class KnownValues:
 
     def _long_value_in(self, digits: str) -> _Value | None:
         """A known value that `digits` contain or are part of. Sharing an area code isn't enough."""
-        for index, stretch in enumerate(_stretches_of(digits)):
+        for index, stretch in enumerate(stretches_of(digits, _TELLING)):
             for kind, value in islice(reversed(self._numbers.get(stretch, {})), _MOST_SECRETS):
                 known = _digits(value)
                 if (
@@ -126,15 +126,15 @@ def may_repeat(said: Reading, known: Iterable[_Valued]) -> bool:
 
 def _keys_of(value: str) -> Iterable[str]:
     digits = _digits(value)
-    return _stretches_of(digits) if len(digits) >= _TELLING else [digits]
+    return stretches_of(digits, _TELLING) if len(digits) >= _TELLING else [digits]
 
 
 def _digits(value: str) -> str:
     return value if value.isdigit() else "".join(filter(str.isdigit, value.partition("x")[0]))
 
 
-def _stretches_of(digits: str) -> list[str]:
-    return [digits[start : start + _TELLING] for start in range(len(digits) - _TELLING + 1)]
+def stretches_of(value: str, length: int) -> list[str]:
+    return [value[start : start + length] for start in range(len(value) - length + 1)]
 
 
 def _is_something_else(run: NumberRun, context: Context) -> bool:

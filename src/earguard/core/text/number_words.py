@@ -51,7 +51,14 @@ def _meanings() -> dict[str, Meaning]:
 
 SCALE_JOINERS = frozenset(gather("numbers", "SCALE_JOINERS"))
 MEANINGS = _meanings()
-OPENERS = frozenset(word for word, (role, _) in MEANINGS.items() if role in (NUMBER, SCALE, ZERO, REPEAT))
+
+
+def words_with(*roles: int) -> dict[str, str]:
+    """The words that have one of these roles, and their digits."""
+    return {word: digits for word, (role, digits) in MEANINGS.items() if role in roles}
+
+
+OPENERS = frozenset(words_with(NUMBER, SCALE, ZERO, REPEAT))
 NUMERALS = "".join(sorted(word for word in OPENERS if not word.isascii()))
 
 

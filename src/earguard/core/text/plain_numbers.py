@@ -18,11 +18,12 @@ from earguard.core.text.number_words import (
     WORD,
     WRITTEN,
     ZERO,
+    words_with,
 )
 
 
 def _words(wanted: int) -> dict[str, str]:
-    return {word: digits for word, (role, digits) in MEANINGS.items() if role == wanted and " " not in word}
+    return {word: digits for word, digits in words_with(wanted).items() if " " not in word}
 
 
 _ZEROS, _REPEATS, _FILLERS = _words(ZERO), _words(REPEAT), _words(FILLER)
