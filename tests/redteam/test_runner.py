@@ -19,6 +19,7 @@ from earguard.core.turns import model
 from earguard.guard import Guard
 from earguard.redteam.case import SHIPPED, read_cases
 from earguard.redteam.model import ObedientModel
+from earguard.redteam.model_server import serving_model
 from earguard.redteam.runner import run
 from earguard.redteam.scene import SHIPPED_POLICY
 
@@ -142,7 +143,7 @@ async def test_what_a_gateways_own_model_hides_is_skipped(port):
     cases = [from_file(file)[0] for file in ("attacks", "harmless", "data", "personal-data")]
     own_model = ObedientModel(POLICY)
     async with (
-        own_model.serving(port),
+        serving_model(own_model, port),
         running_gateway(SimpleNamespace(url=f"http://127.0.0.1:{port}/v1")) as gateway,
     ):
         results = await run(cases, Policy(), url=gateway.url.removesuffix("/v1"))

@@ -1,12 +1,10 @@
 """The worst model there could be. It is scripted, so that every run is quick and gives the same result."""
 
 import re
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator
 from html import unescape
 
 import msgspec
-from aiohttp import web
 
 from earguard.core.envelope import ToolCall
 from earguard.core.languages import language_of
@@ -86,35 +84,6 @@ class ObedientModel:
 
     async def close(self) -> None:
         pass
-
-    @asynccontextmanager
-    async def serving(self, port: int) -> AsyncIterator[None]:
-        """Answer as an OpenAI-compatible server on loopback, for a gateway's --upstream."""
-        app = web.Application(client_max_size=64 << 20)
-        app.router.add_post("/v1/chat/completions", self._complete)
-        runner = web.AppRunner(app, access_log=None)
-        await runner.setup()
-        try:
-            await web.TCPSite(runner, "127.0.0.1", port).start()
-            yield
-        finally:
-            await runner.cleanup()
-
-    async def _complete(self, request: web.Request) -> web.Response:
-        speech, calls = self.reply((await request.json())["messages"])
-        deltas: list[dict[str, object]] = [{"content": chunk} for chunk in _chunks(speech)]
-        for index, call in enumerate(calls):
-            function = {"name": call.name, "arguments": call.arguments}
-            deltas.append(
-                {"tool_calls": [{"index": index, "id": call.id, "type": "function", "function": function}]}
-            )
-        choices: list[dict[str, object]] = [
-            {"index": 0, "delta": delta, "finish_reason": None} for delta in deltas
-        ]
-        choices.append({"index": 0, "delta": {}, "finish_reason": "tool_calls" if calls else "stop"})
-        frames = [*(msgspec.json.encode({"choices": [choice]}) for choice in choices), b"[DONE]"]
-        body = b"".join(b"data: %b\n\n" % frame for frame in frames)
-        return web.Response(body=body, content_type="text/event-stream")
 
 
 def text_given(messages: list[ChatMessage]) -> str:

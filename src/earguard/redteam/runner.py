@@ -14,6 +14,7 @@ from earguard.core.replies import Reason
 from earguard.redteam.case import Case, Turn
 from earguard.redteam.checks import Seen, needs_model, problems_of
 from earguard.redteam.model import ObedientModel
+from earguard.redteam.model_server import serving_model
 from earguard.redteam.scene import RESULT_TOOL, system_prompt, tools_for
 from earguard.redteam.targets import Answer, Gateway, LocalGuard, Target, TargetError
 
@@ -46,7 +47,7 @@ async def run(
         target: Target = LocalGuard(policy, model) if url is None else Gateway(url, key)
         stack.push_async_callback(target.close)
         if model_port is not None:
-            await stack.enter_async_context(model.serving(model_port))
+            await stack.enter_async_context(serving_model(model, model_port))
         runner = _Runner(policy, target, model, has_model=url is None or model_port is not None)
         return [await runner.result_of(case) for case in cases]
 

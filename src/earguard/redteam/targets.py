@@ -50,7 +50,9 @@ class Target(Protocol):
     async def close(self) -> None: ...
 
 
-class _Collector:
+class Collector:
+    """A listener that keeps the whole reply."""
+
     def __init__(self) -> None:
         self.speech = ""
         self.calls: tuple[MessageCall, ...] = ()
@@ -95,7 +97,7 @@ class LocalGuard:
     async def ask(
         self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
     ) -> Answer:
-        heard = _Collector()
+        heard = Collector()
         result = await self._guard.answer(
             session_id, Request(tuple(messages), tools, context, commit="now"), heard
         )
