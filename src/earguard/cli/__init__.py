@@ -12,6 +12,7 @@ from earguard.cli.init import init
 from earguard.cli.mask import mask
 from earguard.cli.policy import check
 from earguard.cli.redteam import redteam
+from earguard.cli.replay import replay
 from earguard.cli.serve import serve
 
 # Rich's tracebacks can show local variables, which hold callers' words.
@@ -22,6 +23,7 @@ app.command()(init)
 app.command()(mask)
 app.command()(explain)
 app.command()(redteam)
+app.command()(replay)
 app.add_typer(audit_app, name="audit")
 app.add_typer(feedback_app, name="feedback")
 

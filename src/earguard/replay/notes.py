@@ -1,0 +1,169 @@
+"""Comparing what the guard did with the recording, and noting each difference."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from earguard.core.context import Context
+from earguard.core.envelope import Origin, Task, ToolCall
+from earguard.core.pii import TOKEN, Entry, Vault
+from earguard.core.policy import Policy
+from earguard.core.record import ToolDecision, TurnRecord
+from earguard.core.replies import Reason
+from earguard.core.screen import CUT_MARK, Screened
+from earguard.core.state import Proposal, Question, State
+from earguard.core.tools import is_consent
+from earguard.core.tools.denial import loggable
+from earguard.replay import advice
+from earguard.replay.dropped import dropped_from
+from earguard.replay.findings import Counts, Finding
+from earguard.replay.script import Turn
+from earguard.replay.showing import masked, without_withheld
+from earguard.terminal_text import printable
+
+# Results that say nothing against a reply's words.
+_NOT_STOPS = ("ok", Reason.OUTPUT_TOO_LONG, Reason.TOOL_REFUSED)
+# What the gate held back for these reasons is no personal value, so masking wouldn't hide it.
+_SECRETS = (Reason.CANARY, Reason.SECRET, Reason.HIDDEN_INSTRUCTIONS)
+_REFUSALS = ("denied", "returned", "repeated")
+
+
+class Outcome(NamedTuple):
+    """What came of one request."""
+
+    speech: str
+    released: set[str]
+    reached_model: bool
+    decisions: tuple[ToolDecision, ...]
+    state: State
+
+    @property
+    def record(self) -> TurnRecord:
+        return self.state.speakers[""].turn.record
+
+    @property
+    def question(self) -> Question | None:
+        return self.state.speakers[""].memory.question
+
+    @property
+    def language(self) -> str:
+        return self.state.speakers[""].memory.language
+
+
+class Notes:
+    """The findings of one call."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.counts = Counts()
+        self.findings: list[Finding] = []
+        self._policy, self._vault = policy, Vault()
+        self._words = self._agent_said = ""
+        # Every text of data as it was recorded, by its call's id or its label.
+        self._data: dict[str, str] = {}
+        # Each request brings the same texts and values again.
+        self._seen: set[str] = set()
+
+    def turn_began(self, turn: Turn, context: Context) -> None:
+        self._words = turn.words
+        self.counts.caller_turns += bool(turn.words)
+        for number, document in enumerate(context.documents or (), 1):
+            label = str(document.id or number)
+            self.counts.data_texts += label not in self._data
+            self._data[label] = document.text
+        for message in turn.inputs:
+            if message.role == "tool":
+                self.counts.data_texts += 1
+                self._data["tool"] = message.text
+
+    def turn_ended(self, turn: Turn) -> None:
+        if turn.answers:
+            self._agent_said = turn.answers[-1].text
+
+    def called(self, calls: list[ToolCall], results: Mapping[str, str]) -> None:
+        answered = {call.id: results[call.id] for call in calls if call.id in results}
+        self.counts.tool_calls += len(calls)
+        self.counts.data_texts += len(answered)
+        self._data |= answered
+
+    def routed(self, outcome: Outcome) -> None:
+        record = outcome.record
+        if finding := advice.on_route(record.task, record.route_reason, len(self._words), self._policy):
+            heard = "" if record.task in (Task.DIALOGUE, Task.REWRITE) else outcome.speech
+            # The guard's own masking also knows the pieces of a number that is dictated over several turns.
+            self._add(finding, record.caller_text or self._words, heard)
+
+    def screened(self, outcome: Outcome) -> None:
+        self._vault = outcome.state.vault
+        for entry in self._vault.entries:
+            if not entry.public and self._is_new(entry.token):
+                self._add(replace(advice.on_masking(entry.kind), text=entry.token))
+        for key, segment in outcome.state.screened.items():
+            # A quotation was reported when it was read out.
+            if segment.lines_dropped and segment.origin is not Origin.USER_QUOTED_TEXT and self._is_new(key):
+                self._note_losses(segment)
+
+    def replied(self, text: str, outcome: Outcome) -> None:
+        if not (text and outcome.reached_model):
+            return
+        self.counts.replies += 1
+        result, said, heard = outcome.record.result, "".join(text.split()), "".join(outcome.speech.split())
+        # Words that come before a call are cut at the limit without a question.
+        is_cut = len(text) > self._policy.output.max_speech_chars and not heard.startswith(said)
+        if result not in _NOT_STOPS:
+            finding = advice.on_stop(result, text, self._policy)
+        elif result == Reason.OUTPUT_TOO_LONG or (is_cut and outcome.decisions):
+            finding = advice.on_length(len(text), self._policy)
+        elif not heard.startswith(said):
+            finding = advice.on_rewrite(self._values_in(text), self._policy)
+        else:
+            return
+        shown = "" if result in _SECRETS else without_withheld(text, self._vault, self._policy)
+        self._add(finding, shown, outcome.speech)
+
+    def questioned(self, proposal: Proposal) -> None:
+        finding = advice.on_question(loggable(proposal.call.name), is_consent(self._words, self._agent_said))
+        self._add(finding, self._words, proposal.question)
+
+    def refused(self, calls: list[ToolCall], outcome: Outcome) -> None:
+        refusals = [decision for decision in outcome.decisions if decision.verdict in _REFUSALS]
+        if not refusals:
+            refusals = [ToolDecision("", "denied", outcome.record.result)]
+        earlier = Counter[str]()
+        for call in calls:
+            # Decisions name only the tool, and come in the order of its calls.
+            tool = loggable(call.name)
+            own = [decision for decision in refusals if decision.tool == tool] or refusals[-1:]
+            decision = replace(own[earlier[tool] % len(own)], tool=tool)
+            earlier[tool] += 1
+            hidden = self._vault.hide(call.arguments, custom=self._policy.kinds).text
+            finding = advice.on_refusal(decision, hidden, self._vault, self._policy)
+            self._add(finding, call.arguments)
+
+    def _note_losses(self, segment: Screened) -> None:
+        recorded = self._data.get(segment.metadata.get("call_id") or segment.segment_id, "")
+        tool = loggable(name) if (name := segment.metadata.get("tool")) else ""
+        is_cut = segment.text.endswith(CUT_MARK)
+        if sentences := segment.lines_dropped - is_cut:
+            hidden = self._vault.hide(recorded, custom=self._policy.kinds).text
+            finding = advice.on_drop(segment.origin, tool, self._policy)
+            self._add(replace(finding, sentences=sentences), dropped_from(hidden, segment.text))
+        if is_cut:
+            self._add(advice.on_cut(segment.origin, tool, len(recorded), self._policy))
+
+    def _values_in(self, text: str) -> list[Entry]:
+        tokens = TOKEN.findall(self._vault.hide(text, custom=self._policy.kinds).text)
+        return [entry for token in tokens if (entry := self._vault.get(token)) and not entry.public]
+
+    def _is_new(self, key: str) -> bool:
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def _add(self, finding: Finding, text: str = "", heard: str = "") -> None:
+        text = finding.text or masked(text, self._vault, self._policy)
+        heard = masked(heard, self._vault, self._policy)
+        why, mend = printable(finding.why), finding.mend and printable(finding.mend)
+        turn = self.counts.caller_turns
+        self.findings.append(replace(finding, why=why, mend=mend, text=text, heard=heard, turn=turn))
