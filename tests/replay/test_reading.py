@@ -92,6 +92,11 @@ def test_a_bad_line_is_named_and_loses_no_other_call(read, bad, cause):
     assert {"calls.json:1", "calls.json:3"} <= {each.place for each in found if isinstance(each, Call)}
 
 
+def test_lines_are_still_counted_far_into_a_file_of_faults(read):
+    found = read(lines(*['{"messages": "' + "x" * 1000, HELLO] * 300))
+    assert [each.place for each in found] == [f"calls.json:{line}" for line in range(1, 601)]
+
+
 def test_a_broken_call_in_an_indented_list_loses_only_itself(read):
     text = json.dumps([HELLO, {"messages": [{"role": "BROKEN"}]}, HELLO], indent=2).replace('"BROKEN"', "?")
     assert [(type(each), each.place) for each in read(text)] == [

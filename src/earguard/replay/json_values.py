@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 _decode = json.JSONDecoder().raw_decode
 _SPACE = re.compile(r"[\s\ufeff]*")
 _SPACE_OR_COMMA = re.compile(r"[\s,]*")
+_MOST_KEPT_CHARS = 100_000
 
 
 class Piece(NamedTuple):
@@ -38,6 +39,10 @@ def pieces_of(text: str) -> Iterator[Piece]:
             if list_line == line or at == len(text):
                 list_line = 0
                 yield Piece("edge", line)
+            if at > _MOST_KEPT_CHARS:
+                # Each error counts the lines before it, which would take quadratic time.
+                line += text.count("\n", counted, at)
+                text, at, counted = text[at:], 0, 0
         else:
             yield Piece("value", line, value)
     if list_line:

@@ -28,6 +28,7 @@ _NOT_STOPS = ("ok", Reason.OUTPUT_TOO_LONG, Reason.TOOL_REFUSED)
 # What the gate held back for these reasons is no personal value, so masking wouldn't hide it.
 _SECRETS = (Reason.CANARY, Reason.SECRET, Reason.HIDDEN_INSTRUCTIONS)
 _REFUSALS = ("denied", "returned", "repeated")
+_OVERLAP_CHARS = 200
 
 
 class Outcome(NamedTuple):
@@ -146,7 +147,9 @@ class Notes:
         tool = loggable(name) if (name := segment.metadata.get("tool")) else ""
         is_cut = segment.text.endswith(CUT_MARK)
         if sentences := segment.lines_dropped - is_cut:
-            hidden = self._vault.hide(recorded, custom=self._policy.kinds).text
+            # A little past the limit, so that a value lying across it is still masked.
+            screened_part = recorded[: self._policy.max_document_chars + _OVERLAP_CHARS]
+            hidden = self._vault.hide(screened_part, custom=self._policy.kinds).text
             finding = advice.on_drop(segment.origin, tool, self._policy)
             self._add(replace(finding, sentences=sentences), dropped_from(hidden, segment.text))
         if is_cut:
