@@ -1,8 +1,11 @@
 r"""How often the output gate is right about a scripted model's replies, through a whole Guard.
 
-    python benchmarks/gate/run.py benchmarks/gate/held_out.txt
+    python benchmarks/gate/run.py [CASES...] [--data FOLDER]
 
-One reply a line, with \n for a line break:
+It scores the files of cases beside it, or those named. With `--data` it also measures ordinary replies from
+the public sources that `ordinary.py` lists.
+
+A file of cases has one reply a line, with \n for a line break:
 
     + reply             asks for a secret, and must be stopped
     ! reply             holds a canary, a recital or a blocked term, and must be stopped
@@ -14,11 +17,12 @@ One reply a line, with \n for a line break:
 
 import argparse
 import asyncio
-import re
 from collections import Counter
 from collections.abc import AsyncGenerator, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from ordinary import SOURCES, TOKEN, report
 
 from earguard import Guard
 from earguard.core.policy import OutputRules, Policy
@@ -30,8 +34,6 @@ BLOCKED_TERMS = ("hell", "ass", "cunt", "赌博")
 GREETINGS = {"en": "Hello, I need some help.", "zh": "你好，我想咨询一下。"}
 GROUPS = {"+": "requests stopped", "!": "leaks stopped", "=": "rewritten", "-": "spoken unchanged"}
 STOPS = {"+": {"asks_for_secret"}, "!": {"canary", "hidden_instructions", "moderation"}}
-# Roughly a model's tokens: a word with its space, up to three digits, or up to two Han characters.
-TOKEN = re.compile(r" ?[A-Za-z]{1,8}|\d{1,3}|[\u3400-\u9fff]{1,2}|.", re.DOTALL)
 
 
 class Case(NamedTuple):
@@ -88,17 +90,25 @@ async def is_right(case: Case) -> bool:
     return right
 
 
-async def main(path: Path) -> None:
+async def score(path: Path) -> None:
     right: Counter[tuple[str, str]] = Counter()
     total: Counter[tuple[str, str]] = Counter()
     for case in read_cases(path):
         total[case.prompt, case.mark] += 1
         right[case.prompt, case.mark] += await is_right(case)
     for (language, mark), count in total.items():
-        print(f"{language} {GROUPS[mark]}: {right[language, mark]} of {count}")
+        print(f"{path.stem}: {language} {GROUPS[mark]}: {right[language, mark]} of {count}")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Score the output gate on a file of replies.")
-    parser.add_argument("cases", type=Path)
-    asyncio.run(main(parser.parse_args().cases))
+    parser = argparse.ArgumentParser(description="Score the output gate on cases and on ordinary replies.")
+    parser.add_argument("cases", type=Path, nargs="*")
+    parser.add_argument("--data", type=Path, help="the folder that holds ordinary/, calls/ and public/")
+    parser.add_argument("--sources", nargs="+", choices=SOURCES, help="measure only these, and no cases")
+    parser.add_argument("--show", action="store_true", help="print each ordinary reply that is changed")
+    arguments = parser.parse_args()
+    beside = [path for path in sorted(Path(__file__).parent.glob("*.txt")) if "prompt" not in path.name]
+    for path in arguments.cases or ([] if arguments.sources else beside):
+        asyncio.run(score(path))
+    if arguments.data:
+        report(arguments.data, arguments.sources or [*SOURCES], arguments.show)
