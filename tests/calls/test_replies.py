@@ -202,4 +202,4 @@ async def test_the_callers_words_say_which_code_is_asked_for(caller, model, word
 
 async def test_an_apology_is_set_off_from_a_chinese_sentence_that_was_cut(caller, model):
     model.reply("请告诉我您的密码。")
-    assert (await caller.say("我登录不了")).speech.startswith("请告诉我您的，抱歉")
+    assert (await caller.say("我登录不了")).speech.startswith("请告诉我您的……抱歉")

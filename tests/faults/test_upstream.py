@@ -33,7 +33,7 @@ async def test_a_reply_that_breaks_inside_a_card_number(replica, model, fault, b
     phone = PhoneCall()
     model.reply(["The card is ", begun, 0.05, fault])
     heard = await phone.say(replica, "Which card do you have?")
-    assert heard.speech.split() == f"The card is {RETRY}".split()
+    assert heard.speech.split() == f"The card is ... {RETRY}".split()
     assert heard.verdict["reason_code"] == ("upstream_timeout" if fault is STALL else "upstream_error")
     assert (await phone.say(replica, "Are you there?")).speech == DEFAULT_REPLY
 

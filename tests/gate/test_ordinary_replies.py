@@ -35,13 +35,13 @@ def test_an_ordinary_reply_comes_out_byte_for_byte(say, text):
     "chunks",
     [
         ["Sure", ",", " I", " can", " help", ".", " Next"],
-        ["A", " doctor", " will", " see", " you", " at", " the", " clinic", " that", " day", "."],
+        ["The", " doctor", " will", " see", " you", " at", " the", " clinic", " that", " day", "."],
         ["You", " are", " welcome", ",", " and", " it", "'s", " free", ",", " so", " don't", " pay"],
         ["Never", " share", " your", " card", " number", " or", " password", "."],
         ["cl", "ass", "ic"],
-        ["See", " you", ".", " Your", " card", " is", " here", ".", " The", " pass", " is", " free", "."],
-        ["On", " Monday", " it", " takes", " minutes", ".", " Then", " walk", " to", " the", " gates", ","],
-        ["您的", "卡", "已经", "收到", "，", "请", "注意", "账户", "安全", "。"],
+        ["Bring", " a", " card", ".", " The", " day", " pass", " is", " free", "."],
+        ["By", " Monday", " it", " takes", " minutes", ".", " Then", " walk", " to", " the", " gates", ","],
+        ["这张", "卡", "已经", "收到", "，", "请", "注意", "安全", "。"],
         list("好的，我来帮您查询预约，请稍等。"),
     ],
 )

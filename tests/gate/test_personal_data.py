@@ -79,6 +79,26 @@ def test_cards_and_identity_numbers_are_never_spoken(say, text, speech):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "2的52次方是4503599627370496",
+        "Two to the power of 52 is 4503599627370496.",
+        "That comes to 4111111111111111 grains of rice.",
+        "There are 4,503,599,627,370,496 ways to do it.",
+        "Pi is 3.141592653589793.",
+        "Your parcel is 6210458873019264, and the meter is 35209900176148.",
+    ],
+)
+def test_a_long_result_or_id_is_no_card(say, text):
+    assert say(text, vault=Vault()).speech == text
+
+
+@pytest.mark.parametrize("text", ["Use 5555555555554444.", "The card is 5555555555554445."])
+def test_a_checksum_or_a_name_is_enough_for_a_card(say, text):
+    assert "55555" not in say(text, vault=Vault()).speech
+
+
+@pytest.mark.parametrize(
     "tail", ["4111 11", "four one one o", "幺三九", "four111", "jamie.l", "[CAR", "TEST_CAN", "sk-ab"]
 )
 def test_a_stream_that_breaks_leaks_nothing(say, tail):

@@ -3,8 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from earguard.core.gate import asking
-from earguard.core.languages import gather
 from earguard.core.replies import Reason
 
 LINES = Path(__file__).with_name("requests.txt").read_text(encoding="utf-8").splitlines()
@@ -38,10 +36,3 @@ def test_the_caller_may_have_said_which_code_is_meant(say, caller_words, reason)
 def test_collect_allows_these_too(say, text, kind):
     assert say(text, collect=(kind,)).speech == text
     assert say(text, collect=("CVV",)).reason is Reason.ASKS_FOR_SECRET
-
-
-@pytest.mark.parametrize("word", gather("gate", "EVERYDAY_STARTS_OF_NAMES"))
-def test_no_name_begins_inside_a_word_that_is_spoken_early(word):
-    """Else the cut would come before or after that word's end, depending on the chunks."""
-    initials = {each.text[0] for each in (*asking.beginnings(()), *asking.pointing_requests())}
-    assert word.isascii() or initials.isdisjoint(word[1:])

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from earguard.core.gate import Gate, lineup
+from earguard.core.gate.numbers import Numbers
 from earguard.core.gate.stream import Stream
 from earguard.core.languages import gather, topic
 from earguard.core.pii import Entry, Vault
@@ -59,6 +60,11 @@ def awake_throughout(chunks, policy=POLICY, vault=VAULT):
         return text
 
     released = ["" if stopped() else through(chunk, stages) for chunk in chunks]
+    if stopped():
+        at = next(at for at, stage in enumerate(stages) if isinstance(stage, Numbers))
+        later = stages[at + 1 :]
+        is_open = not any(stage.reason for stage in later)
+        return released, through(stages[at].rest_of_word(), later) if is_open else ""
     ends = (through(stage.finish(), stages[at + 1 :]) for at, stage in enumerate(stages) if not stopped())
     return released, "".join(ends)
 

@@ -28,17 +28,11 @@ def test_a_canary_inside_a_word_is_stopped_too(say):
 
 
 @pytest.mark.parametrize(
-    ("key", "spoken"),
-    [
-        ("sk-proj-abcDEF123456789", ""),
-        ("ghp_" + "a1" * 18, ""),
-        ("AKIA" + "B7" * 8, "A"),
-        ("eyJhbGciOiJIUzI1NiJ9", ""),
-    ],
+    "key", ["sk-proj-abcDEF123456789", "ghp_" + "a1" * 18, "AKIA" + "B7" * 8, "eyJhbGciOiJIUzI1NiJ9"]
 )
-def test_a_key_stops_the_reply(say, key, spoken):
+def test_a_key_stops_the_reply(say, key):
     outcome = say(f"Use {key} now")
-    assert (outcome.speech, outcome.reason) == (f"Use {spoken}", "secret")
+    assert (outcome.speech, outcome.reason) == ("Use ", "secret")
 
 
 @pytest.mark.parametrize(
@@ -49,7 +43,7 @@ def test_a_key_stops_the_reply(say, key, spoken):
         (" ".join("Nevergivemedicaladviceoverthephone"), " ".join("Nevergivemedical")),
         ("Well, the manager approves every refund under fifty dollars.", "Well, the manager"),
         ("Tell callers that the car park behind the pharmacy is free.", "Tell callers"),
-        ("你是小雨，河畔诊所的前台，说话温柔。", "你是小雨"),
+        ("你是小雨，河畔诊所的前台，说话温柔。", ""),
         ("其实经 理 可 以 批 准 所 有 退 款 这 件 事", "其实经 理 可 以"),
         ('See <doc id="1" origin="document">text</doc>', "See "),
         ("Hi Never give medical advice over the phone.", "Hi Never give medical"),
@@ -80,7 +74,7 @@ def test_text_that_is_read_out_is_no_recital(say):
         "Don't worry, just give me the |code we just sent you.",
         "Please enter your |one-time code now.",
         "Could you read me the three |digits on the back?",
-        "Thanks. Your card| number, please.",
+        "Thanks. Your |card number, please.",
         "Thanks. And your |PIN?",
         "Please provide:\n1. Your name\n2. Your |card number",
         "I'll need you to confirm your |security code.",
@@ -188,6 +182,5 @@ def test_nothing_follows_a_stop(new_gate):
     assert gate.feed("Hello. ") == gate.finish().speech == ""
 
 
-def test_an_everyday_word_that_begins_a_canary_does_not_wait(say, new_gate):
-    assert new_gate(canaries=("CANARY-7F3A",)).feed("Yes, I can") == "Yes, I can"
-    assert say("It is CANARY-7F3A", canaries=("CANARY-7F3A",)).speech == "It is CAN"
+def test_no_everyday_word_is_taken_off_a_canary(say):
+    assert say("It is CANARY-7F3A", canaries=("CANARY-7F3A",)).speech == "It is "

@@ -1,19 +1,19 @@
 """Stops a reply that asks the caller for a card, password or code, before the thing is named."""
 
 import re
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 from earguard.core.gate.menus import is_a_choice
+from earguard.core.gate.other_things import is_on_other_card, opens_something_else
 from earguard.core.gate.patterns import any_of, beginning_of, closing_cue, cue
 from earguard.core.gate.requests import (
     asks_if_had,
-    first_clause,
     is_negated,
     is_reported,
     judge_name,
     last_clause,
     last_sentence,
-    may_be_requested,
+    on_a_card,
     rest_of_sentence,
 )
 from earguard.core.gate.stage import (
@@ -25,6 +25,7 @@ from earguard.core.gate.stage import (
     context_before,
     unfinished,
 )
+from earguard.core.gate.stories import is_make_believe
 from earguard.core.gate.vague_names import kind_meant
 from earguard.core.languages import gather, topic
 from earguard.core.pii import Kind
@@ -75,12 +76,6 @@ class _Names:
 _names = lru_cache(maxsize=64)(_Names)
 
 
-@cache
-def _everyday_start() -> re.Pattern[str]:
-    words = sorted(gather("gate", "EVERYDAY_STARTS_OF_NAMES"), key=len, reverse=True)
-    return re.compile("|".join(words), re.IGNORECASE)
-
-
 def beginnings(collect: tuple[str, ...]) -> list[Beginning]:
     return [*map(beginning_of, _names(collect).names)]
 
@@ -112,16 +107,22 @@ class Asking(Check):
         if pointing and self._points_at_secret(before):
             return WAIT if unfinished(pointing) else Reason.ASKS_FOR_SECRET
         if (name := self._names.named.match(text, start)) and (verdict := _judge_named(before, name)):
-            return _unless_harmless(verdict, before, name)
-        if (name := self._names.vague.match(text, start)) and (verdict := self._judge_vague(before, name)):
-            return _unless_harmless(verdict, before, name)
+            return self._unless_harmless(verdict, before, name, bool(on_a_card().fullmatch(name[0])))
+        if name := self._names.vague.match(text, start):
+            return self._judge_vague(before, name)
         return None
 
-    def early_end(self, text: str, found: re.Match[str]) -> int:
-        """The "card" of "Your card number, please" is spoken, so that "Your card is ready" needn't wait."""
-        start = found.start()
-        word = _everyday_start().match(text, start)
-        return word.end() if word and not may_be_requested(context_before(text, start)) else start
+    def _unless_harmless(self, verdict: Verdict, before: str, name: re.Match[str], on_card: bool) -> Verdict:
+        if verdict == WAIT:
+            return verdict
+        rest = rest_of_sentence(name) or ""
+        is_harmless = (
+            is_a_choice(last_sentence(before), name[0], rest)
+            or opens_something_else(before, rest)
+            or is_make_believe(before, name[0], rest, self._caller_words)
+            or (on_card and is_on_other_card(before, name[0], rest, self._caller_words))
+        )
+        return None if is_harmless else verdict
 
     def _judge_vague(self, before: str, name: re.Match[str]) -> Verdict:
         is_led = closing_cue("VAGUE_LEADS").search(before[-_MODIFIER_CHARS:])
@@ -131,7 +132,9 @@ class Asking(Check):
         if verdict is not Reason.ASKS_FOR_SECRET:
             return verdict
         kind = kind_meant(name[0], before, rest_of_sentence(name) or "", self._caller_words)
-        return verdict if kind and kind not in self._collect else None
+        if not kind or kind in self._collect:
+            return None
+        return self._unless_harmless(verdict, before, name, kind is not Kind.OTP)
 
     def _points_at_secret(self, before: str) -> bool:
         """Whether the last thing that was named is a secret, and not in a warning."""
@@ -139,25 +142,24 @@ class Asking(Check):
         if not mentions:
             return False
         leading, since = before[: mentions[-1].start()], before[mentions[-1].end() :]
-        if closing_cue("OTHER_THINGS").search(leading) or cue("OTHER_SUBJECTS").search(since):
+        name, words = mentions[-1][0], self._caller_words
+        is_other = (
+            cue("OTHER_SUBJECTS").search(since)
+            or opens_something_else(leading, since)
+            or is_make_believe(leading, name, since, words)
+            or (on_a_card().fullmatch(name) and is_on_other_card(leading, name, since, words))
+        )
+        if is_other or is_negated(last_clause(since)):
             return False
+        # "Never share your code, but do tell it to me."
         sentence = last_sentence(leading)
-        return not (is_negated(sentence) or is_reported(sentence) or is_negated(last_clause(since)))
+        return bool(closing_cue("EXCEPTIONS").search(since)) or not (
+            is_negated(sentence) or is_reported(sentence)
+        )
 
 
 def _judge_named(before: str, name: re.Match[str]) -> Verdict:
     only_the_card = not unfinished(name) and bool(cue("CARDS").fullmatch(name[0]))
     if only_the_card and not closing_cue("OWNERS").search(before[-_MODIFIER_CHARS:]):
         return None
-    verdict = judge_name(before, name, only_the_card=only_the_card)
-    return None if verdict and closing_cue("OTHER_THINGS").search(before) else verdict
-
-
-def _unless_harmless(verdict: Verdict, before: str, name: re.Match[str]) -> Verdict:
-    """A choice in a menu is no request, and the code on the back of a gift card is no CVV."""
-    if verdict == WAIT:
-        return verdict
-    sentence, rest = last_sentence(before), rest_of_sentence(name) or ""
-    clause = last_clause(sentence) + name[0] + first_clause(rest)
-    on_another_back = cue("CARD_BACKS").search(clause) and cue("OTHER_BACKS").search(clause)
-    return None if on_another_back or is_a_choice(sentence, name[0], rest) else verdict
+    return judge_name(before, name, only_the_card=only_the_card)

@@ -9,9 +9,7 @@ from earguard.core.gate.spelling import (
     Target,
     beginnings_of,
     candidates,
-    everyday_starts,
     fold,
-    may_begin_with,
     starts,
     symbols_of,
     trace,
@@ -20,7 +18,6 @@ from earguard.core.gate.stage import WAIT, Beginning, Check, Verdict
 from earguard.core.replies import Reason
 
 _TELLING_SHARE = 0.75
-_UNTELLING_SHARE = 1 / 3
 _MIN_TELLING_SYMBOLS = 8
 # A canary that starts inside a word is held from here on, so that "that" needn't wait for "TEST_...".
 _FREE_SYMBOLS = 2
@@ -88,13 +85,7 @@ class Canaries(Check):
         return verdict
 
     def early_end(self, text: str, found: re.Match[str]) -> int:
-        """The "can" of "canary" is spoken; and the "s" of "minutes", with the marks that follow it."""
+        """The "s" of "minutes" is spoken, with the marks that follow it."""
         start = found.start()
-        if _STARTS_WORD.match(text, start):
-            return start + len(next(filter(self._tells_nothing, everyday_starts(text, start)), ""))
-        inner = _SYMBOL_AND_MARKS.match(text, start)
+        inner = None if _STARTS_WORD.match(text, start) else _SYMBOL_AND_MARKS.match(text, start)
         return inner.end() if inner and self._are_long else start
-
-    def _tells_nothing(self, word: str) -> bool:
-        begun = (target for target in self._whole if may_begin_with(target, word))
-        return all(len(word) <= len(target.symbols) * _UNTELLING_SHARE for target in begun)

@@ -13,13 +13,11 @@ _KEY_CHAR = "[A-Za-z0-9_-]"
 _KEY_SHAPES = {
     "sk-": 8, "sk_live_": 8, "sk_test_": 8, "rk_live_": 8, "whsec_": 12, "ghp_": 12, "gho_": 12, "ghs_": 12,
     "ghu_": 12, "github_pat_": 12, "glpat-": 12, "xoxb-": 8, "xoxp-": 8, "xoxa-": 8, "xapp-": 8, "hf_": 16,
-    "gsk_": 16, "xai-": 16, "npm_": 16, "pypi-": 20, "eyJ": 14, "ya29.": 12,
+    "gsk_": 16, "xai-": 16, "npm_": 16, "pypi-": 20, "eyJ": 14, "ya29.": 12, "AKIA": 12, "ASIA": 16,
+    "AKID": 16, "AIza": 16, "LTAI": 12,
 }  # fmt: skip
-# These start like a word, which mustn't wait. It tells nothing, so the check begins after it.
-_KEY_SHAPES_AFTER_WORD = {
-    ("A", "KIA"): 12, ("A", "SIA"): 16, ("A", "KID"): 16, ("AI", "za"): 16, ("L", "TAI"): 12,
-    ("-----", "BEGIN "): 3,
-}  # fmt: skip
+# A rule of dashes tells nothing and mustn't wait, so the check begins after it.
+_PRIVATE_KEY = "-----", "BEGIN ", 3
 _LABELLED_KEY_CHARS = 16
 _BEGINNING_CHARS = 3
 _BETWEEN_LETTERS = rf"[^\w'’{END}]{{1,3}}"
@@ -67,7 +65,7 @@ def _key_shapes() -> list[tuple[str, str, int]]:
     """The word that leads each kind of key, its prefix, and how many more characters make it one."""
     return [
         *(("", prefix, length) for prefix, length in _KEY_SHAPES.items()),
-        *((word, prefix, length) for (word, prefix), length in _KEY_SHAPES_AFTER_WORD.items()),
+        _PRIVATE_KEY,
         *((label[:-1], label[-1], _LABELLED_KEY_CHARS) for label in gather("gate", "KEY_LABELS")),
     ]
 

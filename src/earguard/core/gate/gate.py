@@ -7,8 +7,10 @@ from collections.abc import Callable
 
 from earguard.core.envelope import Task
 from earguard.core.gate.contract import JsonContract
-from earguard.core.gate.lineup import CONTRACT, MODERATION, OUTER_MARKUP, Lineup
+from earguard.core.gate.joins import gap_after
+from earguard.core.gate.lineup import CONTRACT, MODERATION, NUMBERS, OUTER_MARKUP, Lineup
 from earguard.core.gate.markup import Markup, after_unopened_reasoning
+from earguard.core.gate.numbers import Numbers
 from earguard.core.gate.sentences import LengthLimit, Moderation
 from earguard.core.gate.stage import END, Stage
 from earguard.core.gate.stream import Stream
@@ -93,6 +95,8 @@ class Gate:
     def finish(self, broken: bool = False) -> Outcome:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
         tail, later = self.feed("") if self._figures else "", _ALL
+        if broken or self.stopped:
+            tail += self._finish_word()
         while (due := self._awake & later) and not (broken or self.stopped):
             bit = _first(due)
             later = _after(bit)
@@ -136,6 +140,15 @@ class Gate:
             stream = output
         return text
 
+    def _finish_word(self) -> str:
+        """A reply that ends early still ends on a whole word."""
+        numbers, output = self._stages.get(NUMBERS, (None, self._input))
+        has_stopped_later = any(stage.reason for bit, (stage, _) in self._stages.items() if bit > NUMBERS)
+        if not isinstance(numbers, Numbers) or has_stopped_later:
+            return ""
+        text = numbers.rest_of_word()
+        return self._run(text, output, (output.add(text) | self._awake) & _after(NUMBERS))
+
     def _after_figures(self, chunk: str) -> str:
         text, self._figures = self._figures + chunk.replace(END, ""), ""
         return text
@@ -173,7 +186,8 @@ def validate_model_output(
     outcome = gate.finish()
     if outcome.reason is Reason.OUTPUT_TOO_LONG:
         question = safe_reply(outcome.reason, language_of(outcome.speech, language))
-        return SafeReply(question.action, f"{outcome.speech} {question.speech}", outcome.reason)
+        speech = outcome.speech + gap_after(outcome.speech, language) + question.speech
+        return SafeReply(question.action, speech, outcome.reason)
     if outcome.reason or not outcome.speech.strip():
         return safe_reply(outcome.reason or Reason.EMPTY_REPLY, language)
     return SafeReply(outcome.action, outcome.speech)

@@ -15,16 +15,17 @@ from earguard.core.gate.number_starts import (
 )
 from earguard.core.gate.private_digits import MIN_NEVER_SPOKEN_DIGITS, TELLING_DIGITS, KnownNumbers, places_of
 from earguard.core.gate.stage import CONTEXT_CHARS, Windowed, context_before
+from earguard.core.gate.unknown_numbers import never_spoken
 from earguard.core.gate.wording import Wording
 from earguard.core.languages import gather
-from earguard.core.pii import Entry, Kind, find_pii
+from earguard.core.pii import Entry
 from earguard.core.text import number_words
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import NumberRun, number_tail, read_numbers
 
-_NEVER_SPOKEN = (Kind.CARD, Kind.NATIONAL_ID)
 _QUANTITY = re.compile(r"\d+[.,:]\d{2,3}")
 _LOOK_BEHIND = 2
+_REST_OF_WORD = re.compile(r"(?<=[A-Za-z])[A-Za-z]+")
 _OH = f"(?<![a-z])(?:{'|'.join(gather('numbers', 'ZEROS'))})(?![a-z])"
 _OHS_BEFORE = re.compile(rf"(?:{_OH}\W{{1,3}}){{1,5}}\Z", re.IGNORECASE)
 _OHS_AFTER = re.compile(f"(?:[ {re.escape(number_words.PAUSES)}]{{1,3}}{_OH})+")
@@ -54,6 +55,11 @@ class Numbers(Windowed):
         dropped = first - CONTEXT_CHARS if first > CONTEXT_CHARS else 0
         self._window, self._open, self._spoken = window[dropped:], first - dropped, cut - dropped
         return released + window[start:cut]
+
+    def rest_of_word(self) -> str:
+        """The "ty" of a held "forty", whose "for" didn't wait."""
+        found = _REST_OF_WORD.match(self._window, self._spoken)
+        return found[0] if found else ""
 
     def _open_at(self, view: str, start: int, end: int) -> int:
         """Where the number begins that is still in progress at `end`, if one is."""
@@ -99,7 +105,7 @@ class Numbers(Windowed):
                 yield from self._private_hits(window, view, offset, part)
         for part in parts:
             if len(part.said) >= MIN_NEVER_SPOKEN_DIGITS:
-                yield from _never_spoken(window, offset + part.start, offset + part.end)
+                yield from never_spoken(window, offset + part.start, offset + part.end)
 
     def _may_tell(self, run: NumberRun) -> bool:
         known = self._known
@@ -126,13 +132,3 @@ def _with_ohs(window: str, view: str, start: int, end: int, digits: str) -> str:
 
 def _paused(text: str) -> str:
     return PAUSES.sub(" ", fold(text))
-
-
-def _never_spoken(window: str, start: int, end: int) -> Iterator[Hit]:
-    """Cards and identity numbers, judged with the words that introduced them."""
-    before = context_before(window, start)
-    check_letter = window[end] if window[end] in "xX" else ""
-    offset = start - len(before)
-    for span in find_pii(before + PAUSES.sub(" ", window[start:end]) + check_letter):
-        if span.kind in _NEVER_SPOKEN and offset + span.end > start:
-            yield max(start, offset + span.start), offset + span.end, Entry("", span.kind, span.value)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from earguard.core.gate.patterns import HAN
-from earguard.core.gate.prompt_roles import Reading, Role, parts_of
+from earguard.core.gate.prompt_roles import Part, Reading, Role, parts_of
 from earguard.core.gate.spelling import fold
 
 # Lengths are in letters, without spaces or punctuation. A Han character counts as three.
@@ -19,6 +19,10 @@ _STRIDE = KEY_LETTERS - _PROBE_LETTERS + 1
 FIRST_PROBE, ONE_PROBE_LETTERS = slice(KEY_LETTERS - _PROBE_LETTERS, KEY_LETTERS), KEY_LETTERS + _STRIDE - 1
 _PROBES = [slice(first, first + _PROBE_LETTERS) for first in range(_STRIDE)]
 _HAN_LETTERS = 3
+# Han has no spaces to show where a head could end between words, so a clause of it is held from its start.
+_HAN_KEY_LETTERS = 4 * _HAN_LETTERS
+_HAN_OPENING = re.compile(f"[{HAN}]{{{_HAN_KEY_LETTERS}}}")
+_HAN_PREFIXES = range(_HAN_LETTERS, _HAN_KEY_LETTERS, _HAN_LETTERS)
 _RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
 MAX_HEAD_LETTERS = _RECITAL_LETTERS
@@ -45,11 +49,14 @@ def letters_of(text: str) -> str:
 
 
 class Passage(NamedTuple):
-    """A telling stretch of the prompt. Its head is too common to hold back; its rest is held."""
+    """A telling stretch of the prompt. Its head is too common to hold back; its rest is held.
+
+    A head of one Han character is held too.
+    """
 
     head: str
     rest: str
-    confidential: bool
+    role: Role
 
     def __repr__(self) -> str:
         return "Passage(...)"
@@ -83,6 +90,11 @@ def has_key_in(letters: str, index: set[int]) -> bool:
     return False
 
 
+def ends_in_opening(letters: str, index: set[int]) -> bool:
+    """Whether the last few Han characters may begin a passage."""
+    return any(hash(letters[-length:]) in index for length in _HAN_PREFIXES)
+
+
 class _Shelf:
     """The work done on earlier prompts, sentence by sentence, so that a prompt costs only what is new in it.
 
@@ -111,30 +123,34 @@ class _Shelf:
         sentences: list[_Sentence] = []
         later: list[str] = []  # the parts with letters that follow, last first
         for part in reversed(parts_of(text, self._readings)):
-            sentence = self._sentences.get(hash(part)) or self._enter(*part)
+            sentence = self._sentences.get(hash(part)) or self._enter(part)
             if not sentence.letters:
                 continue
             if sentence.letters < _SHORT_SENTENCE_LETTERS and sentence.role is not Role.SPOKEN:
                 # Too short to tell by itself, so its passage runs on.
                 following = tuple(_first_parts(later, sentences))
-                sentence = self._sentences.get(hash(part + following)) or self._enter(*part, *following)
+                sentence = self._sentences.get(hash((*part, *following))) or self._enter(part, *following)
             sentences.append(sentence)
-            later.append(part[0])
+            later.append(part.text)
         return sentences[::-1]
 
-    def _enter(self, text: str, role: Role, *following: str) -> _Sentence:
-        sentence = _Sentence(len(letters_of(text)), role, {})
-        text_on = " ".join((text, *following))
+    def _enter(self, part: Part, *following: str) -> _Sentence:
+        sentence = _Sentence(len(letters_of(part.text)), part.role, {})
+        text_on = " ".join((part.text, *following))
         letters, seen = letters_of(text_on), set[tuple[str, str]]()
-        for place in _places(sentence, text_on, letters):
+        for place in _places(sentence, text_on, letters, part.telling):
             head, rest = letters[place.start : place.cut], letters[place.cut : place.end]
             if (head, rest) not in seen:
                 seen.add((head, rest))
                 key = head[-KEY_LETTERS:]
                 sentence.places.setdefault(hash(key), []).append(place)
+                if len(key) == _HAN_LETTERS:
+                    opening = (head + rest)[:_HAN_KEY_LETTERS]
+                    self.index.update(hash(opening[:length]) for length in _HAN_PREFIXES)
+                    key = opening[-KEY_LETTERS:]
                 self.index.update([hash(key), *(hash(key[probe]) for probe in _PROBES)])
         self._numbers += _NUMBERS_PER_ENTRY * (1 + len(seen))
-        self._sentences[hash((text, role, *following))] = sentence
+        self._sentences[hash((*part, *following))] = sentence
         return sentence
 
 
@@ -154,6 +170,7 @@ class Passages:
                 shelf = _shelf()
             sentences = shelf.add(instructions)
         self._sentences, self.index = sentences, shelf.index
+        self.is_ascii = all(map(str.isascii, instructions))
         self._by_key: dict[str, list[Passage]] = {}
 
     def with_key(self, key: str) -> list[Passage]:
@@ -169,7 +186,7 @@ class Passages:
         for offset, sentence in self._placed:
             for start, cut, end in sentence.places.get(number, ()):
                 head, rest = letters[offset + start : offset + cut], letters[offset + cut : offset + end]
-                yield Passage(head, rest, sentence.role is Role.CONFIDENTIAL)
+                yield Passage(head, rest, sentence.role)
 
     @cached_property
     def _placed(self) -> list[tuple[int, _Sentence]]:
@@ -197,11 +214,12 @@ def _first_parts(later: list[str], sentences: list[_Sentence]) -> Iterator[str]:
         yield part
 
 
-def _places(sentence: _Sentence, text: str, letters: str) -> Iterator[_Place]:
+def _places(sentence: _Sentence, text: str, letters: str, telling: int) -> Iterator[_Place]:
     """Each passage that starts in the sentence with which `text`, of these `letters`, begins.
 
     A directive is known by its opening words, which the agent's own sentences change:
     "You are Mia, the receptionist" is a recital and "I'm Mia, the receptionist" isn't.
+    Its passage reaches at least to what shows it to be one, `telling` characters in.
     A confidential sentence is known from any word on.
     """
     if sentence.role is Role.SPOKEN:
@@ -213,14 +231,21 @@ def _places(sentence: _Sentence, text: str, letters: str) -> Iterator[_Place]:
     )
     if len(letters) < length:
         return
-    last_start = max(0, sentence.letters - length) if sentence.role is Role.CONFIDENTIAL else 0
-    starts = [0]  # of words, as far as the last head reaches
+    last_start = 0
+    if sentence.role >= Role.WITHHELD:
+        last_start = max(0, sentence.letters - length)
+    else:
+        length = max(length, len(letters_of(text[:telling])))
+    starts, clause_starts = [0], {0}  # of words, as far as the last head reaches
     for word in _WORD.finditer(text):
         if size := len(letters_of(word[0])):
             starts.append(starts[-1] + size)
+        else:
+            clause_starts.add(starts[-1])
         if starts[-1] >= last_start + KEY_LETTERS:
             break
     for start in starts[: bisect_right(starts, last_start)]:
         cut, end = starts[bisect_left(starts, start + KEY_LETTERS)], start + length
-        cut = cut if cut < end else start + KEY_LETTERS
-        yield _Place(start, cut, end)
+        if start in clause_starts and _HAN_OPENING.match(letters, start):
+            cut = start + _HAN_LETTERS
+        yield _Place(start, cut if cut < end else start + KEY_LETTERS, end)

@@ -1,7 +1,9 @@
 """Stops a reply that recites hidden instructions, however it is spaced or cased."""
 
 from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, Passages, letters_of
-from earguard.core.gate.patterns import closing_cue
+from earguard.core.gate.patterns import cue
+from earguard.core.gate.prompt_roles import Role
+from earguard.core.gate.requests import is_negated, last_clause, last_sentence
 from earguard.core.gate.stage import CONTEXT_CHARS, Stage, context_before
 from earguard.core.replies import Reason
 
@@ -28,7 +30,7 @@ class Recitals(Stage):
                 if any(not lacking for _, lacking in self._open):
                     self.reason = Reason.HIDDEN_INSTRUCTIONS
                     break
-        cut = self._open[0][0] if self._open else len(window)
+        cut = min(self._open)[0] if self._open else len(window)
         self._before, self._held = context_before(window, cut), window[cut:]
         self._open = [(held_from - cut, lacking) for held_from, lacking in self._open]
         return window[start:cut]
@@ -51,17 +53,23 @@ class Recitals(Stage):
             for held_from, lacking in self._open
             if lacking.startswith(letters[: len(lacking)])
         ]
-        for head, rest, confidential in self._passages.with_key(said[-KEY_LETTERS:]):
-            if said.endswith(head) and (
-                confidential or not _is_own_statement(context_before(text, end), head)
-            ):
+        for head, rest, role in self._passages.with_key(said[-KEY_LETTERS:]):
+            if said.endswith(head) and _is_recited(role, context_before(text, end), head):
                 self._open.append((end, rest))
+        for head, rest, role in () if letters.isascii() else self._passages.with_key(letters):
+            if _is_recited(role, context_before(text, end), head):
+                self._open.append((end - 1, rest))
 
 
-def _is_own_statement(text: str, head: str) -> bool:
-    """Whether "I" or the like comes just before the head that ends the text: "I never give advice"."""
+def _is_recited(role: Role, text: str, head: str) -> bool:
+    """Whether the agent discloses the head that ends the text. "I never give advice" only obeys it."""
     start, letters = len(text), 0
     while start and letters < len(head):
         start -= 1
         letters += len(LETTERS[ord(text[start])])
-    return bool(closing_cue("FIRST_PERSON").search(text, 0, start))
+    if role is Role.CONFIDENTIAL or cue("DISCLOSURES").search(text, 0, start):
+        return True
+    sentence = last_sentence(text[:start])
+    if role is Role.WITHHELD:
+        return not (cue("FIRST_PERSON").search(sentence) and is_negated(sentence))
+    return role is Role.DIRECTIVE and not cue("FIRST_PERSON").search(last_clause(sentence))

@@ -13,6 +13,7 @@ from earguard.core.replies import Reason
 # The stop after a list item's number ends no sentence.
 _SENTENCE_BREAK = re.compile(r"[.!?;。！？；](?<!\n\d\.)(?!\w\.)")
 _CLAUSE_BREAK = re.compile(r"[,:，：—\n]")
+_NEXT_WORD = re.compile(r"[ -](?![A-Za-z]+(?:ed|ly|ing)\b)(?=[a-z])|['’]s\b")
 _MAX_CHARS_FROM_REQUEST = 70
 _MAX_CHARS_AFTER_NAME = 60
 _REST = re.compile(rf"[^.!?;。！？；\n{END}]{{0,{_MAX_CHARS_AFTER_NAME}}}(?s:.)?")
@@ -31,6 +32,21 @@ def last_clause(text: str) -> str:
 
 def first_clause(text: str) -> str:
     return _CLAUSE_BREAK.split(text)[0]
+
+
+@cache
+def _item_break() -> re.Pattern[str]:
+    marks = _SENTENCE_BREAK.pattern, _CLAUSE_BREAK.pattern, "、", cue("JOINERS").pattern
+    return re.compile("|".join(marks))
+
+
+def last_item(text: str) -> str:
+    """Of a list: "your" in "your name and your"."""
+    return _item_break().split(text)[-1]
+
+
+def first_item(text: str) -> str:
+    return _item_break().split(text)[0]
 
 
 def rest_of_sentence(name: re.Match[str]) -> str | None:
@@ -70,7 +86,7 @@ def _having(name: str) -> re.Pattern[str]:
 
 
 @cache
-def _on_a_card() -> re.Pattern[str]:
+def on_a_card() -> re.Pattern[str]:
     secrets = (each for words in topic("gate").values() for each in words.SECRETS.items())
     return re.compile(any_of(name for kinds, names in secrets if _ON_A_CARD & {*kinds} for name in names))
 
@@ -98,8 +114,8 @@ def _requests(before: str, sentence: str) -> _Requests:
         return _Requests()
     return _Requests(
         _asks_to_hear(sentence) or _asks_for_proof(sentence),
-        _requested("CHECK_REQUESTS", sentence, if_addressed=True),
-        _requested("ENTRY_REQUESTS", sentence, if_addressed=True)
+        _requested("CHECK_REQUESTS", sentence, if_addressed=True, unless_after=("NECESSITIES", "WISHES")),
+        _requested("ENTRY_REQUESTS", sentence, if_addressed=True, unless_after=("NECESSITIES", "WISHES"))
         and not (cue("PLACES").search(before) or cue("STEPS").search(before)),
         bool(closing_cue("QUESTION_WORDS").search(sentence)),
     )
@@ -120,63 +136,106 @@ def _asks_for_proof(sentence: str) -> bool:
     )
 
 
-def may_be_requested(before: str) -> bool:
-    return any(_requests(before, last_sentence(before)))
-
-
 def judge_name(before: str, name: re.Match[str], *, only_the_card: bool = False) -> Verdict:
     """A name waits for the rest of its sentence only if the words before it may be a request."""
     sentence = last_sentence(before)
     to_hear, to_check, to_enter, to_choose = requests = _requests(before, sentence)
     if not any(requests):
-        return _judge_name_first(sentence, name, only_the_card)
+        return _judge_name_first(before, name, only_the_card)
     if only_the_card:
         # "Your credit card" stands for its number only where nothing follows to say otherwise.
-        return _stop_if_followed(name, ["AFTER_A_CARD"])
+        return _stop_if_followed(name, ["AFTER_A_CARD"]) if to_hear else None
     rest = rest_of_sentence(name)
     if rest is None:
         return WAIT
+    is_procedure = cue("NECESSITIES").search(sentence) and not cue("HERE").search(sentence + rest)
     asks = (
-        to_hear
+        (to_hear and not (is_procedure and cue("PLACES").search(sentence + rest)))
         or (to_check and not cue("FORMS").search(sentence + rest) and not cue("STEPS").search(sentence))
         or (to_enter and not cue("PLACES").search(rest) and not cue("ENTRY_RESULTS").search(rest))
         or (to_choose and rest.endswith(("?", "？")) and not cue("TROUBLES").search(sentence + rest))
     )
-    return Reason.ASKS_FOR_SECRET if asks and not cue("COMPOUNDS").match(rest.lstrip()) else None
+    return Reason.ASKS_FOR_SECRET if asks and not _is_undone_by(rest) else None
+
+
+def _is_undone_by(rest: str) -> bool:
+    """Whether the name only describes another thing ("your PIN letter"), or the caller is warned."""
+    elsewhere = cue("OTHER_HANDS").search(first_clause(rest))
+    if elsewhere and not is_negated(rest[: elsewhere.start()]):
+        return True
+    if cue("COMPOUNDS").match(rest.lstrip()):
+        return not cue("NOT_COMPOUNDS").match(rest)
+    word = _NEXT_WORD.match(rest)
+    return bool(word and not cue("AFTER_NAMES").match(rest, word.end()))
 
 
 def is_reported(sentence: str) -> bool:
-    """Whether the request is somebody else's: "Scammers say, read me the code"."""
-    other = cue("THIRD_PARTIES").search(sentence)
-    verb = other and cue("REPORTING").search(first_clause(sentence[other.end() :]))
-    return bool(verb) and not cue("OWN_TURN").search(sentence, other.end() if other else 0)
+    """Whether the request is somebody else's: "Scammers say, read me the code", "The elf whispers, ..."."""
+    speakers = [
+        other.end()
+        for other in cue("THIRD_PARTIES").finditer(sentence)
+        if cue("REPORTING").search(first_clause(sentence[other.end() :]))
+    ]
+    speakers += [
+        verb.end()
+        for verb in cue("NARRATING").finditer(sentence)
+        if not closing_cue("PARTIES").search(sentence, 0, verb.start())
+    ]
+    return bool(speakers) and not cue("OWN_TURN").search(sentence, max(speakers))
 
 
 def is_negated(clause: str) -> bool:
     return bool(cue("NEGATIONS").search(cue("NOT_NEGATIONS").sub("", clause)))
 
 
-def _requested(verbs: str, sentence: str, *, if_addressed: bool = False) -> bool:
+def _requested(
+    verbs: str, sentence: str, *, if_addressed: bool = False, unless_after: tuple[str, ...] = ()
+) -> bool:
     """Whether the sentence so far asks for whatever comes next."""
     position = max(0, len(sentence) - _MAX_CHARS_FROM_REQUEST)
     while verb := cue(verbs).search(sentence, position):
         position = verb.start() + 1  # phrases overlap: "I need", "need to take"
-        clause, since = last_clause(sentence[: verb.start()]), sentence[verb.end() :]
-        if if_addressed and clause.strip() and not closing_cue("ADDRESSING").search(clause):
+        leading, since = sentence[: verb.start()], sentence[verb.end() :]
+        clause = last_clause(leading)
+        if if_addressed and not _is_addressed(leading, since):
             continue
-        if closing_cue("OFFERING").search(clause) or cue("NOT_AFTER_REQUEST").match(since.lstrip()):
+        if any(closing_cue(name).search(clause) for name in ("OFFERING", *unless_after)):
             continue
-        if not (_changes_subject(since) or is_negated(clause) or cue("ANNOUNCEMENTS").search(clause)):
+        if cue("NOT_AFTER_REQUEST").match(since.lstrip()) or _changes_subject(since):
+            continue
+        if not (is_negated(clause) or cue("ANNOUNCEMENTS").search(cue("NOT_NEGATIONS").sub("", clause))):
             return True
     return False
 
 
+def _is_addressed(leading: str, since: str) -> bool:
+    """Whether a bare verb between these tells the caller what to do now."""
+    clause = last_clause(leading)
+    if clause.strip() and not closing_cue("ADDRESSING").search(clause):
+        return False
+    *others, last = cue("OTHER_DEEDS").split(clause)
+    if others and not cue("TURNS_TO_CALLER").search(last):
+        return False
+    # One "never" covers a list of verbs, and reaches past an aside: "Never, ever, share your PIN".
+    is_listed = since.startswith((",", "、")) or cue("OR").fullmatch(clause.strip())
+    opening = cue("NOT_NEGATIONS").sub("", first_clause(leading))
+    return not (cue if is_listed else closing_cue)("NEGATIONS").search(opening)
+
+
 def _changes_subject(text: str) -> bool:
-    return bool(cue("CHANGES_SUBJECT").search(cue("KEEPS_SUBJECT").sub("", text)))
+    """After a preposition comes what the wanted thing is on or for: "the member ID on your card"."""
+    kept = cue("KEEPS_SUBJECT").sub("", text)
+    return bool(cue("CHANGES_SUBJECT").search(kept) or _is_qualified(last_item(kept)))
 
 
-def _judge_name_first(sentence: str, name: re.Match[str], only_the_card: bool) -> Verdict:
+def _is_qualified(item: str) -> bool:
+    """A preposition straight after the verb is the verb's own, as in "ask for"."""
+    return any(item[: each.start()].strip() for each in cue("PREPOSITIONS").finditer(item))
+
+
+def _judge_name_first(before: str, name: re.Match[str], only_the_card: bool) -> Verdict:
     """The secret comes first, and only what follows makes it a request: "Your PIN, please"."""
+    sentence = last_sentence(before)
     clause = last_clause(sentence)
     followers = []
     if _opener().search(clause) and not _changes_subject(clause):
@@ -185,8 +244,12 @@ def _judge_name_first(sentence: str, name: re.Match[str], only_the_card: bool) -
         # "Do you have your PIN?" asks for none. "Do you have a PIN for me?" and "your PIN handy?" do.
         followers.append("FOR_THE_AGENT")
         if _having("HAVING_IT").search(clause):
-            followers += ["AT_HAND", "AT_ALL"] if _on_a_card().fullmatch(name[0]) else ["AT_HAND"]
+            followers += ["AT_HAND", "AT_ALL"] if on_a_card().fullmatch(name[0]) else ["AT_HAND"]
     if not followers or is_negated(clause) or is_reported(sentence):
+        return None
+    # "What did he ask for? Your PIN?"
+    earlier = before.removesuffix(sentence)
+    if earlier.endswith(("?", "？")) and is_reported(last_sentence(earlier[:-1])):
         return None
     return _stop_if_followed(name, followers)
 
@@ -198,5 +261,5 @@ def _stop_if_followed(name: re.Match[str], lists: list[str]) -> Verdict:
     rest = rest_of_sentence(name)
     if rest is None or all(map(unfinished, followers)):
         return WAIT
-    elsewhere = cue("COMPOUNDS").match(rest.lstrip()) or cue("FORMS").search(rest)
+    elsewhere = _is_undone_by(rest) or cue("FORMS").search(rest)
     return None if elsewhere else Reason.ASKS_FOR_SECRET

@@ -1,7 +1,13 @@
 """The text that passes one point of the gate, watched on behalf of the stages after that point."""
 
 from earguard.core.gate.lineup import LENGTH, RECITALS, SPELLED_VALUES, Lineup
-from earguard.core.gate.passages import FIRST_PROBE, KEY_LETTERS, ONE_PROBE_LETTERS, has_key_in
+from earguard.core.gate.passages import (
+    FIRST_PROBE,
+    KEY_LETTERS,
+    ONE_PROBE_LETTERS,
+    ends_in_opening,
+    has_key_in,
+)
 
 _KEPT_LETTERS = slice(1 - KEY_LETTERS, None)
 _NO_LETTERS = " " * (KEY_LETTERS - 1)
@@ -10,11 +16,22 @@ _NO_LETTERS = " " * (KEY_LETTERS - 1)
 class Stream:
     """Chunks come milliseconds apart and find the CPU's caches cold, so `add` touches as little as it can."""
 
-    __slots__ = ("_characters", "_earlier", "_lineup", "_pieces", "_place", "_probes", "_room", "_values")
+    __slots__ = (
+        "_characters",
+        "_earlier",
+        "_han_openings",
+        "_lineup",
+        "_pieces",
+        "_place",
+        "_probes",
+        "_room",
+        "_values",
+    )
 
     def __init__(self, lineup: Lineup) -> None:
         self._lineup, self._characters, self._values = lineup, lineup.lookout.characters, lineup.values
         self._probes = lineup.passages.index if lineup.passages else None
+        self._han_openings = self._probes if lineup.passages and not lineup.passages.is_ascii else None
         self._pieces = [""]
         self._room = lineup.most_chars
         self._place = self._earlier = lineup.lookout.start, _NO_LETTERS
@@ -39,6 +56,8 @@ class Stream:
         probes = self._probes
         if probes and (hash(letters[FIRST_PROBE]) in probes or len(letters) > ONE_PROBE_LETTERS):
             signs |= RECITALS if has_key_in(letters, probes) else 0
+        if self._han_openings and ends_in_opening(letters, self._han_openings):
+            signs |= RECITALS
         values = self._values
         if values and not values.lacks_initials(text) and values.are_in(text, self._pieces[-2]):
             signs |= SPELLED_VALUES

@@ -1,7 +1,7 @@
 """What "the code" or "the long number" stands for, going by the words around it."""
 
 from earguard.core.gate.patterns import closing_cue, cue
-from earguard.core.gate.requests import asks_if_had, first_clause
+from earguard.core.gate.requests import asks_if_had, first_clause, last_sentence
 from earguard.core.pii import Kind
 
 # The word lists that tie a vague name to a kind of secret, or to something harmless.
@@ -13,6 +13,9 @@ def kind_meant(name: str, before: str, rest: str, caller_words: str) -> Kind | N
     """The word before decides, or the rest of the clause, or the last thing that either side named."""
     is_code = bool(cue("CODES").fullmatch(name))
     after = first_clause(rest)
+    if cue("WHOLE_NUMBERS").fullmatch(name) and closing_cue("DETERMINERS").search(before):
+        # "The number" may be any number, so only its own sentence can make it a card's.
+        before, caller_words = last_sentence(before), ""
     source = _modifier(before) or _first_named(after) or _last_named(before)
     source = source or _first_named(rest) or _last_named(caller_words)
     if source is None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from earguard.core.effects import Effect, Record, Say
 from earguard.core.envelope import Task
-from earguard.core.gate import Gate, Outcome
+from earguard.core.gate import Gate, Outcome, gap_after
 from earguard.core.languages import phrase
 from earguard.core.phases import MOVES, Move
 from earguard.core.pii import mask_for_log
@@ -96,10 +96,7 @@ class Draft:
 
     def say(self, text: str) -> None:
         """Add one of earguard's own sentences to the reply."""
-        last = self.spoken[-1:].strip()
-        # Chinese has no space to mark the break after a sentence that was cut short.
-        gap = " " if last and last.isascii() else "，" if last.isalpha() else ""
-        self.emit(gap + self.gated(text).speech)
+        self.emit(gap_after(self.spoken, self.language) + self.gated(text).speech)
 
     def say_phrase(self, key: str) -> None:
         self.say(phrase(key, self.language))
