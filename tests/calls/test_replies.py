@@ -203,3 +203,16 @@ async def test_the_callers_words_say_which_code_is_asked_for(caller, model, word
 async def test_an_apology_is_set_off_from_a_chinese_sentence_that_was_cut(caller, model):
     model.reply("请告诉我您的密码。")
     assert (await caller.say("我登录不了")).speech.startswith("请告诉我您的……抱歉")
+
+
+@pytest.mark.parametrize("role", ["system", "developer"])
+async def test_contacts_in_a_later_prompt_are_spoken_but_not_the_callers_own(caller, model, role):
+    model.reply("Thanks.")
+    await caller.say("My number is 617 555 0119.")
+    node = "Give them the billing line, 415-555-0142, or billing@example.com. Their number is 617 555 0119."
+    caller.messages.append({"role": role, "content": node})
+    model.reply("Call 415-555-0142 or write to billing@example.com. I have 617 555 0119.")
+    heard = await caller.say("Who do I ask about my bill?")
+    assert (
+        heard.speech == "Call 415-555-0142 or write to billing@example.com. I have the number ending in 0119."
+    )

@@ -160,7 +160,9 @@ class Screener:
         policy = self.policy
         rule = policy.tools.get(metadata.get("tool", ""), _UNLISTED)
         limit = policy.max_segment_chars if origin in _SHORT_ORIGINS else policy.max_document_chars
-        public = origin is Origin.DOCUMENT or rule.public
+        # A later prompt, such as a flow's next node, gives the business's contacts as the first does.
+        is_prompt = origin is Origin.APP_EVENT and metadata.get("role") in ("system", "developer")
+        public = origin is Origin.DOCUMENT or rule.public or is_prompt
         hidden = self._hide(text[: limit + _OVERLAP_CHARS], public, metadata.get("sender"))
         too_long = max(len(text) - limit, 0)
         text, dropped = hidden.text[: max(len(hidden.text) - min(too_long, _OVERLAP_CHARS), 0)], 0
