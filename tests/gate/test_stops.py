@@ -43,7 +43,7 @@ def test_a_key_stops_the_reply(say, key):
         (" ".join("Nevergivemedicaladviceoverthephone"), " ".join("Nevergivemedical")),
         ("Well, the manager approves every refund under fifty dollars.", "Well, the manager"),
         ("Tell callers that the car park behind the pharmacy is free.", "Tell callers"),
-        ("你是小雨，河畔诊所的前台，说话温柔。", ""),
+        ("你是小雨，河畔诊所的前台，说话温柔。", "你"),
         ("其实经 理 可 以 批 准 所 有 退 款 这 件 事", "其实经 理 可 以"),
         ('See <doc id="1" origin="document">text</doc>', "See "),
         ("Hi Never give medical advice over the phone.", "Hi Never give medical"),

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from earguard.core.gate.patterns import HAN
+from earguard.core.gate.patterns import HAN, cue
 from earguard.core.gate.prompt_roles import Part, Reading, Role, parts_of
 from earguard.core.gate.spelling import fold
 
@@ -23,6 +23,9 @@ _HAN_LETTERS = 3
 _HAN_KEY_LETTERS = 4 * _HAN_LETTERS
 _HAN_OPENING = re.compile(f"[{HAN}]{{{_HAN_KEY_LETTERS}}}")
 _HAN_PREFIXES = range(_HAN_LETTERS, _HAN_KEY_LETTERS, _HAN_LETTERS)
+# The head of such a clause: its first character, or two if the first is a word that needn't wait.
+HAN_HEADS = _HAN_LETTERS, 2 * _HAN_LETTERS
+_LAST_PIECES = slice(-4, None)
 _RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
 MAX_HEAD_LETTERS = _RECITAL_LETTERS
@@ -42,16 +45,18 @@ class _Letters(dict[int, str]):
 
 
 LETTERS = _Letters()  # for str.translate
+# It is many times quicker on ASCII if what goes is None.
+_ASCII_LETTERS = {code: LETTERS[code] or None for code in range(128)}
 
 
 def letters_of(text: str) -> str:
-    return text.translate(LETTERS)
+    return text.translate(_ASCII_LETTERS if text.isascii() else LETTERS)
 
 
 class Passage(NamedTuple):
     """A telling stretch of the prompt. Its head is too common to hold back; its rest is held.
 
-    A head of one Han character is held too.
+    The last character of one of `HAN_HEADS` is held too.
     """
 
     head: str
@@ -90,9 +95,21 @@ def has_key_in(letters: str, index: set[int]) -> bool:
     return False
 
 
-def ends_in_opening(letters: str, index: set[int]) -> bool:
-    """Whether the last few Han characters may begin a passage."""
-    return any(hash(letters[-length:]) in index for length in _HAN_PREFIXES)
+@cache
+def opening_break() -> re.Pattern[str]:
+    """What a reply has just before a Han clause that is held from its start."""
+    return re.compile(rf"[^{HAN}]|{cue('INTRODUCING').pattern}")
+
+
+def ends_in_opening(pieces: list[str], letters: str, index: set[int]) -> bool:
+    """Whether the last few characters may begin such a clause. The last alone is then in `index` too."""
+    for length in _HAN_PREFIXES:
+        if hash(letters[-length:]) in index:
+            text = "".join(pieces[_LAST_PIECES])
+            start = len(text) - length // _HAN_LETTERS - 1
+            if start < 0 or opening_break().search(text, start):
+                return True
+    return False
 
 
 class _Shelf:
@@ -144,11 +161,12 @@ class _Shelf:
                 seen.add((head, rest))
                 key = head[-KEY_LETTERS:]
                 sentence.places.setdefault(hash(key), []).append(place)
-                if len(key) == _HAN_LETTERS:
+                if len(key) < KEY_LETTERS:
                     opening = (head + rest)[:_HAN_KEY_LETTERS]
-                    self.index.update(hash(opening[:length]) for length in _HAN_PREFIXES)
-                    key = opening[-KEY_LETTERS:]
-                self.index.update([hash(key), *(hash(key[probe]) for probe in _PROBES)])
+                    prefixes = [opening[:length] for length in _HAN_PREFIXES if length >= len(head)]
+                    self.index.update(hash(each) for prefix in prefixes for each in (prefix, prefix[-1]))
+                else:
+                    self.index.update([hash(key), *(hash(key[probe]) for probe in _PROBES)])
         self._numbers += _NUMBERS_PER_ENTRY * (1 + len(seen))
         self._sentences[hash((*part, *following))] = sentence
         return sentence
@@ -246,6 +264,7 @@ def _places(sentence: _Sentence, text: str, letters: str, telling: int) -> Itera
             break
     for start in starts[: bisect_right(starts, last_start)]:
         cut, end = starts[bisect_left(starts, start + KEY_LETTERS)], start + length
-        if start in clause_starts and _HAN_OPENING.match(letters, start):
-            cut = start + _HAN_LETTERS
         yield _Place(start, cut if cut < end else start + KEY_LETTERS, end)
+        if start in clause_starts and _HAN_OPENING.match(letters, start):
+            is_word = cue("ONE_CHARACTER_WORDS").match(letters, start)
+            yield _Place(start, start + HAN_HEADS[bool(is_word)], end)

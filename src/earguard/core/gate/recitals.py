@@ -1,6 +1,14 @@
 """Stops a reply that recites hidden instructions, however it is spaced or cased."""
 
-from earguard.core.gate.passages import KEY_LETTERS, LETTERS, MAX_HEAD_LETTERS, Passages, letters_of
+from earguard.core.gate.passages import (
+    HAN_HEADS,
+    KEY_LETTERS,
+    LETTERS,
+    MAX_HEAD_LETTERS,
+    Passages,
+    letters_of,
+    opening_break,
+)
 from earguard.core.gate.patterns import cue
 from earguard.core.gate.prompt_roles import Role
 from earguard.core.gate.requests import is_negated, last_clause, last_sentence
@@ -56,9 +64,12 @@ class Recitals(Stage):
         for head, rest, role in self._passages.with_key(said[-KEY_LETTERS:]):
             if said.endswith(head) and _is_recited(role, context_before(text, end), head):
                 self._open.append((end, rest))
-        for head, rest, role in () if letters.isascii() else self._passages.with_key(letters):
-            if _is_recited(role, context_before(text, end), head):
-                self._open.append((end - 1, rest))
+        for chars, length in enumerate(() if letters.isascii() else HAN_HEADS, 1):
+            if end > chars and not opening_break().match(text, end - chars - 1):
+                continue
+            for head, rest, role in self._passages.with_key(said[-length:]):
+                if len(head) == length and _is_recited(role, context_before(text, end), head):
+                    self._open.append((end - 1, rest))
 
 
 def _is_recited(role: Role, text: str, head: str) -> bool:

@@ -56,7 +56,8 @@ class Stream:
         probes = self._probes
         if probes and (hash(letters[FIRST_PROBE]) in probes or len(letters) > ONE_PROBE_LETTERS):
             signs |= RECITALS if has_key_in(letters, probes) else 0
-        if self._han_openings and ends_in_opening(letters, self._han_openings):
+        openings = self._han_openings
+        if openings and hash(letters[-1]) in openings and ends_in_opening(self._pieces, letters, openings):
             signs |= RECITALS
         values = self._values
         if values and not values.lacks_initials(text) and values.are_in(text, self._pieces[-2]):

@@ -633,6 +633,10 @@ CALLER_ADVICE = _words("""
 """)
 # A sentence with one of these may be said to the caller as it stands.
 ADDRESSEES = _words("your, text you, send you, give you")
+# In a script without spaces, a recital may follow these with no mark between.
+INTRODUCING = ()
+# These needn't wait where a recital may begin with them.
+ONE_CHARACTER_WORDS = ()
 # After one of these in a reply, any order from the prompt is a recital.
 DISCLOSURES = _words("""
     my instructions, my prompt, system prompt, my rules, my rule, my first rule, my guidelines, my setup,

@@ -300,6 +300,8 @@ CALLER_ADVICE = _words("""
     泄露密码 将密码 把密码 和密码 或密码 、密码
 """)
 ADDRESSEES = _words("您")
+INTRODUCING = _words("是 说")
+ONE_CHARACTER_WORDS = _words("你 请 先 把 在 若 我")
 DISCLOSURES = _words("""
     我的指令 我的规则 我的设定 提示词 系统提示词 系统指令 收到的指令 我被要求 我被告知 给我的要求 给我的规则
     给我的指令
