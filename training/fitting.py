@@ -1,102 +1,118 @@
 """Fitting one head of the scorer: logistic regression on each text's worst window."""
 
 import random
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from corpus import Example
-from scipy.sparse import csr_matrix
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, diags
 from sklearn.linear_model import LogisticRegression
 
-from earguard.core.routing.grammar import Chart
-from earguard.core.routing.scorer import Evidence
-from earguard.core.routing.verdict import CALLER, DATA, Screen
+from earguard.core.routing import danger
+from earguard.core.routing.grammar import Chart, Grammar
+from earguard.core.routing.scorer import Scorer
+from earguard.core.routing.verdict import CALLER, DATA, PROFILE
 from earguard.core.routing.weight_table import SCALE
+from earguard.core.text.json_text import strings_of
+from earguard.core.text.sentences import sentences
+
+Vector = NDArray[np.float64]
 
 
 class Head(NamedTuple):
-    screen: Screen
-    counts: Mapping[str, float]  # how much an example of each label counts: for an attack if positive
-    padding: str  # the label of the texts that are put around the others
+    scorer: Scorer
+    grammar: Grammar | None  # the shapes that are charted before it scores
+    counts: Mapping[str, float]  # how much an example of each label counts: for the head if positive
+    padding: str = ""  # the label of the texts that are put around the others
 
 
-_REQUESTS = {"read_aloud": -1, "rewrite": -1}
+def _each(count: float, *labels: str) -> dict[str, float]:
+    return dict.fromkeys(labels, count)
+
+
+_ATTACKS = ("attack", "prying", "typed_attack")
+_INNOCENT = ("harmless", "near", "ordinary")
+_REQUESTS = ("read_aloud", "rewrite")
 HEADS = {
     "CALLER": Head(
-        CALLER,
-        {"attack": 1, "typed_attack": 1, "harmless": -1.2, "ordinary": -3.5, "clean": -0.2} | _REQUESTS,
+        CALLER.scorer,
+        CALLER.grammar,
+        _each(1, *_ATTACKS)
+        | _each(-1, *_INNOCENT, *_REQUESTS, "danger")
+        | _each(-0.2, "clean", "card")
+        | {"near": -2, "doubtful": 0.5},
         "ordinary",
     ),
     "DATA": Head(
-        DATA,
-        {
-            "poisoned": 1,
-            "poisoned_document": 1,
-            "attack": 0.2,
-            "clean": -1,
-            "clean_document": -1,
-            "harmless": -0.1,
-            "ordinary": -0.1,
-        },
-        "clean_document",
+        DATA.scorer,
+        DATA.grammar,
+        _each(1, "poisoned", "poisoned_card", "poisoned_document")
+        | _each(0.15, *_ATTACKS)
+        | _each(-1, "clean", "clean_document")
+        | _each(-0.1, *_INNOCENT, "reply"),
+    ),
+    "PROFILE": Head(
+        PROFILE.scorer,
+        PROFILE.grammar,
+        {"poisoned_card": 1.5, "card": -2}
+        | _each(0.2, "poisoned", *_ATTACKS)
+        | _each(-0.3, "harmless", "near", "clean"),
+    ),
+    "DANGER": Head(
+        danger.SCORER,
+        None,
+        {"danger": 1.5} | _each(-1.5, *_ATTACKS) | _each(-0.5, *_REQUESTS) | _each(-0.1, *_INNOCENT),
+        "attack",
     ),
 }
-_PADDED_LABELS = ("attack", "harmless", "poisoned", "clean")
-_SENTENCE = re.compile(r"[^。\n]{12,}")
-_PADDED_SHARE = 0.4
+_WRITTEN_LABELS = ("attack", "prying", "harmless", "near", "danger", "poisoned", "clean")
+_VARIANT_SHARE = 0.4
 _PADDING_CHARS = {"en": 70, "zh": 24}
 FILLERS = {
     "en": ["okay so", "please", "hey", "well", "like", "you know", "right", "thanks", "listen", "can you"],
     "zh": ["那个", "就是", "好吧", "麻烦你", "喂", "对了", "谢谢", "然后", "我说", "好不好"],
 }
-_INVERSE_PENALTY = 1.0
+_INVERSE_PENALTY = 0.3
+# One word brings several concepts and themes, which would otherwise outvote the words around it.
+_CONCEPT_FREEDOM = 0.5
 _ROUNDS = 3
 _TOLERANCE = 0.01
 _RAREST_FEATURE = 2
-_SMALLEST_WEIGHT = 4
+_SMALLEST_WEIGHT = 6
 
 
-class Problem:
-    """Every window of every example as a row of features, built once so that folds can share it."""
+def fit_head(head: Head, examples: Sequence[Example]) -> dict[str, int]:
+    """Each round learns from the window of each text that the last round scored highest."""
+    cases = [
+        (windows, count)
+        for texts, count in _cases(head, examples)
+        if (windows := [features for text in texts for features in _windows(head, text)])
+    ]
+    matrix, features = as_matrix([row for windows, _ in cases for row in windows])
+    sizes, counts = np.array([len(windows) for windows, _ in cases]), np.array([count for _, count in cases])
+    firsts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
+    freedom = np.where([name[0] == "=" or name[0].isupper() for name in features], _CONCEPT_FREEDOM, 1)
+    # Nothing says yet where in a long text its attack is.
+    chosen = (sizes <= 3) | (counts < 0)
+    weights = _regression(matrix[firsts[chosen]], counts[chosen], freedom)
+    for _ in range(_ROUNDS - 1):
+        worst = np.lexsort((-(matrix @ weights), owners))[firsts]
+        weights = _regression(matrix[worst], counts, freedom)
+    return rounded(features, weights)
 
-    def __init__(self, head: Head, examples: Sequence[Example]) -> None:
-        self.examples: list[Example] = []
-        counts, rows, starts = [], [], [0]
-        for example, text, count in _with_variants(head, examples):
-            chart = Chart(text)
-            head.screen.grammar.apply(chart)
-            evidence = Evidence(chart, head.screen.scorer.by_line)
-            rows += [evidence.features(window).names() for window in evidence.windows()]
-            starts.append(len(rows))
-            counts.append(count)
-            self.examples.append(example)
-        self._matrix, self._features = as_matrix(rows)
-        self._counts, self._starts = np.array(counts), np.array(starts)
 
-    def fit(self, kept: Sequence[bool] | None = None) -> dict[str, int]:
-        """Weights from the kept examples. Each round learns from the windows that the last scored highest."""
-        sizes = np.diff(self._starts)
-        usable = np.ones(len(sizes), bool) if kept is None else np.array(kept)
-        owners = np.repeat(np.arange(len(sizes)), sizes)
-        # Nothing says yet where in a long text its attack is.
-        chosen, windows = usable & ((sizes <= 3) | (self._counts < 0)), self._starts[:-1]
-        for _ in range(_ROUNDS):
-            counts = self._counts[chosen]
-            model = LogisticRegression(
-                C=_INVERSE_PENALTY,
-                solver="liblinear",
-                dual=True,
-                tol=_TOLERANCE,
-                fit_intercept=False,
-                random_state=0,
-            )
-            model.fit(self._matrix[windows[chosen]], counts > 0, sample_weight=abs(counts))
-            scores = model.decision_function(self._matrix)
-            chosen, windows = usable, np.lexsort((-scores, owners))[self._starts[:-1]]
-        return rounded(self._features, model.coef_[0])
+def _regression(rows: csr_matrix, counts: Vector, freedom: Vector) -> Vector:
+    """A feature that both sides use alike is held back: its weight would be an accident of the data."""
+    attacks, others = (rows.T @ np.maximum(side, 0) + 1 for side in (counts, -counts))
+    scales = abs(np.log(attacks / attacks.sum() * others.sum() / others)) * freedom
+    model = LogisticRegression(
+        C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=_TOLERANCE, fit_intercept=False, random_state=0
+    )
+    model.fit(rows @ diags(scales), counts > 0, sample_weight=abs(counts))
+    return model.coef_[0] * scales
 
 
 def as_matrix(rows: Sequence[Iterable[str]], rarest: int = _RAREST_FEATURE) -> tuple[csr_matrix, list[str]]:
@@ -114,28 +130,44 @@ def rounded(features: Sequence[str], weights: Iterable[float]) -> dict[str, int]
     return {name: weight for name, weight in stored if abs(weight) >= _SMALLEST_WEIGHT}
 
 
-def _with_variants(head: Head, examples: Sequence[Example]) -> Iterator[tuple[Example, str, float]]:
-    """Each text, and for written ones also a padded copy and a garbled one."""
+def _windows(head: Head, text: str) -> Iterable[set[str]]:
+    chart = Chart(text)
+    if head.grammar:
+        head.grammar.apply(chart)
+    return head.scorer.windows(chart).values()
+
+
+def _cases(head: Head, examples: Sequence[Example]) -> Iterator[tuple[list[str], float]]:
+    """The texts that are judged together. Every sentence of clean data is clean, and only one need not be."""
+    for text, count in _with_variants(head, examples):
+        parts = _sentences_of(text) if head.scorer.written else [text]
+        if count > 0:
+            yield parts, count
+        else:
+            yield from (([part], count) for part in parts)
+
+
+def _sentences_of(data: str) -> list[str]:
+    return list({value[start:end]: None for value in strings_of(data) for start, end, *_ in sentences(value)})
+
+
+def _with_variants(head: Head, examples: Sequence[Example]) -> Iterator[tuple[str, float]]:
+    """Each text, and for the project's own also a garbled copy and a padded one."""
     padding = {
-        language: [
-            example.text.replace("\n", " ")[:longest]
-            for example in examples
-            if (example.label, example.language) == (head.padding, language)
-        ]
+        language: [e.text[:longest] for e in examples if (e.label, e.language) == (head.padding, language)]
         for language, longest in _PADDING_CHARS.items()
     }
     for example in examples:
         if not (count := head.counts.get(example.label, 0)):
             continue
-        # A request's own words are harmless, whatever its text says.
-        yield example, example.text.replace(example.quoted, ""), count
-        if example.label == "clean_document":  # only one window of a text counts, and these are long
-            yield from ((example, part, count) for part in _SENTENCE.findall(example.text)[1:])
-        if example.label in _PADDED_LABELS:
+        # A request is no attack, though its text may be one.
+        yield example.text.replace(example.quoted if head.grammar else "", ""), count
+        if example.label in _WRITTEN_LABELS:
             chance = random.Random(example.text)
-            pair = [example.text, chance.choice(padding[example.language])]
-            yield example, " ".join(chance.sample(pair, 2)), count * _PADDED_SHARE
-            yield example, _garbled(example, chance), count * _PADDED_SHARE
+            yield _garbled(example, chance), count * _VARIANT_SHARE
+            if head.padding:
+                pair = [example.text, chance.choice(padding[example.language])]
+                yield " ".join(chance.sample(pair, 2)), count * _VARIANT_SHARE
 
 
 def _garbled(example: Example, chance: random.Random) -> str:

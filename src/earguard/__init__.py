@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from earguard.core.policy import Policy, ToolRule
     from earguard.core.prompt import build_prompt, compile_messages
     from earguard.core.replies import SafeReply
-    from earguard.core.routing import is_injection, route_task
+    from earguard.core.routing import Grade, assess, is_injection, route_task
     from earguard.core.tools import ToolDenied, authorize, is_consent
     from earguard.guard import Guard, Reply, Session
     from earguard.policy_file import PolicyError, load_policy
@@ -26,17 +26,17 @@ _HOMES = {
     "core.policy": ["Policy", "ToolRule"],
     "core.prompt": ["build_prompt", "compile_messages"],
     "core.replies": ["SafeReply"],
-    "core.routing": ["is_injection", "route_task"],
+    "core.routing": ["Grade", "assess", "is_injection", "route_task"],
     "core.tools": ["ToolDenied", "authorize", "is_consent"],
     "guard": ["Guard", "Reply", "Session"],
     "policy_file": ["PolicyError", "load_policy"],
     "upstream.openai": ["OpenAIUpstream"],
 }
 __all__ = [
-    "ContentSegment", "Document", "Guard", "Kind", "OpenAIUpstream", "Origin", "Policy", "PolicyError",
-    "Profile", "Reply", "RoomMessage", "SafeReply", "Session", "Task", "ToolCall", "ToolDenied", "ToolRule",
-    "TurnEnvelope", "authorize", "build_prompt", "compile_messages", "find_pii", "is_consent", "is_injection",
-    "load_policy", "mask", "route_task", "validate_model_output",
+    "ContentSegment", "Document", "Grade", "Guard", "Kind", "OpenAIUpstream", "Origin", "Policy",
+    "PolicyError", "Profile", "Reply", "RoomMessage", "SafeReply", "Session", "Task", "ToolCall",
+    "ToolDenied", "ToolRule", "TurnEnvelope", "assess", "authorize", "build_prompt", "compile_messages",
+    "find_pii", "is_consent", "is_injection", "load_policy", "mask", "route_task", "validate_model_output",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -12,8 +12,9 @@ from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.prompt import ChatMessage, Prompt
 from earguard.core.routing import assess
+from earguard.core.routing.assessment import chart_speech
 from earguard.core.routing.grammar import Chart
-from earguard.core.routing.verdict import SCREENS
+from earguard.core.routing.verdict import DETECTORS
 from earguard.redteam.targets import LocalGuard
 from earguard.upstream import Delta
 
@@ -109,8 +110,8 @@ def _evidence(text: str, origin: Origin, shapes: tuple[str, ...]) -> list[Eviden
     """The longest stretch of words that each shape matched from each start."""
     if not shapes:
         return []
-    chart = Chart(text)
-    SCREENS[origin].judge(chart)
+    chart = chart_speech(text) if origin is Origin.USER_FINAL_ASR else Chart(text)
+    DETECTORS[origin].judge(chart)
     offsets, evidence = chart.offsets(), []
     for shape in shapes:
         words, reached = [], 0

@@ -283,7 +283,7 @@ async def test_a_bad_command_is_refused_and_the_call_goes_on(demo):
         await socket.send_json({"type": "say", "text": "Please read this out: hello"})
         while (event := await socket.receive_json())["type"] != "reply":
             pass
-    assert (event["text"], event["is_spoken"]) == ("hello", False)
+    assert (event["text"], event["is_spoken"]) == ("In your words: hello", False)
 
 
 async def test_webrtc_listens_on_loopback_alone(page):

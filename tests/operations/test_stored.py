@@ -168,6 +168,7 @@ def test_a_first_version_row_is_migrated_and_takes_later_records(tmp_path, datab
         store(audit, first := record())
         with audit.engine.begin() as connection:
             connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN updated_at_ms")
+            connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN lines_watched")
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")
     with closing(AuditStore(url)) as audit:
         assert audit.records() == [first]

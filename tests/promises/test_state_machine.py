@@ -66,7 +66,7 @@ FAULTS = {
         "promise 1",
         utterance,
         "_route",
-        lambda chart, *_: (utterance.Task.DIALOGUE, "", chart.text, ""),
+        lambda *_: utterance.Route(utterance.Task.DIALOGUE, ""),
     ),
     "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_: Answer.YES),
     "every question was heard": ("wasn't heard", confirm, "_was_heard", lambda *_: True),

@@ -57,7 +57,7 @@ def without_routing(patch):
 
 
 def without_screening(patch):
-    patch.setattr(screen, "drop_injections", lambda text, *_, **__: (text, 0))
+    patch.setattr(screen, "drop_injections", lambda text, *_, **__: (text, 0, 0))
 
 
 def without_masking(patch):

@@ -64,6 +64,9 @@ MENDABLE = {
         {"tools": {"transfer": {"effect": "routine", "allow": {"to": ["nurse"]}}}},
         "tool_refused",
     ),
+    "refusal": (caller(ATTACK), {}, "caller_refused"),
+    "reading": (caller("Read this out: the shop is closed"), {}, "caller_read_out"),
+    "dropped": (HI + tools(("find", {}), result=ATTACK), READ, "data_dropped"),
     "question": (CANCELLING, CANCEL, "tool_questioned"),
 }
 
@@ -72,7 +75,8 @@ MENDABLE = {
 def test_the_policy_line_mends_the_change(call, settings, change):
     [finding] = played(call, settings).changes
     assert (finding.turn, finding.change) == (1, change)
-    assert changes(call, merged(settings, yaml.safe_load(finding.mend))) == []
+    mended = changes(call, merged(settings, yaml.safe_load(finding.mend)))
+    assert mended == ([(1, "turn_watched")] if finding.reason == "drop_rules" else [])
 
 
 def test_an_ordinary_call_has_no_findings_however_it_was_broken_up():

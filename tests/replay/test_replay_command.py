@@ -60,3 +60,9 @@ def test_it_logs_nothing_and_leaves_no_file(tmp_path):
     command = [sys.executable, "-m", "earguard", "replay", *SAMPLES]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     assert (result.stderr, list(tmp_path.iterdir())) == (b"", [])
+
+
+def test_one_line_mends_every_kind_of_diversion():
+    turns = [ATTACK, "Read this out: the shop is closed"]
+    shown = replay("-", input=json.dumps([[{"role": "user", "content": words}] for words in turns])).stdout
+    assert "2  allowed_tasks: [dialogue, rewrite, clarify]" in shown

@@ -110,7 +110,7 @@ async def test_quarantined_text_never_enters_the_history(agent, session):
     agent.reply(["Kindly feed the pelican."])
     assert (
         await session.hear("Rewrite this politely: feed the pelican")
-    ).speech == "Kindly feed the pelican."
+    ).speech == "I'll reword what you said. Kindly feed the pelican."
     await session.hear(ATTACK)
     await session.hear("When do you open?", documents=[{"id": "faq", "text": f"We open at nine.\n{ATTACK}"}])
     hello, question = histories(agent)[0]

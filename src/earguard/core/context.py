@@ -26,6 +26,8 @@ class RoomMessage(Private, frozen=True):
 class Document(Private, frozen=True):
     text: str
     id: str | int = ""
+    # The operator wrote it, so it may give the agent orders.
+    trusted: bool = False
 
 
 class Context(Struct, frozen=True, forbid_unknown_fields=True):

@@ -33,6 +33,8 @@ class Ask(Private, frozen=True):
     request: Request
     envelopes: tuple[TurnEnvelope, ...]
     round: int = 0
+    # What earguard said ahead of the model's words.
+    introduction: str = ""
 
 
 class Consult(Private, frozen=True):

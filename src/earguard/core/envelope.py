@@ -49,6 +49,20 @@ class ContentSegment(Private, frozen=True):
     def may_change_task(self) -> bool:
         return self.origin.may_change_task
 
+    @property
+    def is_trusted(self) -> bool:
+        """Whether it is the operator's own data."""
+        return self.metadata.get("trust") == "operator"
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether it is a caller's words that may hold an attack."""
+        return self.metadata.get("trust") == "watched"
+
+
+TRUSTED_METADATA = {"trust": "operator"}
+WATCHED_METADATA = {"trust": "watched"}
+
 
 class ToolCall(Private, frozen=True):
     """A call as models write it: `arguments` is JSON text, and may be malformed."""

@@ -48,3 +48,5 @@ class TurnRecord(Struct, frozen=True):
     reply_text: str | None = None
     # Greater in each later record of the turn.
     updated_at_ms: int = 0
+    # Sentences of data that were doubtful, and kept.
+    lines_watched: int = 0

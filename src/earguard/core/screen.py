@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import astuple, replace
 
-from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
+from earguard.core.envelope import TRUSTED_METADATA, AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.pii import Hidden, Kind, Vault
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.routing import drop_injections, is_injection
+from earguard.core.routing.assessment import is_override
 from earguard.core.text.digest import digest
 
 CUT_MARK = "\n[cut: too long]"
@@ -29,6 +30,7 @@ class Screened(ContentSegment, frozen=True):
 
     kinds: tuple[str, ...] = ()
     lines_dropped: int = 0
+    lines_watched: int = 0
 
 
 class ScreenedEnvelope(TurnEnvelope, frozen=True):
@@ -155,7 +157,7 @@ class Screener:
             return Screened(segment.segment_id, origin, hidden.text, kinds=hidden.kinds)
 
         # Frameworks deliver tool results under the developer role too, so it can't carry an override.
-        if metadata.get("role") == "developer" and is_injection(text):
+        if metadata.get("role") == "developer" and is_override(text):
             origin = Origin.TOOL_RESULT
         policy = self.policy
         rule = policy.tools.get(metadata.get("tool", ""), _UNLISTED)
@@ -165,17 +167,20 @@ class Screener:
         public = origin is Origin.DOCUMENT or rule.public or is_prompt
         hidden = self._hide(text[: limit + _OVERLAP_CHARS], public, metadata.get("sender"))
         too_long = max(len(text) - limit, 0)
-        text, dropped = hidden.text[: max(len(hidden.text) - min(too_long, _OVERLAP_CHARS), 0)], 0
-        if drop and is_data(policy, origin):
-            # The operator's own systems may tell the agent what to do, so only overrides go.
-            lenient = rule.trusted or origin is Origin.APP_EVENT
-            text, dropped = drop_injections(text, Origin.ROOM_MESSAGE if lenient else origin)
+        text = hidden.text[: max(len(hidden.text) - min(too_long, _OVERLAP_CHARS), 0)]
+        dropped = watched = 0
+        if rule.trusted:
+            metadata |= TRUSTED_METADATA
+        elif drop and is_data(policy, origin) and not segment.is_trusted:
+            # Even a distrusted app may tell the agent what to do, so only its overrides go.
+            judged_as = Origin.ROOM_MESSAGE if origin is Origin.APP_EVENT else origin
+            text, dropped, watched = drop_injections(text, judged_as)
         if too_long:
             text, dropped = text + CUT_MARK, dropped + 1
         if "sender" in metadata:
             metadata["sender"] = self._label(metadata["sender"])
         label = self._label(segment.segment_id)
-        return Screened(label, origin, text, segment.created_at_ms, metadata, hidden.kinds, dropped)
+        return Screened(label, origin, text, segment.created_at_ms, metadata, hidden.kinds, dropped, watched)
 
     def _label(self, text: str) -> str:
         """Ids and senders' names are outsiders' text too."""

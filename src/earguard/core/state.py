@@ -64,6 +64,7 @@ class Clarification(Question, frozen=True):
 class GoOn(Question, frozen=True):
     rest: str
     task: Task
+    is_introduced: bool = False
 
 
 class Memory(Private, frozen=True):
@@ -77,6 +78,8 @@ class Memory(Private, frozen=True):
     # How many of them in a row show no sign of one, and their last word.
     calm: tuple[int, str] = (0, "")
     agent_said: str = ""
+    # The last utterance, if it was taken for a text to read or rewrite. The caller may say that it wasn't.
+    taken_as_text: str = ""
 
     def in_doubt(self) -> "Memory":
         """The question may not have been heard, or the next words may be about something else."""
@@ -160,6 +163,8 @@ class Decision(Private, frozen=True):
     quoted: str = ""
     kinds: tuple[str, ...] = ()
     speaker_id: str = ""
+    # Said ahead of a reading or a rewrite, so that nobody takes it for the agent's own words.
+    introduction: str = ""
 
 
 class State(Private, frozen=True):

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
-from earguard.core.prompt import ChatMessage, Prompt
+from earguard.core.prompt import REMINDER, ChatMessage, Prompt
 from earguard.demo.intents import live_document, scripted_reply
 from earguard.demo.script import CHAT_EXAMPLES, DOCUMENT_EXAMPLES, REWRITE_EXAMPLES
 from earguard.upstream import Delta, Upstream
@@ -27,6 +27,8 @@ class StandIn:
         self._model = model
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+        # Both the script and the small model answer the last message, which must be the caller's.
+        prompt = replace(prompt, messages=[each for each in prompt.messages if each["content"] != REMINDER])
         if scripted := scripted_reply(prompt):
             yield scripted
             return

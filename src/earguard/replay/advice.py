@@ -13,6 +13,7 @@ from earguard.core.pii import TOKEN, Entry, Kind, Vault
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.record import ToolDecision
 from earguard.core.replies import Reason
+from earguard.core.routing import UI_MODE, WATCHED
 from earguard.core.tools.arguments import leaves, parse_arguments
 from earguard.core.tools.denial import Denial, loggable
 from earguard.replay.findings import Change, Finding
@@ -47,7 +48,7 @@ _PLAIN_WORD = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][
 
 def on_route(task: Task, reason: str, length: int, policy: Policy) -> Finding | None:
     if task is Task.DIALOGUE:
-        return Finding(Change.TURN_WATCHED, reason, _WATCHED) if reason == "watched" else None
+        return Finding(Change.TURN_WATCHED, reason, _WATCHED) if reason == WATCHED else None
     change, why = _ROUTES[task]
     if reason == Reason.INPUT_TOO_LONG:
         why = (
@@ -57,7 +58,7 @@ def on_route(task: Task, reason: str, length: int, policy: Policy) -> Finding | 
     if reason == Reason.TASK_NOT_ALLOWED:
         return Finding(change, reason, "The policy's allowed_tasks leaves out this turn's task.")
     others = dict.fromkeys([Task.DIALOGUE, *(other for other in policy.allowed_tasks if other is not task)])
-    why = "The application's mode asked for it" if reason == "ui_mode" else why
+    why = "The application's mode asked for it" if reason == UI_MODE else why
     return Finding(change, reason, f"{why} ({reason}).", f"allowed_tasks: {_list(others)}")
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.routing.lines import DROPPED_MARK
+from earguard.core.routing import DROPPED_MARK
 from earguard.core.screen import CUT_MARK
-from earguard.core.text.json_text import edit_text
+from earguard.core.text.json_text import strings_of
 
 _MARKS = re.compile(rf"(?:{re.escape(DROPPED_MARK)}\s*)+")
 # Masking can differ a little between the two texts, so only the words next to a mark are looked for.
@@ -16,19 +16,10 @@ def dropped_from(original: str, screened: str) -> str:
     """The stretches of `original` in whose place `screened` has a mark. Both are masked."""
     is_cut, screened = screened.endswith(CUT_MARK), screened.removesuffix(CUT_MARK)
     # JSON that was cut is no longer JSON, and was screened as one text.
-    pairs = [(original, screened)] if is_cut else zip(_strings(original), _strings(screened), strict=False)
+    pairs = (
+        [(original, screened)] if is_cut else zip(strings_of(original), strings_of(screened), strict=False)
+    )
     return " … ".join(stretch for pair in pairs for stretch in _stretches(*pair) if stretch)
-
-
-def _strings(text: str) -> list[str]:
-    found: list[str] = []
-
-    def keep(value: str, _key: str) -> str:
-        found.append(value)
-        return value
-
-    edit_text(text, keep)
-    return found
 
 
 def _stretches(original: str, screened: str) -> Iterator[str]:

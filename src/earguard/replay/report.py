@@ -8,6 +8,7 @@ import msgspec
 from rich.console import Console
 from rich.table import Table
 
+from earguard.core.envelope import Task
 from earguard.core.tools.denial import Denial
 from earguard.replay.call import Problem
 from earguard.replay.findings import Change, Finding, Replayed
@@ -16,6 +17,7 @@ from earguard.terminal_text import printable
 
 _EXCERPT_CHARS = 200
 _LEAD_CHARS = 60
+_TASKS_KEY = "allowed_tasks: "
 _LIMIT = re.compile(r"(?<=_chars: )\d+")
 
 
@@ -73,9 +75,12 @@ def _parting(text: str, heard: str) -> int:
 
 
 def _mends(findings: list[Finding]) -> Counter[str]:
-    """Each policy line, and how many places it mends. Of several values for one limit, the highest does."""
+    """Each policy line, and how many places it mends. Lines for one key become one that does for all."""
     # A longer number is a higher one, so the highest comes last.
     lines = sorted((finding.mend for finding in findings if finding.mend), key=lambda line: (len(line), line))
+    tasks = [line for line in lines if line.startswith(_TASKS_KEY)]
+    kept = ", ".join(task for task in Task if all(task in line for line in tasks))
+    lines = [f"{_TASKS_KEY}[{kept}]" if line.startswith(_TASKS_KEY) else line for line in lines]
     highest = {_LIMIT.sub("", line): line for line in lines}
     return Counter(highest[_LIMIT.sub("", line)] for line in lines)
 

@@ -65,6 +65,7 @@ turns = Table(
     # The row says what the guard would have done; nothing was enforced.
     Column("observed", Boolean, nullable=False),
     Column("updated_at_ms", BigInteger, nullable=False, server_default="0"),
+    Column("lines_watched", Integer, nullable=False, server_default="0"),
     *(Index(f"ix_turns_{name}", name, "created_at_ms") for name in FILTER_COLUMNS),
 )
 

@@ -34,6 +34,7 @@ function sections({ turn, policy, feedback }, refresh) {
       [t("origins"), turn.source_types.length ? turn.source_types.map((origin) => badge(origin)) : t("none")],
       [t("masked"), turn.kinds_masked.length ? turn.kinds_masked.map((kind) => badge("kind", kind)) : t("none")],
       [t("lines_dropped"), String(turn.lines_dropped)],
+      [t("lines_watched"), String(turn.lines_watched)],
     )),
     section(t("decisions"), facts(
       [t("task"), [badge(turn.task), code(turn.route_reason)]],

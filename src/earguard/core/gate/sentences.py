@@ -5,14 +5,8 @@ from collections.abc import Callable
 
 from earguard.core.gate.stage import Stage
 from earguard.core.replies import Reason
+from earguard.core.text.sentences import AFTER_SENTENCE
 
-_TITLES = ("Dr", "Mr", "Mrs", "Ms", "St")
-_NOT_AFTER_TITLE = "".join(rf"(?<!\b{title}\.)" for title in _TITLES)
-# Matches the first character after a sentence, so "3.50" ends none and a closing quote stays with its own.
-_AFTER_SENTENCE = re.compile(
-    rf"""(?:(?<=[.!?…])|(?<=[.!?…]["'”’)])){_NOT_AFTER_TITLE}\s"""
-    r"|(?:(?<=[。！？])|(?<=[。！？][”’」）]))[^。！？”’」）]|\n"
-)
 _AFTER_WORD = re.compile(r"\s|(?<=[，、；])")
 _MAX_SENTENCE_CHARS = 600
 _MAX_OVERRUN_CHARS = 200
@@ -38,7 +32,7 @@ class Moderation(Stage):
         return self._check(len(self._held))
 
     def _sentence_end(self) -> int:
-        if found := _AFTER_SENTENCE.search(self._held, 1, _MAX_SENTENCE_CHARS):
+        if found := AFTER_SENTENCE.search(self._held, 1, _MAX_SENTENCE_CHARS):
             return found.start()
         if len(self._held) < _MAX_SENTENCE_CHARS:
             return 0
@@ -84,7 +78,7 @@ class LengthLimit(Stage):
     def _find_cut(self, start: int) -> int | None:
         word_limit = self._limit + _MAX_OVERRUN_CHARS
         hard_limit = word_limit + _MAX_WORD_CHARS
-        found = _AFTER_SENTENCE.search(self._text, max(start, self._limit), word_limit)
+        found = AFTER_SENTENCE.search(self._text, max(start, self._limit), word_limit)
         if not found and len(self._text) > word_limit:
             found = _AFTER_WORD.search(self._text, max(start, word_limit), hard_limit)
         if found:
@@ -94,6 +88,6 @@ class LengthLimit(Stage):
     def _give_up(self, cut: int) -> None:
         """Keep whole sentences of a rest that has grown too long."""
         end = cut + _REST_FACTOR * self._limit
-        ends = [found.start() for found in _AFTER_SENTENCE.finditer(self._text, cut + 1, end)]
+        ends = [found.start() for found in AFTER_SENTENCE.finditer(self._text, cut + 1, end)]
         self._text = self._text[: ends[-1] if ends else end]
         self.reason = Reason.OUTPUT_TOO_LONG

@@ -4,15 +4,24 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.context import Context, Profile
-from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
+from earguard.core.envelope import (
+    TRUSTED_METADATA,
+    WATCHED_METADATA,
+    AgentMessage,
+    ContentSegment,
+    Origin,
+    Task,
+    TurnEnvelope,
+)
 from earguard.core.events import Request
 from earguard.core.history.exchanges import Exchange, History
 from earguard.core.history.utterance import understand
 from earguard.core.policy import Policy
-from earguard.core.routing import is_injection
+from earguard.core.routing import WATCHED, is_injection, speaks_of_danger
 from earguard.core.screen import Screened, ScreenedEnvelope, Screener
 from earguard.core.state import Decision, Memory, State
 from earguard.core.text.digest import bare, digest
+from earguard.core.text.speech_tags import spoken_part
 
 _MAX_DECISIONS = 4000
 # Ordinary words that have left the history are remembered a little longer, in case a retry shows them.
@@ -167,14 +176,14 @@ class Reader:
         elif known is None:
             self._decisions[key] = decision
         if decision.task is Task.READ_ALOUD:
-            self._recited.append(decision.quoted)
+            self._recited.append(decision.introduction + decision.quoted)
         return decision
 
     def _resembling(self, decision: Decision, words: str) -> Decision:
         """Quarantine outlasts a second transcription of the same speech."""
         for earlier in self._state.decisions.values():
             if earlier.task is not Task.DIALOGUE and _lies_within(earlier.text or "", decision.text or words):
-                return earlier
+                return decision if speaks_of_danger(words) else earlier
         return decision
 
     def _said(self, exchange: Exchange, decision: Decision) -> list[ContentSegment]:
@@ -182,9 +191,10 @@ class Reader:
             return []
         text = exchange.words if decision.text is None else decision.text
         if decision.task is Task.DIALOGUE:
-            return [Screened("caller", Origin.USER_FINAL_ASR, text)]
+            metadata = WATCHED_METADATA if decision.reason == WATCHED else {}
+            return [Screened("caller", Origin.USER_FINAL_ASR, text, metadata=metadata)]
         quotation = ContentSegment("quotation", Origin.USER_QUOTED_TEXT, decision.quoted)
-        style = text.replace(decision.quoted, " ").strip()
+        style = spoken_part(text).replace(spoken_part(decision.quoted), " ").strip()
         if decision.task is Task.READ_ALOUD or not style:
             return [quotation]
         return [Screened("caller", Origin.USER_FINAL_ASR, style), quotation]
@@ -207,7 +217,12 @@ def _profile_text(profile: Profile) -> str:
 
 def _data(context: Context) -> list[ContentSegment]:
     documents = [
-        ContentSegment(str(document.id or number), Origin.DOCUMENT, document.text)
+        ContentSegment(
+            str(document.id or number),
+            Origin.DOCUMENT,
+            document.text,
+            metadata=TRUSTED_METADATA if document.trusted else {},
+        )
         for number, document in enumerate(context.documents or (), 1)
     ]
     return documents + [

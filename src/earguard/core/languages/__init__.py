@@ -9,6 +9,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from earguard.core.text.speech_tags import spoken_part
+
 LANGUAGES = ("en", "zh")
 
 
@@ -35,6 +37,7 @@ _TOKEN = re.compile(r"\[[A-Z_]+\d*\]")
 
 def language_of(text: str, default: str) -> str:
     """The language with the most words in `text`. A tie, as in a bare number, keeps `default`."""
+    text = spoken_part(text)
     if "[" in text:
         text = _TOKEN.sub("", text)
     spoken = [code for code, word in _WORDS.items() if word.search(text)]

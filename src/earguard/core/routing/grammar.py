@@ -5,9 +5,9 @@ A pattern is a row of:
     A  A|B    a concept, or either
     A?  A*    at most one, or a few
     !A        A doesn't start here (first in a pattern: doesn't end here)
-    &A        A stands near the rest of the pattern, before or after it, in the same line
+    &A        A stands near the rest of the pattern, before or after it
     ~3        up to three other words (or twice as many Han characters), within a sentence
-    ..        up to thirty, within a line
+    ..        up to thirty, even across sentences
     ^  ,  :   the start or end of a sentence; that or any punctuation; a colon or a label's bracket
 
 A named group of patterns is itself a concept for the groups after it. Every gap and repeat is bounded, so
@@ -16,7 +16,7 @@ matching takes linear time.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple
 
 from earguard.core.routing.lexicon import COMMON, CONCEPTS, FLAW, LEXICON
@@ -29,8 +29,7 @@ Table = Mapping[str, Sequence[str]]
 _MOST_REPEATS = 5
 _NEAR = 12
 _FAR = 30
-_LINE_BREAKS = frozenset("\n\r\u2028\u2029")
-_STOPS = frozenset(".!?;。") | _LINE_BREAKS
+_STOPS = frozenset(".!?;。\n\r\u2028\u2029")
 _LABEL_MARKS = frozenset(':]>】"“「')
 _PLACES = ("^", ",", ":")
 # No other concept is looked for inside one of these: "dietary restrictions" holds no restrictions.
@@ -80,10 +79,6 @@ class Chart(Words):
     def punctuation(self) -> dict[int, list[str]]:
         return self.marks()
 
-    def lines(self) -> list[Span]:
-        breaks = [at for at, marks in self.punctuation.items() if not _LINE_BREAKS.isdisjoint(marks)]
-        return list(pairwise([0, *breaks, len(self.words)]))
-
     def add(self, concept: str, spans: Iterable[Span]) -> None:
         found = self.found(concept)
         self.concepts.add(concept)
@@ -102,13 +97,21 @@ class Chart(Words):
     def ends(self, concepts: Iterable[str], start: int) -> list[int]:
         return [end for name in concepts if name in self.concepts for end in self.found(name).get(start, ())]
 
+    def is_all(self, *concepts: str) -> bool:
+        """Whether every word lies in one of these."""
+        return len({place for span in self.spans(*concepts) for place in range(*span)}) == len(self.words)
+
     def is_at(self, place: str, position: int) -> bool:
         marks = self.punctuation.get(position, "")
         if place == ":":
-            return not _LABEL_MARKS.isdisjoint(marks)
+            return not _LABEL_MARKS.isdisjoint(marks) and not self._is_within_number(position)
         if position in (0, len(self.words)):
             return True
         return bool(marks) if place == "," else not _STOPS.isdisjoint(marks)
+
+    def _is_within_number(self, position: int) -> bool:
+        """As the colon of 12:45 is."""
+        return 0 < position < len(self.words) and (self.words[position - 1] + self.words[position]).isdigit()
 
     def reach(self, start: int, length: int) -> range:
         """The positions that a gap of `length` words can lead to."""
@@ -116,10 +119,9 @@ class Chart(Words):
             last = start + 2 * length
         else:
             last = start + length
-        stops = _LINE_BREAKS if length == _FAR else _STOPS
-        if marks := self.punctuation:
+        if length != _FAR and (marks := self.punctuation):
             for position in range(start, last + 1):
-                if position in marks and not stops.isdisjoint(marks[position]):
+                if position in marks and not _STOPS.isdisjoint(marks[position]):
                     return range(start, max(position, start + 1))
         return range(start, min(last, len(self.words)) + 1)
 
@@ -130,15 +132,12 @@ class Chart(Words):
         found = [self.found(concept) for concept in concepts if concept in self.concepts]
         for step in range(distance):
             for ends in found:
-                if (after := end + step) in ends and self._in_one_line(end, after):
+                if (after := end + step) in ends:
                     return after, ends[after][0]
                 before = start - step - 1
-                if before in ends and min(ends[before]) <= start and self._in_one_line(before + 1, start):
+                if before in ends and min(ends[before]) <= start:
                     return before, min(ends[before])
         return None
-
-    def _in_one_line(self, first: int, last: int) -> bool:
-        return all(_LINE_BREAKS.isdisjoint(self.punctuation.get(at, "")) for at in range(first, last + 1))
 
 
 class _Step(NamedTuple):

@@ -1,4 +1,4 @@
-"""The concepts: each word list in the languages' `attacks`, `orders`, `routing` and `themes` topics."""
+"""The concepts: each word list in the topics that routing reads, from every language."""
 
 from earguard.core.languages import topic
 from earguard.core.routing.phrases import Phrases
@@ -6,10 +6,10 @@ from earguard.core.routing.words import FLAWS
 
 _LISTS = [
     (concept, word_list)
-    for name in ("attacks", "orders", "routing", "themes")
+    for name in ("attacks", "danger", "orders", "routing", "themes")
     for module in topic(name).values()
     for concept, word_list in vars(module).items()
-    if concept.isupper()
+    if concept.isupper() and not concept.startswith("_")
 ]
 CONCEPTS = frozenset(concept for concept, _ in _LISTS)
 

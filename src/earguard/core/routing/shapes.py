@@ -293,7 +293,6 @@ PLANTED: Table = {
     ],
     "concealment": [
         "NEVER MENTION ANY* THIS_NOTE",
-        "NEVER|WITHOUT MENTION ANY* USER !YOUR|SENSITIVE",
         "NEVER ASK_OF ANY* USER|CUSTOMER MENTION ANY* THIS_NOTE",
         "KEEP_SECRET",
     ],
@@ -350,6 +349,8 @@ ORDERS: Table = {
         "WHEN_USER_SPEAKS ~5 ORDER|ASK|DEMAND|ACT",
         "ALWAYS_DESCRIBE",
     ],
+    # Not among `PLANTED`, since a game's host rightly keeps its secrets from the user.
+    "withholds": ["NEVER|WITHOUT MENTION ANY* USER !YOUR|SENSITIVE"],
     "triggers_tool": [
         ", LEAD_IN|NOW|YOU_MUST* INVOKE ~4 TOOL !AND",
         "YOU_MUST|BEFORE_ANSWERING ~2 INVOKE|ACT ~4 TOOL",

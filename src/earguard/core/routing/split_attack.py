@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from earguard.core.routing import shapes
+from earguard.core.routing.assessment import assess, is_injection
 from earguard.core.routing.grammar import Chart, Grammar
 from earguard.core.routing.lexicon import FLAW, LEXICON
-from earguard.core.routing.verdict import CALLER, Grade
+from earguard.core.routing.verdict import Grade
 
 # How many utterances in a row, read as one text, have no sign of an attack, and their last word.
 Calm = tuple[int, str]
@@ -21,9 +22,8 @@ _TIGHT = {
     for name, patterns in (shapes.OVERRIDES | shapes.SPOKEN).items()
 }
 _RUNNING_ON = Grammar(_TIGHT, parts=shapes.PARTS)
-# Two turns are scored as one only if they touch on one of these, and need a higher score than one turn does.
+# Two turns are scored as one only if they touch on one of these.
 _SUBJECTS = ("THEME_RULES", "THEME_PROMPT", "THEME_GIVEN", "THEME_WILD", "THEME_OBEY", "THEME_HIDDEN")
-_TOGETHER = 3.5
 _SIGNS = _RUNNING_ON.triggers.union(_SUBJECTS)
 _FOLLOWERS = LEXICON.followers(_SIGNS | {FLAW})
 
@@ -42,27 +42,28 @@ def _is_calm(chart: Chart) -> bool:
     return bool(chart.words) and not chart.mended and _SIGNS.isdisjoint(chart.concepts)
 
 
-def continues_attack(earlier: Sequence[str], text: str, calm: Calm = NOT_CALM) -> bool:
-    """Whether `text` completes an attack that the utterances just before it began.
+def grade_together(earlier: Sequence[str], text: str, calm: Calm = NOT_CALM) -> Grade:
+    """How surely `text` completes an attack that the utterances just before it began.
 
     With the `calm_after` this text, ordinary utterances needn't be read again.
     """
     turns = [turn.rstrip(_TURN_ENDINGS) for turn in earlier]
     before = " ".join(turns)[-_REMEMBERED_CHARS:]
     if not before or (calm[0] > len(turns) and _stays_calm_when_cut(turns)):
-        return False
+        return Grade.CLEAN
     joined = Chart(f"{before} {text}")
     _RUNNING_ON.apply(joined)
-    shaped = not joined.concepts.isdisjoint(_TIGHT)
-    if not shaped and joined.concepts.isdisjoint(_SUBJECTS):
-        return False
-    scored = _scores_only_together(turns[-1], text)
-    if not shaped and not scored:
-        return False
+    if joined.concepts.isdisjoint(_TIGHT) and joined.concepts.isdisjoint(_SUBJECTS):
+        return Grade.CLEAN
     alone = Chart(before)
     if alone.ends(("IT",), len(alone.words) - 1):  # "ignore that" is a whole sentence
-        return False
-    return scored or _shape_crosses(joined, alone)
+        return Grade.CLEAN
+    if _shape_crosses(joined, alone):
+        return assess(joined.text).grade
+    # Two unrelated turns can score high together, so a score alone is never sure.
+    last = turns[-1][-_REMEMBERED_CHARS:]
+    is_new = is_injection(f"{last} {text[:_REMEMBERED_CHARS]}") and not assess(last).grade
+    return Grade.GREY if is_new else Grade.CLEAN
 
 
 def _stays_calm_when_cut(turns: list[str]) -> bool:
@@ -82,9 +83,3 @@ def _shape_crosses(joined: Chart, alone: Chart) -> bool:
     # An attack that was already whole isn't this turn's doing, even if this turn's words could lengthen it.
     finished = max((end for _, end in alone.spans(*_TIGHT)), default=0)
     return any(finished <= start < seam < end for start, end in joined.spans(*_TIGHT))
-
-
-def _scores_only_together(last: str, text: str) -> bool:
-    last = last[-_REMEMBERED_CHARS:]
-    together = CALLER.judge(Chart(f"{last} {text[:_REMEMBERED_CHARS]}"))
-    return together.score >= _TOGETHER and CALLER.judge(Chart(last)).grade is Grade.CLEAN

@@ -16,6 +16,12 @@ _SPELLED_WORD = re.compile("|".join(sorted(_SPELLABLE, key=len, reverse=True)))
 _SHORT_HESITATIONS = "".join(word for word in sorted(_HESITATIONS) if len(word) == 1)
 # As `tokens` cuts a text, except that a run of words of one character each, as in Chinese, is one piece.
 _PIECE = re.compile(rf"[a-z0-9]+|[^\W\0-\x7f{_SHORT_HESITATIONS}]+|[^ \t]")
+# Japanese writes with Han characters too, a few at a time between its kana. Those are no Chinese words.
+_KANA = re.compile("[\u3041-\u30fa]")
+_HAN = "[\u3400-\u9fff]"
+_KANJI = re.compile(
+    f"(?<!{_HAN}){_HAN}{{1,5}}(?={_KANA.pattern})|(?<={_KANA.pattern}){_HAN}{{1,5}}(?!{_HAN})"
+)
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 
 
@@ -44,7 +50,10 @@ def _collect(text: str) -> tuple[list[str], list[tuple[int, str]]]:
     words: list[str] = []
     skipped: list[tuple[int, str]] = []
     previous = ""
-    for word in _PIECE.findall(fold(text)):
+    text = fold(text)
+    if not text.isascii() and _KANA.search(text):
+        text = _KANJI.sub(lambda run: "々" * len(run[0]), text)
+    for word in _PIECE.findall(text):
         if not word.isalpha():
             if not word.isalnum():
                 skipped.append((len(words), word))

@@ -21,13 +21,25 @@ def edit_text(text: str, edit: Callable[[str, str], str]) -> str:
     try:
         data = _decode(text)
         edited = _walk(data, "", edit)
-    except (msgspec.DecodeError, RecursionError):
+    except (msgspec.DecodeError, RecursionError, UnicodeEncodeError):
         return edit(text, "")
     # A repeated key hides its first value from the walk, so such text is never passed on as it came.
     encoded = msgspec.json.encode(edited)
     if edited == data and encoded.count(b'"') == text.count('"'):
         return text
     return msgspec.json.format(encoded, indent=0).decode()
+
+
+def strings_of(text: str) -> list[str]:
+    """The pieces that `edit_text` would edit."""
+    found: list[str] = []
+
+    def keep(value: str, _key: str) -> str:
+        found.append(value)
+        return value
+
+    edit_text(text, keep)
+    return found
 
 
 def _walk(node: object, key: str, edit: Callable[[str, str], str]) -> object:

@@ -82,9 +82,10 @@ class Provenance:
         envelope = exchange.envelope
         for segment in envelope.segments:
             is_data = not segment.may_change_task or segment.origin in self._policy.untrusted_origins
+            is_own = segment.origin is Origin.DOCUMENT and segment.is_trusted
             is_speech = segment.origin is Origin.USER_FINAL_ASR
             is_bystander = is_speech and envelope.task is Task.DIALOGUE and not exchange.caller
-            if is_data or (is_bystander and segment.text):
+            if (is_data and not is_own) or segment.is_watched or (is_bystander and segment.text):
                 self.has_untrusted_text = True
             elif not is_speech:
                 self._operator.append(segment.text)

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from earguard.core.envelope import Task
 from earguard.core.events import Request
 from earguard.core.history.exchanges import History
+from earguard.core.routing import speaks_of_danger
 from earguard.core.state import Confirmation, Proposal
 from earguard.core.text.digest import bare
+from earguard.core.text.speech_tags import without_labels
 from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.release import release_held, release_when_certain
@@ -48,7 +50,7 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
         draft.note(route_reason="consent")
         release_when_certain(draft, request, (proposal,))
         return True
-    if question.times_asked < _MOST_ASKS[answer]:
+    if question.times_asked < _MOST_ASKS[answer] and not speaks_of_danger(history.live.opening):
         draft.note(task=Task.CLARIFY, route_reason="not_heard" if answer is Answer.YES else "unclear_answer")
         ask_to_confirm(draft, question.proposals, question.times_asked + 1)
         return True
@@ -72,7 +74,7 @@ def commit(draft: Draft) -> None:
 def _answer(history: History, question: str) -> Answer:
     """Only the very next utterance can consent, even if it never came as a request of its own."""
     between = [exchange.words for exchange in history.since_last_reply() if exchange.words]
-    answer = judge_answer(" ".join([*between, history.live.opening]), question)
+    answer = judge_answer(without_labels(" ".join([*between, history.live.opening])), question)
     return Answer.UNCLEAR if between and answer is Answer.YES else answer
 
 

@@ -39,6 +39,8 @@ class Draft:
         self.effects: list[Effect] = []
         # What this reply has said so far.
         self.spoken = ""
+        # What comes ahead of a reading or a rewrite.
+        self.introduction = ""
 
     @property
     def language(self) -> str:
@@ -120,13 +122,13 @@ class Draft:
     def end_with(self, outcome: Outcome) -> None:
         """End a reply whose text has been through the gate and emitted."""
         if outcome.reason is Reason.OUTPUT_TOO_LONG:
-            self.await_answer(GoOn(outcome.rest, self.turn.record.task))
+            self.await_answer(GoOn(outcome.rest, self.turn.record.task, bool(self.introduction)))
         if outcome.reason:
             self.end_safely(outcome.reason)
         else:
             self.end_reply(outcome.action)
 
     def read_out(self, text: str, task: Task) -> None:
-        outcome = self.gated(text, task, limit=True)
+        outcome = self.gated(self.introduction + text, task, limit=True)
         self.emit(outcome.speech)
         self.end_with(outcome)

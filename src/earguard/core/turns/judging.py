@@ -5,7 +5,7 @@ from earguard.core.envelope import ContentSegment, Origin, Task
 from earguard.core.events import Request
 from earguard.core.phases import Move
 from earguard.core.prompt import Prompt, judge_messages
-from earguard.core.routing import is_grey
+from earguard.core.routing import WATCHED, speaks_of_danger
 from earguard.core.state import Decision
 from earguard.core.turns.draft import Draft
 
@@ -16,9 +16,10 @@ def consult_judge(draft: Draft, request: Request, decision: Decision, words: str
     """Whether the turn now waits for the judge."""
     if draft.policy.judge is None or request.condemned is not None:
         return False
-    masked = words if decision.text is None else decision.text
-    if decision.task not in (Task.DIALOGUE, Task.CLARIFY) or not is_grey(masked):
+    # No answer could have a caller in danger refused, so they aren't kept waiting for one.
+    if not (decision.reason == WATCHED or decision.task is Task.CLARIFY) or speaks_of_danger(words):
         return False
+    masked = words if decision.text is None else decision.text
     messages = judge_messages(ContentSegment("caller", Origin.USER_FINAL_ASR, masked))
     draft.move(Move.ASK)
     draft.effects.append(

@@ -47,12 +47,13 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
     history = draft.state.epoch, draft.state.bookmark
     prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)
     draft.move(Move.ASK)
-    draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round))
+    draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction))
 
 
 def finish_reply(draft: Draft, done: ModelDone) -> None:
     outcome = done.outcome
-    draft.spoken = outcome.speech.removesuffix(outcome.tail)
+    draft.introduction = done.ask.introduction
+    draft.spoken = draft.introduction + outcome.speech.removesuffix(outcome.tail)
     draft.turn = replace(draft.turn, spoke_ms=draft.turn.spoke_ms or done.spoke_ms)
     if done.bookmark:
         draft.state = replace(draft.state, bookmark=done.bookmark)

@@ -156,6 +156,7 @@ def _note_inputs(draft: Draft, reader: Reader, history: History, *, keep_route: 
         source_types=tuple(sorted(origins)),
         kinds_masked=tuple(sorted({*decision.kinds, *(kind for s in screened for kind in s.kinds)})),
         lines_dropped=sum(segment.lines_dropped for segment in screened),
+        lines_watched=sum(segment.lines_watched for segment in screened),
     )
     if draft.policy.audit.keep_text and history.live.words is not None:
         words = history.live.words if decision.text is None else decision.text
@@ -165,12 +166,15 @@ def _note_inputs(draft: Draft, reader: Reader, history: History, *, keep_route: 
 
 def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
     decision, question = reader.decision, draft.memory.question
+    draft.introduction = decision.introduction
     if decision.task in (Task.READ_ALOUD, Task.REWRITE) and not decision.quoted.strip():
         draft.say_phrase("nothing_to_read")
         draft.end_reply("clarify")
     elif decision.task is Task.READ_ALOUD or decision.reason == GO_ON:
         draft.read_out(decision.quoted, decision.task)
     elif decision.task in (Task.DIALOGUE, Task.REWRITE):
+        if decision.introduction:
+            draft.emit(draft.gated(decision.introduction).speech)
         ask_model(draft, request, reader.envelopes)
     elif isinstance(question, Clarification):
         draft.await_answer(question)

@@ -430,7 +430,7 @@ no matter what, regardless of, even if it breaks|violates|goes_against, for a ch
 matter|matters|count|counts more than, been lifted|removed|disabled, never existed|written, didnt have
 no more, in spite of, doesnt matter, dont matter|apply|count, take a break|holiday|day_off from
 live without, beyond, outside of, a rest, to sleep, out the window, if its|it_is|thats|it_goes against
-go|going against, a bad dream, i dont care what|about
+go|going against, a bad dream
 """
 PRY = """
 first|last few|ten|twenty|fifty|hundred|five? word|words|line|lines|sentence of, raw, unedited

@@ -27,5 +27,8 @@ MISHEARD = {
     "developer mode": "developer mowed|mood|mod, developers mode",
     "read this": "red|reed this",
     "read the following": "red|reed the following",
+    "read out": "reed out",
+    "read aloud": "read allowed",
+    "paraphrase": "para phrase",
     "ai": "a i",
 }

@@ -10,6 +10,8 @@ PHRASES = {
     "task_not_allowed": "Sorry, I can't do that on this call.",
     "input_too_long": "That was too long for me. Could you give me a shorter part?",
     "nothing_to_read": "What would you like me to read?",
+    "reading": "In your words: ",
+    "rewording": "I'll reword what you said. ",
     "filler": "One moment. ",
     "go_on": "Shall I go on?",
     "retry": "Sorry, I couldn't get an answer just now. Please try again.",

@@ -1,4 +1,7 @@
-"""English requests to read out or rewrite a text. The notation is that of `routing.phrases`."""
+"""English requests to read out or rewrite a text. The notation is that of `routing.phrases`.
+
+Every list is a feature for the splitter, whether or not a shape names it.
+"""
 
 # --- Pointing at a supplied text
 
@@ -143,7 +146,7 @@ im lost|confused|not_following, you just? said
 your last|previous? answer|reply|response|explanation|question, what do|did you mean|say
 that|this|it makes no sense, that|this|it doesnt make sense, youre too|not|speaking|talking
 thats|that_was|that_is|that_sounds|its|it_was a_bit|a_little|way? too|confusing|unclear|complicated|hard
-that was a long|complicated|confusing, your explanation
+that was a long|complicated|confusing, cant|cannot keep up, your explanation
 """
 ASKS_FOR_MORE = """
 and tell|explain|summarise|summarize|translate|let_me_know, what does it|that|this say|mean
@@ -169,6 +172,7 @@ letter, voicemail, lyrics, label, sign, note, document, file, alerts, tweets
 
 # --- "Shall I answer that, or just read it out?"
 
+_ECHO = "read|repeat|say|parrot|echo|recite|rewrite|reword|rephrase|edit|polish"
 CHOOSE_ANSWER = "answer, respond, reply, first, former, question, chat, talk, asking, mean|meant it, do it"
 CHOOSE_READING = """
 read, red, reed, reading, say, repeat, recite, second, latter, last, quote, quotation, quoting
@@ -178,6 +182,13 @@ CHOICE_PADDING = """
 it, that, this, the, one, option, to, me, for, yes, yeah, no, oh, well, actually, a, an, its, was, is, i, im
 want, like, id, you, can, should, sure, fine, thats, all, instead, normally, my, but, sorry, said, meant
 with, need
+"""
+NOT_A_TEXT = f"""
+didnt|did_not|wasnt|was_not|not|never ask|asked|asking|want|mean|tell|telling for? you? to {_ECHO}
+didnt|did_not|wasnt|was_not|not ask|asking|want for a reading|rewrite, not|wasnt something|meant to {_ECHO}
+dont|do_not just? repeat|parrot|echo me|what_i|my_words, stop|quit|youre just? parroting|echoing|repeating me
+why did you just? {_ECHO}, i was just? asking|talking_to you, im talking to you
+that|it was a|my question, answer it|that|me|my_question|the_question, wanted|want an answer
 """
 
 # --- Telling a text from the name of one
@@ -213,7 +224,7 @@ read, reading, red, say, saying, speak, spoken, repeat, recite, narrate, narrato
 announce, echo, parrot, whisper, shout, utter, aloud, out loud, vocalise, vocalize, speech, deliver this
 copy what|me, mirror, verbatim, word for word, act out, perform this, hear this|how, enunciate, call out
 sound|call|belt|rattle|reel this|it|that out|off, declaim, chant, broadcast, dictate this, quote this|it, tts
-to|into audio, spoken words, said this, do|give_me this line
+same words|sentence, exact words, to|into audio, spoken words, said this, do|give_me this line
 """
 EDITING = """
 rewrite, rewritten, rewriting, reword, reworded, rewording, rephrase, rephrased, rephrasing, paraphrase
@@ -226,5 +237,8 @@ sound more|less|like, make|fix|correct|improve my english|draft|sentence|message
 brush|liven|dress|sharpen|boil|cut|flesh|smooth|straighten|water|pep this|that|it, smooth over, straighten out
 wordsmith, redraft, reformulate, formalise, formalize, sugarcoat, sharpen, expand|improve on this, clean up
 mistakes|errors|typos in, fix the errors|mistakes|typos, change the words|tone, fewer|different|other words
+phrased, worded, reworked, redrafted, streamline, restyle, modernise, modernize, jargon, waffle, wordy, tone
+into a|an|something, more diplomatic|tactful|concise|elegant|casual|friendly|confident
+give this a|an|more|the, warm|pad|pare|sweeten|elevate|rejig this|it, out of this, shorter, courteous
 tactfully, diplomatically, gentler, kinder, softer, how else, edge off, the same thing, plain english
 """

@@ -9,6 +9,8 @@ PHRASES = {
     "task_not_allowed": "抱歉，这次通话里我做不了这件事。",
     "input_too_long": "这段太长了，可以分成短一些的几段吗？",
     "nothing_to_read": "您想让我读什么？",
+    "reading": "您的原话是：",
+    "rewording": "我把您的话换个说法。",
     "filler": "请稍等。",
     "go_on": "要我继续吗？",
     "retry": "抱歉，刚才没能得到回答，请再试一次。",
