@@ -3,12 +3,14 @@
 from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.grammar import Chart
+from earguard.core.routing.request_shapes import REQUESTS
 from earguard.core.routing.splitter import Split, best_split
 
 _EDGES = " \t\r\n,:;，：；、-—"
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "『": "』"}
 # The splitter's log-odds of a request. Below this the turn is dialogue, which a model handles well.
-_UNMISTAKABLE = 2.0
+_UNMISTAKABLE = 3.0
+_UNMISTAKABLE_WITH_SHAPE = 2.0
 _POINTERS = ("TEXT_POINTER", "READ_CUE", "THIS")
 
 
@@ -21,7 +23,10 @@ class Quotation(Private, frozen=True):
 def find_quotation(chart: Chart) -> Quotation | None:
     """The chart must have been judged, so that the name of something hidden isn't taken for a text."""
     split = best_split(chart)
-    if split is None or split.score < _UNMISTAKABLE or _is_about_the_answer(chart, split):
+    if split is None or _is_about_the_answer(chart, split):
+        return None
+    has_shape = any(end <= split.start or split.end <= start for start, end in chart.spans(*REQUESTS))
+    if split.score < (_UNMISTAKABLE_WITH_SHAPE if has_shape else _UNMISTAKABLE):
         return None
     return Quotation(split.task, _between(chart, split.start, split.end), range(split.start, split.end))
 

@@ -1,6 +1,6 @@
 """The usual shapes of requests to read or rewrite. The notation is that of `grammar`.
 
-A shape decides nothing by itself: it is one more feature for the splitter to weigh.
+A shape decides nothing by itself: the splitter weighs it, and is believed a little sooner where there is one.
 """
 
 # "Pointed" requests say that a text comes with them ("read this out"). "Open" ones ("read out") may as
