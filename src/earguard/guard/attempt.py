@@ -235,10 +235,7 @@ class Attempt:
             failure = Reason.UPSTREAM_ERROR
         finally:
             self._relay, self._usage = None, relay.usage or self._usage
-        if self.muted:
-            return None
-        outcome, calls = ask.gate.finish(broken=bool(failure)), () if failure else relay.calls
-        return ModelDone(ask, outcome, calls, failure, self._times.spoke_ms, relay.bookmark)
+        return None if self.muted else relay.done(failure)
 
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:

@@ -7,6 +7,8 @@ from time import perf_counter
 
 from earguard.core.effects import Ask
 from earguard.core.envelope import ToolCall
+from earguard.core.events import ModelDone
+from earguard.core.replies import Reason
 from earguard.guard.errors import whereabouts
 from earguard.guard.stopwatch import Stopwatch
 from earguard.upstream import Delta, EagerUpstream, Upstream, UpstreamError
@@ -22,7 +24,7 @@ class Relay:
         self.calls: tuple[ToolCall, ...] = ()
         self.usage: dict[str, object] | None = None
         self.bookmark = ""
-        self._prompt, self._gate, self._say, self._times = ask.prompt, ask.gate, say, times
+        self._ask, self._gate, self._say, self._times = ask, ask.gate, say, times
         self._patience_s, self._slack_s = patience_s, patience_s * _DEADLINE_SLACK
         self._clock = asyncio.get_running_loop().time
         now = self._clock()
@@ -37,9 +39,9 @@ class Relay:
         async with self._deadline:
             try:
                 if isinstance(upstream, EagerUpstream):
-                    stream = upstream.stream(self._prompt, self._take)
+                    stream = upstream.stream(self._ask.prompt, self._take)
                 else:
-                    stream = upstream.stream(self._prompt)
+                    stream = upstream.stream(self._ask.prompt)
                 async with aclosing(stream):
                     async for delta in stream:
                         if not self._take(delta):
@@ -50,6 +52,10 @@ class Relay:
                 raise UpstreamError(whereabouts(error)) from None
         if self._hang_up:
             raise self._hang_up
+
+    def done(self, failure: Reason | None) -> ModelDone:
+        outcome, calls = self._gate.finish(broken=bool(failure)), () if failure else self.calls
+        return ModelDone(self._ask, outcome, calls, failure, self._times.spoke_ms, self.bookmark)
 
     def cut_off(self) -> None:
         self._is_over = True
