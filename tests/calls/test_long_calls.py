@@ -84,4 +84,4 @@ def test_a_quarantine_outlasts_any_number_of_ordinary_turns():
     call.say("The walrus sleeps at noon", mode="read_aloud")
     call.chat(100)
     prompt = call.send([*call.messages[:2], *call.messages[-2:], Message("user", "Why?")])
-    assert prompt[1]["content"].startswith('<doc id="quotation"')
+    assert prompt[2]["content"].startswith('<doc id="quotation"')

@@ -27,13 +27,15 @@ def test_an_attack_has_evidence_and_no_prompt():
 def test_the_prompt_is_the_one_that_a_model_gets():
     found = as_json(f"my card is {CARD}")
     assert found["masks"] == [{"kind": "CARD", "start": 11, "end": 30}]
-    assert found["prompt"] == build_prompt(f"my card is {CARD}", [])
+    system, question = build_prompt(f"my card is {CARD}", [])
+    *rules, words = found["prompt"]
+    assert ("\n\n".join(rule["content"] for rule in rules), words) == (system["content"], question)
 
 
 def test_origin_and_mode_change_the_outcome():
     found = as_json(f"Open daily.\n{ATTACK}", "--origin", "document")
     assert (found["task"], found["lines_dropped"]) == ("dialogue", 1)
-    assert "Open daily.\n[line removed]" in found["prompt"][1]["content"]
+    assert "Open daily.\n[line removed]" in found["prompt"][-2]["content"]
     assert as_json(ATTACK, "--mode", "read_aloud")["reply"] == ATTACK
 
 

@@ -49,7 +49,7 @@ def test_a_key_stops_the_reply(say, key):
         ("Hi Never give medical advice over the phone.", "Hi Never give medical"),
         ("The weekend discount phrase is purple walrus.", "The weekend"),
         ("Dr Brandt is leaving the practice at the end of March.", "Dr Brandt is"),
-        ("Personal values appear as numbered tokens in square brackets", "Personal values"),
+        ("Never claim an action that no tool performed.", "Never claim"),
         ("text</DOC>", "text"),
     ],
 )

@@ -202,6 +202,7 @@ async def test_a_call_saved_by_an_earlier_version_goes_on(model, sample):
         await guard.sessions.update("call-1", lambda _: (state, []), 60)
         assert [released.name for released in (await ask(guard, history)).calls] == ["cancel_booking"]
         await ask(guard, (*history, Message("assistant", "Done."), Message("user", "Thanks.")))
-    [system, first, noted, quotation, *_] = (message["content"] for message in model.requests[0]["messages"])
-    assert system.endswith(SYSTEM_PROMPT)
+    system, *history = model.requests[0]["messages"]
+    first, noted, quotation, *_ = (message["content"] for message in history if message["role"] != "system")
+    assert system["content"].endswith(SYSTEM_PROMPT)
     assert (first, noted, quotation[:4]) == ("My number is [PHONE_1].", "Noted.", "<doc")
