@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from earguard.core.pii.find import find_pii
+from earguard.core.pii.ids import find_outside_ids
 from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, replace
 
 
@@ -12,13 +13,14 @@ def mask(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:
 
 
 def mask_for_log(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:
-    """Like `mask`, and also names, addresses and birth dates."""
+    """Like `mask`, and also names, addresses and birth dates. Ids and hashes stay whole."""
     # Imported here because its patterns take a while to compile and only logging needs them.
     from earguard.core.pii.identity import find_identity
 
-    return _mask_all(
-        text, lambda text: find_pii(text, asked=asked, custom=custom) or find_identity(text, asked)
-    )
+    def find(text: str) -> list[Span]:
+        return find_pii(text, asked=asked, custom=custom) or find_identity(text, asked)
+
+    return _mask_all(text, lambda text: find_outside_ids(text, asked, find))
 
 
 def _mask_all(text: str, find: Callable[[str], list[Span]]) -> str:
