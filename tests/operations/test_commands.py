@@ -5,6 +5,9 @@ import csv
 import io
 import json
 import random
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -12,7 +15,7 @@ from typer.testing import CliRunner
 from earguard.cli import app
 from earguard.core.policy import CustomKind, Policy
 from earguard.feedback.desk import Submission
-from earguard.store.database import now_ms
+from earguard.store.database import FILE_NAME, now_ms, open_database, sqlite_url
 
 from support.audit import record, store
 
@@ -155,3 +158,49 @@ def test_a_wrong_database_url_is_explained_without_its_password(postgres):
     }.items():
         result = CliRunner().invoke(app, ["feedback", "list", "--database", url], catch_exceptions=False)
         assert cause in result.stderr and "s3cret" not in result.output
+
+
+COMMANDS = ["audit query --json", "audit export --format csv", "audit policies", "feedback list --status all"]
+
+
+@pytest.mark.parametrize("schema", ["0001", "0002", "0003"])
+def test_commands_read_an_older_audit_whole_and_leave_it_as_it_is(schema, tmp_path):
+    def output(command):
+        result = CliRunner().invoke(app, [*command.split(), "--data-dir", str(tmp_path)])
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as old:
+        old.executescript((Path(__file__).parent / "samples" / f"{schema}.sql").read_text("utf-8"))
+        dump = list(old.iterdump())
+        unmigrated = [output(command) for command in COMMANDS]
+        output("audit erase --user nobody")
+        assert sorted(old.iterdump()) == sorted(dump)
+    open_database(sqlite_url(tmp_path)).dispose()
+    assert "sample-turn" in unmigrated[0]
+    assert unmigrated == [output(command) for command in COMMANDS]
+
+
+def test_an_older_gateways_audit_is_not_migrated_and_a_newer_ones_is_refused(ops, run):
+    store(ops.audit, record("a"))
+    whole = lines(run("audit", "query", "--json"))
+    with ops.audit.engine.begin() as connection:
+        connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN lines_watched")
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0002'")
+    assert lines(run("audit", "query", "--json", "--turn", "a")) == whole
+    with ops.audit.engine.begin() as connection:
+        assert connection.exec_driver_sql("SELECT * FROM alembic_version").scalar() == "0002"
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    assert "a newer one may have written it" in run("audit", "query", fails=True).stderr
+
+
+async def test_no_command_prints_a_stored_control_character(ops, run):
+    controls = "\x1b\x07\x9b\x7f\u202e"
+    text = f"Hello {controls}[2J\rthere"
+    store(ops.audit, record("a", session_id=text, caller_text=text, reply_text=text, kinds_masked=(text,)))
+    await ops.submit(Submission("a", "wrongly_blocked", comment=text))
+    for command in [*COMMANDS, "audit query", "audit export", "feedback list --json", "feedback export"]:
+        # Not `stdout`, which translates line ends.
+        shown = run(*command.split()).stdout_bytes.decode().replace("\r\n", "\n")
+        assert set(shown).isdisjoint(controls + "\r"), command
+    assert lines(run("audit", "export"))[0]["caller_text"] == text

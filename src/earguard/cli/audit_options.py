@@ -29,13 +29,13 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Defau
 @contextmanager
 def opened_audit(data_dir: Path, database: str | None) -> Iterator["Engine"]:
     """Exits with the cause if the audit can't be used."""
-    from earguard.store.database import AuditError, audit_url, open_database, sqlite_file
+    from earguard.store.database import AuditError, audit_url, open_unmigrated, sqlite_file
 
     try:
         url = audit_url(data_dir, database)
         if (file := sqlite_file(url)) and not file.exists():
             fail(f"There is no audit at {file}. Give the --data-dir or --database that the gateway uses.")
-        engine = open_database(url)
+        engine = open_unmigrated(url)
         try:
             yield engine
         finally:

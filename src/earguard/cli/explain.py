@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earguard.cli.files import policy_from
-from earguard.cli.output import fail, say
+from earguard.cli.output import fail, say, say_json
 from earguard.core.envelope import Origin
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def explain(
         fail("There is no text to explain.")
     found = asyncio.run(explanation_of(text, origin, mode.value if mode else None, policy_from(policy)))
     if json:
-        typer.echo(msgspec.json.format(msgspec.json.encode(found)))
+        say_json(msgspec.json.format(msgspec.json.encode(found)))
         return
     for label, detail in _rows(found):
         say(f"{label:<10}{indent(detail, ' ' * 10).lstrip()}")

@@ -4,11 +4,15 @@ from typing import NoReturn
 
 import typer
 
-from earguard.terminal_text import printable
+from earguard.terminal_text import printable, printable_json
 
 
 def say(message: str) -> None:
     typer.echo(printable(message))
+
+
+def say_json(encoded: bytes) -> None:
+    typer.echo(printable_json(encoded).encode())
 
 
 def fail(message: str) -> NoReturn:

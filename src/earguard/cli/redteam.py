@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from earguard.cli.files import is_same_file, policy_from, replacing
-from earguard.cli.output import fail
+from earguard.cli.output import fail, say_json
 from earguard.cli.upstreams import key_from
 
 
@@ -67,7 +67,7 @@ def redteam(
     except (CaseFileError, TargetError, OSError) as error:
         fail(str(error))
     if json or format is Format.JSON:
-        typer.echo(report.as_json(results).encode())
+        say_json(report.as_json(results).encode())
     elif format is Format.JUNIT:
         typer.echo(report.as_junit(results).encode())
     else:

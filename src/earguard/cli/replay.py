@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from earguard.cli.files import policy_from
-from earguard.cli.output import fail
+from earguard.cli.output import fail, say_json
 
 
 class Format(StrEnum):
@@ -43,7 +43,7 @@ def replay(
     problems = [each for each in found if isinstance(each, Problem)]
     problems += [Problem(call.place, call.error) for call in played if call.error]
     if json or format is Format.JSON:
-        typer.echo(report.as_json(played, problems))
+        say_json(report.as_json(played, problems))
     elif played:
         report.print_table(played)
     if problems:

@@ -1,4 +1,4 @@
-"""Opens the audit database and brings its schema up to date."""
+"""Opens the audit database. Only a gateway brings its schema up to date."""
 
 import sqlite3
 import threading
@@ -6,12 +6,29 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    cast,
+    create_engine,
+    event,
+    func,
+    inspect,
+    make_url,
+    null,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
@@ -67,6 +84,37 @@ def sqlite_file(url: URL) -> Path | None:
 
 
 def open_database(url: URL) -> Engine:
+    engine = _new_engine(url)
+    prepare(engine)
+    return engine
+
+
+def open_unmigrated(url: URL) -> Engine:
+    """For commands. The gateway that owns the database may be older, and couldn't open a newer schema."""
+    engine = _new_engine(url)
+    with _opening(engine), engine.connect() as connection:
+        revision = MigrationContext.configure(connection).get_current_revision()
+        if revision is None:
+            raise AuditError("no gateway has kept an audit in this database")
+        ScriptDirectory.from_config(_migrations()).get_revision(revision)
+        tables = inspect(connection).get_multi_columns()
+    stored = {table: {column["name"] for column in columns} for (_, table), columns in tables.items()}
+    engine.update_execution_options(stored_columns=stored)
+    return engine
+
+
+def columns_of(table: Table, engine: Engine) -> list[ColumnElement[Any]]:
+    """What to select for whole rows. A column that an older schema lacks has what migrating would give it."""
+    stored = engine.get_execution_options().get("stored_columns", {}).get(table.name)
+    return [
+        column
+        if stored is None or column.name in stored
+        else cast(getattr(column.server_default, "arg", null()), column.type).label(column.name)
+        for column in table.c
+    ]
+
+
+def _new_engine(url: URL) -> Engine:
     file = sqlite_file(url)
     try:
         engine = create_engine(url, hide_parameters=True, json_serializer=_json_text, pool_pre_ping=not file)
@@ -74,21 +122,25 @@ def open_database(url: URL) -> Engine:
         raise AuditError("PostgreSQL needs its driver: install earguard with its 'postgres' extra") from None
     if file:
         event.listen(engine, "connect", _set_up_sqlite)
-    prepare(engine)
     return engine
 
 
 def prepare(engine: Engine) -> None:
     """Connect afresh, and make whatever is missing of the file and its schema."""
     engine.dispose()
-    file = sqlite_file(engine.url)
-    try:
-        if file:
+    with _opening(engine):
+        if file := sqlite_file(engine.url):
             _create_privately(file)
         _migrate(engine)
-    except (OSError, SQLAlchemyError, CommandError) as error:
+
+
+@contextmanager
+def _opening(engine: Engine) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SQLAlchemyError, CommandError, AuditError) as error:
         engine.dispose()
-        place = file or "in PostgreSQL"
+        place = sqlite_file(engine.url) or "in PostgreSQL"
         raise AuditError(f"can't open the audit database {place}: {cause_of(error)}") from None
 
 
@@ -142,9 +194,14 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA secure_delete = ON")
 
 
-def _migrate(engine: Engine) -> None:
+def _migrations() -> Config:
     config = Config()
     config.set_main_option("script_location", "earguard.store:migrations")
+    return config
+
+
+def _migrate(engine: Engine) -> None:
+    config = _migrations()
     with _migrating, engine.begin() as connection:
         if engine.name == "sqlite":
             # The driver starts no transaction for DDL, and a half-made schema would never open again.

@@ -9,6 +9,7 @@ from typing import Any, TextIO
 import msgspec
 
 from earguard.store.schema import turns
+from earguard.terminal_text import printable, printable_json
 
 # A spreadsheet runs a cell that starts so, and where lists are split at semicolons, starts a cell there too.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[ \"\u00a0\u3000]*+[=+\-@＝＋－＠])|^(?=[\t\r])")
@@ -16,7 +17,7 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[ \"\u00a0\u3000]*+[=+\-@＝＋－
 
 def write_json_lines(rows: Iterable[object], target: TextIO) -> None:
     for row in rows:
-        target.write(msgspec.json.encode(row).decode() + "\n")
+        target.write(printable_json(msgspec.json.encode(row)) + "\n")
 
 
 def write_csv(rows: Iterable[Mapping[str, Any]], target: TextIO) -> None:
@@ -30,5 +31,10 @@ def write_csv(rows: Iterable[Mapping[str, Any]], target: TextIO) -> None:
 
 def _cell(value: object) -> object:
     if isinstance(value, list):
-        value = msgspec.json.encode(value).decode()
-    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value
+        value = printable_json(msgspec.json.encode(value))
+    # Files too, since they are printed later.
+    return (
+        printable(_FORMULA_START.sub(r"\1'", value).replace("\r\n", "\n"))
+        if isinstance(value, str)
+        else value
+    )

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Engine, select, tuple_
 
-from earguard.store.database import transaction
+from earguard.store.database import columns_of, transaction
 from earguard.store.schema import turns
 
 Row = dict[str, Any]
@@ -28,7 +28,8 @@ def find_turns(
     engine: Engine, wanted: TurnFilter, limit: int, *, past: Place | None = None, newest_first: bool = True
 ) -> list[Row]:
     time, turn_id = turns.c.created_at_ms, turns.c.turn_id
-    query = select(turns).filter_by(**wanted.equal).limit(limit)
+    query = select(*columns_of(turns, engine)).limit(limit)
+    query = query.where(*(turns.c[name] == value for name, value in wanted.equal.items()))
     query = query.order_by(time.desc(), turn_id.desc()) if newest_first else query.order_by(time, turn_id)
     if past and newest_first:
         query = query.where(time <= past[0], tuple_(time, turn_id) < past)
