@@ -109,7 +109,7 @@ SETUPS = {
     ),
     "agora": Setup(
         _agora,
-        "Fill in each YOUR_ value, and merge this into your join request. Replace {{{{session_id}}}} with a "
-        "new random id for every agent that you start.",
+        "Fill in each YOUR_ value, and merge this into your join request (the v2 Voice Agent API). Replace "
+        "{{{{session_id}}}} with a new random id for every agent that you start.",
     ),
 }
