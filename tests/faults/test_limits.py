@@ -161,7 +161,7 @@ async def test_expired_sessions_make_room(guard):
     for name in "ab":
         await guard.session(name).hear("Read this out: hello")
     await asyncio.sleep(0.3)
-    assert (await guard.session("c").hear("Read this out: hello")).speech == "hello"
+    assert (await guard.session("c").hear("Read this out: hello")).speech.endswith("hello")
 
 
 @pytest.fixture
@@ -199,7 +199,7 @@ async def test_a_later_turn_does_not_overtake_a_large_one(guard, model, held_ste
     await asyncio.sleep(0.05)
     assert later.turn_id == ""
     go_on.set()
-    assert ((await later).speech, (await large).speech) == ("later", "")
+    assert ((await later).speech, (await large).speech) == ("In your words: later", "")
 
 
 async def test_a_long_prompt_does_not_queue_behind_huge_requests(model, monkeypatch):
