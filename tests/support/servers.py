@@ -38,12 +38,17 @@ async def wait_for_port(port):
 
 
 class RedisServer:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self._program, self._folder, self.port = program("redis-server"), folder, free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
+        self.options = [*map(str, options)]
+
+    def arguments(self):
+        place = "--bind", "127.0.0.1", "--port", str(self.port), "--dir", self._folder
+        return [*place, "--save", "", "--dbfilename", f"{self.port}.rdb", *self.options]
 
     async def start(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", self._folder, "--save", ""]
+        options = self.arguments()
         self.process = await asyncio.create_subprocess_exec(
             self._program, *options, stdout=subprocess.DEVNULL
         )
@@ -60,6 +65,19 @@ class RedisServer:
 
     async def __aexit__(self, *_):
         await self.kill()
+
+
+class SentinelServer(RedisServer):
+    """Watches `primary` under the name "calls"."""
+
+    def __init__(self, folder, primary, *settings):
+        super().__init__(folder)
+        self._file = folder / f"sentinel-{self.port}.conf"
+        lines = [f"port {self.port}", "bind 127.0.0.1", f"sentinel monitor calls 127.0.0.1 {primary.port} 1"]
+        self._file.write_text("\n".join([*lines, *settings, ""]))
+
+    def arguments(self):
+        return [self._file, "--sentinel"]
 
 
 class PostgresServer:

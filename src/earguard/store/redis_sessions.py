@@ -2,35 +2,27 @@
 
 import asyncio
 import hashlib
-import logging
 import os
 import random
 from collections.abc import Callable
-from contextlib import suppress
 from weakref import WeakValueDictionary
 
 import msgspec
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from redis import RedisError, ResponseError
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis import RedisError
+from redis.commands.core import AsyncScript
 
 from earguard.core.effects import Cancel, Effect
 from earguard.core.outage import after_store_restart
 from earguard.core.state import State
-from earguard.store.sessions import MAX_SESSIONS, Change, SessionsFull, StoreError
-
-log = logging.getLogger("earguard")
+from earguard.store.redis_link import CHANNEL, TIMEOUT_S, Primary, RedisLink
+from earguard.store.sessions import MAX_SESSIONS, Change, SessionsFull, StoreError, apply_within_limits
 
 _PREFIX = "earguard:session:"
 # The sessions' keys, scored by when each expires, to count them.
 _LIVE = "earguard:live"
-_CHANNEL = "earguard:cancel"
 _NONCE_BYTES = 12
-_TIMEOUT_S = 1.5
-_RECONNECT_S = 0.1
-_PING_EVERY_S = 2
-_CONNECTIONS = 64
 _CHANGED, _FULL = 0, -1
 # A value's nonce is new with each write, so it is also its version.
 _SAVE_IF_UNCHANGED = f"""
@@ -51,7 +43,7 @@ else
     redis.call('ZREMRANGEBYSCORE', live, 0, now_ms - 1)
     if redis.call('PTTL', live) < tonumber(expiry_ms) then redis.call('PEXPIRE', live, expiry_ms) end
 end
-if cancelled ~= '' then redis.call('PUBLISH', '{_CHANNEL}', cancelled) end
+if cancelled ~= '' then redis.call('PUBLISH', '{CHANNEL}', cancelled) end
 return 1
 """
 _decode = msgspec.msgpack.Decoder(tuple[str, State]).decode
@@ -62,38 +54,32 @@ class RedisSessions:
 
     def __init__(self, url: str, secret: str, max_sessions: int = MAX_SESSIONS) -> None:
         self._max_sessions = max_sessions
-        pool = BlockingConnectionPool.from_url(url, max_connections=_CONNECTIONS)
-        self._redis = Redis.from_pool(pool)
-        self._save = self._redis.register_script(_SAVE_IF_UNCHANGED)
+        self._link = RedisLink(url, self._tell)
+        self._save: AsyncScript | None = None
         self._cipher = AESGCM(
             hashlib.scrypt(secret.encode(), salt=_PREFIX.encode(), n=2**14, r=8, p=1, dklen=32)
         )
         self._watchers: list[Callable[[str], None]] = []
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._listening = asyncio.Event()
-        self._listener: asyncio.Task[None] | None = None
-        self._server_run = ""
+
+    @property
+    def failing(self) -> bool:
+        return self._link.problem is not None
 
     async def connect(self) -> None:
-        """Wait until barge-in on other replicas can be heard here. No turn may start before that."""
-        self._listener = self._listener or asyncio.create_task(self._listen_for_ever())
-        try:
-            async with asyncio.timeout(_TIMEOUT_S):
-                await self._listening.wait()
-        except TimeoutError:
-            raise StoreError("Redis can't be reached") from None
+        """Raises `StoreError` with the cause if Redis can't be used."""
+        await self._link.primary()
 
     async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
-        if not self._listening.is_set():
-            await self.connect()
+        primary = await self._link.primary()
         # One replica's requests for a session queue here, rather than fight in Redis.
         lock = self._locks.setdefault(session_id, asyncio.Lock())
         try:
-            async with asyncio.timeout(_TIMEOUT_S), lock:
-                while (effects := await self._try(session_id, change, expiry_s)) is None:  # noqa: ASYNC110
+            async with asyncio.timeout(TIMEOUT_S), lock:
+                while (effects := await self._try(primary, session_id, change, expiry_s)) is None:  # noqa: ASYNC110
                     await asyncio.sleep(random.random() / 500)
         except (RedisError, OSError) as error:
-            raise StoreError(f"Redis failed ({type(error).__name__})") from None
+            raise self._link.failed(error) from None
         self._tell(_cancelled(effects))
         return effects
 
@@ -101,28 +87,29 @@ class RedisSessions:
         self._watchers.append(on_cancel)
 
     async def close(self) -> None:
-        if self._listener:
-            self._listener.cancel()
-            await asyncio.wait([self._listener])
-        await self._redis.aclose()
+        await self._link.close()
 
-    async def _try(self, session_id: str, change: Change, expiry_s: float) -> list[Effect] | None:
+    async def _try(
+        self, primary: Primary, session_id: str, change: Change, expiry_s: float
+    ) -> list[Effect] | None:
         """None if another replica wrote first."""
         key = _PREFIX + hashlib.sha256(session_id.encode()).hexdigest()
-        saved: bytes = await self._redis.get(key) or b""  # type: ignore[assignment]
-        state, effects = change(self._opened(saved, key) if saved else State(session_id))
-        sealed = b"" if state == State(session_id) else self._sealed(state, key)
+        saved: bytes = await primary.redis.get(key) or b""  # type: ignore[assignment]
+        before = self._opened(saved, key, primary.run) if saved else State(session_id)
+        state, effects = apply_within_limits(change, before)
+        sealed = b"" if state == State(session_id) else self._sealed(state, key, primary.run)
         arguments = saved[:_NONCE_BYTES], sealed, max(round(expiry_s * 1000), 1), _cancelled(effects)
-        outcome = await self._save([key, _LIVE], (*arguments, self._max_sessions))
+        self._save = self._save or primary.redis.register_script(_SAVE_IF_UNCHANGED)
+        outcome = await self._save([key, _LIVE], (*arguments, self._max_sessions), primary.redis)
         if outcome == _FULL:
             raise SessionsFull(self._max_sessions)
         return None if outcome == _CHANGED else effects
 
-    def _sealed(self, state: State, key: str) -> bytes:
-        nonce, plain = os.urandom(_NONCE_BYTES), msgspec.msgpack.encode((self._server_run, state))
+    def _sealed(self, state: State, key: str, run: str) -> bytes:
+        nonce, plain = os.urandom(_NONCE_BYTES), msgspec.msgpack.encode((run, state))
         return nonce + self._cipher.encrypt(nonce, plain, key.encode())
 
-    def _opened(self, sealed: bytes, key: str) -> State:
+    def _opened(self, sealed: bytes, key: str, run: str) -> State:
         try:
             plain = self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], key.encode())
         except InvalidTag:
@@ -131,39 +118,12 @@ class RedisSessions:
             server_run, state = _decode(plain)
         except msgspec.ValidationError:
             raise StoreError("a session was saved by another version of earguard") from None
-        return state if server_run == self._server_run else after_store_restart(state)
+        return state if server_run == run else after_store_restart(state)
 
     def _tell(self, tickets: str) -> None:
         for ticket in tickets.split():
             for on_cancel in self._watchers:
                 on_cancel(ticket)
-
-    async def _listen_for_ever(self) -> None:
-        while True:
-            with suppress(RedisError, OSError):
-                await self._listen()
-            if self._listening.is_set():
-                log.error("Redis has gone away. Turns fail until it is back.")
-                self._listening.clear()
-                await self._redis.connection_pool.disconnect()
-            await asyncio.sleep(_RECONNECT_S)
-
-    async def _listen(self) -> None:
-        async with self._redis.pubsub() as channel:
-            async with asyncio.timeout(_TIMEOUT_S):
-                await channel.subscribe(_CHANNEL)
-                await channel.get_message(timeout=None)
-                with suppress(ResponseError):  # Some hosted services have no INFO.
-                    self._server_run = str((await self._redis.info("server")).get("run_id"))
-            self._listening.set()
-            while True:
-                message = await channel.get_message(timeout=_PING_EVERY_S)
-                if message is None:
-                    async with asyncio.timeout(_TIMEOUT_S):
-                        await channel.ping()
-                        message = await channel.get_message(timeout=None)
-                if message and message["type"] == "message":
-                    self._tell(message["data"].decode())
 
 
 def _cancelled(effects: list[Effect]) -> str:

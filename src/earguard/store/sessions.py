@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from earguard.core.effects import Cancel, Effect
+from earguard.core.session_size import exceeded_limit
 from earguard.core.state import State
 
 Change = Callable[[State], tuple[State, list[Effect]]]
@@ -25,6 +26,18 @@ class StoreError(Exception):
 class SessionsFull(StoreError):
     def __init__(self, limit: int) -> None:
         super().__init__(f"{limit} sessions are live already, so a new one was turned away")
+
+
+class SessionTooLarge(StoreError):
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"the session would hold more than its limit of {limit}")
+
+
+def apply_within_limits(change: Change, before: State) -> tuple[State, list[Effect]]:
+    after, effects = change(before)
+    if limit := exceeded_limit(before, after):
+        raise SessionTooLarge(limit)
+    return after, effects
 
 
 class SessionStore(Protocol):
@@ -52,7 +65,7 @@ class MemorySessions:
 
     async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
         now, empty = time.monotonic(), State(session_id)
-        state, effects = change(self._saved(session_id, now) or empty)
+        state, effects = apply_within_limits(change, self._saved(session_id, now) or empty)
         was_kept = self._active.pop(session_id, None) or self._packed.pop(session_id, None)
         if state != empty:
             if not was_kept and len(self) >= self._max_sessions:
