@@ -10,6 +10,10 @@ x-replica: &replica
     EARGUARD_DATABASE_URL: postgresql://earguard:${POSTGRES_PASSWORD:?letters and digits}@postgres/earguard
     # Passed on if they are set.
     EARGUARD_UPSTREAM_KEY:
+    EARGUARD_UPSTREAM_BODY:
+    EARGUARD_UPSTREAM_QUIRKS:
+    EARGUARD_MODEL:
+    EARGUARD_CONSOLE_HOST:
     EARGUARD_TOOL_SECRET:
     EARGUARD_WEBHOOK_SECRET:
     EARGUARD_JUDGE_KEY:
@@ -23,7 +27,7 @@ x-replica: &replica
   read_only: true
   cap_drop: [ALL]
   restart: unless-stopped
-  stop_grace_period: 45s
+  stop_grace_period: 60s
 
 services:
   earguard-1:

@@ -114,6 +114,7 @@ async def operating(
     token: str | None = None,
     webhook_secret: str | None = None,
     observed: bool = False,
+    audit_wait_s: float = 0,
 ) -> AsyncIterator[Operations]:
     """Raises `AuditError` or `ValueError` with a message for the operator. Close the guard first."""
     async with configured_spans() as spans:
@@ -127,7 +128,7 @@ async def operating(
                 upkeep.cancel()
                 await asyncio.wait([upkeep])
         finally:
-            await asyncio.to_thread(audit.close)
+            await asyncio.to_thread(audit.close, audit_wait_s)
 
 
 async def _repeat(job: Callable[[], Awaitable[None]], every_s: float, problem: str) -> None:

@@ -1,6 +1,7 @@
 """Reading a policy from a YAML file."""
 
 import hashlib
+import io
 from os import PathLike
 from pathlib import Path
 
@@ -21,7 +22,15 @@ class PolicyError(ValueError):
 def load_policy(path: str | PathLike[str]) -> Policy:
     """The policy under `prompt_firewall:` in a YAML file. Raises `PolicyError` with all its mistakes."""
     file = Path(path)
-    text = _read(file)
+    return parse_policy(_read(file), file)
+
+
+def parse_policy(contents: bytes, file: Path) -> Policy:
+    """Like `load_policy`, for what has been read from `file` already."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(contents), encoding="utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise PolicyError(f"{file}: the encoding isn't UTF-8; save the file as UTF-8") from None
     reader = SettingsReader()
     try:
         settings = reader.read(yaml.compose(text, yaml.SafeLoader))
@@ -40,15 +49,13 @@ def load_policy(path: str | PathLike[str]) -> Policy:
     return policy
 
 
-def _read(file: Path) -> str:
+def _read(file: Path) -> bytes:
     try:
-        return file.read_text(encoding="utf-8-sig")
+        return file.read_bytes()
     except FileNotFoundError:
         raise PolicyError(f"{file}: no such file; `earguard init` writes a starter policy") from None
     except OSError as error:
         raise PolicyError(f"{file}: can't be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise PolicyError(f"{file}: the encoding isn't UTF-8; save the file as UTF-8") from None
 
 
 def _digest(text: str) -> str:

@@ -7,10 +7,6 @@ import signal
 
 import pytest
 import pytest_asyncio
-from prometheus_client import CollectorRegistry
-
-from earguard.gateway import reload
-from earguard.policy_file import load_policy
 
 from support.caller import read
 from support.clinic import CANARY
@@ -52,6 +48,24 @@ def by_link(path, text):
     link.replace(path)
 
 
+def from_another_folder(path, text):
+    new = path.parent / next(VERSIONS) / "new.yaml"
+    new.parent.mkdir()
+    new.write_text(text)
+    new.replace(path)
+
+
+def as_kubernetes_does(path, text):
+    folder, link = path.with_name(f"..{next(VERSIONS)}"), path.with_name("..data_tmp")
+    folder.mkdir()
+    (folder / path.name).write_text(text)
+    link.symlink_to(folder.name)
+    link.replace(path.with_name("..data"))
+    if not path.is_symlink():
+        link.symlink_to(f"..data/{path.name}")
+        link.replace(path)
+
+
 def as_notepad_does(path, text):
     path.write_bytes(codecs.BOM_UTF8 + text.replace("\n", "\r\n\r\n").encode())
 
@@ -63,7 +77,18 @@ async def put_in_force(replica, save=by_rename, **keys):
     return version
 
 
-@pytest.mark.parametrize("save", [in_place, by_rename, by_link, as_notepad_does])
+@pytest.mark.parametrize(
+    "save",
+    [
+        in_place,
+        by_rename,
+        by_link,
+        from_another_folder,
+        as_kubernetes_does,
+        as_kubernetes_does,
+        as_notepad_does,
+    ],
+)
 async def test_a_saved_policy_takes_effect(replica, model, save):
     word = save.__name__.replace("_", " ")
     await put_in_force(replica, save, output={"blocked_terms": [word]})
@@ -130,26 +155,27 @@ async def test_sighup_reads_even_an_unchanged_file(replica):
     await replica.wait_for_metric("earguard_policy_reloads_total", refused + 1, result="refused")
 
 
-async def test_a_file_is_left_alone_while_it_is_still_growing(tmp_path, monkeypatch):
-    path, used = tmp_path / "policy.yaml", []
-    path.write_text(policy_text())
-    lines, written = policy_text(version="second").splitlines(keepends=True), []
-    reloader = reload.PolicyReloader(path, load_policy(path), used.append, CollectorRegistry())
-    read_bytes = type(path).read_bytes
-
-    def read_as_it_grows(self):
-        if lines:
-            written.append(lines.pop(0))
-            path.write_text("".join(written))
-        return read_bytes(self)
-
-    monkeypatch.setattr(reload, "LOOK_EVERY_S", 0.001)
-    monkeypatch.setattr(type(path), "read_bytes", read_as_it_grows)
-    watching = asyncio.create_task(reloader.watch(asyncio.Event()))
-    await until(lambda: used)
-    watching.cancel()
-    assert used == [load_policy(path)]
-    assert not lines
+@pytest.mark.parametrize(
+    ("laid_out", "ending"), [(by_rename, "close"), (by_link, "close"), (by_rename, "signal")]
+)
+async def test_half_a_file_waits_for_its_writer(replica, laid_out, ending):
+    old, new, logged = await put_in_force(replica, laid_out), next(VERSIONS), len(replica.log)
+    loaded = await replica.metric("earguard_policy_reloads_total", result="loaded")
+    first, cut, rest = policy_text(version=new).partition("      allow:")
+    assert cut
+    with replica.policy.open("w") as file:
+        print(first, end="", file=file, flush=True)
+        await replica.wait_for_metric("earguard_policy_stale", 1)
+        await until(lambda: "wasn't seen to be closed" in replica.log[logged:])
+        assert await replica.metric("earguard_policy_info", version=old) == 1
+        print(cut + rest, end="", file=file, flush=True)
+        if ending == "signal":
+            replica.process.send_signal(signal.SIGHUP)
+        else:
+            file.close()
+        await replica.wait_for_metric("earguard_policy_info", 1, version=new)
+    await replica.wait_for_metric("earguard_policy_stale", 0)
+    assert await replica.metric("earguard_policy_reloads_total", result="loaded") == loaded + 1
 
 
 async def test_observing_still_judges_text_and_runs_no_tool_after_a_reload(model, tmp_path):

@@ -1,5 +1,6 @@
 """`earguard serve`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,10 @@ from earguard.cli.upstreams import UpstreamOption, chosen_upstream, key_from
 
 def serve(
     upstream: UpstreamOption = None,
-    model: Annotated[str | None, typer.Option(help="The model to ask. Default: each request's own.")] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(envvar="EARGUARD_MODEL", help="The model to ask. Default: each request's own."),
+    ] = None,
     policy: Annotated[Path | None, typer.Option(help="A policy file. Default: no tools allowed.")] = None,
     host: Annotated[str, typer.Option(help="Off loopback, EARGUARD_API_KEY must be set.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8700,
@@ -23,8 +27,17 @@ def serve(
         typer.Option(metavar="URL", envvar="EARGUARD_REDIS_URL", help="Share live sessions through Redis."),
     ] = None,
     console_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A host name that the console is reached by.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", envvar="EARGUARD_CONSOLE_HOST", help="A host name that the console is reached by."
+        ),
     ] = None,
+    client_timeout: Annotated[
+        int, typer.Option(min=1, metavar="SECONDS", help="How long a client may idle, or take over a body.")
+    ] = 100,
+    audit_wait: Annotated[
+        int, typer.Option(min=0, metavar="SECONDS", help="How long stopping waits for a failing database.")
+    ] = 20,
     observe: Annotated[
         bool, typer.Option("--observe", help="Protect nothing; record what the guard would have done.")
     ] = False,
@@ -37,6 +50,7 @@ def serve(
     EARGUARD_CONSOLE_TOKEN replaces the console's random token. EARGUARD_SESSION_KEY encrypts Redis's data.
     """
     from earguard.core.policy import Policy
+    from earguard.gateway.policy_watch import PolicyWatch
     from earguard.gateway.process import run_until_stopped
     from earguard.gateway.server import Gateway, Settings, StartupError
     from earguard.policy_file import PolicyError, load_policy
@@ -65,9 +79,14 @@ def serve(
             database=database,
             redis=redis,
             session_key=key_from("EARGUARD_SESSION_KEY"),
+            client_timeout_s=client_timeout,
+            audit_wait_s=audit_wait,
         )
-        rules = load_policy(policy) if policy else Policy()
-        source = chosen_upstream(upstream, model)
-        run_until_stopped(rules, source, settings, announce, policy)
+        with PolicyWatch(policy) if policy else nullcontext() as policy_file:
+            rules = load_policy(policy) if policy else Policy()
+            source = chosen_upstream(upstream, model)
+            lost = run_until_stopped(rules, source, settings, announce, policy_file)
     except (PolicyError, StartupError) as error:
         fail(str(error))
+    if lost:
+        fail(f"Stopped with audit records lost: {lost}. The database was still failing after --audit-wait.")

@@ -15,17 +15,20 @@ from earguard.gateway.errors import ApiError, log, report_crash
 from earguard.gateway.metrics import Metrics
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
 from earguard.gateway.replies import DEFAULT_MODEL
+from earguard.gateway.slow_clients import body_deadline
 from earguard.guard import Guard
 from earguard.operations import Operations
-from earguard.store.sessions import StoreError
+from earguard.store.sessions import SessionTooLarge, StoreError
 from earguard.upstream import Upstream, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 
 MODEL_LIST_TIMEOUT_S = 3
 
+_PROBES = ("/healthz", "/readyz")
 _ROUTES = (
     "POST /v1/chat/completions, /v1/sessions/ID/{chat/completions,context,events}, /v1/feedback and "
-    "/v1/trtc/callbacks, DELETE /v1/sessions/ID, and GET /v1/models, /healthz, /metrics and /console/"
+    "/v1/trtc/callbacks, DELETE /v1/sessions/ID, and GET /v1/models, /healthz, /readyz, /metrics "
+    "and /console/"
 )
 
 
@@ -40,6 +43,8 @@ def create_app(
     api_key: str | None,
     trtc_callback_key: str | None,
     observing: bool,
+    is_store_failing: Callable[[], bool],
+    body_timeout_s: float,
 ) -> web.Application:
     async def completions(http: web.Request) -> web.StreamResponse:
         response = await complete(http)
@@ -52,24 +57,26 @@ def create_app(
         data = [{"id": name, "object": "model", "created": 0, "owned_by": "earguard"} for name in names]
         return web.json_response({"object": "list", "data": data})
 
-    async def health(_http: web.Request) -> web.Response:
-        # Still a 200 when the audit fails: calls go on, and a restart would lose the queued records.
-        mode = "observe" if observing else "enforce"
-        return web.json_response(
-            {"status": "ok", "mode": mode, "audit": "failing" if operations.audit.failing else "ok"}
-        )
+    async def health(http: web.Request) -> web.Response:
+        parts = {"audit": operations.audit.failing, "store": is_store_failing()}
+        # /healthz stays a 200: a restart would mend neither, and would lose the queued audit records.
+        is_unready = parts["store"] and http.path == "/readyz"
+        report = {"status": "unready" if is_unready else "ok", "mode": "observe" if observing else "enforce"}
+        report |= {name: "failing" if is_failing else "ok" for name, is_failing in parts.items()}
+        return web.json_response(report, status=503 if is_unready else 200)
 
     async def metrics_page(_http: web.Request) -> web.Response:
         return web.Response(body=metrics.page(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_front_door(api_key)])
+    middlewares = body_deadline(body_timeout_s), _front_door(api_key)
+    app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=middlewares)
     app.router.add_post("/v1/chat/completions", completions)
     app.router.add_post(f"{sessions.PATH}/chat/completions", completions)
     app.add_routes(sessions.session_routes(guard))
     app[TRTC_CALLBACKS] = bool(trtc_callback_key)
     app.router.add_post(trtc_callbacks.PATH, trtc_callbacks.Callbacks(guard, trtc_callback_key).receive)
     app.router.add_get("/v1/models", models)
-    app.router.add_get("/healthz", health)
+    app.add_routes(web.get(path, health) for path in _PROBES)
     app.router.add_get("/metrics", metrics_page)
     app.add_routes(operations.routes(api_key, console_hosts))
     return app
@@ -80,12 +87,14 @@ def _front_door(api_key: str | None) -> Middleware:
     async def front_door(request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             # Load balancers have no key, Tencent signs its callbacks, and the console has its own token.
-            is_probe = api_key and request.path == "/healthz"
+            is_probe = api_key and request.path in _PROBES
             if not (is_probe or request.path == trtc_callbacks.PATH or is_console(request)):
                 check_access(request.headers, api_key)
             return await handler(request)
         except ApiError as error:
             return error.response()
+        except SessionTooLarge as error:
+            return ApiError(413, "session_too_large", f"Nothing was changed: {error}.").response()
         except StoreError as error:
             log.error("A report was lost: %s", error)
             return ApiError(503, "store_error", "The session store failed. Send this again.").response()

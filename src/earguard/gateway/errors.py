@@ -27,9 +27,12 @@ class ApiError(Exception):
 
     def response(self) -> web.Response:
         headers = _HEADERS.get(self.status)
-        return web.Response(
+        response = web.Response(
             status=self.status, body=self.body(), content_type="application/json", headers=headers
         )
+        if self.status == 408:
+            response.force_close()
+        return response
 
 
 def invalid_field(param: str, problem: str) -> ApiError:

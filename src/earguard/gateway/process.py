@@ -6,11 +6,11 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
-from pathlib import Path
 
 from earguard.core.policy import Policy
 from earguard.gateway.errors import log, without_exception_text
 from earguard.gateway.log_limit import LogLimit
+from earguard.gateway.policy_watch import PolicyWatch
 from earguard.gateway.reload import PolicyReloader
 from earguard.gateway.server import Gateway, Settings, serving
 from earguard.guard.warm_up import warm_up
@@ -32,29 +32,30 @@ def run_until_stopped(
     upstream: Upstream,
     settings: Settings,
     on_ready: Callable[[Gateway], None],
-    policy_path: Path | None = None,
-) -> None:
-    """Serve until SIGTERM or Ctrl-C, then drain. `policy` is read again when `policy_path` changes."""
+    policy_file: PolicyWatch | None = None,
+) -> int:
+    """Serve until SIGTERM or Ctrl-C, then drain. Returns how many queued audit records were given up."""
 
-    async def serve() -> None:
+    async def serve() -> int:
         stop, reload = _signalled("SIGTERM", "SIGINT"), _signalled("SIGHUP")
         async with serving(policy, upstream, settings) as gateway:
             watching = None
-            if policy_path:
-                reloader = PolicyReloader(policy_path, policy, gateway.use_policy, gateway.metrics.registry)
+            if policy_file:
+                reloader = PolicyReloader(policy_file, policy, gateway.use_policy, gateway.metrics.registry)
                 watching = asyncio.create_task(reloader.watch(reload))
             on_ready(gateway)
             await stop.wait()
             log.info("Stopping once the replies in progress have finished.")
             if watching:
                 watching.cancel()
+        return gateway.operations.audit.waiting
 
     _log_to_stderr()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     warm_up(policy)
     gc.freeze()  # Or every call pauses while a full collection walks the word lists.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    run(serve())
+    return run(serve())
 
 
 def _signalled(*names: str) -> asyncio.Event:

@@ -3,27 +3,29 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
 from earguard.core.policy import Policy
 from earguard.gateway.errors import log
+from earguard.gateway.policy_watch import PolicyWatch, Sight
 from earguard.guard.errors import whereabouts
-from earguard.policy_file import load_policy
+from earguard.policy_file import load_policy, parse_policy
 
 LOOK_EVERY_S = 0.5
 
 
 class PolicyReloader:
-    """Compares the file's bytes, since a rename, a swapped link or a mounted volume can hide an event."""
-
     def __init__(
-        self, path: Path, in_force: Policy, use_policy: Callable[[Policy], None], registry: CollectorRegistry
+        self,
+        file: PolicyWatch,
+        in_force: Policy,
+        use_policy: Callable[[Policy], None],
+        registry: CollectorRegistry,
     ) -> None:
-        self._path, self._in_force, self._use_policy = path, in_force, use_policy
+        self._file, self._path, self._in_force, self._use_policy = file, file.path, in_force, use_policy
         self._reloads = Counter("earguard_policy_reloads", "Policy reloads.", ("result",), registry=registry)
-        self._stale = Gauge("earguard_policy_stale", "1 while the policy file is refused.", registry=registry)
+        self._stale = Gauge("earguard_policy_stale", "1 while the file isn't in force.", registry=registry)
         self._version = Gauge("earguard_policy_info", "The policy in force.", ("version",), registry=registry)
         self._version.labels(in_force.version).set(1)
         for result in ("loaded", "refused"):
@@ -31,32 +33,40 @@ class PolicyReloader:
 
     async def watch(self, signal: asyncio.Event) -> None:
         """Setting `signal` reloads at once."""
-        # Nothing counts as tried yet: the file may have changed while the gateway was starting.
-        tried: object = object()
-        before = await self._contents()
+        handled: Sight | None = None
+        before = await asyncio.to_thread(self._file.look)
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(signal.wait(), LOOK_EVERY_S)
             asked = signal.is_set()
             signal.clear()
-            contents = await self._contents()
-            # The first part of a file that is still being written can be a valid policy, and a laxer one.
-            if (asked or contents == before != tried) and await self._try(contents):
-                tried = contents
-            before = contents
+            sight = await asyncio.to_thread(self._file.look)
+            # Two looks must agree, since the event of a write that has just begun may be on its way.
+            if asked or sight == before != handled:
+                handled = sight
+                # The first part of a file that is still being written can be a valid policy, and a laxer one.
+                if asked or sight.is_finished or sight.contents is None:
+                    await self._try(sight.contents)
+                else:
+                    self._wait_for_writer()
+            before = sight
 
-    async def _contents(self) -> bytes | None:
-        try:
-            return await asyncio.to_thread(self._path.read_bytes)
-        except OSError:
-            return None
+    def _wait_for_writer(self) -> None:
+        log.warning(
+            "Policy %s stays in force: %s has changed, but wasn't seen to be closed or renamed into place. "
+            "If it is complete, send SIGHUP.",
+            self._in_force.version,
+            self._path,
+        )
+        self._stale.set(1)
 
-    async def _try(self, contents: bytes | None) -> bool:
-        """False if the file changed again while it was being read."""
+    async def _try(self, contents: bytes | None) -> None:
         try:
-            policy = await asyncio.to_thread(load_policy, self._path)
-            if contents is None or await self._contents() != contents:
-                return False
+            if contents is None:
+                # This raises the cause. If the file is back, the next look finds it.
+                await asyncio.to_thread(load_policy, self._path)
+                return
+            policy = await asyncio.to_thread(parse_policy, contents, self._path)
             if policy != self._in_force:
                 self._adopt(policy, contents)
         except Exception as error:
@@ -69,7 +79,6 @@ class PolicyReloader:
             self._stale.set(1)
         else:
             self._stale.set(0)
-        return True
 
     def _adopt(self, policy: Policy, contents: bytes) -> None:
         is_named = policy.version.encode() in contents

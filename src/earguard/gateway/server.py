@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from aiohttp import web
 from yarl import URL
@@ -20,9 +21,12 @@ from earguard.gateway.observe import WARNING, Observer, shadow_policy
 from earguard.guard import Guard
 from earguard.operations import Operations, operating
 from earguard.store.database import AuditError
-from earguard.store.sessions import SessionStore, StoreError
+from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream
 from earguard.upstream.openai import OpenAIUpstream
+
+if TYPE_CHECKING:
+    from earguard.store.redis_sessions import RedisSessions
 
 DRAIN_S = 20
 # Room for a whole call centre connecting at once.
@@ -50,6 +54,9 @@ class Settings:
     database: str | None = field(default=None, repr=False)
     redis: str | None = field(default=None, repr=False)
     session_key: str | None = field(default=None, repr=False)
+    # Longer than most clients and proxies keep an idle connection, so that they are the ones to close it.
+    client_timeout_s: float = 100
+    audit_wait_s: float = 0
 
     def __post_init__(self) -> None:
         if not (self.api_key or is_loopback(self.host)):
@@ -88,11 +95,12 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             operations.on_record(record)
             metrics.count(record)
 
+        shared = await _shared_sessions(settings, stack)
         try:
             guard = Guard(
                 shadow_policy(policy) if settings.observe else policy,
                 upstream,
-                sessions=await _shared_sessions(settings, stack),
+                sessions=shared,
                 on_record=on_record,
                 flush_records=operations.flush_records,
                 tool_secret=settings.tool_secret,
@@ -113,10 +121,14 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             api_key=settings.api_key,
             trtc_callback_key=settings.trtc_callback_key,
             observing=settings.observe,
+            is_store_failing=lambda: shared is not None and shared.failing,
+            body_timeout_s=settings.client_timeout_s,
         )
         runner = web.AppRunner(
             app,
             handler_cancellation=True,
+            # Runs from connecting, or from the last reply, until a request's headers are whole.
+            keepalive_timeout=settings.client_timeout_s,
             shutdown_timeout=DRAIN_S / 2,  # aiohttp waits this long twice.
             access_log=None,  # A URL or a header can hold anything, and the audit has a row for each turn.
             logger=log,
@@ -134,6 +146,7 @@ async def _operations(policy: Policy, settings: Settings, stack: AsyncExitStack)
         token=settings.console_token,
         webhook_secret=settings.webhook_secret,
         observed=settings.observe,
+        audit_wait_s=settings.audit_wait_s,
     )
     try:
         return await stack.enter_async_context(opening)
@@ -144,7 +157,7 @@ async def _operations(policy: Policy, settings: Settings, stack: AsyncExitStack)
         raise StartupError(str(error)) from None
 
 
-async def _shared_sessions(settings: Settings, stack: AsyncExitStack) -> SessionStore | None:
+async def _shared_sessions(settings: Settings, stack: AsyncExitStack) -> "RedisSessions | None":
     if settings.redis is None:
         return None
     from earguard.store.redis_sessions import RedisSessions
@@ -157,13 +170,15 @@ async def _shared_sessions(settings: Settings, stack: AsyncExitStack) -> Session
         sessions = RedisSessions(settings.redis, secret)
     except ValueError:  # Its text can quote the password.
         raise StartupError(
-            "Write --redis as redis://:PASSWORD@HOST:PORT, percent-encoding any symbols."
+            "Write --redis as redis://:PASSWORD@HOST:PORT or "
+            "redis+sentinel://:PASSWORD@HOST:PORT,HOST:PORT/NAME, "
+            "percent-encoding any symbols, and with no unknown option after a ?."
         ) from None
     stack.push_async_callback(sessions.close)
     try:
         await sessions.connect()
     except StoreError as error:
-        raise StartupError(f"Check --redis and its password: {error}.") from None
+        raise StartupError(f"Check --redis: {error}.") from None
     return sessions
 
 

@@ -115,12 +115,16 @@ class AuditStore:
         with self.engine.connect() as connection:
             return msgspec.convert(connection.execute(query).all(), list[TurnRecord], from_attributes=True)
 
-    def close(self) -> None:
-        """Store what is still queued. Blocks."""
+    def close(self, wait_s: float = 0) -> None:
+        """Store what is still queued, trying for `wait_s` if that fails. The rest stays `waiting`. Blocks."""
+        deadline = time.monotonic() + wait_s
+        if self.failing and wait_s:
+            log.warning("Waiting up to %g seconds to store %d audit records.", wait_s, self.waiting)
         self._closing.set()
         self._has_work.set()
         self._thread.join(PATIENCE_S)
-        self.flush()
+        while not self.flush() and time.monotonic() < deadline:
+            time.sleep(RETRY_EVERY_S)
         if lost := self.waiting + self.dropped:
             log.error("%d audit records were never stored.", lost)
         self.engine.dispose()
