@@ -33,7 +33,9 @@ def function_tools(tools, run):
 
 class Ears(stt.STT):
     def __init__(self):
-        super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
+        super().__init__(
+            capabilities=stt.STTCapabilities(streaming=True, interim_results=True, keyterms=True)
+        )
         self.events = asyncio.Queue()
 
     async def _recognize_impl(self, *_, **__):
@@ -122,7 +124,7 @@ TURN_HANDLING = {
 
 
 class Bot:
-    def __init__(self, llm, tools=(), agent=None):
+    def __init__(self, llm, tools=(), agent=None, **options):
         self.ears, self.voice, self.speaker = Ears(), Voice(), Loudspeaker()
         self.agent = agent or Agent(instructions=SYSTEM_PROMPT, tools=list(tools))
         self.session = AgentSession(
@@ -133,6 +135,7 @@ class Bot:
             turn_handling=TURN_HANDLING,
             aec_warmup_duration=None,
             session_close_transcript_timeout=0,
+            **options,
         )
         self.spoken, self.speeches = "", []
         self.on_text = lambda text: None

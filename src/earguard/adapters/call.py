@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from earguard import logs
 from earguard.adapters.answer import Answer
 from earguard.adapters.head_start import HeadStart
+from earguard.adapters.masker import Masker
 from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.effects import Ask, Effect
 from earguard.core.events import (
@@ -51,7 +52,7 @@ class Call:
         self._latest: Answer | None = None
         self._answering: set[asyncio.Task[None]] = set()
         self._next_context = self._turn_context = Context()
-        self._has_heard_caller = False
+        self._has_heard_caller = self._has_ended = False
         self._speaking_since_ms: int | None = None
         self._played_ms: int | None = None
 
@@ -158,7 +159,13 @@ class Call:
         if outcome.reason:
             log.warning("The gate stopped the app's own speech in session %s: %s", self.id, outcome.reason)
 
+    async def masker_for(self, conversation: Iterable[Message], *, with_tokens: bool = True) -> Masker:
+        """For prompts that aren't turns. Without the session's state, `conversation` is read afresh."""
+        state = await self._state() if with_tokens and not self._has_ended else None
+        return Masker(self.guard.policy, state or State(), conversation)
+
     async def end(self) -> None:
+        self._has_ended = True
         if self._latest:
             self._latest.is_cut_off = True
             await self._latest.routed.wait()

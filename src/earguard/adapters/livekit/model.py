@@ -13,6 +13,17 @@ from earguard.upstream import Delta
 
 Node = Callable[[llm.ChatContext, list[llm.Tool], ModelSettings], Any]
 
+_SCREENED = "earguard_"
+
+
+def screened_id(item_id: str) -> str:
+    """Marks an item that a model may see as it is."""
+    return _SCREENED + item_id
+
+
+def is_screened(item: llm.ChatItem) -> bool:
+    return item.id.startswith(_SCREENED)
+
 
 class NodeModel:
     def __init__(self, node: Node, settings: ModelSettings) -> None:
@@ -20,6 +31,8 @@ class NodeModel:
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
         history = llm.ChatContext(list(_items(prompt.messages)))
+        for item in history.items:
+            item.id = screened_id(item.id)
         tools: list[llm.Tool] = [
             llm.function_tool(_never_run, raw_schema=t["function"]) for t in prompt.tools
         ]

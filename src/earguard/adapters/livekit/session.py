@@ -1,7 +1,8 @@
 """Putting the guard into a LiveKit `AgentSession`, and into every agent that it runs."""
 
 import asyncio
-from collections.abc import AsyncIterable, AsyncIterator, Coroutine
+import time
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Coroutine
 from functools import partial
 from typing import Any
 
@@ -18,13 +19,23 @@ from livekit.agents import (
 )
 from livekit.agents.voice import SpeechHandle
 from livekit.agents.voice.agent_activity import _SpeechHandleContextVar
+from msgspec.structs import replace
 
 from earguard.adapters.call import Call
-from earguard.adapters.history import read_messages
+from earguard.adapters.livekit.history import (
+    every_text,
+    last_words,
+    messages_of,
+    with_results_since,
+    with_summaries_as_data,
+)
 from earguard.adapters.livekit.model import Node, NodeModel
 from earguard.adapters.livekit.reply import Chunk, Reply
+from earguard.adapters.livekit.side_prompts import mask_model, mask_session
+from earguard.adapters.masker import Masker
 from earguard.core.context import Mode
-from earguard.core.messages import Message
+from earguard.core.events import Request
+from earguard.core.messages import ToolSpec
 from earguard.guard import Guard
 
 
@@ -44,9 +55,15 @@ class LiveKitCall(Call):
         self, session: AgentSession[Any], guard: Guard, session_id: str | None, mask_logs: bool
     ) -> None:
         super().__init__(guard, session_id, mask_logs)
-        self._session = session
+        self.session = session
         self._replies: dict[str, Reply] = {}
         self._reports: set[asyncio.Task[None]] = set()
+        self._answering_agent: Agent | None = None
+        self._agents_heard = 0
+        self._answered: set[str] = set()
+        # By the clock of LiveKit's messages.
+        self._played_at = 0.0
+        mask_session(self)
         self._activate, self._say, self._emit = session._update_activity, session.say, session.emit
         # Every agent passes through the first, whether started, handed off to or run as a task.
         vars(session).update(_update_activity=self._guard_agent, say=self._say_gated, emit=self._emit_masked)
@@ -54,35 +71,73 @@ class LiveKitCall(Call):
         session.on("user_state_changed", self._user_state_changed)
         session.on("close", lambda _: self._soon(self.end()))
 
+    def mask(self, model: llm.LLM[Any] | llm.DecisionModel) -> None:
+        """Mask what the app sends to a model that neither the session nor an agent holds."""
+        if not isinstance(model, llm.LLM | llm.DecisionModel):
+            raise TypeError(f"Only an LLM or a DecisionModel can be masked, not {type(model).__name__}")
+        mask_model(model, self)
+
+    async def masker(self, *, with_tokens: bool = True) -> Masker:
+        return await self.masker_for(every_text(self.session.history.items), with_tokens=with_tokens)
+
     async def redo(self, mode: Mode) -> None:
         """Stop speaking, and answer the caller's last words again in another mode."""
         self._redo_in(mode)
-        await self._session.interrupt()
-        agent = self._session.current_agent
+        await self.session.interrupt()
+        agent = self.session.current_agent
         items = agent.chat_ctx.items
         last = max(at for at, item in enumerate(items) if item.type == "message" and item.role == "user")
         await agent.update_chat_ctx(llm.ChatContext(items[: last + 1]))
-        self._session.generate_reply()
+        self.session.generate_reply()
 
     async def _guard_agent(self, agent: Agent, **options: Any) -> None:
-        if isinstance(agent.llm if utils.is_given(agent.llm) else self._session.llm, llm.RealtimeModel):
+        if isinstance(agent.llm if utils.is_given(agent.llm) else self.session.llm, llm.RealtimeModel):
             raise TypeError(
                 "A realtime model can't be protected: earguard needs a text LLM, between STT and TTS"
             )
         # An agent that is resumed, or used in a second call, is wrapped already.
         own = vars(agent).setdefault("_unguarded_llm_node", agent.llm_node)
-        vars(agent)["llm_node"] = partial(self._guarded_node, own)
+        update = vars(agent).setdefault("_unguarded_update_options", agent.update_options)
+        vars(agent).update(
+            llm_node=partial(self._guarded_node, agent, own),
+            update_options=partial(self._update_options, agent, update),
+        )
+        mask_model(agent.llm, self)
         await self._activate(agent, **options)
 
+    def _update_options(self, agent: Agent, update: Callable[..., None], **options: Any) -> None:
+        update(**options)
+        mask_model(agent.llm, self)
+
+    def _request_of(self, agent: Agent, history: llm.ChatContext, specs: list[ToolSpec]) -> Request:
+        if agent is not self._answering_agent:
+            # Each agent has its own history, which could pass for a retry or a stale request.
+            self._answering_agent, self._agents_heard = agent, self._agents_heard + 1
+        items, words = history.items, last_words(history.items)
+        if words and words.id in self._answered:
+            items = with_results_since(words, items, self.session.history.items)
+        elif words:
+            self._answered.add(words.id)
+        items = with_summaries_as_data(items, self.session.history.items, self.guard.policy)
+        # Words can wait in a queue or a hook, or come back in a copied history, while a question is asked.
+        may_consent = words is not None and words.created_at >= self._played_at
+        request = self.request(messages_of(items), specs)
+        return replace(request, sequence=self._agents_heard, may_consent=may_consent)
+
     async def _guarded_node(
-        self, own: Node, history: llm.ChatContext, tools: list[llm.Tool], settings: ModelSettings
+        self,
+        agent: Agent,
+        own: Node,
+        history: llm.ChatContext,
+        tools: list[llm.Tool],
+        settings: ModelSettings,
     ) -> AsyncIterator[Chunk]:
         handle = _SpeechHandleContextVar.get()
-        reply = self._replies[handle.id] = Reply(self._session, handle, self.fillers)
+        reply = self._replies[handle.id] = Reply(self.session, handle, self.fillers)
         handle.add_done_callback(self._speech_ended)
         offered = [] if settings.tool_choice == "none" else tools
         specs = llm.ToolContext(offered).parse_function_tools("openai", strict=False)
-        request = self.request(_messages(history), specs)
+        request = self._request_of(agent, history, specs)
         if self._reports:
             await asyncio.wait(self._reports)
         confirmed = None if handle.scheduled else reply.is_scheduled
@@ -110,7 +165,7 @@ class LiveKitCall(Call):
         self._emit(name, event)
 
     def _agent_state_changed(self, event: AgentStateChangedEvent) -> None:
-        if event.new_state == "speaking" and (speech := self._session.current_speech):
+        if event.new_state == "speaking" and (speech := self.session.current_speech):
             reply = self._replies.get(speech.id)
             self._soon(self.playback_started(reply.turn_id) if reply else self.app_spoke())
 
@@ -124,6 +179,7 @@ class LiveKitCall(Call):
             if handle.interrupted:
                 self._soon(self.interrupted(reply))
             elif reply.was_played:
+                self._played_at = time.time()
                 self._soon(self.playback_ended(reply))
 
     def _soon(self, report: Coroutine[None, None, None]) -> None:
@@ -131,8 +187,3 @@ class LiveKitCall(Call):
         task = asyncio.create_task(report)
         self._reports.add(task)
         task.add_done_callback(self._reports.discard)
-
-
-def _messages(history: llm.ChatContext) -> tuple[Message, ...]:
-    messages, _ = history.to_provider_format("openai")
-    return read_messages(messages) or (Message("system", ""),)

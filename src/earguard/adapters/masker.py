@@ -1,0 +1,73 @@
+"""Masking a prompt that a framework wrote for itself, such as a request for a summary."""
+
+import re
+from collections.abc import Iterable
+
+from earguard.adapters.history import unspelled
+from earguard.core.envelope import Task
+from earguard.core.messages import Message
+from earguard.core.pii import TOKEN, Dictation
+from earguard.core.policy import Policy
+from earguard.core.state import State
+from earguard.core.text.digest import digest
+
+_LEFT_OUT = "[left out]"
+
+
+class Masker:
+    """Such a prompt quotes the conversation in a layout of its own, where "737" has lost its question.
+
+    So each text of the conversation is masked in its place first, and then wherever a prompt quotes it.
+    The session's state is only read.
+    """
+
+    def __init__(self, policy: Policy, state: State, conversation: Iterable[Message]) -> None:
+        self._kinds, self._state, self._vault = policy.kinds, state, state.vault
+        self._dictation: Dictation | None = None
+        self._masked: dict[str, str] = {}
+        asked = ""
+        for message in conversation:
+            if message.role == "user":
+                self._note(message.text, self._hear(message.text, asked))
+            elif message.role == "assistant":
+                asked = message.text or asked
+            for call in message.tool_calls or ():
+                self._note(call.function.arguments, self._hide(call.function.arguments))
+            if message.role == "tool":
+                self._note(message.text, self._hide(message.text))
+        quotations = "|".join(map(re.escape, sorted(self._masked, key=len, reverse=True)))
+        self._quotation = re.compile(rf"(?<![\w\[])(?:{quotations})(?![\w\]])", re.ASCII)
+
+    def mask(self, text: str, *, public: bool = False) -> str:
+        """In a `public` text, contacts that no caller gave are the business's own, and stay."""
+        if self._masked:
+            text = self._quotation.sub(lambda found: self._masked[found[0]], text)
+        return TOKEN.sub(self._shown, self._hide(text, public))
+
+    def _hear(self, words: str, asked: str) -> str:
+        if decision := self._state.decisions.get(digest(words)):
+            memory = speaker.memory if (speaker := self._state.speakers.get("")) else None
+            self._dictation = memory.dictation if memory else None
+            if decision.task is not Task.DIALOGUE:
+                # A summary would bring quarantined words back as the agent's own.
+                return _LEFT_OUT
+            return words if decision.text is None else decision.text
+        heard = self._vault.hear(words, owner="", asked=asked, dictation=self._dictation, custom=self._kinds)
+        self._vault, self._dictation = heard.vault, heard.dictation
+        return heard.text
+
+    def _hide(self, text: str, public: bool = False) -> str:
+        hidden = self._vault.hide(unspelled(text), public=public, custom=self._kinds)
+        self._vault = hidden.vault
+        return hidden.text
+
+    def _note(self, text: str, masked: str) -> None:
+        if masked != text and text.strip():
+            self._masked[text.strip()] = masked.strip()
+
+    def _shown(self, token: re.Match[str]) -> str:
+        entry = self._vault.get(token[0])
+        if entry and entry.public:
+            return entry.written or entry.value
+        # The session may give this number to another value, and a tool would then get that one.
+        return f"[{entry.kind}]" if entry and not self._state.vault.get(token[0]) else token[0]
