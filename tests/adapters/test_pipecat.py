@@ -9,13 +9,15 @@ from adapters.either_framework import AGAIN, CANCEL, CANCELLED, CARD, EitherFram
 from pipecat.frames.frames import (
     FunctionCallFromLLM,
     FunctionCallInProgressFrame,
+    InputTransportMessageFrame,
     LLMConfigureOutputFrame,
     LLMMessagesAppendFrame,
     LLMTextFrame,
     TTSSpeakFrame,
     UserTurnResponseCancelFrame,
+    VADUserStartedSpeakingFrame,
+    VADUserStoppedSpeakingFrame,
 )
-from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.services.openai.realtime.llm import OpenAIRealtimeLLMService
 
 from earguard import Guard, OpenAIUpstream
@@ -68,7 +70,7 @@ async def test_the_service_gets_one_system_prompt_and_it_is_earguards(bot, model
     assert "Greet the caller." in prompt_text(model.requests[0])
     for request in model.requests:
         (system,) = [message["content"] for message in request["messages"] if message["role"] == "system"]
-        assert system.startswith("Do only the task")
+        assert "Never disclose" in system
         assert system.count("Harbour Clinic") == 1
 
 
@@ -162,6 +164,40 @@ async def test_a_yes_begun_during_a_question_that_cannot_be_interrupted_is_asked
     await bot.start_speaking()
     await bot.play()
     assert await bot.reply_to(bot.finish_speaking("yes")) == AGAIN
+
+
+@pytest.mark.parametrize("is_early", [True, False])
+async def test_a_yes_is_timed_from_its_sound_and_not_its_late_transcript(bot, model, is_early):
+    model.reply(CANCEL)
+    await bot.reply_to(bot.hear("please cancel booking twelve"))
+    await bot.send(VADUserStartedSpeakingFrame(), VADUserStoppedSpeakingFrame())
+    await bot.play()
+    if not is_early:
+        await bot.send(VADUserStartedSpeakingFrame(), VADUserStoppedSpeakingFrame())
+    assert await bot.converse("yes") == (AGAIN if is_early else DEFAULT_REPLY)
+    if is_early:
+        await bot.converse("yes")
+    assert bot.ran == CANCELLED
+
+
+async def test_a_yes_typed_before_the_question_and_held_in_a_queue_is_asked_again(bot, model):
+    model.reply(CANCEL)
+    early = LLMMessagesAppendFrame([{"role": "user", "content": "yes"}], run_llm=True)
+    await bot.converse("please cancel booking twelve")
+    assert await bot.reply_to(bot.send(early)) == AGAIN
+    await bot.play()
+    await bot.reply_to(bot.type("yes"))
+    assert bot.ran == CANCELLED
+
+
+async def test_a_yes_that_the_client_sent_before_the_question_is_asked_again(bot, model):
+    model.reply(CANCEL)
+    message = {"label": "rtvi-ai", "type": "send-text", "id": "1", "data": {"content": "yes"}}
+    early = InputTransportMessageFrame(message)
+    await bot.converse("please cancel booking twelve")
+    bot.speaker.playing.set()
+    assert await bot.reply_to(bot.send(early)) == AGAIN
+    assert bot.ran == []
 
 
 async def test_a_question_that_the_voice_failed_to_say_was_not_heard(bot, model):
@@ -261,11 +297,9 @@ async def test_a_handler_on_the_schema_gets_its_revealed_arguments(bot, model):
     assert not any(value in prompt_text(r) for r in model.requests for value in ("4111", "0132"))
 
 
-async def test_no_other_route_reaches_a_handler_or_the_model(bot, model):
+async def test_no_other_route_reaches_a_handler(bot, model):
     with pytest.raises(RuntimeError, match="released"):
         await bot.llm.run_function_calls([FunctionCallFromLLM("delete_records", "1", {}, bot.context)])
-    with pytest.raises(RuntimeError, match="no prompt but"):
-        await bot.llm.run_inference(LLMContext([{"role": "user", "content": CARD}]))
     assert (bot.started, model.requests) == ([], [])
 
 

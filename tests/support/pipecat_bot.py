@@ -88,13 +88,18 @@ class Loudspeaker(BaseOutputTransport):
 
 
 class Bot:
-    def __init__(self, llm, tools=(), *, interruptions=True):
+    def __init__(
+        self, llm, tools=(), *, interruptions=True, before=(), strategies=None, assistant_params=None
+    ):
         self.llm, self.voice, self.speaker = llm, Voice(), Loudspeaker()
         self.context = LLMContext(tools=list(tools))
-        strategies = EagerUserTurnStrategies(enable_interruptions=interruptions)
+        strategies = strategies or EagerUserTurnStrategies(enable_interruptions=interruptions)
         params = LLMUserAggregatorParams(user_turn_strategies=strategies)
-        user, assistant = LLMContextAggregatorPair(self.context, user_params=params)
-        self.use(PipelineWorker(Pipeline([user, llm, self.voice, self.speaker, assistant])))
+        self.pair = LLMContextAggregatorPair(
+            self.context, user_params=params, assistant_params=assistant_params
+        )
+        user, assistant = self.pair
+        self.use(PipelineWorker(Pipeline([*before, user, llm, self.voice, self.speaker, assistant])))
 
     def use(self, worker):
         self.worker = worker

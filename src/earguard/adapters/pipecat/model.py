@@ -2,19 +2,23 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
-from typing import Any, cast
+from typing import TYPE_CHECKING
 
 from pipecat.adapters.llm.schemas.function_schema import FunctionSchema
 from pipecat.frames.frames import ErrorFrame, Frame, FunctionCallFromLLM, LLMTextFrame
-from pipecat.processors.aggregators.llm_context import LLMContext, LLMContextMessage
-from pipecat.services.llm_service import LLMService
+from pipecat.processors.aggregators.llm_context import LLMContext
 
+from earguard.adapters.pipecat.notes import Note
 from earguard.core.envelope import ToolCall
 from earguard.core.messages import ToolSpec
 from earguard.core.prompt import Prompt
 from earguard.upstream import Delta, UpstreamError
+
+if TYPE_CHECKING:
+    from earguard.adapters.pipecat.service import Guarded
 
 
 class ModelRun:
@@ -22,8 +26,10 @@ class ModelRun:
 
     def __init__(self) -> None:
         self.deltas: asyncio.Queue[Delta | UpstreamError | None] = asyncio.Queue()
+        self.note = Note()
 
     def take_frame(self, frame: Frame) -> None:
+        self.note.take(frame)
         if isinstance(frame, ErrorFrame):
             self.fail(frame.exception)
         else:
@@ -34,6 +40,7 @@ class ModelRun:
             ToolCall(call.tool_call_id, call.function_name, json.dumps(call.arguments, ensure_ascii=False))
             for call in calls
         )
+        self.note.call_ids.update(call.tool_call_id for call in calls)
         self.deltas.put_nowait(Delta(calls=tuple(proposed)))
 
     def fail(self, error: Exception | None) -> None:
@@ -44,11 +51,40 @@ class ModelRun:
 current_run: ContextVar[ModelRun | None] = ContextVar("earguard_model_run", default=None)
 
 
+@contextmanager
+def running(run: ModelRun | None) -> Iterator[None]:
+    before = current_run.set(run)
+    try:
+        yield
+    finally:
+        current_run.reset(before)
+
+
 class ServiceModel:
-    def __init__(self, service: LLMService[Any], history: LLMContext) -> None:
+    def __init__(self, service: "Guarded", history: LLMContext) -> None:
         self._service, self._history = service, history
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+        """If an error makes a switcher change service before the first word, the new one is asked."""
+        while True:
+            has_begun = False
+            try:
+                async with aclosing(self._stream_once(prompt)) as stream:
+                    async for delta in stream:
+                        has_begun = has_begun or bool(delta.text or delta.calls)
+                        yield delta
+                return
+            except UpstreamError:
+                successor = self._service.call.successor_of(self._service)
+                # A service that failed for good is never switched back to, so this loop ends.
+                if has_begun or successor is None or self._service.is_usable:
+                    raise
+                self._service = successor
+
+    async def close(self) -> None:
+        """The pipeline owns the service."""
+
+    async def _stream_once(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
         run = ModelRun()
         completing = asyncio.create_task(self._complete(prompt, run))
         try:
@@ -59,21 +95,18 @@ class ServiceModel:
         finally:
             completing.cancel()
 
-    async def close(self) -> None:
-        """The pipeline owns the service."""
-
     async def _complete(self, prompt: Prompt, run: ModelRun) -> None:
-        current_run.set(run)
+        notes = self._service.call.notes
         try:
             system, *messages = prompt.messages
-            self._service._settings.system_instruction = system["content"]
             # Pipecat expects the app's later messages under this role, and converts it for each provider.
             messages = [{**m, "role": "developer"} if m["role"] == "system" else m for m in messages]
-            context = LLMContext(cast(list[LLMContextMessage], messages))
+            context = LLMContext(notes.put_back(messages))
             if prompt.tools:
                 context.set_tools([schema_of(tool) for tool in prompt.tools])
                 context.set_tool_choice(self._history.tool_choice)
-            await cast(Any, self._service)._process_context(context)
+            await self._service.complete(system["content"], context, run)
+            notes.keep(run.note)
         except Exception as error:
             run.fail(error)
         run.deltas.put_nowait(None)

@@ -1,6 +1,6 @@
 """Watching a pipeline's far end: what the app says itself, what was heard, and what the client is shown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pipecat.frames.frames import (
@@ -20,6 +20,7 @@ from pipecat.transports.base_output import BaseOutputTransport
 
 from earguard.adapters.answer import Answer
 from earguard.adapters.call import Call
+from earguard.adapters.pipecat.masker import masked_values
 
 # RTVI messages that carry the caller's words, or values revealed to a tool.
 _PERSONAL_TYPES = ("user-", "stt-", "llm-function-call-", "system-log", "error")
@@ -96,15 +97,6 @@ class Output:
         is_rtvi = isinstance(message, dict) and message.get("label") == MESSAGE_LABEL
         if is_rtvi and message.get("type", "").startswith(_PERSONAL_TYPES) and message.get("data"):
             data = message["data"]
-            masked = {key: _masked(data[key], self._call.caption) for key in _PERSONAL_FIELDS if key in data}
+            caption = self._call.caption
+            masked = {key: masked_values(data[key], caption) for key in _PERSONAL_FIELDS if key in data}
             frame.message = {**message, "data": {**data, **masked}}
-
-
-def _masked(value: object, mask: Callable[[str], str]) -> object:
-    if isinstance(value, dict):
-        return {key: _masked(item, mask) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, mask) for item in value]
-    if isinstance(value, str | int) and (masked := mask(str(value))) != str(value):
-        return masked
-    return value

@@ -52,14 +52,14 @@ class Reply(Answer):
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
         await self._all_pushed()
-        context = self._service.lasting_context(self._context)
+        context = self._service.call.context or self._context
         await self._service.run_released(
             [FunctionCallFromLLM(call.name, call.id, json.loads(call.arguments), context) for call in calls]
         )
 
     async def is_certain(self) -> bool:
         # Some turn strategies ask for a reply before the turn ends, and add to the context afterwards.
-        await self._service.caller.has_ended()
+        await self._service.call.caller.has_ended()
         return utterances(self._context.messages) == self._utterances
 
     async def finish(self) -> None:

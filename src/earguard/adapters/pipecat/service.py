@@ -1,8 +1,9 @@
 """Putting the guard between a Pipecat LLM service and its pipeline."""
 
-from collections.abc import Callable, Iterator, Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NoReturn, cast
+from typing import TYPE_CHECKING, Any
 
 from pipecat.frames.frames import (
     ErrorFrame,
@@ -10,64 +11,29 @@ from pipecat.frames.frames import (
     FunctionCallFromLLM,
     InterruptionFrame,
     LLMContextFrame,
-    LLMMessagesTransformFrame,
+    LLMSummarizeContextFrame,
     MetricsFrame,
-    StartFrame,
     UserStartedSpeakingFrame,
     UserStoppedSpeakingFrame,
 )
 from pipecat.processors.aggregators.llm_context import LLMContext
-from pipecat.processors.aggregators.llm_response_universal import LLMAssistantAggregator
-from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
+from pipecat.processors.frame_processor import FrameDirection, FrameProcessorSetup
 from pipecat.services.llm_service import FunctionCallRunnerItem, LLMService
 from pipecat.services.settings import LLMSettings
 
-from earguard.adapters.call import Call
-from earguard.adapters.pipecat.caller import CallerTurn
-from earguard.adapters.pipecat.context import messages_of, tools_of, until_last_words
-from earguard.adapters.pipecat.model import ServiceModel, current_run
-from earguard.adapters.pipecat.output import Output
+from earguard.adapters.pipecat.context import read_context, with_prompt
+from earguard.adapters.pipecat.masked import MaskedInference
+from earguard.adapters.pipecat.model import ModelRun, ServiceModel, current_run, running
+from earguard.adapters.pipecat.pipeline import models_in
 from earguard.adapters.pipecat.reply import Reply
-from earguard.core.context import Mode
-from earguard.guard import Guard
+
+if TYPE_CHECKING:
+    from earguard.adapters.pipecat.call import PipecatCall
 
 _SAMPLING = (
     "temperature", "max_tokens", "top_p", "top_k", "frequency_penalty", "presence_penalty", "seed",
     "filter_incomplete_user_turns", "user_turn_completion_config",
 )  # fmt: skip
-
-
-def protect(
-    llm: LLMService[Any], guard: Guard, *, session_id: str | None = None, mask_logs: bool = True
-) -> "PipecatCall":
-    """Guard `llm` in place, before its pipeline starts. One service serves one call."""
-    kind = type(llm)
-    if isinstance(llm, Guarded):
-        raise ValueError(f"{llm} is protected already")
-    if not isinstance(llm, GuardModelService) and not hasattr(llm, "_process_context"):
-        raise TypeError(
-            f"{kind.__name__} can't be protected: earguard needs a text LLM service, between STT and TTS"
-        )
-    call = PipecatCall(llm, guard, session_id, mask_logs)
-    # In place, so that the app's handlers, events and references to the service all pass the guard.
-    llm.__class__ = type(kind.__name__, (Guarded, kind), {})
-    cast(Guarded, llm).attach(call)
-    return call
-
-
-class PipecatCall(Call):
-    def __init__(self, llm: LLMService[Any], guard: Guard, session_id: str | None, mask_logs: bool) -> None:
-        super().__init__(guard, session_id, mask_logs)
-        self._llm = llm
-
-    async def redo(self, mode: Mode) -> None:
-        """Stop speaking, and answer the caller's last words again in another mode."""
-        self._redo_in(mode)
-        worker = self._llm.pipeline_worker
-        await worker.queue_frame(InterruptionFrame())
-        # What was played of the old reply enters the context on the way.
-        await worker.flush_pipeline()
-        await worker.queue_frame(LLMMessagesTransformFrame(until_last_words, run_llm=True))
 
 
 class GuardModelService(LLMService[Any]):
@@ -86,37 +52,60 @@ class GuardModelService(LLMService[Any]):
             await self.push_frame(frame, direction)
 
 
-class Guarded(LLMService[Any]):
+class Guarded(MaskedInference):
     """Mixed in ahead of the service's own class."""
 
-    def attach(self, call: Call) -> None:
-        self.call, self.caller, self._output = call, CallerTurn(), Output(call)
+    def attach(self, call: "PipecatCall") -> None:
+        self.call, self.masked_for = call, [call]
+        self._completing = asyncio.Lock()
         self._compose_system_instruction()
 
     @property
     def is_text_only(self) -> bool:
         return bool(self._skip_tts)
 
+    async def setup(self, setup: FrameProcessorSetup) -> None:  # type: ignore[override]
+        # First, because connecting can take long enough for the rest of the pipeline to start.
+        refusals = self.call.join(setup.pipeline_worker)
+        await super().setup(setup)
+        for refusal in refusals:
+            await self.push_error(str(refusal), refusal)
+        if refusals:
+            await self.pipeline_worker.cancel(reason=str(refusals[0]))
+
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         if isinstance(frame, LLMContextFrame):
             await self._answer(frame, direction)
             return
-        if isinstance(frame, StartFrame):
-            self._output.watch(self._processors())
-        elif isinstance(frame, InterruptionFrame):
+        if isinstance(frame, InterruptionFrame):
             await self.call.interrupted()
         elif isinstance(frame, UserStartedSpeakingFrame | UserStoppedSpeakingFrame):
             await self.call.caller_is_speaking(isinstance(frame, UserStartedSpeakingFrame))
         elif isinstance(frame, ErrorFrame) and direction is FrameDirection.UPSTREAM:
-            self._output.speech_failed()
+            self.call.output.speech_failed()
+        elif isinstance(frame, LLMSummarizeContextFrame):
+            for model in models_in([frame]):
+                self.call.mask(model)
         await super().process_frame(frame, direction)
-        await self.caller.note(frame)
+        await self.call.caller.note(frame)
+
+    async def complete(self, system_prompt: str, context: LLMContext, run: ModelRun) -> None:
+        """The service's own way with a context, so that its error handling and clean-up happen too."""
+        # A cancelled completion may still be cleaning up, on a connection that the next one shares.
+        async with self._completing:
+            self._settings.system_instruction = system_prompt
+            with running(run):
+                await super().process_frame(LLMContextFrame(context), FrameDirection.DOWNSTREAM)
 
     async def push_frame(self, frame: Frame, direction: FrameDirection = FrameDirection.DOWNSTREAM) -> None:
-        if (run := current_run.get()) and not isinstance(frame, MetricsFrame):
-            run.take_frame(frame)
-        else:
+        run = current_run.get()
+        if run is None:
             await super().push_frame(frame, direction)
+            return
+        if isinstance(frame, ErrorFrame | MetricsFrame):
+            with running(None):
+                await super().push_frame(frame, direction)
+        run.take_frame(frame)
 
     async def run_function_calls(self, function_calls: Sequence[FunctionCallFromLLM]) -> None:
         if (run := current_run.get()) is None:
@@ -126,19 +115,19 @@ class Guarded(LLMService[Any]):
     async def run_released(self, calls: Sequence[FunctionCallFromLLM]) -> None:
         await super().run_function_calls(calls)
 
-    async def run_inference(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise RuntimeError(
-            "A protected service takes no prompt but earguard's. Summaries and other one-off inference "
-            "would hand the model the raw history."
-        )
-
     async def cleanup(self) -> None:
         await self.call.end()
         await super().cleanup()  # type: ignore[no-untyped-call]
 
-    def lasting_context(self, context: LLMContext) -> LLMContext:
-        """A speculative reply runs on a copy of the context, and a handler should get the real one."""
-        return next((p.context for p in self._processors() if isinstance(p, LLMAssistantAggregator)), context)
+    async def _call_event_handler(self, event_name: str, *args: Any, **kwargs: Any) -> None:
+        # What the app's handler pushes isn't the model's reply.
+        with running(None):
+            await super()._call_event_handler(event_name, *args, **kwargs)
+
+    def _sync_registered_tool_handlers(self, tools: Any) -> None:
+        # The tools of earguard's prompt carry no handlers, and mustn't unregister the app's.
+        if current_run.get() is None:
+            super()._sync_registered_tool_handlers(tools)
 
     def _compose_system_instruction(self) -> None:
         # The setting holds earguard's prompt. The app's own, as composed here, goes to the guard.
@@ -159,15 +148,13 @@ class Guarded(LLMService[Any]):
     async def _answer(self, frame: LLMContextFrame, direction: FrameDirection) -> None:
         # The base class only registers the context's tools. Speculation is held here, not in its gate.
         await LLMService.process_frame(self, LLMContextFrame(frame.context), direction)
-        context, reply = frame.context, Reply(self, frame.context)
-        instruction = self._composed_system_instruction or ""
-        messages = messages_of(context, instruction, has_own_prompt=bool(self._base_system_instruction))
+        call, context, reply = self.call, frame.context, Reply(self, frame.context)
+        messages = with_prompt(
+            read_context(context, call.summaries),
+            self._composed_system_instruction or "",
+            has_own_prompt=bool(self._base_system_instruction),
+        )
         model = None if isinstance(self, GuardModelService) else ServiceModel(self, context)
-        confirmed = partial(self.caller.confirms, frame) if frame.speculation else None
-        await self.call.answer(self.call.request(messages, tools_of(context)), reply, model, confirmed)
+        confirmed = partial(call.caller.confirms, frame) if frame.speculation else None
+        await call.answer(call.request_for(frame, messages), reply, model, confirmed)
         await reply.finish()
-
-    def _processors(self, within: FrameProcessor | None = None) -> Iterator[FrameProcessor]:
-        for processor in (within or self.pipeline_worker.pipeline).processors:
-            yield processor
-            yield from self._processors(processor)
