@@ -97,6 +97,9 @@ class DifyServer(AgentServer):
     async def _chat(self, request):
         body = await request.json()
         self.requests.append(body)
+        if not body["query"]:
+            error = {"code": "invalid_param", "message": "query is required", "status": 400}
+            return web.json_response(error, status=400)
         conversation = body["conversation_id"] or self._begin_conversation(body["user"])
         if self.users.get(conversation) != body["user"]:
             error = {"code": "not_found", "message": "Conversation Not Exists.", "status": 404}

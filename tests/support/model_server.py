@@ -43,6 +43,8 @@ class ModelServer:
         STALL, RESET, END
     """
 
+    base_path = "/v1"
+
     def __init__(self, default=DEFAULT_REPLY):
         self.default = default
         self.requests = []
@@ -63,12 +65,12 @@ class ModelServer:
 
     async def __aenter__(self):
         app = web.Application(client_max_size=64 << 20)
-        app.router.add_post("/v1/chat/completions", self._complete)
-        app.router.add_get("/v1/models", self._models)
+        app.router.add_post(f"{self.base_path}/chat/completions", self._complete)
+        app.router.add_get(f"{self.base_path}/models", self._models)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}{self.base_path}"
         return self
 
     async def __aexit__(self, *_):

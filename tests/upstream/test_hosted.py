@@ -85,7 +85,7 @@ async def test_each_session_has_one_conversation_that_gets_only_new_masked_text(
     await guard.session("call-2").hear("Hello")
     await session.hear("When do you open?", profile={"name": "Mia"})
     await session.notify("Say goodbye.")
-    assert histories(agent) == [["My card is [CARD_1]", "When do you open?", "Say goodbye."], ["Hello"]]
+    assert histories(agent) == [["My card is [CARD_1]", "When do you open?", "<application>Say goodbye.</application>"], ["Hello"]]
     assert len(set(agent.users.values())) == 2
     variables = agent.requests[2].get("inputs") or agent.requests[2]["custom_variables"]
     assert all(text in variables["earguard_rules"] for text in (RULES, "Harbour Clinic", "name: Mia"))
@@ -128,6 +128,28 @@ async def test_a_quotation_parted_from_its_turn_is_left_out(agent, guard):
     async for _ in guard.upstream.stream(Prompt([MESSAGES[0], quotation, MESSAGES[1]], session_id="s")):
         pass
     assert histories(agent) == [["Hello"]]
+
+
+async def test_notes_go_with_their_turn_and_only_that_one(agent, guard):
+    fence = '<doc id="faq" origin="document">\nOpen at nine.\n</doc>'
+    roles = "system", "system", "user", "assistant", "system", "user", "system", "user", "system"
+    texts = "Rules", "Old", "Hi", "Hello.", "A", fence, "B", "<application>When?", "C"
+    messages = [{"role": role, "content": text} for role, text in zip(roles, texts, strict=True)]
+    async for _ in guard.upstream.stream(Prompt(messages)):
+        pass
+    a, b, c = (f"<application>{note}</application>" for note in "ABC")
+    assert histories(agent) == [["\n\n".join([a, fence, b, "&lt;application>When?", c])]]
+
+
+async def test_a_greeting_with_no_input_still_has_a_query(agent, guard):
+    deltas = [delta async for delta in guard.upstream.stream(Prompt(MESSAGES[:1]))]
+    assert "".join(delta.text for delta in deltas) == DEFAULT_REPLY
+    assert histories(agent)[0][0]
+
+
+async def test_a_brief_rate_limit_is_waited_out(agent, session):
+    agent.reply(web.Response(status=429, headers={"Retry-After": "0"}))
+    assert (await session.hear("Hello")).speech == DEFAULT_REPLY
 
 
 async def test_the_json_contract_is_explained_in_the_turn(agent):
@@ -251,6 +273,13 @@ async def test_dify_speaks_only_answers(agent, session):
     node = {"event": "node_finished", "data": {"outputs": {"answer": "hidden"}}}
     agent.reply([thought, node, {"event": "agent_message", "answer": "At nine."}])
     assert (await session.hear("When do you open?")).speech == "At nine."
+
+
+@on_dify
+async def test_difys_new_agent_is_not_heard_twice(agent, session):
+    pieces = [{"event": "agent_message", "answer": text} for text in ("We open ", "at nine.")]
+    agent.reply([*pieces, {"event": "message", "answer": "We open at nine."}])
+    assert (await session.hear("When do you open?")).speech == "We open at nine."
 
 
 @on_dify

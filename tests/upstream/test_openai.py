@@ -65,12 +65,6 @@ async def test_reasoning_and_keep_alives_are_never_text_but_a_refusal_is(model, 
     assert text_of(await ask(upstream)) == "Sorry. I can't."
 
 
-async def test_a_keep_alive_is_a_sign_of_life(model, upstream):
-    model.reply([0.01, b": keep-alive\n\n", STALL])
-    async with aclosing(upstream.stream(Prompt(MESSAGES))) as stream, asyncio.timeout(20):
-        assert (await anext(stream)).text == ""
-
-
 @pytest.mark.parametrize(
     ("deltas", "calls"),
     [
@@ -110,7 +104,7 @@ async def test_one_json_body_instead_of_a_stream(model, upstream):
 
 
 @pytest.mark.parametrize(
-    "ending", [[chunk({}, "stop"), END], [DONE, END], [DONE.strip(), END], [DONE, STALL]], ids=str
+    "ending", [*([chunk({}, "stop"), 0.01, then] for then in (END, STALL, RESET)), [DONE, END], [DONE.strip(), END], [DONE, STALL]], ids=range(6)
 )
 async def test_either_ending_is_enough(model, upstream, ending):
     model.reply(["Hi.", *ending])
@@ -128,9 +122,10 @@ async def test_either_ending_is_enough(model, upstream, ending):
         frame({"error": {"message": "bad prompt: 4111", "code": "4111 1111"}}),
         b"event: error\ndata: 4111\n\n",
         chunk({}, "error"),
+        chunk({}, "insufficient_system_resource"),
         chunk({"content": 4111}),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 async def test_a_broken_stream_is_an_error_that_quotes_nothing(model, upstream, fault):
     model.reply(["Card 4111", call("lookup"), fault])
@@ -255,6 +250,15 @@ def test_whole_events_read_as_they_do_byte_by_byte(reads):
 
     stream = b"".join(reads)
     assert events_of(reads) == events_of([stream]) == events_of(bytes([byte]) for byte in stream)
+
+
+@pytest.mark.parametrize("cut", range(5))
+@pytest.mark.parametrize("streamed", [True, False])
+def test_a_byte_order_mark_loses_no_words(streamed, cut):
+    whole = b'{"choices": [{"message": {"content": "Hi."}}]}'
+    body = b"\xef\xbb\xbf" + (chunk({"content": "Hi."}) + DONE if streamed else whole)
+    reader = ReplyReader(streamed=streamed)
+    assert text_of([reader.feed(body[:cut]), reader.feed(body[cut:]), reader.finish()]) == "Hi."
 
 
 def test_an_endless_event_is_an_error():

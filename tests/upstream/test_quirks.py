@@ -25,7 +25,7 @@ def reasoning_in(request):
     return [m.get("reasoning_content") for m in request["messages"] if m["role"] == "assistant"]
 
 
-@pytest.mark.parametrize(("chosen", "sent"), [(["replay-reasoning"], ["", THOUGHT]), ([], [None, None])])
+@pytest.mark.parametrize(("chosen", "sent"), [(["replay-reasoning"], ["", THOUGHT]), ([], [None, THOUGHT])])
 async def test_reasoning_goes_back_with_its_call_and_nowhere_else(model, caplog, chosen, sent):
     caplog.set_level(logging.DEBUG)
     thinking = [{"reasoning_content": THOUGHT[:9]}, {"reasoning_content": THOUGHT[9:]}]
@@ -40,19 +40,12 @@ async def test_reasoning_goes_back_with_its_call_and_nowhere_else(model, caplog,
     assert THOUGHT[9:] not in caplog.text
 
 
-def test_reasoning_is_bounded_and_stays_in_its_session(monkeypatch):
-    monkeypatch.setattr(quirks, "MAX_REASONING_CHARS", 8)
-    reasoning = quirks.Reasoning()
-    for session_id in ("old", "a", "b", ""):
-        reasoning.keep(
-            Prompt([], session_id=session_id), [ToolCall("c", "search", "{}")], f"{session_id:.<4}"
-        )
-    history = [{"role": "assistant", "tool_calls": [{"id": "c"}]}]
-    kept = [
-        reasoning.replayed(Prompt([], session_id=name), history)[0]["reasoning_content"]
-        for name in ("old", "a", "b", "c", "")
-    ]
-    assert kept == ["", "a...", "b...", "", ""]
+async def test_later_system_messages_can_keep_their_role(model):
+    async with Guard(upstream=OpenAIUpstream(model.url, "any", quirks=["later-system-messages"])) as guard:
+        session = guard.session("call-1")
+        await session.hear("Hello")
+        await session.notify("Say goodbye.")
+    assert model.requests[-1]["messages"][-1] == {"role": "system", "content": "Say goodbye."}
 
 
 async def test_one_system_message_and_alternating_roles(model):

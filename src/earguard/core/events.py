@@ -61,6 +61,8 @@ class ModelDone(Private, frozen=True):
     # When its first words were emitted, if any were.
     spoke_ms: int = 0
     bookmark: str = ""
+    # Why the provider ended the reply before the model had finished it.
+    cut: Reason | None = None
 
 
 class Judged(Private, frozen=True):

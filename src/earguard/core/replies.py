@@ -15,6 +15,8 @@ class Reason(StrEnum):
     EMPTY_REPLY = "empty_reply"
     UPSTREAM_TIMEOUT = "upstream_timeout"
     UPSTREAM_ERROR = "upstream_error"
+    TOKEN_LIMIT = "token_limit"
+    CONTENT_FILTER = "content_filter"
     STORE_ERROR = "store_error"
     TOO_MANY_SESSIONS = "too_many_sessions"
     INTERNAL_ERROR = "internal_error"
@@ -47,6 +49,8 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.EMPTY_REPLY: _RETRY,
     Reason.UPSTREAM_TIMEOUT: _RETRY,
     Reason.UPSTREAM_ERROR: _RETRY,
+    Reason.TOKEN_LIMIT: _RETRY,
+    Reason.CONTENT_FILTER: _WITHHELD,
     Reason.STORE_ERROR: _RETRY,
     Reason.TOO_MANY_SESSIONS: ("refuse", "busy"),
     Reason.TOO_MANY_CALLS: _RETRY,

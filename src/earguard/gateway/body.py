@@ -44,6 +44,10 @@ class _StreamOptions(Private, frozen=True):
     include_usage: bool | None = None
 
 
+class _ResponseFormat(Private, frozen=True):
+    type: str = "text"
+
+
 class ChatBody(Private, frozen=True):
     messages: Annotated[tuple[Message, ...], Meta(min_length=1, max_length=MAX_MESSAGES)]
     model: _Name | None = None
@@ -58,6 +62,7 @@ class ChatBody(Private, frozen=True):
     max_tokens: int | None = None
     presence_penalty: float | None = None
     reasoning_effort: _Name | None = None
+    response_format: _ResponseFormat | None = None
     seed: int | None = None
     stop: str | list[str] | None = None
     temperature: float | None = None
@@ -66,6 +71,10 @@ class ChatBody(Private, frozen=True):
     @property
     def wants_usage(self) -> bool:
         return bool(self.stream_options and self.stream_options.include_usage)
+
+    @property
+    def wants_json(self) -> bool:
+        return bool(self.response_format and self.response_format.type != "text")
 
     def options(self) -> dict[str, Any]:
         given = {name: value for name in _OPTIONS if (value := getattr(self, name)) is not None}

@@ -1,5 +1,7 @@
 """`POST /v1/chat/completions`, guarded."""
 
+import logging
+
 from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter
 
@@ -10,11 +12,14 @@ from earguard.gateway.rate_limit import RateLimit
 from earguard.gateway.replies import StreamedReply, WholeReply
 from earguard.guard import Guard
 
+log = logging.getLogger("earguard")
+
 
 class Completions:
     def __init__(self, guard: Guard, registry: CollectorRegistry) -> None:
         self._guard = guard
         self._rate_limit = RateLimit()
+        self._has_warned_of_format = False
         self._refused = Counter(
             "earguard_refused_requests", "Requests refused before a turn began.", ("code",), registry=registry
         )
@@ -31,6 +36,12 @@ class Completions:
         except ApiError as error:
             self._refused.labels(error.code).inc()
             raise
+        if body.wants_json and not self._has_warned_of_format:
+            self._has_warned_of_format = True
+            log.warning(
+                "A client sent 'response_format', which is ignored: a guarded reply is speech. "
+                "Get structured data from a tool call instead."
+            )
         reply = StreamedReply(http, body, dialect) if body.stream else WholeReply(body, dialect)
         try:
             # In a reply that is sent whole, "One moment" would come after the wait that it is meant to fill.

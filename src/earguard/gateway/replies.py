@@ -14,6 +14,7 @@ from earguard.gateway.platforms.dialect import Dialect
 from earguard.guard import Result
 
 TURN_ID_HEADER = "X-Turn-Id"
+IGNORED_HEADER = "X-Earguard-Ignored"
 DEFAULT_MODEL = "earguard"
 
 _STREAM_HEADERS = {
@@ -22,6 +23,7 @@ _STREAM_HEADERS = {
     "X-Accel-Buffering": "no",  # Or nginx holds the words back.
 }
 _REASONS = frozenset(Reason)
+_FINISH_REASONS: dict[str, str] = {Reason.TOKEN_LIMIT: "length", Reason.CONTENT_FILTER: "content_filter"}
 _MUTED = ("interrupted", "superseded")
 _NO_USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
 
@@ -41,7 +43,7 @@ class StreamedReply:
     async def begin(self, turn_id: str) -> None:
         head = encode(_head("chat.completion.chunk", turn_id, self._body))
         self._frame_start = b"data: " + head.removesuffix(b"}")
-        self._response.headers[TURN_ID_HEADER] = turn_id
+        self._response.headers.update(_headers(turn_id, self._body))
         await self._response.prepare(self._http)
         self._is_chunked = hdrs.TRANSFER_ENCODING in self._response.headers
         if self._dialect.relays_metainfo:
@@ -67,7 +69,7 @@ class StreamedReply:
     async def finish(self, result: Result) -> web.StreamResponse:
         frames = self._frame(b'"content":', "") if self._role else b""
         summary = b'"earguard":' + encode(_summary(result))
-        choice = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if self._calls else "stop"}
+        choice = {"index": 0, "delta": {}, "finish_reason": _finish_reason(result, bool(self._calls))}
         frames += b'%b,"choices":[%b],%b}\n\n' % (self._frame_start, encode(choice), summary)
         if self._body.wants_usage:
             usage = encode(result.usage or _NO_USAGE)
@@ -111,14 +113,24 @@ class WholeReply:
             message["metainfo"] = {"turn_id": result.turn_id}
         if self._calls:
             message.update(content=speech or None, tool_calls=[_tool_call(call) for call in self._calls])
-        choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if self._calls else "stop"}
+        choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result, bool(self._calls))}
         completion = _head("chat.completion", result.turn_id, self._body)
         completion.update(choices=[choice], usage=result.usage or _NO_USAGE, earguard=_summary(result))
-        headers = {TURN_ID_HEADER: result.turn_id}
+        headers = _headers(result.turn_id, self._body)
         return web.Response(body=encode(completion), content_type="application/json", headers=headers)
 
     async def fail(self, error: ApiError) -> web.StreamResponse:
         return error.response()
+
+
+def _headers(turn_id: str, body: ChatBody) -> dict[str, str]:
+    return {TURN_ID_HEADER: turn_id, **({IGNORED_HEADER: "response_format"} if body.wants_json else {})}
+
+
+def _finish_reason(result: Result, has_calls: bool) -> str:
+    if has_calls:
+        return "tool_calls"
+    return _FINISH_REASONS.get(result.record.result, "stop") if result.record else "stop"
 
 
 def _head(kind: str, turn_id: str, body: ChatBody) -> dict[str, Any]:

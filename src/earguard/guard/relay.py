@@ -1,6 +1,7 @@
 """One reply on its way from a model through the gate. This is all that runs for each token."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import aclosing
 from time import perf_counter
@@ -13,7 +14,9 @@ from earguard.guard.errors import whereabouts
 from earguard.guard.stopwatch import Stopwatch
 from earguard.upstream import Delta, EagerUpstream, Upstream, UpstreamError
 
-# A model that only ever sends keep-alives must end too.
+log = logging.getLogger("earguard")
+
+# A model that never stops thinking must end too.
 _LONGEST_REPLY_S = 120
 # The deadline is set a little late, so that it needn't move for every chunk.
 _DEADLINE_SLACK = 0.05
@@ -24,6 +27,7 @@ class Relay:
         self.calls: tuple[ToolCall, ...] = ()
         self.usage: dict[str, object] | None = None
         self.bookmark = ""
+        self._cut: Reason | None = None
         self._ask, self._gate, self._say, self._times = ask, ask.gate, say, times
         self._patience_s, self._slack_s = patience_s, patience_s * _DEADLINE_SLACK
         self._clock = asyncio.get_running_loop().time
@@ -54,8 +58,13 @@ class Relay:
             raise self._hang_up
 
     def done(self, failure: Reason | None) -> ModelDone:
-        outcome, calls = self._gate.finish(broken=bool(failure)), () if failure else self.calls
-        return ModelDone(self._ask, outcome, calls, failure, self._times.spoke_ms, self.bookmark)
+        if self._cut is Reason.TOKEN_LIMIT:
+            log.warning(
+                "The model ran out of tokens; raise 'max_tokens', which its reasoning may count against"
+            )
+        outcome = self._gate.finish(broken=bool(failure or self._cut))
+        calls = () if failure else self.calls
+        return ModelDone(self._ask, outcome, calls, failure, self._times.spoke_ms, self.bookmark, self._cut)
 
     def cut_off(self) -> None:
         self._is_over = True
@@ -66,14 +75,15 @@ class Relay:
         """Whether more of the reply is wanted."""
         if self._is_over:
             return False
-        if (now := self._clock()) >= self._move_deadline_at:
+        if (now := self._clock()) >= self._move_deadline_at and not delta.is_idle:
             self._move_deadline_at = now + self._slack_s
             self._deadline.reschedule(min(self._move_deadline_at + self._patience_s, self._last_deadline))
         text, times = delta.text, self._times
         if times.first_chunk is None and (text or delta.calls):
             times.first_chunk = perf_counter()
-        if delta.calls or delta.usage or delta.bookmark:
+        if delta.calls or delta.usage or delta.bookmark or delta.cut:
             self.calls += delta.calls
+            self._cut = self._cut or delta.cut
             self.usage, self.bookmark = delta.usage or self.usage, delta.bookmark or self.bookmark
         if text and (speech := self._gate.feed(text)):
             if times.first_speech is None:

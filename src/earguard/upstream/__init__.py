@@ -7,6 +7,7 @@ from typing import Protocol
 from earguard.core.envelope import ToolCall
 from earguard.core.private import Private
 from earguard.core.prompt import Prompt
+from earguard.core.replies import Reason
 
 
 class Delta(Private, frozen=True, gc=False):
@@ -15,8 +16,15 @@ class Delta(Private, frozen=True, gc=False):
     text: str = ""
     calls: tuple[ToolCall, ...] = ()
     usage: dict[str, object] | None = None
-    # From an upstream that keeps its own history. The session saves it, for whichever replica asks next.
+    # What an upstream needs in later requests. The session saves it, for whichever replica asks next.
     bookmark: str = ""
+    # Why the provider ended the reply before the model had finished it.
+    cut: Reason | None = None
+    # The connection is open, but nothing shows that the model is working, so the deadline stays.
+    is_idle: bool = False
+
+
+IDLE = Delta(is_idle=True)
 
 
 class UpstreamError(Exception):
@@ -37,4 +45,4 @@ class EagerUpstream(ABC):
     def stream(
         self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
     ) -> AsyncGenerator[Delta, None]:
-        """Deltas may go to `take` instead. Once it returns False, an empty one is yielded."""
+        """Deltas may go to `take` instead. Once it returns False, `IDLE` is yielded."""

@@ -1,25 +1,40 @@
 """Any server that speaks OpenAI's chat completions."""
 
+import asyncio
+import logging
 from collections.abc import AsyncGenerator, Callable, Collection, Mapping
 from typing import Any
 
 import aiohttp
 import msgspec
+from msgspec.structs import replace
 
-from earguard.core.prompt import ChatMessage, Prompt
-from earguard.upstream import Delta, EagerUpstream, UpstreamError
+from earguard.core.prompt import Prompt
+from earguard.upstream import IDLE, Delta, EagerUpstream, UpstreamError
+from earguard.upstream.lessons import ALTERNATE, FILL_REASONING, Lesson, Lessons, apply, lessons_in
 from earguard.upstream.openai_reply import ReplyReader, error_code
 from earguard.upstream.quirks import (
     JSON_SCHEMA,
+    LATER_SYSTEM_MESSAGES,
     ONE_SYSTEM_MESSAGE,
     QUIRKS,
     REPLAY_REASONING,
-    Reasoning,
     reply_schema,
-    with_one_system_message,
 )
-from earguard.upstream.server import Server, connection_errors, is_streamed, let_body_end, raise_for_status
+from earguard.upstream.reasoning import bookmark_with, with_reasoning
+from earguard.upstream.refusals import Refusal
+from earguard.upstream.roles import with_one_system_message, with_user_turns
+from earguard.upstream.server import (
+    Server,
+    connection_errors,
+    is_streamed,
+    let_body_end,
+    raise_for_status,
+    short_body,
+)
 from earguard.upstream.tap import read_eagerly
+
+log = logging.getLogger("earguard")
 
 # Anything else could carry unscreened text to the model, or bring back something that the gate can't read.
 SAMPLING_OPTIONS = frozenset(
@@ -38,6 +53,10 @@ SAMPLING_OPTIONS = frozenset(
 
 _COMPLETIONS = "/chat/completions"
 _OWN_FIELDS = ("messages", "stream", "tools")
+_MOST_LESSONS_PER_REQUEST = 10
+# How long the usage and [DONE] may take to follow a finish reason.
+_AFTER_ENDING_S = 0.25
+_QUIRK_LESSONS = {ONE_SYSTEM_MESSAGE: ALTERNATE, REPLAY_REASONING: FILL_REASONING}
 
 
 class OpenAIUpstream(EagerUpstream):
@@ -64,27 +83,32 @@ class OpenAIUpstream(EagerUpstream):
         if unknown := [quirk for quirk in quirks if quirk not in QUIRKS]:
             raise ValueError(f"{unknown[0]!r} is not an upstream quirk; they are {', '.join(QUIRKS)}")
         self._takes_schema = JSON_SCHEMA in quirks
-        self._one_system_message = ONE_SYSTEM_MESSAGE in quirks
-        self._reasoning = Reasoning() if REPLAY_REASONING in quirks else None
+        self._keeps_system_role = LATER_SYSTEM_MESSAGES in quirks and ONE_SYSTEM_MESSAGE not in quirks
+        self._told = [lesson for quirk, lesson in _QUIRK_LESSONS.items() if quirk in quirks]
+        self._lessons = Lessons()
 
     async def stream(
         self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
     ) -> AsyncGenerator[Delta, None]:
-        body = msgspec.json.encode(self._body(prompt))
+        model = str(self._extra_body.get("model") or self.model or prompt.options.get("model") or "")
         with connection_errors():
-            async with await self.post(body, prompt.request_id) as response:
-                await raise_for_status(response, error_code)
+            async with await self._accepted(prompt, model) as response:
                 reader = ReplyReader(streamed=is_streamed(response))
                 if take:
-                    await read_eagerly(response, lambda read: take(reader.feed(read)) and not reader.done)
-                    yield Delta()  # So that a reader who has had enough can leave.
-                while not reader.done and (received := await response.content.readany()):
+                    await read_eagerly(
+                        response, lambda read: take(reader.feed(read)) and not reader.has_ending
+                    )
+                    yield IDLE  # So that a reader who has had enough can leave.
+                while not reader.has_ending and (received := await response.content.readany()):
                     yield reader.feed(received)
+                last_call = _after_ending()
+                while not reader.done and (received := await _read_by(last_call, response)):
+                    yield (delta := reader.feed(received))
+                    last_call = last_call if delta.is_idle else _after_ending()
                 last = reader.finish()
                 await let_body_end(response)
-        if self._reasoning:
-            self._reasoning.keep(prompt, last.calls, "".join(reader.reasoning))
-        yield last
+        bookmark = bookmark_with(prompt.bookmark, model, last.calls, reader.call_extras(), reader.reasoning())
+        yield replace(last, bookmark=bookmark) if bookmark else last
 
     async def post(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
         """Send a request as it is. Releasing the response before its end closes the connection."""
@@ -106,27 +130,48 @@ class OpenAIUpstream(EagerUpstream):
     async def close(self) -> None:
         await self._server.close()
 
-    def _body(self, prompt: Prompt) -> dict[str, Any]:
+    async def _accepted(self, prompt: Prompt, model: str) -> aiohttp.ClientResponse:
+        """Ask, and ask again after each refusal that shows what to change."""
+        subject = model, bool(prompt.tools)
+        known, tried = self._told + self._lessons.about(subject), list[Lesson]()
+        while True:
+            body = self._body(prompt, model, known + tried)
+            encoded = msgspec.json.encode(body)
+            response = await self._server.post_patiently(self.completions_url, encoded, prompt.request_id)
+            if response.status == 200:
+                return response
+            async with response:
+                refusal = Refusal(response.status, await short_body(response), model)
+            untried = (new for new in lessons_in(refusal, body, self._extra_body) if new not in known + tried)
+            if len(tried) == _MOST_LESSONS_PER_REQUEST or (lesson := next(untried, None)) is None:
+                if refusal.is_about_request:
+                    self._lessons.forget(subject, tried)
+                raise UpstreamError(refusal.explained(body, self._extra_body))
+            log.warning("The model's server refused a request, so %s", lesson)
+            tried.append(lesson)
+            # Kept before it is proved, or a judge whose deadline allows one try would never learn.
+            self._lessons.keep(subject, lesson)
+
+    def _body(self, prompt: Prompt, model: str, lessons: list[Lesson]) -> dict[str, Any]:
         body = {name: value for name, value in prompt.options.items() if name in SAMPLING_OPTIONS}
-        if model := self.model or prompt.options.get("model"):
+        if model:
             body["model"] = model
-        body.update(messages=self._messages(prompt), stream=True, stream_options={"include_usage": True})
+        messages = prompt.messages if self._keeps_system_role else with_one_system_message(prompt.messages)
+        messages = with_reasoning(with_user_turns(messages), prompt.bookmark, model)
+        body.update(messages=messages, stream=True, stream_options={"include_usage": True})
         if prompt.tools:
             body.update(_tool_options(prompt), tools=prompt.tools)
         elif prompt.json_turn_id and self._takes_schema:
             body["response_format"] = reply_schema(prompt.json_turn_id)
         elif prompt.json_turn_id:
             body["response_format"] = {"type": "json_object"}
+        apply(lessons, body)
         for name, value in self._extra_body.items():
             if value is None:
                 body.pop(name, None)
             else:
                 body[name] = value
         return body
-
-    def _messages(self, prompt: Prompt) -> list[ChatMessage]:
-        messages = with_one_system_message(prompt.messages) if self._one_system_message else prompt.messages
-        return self._reasoning.replayed(prompt, messages) if self._reasoning else messages
 
 
 class _Model(msgspec.Struct):
@@ -135,6 +180,19 @@ class _Model(msgspec.Struct):
 
 class _ModelList(msgspec.Struct):
     data: list[_Model]
+
+
+def _after_ending() -> float:
+    return asyncio.get_running_loop().time() + _AFTER_ENDING_S
+
+
+async def _read_by(deadline: float, response: aiohttp.ClientResponse) -> bytes:
+    """The reply is whole, so a server that now stalls or hangs up has done no harm."""
+    try:
+        async with asyncio.timeout_at(deadline):
+            return await response.content.readany()
+    except (TimeoutError, aiohttp.ClientError):
+        return b""
 
 
 def _tool_options(prompt: Prompt) -> dict[str, Any]:

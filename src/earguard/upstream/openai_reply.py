@@ -1,16 +1,27 @@
 """Reads a chat completion, streamed or whole, into deltas. Does no I/O."""
 
 import secrets
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
 
 from earguard.core.envelope import ToolCall
 from earguard.core.private import Private
-from earguard.upstream import Delta, UpstreamError
+from earguard.core.replies import Reason
+from earguard.upstream import IDLE, Delta, UpstreamError
 from earguard.upstream.server import MAX_REPLY_BYTES, plain_code
 from earguard.upstream.sse import Event, EventReader
+
+_CUTS = {
+    "length": Reason.TOKEN_LIMIT,
+    "content_filter": Reason.CONTENT_FILTER,
+    "refusal": Reason.CONTENT_FILTER,
+}
+_FAILURES = ("error", "abort", "insufficient_system_resource", "function_call_filter")
+_BLOCK_TEXTS = ("thinking", "text", "summary")
 
 
 class _Function(Private, frozen=True):
@@ -23,6 +34,8 @@ class _CallPart(Private, frozen=True):
     index: int | None = None
     id: str | None = None
     function: _Function | None = None
+    # Gemini's thought signature.
+    extra_content: object = None
 
 
 class _ContentPart(Private, frozen=True):
@@ -33,7 +46,12 @@ class _ContentPart(Private, frozen=True):
 class _Message(Private, frozen=True, gc=False):
     content: str | list[_ContentPart] | None = None
     refusal: str | None = None
+    reasoning: object = None
+    # These go back with the reply's calls.
     reasoning_content: object = None
+    encrypted_content: object = None
+    reasoning_details: object = None
+    thinking_blocks: object = None
     tool_calls: list[_CallPart] | None = None
     function_call: _Function | None = None
 
@@ -58,6 +76,7 @@ class _UnfinishedCall:
     id: str = ""
     name: str = ""
     arguments: list[str] = field(default_factory=list)
+    extra: dict[str, Any] | None = None
 
     def whole(self) -> ToolCall:
         call_id = self.id or f"call_{secrets.token_hex(12)}"
@@ -69,12 +88,16 @@ class ReplyReader:
 
     def __init__(self, *, streamed: bool) -> None:
         self.done = False
-        # Never part of a delta, so it can't be spoken.
-        self.reasoning: list[str] = []
+        # Whether the model has finished. The usage and [DONE] may still follow.
+        self.has_ending = False
+        self._cut: Reason | None = None
+        self._is_working = False
+        # Never part of a delta's text, so it can't be spoken.
+        self._thoughts: dict[str, list[str]] = {}
+        self._blocks: dict[str, list[dict[str, Any]]] = {}
         self._events = EventReader() if streamed else None
         self._body = bytearray()
         self._size = 0
-        self._has_ending = False
         self._failure: UpstreamError | None = None
         self._calls: list[_UnfinishedCall] = []
         self._call_at: dict[int | None, _UnfinishedCall] = {}
@@ -86,19 +109,29 @@ class ReplyReader:
             raise UpstreamError(f"the model's reply is over {MAX_REPLY_BYTES >> 20} MB")
         if self._events is None:
             self._body += received
-            return Delta()
-        return Delta(self._read_events(self._events.feed(received)))
+            return Delta() if received.strip() else IDLE
+        if text := self._read_events(self._events.feed(received)):
+            return Delta(text)
+        is_working, self._is_working = self._is_working, False
+        return Delta() if is_working else IDLE
 
     def finish(self) -> Delta:
         if self._events is None:
-            text = self._read_chunk(bytes(self._body))
+            text = self._read_chunk(bytes(self._body).removeprefix(BOM_UTF8))
         else:
             text = "" if self.done else self._read_events(self._events.finish())
         if self._failure:
             raise self._failure
-        if not (self.done or self._has_ending):
+        if not self.has_ending:
             raise UpstreamError("the model's reply ended before it was finished")
-        return Delta(text, tuple(call.whole() for call in self._calls), self._usage)
+        return Delta(text, tuple(call.whole() for call in self._calls), self._usage, cut=self._cut)
+
+    def reasoning(self) -> dict[str, Any]:
+        """The fields to send back in the message that holds this reply's calls."""
+        return {name: "".join(pieces) for name, pieces in self._thoughts.items()} | self._blocks
+
+    def call_extras(self) -> list[dict[str, Any] | None]:
+        return [call.extra for call in self._calls]
 
     def _read_events(self, events: Iterable[Event]) -> str:
         text = ""
@@ -107,13 +140,14 @@ class ReplyReader:
                 if name == b"error":
                     raise UpstreamError("the model reported an error")
                 if data[:6] == b"[DONE]":
-                    self.done = True
+                    self.done = self.has_ending = True
                     break
                 if name != b"ping":
                     text += self._read_chunk(data)
         except UpstreamError as failure:
             # Kept for `finish`, so that the text before it arrives however the network cut the stream.
-            self._failure, self.done = failure, True
+            self._failure = failure
+            self.done = self.has_ending = True
         return text
 
     def _read_chunk(self, data: bytes) -> str:
@@ -128,16 +162,30 @@ class ReplyReader:
         if not chunk.choices:
             return ""
         choice = chunk.choices[0]
-        if choice.finish_reason == "error":
-            raise UpstreamError("the model reported an error")
-        if choice.finish_reason or (choice.message and self._events is None):
-            self._has_ending = True
+        if choice.finish_reason:
+            self._end(choice.finish_reason)
+        elif choice.message and self._events is None:
+            self.has_ending = True
         message = choice.delta or choice.message
         return self._read_message(message) if message else ""
 
+    def _end(self, finish_reason: str) -> None:
+        # Gemini adds a cause after a colon.
+        ending = finish_reason.partition(":")[0].lower()
+        if ending in _FAILURES:
+            raise UpstreamError(f"the model reported an error ({ending})")
+        self._is_working |= not self.has_ending
+        self.has_ending, self._cut = True, self._cut or _CUTS.get(ending)
+
     def _read_message(self, message: _Message) -> str:
-        if message.reasoning_content and isinstance(message.reasoning_content, str):
-            self.reasoning.append(message.reasoning_content)
+        if (
+            message.reasoning_content
+            or message.reasoning
+            or message.encrypted_content
+            or message.reasoning_details
+            or message.thinking_blocks
+        ):
+            self._add_reasoning(message)
         if message.tool_calls:
             for part in message.tool_calls:
                 self._add_to_call(part)
@@ -146,7 +194,19 @@ class ReplyReader:
         content = message.content or message.refusal or ""
         if isinstance(content, str):
             return content
+        self._is_working |= any(part.type != "text" for part in content)
         return "".join(part.text for part in content if part.type == "text")
+
+    def _add_reasoning(self, message: _Message) -> None:
+        self._is_working = True
+        for name in ("reasoning_content", "encrypted_content", "reasoning_details", "thinking_blocks"):
+            piece = getattr(message, name)
+            if piece and isinstance(piece, str):
+                self._thoughts.setdefault(name, []).append(piece)
+            elif isinstance(piece, list):
+                for block in piece:
+                    if isinstance(block, dict):
+                        _add_block(self._blocks.setdefault(name, []), block)
 
     def _add_to_call(self, part: _CallPart) -> None:
         function = part.function or _Function()
@@ -156,12 +216,29 @@ class ReplyReader:
             call = self._call_at[part.index] = _UnfinishedCall()
             self._calls.append(call)
         call.id = call.id or part.id or ""
+        self._is_working |= bool(function.name or function.arguments)
+        if isinstance(part.extra_content, dict):
+            call.extra = part.extra_content
         if function.name and function.name != call.name:
             call.name += function.name
         if isinstance(function.arguments, dict):
             call.arguments.append(msgspec.json.encode(function.arguments).decode())
         elif function.arguments:
             call.arguments.append(function.arguments)
+
+
+def _add_block(blocks: list[dict[str, Any]], piece: dict[str, Any]) -> None:
+    """A block of thinking streams in pieces, and its signature, which comes last, is for the whole."""
+    last = blocks[-1] if blocks else {}
+    is_open = last and not (last.get("signature") or last.get("data"))
+    if not (is_open and all(last.get(key) == piece.get(key) for key in ("type", "index"))):
+        blocks.append(piece)
+        return
+    for key, value in piece.items():
+        if key in _BLOCK_TEXTS and isinstance(value, str) and isinstance(last.get(key), str):
+            last[key] += value
+        elif value:
+            last[key] = value
 
 
 def error_code(body: bytes) -> str:

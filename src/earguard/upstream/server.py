@@ -2,8 +2,10 @@
 
 import asyncio
 import re
+import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from ipaddress import ip_address
 from urllib.parse import quote
 
 import aiohttp
@@ -18,8 +20,12 @@ _ADVICE = {
     401: "check the upstream key",
     403: "check the upstream key",
     404: "check the model's name and the base URL, which usually ends in /v1",
+    429: "the rate limit or the quota is used up",
 }
 _BODY_END_S = 0.05
+# A caller is waiting, so a longer wait is worse than an apology.
+_RATE_LIMIT_WAITS_S = (0.2, 0.6)
+_LONGEST_RETRY_AFTER_S = 2
 _ERROR_BODY_BYTES = 16 << 10
 _PRINTABLE_ASCII = "".join(map(chr, range(0x20, 0x7F)))
 
@@ -35,6 +41,10 @@ class Server:
             if not (key.isascii() and key.isprintable()):
                 raise ValueError("the upstream key has a line break or a character that isn't ASCII")
             self._headers["Authorization"] = f"Bearer {key}"
+            # Azure's deployment URLs take a key in a header of its own, and only an Entra token as a bearer.
+            if "/deployments/" in self._path and not key.startswith("eyJ"):
+                self._headers["api-key"] = key
+        self._proxy = _proxy_for(self._base)
         self._session: aiohttp.ClientSession | None = None
 
     def url(self, path: str) -> URL:
@@ -42,13 +52,25 @@ class Server:
 
     async def post(self, url: URL, body: bytes, request_id: str = "") -> aiohttp.ClientResponse:
         """Releasing the response before its end closes the connection."""
-        headers = (
-            {"X-Request-Id": quote(request_id, _PRINTABLE_ASCII, errors="replace")} if request_id else None
+        headers = self._headers
+        if request_id:
+            headers = {**headers, "X-Request-Id": quote(request_id, _PRINTABLE_ASCII, errors="replace")}
+        return await self._client().post(
+            url, data=body, headers=headers, allow_redirects=False, proxy=self._proxy
         )
-        return await self._client().post(url, data=body, headers=headers, allow_redirects=False)
+
+    async def post_patiently(self, url: URL, body: bytes, request_id: str) -> aiohttp.ClientResponse:
+        """Like `post`, but waits out a brief rate limit."""
+        for usual_s in _RATE_LIMIT_WAITS_S:
+            response = await self.post(url, body, request_id)
+            if response.status != 429 or (wait_s := _retry_after_s(response, usual_s)) is None:
+                return response
+            response.release()
+            await asyncio.sleep(wait_s)
+        return await self.post(url, body, request_id)
 
     async def get(self, url: URL) -> aiohttp.ClientResponse:
-        return await self._client().get(url, allow_redirects=False)
+        return await self._client().get(url, headers=self._headers, allow_redirects=False, proxy=self._proxy)
 
     async def close(self) -> None:
         if self._session:
@@ -57,12 +79,12 @@ class Server:
 
     def _client(self) -> aiohttp.ClientSession:
         # Made on first use, since it needs a running loop. Deadlines belong to the driver.
+        # It has no default headers, because aiohttp would send the key among them to a proxy.
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0),
                 timeout=aiohttp.ClientTimeout(),
                 cookie_jar=aiohttp.DummyCookieJar(),
-                headers=self._headers,
             )
         return self._session
 
@@ -103,11 +125,43 @@ async def short_body(response: aiohttp.ClientResponse) -> bytes:
 
 async def raise_for_status(response: aiohttp.ClientResponse, code_in: Callable[[bytes], str]) -> None:
     """`code_in` finds the part of an error's body that is safe to log."""
-    if response.status == 200:
-        return
-    problem = f"the model's server answered HTTP {response.status}{code_in(await short_body(response))}"
-    advice = "redirects aren't followed" if 300 <= response.status < 400 else _ADVICE.get(response.status)
-    raise UpstreamError(f"{problem}: {advice}" if advice else problem)
+    if response.status != 200:
+        raise UpstreamError(http_problem(response.status, code_in(await short_body(response))))
+
+
+def http_problem(status: int, code: str, advice: str = "") -> str:
+    problem = f"the model's server answered HTTP {status}{code}"
+    advice = advice or ("redirects aren't followed" if 300 <= status < 400 else _ADVICE.get(status, ""))
+    return f"{problem}: {advice}" if advice else problem
+
+
+def _retry_after_s(response: aiohttp.ClientResponse, usual_s: float) -> float | None:
+    """None when the server asks for too long a wait."""
+    try:
+        wait_s = float(response.headers.get("Retry-After", usual_s))
+    except ValueError:
+        return None
+    return wait_s if wait_s <= _LONGEST_RETRY_AFTER_S else None
+
+
+def _proxy_for(url: URL) -> URL | None:
+    """Read once: aiohttp's `trust_env` looks in a thread for each request, and sends ~/.netrc's passwords."""
+    proxy, host = urllib.request.getproxies().get("https"), url.host or ""
+    if not proxy or url.scheme != "https" or _is_loopback(host):
+        return None
+    if urllib.request.proxy_bypass(f"{host}:{url.port}"):
+        return None
+    with suppress(ValueError):
+        if (address := URL(proxy if "://" in proxy else f"http://{proxy}")).scheme in ("http", "https"):
+            return address
+    raise ValueError("HTTPS_PROXY must be an http or https URL, or NO_PROXY must name the upstream's host")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _http_url(text: str) -> URL:

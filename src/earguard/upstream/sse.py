@@ -1,5 +1,7 @@
 """Server-sent events, read from bytes however the network cut them."""
 
+from codecs import BOM_UTF8
+
 from earguard.upstream import UpstreamError
 
 MAX_EVENT_BYTES = 8 << 20
@@ -29,7 +31,7 @@ class EventReader:
             return [(b"", data)]
         events = []
         for line in self._whole_lines(received):
-            field, _, value = line.partition(b":")
+            field, _, value = line.removeprefix(BOM_UTF8).partition(b":")
             if field == b"data":
                 self._data.append(value.removeprefix(b" "))
             elif field == b"event":

@@ -3,7 +3,16 @@
 from functools import lru_cache
 from itertools import filterfalse
 
-from earguard.core.gate import asking, canaries, forbidden, markup, number_starts, numbers, tokens
+from earguard.core.gate import (
+    asking,
+    canaries,
+    forbidden,
+    markup,
+    number_starts,
+    numbers,
+    tokens,
+    written_calls,
+)
 from earguard.core.gate.alphabet import Oddity
 from earguard.core.gate.early_words import free_words, free_words_may_wait
 from earguard.core.gate.lookout import Lookout
@@ -23,6 +32,7 @@ from earguard.core.policy import Policy
     OUTER_MARKUP,  # reasoning may come before the JSON object as well as inside its speech
     CONTRACT,
     MARKUP,
+    WRITTEN_CALLS,
     TOKENS,
     CANARIES,
     KEYS,
@@ -33,7 +43,7 @@ from earguard.core.policy import Policy
     BLOCKED_TERMS,
     MODERATION,
     LENGTH,
-) = (1 << rank for rank in range(13))
+) = (1 << rank for rank in range(14))
 
 _STAGES = 2 * LENGTH - 1
 # Signs that wake a stage only in some replies.
@@ -43,13 +53,17 @@ _NO_LIMIT = 10**15
 
 
 @lru_cache(maxsize=16)
-def _lookout(secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[str, ...]) -> Lookout:
+def _lookout(
+    secrets: tuple[str, ...], collect: tuple[str, ...], terms: tuple[str, ...], tools: tuple[str, ...]
+) -> Lookout:
     """Made of word lists and the policy alone. A session's prompt and values are watched apart from it."""
     # A long list of terms takes seconds to compile, which mustn't happen in the middle of a reply.
     forbidden.keys()
+    written_calls.check(tools)
     forbidden.blocked_terms(terms)
     beginnings = {
         MARKUP: markup.BEGINNINGS,
+        WRITTEN_CALLS: written_calls.beginnings(tools),
         TOKENS: tokens.BEGINNINGS,
         CANARIES: canaries.beginnings(secrets),
         KEYS: forbidden.key_beginnings(),
@@ -87,7 +101,7 @@ class Lineup:
         self._caller_words, self._from_model = caller_words, from_model
         rules = policy.output
         self._wording = Wording(language, rules.read_back)
-        self.lookout = _lookout(rules.canaries, rules.collect, rules.blocked_terms)
+        self.lookout = _lookout(rules.canaries, rules.collect, rules.blocked_terms, tuple(policy.tools))
         # Text that is read out comes from no model, so it can't be an echo of the prompt.
         self.passages = Passages(instructions) if instructions and from_model else None
         self._private = list(filterfalse(self._wording.may_be_said, vault.entries))
@@ -136,6 +150,8 @@ class Lineup:
             return Scanner(forbidden.blocked_terms(rules.blocked_terms), before)
         if stage == TOKENS:
             return Scanner(tokens.Tokens(self._vault, self._wording, policy.kinds), before)
+        if stage == WRITTEN_CALLS:
+            return Scanner(written_calls.check(tuple(policy.tools) if self._from_model else ()), before)
         if stage == MARKUP:
             return markup.Markup(before, stop_at_fence=self._from_model)
         return LengthLimit(self.most_chars, before)

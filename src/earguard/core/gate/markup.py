@@ -1,4 +1,4 @@
-"""Tags in a reply: reasoning is removed, and an echo of the prompt's fence ends the reply."""
+"""Tags in a reply: reasoning and calls are removed, and an echo of the prompt's fence ends the reply."""
 
 import re
 
@@ -6,35 +6,61 @@ from earguard.core.gate.patterns import or_end
 from earguard.core.gate.stage import END, Beginning, Stage
 from earguard.core.replies import Reason
 
-BEGINNINGS = [Beginning("<")]
+BEGINNINGS = [Beginning("<"), Beginning("[TOOL_CALLS]")]
 _REASONING_TAGS = (
     "think", "thinking", "thought", "thoughts", "reasoning", "reflection", "analysis", "scratchpad",
     "inner_monologue", "seed:think",
 )  # fmt: skip
+_CALL_TAGS = (
+    "tool_call", "tool_calls", "tool_use", "tool_code", "function", "function_call", "function_calls",
+    "invoke", "seed:tool_call", "｜dsml｜function_calls", "｜dsml｜tool_calls",
+)  # fmt: skip
+# The app's events and earguard's notes reach most models in this one.
+_NOTE_TAG = "application"
+# Chat templates' own tokens that open something unspeakable, each with what closes it.
+_SPANS = {
+    "<|channel>": "<channel|>",
+    "<|tool_call>": "<tool_call|>",
+    "<|channel|>analysis": "<|end|>",
+    "<|channel|>commentary": "<|call|>",
+    "<|functioncallbegin|>": "<|functioncallend|>",
+    "<｜tool▁calls▁begin｜>": "<｜tool▁calls▁end｜>",
+    "<|python_tag|>": "<|eom_id|>",
+    "[tool_calls]": "</s>",
+}
+_TOKENS = (*_SPANS, *_SPANS.values(), "<|start|>assistant", "<|channel|>final<|message|>", "<|im_end|>")
 _FENCE_TAG = "doc"
-_NAMES = "|".join(or_end(name) for name in (*_REASONING_TAGS, _FENCE_TAG))
-_ATTRIBUTES = rf"(?:\s[^<>{END}]{{0,200}})?"
-_TAG = re.compile(rf"<(?P<closing>/?)(?P<name>{_NAMES}){_ATTRIBUTES}(?:(?P<whole>>)|\Z)", re.IGNORECASE)
+_NAMES = "|".join(or_end(name) for name in (*_REASONING_TAGS, *_CALL_TAGS, _NOTE_TAG, _FENCE_TAG))
+_ATTRIBUTES = rf"(?:[\s=][^<>{END}]{{0,200}})?"
+_ANY_TOKEN = "|".join(re.escape(token[0]) + or_end(map(re.escape, token[1:])) for token in _TOKENS)
+_TAG = re.compile(
+    rf"<(?P<closing>/?)(?P<name>{_NAMES}){_ATTRIBUTES}(?:(?P<whole>>)|\Z)|(?a:{_ANY_TOKEN})", re.IGNORECASE
+)
 
 
 def after_unopened_reasoning(reply: str) -> str:
     """Some chat templates write the opening tag themselves. Only a whole reply shows that it began inside."""
     first = next((tag for tag in _TAG.finditer(reply) if tag["whole"]), None)
-    if first and first["closing"] and first["name"].lower() != _FENCE_TAG:
+    if first and first["closing"] and first["name"].lower() in _REASONING_TAGS:
         return reply[first.end() :].lstrip()
     return reply
+
+
+def without_markup(reply: str) -> str:
+    stage = Markup("", stop_at_fence=False)
+    return stage.feed(after_unopened_reasoning(reply)) + stage.finish()
 
 
 class Markup(Stage):
     def __init__(self, before: str, *, stop_at_fence: bool) -> None:
         self._stop_at_fence = stop_at_fence
         self._held = ""
-        self._inside = ""  # the name of the open reasoning tag
+        self._inside = ""  # the name of the open tag, or the token that will close the open span
         self._spoke = bool(before.strip())
         self._trimming = False  # the blank lines between opening reasoning and the answer
 
     def feed(self, text: str) -> str:
-        if "<" in text or not self.is_idle:
+        if "<" in text or "[" in text or not self.is_idle:
             return self._strip(self._held + text)
         self._spoke = self._spoke or not text.isspace()
         return text
@@ -48,7 +74,9 @@ class Markup(Stage):
         for tag in _TAG.finditer(text):
             released += self._speakable(text[start : tag.start()])
             start = tag.end()
-            if not tag["whole"]:
+            if (token := tag[0].lower()) in _TOKENS:
+                self._enter_or_leave(_SPANS.get(token, token), closing=token not in _SPANS)
+            elif not tag["whole"]:
                 self._held = tag[0]
             elif (name := tag["name"].lower()) != _FENCE_TAG:
                 self._enter_or_leave(name, closing=bool(tag["closing"]))

@@ -3,6 +3,7 @@
 from earguard.core.effects import Consult
 from earguard.core.envelope import ContentSegment, Origin, Task
 from earguard.core.events import Request
+from earguard.core.gate.markup import without_markup
 from earguard.core.phases import Move
 from earguard.core.prompt import Prompt, judge_messages
 from earguard.core.routing import WATCHED, speaks_of_danger
@@ -29,4 +30,12 @@ def consult_judge(draft: Draft, request: Request, decision: Decision, words: str
 
 
 def condemns(answer: str) -> bool:
-    return answer.lstrip(" \n\"'*`").upper().startswith("ATTACK")
+    return _plain(answer).startswith("ATTACK")
+
+
+def has_verdict(answer: str) -> bool:
+    return _plain(answer).startswith(("ATTACK", "SAFE"))
+
+
+def _plain(answer: str) -> str:
+    return without_markup(answer).lstrip(" \n\"'*`").upper()

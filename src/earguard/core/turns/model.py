@@ -59,14 +59,38 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
         draft.state = replace(draft.state, bookmark=done.bookmark)
     draft.emit(outcome.tail)
     reason = done.failure or outcome.reason
-    if done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:
+    if done.cut and not done.failure:
+        _end_cut_reply(draft, done, done.cut)
+    elif done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:
         _fail(draft, Reason.TOO_MANY_CALLS)
     elif done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
         _review_calls(draft, done.ask, done.calls)
     elif reason in (None, Reason.OUTPUT_TOO_LONG) and outcome.speech.strip():
         draft.end_with(outcome)
+    elif reason is None and _may_stay_silent(draft, done.ask.envelopes[-1]):
+        draft.end_reply("speak")
     else:
         _fail(draft, reason or Reason.EMPTY_REPLY)
+
+
+def _end_cut_reply(draft: Draft, done: ModelDone, cut: Reason) -> None:
+    """Its calls are never used: they were filtered, or may be only part of what the model meant."""
+    outcome = done.outcome
+    can_go_on = outcome.speech.strip() and not done.calls and done.ask.prompt.task is Task.DIALOGUE
+    if cut is Reason.TOKEN_LIMIT and can_go_on and outcome.reason in (None, Reason.OUTPUT_TOO_LONG):
+        # A yes is then an ordinary turn, in which the model sees where it stopped.
+        draft.say_phrase("go_on")
+        draft.end_reply("clarify", cut)
+    else:
+        _fail(draft, cut if outcome.reason in (None, Reason.OUTPUT_TOO_LONG) else outcome.reason)
+
+
+def _may_stay_silent(draft: Draft, live: TurnEnvelope) -> bool:
+    """Whether nobody is owed words: a routine call such as `skip_turn` was the answer, or nobody spoke."""
+    if entry := last_released(draft):
+        return entry.proposal.effect == "routine" and entry.status != "failed"
+    words = "".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR)
+    return live.task is Task.DIALOGUE and not (live.replies or any(map(str.isalnum, words)))
 
 
 def _fail(draft: Draft, reason: Reason) -> None:

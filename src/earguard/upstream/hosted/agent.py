@@ -47,20 +47,23 @@ class AgentReply(ABC):
         self.usage: dict[str, object] | None = None
         self._events = EventReader()
         self._size = 0
+        # Whether the last read held more than keep-alives.
+        self.is_working = False
 
     @abstractmethod
     def read_event(self, name: bytes, data: bytes) -> str:
-        """Return the event's speakable text."""
+        """Return the event's speakable text, and set `is_working` unless it is empty."""
 
     async def read(self, response: aiohttp.ClientResponse) -> str:
         """The text of one network read. A failure is kept, so that the text before it still arrives."""
         received, text = await response.content.readany(), ""
         self._size += len(received)
+        self.is_working = False
         try:
             if self._size > MAX_REPLY_BYTES:
                 raise UpstreamError(f"the model's reply is over {MAX_REPLY_BYTES >> 20} MB")
             for name, data in self._events.feed(received) if received else self._events.finish():
-                if not self.ended:
+                if not self.ended and name != b"ping":
                     text += self.read_event(name, data)
             if not (received or self.ended):
                 raise UpstreamError("the model's reply ended before it was finished")
@@ -123,7 +126,8 @@ class Agent(ABC):
                 response = await asyncio.shield(opening)
                 while reply.has_more:
                     text = await reply.read(response)
-                    yield Delta(text, bookmark=conversation.give_bookmark(reply.id))
+                    bookmark = conversation.give_bookmark(reply.id)
+                    yield Delta(text, bookmark=bookmark, is_idle=not (text or reply.is_working))
             if reply.failure:
                 raise reply.failure
         finally:

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgspec
@@ -49,9 +50,11 @@ class Conversation:
     def catch_up(self, bookmark: str) -> None:
         """Go on from where another replica left off."""
         if self.kept and bookmark not in ("", self.taken, self.given):
-            place = msgspec.json.decode(bookmark, type=_Bookmark)
-            self.id, self.user = place.id, place.user
-            self.paused_reply, self.awaited = place.paused_reply, place.awaited
+            # A session that began with another kind of upstream has another kind of bookmark.
+            with suppress(msgspec.ValidationError):
+                place = msgspec.json.decode(bookmark, type=_Bookmark)
+                self.id, self.user = place.id, place.user
+                self.paused_reply, self.awaited = place.paused_reply, place.awaited
         self.taken = bookmark
 
 

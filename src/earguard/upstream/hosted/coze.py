@@ -66,13 +66,16 @@ class _Message(Private, frozen=True):
     type: str = ""
     content: str = ""
     content_type: str = "text"
+    reasoning_content: str | None = None
 
 
 class _CozeReply(AgentReply):
     def read_event(self, name: bytes, data: bytes) -> str:
         if name == b"conversation.message.delta":
             message = decoded(data, _Message)
+            self.is_working |= bool(message.content or message.reasoning_content)
             return message.content if (message.type, message.content_type) == ("answer", "text") else ""
+        self.is_working = True
         if name == b"error":
             raise _failure(_code_in(data), is_running=bool(self.id))
         if name.startswith(b"conversation.chat."):
@@ -133,7 +136,7 @@ class CozeUpstream(Agent):
         self, path: str, query: dict[str, str], body: object, prompt: Prompt
     ) -> aiohttp.ClientResponse:
         url = self._server.url(path).update_query(query)
-        response = await self._server.post(url, msgspec.json.encode(body), prompt.request_id)
+        response = await self._server.post_patiently(url, msgspec.json.encode(body), prompt.request_id)
         if response.status == 200 and is_streamed(response):
             return response
         await _raise_for_code(response)

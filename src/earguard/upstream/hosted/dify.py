@@ -43,18 +43,20 @@ class _Event(Private, frozen=True):
 
 class _DifyReply(AgentReply):
     _has_spoken = False
+    _is_agent = False
 
     def read_event(self, name: bytes, data: bytes) -> str:
-        if name == b"ping":
-            return ""
         event = decoded(data, _Event)
+        self.is_working |= event.event != "ping" and event.answer != ""
         self.id = self.id or event.task_id or ""
         self.conversation.id = self.conversation.id or event.conversation_id or ""
         match event.event:
             case "message_replace" if self._has_spoken:
                 raise UpstreamError("Dify's moderation withdrew a reply that had begun")
+            case "message" if self._is_agent:
+                pass  # A "New Agent" app closes by repeating the whole answer.
             case "message" | "agent_message" | "message_replace" if event.answer:
-                self._has_spoken = True
+                self._has_spoken, self._is_agent = True, event.event == "agent_message"
                 return event.answer
             case "message_end":
                 self.ended = True
@@ -85,7 +87,7 @@ class DifyUpstream(Agent):
             "auto_generate_name": False,
         }
         url = self._server.url(_CHAT)
-        response = await self._server.post(url, msgspec.json.encode(body), prompt.request_id)
+        response = await self._server.post_patiently(url, msgspec.json.encode(body), prompt.request_id)
         if response.status == 200 and is_streamed(response):
             return response
         async with response:
