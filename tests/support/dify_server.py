@@ -15,7 +15,7 @@ KEY = "agent-key"
 class AgentServer:
     """What the Dify and Coze stand-ins share. A script is a list of steps, or an aiohttp response.
 
-    The steps: text, a raw event, an `asyncio.Event` to wait for, STALL and END.
+    The steps: text, a raw event, a pause in seconds, an `asyncio.Event` to wait for, STALL and END.
     """
 
     def __init__(self):
@@ -69,6 +69,8 @@ class AgentServer:
                     return response
                 if step is STALL or isinstance(step, asyncio.Event):
                     await (asyncio.Event() if step is STALL else step).wait()
+                elif isinstance(step, float):
+                    await asyncio.sleep(step)
                 else:
                     await response.write(frame_of(step))
             await response.write_eof(ending(script))

@@ -74,7 +74,9 @@ class OpenAIReasoning(Maker):
             return refusal(f"Unsupported parameter: '{name}' is not supported with this model.", name)
         if "tools" in body and body.get("reasoning_effort") != "none":
             advice = "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
-            return refusal(f"Function tools with reasoning_effort are not supported. {advice}", "reasoning_effort")
+            return refusal(
+                f"Function tools with reasoning_effort are not supported. {advice}", "reasoning_effort"
+            )
         return None
 
 
@@ -179,7 +181,10 @@ class Reasoner(Maker):
 class DeepSeek(Reasoner):
     def objection(self, body):
         replies = of_role(body, "assistant") if "tools" in body else []
-        if any("reasoning_content" not in m or ("tool_calls" in m and not m["reasoning_content"]) for m in replies):
+        if any(
+            "reasoning_content" not in m or ("tool_calls" in m and not m["reasoning_content"])
+            for m in replies
+        ):
             return refusal("The `reasoning_content` in the thinking mode must be passed back to the API.")
         return None
 
@@ -187,7 +192,9 @@ class DeepSeek(Reasoner):
 class Qwen(Reasoner):
     def objection(self, body):
         if body.get("tool_choice", "auto") not in ("auto", "none"):
-            return refusal("The tool_choice parameter does not support being set to required in thinking mode")
+            return refusal(
+                "The tool_choice parameter does not support being set to required in thinking mode"
+            )
         return None
 
 

@@ -85,7 +85,10 @@ async def test_each_session_has_one_conversation_that_gets_only_new_masked_text(
     await guard.session("call-2").hear("Hello")
     await session.hear("When do you open?", profile={"name": "Mia"})
     await session.notify("Say goodbye.")
-    assert histories(agent) == [["My card is [CARD_1]", "When do you open?", "<application>Say goodbye.</application>"], ["Hello"]]
+    assert histories(agent) == [
+        ["My card is [CARD_1]", "When do you open?", "<application>Say goodbye.</application>"],
+        ["Hello"],
+    ]
     assert len(set(agent.users.values())) == 2
     variables = agent.requests[2].get("inputs") or agent.requests[2]["custom_variables"]
     assert all(text in variables["earguard_rules"] for text in (RULES, "Harbour Clinic", "name: Mia"))
@@ -135,14 +138,14 @@ async def test_notes_go_with_their_turn_and_only_that_one(agent, guard):
     roles = "system", "system", "user", "assistant", "system", "user", "system", "user", "system"
     texts = "Rules", "Old", "Hi", "Hello.", "A", fence, "B", "<application>When?", "C"
     messages = [{"role": role, "content": text} for role, text in zip(roles, texts, strict=True)]
-    async for _ in guard.upstream.stream(Prompt(messages)):
+    async for _ in guard.upstream.stream(Prompt(messages, session_id="s")):
         pass
     a, b, c = (f"<application>{note}</application>" for note in "ABC")
     assert histories(agent) == [["\n\n".join([a, fence, b, "&lt;application>When?", c])]]
 
 
 async def test_a_greeting_with_no_input_still_has_a_query(agent, guard):
-    deltas = [delta async for delta in guard.upstream.stream(Prompt(MESSAGES[:1]))]
+    deltas = [delta async for delta in guard.upstream.stream(Prompt(MESSAGES[:1], session_id="s"))]
     assert "".join(delta.text for delta in deltas) == DEFAULT_REPLY
     assert histories(agent)[0][0]
 

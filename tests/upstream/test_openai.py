@@ -104,7 +104,14 @@ async def test_one_json_body_instead_of_a_stream(model, upstream):
 
 
 @pytest.mark.parametrize(
-    "ending", [*([chunk({}, "stop"), 0.01, then] for then in (END, STALL, RESET)), [DONE, END], [DONE.strip(), END], [DONE, STALL]], ids=range(6)
+    "ending",
+    [
+        *([chunk({}, "stop"), 0.01, then] for then in (END, STALL, RESET)),
+        [DONE, END],
+        [DONE.strip(), END],
+        [DONE, STALL],
+    ],
+    ids=range(6),
 )
 async def test_either_ending_is_enough(model, upstream, ending):
     model.reply(["Hi.", *ending])

@@ -9,9 +9,6 @@ import typer
 
 from earguard import Guard, OpenAIUpstream
 from earguard.cli.upstreams import chosen_upstream
-from earguard.core.envelope import ToolCall
-from earguard.core.prompt import Prompt
-from earguard.upstream import quirks
 
 from support.clinic import TOOLS, clinic_policy
 from support.coze_server import BOT_ID, CozeServer

@@ -78,6 +78,14 @@ class _UnfinishedCall:
     arguments: list[str] = field(default_factory=list)
     extra: dict[str, Any] | None = None
 
+    def is_followed_by(self, call_id: str | None, function: _Function) -> bool:
+        """Whether a part starts another call. Some servers give every call the same index and id, or none."""
+        if not (function.name and self.name):
+            return False
+        if call_id and call_id != self.id:
+            return True
+        return (bool(function.arguments) or function.name != self.name) and _is_json("".join(self.arguments))
+
     def whole(self) -> ToolCall:
         call_id = self.id or f"call_{secrets.token_hex(12)}"
         return ToolCall(call_id, self.name, "".join(self.arguments) or "{}")
@@ -211,8 +219,7 @@ class ReplyReader:
     def _add_to_call(self, part: _CallPart) -> None:
         function = part.function or _Function()
         call = self._call_at.get(part.index)
-        # Some servers give every call the same index, or none, so a new id with a name starts a call too.
-        if call is None or (function.name and call.name and part.id and part.id != call.id):
+        if call is None or call.is_followed_by(part.id, function):
             call = self._call_at[part.index] = _UnfinishedCall()
             self._calls.append(call)
         call.id = call.id or part.id or ""
@@ -225,6 +232,14 @@ class ReplyReader:
             call.arguments.append(msgspec.json.encode(function.arguments).decode())
         elif function.arguments:
             call.arguments.append(function.arguments)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        msgspec.json.decode(text, type=msgspec.Raw)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _add_block(blocks: list[dict[str, Any]], piece: dict[str, Any]) -> None:
