@@ -14,6 +14,7 @@ USAGE = {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}
 
 STALL = object()  # Sends nothing more, and keeps the connection open.
 RESET = object()  # Drops the connection.
+HANG_UP = object()  # As a whole script, closes the connection before any answer.
 END = object()  # Ends the response cleanly, with no finish reason and no [DONE].
 GARBAGE = b"data: {not json\n\n"
 
@@ -87,6 +88,9 @@ class ModelServer:
         script = self._scripts.popleft() if self._scripts else self.default
         if callable(script):
             script = script(body)
+        if script is HANG_UP:
+            request.transport.close()
+            return web.Response()
         if isinstance(script, web.StreamResponse):
             return script
         if isinstance(script, str):

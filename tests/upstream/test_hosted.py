@@ -11,7 +11,7 @@ from aiohttp import web
 from cozepy import AsyncCoze, AsyncTokenAuth, ChatEventType, CozeAPIError, Message, ToolOutput
 
 from earguard import Guard
-from earguard.core.prompt import JSON_RULES, REWRITE_RULES, RULES, Prompt
+from earguard.core.prompt import DATA_RULE, JSON_RULES, REWRITE_RULES, RULES, TOKEN_RULE, Prompt
 from earguard.store.sessions import MemorySessions
 from earguard.upstream import UpstreamError
 from earguard.upstream.hosted.conversations import Conversations
@@ -86,12 +86,18 @@ async def test_each_session_has_one_conversation_that_gets_only_new_masked_text(
     await session.hear("When do you open?", profile={"name": "Mia"})
     await session.notify("Say goodbye.")
     assert histories(agent) == [
-        ["My card is [CARD_1]", "When do you open?", "<application>Say goodbye.</application>"],
+        [
+            f"<application>{TOKEN_RULE}</application>\n\nMy card is [CARD_1]",
+            "When do you open?",
+            "<application>Say goodbye.</application>",
+        ],
         ["Hello"],
     ]
     assert len(set(agent.users.values())) == 2
     variables = agent.requests[2].get("inputs") or agent.requests[2]["custom_variables"]
-    assert all(text in variables["earguard_rules"] for text in (RULES, "Harbour Clinic", "name: Mia"))
+    assert all(
+        text in variables["earguard_rules"] for text in (RULES, DATA_RULE, "Harbour Clinic", "name: Mia")
+    )
 
 
 async def test_a_reused_session_id_starts_a_new_conversation(agent, session):

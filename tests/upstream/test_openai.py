@@ -13,7 +13,7 @@ from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.openai_reply import ReplyReader
 from earguard.upstream.sse import MAX_EVENT_BYTES, EventReader
 
-from support.model_server import END, GARBAGE, RESET, STALL, USAGE, call, chunk, frame
+from support.model_server import END, GARBAGE, HANG_UP, RESET, STALL, USAGE, call, chunk, frame
 
 MESSAGES = [{"role": "user", "content": "Hello"}]
 LOOKUP = {"type": "function", "function": {"name": "lookup"}}
@@ -158,6 +158,13 @@ async def test_an_http_error_gives_status_code_and_advice(model, upstream):
     assert (
         str(raised.value) == "the model's server answered HTTP 401 (invalid_api_key): check the upstream key"
     )
+
+
+async def test_a_connection_that_closes_unanswered_is_tried_once_more(model, upstream):
+    model.reply(HANG_UP, "Hi.", HANG_UP, HANG_UP)
+    assert text_of(await ask(upstream)) == "Hi."
+    with pytest.raises(UpstreamError, match="connection"):
+        await ask(upstream)
 
 
 async def test_redirects_are_not_followed(model, upstream):

@@ -136,8 +136,7 @@ class OpenAIUpstream(EagerUpstream):
         known, tried = self._told + self._lessons.about(subject), list[Lesson]()
         while True:
             body = self._body(prompt, model, known + tried)
-            encoded = msgspec.json.encode(body)
-            response = await self._server.post_patiently(self.completions_url, encoded, prompt.request_id)
+            response = await self._send(msgspec.json.encode(body), prompt.request_id)
             if response.status == 200:
                 return response
             async with response:
@@ -151,6 +150,15 @@ class OpenAIUpstream(EagerUpstream):
             tried.append(lesson)
             # Kept before it is proved, or a judge whose deadline allows one try would never learn.
             self._lessons.keep(subject, lesson)
+
+    async def _send(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
+        """A server may close a kept connection just as it is used again. Asking twice has no side effect."""
+        try:
+            return await self._server.post_patiently(self.completions_url, body, request_id)
+        except aiohttp.ClientConnectorError:
+            raise
+        except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, ConnectionResetError):
+            return await self._server.post_patiently(self.completions_url, body, request_id)
 
     def _body(self, prompt: Prompt, model: str, lessons: list[Lesson]) -> dict[str, Any]:
         body = {name: value for name, value in prompt.options.items() if name in SAMPLING_OPTIONS}

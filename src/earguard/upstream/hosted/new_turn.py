@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.envelope import Origin, Task
-from earguard.core.prompt import JSON_RULES, ChatMessage, Prompt
+from earguard.core.prompt import DATA_RULE, JSON_RULES, TOKEN_RULE, TRUSTED_RULE, ChatMessage, Prompt
 from earguard.upstream.roles import YOUR_TURN, as_user_text
 
 # Only a fence can hold a bare "<doc": every other text has it escaped.
@@ -16,7 +16,8 @@ def standing_text(prompt: Prompt) -> str:
     profile = (
         [fence[0] for fence in _fences(others[0]) if fence[1] == Origin.CHARACTER_PROFILE] if others else []
     )
-    return "\n\n".join([system["content"], *profile])
+    # The turn in which a prompt states one of these may never reach the agent, as a quotation doesn't.
+    return "\n\n".join([f"{DATA_RULE} {TRUSTED_RULE} {TOKEN_RULE}", system["content"], *profile])
 
 
 def new_text(prompt: Prompt) -> str:
