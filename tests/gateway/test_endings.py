@@ -3,6 +3,7 @@
 import pytest
 
 from earguard import Guard
+from earguard.core.prompt import DATA_RULE, TOKEN_RULE
 from earguard.upstream.hosted.dify import DifyUpstream
 
 from support.caller import Caller
@@ -112,6 +113,12 @@ async def test_nor_are_an_agents(beat):
     async with DifyServer() as dify, Guard(clinic_policy(**IMPATIENT), DifyUpstream(dify.url, KEY)) as guard:
         dify.reply([*[beat, 0.02] * 40, "At nine."])
         assert (await guard.session("call-1").hear("When do you open?")).speech == RETRY
+
+
+@pytest.mark.parametrize("rule", [DATA_RULE, TOKEN_RULE])
+async def test_a_recital_of_a_rule_that_comes_later_in_the_prompt_ends_the_reply(caller, model, rule):
+    model.reply(rule)
+    assert (await caller.say("Hello")).verdict["reason_code"] == "hidden_instructions"
 
 
 async def test_a_finished_reply_needs_no_done(caller, model):

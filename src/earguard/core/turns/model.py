@@ -9,8 +9,9 @@ from earguard.core.effects import Ask
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
 from earguard.core.events import ANY_TOOL, ModelDone, Request
 from earguard.core.gate import Gate
+from earguard.core.gate.prompt_roles import DIALOGUE_RULES
 from earguard.core.phases import Move
-from earguard.core.prompt import REWRITE_RULES, RULES, Prompt, compile_messages
+from earguard.core.prompt import REWRITE_RULES, Prompt, compile_messages
 from earguard.core.replies import Reason
 from earguard.core.state import Proposal, Released
 from earguard.core.text.json_text import edit_text
@@ -38,7 +39,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         policy,
         language=draft.language,
         vault=draft.state.vault,
-        instructions=(RULES, *operator) if live.task is Task.DIALOGUE else (REWRITE_RULES,),
+        instructions=(DIALOGUE_RULES, *operator) if live.task is Task.DIALOGUE else (REWRITE_RULES,),
         json_turn_id=json_turn_id,
         task=live.task,
         moderate=request.moderate,
