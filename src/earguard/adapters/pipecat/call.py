@@ -13,9 +13,8 @@ from pipecat.services.llm_service import LLMService
 
 from earguard.adapters.call import Call
 from earguard.adapters.pipecat.caller import CallerTurn
-from earguard.adapters.pipecat.context import read_context, tools_of, until_last_words
+from earguard.adapters.pipecat.context import tools_of, until_last_words
 from earguard.adapters.pipecat.masked import mask_model
-from earguard.adapters.pipecat.masker import Masker
 from earguard.adapters.pipecat.notes import Notes
 from earguard.adapters.pipecat.onset import Onset
 from earguard.adapters.pipecat.output import Output
@@ -31,9 +30,7 @@ from earguard.adapters.pipecat.service import Guarded, GuardModelService
 from earguard.core.context import Mode
 from earguard.core.events import Request
 from earguard.core.messages import Message
-from earguard.core.state import State
 from earguard.guard import Guard
-from earguard.store.sessions import StoreError
 
 
 def protect(
@@ -66,7 +63,6 @@ class PipecatCall(Call):
         super().__init__(guard, session_id, mask_logs)
         self.caller, self.onset, self.output, self.notes = CallerTurn(), Onset(), Output(self), Notes()
         self.summaries: set[str] = set()
-        self.has_ended = False
         self._openings = 0
         self._answered_context: LLMContext | None = None
         self._worker: PipelineWorker | None = None
@@ -97,6 +93,10 @@ class PipecatCall(Call):
         """The pipeline's own. A speculative reply runs on a copy."""
         contexts = (p.context for p in self._processors if isinstance(p, LLMAssistantAggregator))
         return next(contexts, self._answered_context)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._has_ended
 
     def request_for(self, frame: LLMContextFrame, messages: tuple[Message, ...]) -> Request:
         self._answered_context = frame.context
@@ -139,18 +139,6 @@ class PipecatCall(Call):
             if is_ours and active is not service and service in switcher.services:
                 return cast(Guarded, active)
         return None
-
-    async def masker(self) -> Masker:
-        state = State() if self.has_ended else await self._state()
-        if state is None:
-            raise StoreError("the session can't be read, so nothing can be masked for a model")
-        history = read_context(self.context, self.summaries) if self.context else ()
-        return Masker(self.guard.policy, state, history)
-
-    async def end(self) -> None:
-        if not self.has_ended:
-            self.has_ended = True
-            await super().end()
 
     def _switchers(self) -> list[ServiceSwitcher[Any]]:
         return [

@@ -13,15 +13,15 @@ from earguard.core.messages import Message, ToolSpec
 _FLOWS_SUMMARY: str = LLMAdapter().format_summary_message("")["content"]
 
 
-def read_context(context: LLMContext, summaries: Collection[str] = ()) -> tuple[Message, ...]:
-    messages = read_messages(message for message in context.messages if isinstance(message, dict))
+def read_context(context: LLMContext) -> tuple[Message, ...]:
+    return read_messages(message for message in context.messages if isinstance(message, dict))
+
+
+def summaries_as_data(messages: tuple[Message, ...], summaries: Collection[str]) -> tuple[Message, ...]:
+    """Pipecat files a summary as the caller's words or the app's, but a model wrote it, partly from data."""
     first = next((message for message in messages if message.role != "system"), None)
-    # Pipecat files a summary as the caller's words or the app's, but a model wrote it, partly from data.
     return tuple(
-        Message("tool", message.text)
-        if _is_summary(message, summaries if message is first else ())
-        else message
-        for message in messages
+        Message("tool", m.text) if _is_summary(m, summaries if m is first else ()) else m for m in messages
     )
 
 

@@ -20,7 +20,7 @@ from pipecat.transports.base_output import BaseOutputTransport
 
 from earguard.adapters.answer import Answer
 from earguard.adapters.call import Call
-from earguard.adapters.pipecat.masker import masked_values
+from earguard.adapters.pipecat.prompts import masked_values
 
 # RTVI messages that carry the caller's words, or values revealed to a tool.
 _PERSONAL_TYPES = ("user-", "stt-", "llm-function-call-", "system-log", "error")

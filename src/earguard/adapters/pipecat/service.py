@@ -21,7 +21,7 @@ from pipecat.processors.frame_processor import FrameDirection, FrameProcessorSet
 from pipecat.services.llm_service import FunctionCallRunnerItem, LLMService
 from pipecat.services.settings import LLMSettings
 
-from earguard.adapters.pipecat.context import read_context, with_prompt
+from earguard.adapters.pipecat.context import read_context, summaries_as_data, with_prompt
 from earguard.adapters.pipecat.masked import MaskedInference
 from earguard.adapters.pipecat.model import ModelRun, ServiceModel, current_run, running
 from earguard.adapters.pipecat.pipeline import models_in
@@ -150,7 +150,7 @@ class Guarded(MaskedInference):
         await LLMService.process_frame(self, LLMContextFrame(frame.context), direction)
         call, context, reply = self.call, frame.context, Reply(self, frame.context)
         messages = with_prompt(
-            read_context(context, call.summaries),
+            summaries_as_data(read_context(context), call.summaries),
             self._composed_system_instruction or "",
             has_own_prompt=bool(self._base_system_instruction),
         )

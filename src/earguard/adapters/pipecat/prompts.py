@@ -1,0 +1,80 @@
+"""Masking a prompt that Pipecat or the app wrote, in the shapes that Pipecat gives it."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
+
+from msgspec.structs import replace
+from pipecat.processors.aggregators.llm_context import LLMContext, LLMContextMessage
+
+from earguard.adapters.masker import Masker
+from earguard.adapters.pipecat.context import read_context
+from earguard.core.messages import Message
+
+if TYPE_CHECKING:
+    from earguard.adapters.pipecat.call import PipecatCall
+
+# Flows quotes a history as a printed list, and a classifier as JSON.
+_ESCAPES: tuple[Callable[[str], str], ...] = (
+    lambda text: repr(text)[1:-1],
+    lambda text: json.dumps(text)[1:-1],
+)
+
+
+class Prompts:
+    """Each text is read twice: for what it quotes of the history, then as words that may be new."""
+
+    def __init__(self, calls: Sequence["PipecatCall"]) -> None:
+        self._history = [message for call in calls if call.context for message in read_context(call.context)]
+        # When calls share a model, nothing says whose prompt this is, and one's tokens would mislead another.
+        self._masker_for = partial(calls[0].masker_for, with_tokens=len(calls) == 1)
+        self._last_reply = [m for m in self._history if m.role == "assistant" and m.text][-1:]
+
+    async def instruction(self, text: str) -> str:
+        return (await self._masker_for(self._history)).mask(text, public=True)
+
+    async def context(self, context: LLMContext) -> LLMContext:
+        quoted = await self._masker_for(self._history)
+        messages = [replace(m, content=self._unquoted(quoted, m.text)) for m in read_context(context)]
+        masker = await self._masker_for([*self._last_reply, *messages])
+        return LLMContext([_masked(m, masker) for m in messages], context.tools, context.tool_choice)
+
+    async def state(self, state: object) -> object:
+        """What a classifier is asked about, which is mostly the caller's unfinished turn."""
+        quoted, said = await self._masker_for(self._history), []
+
+        def note(text: str) -> str:
+            said.append(Message("user", self._unquoted(quoted, text)))
+            return said[-1].text
+
+        state = masked_values(state, note)
+        return masked_values(state, (await self._masker_for([*self._last_reply, *said])).mask)
+
+    def _unquoted(self, masker: Masker, text: str) -> str:
+        for message in self._history:
+            for quotation in (message.text, *(call.function.arguments for call in message.tool_calls or ())):
+                for escape in _ESCAPES:
+                    if (escaped := escape(quotation)) != quotation and escaped in text:
+                        text = text.replace(escaped, escape(masker.mask(quotation)))
+        return masker.mask(text)
+
+
+def masked_values(value: object, mask: Callable[[str], str]) -> object:
+    if isinstance(value, dict):
+        return {key: masked_values(item, mask) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [masked_values(item, mask) for item in value]
+    if isinstance(value, str | int) and (masked := mask(str(value))) != str(value):
+        return masked
+    return value
+
+
+def _masked(message: Message, masker: Masker) -> LLMContextMessage:
+    masked: dict[str, Any] = {"role": message.role, "content": masker.mask(message.text)}
+    if message.tool_call_id:
+        masked["tool_call_id"] = message.tool_call_id
+    for call in message.tool_calls or ():
+        function = {"name": call.function.name, "arguments": masker.mask(call.function.arguments)}
+        masked.setdefault("tool_calls", []).append({"id": call.id, "type": "function", "function": function})
+    return cast(LLMContextMessage, masked)
