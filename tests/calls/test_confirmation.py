@@ -165,7 +165,7 @@ async def test_a_retry_after_the_release_hears_the_status(heard_question):
 
 async def test_an_idempotent_call_is_sent_again_under_the_same_id(gateway, heard_question):
     rule = {**TOOL_RULES["cancel_booking"], "idempotent": True}
-    gateway.guard.policy = clinic_policy(tools={"cancel_booking": rule})
+    gateway.guard.policy = clinic_policy(tools={**TOOL_RULES, "cancel_booking": rule})
     yes = heard_question.history_with("yes")
     first, retry = await heard_question.send(yes), await heard_question.send(yes)
 
@@ -291,6 +291,7 @@ async def test_late_playback_reports_are_judged_by_their_own_times(guard, sessio
     model.reply(CANCEL)
     await session.hear("cancel booking 12")
     asked_ms = guard.clock()
+    guard.clock.skip(4)
     for kind, after_ms in events:
         at_ms = asked_ms + after_ms
         reports = {

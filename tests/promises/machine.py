@@ -24,7 +24,8 @@ from promises.oracle import (
 )
 
 from earguard.core.context import Context, Document, RoomMessage
-from earguard.core.effects import Ask, Begin, Cancel, Release, Say, Settle
+from earguard.core.delivery import Audited
+from earguard.core.effects import Ask, Audit, Begin, Cancel, Release, Say, Settle
 from earguard.core.envelope import ToolCall
 from earguard.core.events import Commit, Ended, Interrupted, ModelDone, Played, Request, SpeechStarted
 from earguard.core.messages import Function, Message, MessageCall
@@ -129,6 +130,8 @@ class Calls(RuleBasedStateMachine):
                     attempt.ask = effect
                 case Settle():
                     attempt.settling = True
+                case Audit():
+                    self.apply(session, Audited(attempt.request.ticket, is_stored=True), attempt)
                 case Release(calls):
                     attempt.calls += calls
                 case Cancel(ticket):

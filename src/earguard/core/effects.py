@@ -9,6 +9,7 @@ from earguard.core.policy import JudgeRules
 from earguard.core.private import Private
 from earguard.core.prompt import Prompt
 from earguard.core.record import TurnRecord
+from earguard.core.state import Proposal
 
 
 class Begin(Struct, frozen=True):
@@ -50,14 +51,21 @@ class Settle(Struct, frozen=True):
     pause_ms: int | None
 
 
+class Audit(Struct, frozen=True):
+    """Store `record` durably, then report `Audited`. If the call doesn't leave, `withdrawn` replaces it."""
+
+    record: TurnRecord
+    withdrawn: TurnRecord
+
+
 class Release(Struct, frozen=True):
     """`calls` go to the platform. The driver runs `own`, then reports `ToolsDone`."""
 
     calls: tuple[ToolCall, ...]
     own: tuple[ToolCall, ...]
     record: TurnRecord
-    # Then `record` must be durably stored first.
-    irreversible: bool
+    # What the calls were authorised as, in case the policy changes before they leave.
+    proposals: tuple[Proposal, ...]
 
 
 class Cancel(Struct, frozen=True):
@@ -70,4 +78,4 @@ class Record(Struct, frozen=True):
     record: TurnRecord
 
 
-Effect = Begin | Say | Ask | Consult | Settle | Release | Cancel | Record
+Effect = Begin | Say | Ask | Consult | Settle | Audit | Release | Cancel | Record

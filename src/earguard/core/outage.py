@@ -26,6 +26,12 @@ def _gated(policy: Policy, key: str, language: str) -> str:
     return validate_model_output(phrase(key, language), policy=policy, language=language).speech
 
 
+def is_lost(state: State, request: Request) -> bool:
+    """Whether the store has lost the turn of an attempt that is still running."""
+    speaker = state.speakers.get(request.speaker_id)
+    return speaker is None or (speaker.turn.ticket, speaker.turn.phase) == (request.ticket, Phase.CLOSED)
+
+
 def after_store_restart(state: State) -> State:
     """A store can come back with an older copy, in which a call that has left is still waiting to."""
     speakers = {}

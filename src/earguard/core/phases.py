@@ -6,7 +6,7 @@ from enum import StrEnum
 class Phase(StrEnum):
     ROUTING = "routing"
     THINKING = "thinking"  # the model is writing
-    SETTLING = "settling"  # calls wait until the caller's words are certain
+    SETTLING = "settling"  # calls wait until the caller's words are certain, and for the audit
     CALLING = "calling"  # calls were released, and their results are awaited
     SPEAKING = "speaking"  # every word was emitted, and may still be playing
     DONE = "done"
@@ -36,7 +36,12 @@ _FROM_OUTSIDE = {Move.JOIN: Phase.ROUTING, Move.CLOSE: Phase.CLOSED, Move.INTERR
 MOVES: dict[Phase, dict[Move, Phase]] = {
     Phase.ROUTING: _GO_ON,
     Phase.THINKING: {**_GO_ON, **_FROM_OUTSIDE},
-    Phase.SETTLING: {Move.RELEASE: Phase.CALLING, Move.SAY: Phase.SPEAKING, **_FROM_OUTSIDE},
+    Phase.SETTLING: {
+        Move.HOLD: Phase.SETTLING,
+        Move.RELEASE: Phase.CALLING,
+        Move.SAY: Phase.SPEAKING,
+        **_FROM_OUTSIDE,
+    },
     Phase.CALLING: _FROM_OUTSIDE,
     Phase.SPEAKING: {Move.PLAYED: Phase.DONE, **_FROM_OUTSIDE},
     Phase.DONE: {Move.JOIN: Phase.ROUTING},

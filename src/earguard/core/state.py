@@ -26,6 +26,8 @@ class Proposal(Private, frozen=True):
     question: str = ""
     # The question as far as its last argument: what a history must hold.
     essence: str = ""
+    # A digest of the rules that it was authorised under.
+    terms: str = ""
 
 
 class Question(Private, frozen=True, kw_only=True, tag=True):
@@ -52,6 +54,10 @@ class Confirmation(Question, frozen=True):
     # When the question can have finished playing, at the earliest.
     ends_ms: int
     times_asked: int = 1
+    # When it can have been read, at the earliest.
+    read_ms: int = 0
+    # When it was reported played, or could be read once shown. Words that came sooner don't answer it.
+    heard_ms: int = 0
 
 
 class Clarification(Question, frozen=True):
@@ -141,6 +147,8 @@ class Released(Private, frozen=True):
     told_in: str = ""
     # False once it is known that no result will come.
     has_result: bool = True
+    # The attempt that was to send it.
+    ticket: str = ""
 
 
 class Ran(Private, frozen=True):

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from earguard.core.delivery import AnyEvent, Audited, Shown, Withheld
 from earguard.core.effects import Effect
 from earguard.core.events import (
     Commit,
     Ended,
-    Event,
     Interrupted,
     Judged,
     ModelDone,
@@ -20,21 +20,31 @@ from earguard.core.events import (
 from earguard.core.phases import Phase
 from earguard.core.policy import Policy
 from earguard.core.state import State
-from earguard.core.turns.confirm import commit
+from earguard.core.turns.confirm import audited, commit
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.interrupt import barge_in, connection_closed, may_interrupt, supersede
 from earguard.core.turns.judging import condemns
 from earguard.core.turns.model import finish_reply
 from earguard.core.turns.own_tools import note_ran
-from earguard.core.turns.playback import playback_started, played, speech_started
+from earguard.core.turns.playback import playback_started, played, shown, speech_started
 from earguard.core.turns.request import answer_request
+from earguard.core.turns.withheld import take_back
 
 
-def step(policy: Policy, state: State, event: Event, now: int) -> Transition:
-    """Apply `event` at `now` (Unix milliseconds). Save the new state before running the effects."""
+def step(
+    policy: Policy, state: State, event: AnyEvent, now: int, arrived_ms: int | None = None
+) -> Transition:
+    """Apply `event` at `now` (Unix milliseconds). Save the new state before running the effects.
+
+    An event that had to wait for the store gives `arrived_ms`, so that waiting can't make a yes look later.
+    """
     match event:
         case Request():
-            return answer_request(policy, state, event, now)
+            return answer_request(policy, state, event, now, arrived_ms)
+        case Played():
+            now = arrived_ms or now
+        case Withheld():
+            return take_back(policy, state, event, now)
         case Judged(request, answer) if _is_waiting(state, request, Phase.THINKING):
             return answer_request(policy, state, replace(request, condemned=condemns(answer)), now)
         case ToolsDone(request) if request.speaker_id in state.speakers:
@@ -53,7 +63,7 @@ def _is_waiting(state: State, request: Request, phase: Phase) -> bool:
     return speaker is not None and (speaker.turn.ticket, speaker.turn.phase) == (request.ticket, phase)
 
 
-def _to_each_turn(policy: Policy, state: State, event: Event, now: int) -> Transition:
+def _to_each_turn(policy: Policy, state: State, event: AnyEvent, now: int) -> Transition:
     effects: list[Effect] = []
     latest = next(reversed(state.speakers), None)
     for speaker_id, speaker in state.speakers.items():
@@ -64,7 +74,7 @@ def _to_each_turn(policy: Policy, state: State, event: Event, now: int) -> Trans
     return state, effects
 
 
-def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
+def _apply(draft: Draft, event: AnyEvent, *, is_latest: bool) -> None:
     """An event about a turn that has since been replaced matches nothing, and is ignored."""
     turn = draft.turn
     match event:
@@ -77,6 +87,10 @@ def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
             draft.record()
         case Commit(turn.ticket) if turn.phase is Phase.SETTLING:
             commit(draft)
+        case Audited(turn.ticket) if turn.phase is Phase.SETTLING:
+            audited(draft, event.is_stored)
+        case Shown(draft.turn_id):
+            shown(draft)
         case PlaybackStarted(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):
             playback_started(draft, event)
         case Played(turn_id) if turn_id == draft.turn_id or (turn_id is None and is_latest):

@@ -6,18 +6,22 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import perf_counter
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from earguard.core.effects import Ask, Begin, Consult, Effect, Record, Release, Say, Settle
+from earguard.core.delivery import AnyEvent, Audited, Hindrance, Withheld
+from earguard.core.effects import Ask, Audit, Begin, Consult, Effect, Record, Release, Say, Settle
 from earguard.core.envelope import Task, ToolCall
-from earguard.core.events import Commit, Event, Interrupted, Judged, ModelDone, Request, ToolResult, ToolsDone
-from earguard.core.outage import apology, filler
+from earguard.core.events import Commit, Interrupted, Judged, ModelDone, Request, ToolsDone
+from earguard.core.gate import gap_after
+from earguard.core.outage import apology, filler, is_lost
 from earguard.core.record import TurnRecord
 from earguard.core.replies import Reason
 from earguard.core.state import State
+from earguard.core.turns.draft import Transition
+from earguard.guard.departure import Departure
 from earguard.guard.errors import whereabouts
 from earguard.guard.relay import Relay
 from earguard.guard.stopwatch import Stopwatch
@@ -28,6 +32,8 @@ if TYPE_CHECKING:
     from earguard.guard.driver import Guard
 
 log = logging.getLogger("earguard")
+
+T = TypeVar("T")
 
 
 class Listener(Protocol):
@@ -64,21 +70,25 @@ class Attempt:
         if request.commit == "signal" and committed is None:
             raise ValueError('a request with commit="signal" needs `committed`')
         self.muted = False
+        # Whether its request has been through the store, or has failed to.
+        self.has_started = False
         self.routed_as: TurnRecord | None = None
-        self._ticket = self._turn_id = secrets.token_hex(10)
-        self._request = replace(request, ticket=self._ticket, moderate=guard.moderate)
-        self._guard, self._session_id, self._listener = guard, session_id, listener
+        self.session_id = session_id or ""
+        self.ticket = self._turn_id = secrets.token_hex(10)
+        self._request = replace(request, ticket=self.ticket, moderate=guard.moderate)
+        self._guard, self._listener = guard, listener
         self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
         self._state = State()
-        self._language = ""
+        self._language = self._spoken = ""
+        self._departure = Departure()
         self._begun = False
         self._relay: Relay | None = None
         self._waiting: asyncio.Timeout | None = None
         self._filler_timer: asyncio.TimerHandle | None = None
         self._record: TurnRecord | None = None
         self._usage: dict[str, object] | None = None
-        self._times = Stopwatch(guard.clock)
-        guard.attempts[self._ticket] = self
+        self._times, self.arrived_ms = Stopwatch(guard.clock), guard.clock()
+        self._place_on_roll = guard.roll.add(self)
 
     def mute(self) -> None:
         self.muted = True
@@ -90,59 +100,99 @@ class Attempt:
     async def run(self) -> Result:
         try:
             effects = await self._step_or_apologise(self._request)
+            self.has_started = True
             while effects:
                 effects = await self._perform(effects)
             await self._begin()
         except BaseException:
             self.muted = True
-            await asyncio.shield(self._report_closed())
+            await asyncio.shield(self._guard.in_background(self._report_closed()))
             raise
         finally:
+            self._withdraw_record()
             if self._filler_timer:
                 self._filler_timer.cancel()
         return Result(self._turn_id, self._record, self._usage)
 
-    async def _step(self, event: Event) -> list[Effect]:
-        guard = self._guard
-        if self._session_id:
-            return await guard.update(self._session_id, event)
-        self._state, effects = await guard.steps.apply(self._state, event, guard.change(event))
+    async def _unless_muted(self, wait: Callable[[], Awaitable[T]]) -> T | None:
+        """Muting ends the wait. What follows one is a step, in which the session has the last word."""
+        if self.muted:
+            return None
+        try:
+            async with asyncio.timeout(None) as self._waiting:
+                return await wait()
+        except TimeoutError:
+            if not self.muted:
+                raise
+            return None
+        finally:
+            self._waiting = None
+
+    async def _step(self, event: AnyEvent) -> list[Effect]:
+        guard, change = self._guard, self._guard.change(event)
+
+        def noting_release(state: State) -> Transition:
+            if self.routed_as and not self.muted and is_lost(state, self._request):
+                raise StoreError("the store has lost the session")
+            state, effects = change(state)
+            # Noted now, since a store can save a step and then fail, or be cancelled, before it says so.
+            self._departure.expect(effects)
+            return state, effects
+
+        if self.session_id:
+            return await guard.update(self.session_id, event, noting_release)
+        self._state, effects = await guard.steps.apply(self._state, event, noting_release)
         return effects
 
-    async def _step_or_apologise(self, event: Event) -> list[Effect]:
+    async def _step_or_apologise(self, event: AnyEvent) -> list[Effect]:
         try:
             return await self._step(event)
         except Exception as error:
             # Another exception's message might quote the caller.
             is_store = isinstance(error, StoreError)
             log.error("Turn %s failed: %s", self._turn_id, error if is_store else whereabouts(error))
-            policy, request = self._guard.policy, self._request
-            ids = (
-                self._session_id or "",
-                self._turn_id,
-                request.request_id or self._ticket,
-                request.speaker_id,
-            )
-            now = max(self._guard.clock(), self._record.updated_at_ms if self._record else 0)
-            record = TurnRecord(*ids, now, policy.version, Task.CLARIFY, "failure", updated_at_ms=now)
             result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
             if is_busy := isinstance(error, SessionsFull):
                 result = Reason.TOO_MANY_SESSIONS
-            after_call = isinstance(event, Commit | ToolsDone)
-            speech = apology(policy, request, may_have_released=after_call, is_busy=is_busy)
-            gap = " " if self._times.spoke_ms else ""
-            return [Say(gap + speech), Record(replace(record, output_action="clarify", result=result))]
+            elif is_store:
+                self._guard.in_background(self._report_unsaved(self._withheld("store_error")))
+            self._withdraw_record()
+            policy, has_sent = self._guard.policy, self._departure.has_sent
+            speech = apology(policy, self._request, may_have_released=has_sent, is_busy=is_busy)
+            gap = gap_after(self._spoken, self._language or policy.language)
+            return [Say(gap + speech), Record(self._failure_record(result))]
+
+    def _failure_record(self, result: Reason) -> TurnRecord:
+        """It keeps what is known of the turn's calls, and doesn't outrank what a retry has recorded since."""
+        request, now = self._request, self.arrived_ms
+        ids = self.session_id, self._turn_id, request.request_id or self.ticket, request.speaker_id
+        record = TurnRecord(*ids, now, self._guard.policy.version, Task.CLARIFY, "failure", updated_at_ms=now)
+        if known := self._record or self.routed_as:
+            at_ms = max(known.created_at_ms, known.updated_at_ms + 1)
+            record = replace(record, tool_decisions=known.tool_decisions, updated_at_ms=at_ms)
+        return replace(record, output_action="clarify", result=result)
+
+    def _withheld(self, why: Hindrance) -> Withheld:
+        return self._departure.withhold(self.ticket, why)
+
+    def _withdraw_record(self) -> None:
+        if record := self._departure.take_correction():
+            self._keep(record)
+
+    async def _report_unsaved(self, event: Withheld) -> None:
+        with suppress(StoreError):
+            await self._guard.report(self.session_id, event)
 
     async def _report_closed(self) -> None:
         with suppress(StoreError):
-            for effect in await self._step(Interrupted(ticket=self._ticket)):
-                if isinstance(effect, Record):
-                    self._keep(effect.record)
+            if (withheld := self._withheld("interrupted")).calls:
+                self._keep_records(await self._step(withheld))
+            self._keep_records(await self._step(Interrupted(ticket=self.ticket)))
 
     async def _perform(self, effects: list[Effect]) -> list[Effect]:
         """Run the effects of one step. If the last leads to an event, return that step's effects."""
         self._times.routed = self._times.routed or perf_counter()
-        event: Event | None = None
+        event: AnyEvent | None = None
         for effect in effects:
             match effect:
                 case Begin():
@@ -152,43 +202,75 @@ class Attempt:
                 case Say(text):
                     await self._begin()
                     self._say(text)
-                case Record(record):
+                case Record(record) if not self._departure.is_claimed_by(record):
                     self._keep(record)
                 case Ask():
                     self._expect_silence()
                     event = await self._ask(effect)
-                case Consult(judge, prompt):
-                    event = Judged(self._request, await self._guard.judge.ask(judge, prompt))
-                    self._times.routed = None
+                case Consult():
+                    event = await self._consult(effect)
                 case Settle(pause_ms):
                     event = await self._settle(pause_ms)
+                case Audit():
+                    event = await self._audit(effect)
                 case Release():
                     return await self._release(effect)
-        return await self._step_or_apologise(event) if event else []
+        return await self._step_or_apologise(event) if event and not self.muted else []
+
+    async def _consult(self, consult: Consult) -> Judged:
+        answer = await self._unless_muted(lambda: self._guard.judge.ask(consult.judge, consult.prompt))
+        self._times.routed = None
+        return Judged(self._request, answer or "")
+
+    async def _settle(self, pause_ms: int | None) -> Commit:
+        with suppress(TimeoutError):
+            await self._unless_muted(self._committed or (lambda: asyncio.sleep((pause_ms or 0) / 1000)))
+        return Commit(self.ticket)
+
+    async def _audit(self, audit: Audit) -> Audited:
+        if (flush := self._guard.flush_records) is None or self.muted:
+            return Audited(self.ticket, is_stored=flush is None)
+        self._keep(audit.record)
+        self._departure.correction = audit.withdrawn
+        is_stored = bool(await self._unless_muted(flush))
+        if not (is_stored or self.muted):
+            log.error("Turn %s withheld an irreversible call: the audit can't be written", self._turn_id)
+        return Audited(self.ticket, is_stored)
+
+    def _may_send(self, calls: tuple[ToolCall, ...]) -> bool:
+        """The last look. Nothing may be awaited between this and sending the calls."""
+        if self.muted or not self._departure.stands(self._guard.policy):
+            return False
+        if record := self._departure.send(calls):
+            self._keep(record)
+        return True
 
     async def _release(self, release: Release) -> list[Effect]:
-        if release.irreversible and not await self._guard.is_on_record():
-            log.error("Turn %s withheld an irreversible call: the audit can't be written", self._turn_id)
-            results = tuple(ToolResult(call, None, "failed") for call in (*release.calls, *release.own))
-            return await self._step_or_apologise(ToolsDone(self._request, self._turn_id, results, True))
-        effects = []
+        effects: list[Effect] = []
         if release.own:
             self._expect_silence()
             # What became of a call must be saved even if the caller hangs up meanwhile.
-            effects = await asyncio.shield(self._guard.in_background(self._run_own(release)))
-        if release.calls:
+            running = self._guard.in_background(self._run_own(release))
+            effects = await self._unless_muted(lambda: asyncio.shield(running)) or []
+        if release.calls and self._may_send(release.calls):
             await self._listener.call(release.calls)
+        if (withheld := self._withheld("interrupted" if self.muted else "policy_changed")).calls:
+            self._withdraw_record()
+            return await asyncio.shield(self._guard.in_background(self._step_or_apologise(withheld)))
         return effects
 
     async def _run_own(self, release: Release) -> list[Effect]:
         guard = self._guard
-        results = [await guard.tools.run(guard.policy, call, release.record) for call in release.own]
-        done = ToolsDone(self._request, self._turn_id, tuple(results), resumes=not release.calls)
-        effects = await self._step_or_apologise(done)
-        for effect in effects:
-            if isinstance(effect, Record):
-                self._keep(effect.record)
-        return [effect for effect in effects if not isinstance(effect, Record)]
+        results = [
+            await guard.tools.run(guard.policy, call, release.record)
+            for call in release.own
+            if self._may_send((call,))
+        ]
+        if not results:
+            return []
+        resumes = not (release.calls or self.muted) and len(results) == len(release.own)
+        done = ToolsDone(self._request, self._turn_id, tuple(results), resumes)
+        return self._keep_records(await self._step_or_apologise(done))
 
     async def _begin(self) -> None:
         if not self._begun:
@@ -199,6 +281,7 @@ class Attempt:
         if self._times.first_speech is None:
             self._times.note_first_speech()
         if not self.muted:
+            self._spoken += text
             self._listener.say(text)
 
     def _expect_silence(self) -> None:
@@ -211,15 +294,6 @@ class Attempt:
             # If the connection has closed, the reply's own words will find that out.
             with suppress(Exception):
                 self._listener.say(filler(self._guard.policy, self._language))
-
-    async def _settle(self, pause_ms: int | None) -> Commit | None:
-        with suppress(TimeoutError):
-            try:
-                async with asyncio.timeout(0 if self.muted else None) as self._waiting:
-                    await (self._committed() if self._committed else asyncio.sleep((pause_ms or 0) / 1000))
-            finally:
-                self._waiting = None
-        return None if self.muted else Commit(self._ticket)
 
     async def _ask(self, ask: Ask) -> ModelDone | None:
         if self.muted:
@@ -235,10 +309,22 @@ class Attempt:
             failure = Reason.UPSTREAM_ERROR
         finally:
             self._relay, self._usage = None, relay.usage or self._usage
-        return None if self.muted else relay.done(failure)
+        if self.muted:
+            return None
+        done = relay.done(failure)
+        self._spoken += done.outcome.speech.removesuffix(done.outcome.tail)
+        return done
+
+    def _keep_records(self, effects: list[Effect]) -> list[Effect]:
+        """Returns the other effects."""
+        for effect in effects:
+            if isinstance(effect, Record) and not self._departure.is_claimed_by(effect.record):
+                self._keep(effect.record)
+        return [effect for effect in effects if not isinstance(effect, Record)]
 
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:
+            self._departure.note_recorded(record)
             self._record = record = self._times.timed(record)
             for decision in record.tool_decisions:
                 if decision.hint:

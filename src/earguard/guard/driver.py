@@ -4,11 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from typing import Self
-from weakref import WeakValueDictionary
+from contextlib import suppress
+from typing import Self, TypeVar
 
+from earguard.core.delivery import AnyEvent, Shown, Withheld
 from earguard.core.effects import Effect, Record
-from earguard.core.events import Event, Report, Request
+from earguard.core.events import Report, Request
 from earguard.core.messages import ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
@@ -17,13 +18,16 @@ from earguard.core.state import State
 from earguard.core.step import step
 from earguard.guard.attempt import Attempt, Listener, Result
 from earguard.guard.judge import Judge
+from earguard.guard.roll import Roll, mute_forgotten, roll_call
 from earguard.guard.session import Session
 from earguard.guard.steps import Steps
 from earguard.guard.tool_runner import Functions, ToolRunner
-from earguard.store.sessions import Change, MemorySessions, SessionStore
+from earguard.store.sessions import Change, MemorySessions, SessionStore, StoreError
 from earguard.upstream import Upstream
 
 log = logging.getLogger("earguard")
+
+T = TypeVar("T")
 
 
 def unix_ms() -> int:
@@ -46,15 +50,15 @@ class Guard:
         clock: Callable[[], int] = unix_ms,
     ) -> None:
         self.tools, self.judge = ToolRunner(functions or {}, tool_secret), Judge(judge_key)
-        self._flush_records = flush_records
-        self._background: set[asyncio.Task[list[Effect]]] = set()
+        self.flush_records = flush_records
+        self._background: set[asyncio.Task[object]] = set()
         self.policy = policy or Policy()
         self.moderate, self.clock = moderate, clock
         self.sessions = MemorySessions() if sessions is None else sessions
         self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
-        # Weak, so that an attempt can be muted for as long as anyone can still read its text.
-        self.attempts: WeakValueDictionary[str, Attempt] = WeakValueDictionary()
+        self.roll = Roll()
+        self.attempts = self.roll.by_ticket
         self.sessions.watch(self._mute)
 
     @property
@@ -98,18 +102,34 @@ class Guard:
         """Answer a history that someone else keeps. Cancelling this is a closed connection."""
         return await Attempt(self, session_id, request, listener, upstream, filler).run()
 
-    async def report(self, session_id: str, event: Report) -> None:
+    async def report(self, session_id: str, event: Report | Shown | Withheld) -> None:
         """Tell a session about its playback, a barge-in, the app's context or its end."""
         for effect in await self.update(session_id, event):
             if isinstance(effect, Record):
                 self.record(effect.record)
 
-    async def update(self, session_id: str, event: Event) -> list[Effect]:
-        return await self.steps.update(session_id, event, self.change(event), self.policy.session_expiry_s)
+    async def update(self, session_id: str, event: AnyEvent, change: Change | None = None) -> list[Effect]:
+        change, expiry_s = change or self.change(event), self.policy.session_expiry_s
+        if (signal := roll_call(session_id, event, self.clock())) is None:
+            return await self.steps.update(session_id, event, change, expiry_s)
+        running, found = self.roll.called_by(signal.ticket), State()
 
-    def change(self, event: Event) -> Change:
+        def calling_the_roll(state: State) -> tuple[State, list[Effect]]:
+            nonlocal found
+            found = state
+            state, effects = change(state)
+            return state, [*effects, signal]
+
+        effects = await self.steps.update(session_id, event, calling_the_roll, expiry_s)
+        # This replica's own attempts are muted before the event is acknowledged.
+        mute_forgotten(running, found)
+        return [effect for effect in effects if effect is not signal]
+
+    def change(self, event: AnyEvent) -> Change:
+        arrived_ms = self.clock()
+
         def apply(state: State) -> tuple[State, list[Effect]]:
-            return step(self._policy, state, event, self.clock())
+            return step(self._policy, state, event, self.clock(), arrived_ms)
 
         return apply
 
@@ -125,11 +145,7 @@ class Guard:
         records = (attempt.routed_as for attempt in self.attempts.values())
         return next((record for record in records if record and record.turn_id == turn_id), None)
 
-    async def is_on_record(self) -> bool:
-        """Whether every record so far is durably stored, where there is an audit at all."""
-        return self._flush_records is None or await self._flush_records()
-
-    def in_background(self, work: Coroutine[object, None, list[Effect]]) -> asyncio.Task[list[Effect]]:
+    def in_background(self, work: Coroutine[object, None, T]) -> asyncio.Task[T]:
         """Start work that `close` waits for."""
         task = asyncio.create_task(work)
         self._background.add(task)
@@ -154,3 +170,18 @@ class Guard:
     def _mute(self, ticket: str) -> None:
         if attempt := self.attempts.get(ticket):
             attempt.mute()
+        elif attempts := self.roll.called_by(ticket):
+            self.in_background(self._answer_roll_call(attempts))
+
+    async def _answer_roll_call(self, attempts: list[Attempt]) -> None:
+        found: list[State] = []
+
+        def look(state: State) -> tuple[State, list[Effect]]:
+            found.append(state)
+            return state, []
+
+        # If the store can't be read, the attempts' own next steps will find that out.
+        with suppress(StoreError):
+            await self.sessions.update(attempts[0].session_id, look, self.policy.session_expiry_s)
+        if found:
+            mute_forgotten(attempts, found[-1])

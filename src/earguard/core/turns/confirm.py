@@ -14,13 +14,20 @@ from earguard.core.text.digest import bare
 from earguard.core.text.speech_tags import without_labels
 from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft
-from earguard.core.turns.release import release_held, release_when_certain
+from earguard.core.turns.release import drop_held, release_held, release_once_audited, release_when_certain
+from earguard.core.turns.standing import with_terms
 
 # An unclear answer gets the question once more. A yes that came too early gets more chances.
 _MOST_ASKS = {Answer.UNCLEAR: 2, Answer.YES: 4, Answer.OTHER: 0}
 _SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
 _ENDING_CHARS, _SAME_ENDING = 16, 0.8
 _CLOSING_MARKS = " \n.?!…。？！"
+# The quickest reader takes a question in at three times the speed of speech, and needs a moment to react.
+_READING_SPEED, _REACTION_MS = 3, 250
+
+
+def reading_time_ms(question: str) -> int:
+    return _REACTION_MS + speaking_time_ms(question) // _READING_SPEED
 
 
 def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: int = 1) -> None:
@@ -31,7 +38,9 @@ def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: i
     # Words that the model said first may have been playing since the request arrived.
     whole = speaking_time_ms(draft.spoken)
     ends_ms = max(draft.turn.mark.at_ms + whole, draft.now + whole - already_said)
-    draft.await_answer(Confirmation(proposals, draft.spoken, ends_ms, times_asked))
+    read_ms = draft.now + reading_time_ms(proposals[0].question)
+    proposals = with_terms(draft.policy, proposals)
+    draft.await_answer(Confirmation(proposals, draft.spoken, ends_ms, times_asked, read_ms))
     draft.note_tool(proposals[0].call.name, "held")
     draft.end_reply("clarify")
 
@@ -45,7 +54,7 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
     if rule and not expired and draft.turn.record.task is Task.DIALOGUE:
         answer = _answer(history, proposal.question)
 
-    if answer is Answer.YES and _was_heard(question, draft.turn.began_ms, request, history):
+    if answer is Answer.YES and _was_heard(draft, question, request, history):
         draft.turn = replace(draft.turn, consented=True, queued=question.proposals[1:])
         draft.note(route_reason="consent")
         release_when_certain(draft, request, (proposal,))
@@ -60,15 +69,29 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
 
 
 def commit(draft: Draft) -> None:
-    """Release the held calls, unless reports that came during the pause put the yes in doubt."""
+    if not _ask_again_if_in_doubt(draft):
+        release_once_audited(draft)
+
+
+def audited(draft: Draft, is_stored: bool) -> None:
+    if not is_stored:
+        drop_held(draft, "audit_error")
+        draft.say_phrase("failed")
+        draft.end_reply("speak")
+    elif not _ask_again_if_in_doubt(draft):
+        release_held(draft)
+
+
+def _ask_again_if_in_doubt(draft: Draft) -> bool:
+    """Reports that came during a wait can put the yes in doubt."""
     turn, question = draft.turn, draft.turn.before.question
     in_doubt = question is not None and (question.was_spoken_over or question.speech_ms > turn.mark.at_ms)
-    if in_doubt and any(proposal.effect == "irreversible" for proposal in turn.held):
-        draft.turn = replace(turn, held=(), queued=(), consented=False, before=turn.before.in_doubt())
-        draft.note(task=Task.CLARIFY, route_reason="not_heard")
-        ask_to_confirm(draft, (*turn.held, *turn.queued), times_asked=2)
-    else:
-        release_held(draft)
+    if not (in_doubt and any(proposal.effect == "irreversible" for proposal in turn.held)):
+        return False
+    draft.turn = replace(turn, held=(), queued=(), consented=False, before=turn.before.in_doubt())
+    draft.note(task=Task.CLARIFY, route_reason="not_heard")
+    ask_to_confirm(draft, (*turn.held, *turn.queued), times_asked=2)
+    return True
 
 
 def _answer(history: History, question: str) -> Answer:
@@ -78,8 +101,11 @@ def _answer(history: History, question: str) -> Answer:
     return Answer.UNCLEAR if between and answer is Answer.YES else answer
 
 
-def _was_heard(question: Confirmation, answered_ms: int, request: Request, history: History) -> bool:
-    if not request.may_consent:
+def _was_heard(draft: Draft, question: Confirmation, request: Request, history: History) -> bool:
+    answered_ms = draft.turn.began_ms
+    if not request.may_consent or answered_ms < question.heard_ms:
+        return False
+    if answered_ms < question.read_ms and _is_sent_twice(draft, history):
         return False
     said = next((turn.last_words for turn in reversed(history.earlier) if turn.replies), None)
     is_last_said = said is not None and _ends_with_question(said, question)
@@ -87,6 +113,12 @@ def _was_heard(question: Confirmation, answered_ms: int, request: Request, histo
         return not question.was_spoken_over and (question.is_latest if said is None else is_last_said)
     can_estimate = question.playback == "playing" and not request.playback_events
     return can_estimate and is_last_said and answered_ms >= question.ends_ms
+
+
+def _is_sent_twice(draft: Draft, history: History) -> bool:
+    """A request that is said again can be a yes, but it needs no question to prompt it."""
+    is_repeat = any(mark.words == draft.turn.mark.words for mark in draft.past[-1:])
+    return is_repeat and _answer(history, "") is not Answer.YES
 
 
 def _ends_with_question(said: str, question: Confirmation) -> bool:

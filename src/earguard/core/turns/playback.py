@@ -6,6 +6,7 @@ from earguard.core.events import PlaybackStarted, Played, SpeechStarted
 from earguard.core.phases import UNFINISHED, Move, Phase
 from earguard.core.state import Confirmation, Memory
 from earguard.core.tools import holds_question
+from earguard.core.turns.confirm import reading_time_ms
 from earguard.core.turns.draft import Draft
 
 
@@ -34,7 +35,17 @@ def played(draft: Draft, event: Played) -> None:
     draft.move(Move.PLAYED)
     if question and question.playback == "playing":
         question = replace(question, playback="played", played_ms=event.at_ms or 0)
+        if isinstance(question, Confirmation):
+            question = replace(question, heard_ms=min(at_ms or draft.now, draft.now))
         draft.memory = replace(draft.memory, question=question)
+
+
+def shown(draft: Draft) -> None:
+    was_playing = draft.can(Move.PLAYED)
+    played(draft, Played(at_ms=draft.now))
+    if was_playing and isinstance(question := draft.memory.question, Confirmation):
+        heard_ms = draft.now + reading_time_ms(question.proposals[0].question)
+        draft.memory = replace(draft.memory, question=replace(question, heard_ms=heard_ms))
 
 
 def speech_started(draft: Draft, event: SpeechStarted) -> None:

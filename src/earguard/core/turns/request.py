@@ -29,7 +29,9 @@ _MARKS_KEPT = 24
 _NO_CONTEXT = Context()
 
 
-def answer_request(policy: Policy, state: State, request: Request, now: int) -> Transition:
+def answer_request(
+    policy: Policy, state: State, request: Request, now: int, arrived_ms: int | None = None
+) -> Transition:
     if state.context != _NO_CONTEXT:
         request = replace(request, context=state.context.updated(request.context))
     history = History(request, state.app_texts)
@@ -47,7 +49,7 @@ def answer_request(policy: Policy, state: State, request: Request, now: int) -> 
         draft = Draft(policy, state, request.speaker_id, speaker, now, request.moderate)
         _join(draft, request, mark, arrival)
     else:
-        draft = _start(policy, state, request, history, mark, arrival)
+        draft = _start(policy, state, request, history, mark, arrival, arrived_ms or now)
     question = draft.memory.question
 
     reader = Reader(policy, draft.state, with_own_tools(policy, request), draft.memory, now)
@@ -100,7 +102,13 @@ def _join(draft: Draft, request: Request, mark: Mark, arrival: Arrival) -> None:
 
 
 def _start(
-    policy: Policy, state: State, request: Request, history: History, mark: Mark, arrival: Arrival
+    policy: Policy,
+    state: State,
+    request: Request,
+    history: History,
+    mark: Mark,
+    arrival: Arrival,
+    began_ms: int,
 ) -> Draft:
     now, speaker = mark.at_ms, state.speakers.get(request.speaker_id)
     effects: list[Effect] = []
@@ -115,7 +123,7 @@ def _start(
             state, ended = old.done()
             effects += ended
 
-    memory, began_ms, past = Memory(), now, tuple[Mark, ...]()
+    memory, past = Memory(), tuple[Mark, ...]()
     if speaker:
         memory, past = state.speakers[request.speaker_id].memory, (*speaker.past, speaker.turn.mark)
         if arrival is Arrival.REVISION:

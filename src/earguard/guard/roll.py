@@ -1,0 +1,60 @@
+"""The attempts that this process is running, and muting those that their session has forgotten.
+
+A session mutes an attempt by its ticket. If the store loses the session, the ticket goes with it. So an event
+that can cut a reply off also calls the roll: every replica checks its attempts against what is stored.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from weakref import WeakSet, WeakValueDictionary
+
+from earguard.core.delivery import AnyEvent
+from earguard.core.effects import Cancel
+from earguard.core.events import Ended, Interrupted, Request
+from earguard.core.state import State
+from earguard.core.text.digest import digest
+
+if TYPE_CHECKING:
+    from earguard.guard.attempt import Attempt
+
+_SEPARATOR = "/"
+
+
+class Roll:
+    def __init__(self) -> None:
+        # Weak, so that an attempt can be muted for as long as anyone can still read its text.
+        self.by_ticket: WeakValueDictionary[str, Attempt] = WeakValueDictionary()
+        self._by_session: WeakValueDictionary[str, WeakSet[Attempt]] = WeakValueDictionary()
+
+    def add(self, attempt: "Attempt") -> object:
+        """The attempt must keep what this returns, or its session's entry is collected."""
+        self.by_ticket[attempt.ticket] = attempt
+        others = self._by_session.setdefault(digest(attempt.session_id), WeakSet())
+        others.add(attempt)
+        return others
+
+    def called_by(self, signal: str) -> list["Attempt"]:
+        """The attempts that a roll call asks about: earlier ones, which their session should know of."""
+        if _SEPARATOR not in signal:
+            return []
+        session, at_ms, caller = signal.split(_SEPARATOR, 2)
+        running = (each for each in self._by_session.get(session, ()) if each.has_started and not each.muted)
+        return [each for each in running if each.arrived_ms <= int(at_ms) and each.ticket != caller]
+
+
+def roll_call(session_id: str, event: AnyEvent, now: int) -> Cancel | None:
+    """It travels between replicas as a ticket does. It only asks for a look, so it can safely come late."""
+    match event:
+        case Request(ticket=caller):
+            pass
+        case Interrupted(ticket=None) | Ended():
+            caller = ""
+        case _:
+            return None
+    return Cancel(_SEPARATOR.join((digest(session_id), str(now), caller)))
+
+
+def mute_forgotten(attempts: Iterable["Attempt"], state: State) -> None:
+    for attempt in attempts:
+        if all(speaker.turn.ticket != attempt.ticket for speaker in state.speakers.values()):
+            attempt.mute()
