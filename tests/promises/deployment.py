@@ -63,7 +63,7 @@ class Client:
         self.words, self.request = words, request
         self.turn_id, self.speech, self.calls = "", "", ()
         self.booking, self.booking_sent, self.asked_at = None, None, math.inf
-        self.is_played = self.is_talked_over = self.is_spent = self.may_be_cut_off = False
+        self.is_routed = self.is_played = self.is_talked_over = self.is_spent = self.may_be_cut_off = False
         # When its words, and its calls, must have stopped.
         self.silent_from = self.idle_from = math.inf
         self._earlier = line.begun()
@@ -80,7 +80,8 @@ class Client:
     async def begin(self, turn_id):
         self.turn_id = turn_id
         # A stale request, or one that the store failed, has no live record and replaces nothing.
-        if self.guard.live_record(turn_id):
+        self.is_routed = self.guard.live_record(turn_id) is not None
+        if self.is_routed:
             self.line.cut_off(self._earlier, self.guard)
         await self.line.world.luck.delay(0.3)
 
@@ -140,8 +141,10 @@ class Line:
     def cut_off(self, clients, by):
         """`by` has acknowledged it. Another replica learns of it from the store."""
         world = self.world
-        signal_s = world.store.lag_s + (STORE_TIMEOUT_S if world.was_flushed else 0) + 0.001
         for client in clients:
+            # Where the store doesn't hold the turn, its replica has to look for itself.
+            is_stored = client.is_routed and not world.was_flushed
+            signal_s = world.store.lag_s + (0.001 if is_stored else STORE_TIMEOUT_S)
             is_here = client.guard is by
             client.silent_from = min(client.silent_from, now() + (0 if is_here else signal_s))
             client.idle_from = min(client.idle_from, now() + (0 if is_here else SLOWEST_REPLY_S))
@@ -157,11 +160,10 @@ class Line:
         return any(each.booking_sent for each in self._about_the_same_call(client))
 
     def cannot_know(self, client):
-        """The limits in the threat model: a store that failed, or a release in flight on another replica."""
+        """The limits in the threat model: another replica's release is in flight, or its store failed."""
         store = self.world.store
-        return any(
-            each.turn_id in store.doubtful
-            or (each.guard is not client.guard and store.is_release_recent(self.session, each.turn_id))
+        return len(self.world.guards) > 1 and any(
+            each.turn_id in store.doubtful or store.is_release_recent(self.session, each.turn_id)
             for each in self._about_the_same_call(client)
         )
 

@@ -106,7 +106,8 @@ class Attempt:
             await self._begin()
         except BaseException:
             self.muted = True
-            await asyncio.shield(self._guard.in_background(self._report_closed()))
+            closing = self._report_closed(self._withheld("interrupted"))
+            await asyncio.shield(self._guard.in_background(closing))
             raise
         finally:
             self._withdraw_record()
@@ -173,7 +174,11 @@ class Attempt:
         return replace(record, output_action="clarify", result=result)
 
     def _withheld(self, why: Hindrance) -> Withheld:
-        return self._departure.withhold(self.ticket, why)
+        event, guard = self._departure.withhold(self.ticket, why), self._guard
+        # After a change of policy the attempt goes on, and only its own step may speak for it.
+        if event.calls and self.session_id and why != "policy_changed":
+            guard.arrears.add(self.session_id, event, guard.policy.session_expiry_s)
+        return event
 
     def _withdraw_record(self) -> None:
         if record := self._departure.take_correction():
@@ -183,9 +188,9 @@ class Attempt:
         with suppress(StoreError):
             await self._guard.report(self.session_id, event)
 
-    async def _report_closed(self) -> None:
+    async def _report_closed(self, withheld: Withheld) -> None:
         with suppress(StoreError):
-            if (withheld := self._withheld("interrupted")).calls:
+            if withheld.calls:
                 self._keep_records(await self._step(withheld))
             self._keep_records(await self._step(Interrupted(ticket=self.ticket)))
 

@@ -16,6 +16,7 @@ from earguard.core.policy_check import check_policy
 from earguard.core.record import TurnRecord
 from earguard.core.state import State
 from earguard.core.step import step
+from earguard.guard.arrears import Arrears
 from earguard.guard.attempt import Attempt, Listener, Result
 from earguard.guard.judge import Judge
 from earguard.guard.roll import Roll, mute_forgotten, roll_call
@@ -28,6 +29,7 @@ from earguard.upstream import Upstream
 log = logging.getLogger("earguard")
 
 T = TypeVar("T")
+_NO_STATE = State()
 
 
 def unix_ms() -> int:
@@ -57,7 +59,7 @@ class Guard:
         self.sessions = MemorySessions() if sessions is None else sessions
         self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
-        self.roll = Roll()
+        self.roll, self.arrears = Roll(), Arrears()
         self.attempts = self.roll.by_ticket
         self.sessions.watch(self._mute)
 
@@ -109,18 +111,20 @@ class Guard:
                 self.record(effect.record)
 
     async def update(self, session_id: str, event: AnyEvent, change: Change | None = None) -> list[Effect]:
-        change, expiry_s = change or self.change(event), self.policy.session_expiry_s
-        if (signal := roll_call(session_id, event, self.clock())) is None:
-            return await self.steps.update(session_id, event, change, expiry_s)
-        running, found = self.roll.called_by(signal.ticket), State()
+        apply, signal = change or self.change(event), roll_call(session_id, event, self.clock())
+        running = self.roll.called_by(signal.ticket) if signal else []
+        found, owed = _NO_STATE, tuple[Withheld, ...]()
 
-        def calling_the_roll(state: State) -> tuple[State, list[Effect]]:
-            nonlocal found
-            found = state
-            state, effects = change(state)
-            return state, [*effects, signal]
+        def whole_change(state: State) -> tuple[State, list[Effect]]:
+            nonlocal found, owed
+            found, owed, effects = state, self.arrears.of(session_id), []
+            for each_change in (*(self.change(each) for each in owed if each is not event), apply):
+                state, more = each_change(state)
+                effects += more
+            return state, [*effects, signal] if signal else effects
 
-        effects = await self.steps.update(session_id, event, calling_the_roll, expiry_s)
+        effects = await self.steps.update(session_id, event, whole_change, self.policy.session_expiry_s)
+        self.arrears.settle(session_id, owed)
         # This replica's own attempts are muted before the event is acknowledged.
         mute_forgotten(running, found)
         return [effect for effect in effects if effect is not signal]

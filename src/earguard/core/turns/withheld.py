@@ -8,7 +8,7 @@ from earguard.core.phases import Move, Phase
 from earguard.core.policy import Policy
 from earguard.core.record import ToolDecision, TurnRecord
 from earguard.core.replies import Reason
-from earguard.core.state import State
+from earguard.core.state import Released, State
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.release import refuse_outdated
 
@@ -16,7 +16,8 @@ from earguard.core.turns.release import refuse_outdated
 def take_back(policy: Policy, state: State, event: Withheld, now: int) -> Transition:
     """A step that was never saved matches nothing here, even if a retry has released the same call since."""
     ids = {call.id for call in event.calls}
-    unsent = [e for e in state.released if e.ticket == event.ticket and e.proposal.call.id in ids]
+    its_own = (e for e in state.released if e.ticket == event.ticket and e.status == "released")
+    unsent = [entry for entry in its_own if entry.proposal.call.id in ids]
     released = (replace(e, status="failed", has_result=False) if e in unsent else e for e in state.released)
     state = replace(state, released=tuple(released))
 
@@ -28,7 +29,7 @@ def take_back(policy: Policy, state: State, event: Withheld, now: int) -> Transi
         if is_own_turn:
             draft.memory = draft.memory.in_doubt()
         if unsent or (event.why != "store_error" and ids & {*draft.turn.awaited}):
-            draft.turn = replace(draft.turn, record=_corrected(draft.turn.record, event), queued=())
+            draft.turn = replace(draft.turn, record=_corrected(draft.turn.record, event, unsent), queued=())
             if is_own_turn and event.why == "policy_changed" and draft.turn.phase is Phase.CALLING:
                 draft.move(Move.JOIN)
                 refuse_outdated(draft)
@@ -39,15 +40,18 @@ def take_back(policy: Policy, state: State, event: Withheld, now: int) -> Transi
         return draft.done()
     if unsent and event.record:
         updated_at_ms = max(now, event.record.updated_at_ms) + 1
-        return state, [Record(replace(_corrected(event.record, event), updated_at_ms=updated_at_ms))]
+        return state, [Record(replace(_corrected(event.record, event, unsent), updated_at_ms=updated_at_ms))]
     return state, []
 
 
-def _corrected(record: TurnRecord, event: Withheld) -> TurnRecord:
+def _corrected(record: TurnRecord, event: Withheld, unsent: list[Released]) -> TurnRecord:
     decisions = [*record.tool_decisions]
     for call in event.calls:
+        # The session keeps no entry for a read, nor a second one for a call that is sent again.
+        is_first = any(entry.proposal.call.id == call.id for entry in unsent)
+        claims = "released", "confirmed" if is_first else "repeated"
         for index, decision in reversed([*enumerate(decisions)]):
-            if decision.tool == call.name and decision.verdict in ("confirmed", "released", "repeated"):
+            if decision.tool == call.name and decision.verdict in claims:
                 decisions[index] = ToolDecision(call.name, "dropped", event.why)
                 break
     return replace(record, tool_decisions=tuple(decisions))

@@ -81,7 +81,10 @@ class VoiceCall:
             case Offer(sdp):
                 self.transcript.send("answer", sdp=await answer_offer(self._connection, sdp))
             case Say(text):
+                # A reply that is still on its way can finish during this wait. These words came before it.
+                await self._call.caller_is_speaking(True)
                 await self._stop_speaking()
+                await self._call.caller_is_speaking(False)
                 self.transcript.heard(text)
                 await self._answer(text)
             case Choose(mode, language):
