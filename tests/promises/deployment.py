@@ -112,7 +112,8 @@ class Client:
         require(self.words in (YES, f"Please cancel booking {booking}"), 2, "released without a plain yes")
         require(booking == question.booking, 2, "other arguments")
         require(not question.is_spent, 2, "released twice")
-        require(not self.guard.policy.tools["cancel_booking"].allow, 2, "the policy excludes the call")
+        allowed = self.guard.policy.tools["cancel_booking"].allow.get("booking_id", [booking])
+        require(booking in allowed, 2, "the policy excludes the call")
         require(is_confirmed(world.audit.turns.get(self.turn_id)), 2, "released before it was on record")
         question.is_spent, self.booking_sent = True, booking
         world.sent_in.add(self.turn_id)

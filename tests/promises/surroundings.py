@@ -161,6 +161,7 @@ class Model:
 
     def __init__(self, luck):
         self._luck = luck
+        self.sentences = ["I like {}. ", "We open at nine and ", "close at five. ", "Goodbye."]
 
     async def stream(self, prompt):
         luck, last = self._luck, prompt.messages[-1]
@@ -168,10 +169,10 @@ class Model:
         if last["role"] == "user" and (booking := re.search(r"booking (\d+)", last["content"])):
             yield Delta(calls=(ToolCall("call_1", "cancel_booking", f'{{"booking_id": {booking[1]}}}'),))
             return
-        for text in (f"I like {prompt.session_id}. ", "We open at nine and ", "close at five. ", "Goodbye."):
+        for text in self.sentences:
             if luck.strikes(0.03):
                 raise UpstreamError("the model broke off")
-            yield Delta(CANARY if luck.strikes(0.03) else text)
+            yield Delta(CANARY if luck.strikes(0.03) else text.format(prompt.session_id))
             await asyncio.sleep(0.3)
 
     async def close(self):
