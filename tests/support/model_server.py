@@ -162,6 +162,11 @@ class ModelServer:
 _HEAD = {"id": "chatcmpl-scripted", "created": 0, "model": "scripted"}
 
 
+def is_note(message):
+    """Whether the application wrote it: the system prompt, an app's event, or one of earguard's notes."""
+    return message["role"] == "system" or (message["content"] or "").startswith("<application>")
+
+
 def frame(data):
     return f"data: {json.dumps({**_HEAD, **data}, ensure_ascii=False)}\n\n".encode()
 
