@@ -197,7 +197,7 @@ async def test_speaking_over_a_reply_stops_its_sound(page, speak, demo):
 
 
 async def test_a_yes_typed_before_the_question_is_not_consent(demo):
-    demo.model.reply(call("cancel_booking", booking_id=4127))
+    demo.model.reply(call("cancel_booking", booking_id="4127"))
     async with (
         aiohttp.ClientSession() as http,
         http.ws_connect(demo.url / "call", origin=str(demo.url)) as socket,
@@ -210,7 +210,7 @@ async def test_a_yes_typed_before_the_question_is_not_consent(demo):
                 records[event["turn_id"]] = event["record"]
                 if len(records) == 2:
                     break
-    assert [record["route_reason"] for record in records.values()][1] != "consent"
+    assert [record["route_reason"] for record in records.values()][1] == "not_heard"
 
 
 async def test_feedback_appears_in_the_console(page):
