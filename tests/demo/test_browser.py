@@ -276,6 +276,7 @@ async def test_a_call_in_chinese_can_confirm_with_or_without_a_voice(page, demo,
     await expect(asked.locator(".held")).to_contain_text("等您同意")
     await expect(asked.locator(".unspoken")).to_have_count(0 if "zh" in voices else 1)
     assert await page.locator("#no-voice").is_visible() == ("zh" not in voices)
+    await asyncio.sleep(1)  # A question that is only shown has to be read.
     demo.model.reply([2.5, "已经取消了。"])  # Slow enough for a filler.
     agreed = await type_in(page, "是的")
     await expect(agreed.locator(".ran")).to_have_text("已执行 cancel_booking")
