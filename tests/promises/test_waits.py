@@ -64,6 +64,17 @@ async def test_the_store_stops_a_call_whose_replica_has_not_heard_of_the_barge_i
 
 
 @virtual
+async def test_a_second_barge_in_does_not_wait_for_the_signal_of_the_first():
+    world = Deployment(replicas=2, lag_s=60)
+    line = world.line()
+    for move, replica in (("chat", 0), ("barge_in", 1), ("barge_in", 0)):
+        world.replica = lambda replica=replica: world.guards[replica]
+        reply = await play(line, move, 0.05)
+    await world.finish()
+    assert reply.speech == "I like apricot. "
+
+
+@virtual
 async def test_a_retry_after_a_lost_connection_gets_the_call():
     world = Deployment()
     line, first = await saying_yes(world)

@@ -11,6 +11,7 @@ from weakref import WeakSet, WeakValueDictionary
 from earguard.core.delivery import AnyEvent
 from earguard.core.effects import Cancel
 from earguard.core.events import Ended, Interrupted, Request
+from earguard.core.phases import Phase
 from earguard.core.state import State
 from earguard.core.text.digest import digest
 
@@ -55,6 +56,9 @@ def roll_call(session_id: str, event: AnyEvent, now: int) -> Cancel | None:
 
 
 def mute_forgotten(attempts: Iterable["Attempt"], state: State) -> None:
+    """A turn that is muted already counts too, since the signal may still be on its way."""
+    turns = (speaker.turn for speaker in state.speakers.values())
+    live = {turn.ticket for turn in turns if turn.phase is not Phase.MUTED}
     for attempt in attempts:
-        if all(speaker.turn.ticket != attempt.ticket for speaker in state.speakers.values()):
+        if attempt.ticket not in live:
             attempt.mute()
