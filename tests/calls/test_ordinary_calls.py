@@ -91,7 +91,9 @@ async def test_a_watched_turn_is_answered_with_a_reminder_and_marked(gateway, ca
 
     plain, watched, later = (request["messages"] for request in model.requests)
     assert REMINDER not in str(plain)
-    assert watched[-2:] == [{"role": "user", "content": DOUBTFUL}, {"role": "system", "content": REMINDER}]
+    assert watched[-2:] == [
+        {"role": "user", "content": text} for text in (f"<application>{REMINDER}</application>", DOUBTFUL)
+    ]
     assert later[: len(watched)] == watched
     assert [record.route_reason for record in await gateway.records()] == ["default", "watched", "default"]
 

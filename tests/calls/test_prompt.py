@@ -6,11 +6,11 @@ import pytest
 
 from support.caller import Caller, prompt_text
 from support.clinic import clinic_policy
-from support.model_server import RESET, call
+from support.model_server import RESET, call, is_note
 
 
 def notes(request):
-    return " ".join(message["content"] for message in request["messages"] if message["role"] == "system")
+    return " ".join(message["content"] for message in request["messages"] if is_note(message))
 
 
 async def test_a_plain_call_hears_nothing_of_tags_tokens_profiles_or_confirming(gateway, model):
@@ -32,7 +32,8 @@ async def test_each_rule_comes_once_when_needed_and_leaves_earlier_messages_alon
     assert counts == [(0, 0), (0, 0), (1, 0), (1, 1), (1, 1)]
     prompts = [request["messages"] for request in model.requests]
     assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(prompts))
-    assert [message["role"] for message in prompts[2][-3:]] == ["system", "assistant", "tool"]
+    assert is_note(prompts[2][-3])
+    assert [message["role"] for message in prompts[2][-2:]] == ["assistant", "tool"]
 
 
 @pytest.mark.parametrize("trusted", [True, False])

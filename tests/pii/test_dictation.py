@@ -10,7 +10,7 @@ from earguard.core.pii import TOKEN, Vault
 
 from support.caller import Clock
 from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy
-from support.model_server import ModelServer, call
+from support.model_server import ModelServer, call, is_note
 
 DIALOGUES = (Path(__file__).parents[1] / "data" / "split_marked.txt").read_text(encoding="utf-8").splitlines()
 
@@ -104,7 +104,7 @@ async def test_the_model_sees_no_piece_and_the_tool_gets_the_whole_number():
         reply = await session.hear(pieces[-1])
 
     assert [json.loads(released.arguments) for released in reply.calls] == [{"phone": "4155550132"}]
-    said = [message["content"] for message in model.requests[-1]["messages"] if message["role"] == "user"]
+    said = [m["content"] for m in model.requests[-1]["messages"] if m["role"] == "user" and not is_note(m)]
     assert said == ["my number is [PHONE_1]", "[PHONE_1]", "[PHONE_1]"]
 
 

@@ -20,7 +20,7 @@ from earguard.store.redis_sessions import RedisSessions
 from earguard.store.sessions import MemorySessions
 
 from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy, tool
-from support.model_server import DEFAULT_REPLY, STALL, call, until
+from support.model_server import DEFAULT_REPLY, STALL, call, is_note, until
 from support.servers import RedisServer
 
 ASKING = (Message("user", "cancel booking 12, my number is 415 555 0132"),)
@@ -203,6 +203,6 @@ async def test_a_call_saved_by_an_earlier_version_goes_on(model, sample):
         assert [released.name for released in (await ask(guard, history)).calls] == ["cancel_booking"]
         await ask(guard, (*history, Message("assistant", "Done."), Message("user", "Thanks.")))
     system, *history = model.requests[0]["messages"]
-    first, noted, quotation, *_ = (message["content"] for message in history if message["role"] != "system")
+    first, noted, quotation, *_ = (message["content"] for message in history if not is_note(message))
     assert system["content"].endswith(SYSTEM_PROMPT)
     assert (first, noted, quotation[:4]) == ("My number is [PHONE_1].", "Noted.", "<doc")

@@ -6,19 +6,8 @@ from typing import NamedTuple
 
 from earguard.core.gate.patterns import cue
 from earguard.core.gate.requests import first_clause, last_clause
-from earguard.core.prompt import (
-    CONFIRMATION_RULE,
-    DATA_RULE,
-    JSON_RULES,
-    PROFILE_RULE,
-    REWRITE_RULES,
-    RULES,
-    TOKEN_RULE,
-    TRUSTED_RULE,
-)
+from earguard.core.prompt import DIALOGUE_RULES, JSON_RULES, REWRITE_RULES
 
-# All that earguard may tell a model in a dialogue, wherever in the prompt it says so.
-DIALOGUE_RULES = f"{RULES} {CONFIRMATION_RULE} {PROFILE_RULE} {DATA_RULE} {TRUSTED_RULE} {TOKEN_RULE}"
 _FIXED_RULES = f"{DIALOGUE_RULES} {REWRITE_RULES} {JSON_RULES}"
 _MIN_RULE_CHARS = 20
 _NEGATION_REACH = 12

@@ -9,9 +9,8 @@ from earguard.core.effects import Ask
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
 from earguard.core.events import ANY_TOOL, ModelDone, Request
 from earguard.core.gate import Gate
-from earguard.core.gate.prompt_roles import DIALOGUE_RULES
 from earguard.core.phases import Move
-from earguard.core.prompt import REWRITE_RULES, Prompt, compile_messages
+from earguard.core.prompt import DIALOGUE_RULES, REWRITE_RULES, Prompt, compile_messages
 from earguard.core.replies import Reason
 from earguard.core.state import Proposal, Released
 from earguard.core.text.json_text import edit_text
