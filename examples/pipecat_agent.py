@@ -36,6 +36,7 @@ from pipecat.workers.runner import WorkerRunner
 from earguard import Guard, Policy, ToolRule
 from earguard.adapters.pipecat import protect
 
+READING_S = 1.5
 CANCEL = ToolRule(
     effect="irreversible",
     asked_by=("cancel",),
@@ -90,6 +91,9 @@ async def main() -> None:
         await answered.wait()
         await worker.flush_pipeline()
         print()
+        if not sys.stdin.isatty():
+            # A piped script stands for a caller, and a yes counts only after time to read the question.
+            await asyncio.sleep(READING_S)
     await worker.queue_frame(EndFrame())
     await running
 

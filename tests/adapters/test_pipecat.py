@@ -309,12 +309,17 @@ async def test_reasoning_is_not_spoken(bot, model):
     assert bot.voice.sentences == ["Hello."]
 
 
-async def test_typed_input_is_guarded_and_a_typed_question_counts_once_shown(bot, model):
+async def test_typed_input_is_guarded_and_a_typed_question_counts_once_it_could_be_read(start, model):
+    now = [1000]
+    bot = await start(guard=Guard(clinic_policy(), clock=lambda: now[0]))
     await bot.send(LLMConfigureOutputFrame(skip_tts=True))
     model.reply(CANCEL)
     for words in (f"cancel booking twelve, my card is {CARD}", "yes"):
         await bot.reply_to(bot.type(words))
         await bot.play()
+    assert bot.ran == []
+    now[0] += 2000
+    await bot.reply_to(bot.type("yes"))
     assert bot.ran == CANCELLED
     assert "4111" not in prompt_text(model.requests[-1])
 

@@ -40,7 +40,7 @@ from pipecat.workers.runner import WorkerRunner
 
 from earguard.adapters.pipecat import protect
 
-from support.clinic import TOOLS
+from support.clinic import SYSTEM_PROMPT, TOOLS
 from support.model_server import DEFAULT_REPLY, ModelServer, call, until
 from support.pipecat_bot import Bot, openai_service, schemas
 from support.pipecat_providers import Claude, Gemini, ResponsesSocket
@@ -284,16 +284,22 @@ async def test_a_flows_summary_is_written_from_what_the_model_may_see(maybe_prot
     assert_summary_is_data(model.requests[-1], is_guarded)
 
 
-async def test_inference_on_the_context_is_masked_during_the_call_and_after_it(
-    maybe_protect, is_guarded, model
-):
+async def test_inference_on_the_context_is_masked(maybe_protect, is_guarded, model):
     async with Bot(maybe_protect(openai_service(model.url))) as bot:
         await give_secrets(bot, model)
         assert await bot.llm.run_inference(bot.context) == DEFAULT_REPLY
-    await bot.llm.run_inference(bot.context, system_instruction="Write a report.")
-    during, after = model.requests[-2:]
-    assert secrets_in(during)[:3] == secrets_in(after)[:3] == [not is_guarded] * 3
-    assert during["messages"][0]["content"].startswith("You are the receptionist")
+    assert secrets_in(model.requests[-1]) == [not is_guarded] * 4
+    assert model.requests[-1]["messages"][0]["content"] == SYSTEM_PROMPT
+
+
+async def test_a_report_after_the_call_is_masked(guard, model, other):
+    bot, reporter = Bot(openai_service(model.url)), openai_service(other.url)
+    protect(bot.llm, guard, mask_logs=False).mask(reporter)
+    async with bot:
+        await give_secrets(bot, model)
+    await reporter.run_inference(bot.context, system_instruction="Write a report.")
+    assert not any(secrets_in(other.requests[0])[:3])
+    assert len(guard.sessions) == 0
 
 
 async def test_a_value_that_the_session_has_not_heard_gets_no_token_to_reveal(guard, model):

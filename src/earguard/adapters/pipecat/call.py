@@ -1,5 +1,6 @@
 """One call in a Pipecat pipeline: the models that it covers, and what they share."""
 
+from contextlib import suppress
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from pipecat.processors.aggregators.llm_response_universal import LLMAssistantAg
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.services.llm_service import LLMService
 
+from earguard.adapters.answer import Answer
 from earguard.adapters.call import Call
 from earguard.adapters.pipecat.caller import CallerTurn
 from earguard.adapters.pipecat.context import tools_of, until_last_words
@@ -28,9 +30,11 @@ from earguard.adapters.pipecat.pipeline import (
 )
 from earguard.adapters.pipecat.service import Guarded, GuardModelService
 from earguard.core.context import Mode
-from earguard.core.events import Request
+from earguard.core.delivery import Shown
+from earguard.core.events import Request, SpeechStarted
 from earguard.core.messages import Message
 from earguard.guard import Guard
+from earguard.store.sessions import StoreError
 
 
 def protect(
@@ -106,6 +110,18 @@ class PipecatCall(Call):
         request = self.request(messages, tools_of(frame.context))
         may_consent = not self.onset.predates_last_reply(frame, messages)
         return replace(request, may_consent=may_consent, sequence=self._openings)
+
+    async def shown(self, answer: Answer) -> None:
+        """Text has passed the transport, but unlike speech it has still to be read."""
+        if answer is not self._latest:
+            return
+        self.onset.reply_played()
+        if self._speaking_since_ms is not None:
+            await self._report(SpeechStarted("", self._speaking_since_ms))
+        self._played_ms = self.guard.clock()
+        # If this is lost, the question is asked again.
+        with suppress(StoreError):
+            await self.guard.report(self.id, Shown(answer.turn_id))
 
     def answer_with(self, service: FrameProcessor) -> None:
         mix_in(Guarded, service).attach(self)

@@ -33,10 +33,10 @@ class Masked:
 
 class MaskedClassifier(BaseClassifier, Masked):
     async def ask(
-        self, state: Any, questions: Mapping[str, ClassifierQuestion], *, images: Any = None
+        self, state: Any, questions: Mapping[str, ClassifierQuestion], **attachments: Any
     ) -> dict[str, ClassifierResult]:
-        if images:
-            raise ValueError(f"{self} was given an image, and earguard can mask only text")
+        if any(attachments.values()):
+            raise ValueError(f"{self} was given an image, audio or a file, and earguard can mask only text")
         return await super().ask(cast(Any, await Prompts(self.masked_for).state(state)), questions)
 
 

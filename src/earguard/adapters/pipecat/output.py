@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pipecat.frames.frames import (
     ControlFrame,
@@ -19,8 +20,10 @@ from pipecat.services.tts_service import TTSService
 from pipecat.transports.base_output import BaseOutputTransport
 
 from earguard.adapters.answer import Answer
-from earguard.adapters.call import Call
 from earguard.adapters.pipecat.prompts import masked_values
+
+if TYPE_CHECKING:
+    from earguard.adapters.pipecat.call import PipecatCall
 
 # RTVI messages that carry the caller's words, or values revealed to a tool.
 _PERSONAL_TYPES = ("user-", "stt-", "llm-function-call-", "system-log", "error")
@@ -48,7 +51,7 @@ class ReplyEndFrame(ControlFrame):
 class Output:
     """`BotStoppedSpeakingFrame` won't do for playback: it follows a filler, a pause and a barge-in too."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: "PipecatCall") -> None:
         self._call = call
         self._playing: Answer | None = None
         self._has_words = self._has_sounded = False
@@ -87,8 +90,10 @@ class Output:
         elif isinstance(frame, ReplyEndFrame):
             playing, self._playing = self._playing, None
             is_whole = playing is frame.answer and frame.answer.turn_id != self._broken_turn
-            if is_whole and (self._has_sounded or frame.is_text_only):
+            if is_whole and self._has_sounded:
                 await self._call.playback_ended(frame.answer)
+            elif is_whole and frame.is_text_only:
+                await self._call.shown(frame.answer)
 
     def _mask_captions(self, _: BaseOutputTransport, frame: Frame) -> None:
         if not isinstance(frame, OutputTransportMessageFrame | OutputTransportMessageUrgentFrame):
