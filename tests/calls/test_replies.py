@@ -216,3 +216,10 @@ async def test_contacts_in_a_later_prompt_are_spoken_but_not_the_callers_own(cal
     assert (
         heard.speech == "Call 415-555-0142 or write to billing@example.com. I have the number ending in 0119."
     )
+
+
+@pytest.mark.parametrize("result", ["Read it back: {}", '{{"email": "{}"}}'])
+async def test_an_address_that_a_tool_spells_out_is_hidden_whole(caller, model, result):
+    model.reply(call("search", query="me"))
+    await caller.results(await caller.say("look me up"), result.format(" ".join("jamie.lee@example.com")))
+    assert result.format("[EMAIL_1]") in model.requests[1]["messages"][-1]["content"]

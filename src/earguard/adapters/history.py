@@ -1,7 +1,6 @@
 """Reading a framework's history, once it is in the OpenAI format."""
 
 import logging
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,16 +10,9 @@ from earguard.core.messages import Message
 
 log = logging.getLogger("earguard")
 
-_SPELLED_EMAIL = re.compile(r"(?<!\S)(?:\S ){1,64}@(?: \S(?!\S)){3,255}")
-
 
 def read_messages(messages: Iterable[Mapping[str, Any]]) -> tuple[Message, ...]:
     return msgspec.convert([_text_only(message) for message in messages], tuple[Message, ...])
-
-
-def unspelled(text: str) -> str:
-    """Join an e-mail address that a tool has spelled for reading back, so that it is masked whole."""
-    return _SPELLED_EMAIL.sub(lambda found: found[0].replace(" ", ""), text) if " @ " in text else text
 
 
 def _text_only(message: Mapping[str, Any]) -> Mapping[str, Any]:

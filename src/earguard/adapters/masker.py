@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from earguard.adapters.history import unspelled
 from earguard.core.envelope import Task
 from earguard.core.messages import Message
 from earguard.core.pii import TOKEN, Dictation
@@ -57,7 +56,7 @@ class Masker:
         return heard.text
 
     def _hide(self, text: str, public: bool = False) -> str:
-        hidden = self._vault.hide(unspelled(text), public=public, custom=self._kinds)
+        hidden = self._vault.hide(text, public=public, custom=self._kinds)
         self._vault = hidden.vault
         return hidden.text
 

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 from livekit.agents import llm
 
-from earguard.adapters.history import read_messages, unspelled
+from earguard.adapters.history import read_messages
 from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.policy import Policy
 
 
 def messages_of(items: Sequence[llm.ChatItem]) -> tuple[Message, ...]:
     messages, _ = llm.ChatContext(list(items)).to_provider_format("openai")
-    for message in messages:
-        if message["role"] == "tool":
-            message["content"] = unspelled(message["content"])
     return read_messages(messages) or (Message("system", ""),)
 
 

@@ -14,6 +14,7 @@ _PROVIDERS = listed("MAIL_PROVIDERS")
 _PROVIDER_NAMES: dict[str, str] = dict(keyed("PROVIDER_NAMES"))
 _LOCAL_REACH, _DOMAIN_REACH, _CUE_REACH = 200, 90, 60
 _USUAL_DOMAIN = 30
+_SPACED_OUT = re.compile(r"""(?<![^\s"])(?:[^\s"] ){1,64}@(?: [^\s"](?![^\s"])){3,255}""")
 
 _SYMBOLS: dict[str, str] = {**dict(keyed("SYMBOLS")), **dict.fromkeys(listed("DOTS"), ".")}
 _ANY_SYMBOLS = {**dict.fromkeys(listed("MISHEARD_DOTS"), "."), **_SYMBOLS}
@@ -296,3 +297,8 @@ def spelled(spoken: str) -> str:
     if "-" in spoken:
         spoken = _SPELLING_HYPHEN.sub("", spoken)
     return "".join(spoken.split()).replace(",", "").replace("'", "")
+
+
+def unspelled(text: str) -> str:
+    """Join an address that a tool has spaced out for reading back, so that it is masked whole."""
+    return _SPACED_OUT.sub(lambda found: found[0].replace(" ", ""), text) if " @ " in text else text

@@ -6,6 +6,7 @@ from msgspec.structs import replace as changed
 
 from earguard.core.languages import topic
 from earguard.core.pii.dictation import Dictation, has_moved_on, opening_piece, still_open
+from earguard.core.pii.emails import unspelled
 from earguard.core.pii.entries import Entry, EntryIndex
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import (
@@ -52,6 +53,7 @@ class Vault(Private, frozen=True, dict=True):
         custom: Custom = NO_CUSTOM,
     ) -> "Hidden":
         """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
+        text = unspelled(text)
         if may_be_json(text):
             draft = _Draft(self, owner, public, kinds)
             hidden = edit_text(text, lambda value, key: draft.hide(value, key or asked, custom))
