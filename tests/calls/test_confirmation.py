@@ -369,3 +369,11 @@ async def test_the_history_may_split_or_mishear_the_question_but_not_add_to_it(
 ):
     heard_question.messages[-1:] = [{"role": "assistant", "content": part} for part in parts]
     assert bool((await heard_question.say("yes")).calls) is released
+
+
+async def test_a_failure_after_a_handoff_gives_the_calls_status(heard_question, model):
+    released = await heard_question.say("yes")
+    # The next agent's history has the call and its result, but other words before them.
+    heard_question.messages[1:-1] = [{"role": "user", "content": "I need the billing desk"}]
+    model.reply(RESET)
+    assert (await heard_question.results(released, "cancelled")).speech == "That's been done."

@@ -141,8 +141,8 @@ def _start(
     ids = state.session_id, request.ticket, request.request_id or request.ticket, request.speaker_id
     record = TurnRecord(*ids, now, policy.version, Task.DIALOGUE, "")
     turn = Turn(request.ticket, Phase.ROUTING, mark, record, memory, began_ms, len(history.bare_opening))
-    if speaker and speaker.turn.phase is Phase.CALLING and history.live.words is None:
-        # Tool results came back with a message from the app after them.
+    if speaker and speaker.turn.phase is Phase.CALLING and (history.live.words is None or history.continues):
+        # Tool results came back with a message from the app after them, or in another agent's history.
         turn = replace(turn, sent=speaker.turn.sent, queued=speaker.turn.queued)
     draft = Draft(
         policy, state, request.speaker_id, Speaker(turn, memory, past[-_MARKS_KEPT:]), now, request.moderate
