@@ -13,6 +13,7 @@ from earguard.adapters.answer import Answer
 from earguard.adapters.head_start import HeadStart
 from earguard.adapters.masker import Masker
 from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.delivery import Shown
 from earguard.core.effects import Ask, Effect
 from earguard.core.events import (
     Ended,
@@ -84,10 +85,7 @@ class Call:
 
     async def played(self) -> None:
         """The last reply has played to its end. The adapters report this for output that they can see."""
-        if self._speaking_since_ms is not None:
-            await self._report(SpeechStarted("", self._speaking_since_ms))
-        self._played_ms = self.guard.clock()
-        await self._report(Played(self.turn_id, at_ms=self._played_ms))
+        await self._report_end(Played(self.turn_id, at_ms=self.guard.clock()))
 
     # The rest is for the adapters.
 
@@ -238,7 +236,13 @@ class Call:
             return None
         return seen[-1]
 
-    async def _report(self, event: Report) -> None:
+    async def _report_end(self, event: Played | Shown) -> None:
+        self._played_ms = self.guard.clock() if isinstance(event, Shown) else event.at_ms
+        if self._speaking_since_ms is not None:
+            await self._report(SpeechStarted("", self._speaking_since_ms))
+        await self._report(event)
+
+    async def _report(self, event: Report | Shown) -> None:
         try:
             await self.guard.report(self.id, event)
         except StoreError as error:

@@ -1,6 +1,5 @@
 """One call in a Pipecat pipeline: the models that it covers, and what they share."""
 
-from contextlib import suppress
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -31,10 +30,9 @@ from earguard.adapters.pipecat.pipeline import (
 from earguard.adapters.pipecat.service import Guarded, GuardModelService
 from earguard.core.context import Mode
 from earguard.core.delivery import Shown
-from earguard.core.events import Request, SpeechStarted
+from earguard.core.events import Request
 from earguard.core.messages import Message
 from earguard.guard import Guard
-from earguard.store.sessions import StoreError
 
 
 def protect(
@@ -113,15 +111,9 @@ class PipecatCall(Call):
 
     async def shown(self, answer: Answer) -> None:
         """Text has passed the transport, but unlike speech it has still to be read."""
-        if answer is not self._latest:
-            return
-        self.onset.reply_played()
-        if self._speaking_since_ms is not None:
-            await self._report(SpeechStarted("", self._speaking_since_ms))
-        self._played_ms = self.guard.clock()
-        # If this is lost, the question is asked again.
-        with suppress(StoreError):
-            await self.guard.report(self.id, Shown(answer.turn_id))
+        if answer is self._latest:
+            self.onset.reply_played()
+            await self._report_end(Shown(answer.turn_id))
 
     def answer_with(self, service: FrameProcessor) -> None:
         mix_in(Guarded, service).attach(self)

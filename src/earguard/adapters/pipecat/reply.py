@@ -58,6 +58,8 @@ class Reply(Answer):
         )
 
     async def is_certain(self) -> bool:
+        # Waited for here, so that `call` has nothing to wait for after the guard's last look at the turn.
+        await self._all_pushed()
         # Some turn strategies ask for a reply before the turn ends, and add to the context afterwards.
         await self._service.call.caller.has_ended()
         return utterances(self._context.messages) == self._utterances
