@@ -5,7 +5,9 @@ import re
 import socket
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
+import aiohttp
 import pytest
 from openai import AsyncOpenAI
 
@@ -63,3 +65,28 @@ async def test_observing_needs_an_upstream(tmp_path):
 async def test_the_embedded_model_without_its_extra(tmp_path):
     not_installed = "import sys; sys.modules['ctranslate2'] = None"
     assert "earguard[embedded]" in await failure(tmp_path, "--port", "0", before=not_installed)
+
+
+async def test_the_settings_that_compose_passes_reach_the_gateway(model, tmp_path):
+    settings = {
+        "EARGUARD_MODEL": "chosen",
+        "EARGUARD_UPSTREAM_BODY": '{"seed": 7}',
+        "EARGUARD_UPSTREAM_QUIRKS": "later-system-messages",
+        "EARGUARD_CONSOLE_HOST": "console.example",
+    }
+    compose = (Path(__file__).parents[2] / "compose.yaml").read_text("utf-8")
+    assert all(f"{name}:" in compose for name in settings)
+
+    async with command(tmp_path, "--upstream", model.url, "--port", "0", **settings) as process:
+        url, console = await addresses(process)
+        async with AsyncOpenAI(base_url=url, api_key="any") as client:
+            messages = [{"role": "user", "content": "Hello"}, {"role": "system", "content": "Be brief."}]
+            await client.chat.completions.create(model="other", messages=messages)
+        async with aiohttp.ClientSession() as browser:
+            pages = [
+                await browser.get(console, headers={"Host": f"{name}.example"}) for name in ("console", "x")
+            ]
+            assert [page.ok for page in pages] == [True, False]
+
+    (request,) = model.requests
+    assert (request["model"], request["seed"], request["messages"][-1]["role"]) == ("chosen", 7, "system")
