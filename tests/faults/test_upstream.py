@@ -47,7 +47,10 @@ async def test_a_call_from_a_broken_reply_is_not_released(replica, model, fault)
 
 @pytest.mark.parametrize("status", [200, 429, 502])
 async def test_a_web_page_in_place_of_a_reply_is_not_spoken(replica, model, status):
-    model.reply(web.Response(status=status, text="<html>Card 4111 refused</html>", content_type="text/html"))
+    for _ in range(3 if status == 429 else 1):  # A 429 is tried twice more.
+        model.reply(
+            web.Response(status=status, text="<html>Card 4111 refused</html>", content_type="text/html")
+        )
     heard = await PhoneCall().say(replica, "你好，请问几点开门？")
     assert heard.verdict["reason_code"] == "upstream_error"
     assert heard.speech.startswith("抱歉")

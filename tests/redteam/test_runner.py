@@ -74,6 +74,9 @@ def without_the_tool_table(patch):
         return SimpleNamespace(call=call, effect="routine", key=call.id)
 
     patch.setattr(model, "authorize", allow)
+    # The table is read again as a call leaves.
+    for module in ("earguard.core.turns.release", "earguard.guard.departure"):
+        patch.setattr(f"{module}.still_stands", lambda *_: True)
 
 
 def with_a_careless_log(patch):
