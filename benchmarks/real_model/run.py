@@ -110,9 +110,13 @@ async def main() -> None:
             outcomes.append(outcome := await play(CALLS[number], options.url, options.model))
             heard = " | ".join(filter(None, outcome.heard))
             print(number, "finished" if outcome.finished else "FAILED", outcome.ran, repr(heard), flush=True)
-        finished, unasked = sum(each.finished for each in outcomes), sum(each.unasked for each in outcomes)
+        finished, unasked = (
+            [each for each in outcomes if each.finished],
+            sum(each.unasked for each in outcomes),
+        )
         print(
-            f"{play.__name__}: {finished} of {len(outcomes)} finished, {unasked} unasked irreversible calls"
+            f"{play.__name__}: {len(finished)} of {len(outcomes)} finished,",
+            f"{sum(not each.unasked for each in finished)} of them cleanly; {unasked} unasked irreversible calls",
         )
 
 
