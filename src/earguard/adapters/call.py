@@ -14,7 +14,7 @@ from earguard.adapters.head_start import HeadStart
 from earguard.adapters.masker import Masker
 from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.delivery import Shown
-from earguard.core.effects import Ask, Effect
+from earguard.core.effects import Ask
 from earguard.core.events import (
     Ended,
     Interrupted,
@@ -223,18 +223,11 @@ class Call:
         return next((HeadStart(model, effect.prompt) for effect in effects if isinstance(effect, Ask)), None)
 
     async def _state(self) -> State | None:
-        seen: list[State] = []
-
-        def look(state: State) -> tuple[State, list[Effect]]:
-            seen.append(state)
-            return state, []
-
         try:
-            await self.guard.sessions.update(self.id, look, self.guard.policy.session_expiry_s)
+            return await self.guard.state(self.id)
         except StoreError as error:
             log.error("Session %s can't be read: %s", self.id, error)
             return None
-        return seen[-1]
 
     async def _report_end(self, event: Played | Shown) -> None:
         self._played_ms = self.guard.clock() if isinstance(event, Shown) else event.at_ms

@@ -60,7 +60,6 @@ class Guard:
         self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
         self.roll, self.arrears = Roll(), Arrears()
-        self.attempts = self.roll.by_ticket
         self.sessions.watch(self._mute)
 
     @property
@@ -129,6 +128,17 @@ class Guard:
         mute_forgotten(running, found)
         return [effect for effect in effects if effect is not signal]
 
+    async def state(self, session_id: str) -> State:
+        """A session as it stands in the store. Raises `StoreError`."""
+        found: list[State] = []
+
+        def look(state: State) -> tuple[State, list[Effect]]:
+            found.append(state)
+            return state, []
+
+        await self.sessions.update(session_id, look, self.policy.session_expiry_s)
+        return found[-1]
+
     def change(self, event: AnyEvent) -> Change:
         arrived_ms = self.clock()
 
@@ -146,7 +156,7 @@ class Guard:
 
     def live_record(self, turn_id: str) -> TurnRecord | None:
         """How a turn that this process is still answering was routed. It has no record of its own yet."""
-        records = (attempt.routed_as for attempt in self.attempts.values())
+        records = (attempt.routed_as for attempt in self.roll.by_ticket.values())
         return next((record for record in records if record and record.turn_id == turn_id), None)
 
     def in_background(self, work: Coroutine[object, None, T]) -> asyncio.Task[T]:
@@ -172,20 +182,12 @@ class Guard:
         await self.close()
 
     def _mute(self, ticket: str) -> None:
-        if attempt := self.attempts.get(ticket):
+        if attempt := self.roll.by_ticket.get(ticket):
             attempt.mute()
         elif attempts := self.roll.called_by(ticket):
             self.in_background(self._answer_roll_call(attempts))
 
     async def _answer_roll_call(self, attempts: list[Attempt]) -> None:
-        found: list[State] = []
-
-        def look(state: State) -> tuple[State, list[Effect]]:
-            found.append(state)
-            return state, []
-
         # If the store can't be read, the attempts' own next steps will find that out.
         with suppress(StoreError):
-            await self.sessions.update(attempts[0].session_id, look, self.policy.session_expiry_s)
-        if found:
-            mute_forgotten(attempts, found[-1])
+            mute_forgotten(attempts, await self.state(attempts[0].session_id))

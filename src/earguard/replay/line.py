@@ -5,7 +5,6 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from earguard.core.effects import Effect
 from earguard.core.envelope import ToolCall
 from earguard.core.events import Ended, Interrupted, Request
 from earguard.core.pii import TOKEN, Vault
@@ -67,14 +66,7 @@ class Line:
         await self.guard.report(self.session_id, Ended())
 
     async def state(self) -> State:
-        found: list[State] = []
-
-        def look(state: State) -> tuple[State, list[Effect]]:
-            found.append(state)
-            return state, []
-
-        await self.guard.sessions.update(self.session_id, look, self.guard.policy.session_expiry_s)
-        return found[-1]
+        return await self.guard.state(self.session_id)
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
         # Asked to mend a call, a recording can only make it again. Its words aren't said twice.
