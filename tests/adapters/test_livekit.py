@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack, suppress
 
 import pytest
-from adapters.either_framework import AGAIN, CANCEL, CANCELLED, CARD, EitherFramework
+from adapters.either_framework import AGAIN, CANCEL, CANCELLED, CARD, EitherFramework, Stall
 from livekit.agents import Agent, AgentSession, function_tool
 from livekit.plugins.openai.realtime import RealtimeModel
 
@@ -178,6 +178,23 @@ async def test_an_interruption_between_release_and_start_loses_no_call(start, mo
     await bot.hear("yes")
     await until(lambda: bot.ran)
     assert bot.ran == CANCELLED
+
+
+@pytest.mark.parametrize("place", ["audit", "store"])
+@pytest.mark.parametrize("how", ["the app", "a transcript alone", "typed words"])
+async def test_any_interruption_stops_a_confirmed_call_that_is_waiting(start, model, place, how):
+    stall = Stall(place)
+    bot = await stall.reach(start, model)
+    calling = bot.session.current_speech
+    if how == "a transcript alone":
+        await bot.finish_speaking("no wait, don't")
+    else:
+        bot.session.interrupt()
+    if how == "typed words":
+        await bot.prompt(user_input="no wait, don't")
+    await until(lambda: calling.interrupted)
+    assert await stall.last_verdict() == "dropped"
+    assert bot.started == []
 
 
 async def test_the_caller_can_interrupt_while_earguard_runs_a_tool_itself(start, model):

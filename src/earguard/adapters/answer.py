@@ -13,7 +13,6 @@ class Answer(ABC):
     def __init__(self, fillers: frozenset[str]) -> None:
         self.turn_id = ""
         self.speech = ""
-        # Set without waiting for the session store, so that no word can follow a barge-in.
         self.is_cut_off = False
         self.routed = asyncio.Event()
         self.attempt: Attempt | None = None
@@ -23,6 +22,12 @@ class Answer(ABC):
     def may_speak(self) -> bool:
         """For words that have waited in a queue."""
         return not (self.is_cut_off or (self.attempt and self.attempt.muted))
+
+    def cut_off(self) -> None:
+        """Doesn't wait for the session store, so that no word or call can follow a barge-in."""
+        self.is_cut_off = True
+        if self.attempt:
+            self.attempt.mute()
 
     async def begin(self, turn_id: str) -> None:
         self.turn_id = turn_id
@@ -50,6 +55,3 @@ class Answer(ABC):
     @abstractmethod
     async def is_certain(self) -> bool:
         """Wait until calls could start. False if the caller's words changed meanwhile."""
-
-    def expect_calls(self) -> None:  # noqa: B027
-        """Calls with side effects are about to be released, and the framework must not drop them."""

@@ -116,7 +116,7 @@ class Call:
     async def interrupted(self, answer: Answer | None = None) -> None:
         """Barge-in on `answer`, or on whatever is being said."""
         if answer := answer or self._latest:
-            answer.is_cut_off = True
+            answer.cut_off()
             await answer.routed.wait()
             if answer is self._latest:
                 await self._report(Interrupted())
@@ -165,7 +165,7 @@ class Call:
     async def end(self) -> None:
         self._has_ended = True
         if self._latest:
-            self._latest.is_cut_off = True
+            self._latest.cut_off()
             await self._latest.routed.wait()
         await self._report(Ended())
         for task in self._answering:
@@ -195,25 +195,23 @@ class Call:
             raise
 
     async def _ask_guard(self, request: Request, answer: Answer, model: Upstream | None) -> None:
+        is_revised = False
+
         async def committed() -> None:
-            is_for_framework = await self._holds_framework_calls()
-            if not await answer.is_certain():
-                await self.interrupted(answer)
-            elif is_for_framework:
-                answer.expect_calls()
+            nonlocal is_revised
+            if is_revised := not await answer.is_certain():
+                answer.cut_off()
 
         try:
             answer.attempt = Attempt(self.guard, self.id, request, answer, model, committed=committed)
+            if answer.is_cut_off:
+                answer.attempt.mute()
             result = await answer.attempt.run()
             self.record = result.record or self.record
         finally:
             answer.routed.set()
-
-    async def _holds_framework_calls(self) -> bool:
-        """The guard runs some tools itself, and the framework never sees those."""
-        state, rules = await self._state(), self.guard.policy.tools
-        held = state.speakers[""].turn.held if state and "" in state.speakers else ()
-        return any(not rules[name].is_own for proposal in held if (name := proposal.call.name) in rules)
+        if is_revised:
+            await self.interrupted(answer)
 
     async def _head_start(self, request: Request, model: Upstream) -> HeadStart | None:
         """Work out the prompt on a copy of the state, which is then thrown away."""

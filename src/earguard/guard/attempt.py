@@ -55,7 +55,10 @@ class Result(Struct, frozen=True):
 
 
 class Attempt:
-    """With `request.commit == "signal"`, calls wait until `committed()` returns."""
+    """With `request.commit == "signal"`, calls with side effects wait until `committed()` returns.
+
+    It is awaited again after every later wait, since the caller may have spoken meanwhile.
+    """
 
     def __init__(
         self,
@@ -232,6 +235,10 @@ class Attempt:
             await self._unless_muted(self._committed or (lambda: asyncio.sleep((pause_ms or 0) / 1000)))
         return Commit(self.ticket)
 
+    async def _commit_again(self) -> None:
+        if self._committed:
+            await self._unless_muted(self._committed)
+
     async def _audit(self, audit: Audit) -> Audited:
         if (flush := self._guard.flush_records) is None or self.muted:
             return Audited(self.ticket, is_stored=flush is None)
@@ -240,6 +247,8 @@ class Attempt:
         is_stored = bool(await self._unless_muted(flush))
         if not (is_stored or self.muted):
             log.error("Turn %s withheld an irreversible call: the audit can't be written", self._turn_id)
+        if is_stored:
+            await self._commit_again()
         return Audited(self.ticket, is_stored)
 
     def _may_send(self, calls: tuple[ToolCall, ...]) -> bool:
@@ -252,11 +261,16 @@ class Attempt:
 
     async def _release(self, release: Release) -> list[Effect]:
         effects: list[Effect] = []
+        has_effects = any(proposal.effect != "read" for proposal in release.proposals)
         if release.own:
+            if has_effects:
+                await self._commit_again()
             self._expect_silence()
             # What became of a call must be saved even if the caller hangs up meanwhile.
             running = self._guard.in_background(self._run_own(release))
             effects = await self._unless_muted(lambda: asyncio.shield(running)) or []
+        if release.calls and has_effects:
+            await self._commit_again()
         if release.calls and self._may_send(release.calls):
             await self._listener.call(release.calls)
         if (withheld := self._withheld("interrupted" if self.muted else "policy_changed")).calls:

@@ -21,7 +21,7 @@ class Reply(Answer):
         self.handle = handle
         self.chunks: asyncio.Queue[Chunk | None] = asyncio.Queue()
         self._session = session
-        self._is_holding = self._has_calls = False
+        self._is_holding = self._has_side_effects = False
 
     @property
     def was_played(self) -> bool:
@@ -35,8 +35,6 @@ class Reply(Answer):
         )
 
     def speak(self, text: str) -> None:
-        # Words instead of the expected calls: they were withheld.
-        self._stop_holding()
         self.chunks.put_nowait(text)
 
     def speak_at_once(self, text: str) -> None:
@@ -44,7 +42,8 @@ class Reply(Answer):
         self.chunks.put_nowait(FlushSentinel())
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
-        self._has_calls = True
+        if self._has_side_effects:
+            self._hold()
         released = [llm.FunctionToolCall(name=c.name, arguments=c.arguments, call_id=c.id) for c in calls]
         self.chunks.put_nowait(llm.ChatChunk(id=self.turn_id, delta=llm.ChoiceDelta(tool_calls=released)))
 
@@ -58,29 +57,28 @@ class Reply(Answer):
         return not self.handle.interrupted
 
     async def is_certain(self) -> bool:
+        # The guard doesn't ask this about reads.
+        self._has_side_effects = True
         while not (self.handle.interrupted or self._may_start_tools()):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
         return not self.handle.interrupted
 
-    def expect_calls(self) -> None:
-        if self.handle.allow_interruptions:
-            # An interruption drops the calls that haven't started. LiveKit lets the others finish.
+    def finish(self, _: object) -> None:
+        self.chunks.put_nowait(None)
+
+    def _hold(self) -> None:
+        """An interruption drops the calls that haven't started. LiveKit lets the others finish.
+
+        It also discards what the caller says during a hold, so the guard must have nothing left to wait for.
+        """
+        if self.handle.allow_interruptions and not self.handle.interrupted:
             self._is_holding, self.handle.allow_interruptions = True, False
             self.handle._add_item_added_callback(self._tool_started)
-
-    def finish(self, _: object) -> None:
-        if not self._has_calls:
-            self._stop_holding()
-        self.chunks.put_nowait(None)
 
     def _may_start_tools(self) -> bool:
         is_talked_over = self.handle.allow_interruptions and self._session.user_state == "speaking"
         return self._session.current_speech is self.handle and not is_talked_over
 
     def _tool_started(self, item: llm.ChatItem) -> None:
-        if not isinstance(item, llm.ChatMessage):
-            self._stop_holding()
-
-    def _stop_holding(self) -> None:
-        if self._is_holding:
+        if self._is_holding and not isinstance(item, llm.ChatMessage):
             self._is_holding, self.handle.allow_interruptions = False, True
