@@ -1,6 +1,7 @@
 """What is particular to LiveKit Agents. The conformance suite has the rest."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack, suppress
 
 import pytest
@@ -245,6 +246,37 @@ async def test_an_agents_own_llm_node_is_the_model(start):
     assert agent.given == "my card is [CARD_1]"
     assert bot.spoken.startswith("Noted.")
     assert "CANARY" not in bot.spoken
+
+
+def as_gemini(*calls):
+    """Only the first call of a reply is signed."""
+    parts = [
+        {"index": at, "id": f"c{at}", "function": {"name": name, "arguments": json.dumps(arguments)}}
+        for at, (name, arguments) in enumerate(calls)
+    ]
+    parts[0]["extra_content"] = {"google": {"thought_signature": "signed"}}
+    ending = {"id": "reply", "choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls"}]}
+    return [*({"tool_calls": [part]} for part in parts), f"data: {json.dumps(ending)}\n\n".encode()]
+
+
+FIND, FIND_ANOTHER = ("find_booking", {"phone": "12"}), ("find_booking", {"phone": "13"})
+
+
+@pytest.mark.parametrize(
+    ("calls", "signatures"),
+    [
+        ([FIND], ["signed"]),
+        ([FIND, FIND_ANOTHER], ["signed", None]),
+        (CANCELLED, ["signed"]),
+        ([FIND, *CANCELLED], ["skip_thought_signature_validator"]),
+    ],
+)
+async def test_a_thought_signature_goes_back_with_its_call(bot, model, calls, signatures):
+    model.reply(as_gemini(*calls))
+    await bot.converse("find my bookings and cancel booking twelve")
+    await bot.converse("yes")
+    (sent,) = [message["tool_calls"] for message in model.requests[-1]["messages"] if "tool_calls" in message]
+    assert [c.get("extra_content", {}).get("google", {}).get("thought_signature") for c in sent] == signatures
 
 
 async def test_reasoning_is_not_spoken(bot, model):

@@ -10,10 +10,13 @@ from livekit.agents import ModelSettings, llm
 from earguard.core.envelope import ToolCall
 from earguard.core.prompt import ChatMessage, Prompt
 from earguard.upstream import Delta
+from earguard.upstream.reasoning import bookmark_with, with_every_signature, with_reasoning
 
 Node = Callable[[llm.ChatContext, list[llm.Tool], ModelSettings], Any]
 
 _SCREENED = "earguard_"
+# A node doesn't name its model. Each of LiveKit's plugins picks out the extras that are its own.
+_MODEL = "livekit"
 
 
 def screened_id(item_id: str) -> str:
@@ -30,7 +33,7 @@ class NodeModel:
         self._node, self._settings = node, settings
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
-        history = llm.ChatContext(list(_items(prompt.messages)))
+        history = llm.ChatContext(list(_items(_with_extras(prompt))))
         for item in history.items:
             item.id = screened_id(item.id)
         tools: list[llm.Tool] = [
@@ -40,13 +43,16 @@ class NodeModel:
         if inspect.isawaitable(reply):
             reply = await reply
         if not isinstance(reply, AsyncIterable):
-            yield _delta(reply)
+            yield _delta(reply, prompt.bookmark)
             return
         async with AsyncExitStack() as stack:
             if hasattr(reply, "aclose"):
                 stack.push_async_callback(reply.aclose)
+            bookmark = prompt.bookmark
             async for chunk in reply:
-                yield _delta(chunk)
+                delta = _delta(chunk, bookmark)
+                bookmark = delta.bookmark or bookmark
+                yield delta
 
     async def close(self) -> None:
         """The session owns the model."""
@@ -57,9 +63,15 @@ async def _never_run(raw_arguments: dict[str, object]) -> None:
     raise RuntimeError("A protected session runs only the calls that earguard has released")
 
 
+def _with_extras(prompt: Prompt) -> list[ChatMessage]:
+    messages = with_reasoning(prompt.messages, prompt.bookmark, _MODEL)
+    # Gemini signs only the first call of a reply, and that one may have been refused or put off.
+    return with_every_signature(messages) if "thought_signature" in prompt.bookmark else messages
+
+
 def _items(messages: list[ChatMessage]) -> Iterator[llm.ChatItem]:
     names: dict[str, str] = {}
-    for message in messages:
+    for position, message in enumerate(messages):
         if call_id := message.get("tool_call_id"):
             name = names.get(call_id, "")
             yield llm.FunctionCallOutput(
@@ -69,11 +81,14 @@ def _items(messages: list[ChatMessage]) -> Iterator[llm.ChatItem]:
             yield llm.ChatMessage(role=message["role"], content=[message["content"]])
         for call in message.get("tool_calls", ()):
             names[call["id"]] = call["function"]["name"]
-            yield llm.FunctionCall(call_id=call["id"], **call["function"])
+            extra, group_id = call.get("extra_content", {}), f"reply_{position}"
+            yield llm.FunctionCall(call_id=call["id"], extra=extra, group_id=group_id, **call["function"])
 
 
-def _delta(chunk: object) -> Delta:
+def _delta(chunk: object, bookmark: str) -> Delta:
     if isinstance(chunk, llm.ChatChunk) and chunk.delta:
         calls = tuple(ToolCall(call.call_id, call.name, call.arguments) for call in chunk.delta.tool_calls)
-        return Delta(chunk.delta.content or "", calls)
+        extras = [call.extra for call in chunk.delta.tool_calls]
+        bookmark = bookmark_with(bookmark, _MODEL, calls, extras, {})
+        return Delta(chunk.delta.content or "", calls, bookmark=bookmark)
     return Delta(chunk if isinstance(chunk, str) else "")
