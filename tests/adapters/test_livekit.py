@@ -290,6 +290,19 @@ async def test_typed_input_is_guarded(bot, model):
     assert model.requests[0]["messages"][-1]["content"] == "my card is [CARD_1]"
 
 
+async def test_with_audio_off_a_question_counts_once_it_could_be_read(start, model):
+    now = [1000]
+    bot = await start(guard=Guard(clinic_policy(), clock=lambda: now[0]))
+    bot.session.output.set_audio_enabled(False)
+    model.reply(CANCEL)
+    for words in ("cancel booking twelve", "yes"):
+        await bot.session.run(user_input=words)
+    assert bot.ran == []
+    now[0] += 2000
+    await bot.session.run(user_input="yes")
+    assert bot.ran == CANCELLED
+
+
 async def test_captions_are_masked(bot, model):
     shown = []
     bot.session.on("user_input_transcribed", lambda event: shown.append(event.transcript))

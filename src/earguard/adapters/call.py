@@ -129,6 +129,11 @@ class Call:
         if answer is self._latest:
             await self.played()
 
+    async def shown(self, answer: Answer) -> None:
+        """Its text has been sent, but unlike speech it has still to be read."""
+        if answer is self._latest:
+            await self._report_end(Shown(answer.turn_id))
+
     async def caller_is_speaking(self, is_speaking: bool) -> None:
         self._speaking_since_ms = self.guard.clock() if is_speaking else None
         if self._speaking_since_ms is not None:

@@ -21,6 +21,7 @@ class Reply(Answer):
         self.handle = handle
         self.chunks: asyncio.Queue[Chunk | None] = asyncio.Queue()
         self._session = session
+        self._began_silent = self._is_silent()
         self._is_holding = self._has_side_effects = False
 
     @property
@@ -33,6 +34,10 @@ class Reply(Answer):
             and not last.interrupted
             and "started_speaking_at" in last.metrics
         )
+
+    @property
+    def is_text_only(self) -> bool:
+        return self._began_silent or self._is_silent()
 
     def speak(self, text: str) -> None:
         self.chunks.put_nowait(text)
@@ -74,6 +79,9 @@ class Reply(Answer):
         if self.handle.allow_interruptions and not self.handle.interrupted:
             self._is_holding, self.handle.allow_interruptions = True, False
             self.handle._add_item_added_callback(self._tool_started)
+
+    def _is_silent(self) -> bool:
+        return self._session.output.audio is None or not self._session.output.audio_enabled
 
     def _may_start_tools(self) -> bool:
         is_talked_over = self.handle.allow_interruptions and self._session.user_state == "speaking"

@@ -180,7 +180,7 @@ class LiveKitCall(Call):
                 self._soon(self.interrupted(reply))
             elif reply.was_played:
                 self._played_at = time.time()
-                self._soon(self.playback_ended(reply))
+                self._soon(self.shown(reply) if reply.is_text_only else self.playback_ended(reply))
 
     def _soon(self, report: Coroutine[None, None, None]) -> None:
         """LiveKit's events can't wait, so the next request waits for their reports instead."""

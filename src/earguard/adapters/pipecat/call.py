@@ -29,7 +29,6 @@ from earguard.adapters.pipecat.pipeline import (
 )
 from earguard.adapters.pipecat.service import Guarded, GuardModelService
 from earguard.core.context import Mode
-from earguard.core.delivery import Shown
 from earguard.core.events import Request
 from earguard.core.messages import Message
 from earguard.guard import Guard
@@ -110,10 +109,9 @@ class PipecatCall(Call):
         return replace(request, may_consent=may_consent, sequence=self._openings)
 
     async def shown(self, answer: Answer) -> None:
-        """Text has passed the transport, but unlike speech it has still to be read."""
         if answer is self._latest:
             self.onset.reply_played()
-            await self._report_end(Shown(answer.turn_id))
+        await super().shown(answer)
 
     def answer_with(self, service: FrameProcessor) -> None:
         mix_in(Guarded, service).attach(self)
