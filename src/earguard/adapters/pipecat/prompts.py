@@ -1,6 +1,7 @@
 """Masking a prompt that Pipecat or the app wrote, in the shapes that Pipecat gives it."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -35,29 +36,35 @@ class Prompts:
         return (await self._masker_for(self._history)).mask(text, public=True)
 
     async def context(self, context: LLMContext) -> LLMContext:
-        quoted = await self._masker_for(self._history)
-        messages = [replace(m, content=self._unquoted(quoted, m.text)) for m in read_context(context)]
+        unquoted = await self._unquoter()
+        messages = [replace(m, content=unquoted(m.text)) for m in read_context(context)]
         masker = await self._masker_for([*self._last_reply, *messages])
         return LLMContext([_masked(m, masker) for m in messages], context.tools, context.tool_choice)
 
     async def state(self, state: object) -> object:
         """What a classifier is asked about, which is mostly the caller's unfinished turn."""
-        quoted, said = await self._masker_for(self._history), []
+        unquoted, said = await self._unquoter(), []
 
         def note(text: str) -> str:
-            said.append(Message("user", self._unquoted(quoted, text)))
+            said.append(Message("user", unquoted(text)))
             return said[-1].text
 
         state = masked_values(state, note)
         return masked_values(state, (await self._masker_for([*self._last_reply, *said])).mask)
 
-    def _unquoted(self, masker: Masker, text: str) -> str:
+    async def _unquoter(self) -> Callable[[str], str]:
+        """Masks what a text quotes of the history, which is gone through once for all texts."""
+        masker = await self._masker_for(self._history)
+        hidden: dict[str, str] = {}
         for message in self._history:
-            for quotation in (message.text, *(call.function.arguments for call in message.tool_calls or ())):
-                for escape in _ESCAPES:
-                    if (escaped := escape(quotation)) != quotation and escaped in text:
-                        text = text.replace(escaped, escape(masker.mask(quotation)))
-        return masker.mask(text)
+            for text in (message.text, *(call.function.arguments for call in message.tool_calls or ())):
+                escapes = [escape for escape in _ESCAPES if escape(text) != text]
+                if escapes and (masked := masker.mask(text)) != text:
+                    hidden.update({escape(text): escape(masked) for escape in escapes})
+        if not hidden:
+            return masker.mask
+        quotation = re.compile("|".join(map(re.escape, sorted(hidden, key=len, reverse=True))))
+        return lambda text: masker.mask(quotation.sub(lambda found: hidden[found[0]], text))
 
 
 def masked_values(value: object, mask: Callable[[str], str]) -> object:
