@@ -55,3 +55,6 @@ class Answer(ABC):
     @abstractmethod
     async def is_certain(self) -> bool:
         """Wait until calls could start. False if the caller's words changed meanwhile."""
+
+    def expect_calls(self) -> None:  # noqa: B027
+        """Calls with side effects follow at once, and the framework must not drop them."""

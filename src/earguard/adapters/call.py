@@ -208,7 +208,15 @@ class Call:
                 answer.cut_off()
 
         try:
-            answer.attempt = Attempt(self.guard, self.id, request, answer, model, committed=committed)
+            answer.attempt = Attempt(
+                self.guard,
+                self.id,
+                request,
+                answer,
+                model,
+                committed=committed,
+                expect_calls=answer.expect_calls,
+            )
             if answer.is_cut_off:
                 answer.attempt.mute()
             result = await answer.attempt.run()

@@ -58,6 +58,7 @@ class Attempt:
     """With `request.commit == "signal"`, calls with side effects wait until `committed()` returns.
 
     It is awaited again after every later wait, since the caller may have spoken meanwhile.
+    `expect_calls()` is called once nothing can stop them from going to the listener.
     """
 
     def __init__(
@@ -69,6 +70,7 @@ class Attempt:
         upstream: Upstream | None = None,
         fills_silence: bool = True,
         committed: Callable[[], Awaitable[object]] | None = None,
+        expect_calls: Callable[[], None] | None = None,
     ) -> None:
         if request.commit == "signal" and committed is None:
             raise ValueError('a request with commit="signal" needs `committed`')
@@ -81,6 +83,7 @@ class Attempt:
         self._request = replace(request, ticket=self.ticket, moderate=guard.moderate)
         self._guard, self._listener = guard, listener
         self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
+        self._expect_calls = expect_calls
         self._state = State()
         self._language = self._spoken = ""
         self._departure = Departure()
@@ -251,10 +254,13 @@ class Attempt:
             await self._commit_again()
         return Audited(self.ticket, is_stored)
 
-    def _may_send(self, calls: tuple[ToolCall, ...]) -> bool:
+    def _may_send(self, calls: tuple[ToolCall, ...], announce: Callable[[], None] | None = None) -> bool:
         """The last look. Nothing may be awaited between this and sending the calls."""
         if self.muted or not self._departure.stands(self._guard.policy):
             return False
+        if announce:
+            # Ahead of the record, which runs the app's code.
+            announce()
         if record := self._departure.send(calls):
             self._keep(record)
         return True
@@ -271,7 +277,7 @@ class Attempt:
             effects = await self._unless_muted(lambda: asyncio.shield(running)) or []
         if release.calls and has_effects:
             await self._commit_again()
-        if release.calls and self._may_send(release.calls):
+        if release.calls and self._may_send(release.calls, self._expect_calls if has_effects else None):
             await self._listener.call(release.calls)
         if (withheld := self._withheld("interrupted" if self.muted else "policy_changed")).calls:
             self._withdraw_record()

@@ -22,7 +22,7 @@ class Reply(Answer):
         self.chunks: asyncio.Queue[Chunk | None] = asyncio.Queue()
         self._session = session
         self._began_silent = self._is_silent()
-        self._is_holding = self._has_side_effects = False
+        self._is_holding = False
 
     @property
     def was_played(self) -> bool:
@@ -47,8 +47,6 @@ class Reply(Answer):
         self.chunks.put_nowait(FlushSentinel())
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
-        if self._has_side_effects:
-            self._hold()
         released = [llm.FunctionToolCall(name=c.name, arguments=c.arguments, call_id=c.id) for c in calls]
         self.chunks.put_nowait(llm.ChatChunk(id=self.turn_id, delta=llm.ChoiceDelta(tool_calls=released)))
 
@@ -62,8 +60,6 @@ class Reply(Answer):
         return not self.handle.interrupted
 
     async def is_certain(self) -> bool:
-        # The guard doesn't ask this about reads.
-        self._has_side_effects = True
         while not (self.handle.interrupted or self._may_start_tools()):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
         return not self.handle.interrupted
@@ -71,12 +67,12 @@ class Reply(Answer):
     def finish(self, _: object) -> None:
         self.chunks.put_nowait(None)
 
-    def _hold(self) -> None:
+    def expect_calls(self) -> None:
         """An interruption drops the calls that haven't started. LiveKit lets the others finish.
 
         It also discards what the caller says during a hold, so the guard must have nothing left to wait for.
         """
-        if self.handle.allow_interruptions and not self.handle.interrupted:
+        if self.handle.allow_interruptions:
             self._is_holding, self.handle.allow_interruptions = True, False
             self.handle._add_item_added_callback(self._tool_started)
 
