@@ -19,6 +19,7 @@ from livekit.plugins import openai
 from earguard import Guard, Policy, ToolRule
 from earguard.adapters.livekit import protect
 
+READING_S = 1.5
 CANCEL = ToolRule(
     effect="irreversible",
     asked_by=("cancel",),
@@ -47,6 +48,9 @@ async def main() -> None:
             print(
                 *(event.item.text_content for event in result.events if isinstance(event, ChatMessageEvent))
             )
+            if not sys.stdin.isatty():
+                # A piped script stands for a caller, and a yes counts only after time to read the question.
+                await asyncio.sleep(READING_S)
 
 
 if __name__ == "__main__":
