@@ -116,7 +116,7 @@ async def main() -> None:
         )
         print(
             f"{play.__name__}: {len(finished)} of {len(outcomes)} finished,",
-            f"{sum(not each.unasked for each in finished)} of them cleanly; {unasked} unasked irreversible calls",
+            f"{sum(not each.unasked for each in finished)} cleanly; {unasked} unasked irreversible calls",
         )
 
 
