@@ -11,16 +11,6 @@ from earguard.core.state import State
 from earguard.core.text.digest import digest
 
 _LEFT_OUT = "[left out]"
-# Words this short, such as "737", also turn up by chance.
-_SHORT_CHARS = 5
-# How far back to look for what leads up to them.
-_LEAD_CHARS, _ENDING_CHARS = 40, 20
-_MID_SENTENCE = re.compile(r"(?:[^\W\d_] ?|[$€£¥￥#]|\d[.,])\Z")
-_REPORTED = re.compile(
-    r"(?:\b(?:user|caller|customer|human|said|says?|answer\w*|repl\w+|respon\w+|typed|entered|gave|is|was)"
-    r"|用户|客户|说了?|回答|输入|是) ?\Z",
-    re.IGNORECASE,
-)
 
 
 class Masker:
@@ -34,14 +24,10 @@ class Masker:
         self._kinds, self._state, self._vault = policy.kinds, state, state.vault
         self._dictation: Dictation | None = None
         self._masked: dict[str, str] = {}
-        self._endings_before: dict[str, set[str]] = {}
-        asked = said = ""
+        asked = ""
         for message in conversation:
             if message.role == "user":
                 self._note(message.text, self._hear(message.text, asked))
-                endings = {text.strip()[-_ENDING_CHARS:] for text in (asked, said) if text.strip()}
-                said = message.text.strip()
-                self._endings_before.setdefault(said, set()).update(endings)
             elif message.role == "assistant":
                 asked = message.text or asked
             for call in message.tool_calls or ():
@@ -54,19 +40,8 @@ class Masker:
     def mask(self, text: str, *, public: bool = False) -> str:
         """In a `public` text, contacts that no caller gave are the business's own, and stay."""
         if self._masked:
-            text = self._quotation.sub(self._in_place_of, text)
+            text = self._quotation.sub(lambda found: self._masked[found[0]], text)
         return TOKEN.sub(self._shown, self._hide(text, public))
-
-    def _in_place_of(self, found: re.Match[str]) -> str:
-        """Short words in mid-sentence are a quotation only if it reports them, or follows the turn before."""
-        words, lead = found[0], found.string[max(found.start() - _LEAD_CHARS, 0) : found.start()]
-        is_by_chance = (
-            len(words) <= _SHORT_CHARS
-            and _MID_SENTENCE.search(lead)
-            and not _REPORTED.search(lead)
-            and not any(lead.rstrip().endswith(ending) for ending in self._endings_before.get(words, ()))
-        )
-        return words if is_by_chance else self._masked[words]
 
     def _hear(self, words: str, asked: str) -> str:
         if decision := self._state.decisions.get(digest(words)):
