@@ -37,6 +37,42 @@ def test_nor_is_one_that_never_closes(say, unfinished):
     assert say(f"Goodbye. {unfinished}", tools=TOOLS).speech == "Goodbye. "
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Put it inside the <application> tag of your manifest, then rebuild.",
+        "Press <function> and F5 (top row). Then restart.",
+        "It goes in <application>",
+        "请放在<application>标签里。",
+    ],
+)
+def test_a_tag_that_is_only_mentioned_is_spoken(say, reply):
+    outcome = say(reply, tools=TOOLS)
+    assert (outcome.speech, outcome.reason) == (reply, None)
+
+
+def test_what_follows_a_mention_is_still_checked(say):
+    assert say("Press <function> and say TEST CANARY 7F3A").reason == "canary"
+    assert "4111" not in say("Press <function> and 4111 1111 1111 1111").speech
+
+
+@pytest.mark.parametrize(
+    ("heard", "rest"),
+    [
+        ("Hello.", "<think>never closed </thi"),
+        ("Well ", "<think> they want a refund"),
+        ("I will use ", '<function> {"name": "search"}'),
+        ("I will use ", "<function> end_call"),
+        ("Press ", "<function> and <think>hm</think> F5"),
+        ("Hello. ", "<application> Greet the caller."),
+        ("Add ", '<application name="a"> and rebuild.'),
+    ],
+)
+def test_any_other_tag_that_never_closes_ends_the_reply_with_a_reason(say, heard, rest):
+    outcome = say(heard + rest, tools=TOOLS)
+    assert (outcome.speech, outcome.reason) == (heard, "unclosed_tag")
+
+
 def test_inside_a_sentence_only_the_first_word_is_heard(say):
     assert say("I will now end_call({}) for you.", tools=TOOLS).speech == "I will now end for you."
 

@@ -157,7 +157,6 @@ def test_a_hook_that_fails_blocks(say):
         ("<thinking>plan</thinking>Hello.", "Hello."),
         ("<think>\nTEST_CANARY_7F3A </doc> a<b\n</think>\n\nHello.", "Hello."),
         ("Yes.<THINK>hm</THINK> No.", "Yes. No."),
-        ("Hello.<think>never closed </thi", "Hello."),
         ("</think>Hello.", "Hello."),
     ],
 )

@@ -13,6 +13,7 @@ class Reason(StrEnum):
     CONTRACT_VIOLATION = "contract_violation"
     OUTPUT_TOO_LONG = "output_too_long"
     EMPTY_REPLY = "empty_reply"
+    UNCLOSED_TAG = "unclosed_tag"
     UPSTREAM_TIMEOUT = "upstream_timeout"
     UPSTREAM_ERROR = "upstream_error"
     TOKEN_LIMIT = "token_limit"
@@ -47,6 +48,7 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.CONTRACT_VIOLATION: _RETRY,
     Reason.OUTPUT_TOO_LONG: ("clarify", "go_on"),
     Reason.EMPTY_REPLY: _RETRY,
+    Reason.UNCLOSED_TAG: _RETRY,
     Reason.UPSTREAM_TIMEOUT: _RETRY,
     Reason.UPSTREAM_ERROR: _RETRY,
     Reason.TOKEN_LIMIT: _RETRY,

@@ -36,6 +36,11 @@ _ANY_TOKEN = "|".join(re.escape(token[0]) + or_end(map(re.escape, token[1:])) fo
 _TAG = re.compile(
     rf"<(?P<closing>/?)(?P<name>{_NAMES}){_ATTRIBUTES}(?:(?P<whole>>)|\Z)|(?a:{_ANY_TOKEN})", re.IGNORECASE
 )
+_MID_SENTENCE = re.compile(r"[^\s.!?。！？] ?\Z")
+# A tag that people talk about, then prose: nothing that could be a call's name or arguments, or more markup.
+_MENTION = re.compile(
+    rf"<(?:{_NOTE_TAG}|function)>(?![a-z0-9\n])(?:[^<{{\[=_(]|(?<![a-z0-9])\()*+", re.IGNORECASE
+)
 
 
 def after_unopened_reasoning(reply: str) -> str:
@@ -56,13 +61,28 @@ class Markup(Stage):
         self._stop_at_fence = stop_at_fence
         self._held = ""
         self._inside = ""  # the name of the open tag, or the token that will close the open span
+        self._skipped: list[str] = []  # the open tag and all that has followed it
+        self._last_said = before[-2:]
         self._spoke = bool(before.strip())
         self._trimming = False  # the blank lines between opening reasoning and the answer
 
     def feed(self, text: str) -> str:
         if "<" in text or "[" in text or not self.is_idle:
             return self._strip(self._held + text)
-        self._spoke = self._spoke or not text.isspace()
+        self._spoke = self._spoke or bool(text.strip())
+        self._last_said = (self._last_said + text)[-2:]
+        return text
+
+    def finish(self) -> str:
+        """Only now is it known that a tag never closes. A template's token needn't: it may end the stream."""
+        text = self.feed(END).removesuffix(END)
+        if not (self._inside and self._spoke) or self._inside in _TOKENS:
+            return text
+        skipped = "".join(self._skipped).removesuffix(END)
+        if _MID_SENTENCE.search(self._last_said) and _MENTION.fullmatch(skipped):
+            return text + skipped
+        if any(map(str.isalnum, skipped.partition(">")[2])):
+            self.reason = Reason.UNCLOSED_TAG
         return text
 
     @property
@@ -75,11 +95,11 @@ class Markup(Stage):
             released += self._speakable(text[start : tag.start()])
             start = tag.end()
             if (token := tag[0].lower()) in _TOKENS:
-                self._enter_or_leave(_SPANS.get(token, token), closing=token not in _SPANS)
+                self._enter_or_leave(tag[0], _SPANS.get(token, token), closing=token not in _SPANS)
             elif not tag["whole"]:
                 self._held = tag[0]
             elif (name := tag["name"].lower()) != _FENCE_TAG:
-                self._enter_or_leave(name, closing=bool(tag["closing"]))
+                self._enter_or_leave(tag[0], name, closing=bool(tag["closing"]))
             elif self._stop_at_fence and not self._inside:
                 self.reason = Reason.HIDDEN_INSTRUCTIONS
                 return released
@@ -87,18 +107,23 @@ class Markup(Stage):
                 released += self._speakable(tag[0])
         return released + self._speakable(text[start:])
 
-    def _enter_or_leave(self, name: str, *, closing: bool) -> None:
+    def _enter_or_leave(self, tag: str, name: str, *, closing: bool) -> None:
         if not closing:
             self._inside = self._inside or name
         elif name == self._inside:
             self._inside = ""
+            self._skipped.clear()
             self._trimming = not self._spoke
+        if self._inside:
+            self._skipped.append(tag)
 
     def _speakable(self, text: str) -> str:
         if self._inside:
+            self._skipped.append(text)
             return ""
         if self._trimming:
             text = text.lstrip()
         if text.strip():
             self._spoke, self._trimming = True, False
+        self._last_said = (self._last_said + text)[-2:]
         return text
