@@ -1,8 +1,11 @@
 """Replies that are cut short, empty or never begun."""
 
+from functools import partial
+
 import pytest
 
 from earguard import Guard
+from earguard.core.policy import Policy, ToolRule
 from earguard.core.prompt import DATA_RULE, TOKEN_RULE
 from earguard.upstream.hosted.dify import DifyUpstream
 
@@ -67,9 +70,7 @@ async def test_a_reply_out_of_tokens_offers_to_go_on_and_drops_half_a_number(cal
         (call("search", query="a"), "ok", False),
     ],
 )
-async def test_silence_may_follow_only_a_routine_call_that_did_not_fail(
-    caller, model, made, result, is_silent
-):
+async def test_silence_may_follow_only_a_transfer_that_did_not_fail(caller, model, made, result, is_silent):
     model.reply([made], [])
     heard = await caller.results(await caller.say("Put me through to the nurse"), result)
     assert (heard.speech == "", heard.verdict["reason_code"] is None) == (is_silent, is_silent)
@@ -82,12 +83,30 @@ async def test_an_irreversible_call_is_still_reported(caller, model):
     assert (await caller.results(await caller.say("Yes"), "ok")).speech == "That's been done."
 
 
-@pytest.mark.parametrize(
-    ("role", "text", "speech"), [("system", "Wait.", ""), ("user", "...", ""), ("user", "Hi", RETRY)]
-)
-async def test_only_words_are_owed_an_answer(caller, model, role, text, speech):
+@pytest.mark.parametrize(("role", "text"), [("system", "Greet the caller"), ("user", "..."), ("user", "Hi")])
+async def test_an_empty_reply_with_no_call_is_a_failure(caller, model, role, text):
     model.reply([])
-    assert (await caller.send([*caller.messages, {"role": role, "content": text}])).speech == speech
+    assert (await caller.send([*caller.messages, {"role": role, "content": text}])).speech == RETRY
+
+
+@pytest.mark.parametrize("headers", [{}, {"X-Session-Id": "call-1"}])
+@pytest.mark.parametrize(
+    ("tool", "then", "is_silent"),
+    [
+        *((name, [], True) for name in ("skip_turn", "endCall", "hang_up", "transfer_to_number")),
+        *((name, [], False) for name in ("send_link", "transfer_to_savings", "end_subscription")),
+        ("skip_turn", "skip_turn({})", False),
+    ],
+)
+async def test_only_some_calls_are_followed_by_silence(model, headers, tool, then, is_silent):
+    model.reply([call(tool)], then)
+    tools = [{"type": "function", "function": {"name": tool}}]
+    async with running_gateway(model, Policy(tools={tool: ToolRule(effect="routine")})) as gateway:
+        ask = partial(gateway.client.chat.completions.create, model="any", tools=tools, extra_headers=headers)
+        made = (await ask(messages=HELLO)).choices[0].message
+        result = {"role": "tool", "tool_call_id": made.tool_calls[0].id, "content": "ok"}
+        reply = await ask(messages=[*HELLO, made, result])
+    assert (not reply.choices[0].message.content) == is_silent
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,8 @@ class Outcome(Private, frozen=True):
     action: Action = "speak"
     reason: Reason | None = None
     rest: str = ""
+    # Whether the model wrote anything, even if the gate removed it all.
+    had_text: bool = False
 
 
 class Gate:
@@ -112,7 +114,8 @@ class Gate:
         action = self._contract.action if self._contract else "speak"
         if reason:
             action = safe_reply(reason, self._language).action
-        return Outcome(tail, output.text(), action, reason, rest if reason is Reason.OUTPUT_TOO_LONG else "")
+        rest = rest if reason is Reason.OUTPUT_TOO_LONG else ""
+        return Outcome(tail, output.text(), action, reason, rest, bool(self._input.text().strip()))
 
     def _run(self, text: str, stream: Stream, due: int) -> str:
         """Pass `text`, the latest piece of `stream`, through the stages that are due."""

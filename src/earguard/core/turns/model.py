@@ -21,6 +21,7 @@ from earguard.core.turns.confirm import ask_to_confirm
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.own_tools import MOST_ROUNDS
 from earguard.core.turns.release import answer_repeat, last_released, release_when_certain
+from earguard.core.turns.silence import may_stay_silent
 
 _SHORT_ID_CHARS = 6
 _MOST_CORRECTIONS = 2
@@ -67,7 +68,7 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
         _review_calls(draft, done.ask, done.calls)
     elif reason in (None, Reason.OUTPUT_TOO_LONG) and outcome.speech.strip():
         draft.end_with(outcome)
-    elif reason is None and _may_stay_silent(draft, done.ask.envelopes[-1]):
+    elif reason is None and not outcome.had_text and may_stay_silent(draft.policy, done.ask.envelopes[-1]):
         draft.end_reply("speak")
     else:
         _fail(draft, reason or Reason.EMPTY_REPLY)
@@ -83,14 +84,6 @@ def _end_cut_reply(draft: Draft, done: ModelDone, cut: Reason) -> None:
         draft.end_reply("clarify", cut)
     else:
         _fail(draft, cut if outcome.reason in (None, Reason.OUTPUT_TOO_LONG) else outcome.reason)
-
-
-def _may_stay_silent(draft: Draft, live: TurnEnvelope) -> bool:
-    """Whether nobody is owed words: a routine call such as `skip_turn` was the answer, or nobody spoke."""
-    if entry := last_released(draft):
-        return entry.proposal.effect == "routine" and entry.status != "failed"
-    words = "".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR)
-    return live.task is Task.DIALOGUE and not (live.replies or any(map(str.isalnum, words)))
 
 
 def _fail(draft: Draft, reason: Reason) -> None:
