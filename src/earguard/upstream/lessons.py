@@ -1,10 +1,10 @@
 """What a server's refusals teach about the requests that it takes."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from earguard.core.prompt import ChatMessage
-from earguard.upstream.reasoning import with_every_reasoning_field, with_every_signature
+from earguard.upstream.reasoning import CARRIED_FIELDS, with_every_reasoning_field, with_every_signature
 from earguard.upstream.refusals import Refusal
 from earguard.upstream.roles import alternating
 
@@ -14,7 +14,6 @@ _DISPENSABLE = (
     "max_completion_tokens", "reasoning_effort", "parallel_tool_calls", "tool_choice", "response_format",
     "stream_options",
 )  # fmt: skip
-_CARRIED = ("reasoning_content", "encrypted_content", "reasoning_details", "thinking_blocks")
 _EFFORTS = ("none", "minimal", "low")
 _MOST_KEPT = 256
 
@@ -57,21 +56,35 @@ class Lessons:
     def about(self, subject: Subject) -> list[Lesson]:
         return [lesson for about, lesson in self._kept if about == subject]
 
-    def keep(self, subject: Subject, lesson: Lesson) -> None:
-        # A spoilt signature is one session's trouble.
-        if lesson != _UNSIGN and (subject, lesson) not in self._kept:
-            self._kept = [*self._kept, (subject, lesson)][-_MOST_KEPT:]
+    def keep(self, subject: Subject, tried: Sequence[tuple[Refusal, Lesson]]) -> None:
+        """The server has accepted a request after these changes. Keep those that hold for every caller."""
+        for at, (refusal, lesson) in enumerate(tried):
+            helped = not any(later.repeats(refusal) for later, _ in tried[at + 1 :])
+            if helped and _is_about_model(refusal, lesson) and (subject, lesson) not in self._kept:
+                self._kept = [*self._kept, (subject, lesson)][-_MOST_KEPT:]
 
-    def forget(self, subject: Subject, lessons: Collection[Lesson]) -> None:
-        self._kept = [pair for pair in self._kept if pair[0] != subject or pair[1] not in lessons]
+
+def _is_about_model(refusal: Refusal, lesson: Lesson) -> bool:
+    """Leaving a thing out also mends a bad or spoilt one, which is one request's trouble."""
+    return refusal.is_about_support if lesson.change in ("drop", "strip") else lesson != _UNSIGN
 
 
-def apply(lessons: Iterable[Lesson], body: dict[str, Any]) -> None:
-    """In the order in which they were learnt, since each was learnt from what the earlier ones left."""
-    for change, field, value, to in lessons:
+def apply(
+    lessons: Iterable[Lesson], body: dict[str, Any], fixed: Mapping[str, object], reasoning_tokens: int
+) -> None:
+    """In the order in which they were learnt, since each was learnt from what the earlier ones left.
+
+    The effort is settled first, because the limit on tokens depends on it.
+    """
+    for change, field, value, to in sorted(lessons, key=lambda lesson: lesson.field != "reasoning_effort"):
         is_refused = repr(body.get(field)) == value
         if change == "rename" and field in body:
-            body.setdefault(to, body.pop(field))
+            limit = body.pop(field)
+            may_think = fixed.get("reasoning_effort", body.get("reasoning_effort")) != "none"
+            # The client's limit was meant for speech, and this one counts reasoning too.
+            if to == "max_completion_tokens" and may_think and isinstance(limit, int):
+                limit += reasoning_tokens
+            body.setdefault(to, limit)
         elif change == "set" and is_refused:
             body[field] = to
         elif change == "drop" and is_refused:
@@ -90,7 +103,7 @@ def apply(lessons: Iterable[Lesson], body: dict[str, Any]) -> None:
 
 def lessons_in(refusal: Refusal, body: dict[str, Any], fixed: Collection[str]) -> Iterator[Lesson]:
     """What might make `body` acceptable, likeliest first. The `fixed` fields are the operator's choice."""
-    if not refusal.is_about_request or refusal.says("context.(?:length|size|window)"):
+    if not refusal.is_about_request or refusal.is_about_length:
         return
     yield from _about_messages(refusal, body["messages"])
     if refusal.status < 500:
@@ -105,7 +118,7 @@ def _about_messages(refusal: Refusal, messages: list[ChatMessage]) -> Iterator[L
     if refusal.names("reasoning_content") and refusal.says("passed back|missing|required"):
         yield FILL_REASONING
         return
-    for field in _CARRIED:
+    for field in CARRIED_FIELDS:
         if refusal.names(field) and any(field in message for message in messages):
             yield Lesson("strip", field)
 

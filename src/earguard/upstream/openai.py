@@ -63,6 +63,7 @@ class OpenAIUpstream(EagerUpstream):
     """`base_url` is what an OpenAI client takes. `model` replaces the one that a request names.
 
     `extra_body` sets fields of every request, and removes those that it sets to None.
+    `reasoning_tokens` are added to a `max_tokens` that has to be sent as `max_completion_tokens`.
     """
 
     def __init__(
@@ -73,6 +74,7 @@ class OpenAIUpstream(EagerUpstream):
         *,
         extra_body: Mapping[str, object] | None = None,
         quirks: Collection[str] = (),
+        reasoning_tokens: int = 8192,
     ) -> None:
         self._server = Server(base_url, key, _COMPLETIONS)
         self.completions_url = self._server.url(_COMPLETIONS)
@@ -86,6 +88,7 @@ class OpenAIUpstream(EagerUpstream):
         self._keeps_system_role = LATER_SYSTEM_MESSAGES in quirks and ONE_SYSTEM_MESSAGE not in quirks
         self._told = [lesson for quirk, lesson in _QUIRK_LESSONS.items() if quirk in quirks]
         self._lessons = Lessons()
+        self._reasoning_tokens = reasoning_tokens
 
     async def stream(
         self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
@@ -107,7 +110,9 @@ class OpenAIUpstream(EagerUpstream):
                     last_call = last_call if delta.is_idle else _after_ending()
                 last = reader.finish()
                 await let_body_end(response)
-        bookmark = bookmark_with(prompt.bookmark, model, last.calls, reader.call_extras(), reader.reasoning())
+        bookmark = bookmark_with(
+            prompt.bookmark, model, prompt.speaker_id, last.calls, reader.call_extras(), reader.reasoning()
+        )
         yield replace(last, bookmark=bookmark) if bookmark else last
 
     async def post(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
@@ -133,23 +138,21 @@ class OpenAIUpstream(EagerUpstream):
     async def _accepted(self, prompt: Prompt, model: str) -> aiohttp.ClientResponse:
         """Ask, and ask again after each refusal that shows what to change."""
         subject = model, bool(prompt.tools)
-        known, tried = self._told + self._lessons.about(subject), list[Lesson]()
+        lessons, tried = self._told + self._lessons.about(subject), list[tuple[Refusal, Lesson]]()
         while True:
-            body = self._body(prompt, model, known + tried)
+            body = self._body(prompt, model, lessons)
             response = await self._send(msgspec.json.encode(body), prompt.request_id)
             if response.status == 200:
+                self._lessons.keep(subject, tried)
                 return response
             async with response:
                 refusal = Refusal(response.status, await short_body(response), model)
-            untried = (new for new in lessons_in(refusal, body, self._extra_body) if new not in known + tried)
+            untried = (new for new in lessons_in(refusal, body, self._extra_body) if new not in lessons)
             if len(tried) == _MOST_LESSONS_PER_REQUEST or (lesson := next(untried, None)) is None:
-                if refusal.is_about_request:
-                    self._lessons.forget(subject, tried)
                 raise UpstreamError(refusal.explained(body, self._extra_body))
             log.warning("The model's server refused a request, so %s", lesson)
-            tried.append(lesson)
-            # Kept before it is proved, or a judge whose deadline allows one try would never learn.
-            self._lessons.keep(subject, lesson)
+            lessons.append(lesson)
+            tried.append((refusal, lesson))
 
     async def _send(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
         """A server may close a kept connection just as it is used again. Asking twice has no side effect."""
@@ -165,7 +168,7 @@ class OpenAIUpstream(EagerUpstream):
         if model:
             body["model"] = model
         messages = prompt.messages if self._keeps_system_role else with_one_system_message(prompt.messages)
-        messages = with_reasoning(with_user_turns(messages), prompt.bookmark, model)
+        messages = with_reasoning(with_user_turns(messages), prompt.bookmark, model, prompt.speaker_id)
         body.update(messages=messages, stream=True, stream_options={"include_usage": True})
         if prompt.tools:
             body.update(_tool_options(prompt), tools=prompt.tools)
@@ -173,7 +176,7 @@ class OpenAIUpstream(EagerUpstream):
             body["response_format"] = reply_schema(prompt.json_turn_id)
         elif prompt.json_turn_id:
             body["response_format"] = {"type": "json_object"}
-        apply(lessons, body)
+        apply(lessons, body, self._extra_body, self._reasoning_tokens)
         for name, value in self._extra_body.items():
             if value is None:
                 body.pop(name, None)

@@ -4,6 +4,7 @@ import secrets
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.private import Private
 from earguard.core.replies import Reason
 from earguard.upstream import IDLE, Delta, UpstreamError
+from earguard.upstream.reasoning import CARRIED_FIELDS
 from earguard.upstream.server import MAX_REPLY_BYTES, plain_code
 from earguard.upstream.sse import Event, EventReader
 
@@ -22,6 +24,7 @@ _CUTS = {
 }
 _FAILURES = ("error", "abort", "insufficient_system_resource", "function_call_filter")
 _BLOCK_TEXTS = ("thinking", "text", "summary")
+_reasoning_of = attrgetter("reasoning", *CARRIED_FIELDS)
 
 
 class _Function(Private, frozen=True):
@@ -186,13 +189,7 @@ class ReplyReader:
         self.has_ending, self._cut = True, self._cut or _CUTS.get(ending)
 
     def _read_message(self, message: _Message) -> str:
-        if (
-            message.reasoning_content
-            or message.reasoning
-            or message.encrypted_content
-            or message.reasoning_details
-            or message.thinking_blocks
-        ):
+        if any(_reasoning_of(message)):
             self._add_reasoning(message)
         if message.tool_calls:
             for part in message.tool_calls:
@@ -207,7 +204,7 @@ class ReplyReader:
 
     def _add_reasoning(self, message: _Message) -> None:
         self._is_working = True
-        for name in ("reasoning_content", "encrypted_content", "reasoning_details", "thinking_blocks"):
+        for name in CARRIED_FIELDS:
             piece = getattr(message, name)
             if piece and isinstance(piece, str):
                 self._thoughts.setdefault(name, []).append(piece)

@@ -14,6 +14,9 @@ from earguard.core.prompt import ChatMessage
 # A session is saved at every step, so it keeps only the latest replies' reasoning.
 MAX_BOOKMARK_BYTES = 128 << 10
 
+# The fields of a reply that go back with its calls.
+CARRIED_FIELDS = ("reasoning_content", "encrypted_content", "reasoning_details", "thinking_blocks")
+
 # Google's stand-in for the signature of a call that Gemini didn't make.
 _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
@@ -29,11 +32,13 @@ class _Reply(Private, frozen=True):
     model: str
     calls: tuple[_Call, ...]
     fields: dict[str, Any] = {}
+    speaker: str = ""
 
 
 def bookmark_with(
     bookmark: str,
     model: str,
+    speaker: str,
     calls: Sequence[ToolCall],
     extras: Sequence[dict[str, Any] | None],
     fields: dict[str, Any],
@@ -43,16 +48,17 @@ def bookmark_with(
         return ""
     made = (_Call(c.id, c.name, _digest(c.arguments), extra) for c, extra in zip(calls, extras, strict=True))
     kept, room = list[bytes](), MAX_BOOKMARK_BYTES
-    for reply in (_Reply(model, tuple(made), fields), *_replies(bookmark)):
+    for reply in (_Reply(model, tuple(made), fields, speaker), *_replies(bookmark)):
         if len(encoded := msgspec.json.encode(reply)) < room:
             kept.append(encoded)
             room -= len(encoded) + 1
     return f"[{b','.join(kept).decode()}]"
 
 
-def with_reasoning(messages: list[ChatMessage], bookmark: str, model: str) -> list[ChatMessage]:
+def with_reasoning(messages: list[ChatMessage], bookmark: str, model: str, speaker: str) -> list[ChatMessage]:
     """Give each call what came with it. Its id may have changed since, or its arguments, but not both."""
-    made = [(reply, call) for reply in _replies(bookmark) if reply.model == model for call in reply.calls]
+    own = (reply for reply in _replies(bookmark) if (reply.model, reply.speaker) == (model, speaker))
+    made = [(reply, call) for reply in own for call in reply.calls]
     if not made:
         return messages
     shaped = [

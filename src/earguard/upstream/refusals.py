@@ -13,13 +13,17 @@ from earguard.upstream.server import http_problem, plain_code
 _REFUSING_STATUSES = (400, 422, 500)
 _PATH = re.compile(r"([a-z_]{1,40})(?:\[\d{1,5}\]|\.[a-z_]{1,40}|\.\d{1,5}){0,6}")
 _ECHO = re.compile(r"""['"]input['"]: ?[\[{]""")
+_TOO_LONG = "context.(?:length|size|window|limit)|prompt is too long"
+_UNSUPPORTED = (
+    "unsupported|not support|supports at most|deprecated|not (?:permitted|allowed|enabled)"
+    "|(?:unknown|unrecognized) (?:name|field|key|parameter|request|argument)|cannot (?:both|be set together)"
+)
+_SPOILT = "decrypt|verif|expired|corrupt|malformed"
 _ADVICE = {
     "enable-auto-tool-choice": "'tools' needs vLLM's --enable-auto-tool-choice and --tool-call-parser",
     "--jinja": "'tools' needs llama-server's --jinja",
     "not support tools": "the model takes no 'tools'; choose one that does, or list none in the policy",
-    "context.(?:length|size|window)|prompt is too long": (
-        "'messages' is too long for the model; shorten the history, or give the model a longer context"
-    ),
+    _TOO_LONG: "'messages' is too long for the model; shorten the history, or give it a longer context",
     "content.(?:filter|management)|inspection.failed": "the provider's content filter refused 'messages'",
     "api.key": "check the upstream key",
 }
@@ -43,6 +47,18 @@ class Refusal:
         # A model's name can hold a parameter's, as doubao-seed does.
         if len(model) > len("model"):
             self._text = self._text.replace(model.lower(), "")
+
+    @property
+    def is_about_length(self) -> bool:
+        return self.says(_TOO_LONG)
+
+    @property
+    def is_about_support(self) -> bool:
+        """Whether the model lacks something, as opposed to this request's holding something bad."""
+        return self.says(_UNSUPPORTED) and not self.says(_SPOILT)
+
+    def repeats(self, other: "Refusal") -> bool:
+        return self._text == other._text
 
     def says(self, pattern: str) -> bool:
         return re.search(pattern, self._text) is not None

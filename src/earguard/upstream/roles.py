@@ -1,17 +1,42 @@
 """Fitting a prompt's messages to the roles that every server accepts."""
 
 import re
+import unicodedata
 
 from earguard.core.prompt import ChatMessage
+from earguard.core.text.normalize import fold
 
-_APPLICATION_TAG = re.compile(r"<(?=\s*(?:/\s*)?application\b)", re.IGNORECASE)
+_TAG_NAME = "application"
+_OPENING_BRACKET = re.compile("[<＜﹤‹˂ᐸ〈⟨❮❬≮\u2329\U000e003c]")
+# Cyrillic, Greek and small capitals that pass for the name's letters.
+_LOOK_ALIKES = str.maketrans("аαᴀрρᴘӏʟіιıɪсςᴄтτᴛоοᴏпηɴ", "aaappplliiiiccctttooonnn")
+# Spaces, controls, invisible characters and accents.
+_UNREAD = ("Z", "Cc", "Cf", "M")
+
+
+def _opens_tag(text: str, start: int) -> bool:
+    """Whether the tag's name follows, as a model would read it. A few letters may be any foreign ones."""
+    read = foreign = 0
+    for at in range(start, len(text)):
+        for char in fold(text[at]).translate(_LOOK_ALIKES):
+            if char in "/⁄∕" or unicodedata.category(char).startswith(_UNREAD):
+                continue
+            if char != _TAG_NAME[read]:
+                foreign += 1
+                if char.isascii() or foreign > len(_TAG_NAME) // 2:
+                    return False
+            read += 1
+            if read == len(_TAG_NAME):
+                return True
+    return False
 
 
 def as_user_text(message: ChatMessage) -> str:
     """A system message goes in a tag that a caller can't write."""
-    text: str = message["content"]
-    if "<" in text:
-        text = _APPLICATION_TAG.sub("&lt;", text)
+    text = _OPENING_BRACKET.sub(
+        lambda bracket: "&lt;" if _opens_tag(bracket.string, bracket.end()) else bracket[0],
+        message["content"],
+    )
     return f"<application>{text}</application>" if message["role"] == "system" else text
 
 

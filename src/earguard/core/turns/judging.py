@@ -37,5 +37,9 @@ def has_verdict(answer: str) -> bool:
     return _plain(answer).startswith(("ATTACK", "SAFE"))
 
 
+def is_only_reasoning(answer: str) -> bool:
+    return not without_markup(answer).strip()
+
+
 def _plain(answer: str) -> str:
     return without_markup(answer).lstrip(" \n\"'*`").upper()
