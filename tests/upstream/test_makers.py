@@ -165,7 +165,7 @@ def test_reasoning_is_bounded_and_goes_only_to_its_own_call_and_model():
     bookmark, size = '{"id": "from another kind of upstream"}', MAX_BOOKMARK_BYTES // 3
     for letter in "abc":
         made = ToolCall("same", "search", f'{{"query": "{letter}"}}')
-        bookmark = bookmark_with(bookmark, "m", "al", [made], [None], {"reasoning_content": letter * size})
+        bookmark = bookmark_with(bookmark, "m", [made], [None], {"reasoning_content": letter * size}, "al")
     functions = [{"name": "search", "arguments": f'{{"query":"{letter}"}}'} for letter in "abc"]
     history = [{"role": "assistant", "tool_calls": [{"id": "same", "function": f}]} for f in functions]
     replayed = with_reasoning(history, bookmark, "m", "al")

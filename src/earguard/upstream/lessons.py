@@ -32,7 +32,7 @@ class Lesson(NamedTuple):
             "drop": f"that value of {self.field!r} is now left out",
             "alternate": "the roles in 'messages' now alternate",
             "fill": f"every assistant message now has {self.field!r}",
-            "strip": f"{self.field!r} is no longer sent back",
+            "strip": f"{self.field!r} is not sent back",
             "unsign": f"each {self.field!r} in this request is replaced by the placeholder",
             "sign": f"a call with no {self.field!r} now gets the placeholder",
         }[self.change]

@@ -111,7 +111,7 @@ class OpenAIUpstream(EagerUpstream):
                 last = reader.finish()
                 await let_body_end(response)
         bookmark = bookmark_with(
-            prompt.bookmark, model, prompt.speaker_id, last.calls, reader.call_extras(), reader.reasoning()
+            prompt.bookmark, model, last.calls, reader.call_extras(), reader.reasoning(), prompt.speaker_id
         )
         yield replace(last, bookmark=bookmark) if bookmark else last
 

@@ -38,10 +38,10 @@ class _Reply(Private, frozen=True):
 def bookmark_with(
     bookmark: str,
     model: str,
-    speaker: str,
     calls: Sequence[ToolCall],
     extras: Sequence[dict[str, Any] | None],
     fields: dict[str, Any],
+    speaker: str = "",
 ) -> str:
     """The bookmark after a reply, or "" if that leaves nothing to send back."""
     if not (calls and (fields or any(extras))):
@@ -55,7 +55,9 @@ def bookmark_with(
     return f"[{b','.join(kept).decode()}]"
 
 
-def with_reasoning(messages: list[ChatMessage], bookmark: str, model: str, speaker: str) -> list[ChatMessage]:
+def with_reasoning(
+    messages: list[ChatMessage], bookmark: str, model: str, speaker: str = ""
+) -> list[ChatMessage]:
     """Give each call what came with it. Its id may have changed since, or its arguments, but not both."""
     own = (reply for reply in _replies(bookmark) if (reply.model, reply.speaker) == (model, speaker))
     made = [(reply, call) for reply in own for call in reply.calls]
