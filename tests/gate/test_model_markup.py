@@ -10,6 +10,7 @@ TOOLS = ("end_call", "cancel_booking", "search")
     [
         "<|channel>thought\nThey want to go.<channel|>",
         '<tool_call>{"name": "end_call", "arguments": {}}</tool_call>',
+        '<tool_response>{"status": "done"}</tool_response>',
         "<tool_call><function=end_call></function></tool_call>",
         '<function=end_call>{"why": "done"}</function>',
         "<|tool_call>call:end_call{}<tool_call|>",

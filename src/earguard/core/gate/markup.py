@@ -13,7 +13,7 @@ _REASONING_TAGS = (
 )  # fmt: skip
 _CALL_TAGS = (
     "tool_call", "tool_calls", "tool_use", "tool_code", "function", "function_call", "function_calls",
-    "invoke", "seed:tool_call", "｜dsml｜function_calls", "｜dsml｜tool_calls",
+    "invoke", "tool_response", "seed:tool_call", "｜dsml｜function_calls", "｜dsml｜tool_calls",
 )  # fmt: skip
 # The app's events and earguard's notes reach most models in this one.
 _NOTE_TAG = "application"
