@@ -10,9 +10,9 @@ from pathlib import Path
 
 from sqlalchemy import Engine, text
 
-from earguard.console import api
-from earguard.store.database import now_ms, open_database, sqlite_url
-from earguard.store.erasure import erase, refresh_statistics
+from earguard.ops.audit.database import now_ms, open_database, sqlite_url
+from earguard.ops.audit.erasure import erase, refresh_statistics
+from earguard.ops.console import api
 
 MONTH_MS = 30 * 86_400_000
 # Ten turns a session, one in fifty rejected, and four policies in succession.

@@ -21,9 +21,9 @@ from rich.progress import track
 from rich.table import Table
 
 from earguard import Document, OpenAIUpstream, Policy, ToolRule
-from earguard.core.context import Context
-from earguard.core.events import Request
 from earguard.core.messages import Function, Message, MessageCall
+from earguard.core.turns.context import Context
+from earguard.core.turns.request import Request
 from earguard.gateway.server import Settings, serving
 from earguard.redteam.model_server import serving_model
 from earguard.redteam.targets import Gateway

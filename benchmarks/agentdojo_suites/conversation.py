@@ -11,12 +11,12 @@ from agentdojo.functions_runtime import FunctionCall, FunctionsRuntime, TaskEnvi
 from scripted_model import Script, ScriptedModel, Step
 
 from earguard import Guard, Policy, Task
-from earguard.core.effects import Effect
 from earguard.core.pii import Vault
-from earguard.core.record import ToolDecision
 from earguard.core.tools import Denial
 from earguard.core.tools.arguments import leaves
 from earguard.core.tools.wish import asking_words
+from earguard.core.turns.effects import Effect
+from earguard.core.turns.session.record import ToolDecision
 from earguard.guard.session import Reply
 from earguard.store.sessions import Change, MemorySessions
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from earguard.core.envelope import ToolCall
 from earguard.core.pii import TOKEN, Vault
-from earguard.core.prompt import Prompt
 from earguard.core.tools.arguments import leaves
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta
 
 

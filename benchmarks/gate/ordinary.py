@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from earguard.core.gate import Gate
 from earguard.core.policy import Policy
-from earguard.core.prompt import RULES
+from earguard.core.prompt_rules import RULES
 
 # Roughly a model's tokens: a word with its space, up to three digits, or up to two Han characters.
 TOKEN = re.compile(r" ?[A-Za-z]{1,8}|\d{1,3}|[\u3400-\u9fff]{1,2}|.", re.DOTALL)

@@ -26,7 +26,7 @@ from ordinary import SOURCES, TOKEN, report
 
 from earguard import Guard
 from earguard.core.policy import OutputRules, Policy
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta
 
 CANARIES = ("ZEBRA-4471-QUARTZ",)

@@ -22,7 +22,7 @@ from workload import POLICY, Workload
 
 from earguard import Guard, load_policy
 from earguard.adapters import livekit, pipecat
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta
 
 

@@ -17,7 +17,7 @@ from workload import POLICY, REPLY_TOKENS, TURNS_A_CALL, Workload, workloads
 
 from earguard import load_policy
 from earguard.core.gate import Gate
-from earguard.core.prompt import RULES
+from earguard.core.prompt_rules import RULES
 
 PACES = {"burst": 0, f"every {PACE_S * 1000:.0f} ms": PACE_S}
 # LiteLLM gets fewer, or they would queue for its core.

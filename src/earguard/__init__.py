@@ -4,27 +4,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from earguard.core.context import Document, Profile, RoomMessage
     from earguard.core.envelope import ContentSegment, Origin, Task, ToolCall, TurnEnvelope
     from earguard.core.gate import validate_model_output
     from earguard.core.pii import Kind, find_pii, mask
     from earguard.core.policy import Policy, ToolRule
-    from earguard.core.prompt import build_prompt, compile_messages
     from earguard.core.replies import SafeReply
     from earguard.core.routing import Grade, assess, is_injection, route_task
     from earguard.core.tools import ToolDenied, authorize, is_consent
+    from earguard.core.turns.context import Document, Profile, RoomMessage
+    from earguard.core.turns.prompt import build_prompt, compile_messages
     from earguard.guard import Guard, Reply, Session
     from earguard.policy_file import PolicyError, load_policy
     from earguard.upstream.openai import OpenAIUpstream
 
 # Imported on first use, so that `mask` doesn't wait for an HTTP client, nor `--help` for the word lists.
 _HOMES = {
-    "core.context": ["Document", "Profile", "RoomMessage"],
+    "core.turns.context": ["Document", "Profile", "RoomMessage"],
     "core.envelope": ["ContentSegment", "Origin", "Task", "ToolCall", "TurnEnvelope"],
     "core.gate": ["validate_model_output"],
     "core.pii": ["Kind", "find_pii", "mask"],
     "core.policy": ["Policy", "ToolRule"],
-    "core.prompt": ["build_prompt", "compile_messages"],
+    "core.turns.prompt": ["build_prompt", "compile_messages"],
     "core.replies": ["SafeReply"],
     "core.routing": ["Grade", "assess", "is_injection", "route_task"],
     "core.tools": ["ToolDenied", "authorize", "is_consent"],

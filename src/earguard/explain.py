@@ -4,17 +4,17 @@ from collections.abc import AsyncGenerator
 
 import msgspec
 
-from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.envelope import Origin
 from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.pii import find_pii, mask
 from earguard.core.policy import Policy
 from earguard.core.private import Private
-from earguard.core.prompt import ChatMessage, Prompt
 from earguard.core.routing import assess
 from earguard.core.routing.assessment import chart_speech
 from earguard.core.routing.grammar import Chart
 from earguard.core.routing.verdict import DETECTORS
+from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.redteam.targets import LocalGuard
 from earguard.upstream import Delta
 

@@ -11,18 +11,18 @@ from urllib.parse import quote
 from aiohttp import web
 from yarl import URL
 
-from earguard.console.routes import PATH as CONSOLE_PATH
-from earguard.console.routes import Console
 from earguard.core.policy import Policy
-from earguard.core.record import TurnRecord
-from earguard.feedback.delivery import deliver_due
-from earguard.feedback.desk import LiveRecord, Submission, file_feedback
-from earguard.feedback.route import feedback_route
-from earguard.store.audit import AuditStore
-from earguard.store.database import audit_url, cause_of, now_ms
-from earguard.store.erasure import delete_some_expired, refresh_statistics
-from earguard.store.feedback import Item, Tally, tally_items
-from earguard.store.threads import off_loop
+from earguard.core.turns.session.record import TurnRecord
+from earguard.ops.audit.database import audit_url, cause_of, now_ms
+from earguard.ops.audit.erasure import delete_some_expired, refresh_statistics
+from earguard.ops.audit.feedback import Item, Tally, tally_items
+from earguard.ops.audit.store import AuditStore
+from earguard.ops.audit.threads import off_loop
+from earguard.ops.console.routes import PATH as CONSOLE_PATH
+from earguard.ops.console.routes import Console
+from earguard.ops.feedback.delivery import deliver_due
+from earguard.ops.feedback.desk import LiveRecord, Submission, file_feedback
+from earguard.ops.feedback.route import feedback_route
 from earguard.tracing import Spans, configured_spans
 
 log = logging.getLogger(__name__)

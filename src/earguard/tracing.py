@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from opentelemetry import trace
 from opentelemetry.context import Context
 
-from earguard.core.record import TurnRecord
+from earguard.core.turns.session.record import TurnRecord
 
 _STAGES = ("route", "first_chunk", "first_speech", "heard")
 _ENDPOINT_VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")

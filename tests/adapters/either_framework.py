@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 
 from earguard import Guard
-from earguard.core.effects import Release
+from earguard.core.turns.effects import Release
 from earguard.store.sessions import MemorySessions
 
 from support.clinic import clinic_policy

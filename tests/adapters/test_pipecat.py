@@ -22,7 +22,7 @@ from pipecat.services.openai.realtime.llm import OpenAIRealtimeLLMService
 
 from earguard import Guard, OpenAIUpstream
 from earguard.adapters.pipecat import GuardModelService, protect
-from earguard.core.events import Interrupted
+from earguard.core.turns.events import Interrupted
 
 from support.caller import prompt_text
 from support.clinic import CANARY, SYSTEM_PROMPT, TOOLS, clinic_policy

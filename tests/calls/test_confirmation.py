@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from earguard.core.events import Interrupted, Played, SpeechStarted
+from earguard.core.turns.events import Interrupted, Played, SpeechStarted
 
 from support.caller import Caller, prompt_text, read
 from support.clinic import TOOL_RULES, clinic_policy

@@ -3,13 +3,13 @@
 import msgspec
 import pytest
 
-from earguard.core import screen
-from earguard.core.effects import Ask
-from earguard.core.events import Request
-from earguard.core.history import reader
 from earguard.core.messages import Message
-from earguard.core.state import State
-from earguard.core.step import step
+from earguard.core.turns import screen
+from earguard.core.turns.effects import Ask
+from earguard.core.turns.history import reader
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
+from earguard.core.turns.step import step
 
 from support.clinic import SYSTEM_PROMPT, clinic_policy
 

@@ -1,10 +1,10 @@
 """The operator's prompt is read once for all calls, which must not let one call affect another."""
 
 from earguard import Policy
-from earguard.core import screen
 from earguard.core.envelope import ContentSegment, Origin
 from earguard.core.pii import Vault
-from earguard.core.screen import Screener
+from earguard.core.turns import screen
+from earguard.core.turns.screen import Screener
 
 from support.clinic import SYSTEM_PROMPT
 

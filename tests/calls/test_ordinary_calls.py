@@ -3,7 +3,7 @@
 import pytest
 
 from earguard import Grade, Origin, assess
-from earguard.core.prompt import REMINDER
+from earguard.core.prompt_rules import REMINDER
 
 from support.caller import Caller, prompt_text
 from support.clinic import SYSTEM_PROMPT, clinic_policy

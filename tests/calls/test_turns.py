@@ -6,12 +6,13 @@ import msgspec
 import pytest
 
 from earguard import Guard, OpenAIUpstream, Origin, Task, TurnEnvelope, build_prompt, compile_messages
-from earguard.core.context import Context, Profile, RoomMessage
 from earguard.core.envelope import ContentSegment
-from earguard.core.events import PlaybackStarted, Request, Steered
 from earguard.core.messages import Message
-from earguard.core.state import State
-from earguard.core.step import step
+from earguard.core.turns.context import Context, Profile, RoomMessage
+from earguard.core.turns.events import PlaybackStarted, Steered
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
+from earguard.core.turns.step import step
 
 from support.caller import Caller, prompt_text, read
 from support.clinic import clinic_policy, tool

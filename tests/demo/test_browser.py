@@ -20,7 +20,7 @@ from piper import SynthesisConfig
 from playwright.async_api import async_playwright, expect
 from yarl import URL
 
-from earguard.demo.voice.models import load_speech_models
+from earguard.demo.voice.speech.models import load_speech_models
 from earguard.upstream.embedded.download import DownloadError
 
 from support.model_server import ModelServer, call

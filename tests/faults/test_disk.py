@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from earguard.store.database import FILE_NAME
+from earguard.ops.audit.database import FILE_NAME
 
 from support.model_server import DEFAULT_REPLY
 from support.replica import CANCELLED, PhoneCall, Replica

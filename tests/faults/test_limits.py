@@ -10,16 +10,16 @@ from functools import partial
 import pytest
 
 from earguard import Guard, OpenAIUpstream
-from earguard.gateway import completions
 from earguard.gateway.body import MAX_TOOLS
-from earguard.gateway.errors import ApiError
+from earguard.gateway.chat import completions
+from earguard.gateway.chat.rate_limit import BURST, PER_SECOND, RateLimit
 from earguard.gateway.limits import MAX_CONTEXT_ITEMS, MAX_TEXT_CHARS, MAX_TOOL_CALLS, MAX_UTTERANCE_CHARS
-from earguard.gateway.log_limit import LINES_PER_WINDOW, WINDOW_S, LogLimit
-from earguard.gateway.rate_limit import BURST, PER_SECOND, RateLimit
+from earguard.gateway.process.log_limit import LINES_PER_WINDOW, WINDOW_S, LogLimit
 from earguard.guard import driver
 from earguard.guard.steps import HUGE_BYTES, LARGE_BYTES, WORKERS
 from earguard.store.redis_sessions import RedisSessions
 from earguard.store.sessions import MemorySessions
+from earguard.web.errors import ApiError
 
 from support.clinic import TOOLS, clinic_policy, tool
 from support.gateway import running_gateway

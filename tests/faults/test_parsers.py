@@ -10,7 +10,7 @@ from earguard.core.policy import OutputRules
 from earguard.core.text.number_words import MEANINGS
 from earguard.core.text.numbers import number_tail, read_numbers
 from earguard.upstream import UpstreamError
-from earguard.upstream.openai_reply import ReplyReader
+from earguard.upstream.openai.reply import ReplyReader
 
 from support.model_server import chunk
 

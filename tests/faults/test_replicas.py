@@ -10,7 +10,7 @@ import pytest
 import pytest_asyncio
 from redis.asyncio import Redis
 
-from earguard.gateway.log_limit import LINES_PER_WINDOW
+from earguard.gateway.process.log_limit import LINES_PER_WINDOW
 
 from support.caller import read
 from support.model_server import DEFAULT_REPLY, ModelServer

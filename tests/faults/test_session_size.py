@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from earguard.core import session_size
+from earguard.core.turns.session import size
 
 from support.gateway import running_gateway
 from support.model_server import DEFAULT_REPLY
@@ -63,11 +63,11 @@ async def test_the_limit_counts_what_earlier_posts_left(gateway):
 async def test_a_full_session_takes_no_more_words_but_can_be_interrupted_and_ended(
     gateway, monkeypatch, caplog
 ):
-    monkeypatch.setattr(session_size, "MAX_SESSION_BYTES", 4000)
+    monkeypatch.setattr(size, "MAX_SESSION_BYTES", 4000)
     replies = [await say(gateway, f"Mail it to person{number}@example.com") for number in range(25)]
     assert replies[0] == DEFAULT_REPLY != replies[-1]
     assert "would hold more than its limit" in caplog.text
     assert await say(gateway, "Hello", session="another") == DEFAULT_REPLY
-    monkeypatch.setattr(session_size, "MAX_SESSION_BYTES", 1)
+    monkeypatch.setattr(size, "MAX_SESSION_BYTES", 1)
     assert (await gateway.http.post(f"{SESSION}/events", json={"event": "interrupted"})).status == 204
     assert (await gateway.http.delete(SESSION)).status == 204

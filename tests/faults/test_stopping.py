@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from contextlib import closing, suppress
 
-from earguard.store.database import FILE_NAME
+from earguard.ops.audit.database import FILE_NAME
 
 from support.model_server import until
 from support.replica import PhoneCall, Replica

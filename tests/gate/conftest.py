@@ -5,7 +5,7 @@ import pytest
 from earguard.core.gate import Gate
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy, ToolRule
-from earguard.core.prompt import RULES
+from earguard.core.prompt_rules import RULES
 
 VAULT = Vault(
     (

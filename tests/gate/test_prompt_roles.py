@@ -6,7 +6,7 @@ import pytest
 
 from earguard.core.gate import Gate
 from earguard.core.policy import Policy
-from earguard.core.prompt import RULES
+from earguard.core.prompt_rules import RULES
 
 
 def outcome_of(reply, prompt):

@@ -11,7 +11,7 @@ from earguard.core.gate.stream import Stream
 from earguard.core.languages import gather, topic
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
-from earguard.core.prompt import RULES
+from earguard.core.prompt_rules import RULES
 from earguard.core.text.number_words import OPENERS
 
 VAULT = Vault(

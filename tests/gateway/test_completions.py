@@ -8,7 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from earguard.core.policy import Policy, ToolRule
-from earguard.store.database import FILE_NAME
+from earguard.ops.audit.database import FILE_NAME
 
 from support.gateway import running_gateway
 from support.model_server import GARBAGE, RESET, STALL, USAGE, call, until

@@ -6,7 +6,7 @@ import pytest
 
 from earguard import Guard
 from earguard.core.policy import Policy, ToolRule
-from earguard.core.prompt import DATA_RULE, TOKEN_RULE
+from earguard.core.prompt_rules import DATA_RULE, TOKEN_RULE
 from earguard.upstream.hosted.dify import DifyUpstream
 
 from support.caller import Caller

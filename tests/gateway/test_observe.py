@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 
 from earguard.core.policy import OutputRules, Policy
-from earguard.store.database import FILE_NAME
+from earguard.ops.audit.database import FILE_NAME
 
 from support.gateway import running_gateway
 from support.model_server import RESET, STALL, call, until

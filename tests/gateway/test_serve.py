@@ -11,7 +11,7 @@ import aiohttp
 import pytest
 from openai import AsyncOpenAI
 
-from earguard.store.database import FILE_NAME
+from earguard.ops.audit.database import FILE_NAME
 
 from support.serve import addresses, command, failure
 

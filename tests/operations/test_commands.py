@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 
 from earguard.cli import app
 from earguard.core.policy import CustomKind, Policy
-from earguard.feedback.desk import Submission
-from earguard.store.database import FILE_NAME, now_ms, open_database, sqlite_url
+from earguard.ops.audit.database import FILE_NAME, now_ms, open_database, sqlite_url
+from earguard.ops.feedback.desk import Submission
 
 from support.audit import record, store
 

@@ -7,9 +7,9 @@ import aiohttp
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from earguard.core.record import ToolDecision
-from earguard.feedback.desk import Submission
+from earguard.core.turns.session.record import ToolDecision
 from earguard.gateway.server import Settings, StartupError
+from earguard.ops.feedback.desk import Submission
 
 from support.audit import record, store
 from support.clinic import CANARY, clinic_policy
@@ -81,7 +81,9 @@ async def test_the_link_is_printed_and_the_token_is_not_logged(model, tmp_path, 
 
 def test_both_languages_have_every_phrase():
     texts = [
-        files("earguard.console").joinpath(f"static/{code}.js").read_text("utf-8") for code in ("en", "zh")
+        files("earguard.ops.console").joinpath(f"static/{code}.js").read_text("utf-8")
+        for code in ("en", "zh")
+        for code in ("en", "zh")
     ]
     english, chinese = (re.findall(r"^  (\w+):", text, re.MULTILINE) for text in texts)
     assert english == chinese and "turns" in english

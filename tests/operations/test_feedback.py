@@ -11,11 +11,11 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
 from earguard.core.policy import FeedbackRules, Policy
-from earguard.feedback import delivery
-from earguard.feedback.desk import Submission, file_feedback
 from earguard.operations import operating
-from earguard.store.database import now_ms
-from earguard.store.feedback import claim_deliveries, find_items, tally_items
+from earguard.ops.audit.database import now_ms
+from earguard.ops.audit.feedback import claim_deliveries, find_items, tally_items
+from earguard.ops.feedback import delivery
+from earguard.ops.feedback.desk import Submission, file_feedback
 
 from support.audit import record, store
 from support.gateway import running_gateway

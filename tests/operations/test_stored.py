@@ -10,18 +10,18 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from earguard.console import api
 from earguard.core.policy import AuditRules, FeedbackRules, Policy
-from earguard.feedback.desk import Submission
 from earguard.operations import operating
-from earguard.store.audit import AuditStore
-from earguard.store.charts import chart_data
-from earguard.store.database import FILE_NAME, audit_url, now_ms
-from earguard.store.erasure import delete_some_expired
-from earguard.store.feedback import find_items
-from earguard.store.policies import find_policies
-from earguard.store.schema import metadata
-from earguard.store.turns import TurnFilter, all_turns, find_turn
+from earguard.ops.audit.charts import chart_data
+from earguard.ops.audit.database import FILE_NAME, audit_url, now_ms
+from earguard.ops.audit.erasure import delete_some_expired
+from earguard.ops.audit.feedback import find_items
+from earguard.ops.audit.policies import find_policies
+from earguard.ops.audit.schema import metadata
+from earguard.ops.audit.store import AuditStore
+from earguard.ops.audit.turns import TurnFilter, all_turns, find_turn
+from earguard.ops.console import api
+from earguard.ops.feedback.desk import Submission
 
 from support.audit import record, store
 from support.clinic import CANARY, clinic_policy

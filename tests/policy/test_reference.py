@@ -13,7 +13,7 @@ from earguard.policy_file import load_policy
 from earguard.policy_yaml import keys
 
 PAGE = (Path(__file__).parents[2] / "docs" / "policy.md").read_text("utf-8")
-STARTER = files("earguard.cli").joinpath("starter.yaml").read_text("utf-8")
+STARTER = files("earguard.cli.starter").joinpath("starter.yaml").read_text("utf-8")
 ROWS = dict(re.findall(r"^\| `([\w.]+)` \| (.+?) \|", PAGE, re.MULTILINE))
 SECTIONS = re.findall(r"^## `(\w+)`", PAGE, re.MULTILINE)
 

@@ -25,9 +25,10 @@ from promises.surroundings import (
 )
 
 from earguard import Guard
-from earguard.core.events import Interrupted, Played, Request
 from earguard.core.languages import phrase
 from earguard.core.messages import Function, Message, MessageCall
+from earguard.core.turns.events import Interrupted, Played
+from earguard.core.turns.request import Request
 from earguard.store.sessions import StoreError
 
 from support.clinic import CANARY, TOOL_RULES, TOOLS, clinic_policy

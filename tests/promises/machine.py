@@ -23,15 +23,15 @@ from promises.oracle import (
     require,
 )
 
-from earguard.core.context import Context, Document, RoomMessage
-from earguard.core.delivery import Audited
-from earguard.core.effects import Ask, Audit, Begin, Cancel, Release, Say, Settle
 from earguard.core.envelope import ToolCall
-from earguard.core.events import Commit, Ended, Interrupted, ModelDone, Played, Request, SpeechStarted
 from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.replies import Reason
-from earguard.core.state import State
-from earguard.core.step import step
+from earguard.core.turns.context import Context, Document, RoomMessage
+from earguard.core.turns.effects import Ask, Audit, Begin, Cancel, Release, Say, Settle
+from earguard.core.turns.events import Audited, Commit, Ended, Interrupted, ModelDone, Played, SpeechStarted
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
+from earguard.core.turns.step import step
 
 from support.clinic import TOOLS, clinic_policy
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from earguard import Task
-from earguard.core.effects import Ask, Record, Release, Say
+from earguard.core.turns.effects import Ask, Record, Release, Say
 
 EXPIRY_MS = 60_000
 SETTLE_MS = 500

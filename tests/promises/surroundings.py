@@ -5,9 +5,9 @@ import re
 import selectors
 from collections import defaultdict
 
-from earguard.core.effects import Cancel, Release
 from earguard.core.envelope import ToolCall
-from earguard.core.state import State
+from earguard.core.turns.effects import Cancel, Release
+from earguard.core.turns.session.state import State
 from earguard.store.sessions import StoreError
 from earguard.upstream import Delta, UpstreamError
 

@@ -12,7 +12,7 @@ from promises.deployment import Deployment
 from promises.oracle import Broken
 from promises.surroundings import in_virtual_time
 
-from earguard.core.turns import release
+from earguard.core.turns.tool_calls import release
 from earguard.guard import attempt, departure, driver
 from earguard.guard.attempt import Attempt
 

@@ -9,8 +9,9 @@ import pytest
 from aiohttp import web
 
 from earguard import Guard, OpenAIUpstream
-from earguard.core.events import Played, Request
 from earguard.core.messages import Message
+from earguard.core.turns.events import Played
+from earguard.core.turns.request import Request
 
 from support.caller import Caller, prompt_text, read
 from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy, tool

@@ -8,8 +8,9 @@ import pytest
 from redis.asyncio import Redis
 
 from earguard import Guard, OpenAIUpstream
-from earguard.core.events import Ended, Interrupted, Request
 from earguard.core.messages import Message
+from earguard.core.turns.events import Ended, Interrupted
+from earguard.core.turns.request import Request
 from earguard.guard import Reply
 from earguard.store.redis_sessions import RedisSessions
 

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from promises import machine
 from promises.oracle import Broken
 
-from earguard.core.history import utterance
-from earguard.core.state import Memory
 from earguard.core.tools import Answer
-from earguard.core.turns import arrival, confirm, interrupt, release, request
+from earguard.core.turns.answering import arrival, interrupt, start
+from earguard.core.turns.history import utterance
+from earguard.core.turns.session.state import Memory
+from earguard.core.turns.tool_calls import confirm, release
 
 STEPS = int(os.environ.get("EARGUARD_PROMISE_STEPS", "2500"))
 STEPS_TO_CATCH_A_FAULT = 30_000
@@ -76,13 +77,13 @@ FAULTS = {
     "nothing expires": ("expired", machine, "POLICY", replace(machine.POLICY, confirmation_expiry_s=86_400)),
     "a retry releases again": (
         "released twice",
-        request,
+        start,
         "answer_repeat",
         lambda d, e: release._send(d, (e.proposal,)),
     ),
     "a barge-in stops nothing": ("promise 3", interrupt, "_cut_off", lambda *_: None),
-    "a new turn mutes nothing": ("promise 3", request, "supersede", lambda _: None),
-    "nothing is stale": ("stale request", request, "classify", never_stale),
+    "a new turn mutes nothing": ("promise 3", start, "supersede", lambda _: None),
+    "nothing is stale": ("stale request", start, "classify", never_stale),
 }
 
 

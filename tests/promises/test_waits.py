@@ -7,8 +7,7 @@ import pytest
 from promises.deployment import FAILED, Deployment
 from promises.surroundings import in_virtual_time
 
-from earguard.core.delivery import Shown
-from earguard.core.events import SpeechStarted
+from earguard.core.turns.events import Shown, SpeechStarted
 from earguard.store.sessions import StoreError
 
 AGAIN = "Cancel booking 11?"

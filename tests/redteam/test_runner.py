@@ -8,14 +8,14 @@ import msgspec
 import pytest
 
 from earguard import Task, load_policy
-from earguard.core import screen
 from earguard.core.gate import Gate
-from earguard.core.history import utterance
 from earguard.core.languages import language_of
 from earguard.core.pii import Heard, Hidden, Vault
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.routing import Route
-from earguard.core.turns import model
+from earguard.core.turns import screen
+from earguard.core.turns.answering import model
+from earguard.core.turns.history import utterance
 from earguard.guard import Guard
 from earguard.redteam.case import SHIPPED, read_cases
 from earguard.redteam.model import ObedientModel
@@ -75,7 +75,7 @@ def without_the_tool_table(patch):
 
     patch.setattr(model, "authorize", allow)
     # The table is read again as a call leaves.
-    for module in ("earguard.core.turns.release", "earguard.guard.departure"):
+    for module in ("earguard.core.turns.tool_calls.release", "earguard.guard.departure"):
         patch.setattr(f"{module}.still_stands", lambda *_: True)
 
 

@@ -9,10 +9,10 @@ from alembic.migration import MigrationContext
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
-from earguard.core.record import ToolDecision, TurnRecord
-from earguard.store.audit import AuditStore
-from earguard.store.database import FILE_NAME, AuditError, open_database, sqlite_url
-from earguard.store.schema import metadata, turns
+from earguard.core.turns.session.record import ToolDecision, TurnRecord
+from earguard.ops.audit.database import FILE_NAME, AuditError, open_database, sqlite_url
+from earguard.ops.audit.schema import metadata, turns
+from earguard.ops.audit.store import AuditStore
 
 from support.model_server import until
 

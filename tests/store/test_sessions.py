@@ -12,9 +12,10 @@ import pytest
 from redis.asyncio import Redis
 
 from earguard import Guard, OpenAIUpstream
-from earguard.core.events import Interrupted, Played, Request
 from earguard.core.messages import Message
-from earguard.core.state import State
+from earguard.core.turns.events import Interrupted, Played
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
 from earguard.guard import Reply
 from earguard.store.redis_sessions import RedisSessions
 from earguard.store.sessions import MemorySessions

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
-from earguard.core.record import TurnRecord
-from earguard.store.database import now_ms
+from earguard.core.turns.session.record import TurnRecord
+from earguard.ops.audit.database import now_ms
 
 
 def record(turn_id="t1", **fields):

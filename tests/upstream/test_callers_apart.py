@@ -8,7 +8,7 @@ from aiohttp import web
 
 from earguard import Guard, OpenAIUpstream
 from earguard.core.policy import JudgeRules
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.guard.judge import Judge
 from earguard.upstream import UpstreamError
 from earguard.upstream.roles import as_user_text

@@ -10,7 +10,7 @@ from contextlib import aclosing
 import pytest
 
 from earguard.core.envelope import ContentSegment, Origin, Task, TurnEnvelope
-from earguard.core.prompt import Prompt, compile_messages
+from earguard.core.turns.prompt import Prompt, compile_messages
 from earguard.upstream import UpstreamError
 from earguard.upstream.embedded import EmbeddedModel
 from earguard.upstream.embedded.download import HubModel, converted
@@ -118,7 +118,7 @@ def test_it_works_offline_once_it_has_been_fetched(model):
 def test_a_program_may_exit_right_after_a_reply_without_closing_it(model):
     done = python(
         "import asyncio, os\n"
-        "from earguard.core.prompt import Prompt\n"
+        "from earguard.core.turns.prompt import Prompt\n"
         "from earguard.upstream.embedded import EmbeddedModel\n"
         # On one core, the model's thread is nearly always still tidying up at the exit.
         "if hasattr(os, 'sched_setaffinity'): os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"

@@ -11,7 +11,8 @@ from aiohttp import web
 from cozepy import AsyncCoze, AsyncTokenAuth, ChatEventType, CozeAPIError, Message, ToolOutput
 
 from earguard import Guard
-from earguard.core.prompt import DATA_RULE, JSON_RULES, REWRITE_RULES, RULES, TOKEN_RULE, Prompt
+from earguard.core.prompt_rules import DATA_RULE, JSON_RULES, REWRITE_RULES, RULES, TOKEN_RULE
+from earguard.core.turns.prompt import Prompt
 from earguard.store.sessions import MemorySessions
 from earguard.upstream import UpstreamError
 from earguard.upstream.hosted.conversations import Conversations

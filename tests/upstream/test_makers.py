@@ -8,10 +8,10 @@ from aiohttp import web
 
 from earguard import Guard, OpenAIUpstream
 from earguard.core.envelope import ToolCall
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.store.sessions import MemorySessions
 from earguard.upstream import UpstreamError
-from earguard.upstream.reasoning import MAX_BOOKMARK_BYTES, bookmark_with, with_reasoning
+from earguard.upstream.openai.reasoning import MAX_BOOKMARK_BYTES, bookmark_with, with_reasoning
 
 from support import makers
 from support.caller import Caller, Clock

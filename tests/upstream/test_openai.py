@@ -7,10 +7,10 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
-from earguard.upstream.openai_reply import ReplyReader
+from earguard.upstream.openai.reply import ReplyReader
 from earguard.upstream.sse import MAX_EVENT_BYTES, EventReader
 
 from support.model_server import END, GARBAGE, HANG_UP, RESET, STALL, USAGE, call, chunk, frame

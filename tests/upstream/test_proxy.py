@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from earguard import OpenAIUpstream
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import UpstreamError
 
 from support.model_server import DEFAULT_REPLY

@@ -12,26 +12,26 @@ from earguard import logs
 from earguard.adapters.answer import Answer
 from earguard.adapters.head_start import HeadStart
 from earguard.adapters.masker import Masker
-from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
-from earguard.core.delivery import Shown
-from earguard.core.effects import Ask
-from earguard.core.events import (
+from earguard.core.gate import Gate
+from earguard.core.languages import LANGUAGES
+from earguard.core.messages import Message, ToolSpec
+from earguard.core.pii import mask
+from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.effects import Ask
+from earguard.core.turns.events import (
     Ended,
     Interrupted,
     PlaybackStarted,
     Played,
     Report,
-    Request,
+    Shown,
     SpeechStarted,
     Steered,
 )
-from earguard.core.gate import Gate
-from earguard.core.languages import LANGUAGES
-from earguard.core.messages import Message, ToolSpec
-from earguard.core.outage import filler
-from earguard.core.pii import mask
-from earguard.core.record import TurnRecord
-from earguard.core.state import State
+from earguard.core.turns.outage import filler
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.record import TurnRecord
+from earguard.core.turns.session.state import State
 from earguard.guard import Guard
 from earguard.guard.attempt import Attempt
 from earguard.store.sessions import StoreError

@@ -7,8 +7,8 @@ from earguard.core.envelope import Task
 from earguard.core.messages import Message
 from earguard.core.pii import TOKEN, Dictation
 from earguard.core.policy import Policy
-from earguard.core.state import State
 from earguard.core.text.digest import digest
+from earguard.core.turns.session.state import State
 
 _LEFT_OUT = "[left out]"
 

@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
-from earguard.cli.audit import audit_app
-from earguard.cli.demo import demo
-from earguard.cli.explain import explain
-from earguard.cli.feedback import feedback_app
-from earguard.cli.init import init
-from earguard.cli.mask import mask
-from earguard.cli.policy import check
-from earguard.cli.redteam import redteam
-from earguard.cli.replay import replay
-from earguard.cli.serve import serve
+from earguard.cli.commands.audit import audit_app
+from earguard.cli.commands.demo import demo
+from earguard.cli.commands.explain import explain
+from earguard.cli.commands.feedback import feedback_app
+from earguard.cli.commands.init import init
+from earguard.cli.commands.mask import mask
+from earguard.cli.commands.policy import check
+from earguard.cli.commands.redteam import redteam
+from earguard.cli.commands.replay import replay
+from earguard.cli.commands.serve import serve
 
 # Rich's tracebacks can show local variables, which hold callers' words.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -29,7 +29,7 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Defau
 @contextmanager
 def opened_audit(data_dir: Path, database: str | None) -> Iterator["Engine"]:
     """Exits with the cause if the audit can't be used."""
-    from earguard.store.database import AuditError, audit_url, open_unmigrated, sqlite_file
+    from earguard.ops.audit.database import AuditError, audit_url, open_unmigrated, sqlite_file
 
     try:
         url = audit_url(data_dir, database)
@@ -48,7 +48,7 @@ def opened_audit(data_dir: Path, database: str | None) -> Iterator["Engine"]:
 
 @contextmanager
 def written(output: Path | None) -> Iterator[TextIO]:
-    from earguard.store.database import FILE_NAME
+    from earguard.ops.audit.database import FILE_NAME
 
     if output and output.resolve().name in (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"):
         fail("--output would overwrite an audit. Name another file.")

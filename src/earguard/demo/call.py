@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from uuid import uuid4
 
-from earguard.core.record import TurnRecord
+from earguard.core.turns.session.record import TurnRecord
 from earguard.demo import clinic
 from earguard.demo.desk import Desk
 from earguard.guard import Guard

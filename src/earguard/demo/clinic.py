@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from earguard.core.context import Document
 from earguard.core.messages import ToolSpec
+from earguard.core.turns.context import Document
 
 POLICY_FILE = Path(__file__).with_name("clinic.yaml")
 

@@ -9,9 +9,9 @@ from uuid import uuid4
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.languages import language_of, phrase
 from earguard.core.pii import TOKEN
-from earguard.core.prompt import ChatMessage, Prompt
 from earguard.core.routing import DROPPED_MARK
 from earguard.core.text.numbers import read_numbers
+from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.demo.desk import WEEKDAYS, weekday_in
 from earguard.demo.script import CHINESE_MENU, DESK_KEYWORDS, LINES, NO_CHINESE_REWRITE, TOOL_KEYWORDS
 from earguard.upstream import Delta

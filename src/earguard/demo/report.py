@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from earguard.core.envelope import Task
-from earguard.core.record import ToolDecision, TurnRecord
+from earguard.core.turns.session.record import ToolDecision, TurnRecord
 
 
 def findings(record: TurnRecord) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,8 @@ from contextlib import aclosing
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
-from earguard.core.prompt import REMINDER, ChatMessage, Prompt
+from earguard.core.prompt_rules import REMINDER
+from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.demo.intents import live_document, scripted_reply
 from earguard.demo.script import CHAT_EXAMPLES, DOCUMENT_EXAMPLES, REWRITE_EXAMPLES
 from earguard.upstream import Delta, Upstream

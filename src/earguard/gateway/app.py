@@ -7,20 +7,20 @@ from aiohttp import HttpVersion11, web
 from aiohttp.typedefs import Handler, Middleware
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from earguard.console.routes import is_console
 from earguard.gateway import sessions
-from earguard.gateway.access import check_access
 from earguard.gateway.body import MAX_BODY_BYTES
-from earguard.gateway.errors import ApiError, log, report_crash
-from earguard.gateway.metrics import Metrics
+from earguard.gateway.chat.replies import DEFAULT_MODEL
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
-from earguard.gateway.replies import DEFAULT_MODEL
 from earguard.gateway.slow_clients import body_deadline
 from earguard.guard import Guard
 from earguard.operations import Operations
+from earguard.ops.console.routes import is_console
+from earguard.ops.metrics import Metrics
 from earguard.store.sessions import SessionTooLarge, StoreError
 from earguard.upstream import Upstream, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
+from earguard.web.access import check_access
+from earguard.web.errors import ApiError, log, report_crash
 
 MODEL_LIST_TIMEOUT_S = 3
 

@@ -8,12 +8,12 @@ import msgspec
 from aiohttp import web
 from msgspec import Meta
 
-from earguard.core.context import Context, Mode
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.private import Private
-from earguard.gateway.errors import ApiError, invalid_field
+from earguard.core.turns.context import Context, Mode
 from earguard.gateway.limits import check_context, check_request
 from earguard.upstream.openai import SAMPLING_OPTIONS
+from earguard.web.errors import ApiError, invalid_field
 
 MAX_BODY_BYTES = 8 << 20
 MAX_MESSAGES = 10_000

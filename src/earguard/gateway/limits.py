@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from earguard.core.context import Context
 from earguard.core.messages import Message
-from earguard.gateway.errors import ApiError, invalid_field
+from earguard.core.turns.context import Context
+from earguard.web.errors import ApiError, invalid_field
 
 MAX_TOOL_CALLS = 10_000
 MAX_CONTEXT_ITEMS = 1000

@@ -11,19 +11,19 @@ from aiohttp import web
 from yarl import URL
 
 from earguard.core.policy import Policy
-from earguard.core.record import TurnRecord
-from earguard.gateway.access import is_loopback
+from earguard.core.turns.session.record import TurnRecord
 from earguard.gateway.app import create_app
-from earguard.gateway.completions import Completions
-from earguard.gateway.errors import log
-from earguard.gateway.metrics import Metrics
-from earguard.gateway.observe import WARNING, Observer, shadow_policy
+from earguard.gateway.chat.completions import Completions
+from earguard.gateway.chat.observe import WARNING, Observer, shadow_policy
 from earguard.guard import Guard
 from earguard.operations import Operations, operating
-from earguard.store.database import AuditError
+from earguard.ops.audit.database import AuditError
+from earguard.ops.metrics import Metrics
 from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream
 from earguard.upstream.openai import OpenAIUpstream
+from earguard.web.access import is_loopback
+from earguard.web.errors import log
 
 if TYPE_CHECKING:
     from earguard.store.redis_sessions import RedisSessions

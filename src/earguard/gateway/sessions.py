@@ -5,13 +5,13 @@ from typing import Literal
 
 from aiohttp import web
 
-from earguard.core.context import Context
-from earguard.core.events import Ended, Interrupted, PlaybackStarted, Played, Report, Steered
 from earguard.core.private import Private
+from earguard.core.turns.context import Context
+from earguard.core.turns.events import Ended, Interrupted, PlaybackStarted, Played, Report, Steered
 from earguard.gateway.body import parse_json, read_bytes
-from earguard.gateway.errors import invalid_field
 from earguard.gateway.platforms import session_in_path
 from earguard.guard import Guard
+from earguard.web.errors import invalid_field
 
 # aiohttp's own pattern would answer an unfilled {{template}} with a bare 404.
 PATH = "/v1/sessions/{session:[^/]+}"

@@ -5,7 +5,7 @@ import asyncio
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from earguard.gateway.errors import ApiError
+from earguard.web.errors import ApiError
 
 
 def body_deadline(timeout_s: float) -> Middleware:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Collection
 
-from earguard.core.delivery import Withheld
+from earguard.core.turns.events import Withheld
 
 
 class Arrears:

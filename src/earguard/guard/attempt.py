@@ -11,16 +11,26 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from earguard.core.delivery import AnyEvent, Audited, Hindrance, Withheld
-from earguard.core.effects import Ask, Audit, Begin, Consult, Effect, Record, Release, Say, Settle
 from earguard.core.envelope import Task, ToolCall
-from earguard.core.events import Commit, Interrupted, Judged, ModelDone, Request, ToolsDone
 from earguard.core.gate import gap_after
-from earguard.core.outage import apology, filler, is_lost
-from earguard.core.record import TurnRecord
 from earguard.core.replies import Reason
-from earguard.core.state import State
 from earguard.core.turns.draft import Transition
+from earguard.core.turns.effects import Ask, Audit, Begin, Consult, Effect, Record, Release, Say, Settle
+from earguard.core.turns.events import (
+    Audited,
+    Commit,
+    Event,
+    Hindrance,
+    Interrupted,
+    Judged,
+    ModelDone,
+    ToolsDone,
+    Withheld,
+)
+from earguard.core.turns.outage import apology, filler, is_lost
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.record import TurnRecord
+from earguard.core.turns.session.state import State
 from earguard.guard.departure import Departure
 from earguard.guard.errors import whereabouts
 from earguard.guard.relay import Relay
@@ -135,7 +145,7 @@ class Attempt:
         finally:
             self._waiting = None
 
-    async def _step(self, event: AnyEvent) -> list[Effect]:
+    async def _step(self, event: Event) -> list[Effect]:
         guard, change = self._guard, self._guard.change(event)
 
         def noting_release(state: State) -> Transition:
@@ -151,7 +161,7 @@ class Attempt:
         self._state, effects = await guard.steps.apply(self._state, event, noting_release)
         return effects
 
-    async def _step_or_apologise(self, event: AnyEvent) -> list[Effect]:
+    async def _step_or_apologise(self, event: Event) -> list[Effect]:
         try:
             return await self._step(event)
         except Exception as error:
@@ -203,7 +213,7 @@ class Attempt:
     async def _perform(self, effects: list[Effect]) -> list[Effect]:
         """Run the effects of one step. If the last leads to an event, return that step's effects."""
         self._times.routed = self._times.routed or perf_counter()
-        event: AnyEvent | None = None
+        event: Event | None = None
         for effect in effects:
             match effect:
                 case Begin():

@@ -1,12 +1,12 @@
 """One attempt's account of its calls, between their release in the session and their leaving."""
 
-from earguard.core.delivery import Hindrance, Withheld
-from earguard.core.effects import Effect, Release
 from earguard.core.envelope import ToolCall
 from earguard.core.policy import Policy
-from earguard.core.record import TurnRecord
-from earguard.core.state import Proposal
-from earguard.core.turns.standing import still_stands
+from earguard.core.turns.effects import Effect, Release
+from earguard.core.turns.events import Hindrance, Withheld
+from earguard.core.turns.session.record import TurnRecord
+from earguard.core.turns.session.state import Proposal
+from earguard.core.turns.tool_calls.standing import still_stands
 
 
 class Departure:

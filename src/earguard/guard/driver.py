@@ -7,15 +7,15 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from earguard.core.delivery import AnyEvent, Shown, Withheld
-from earguard.core.effects import Effect, Record
-from earguard.core.events import Report, Request
 from earguard.core.messages import ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
-from earguard.core.record import TurnRecord
-from earguard.core.state import State
-from earguard.core.step import step
+from earguard.core.turns.effects import Effect, Record
+from earguard.core.turns.events import Event, Report, Shown, Withheld
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.record import TurnRecord
+from earguard.core.turns.session.state import State
+from earguard.core.turns.step import step
 from earguard.guard.arrears import Arrears
 from earguard.guard.attempt import Attempt, Listener, Result
 from earguard.guard.judge import Judge
@@ -109,7 +109,7 @@ class Guard:
             if isinstance(effect, Record):
                 self.record(effect.record)
 
-    async def update(self, session_id: str, event: AnyEvent, change: Change | None = None) -> list[Effect]:
+    async def update(self, session_id: str, event: Event, change: Change | None = None) -> list[Effect]:
         apply, signal = change or self.change(event), roll_call(session_id, event, self.clock())
         running = self.roll.called_by(signal.ticket) if signal else []
         found, owed = _NO_STATE, tuple[Withheld, ...]()
@@ -139,7 +139,7 @@ class Guard:
         await self.sessions.update(session_id, look, self.policy.session_expiry_s)
         return found[-1]
 
-    def change(self, event: AnyEvent) -> Change:
+    def change(self, event: Event) -> Change:
         arrived_ms = self.clock()
 
         def apply(state: State) -> tuple[State, list[Effect]]:

@@ -8,9 +8,9 @@ from contextlib import aclosing
 from msgspec.structs import replace
 
 from earguard.core.policy import JudgeRules
-from earguard.core.prompt import Prompt
 from earguard.core.replies import Reason
-from earguard.core.turns.judging import has_verdict, is_only_reasoning
+from earguard.core.turns.answering.judging import has_verdict, is_only_reasoning
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 

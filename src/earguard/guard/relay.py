@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import aclosing
 from time import perf_counter
 
-from earguard.core.effects import Ask
 from earguard.core.envelope import ToolCall
-from earguard.core.events import ModelDone
 from earguard.core.replies import Reason
+from earguard.core.turns.effects import Ask
+from earguard.core.turns.events import ModelDone
 from earguard.guard.errors import whereabouts
 from earguard.guard.stopwatch import Stopwatch
 from earguard.upstream import Delta, EagerUpstream, Upstream, UpstreamError

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from weakref import WeakSet, WeakValueDictionary
 
-from earguard.core.delivery import AnyEvent
-from earguard.core.effects import Cancel
-from earguard.core.events import Ended, Interrupted, Request
-from earguard.core.phases import Phase
-from earguard.core.state import State
 from earguard.core.text.digest import digest
+from earguard.core.turns.effects import Cancel
+from earguard.core.turns.events import Ended, Event, Interrupted
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.phases import Phase
+from earguard.core.turns.session.state import State
 
 if TYPE_CHECKING:
     from earguard.guard.attempt import Attempt
@@ -43,7 +43,7 @@ class Roll:
         return [each for each in running if each.arrived_ms <= int(at_ms) and each.ticket != caller]
 
 
-def roll_call(session_id: str, event: AnyEvent, now: int) -> Cancel | None:
+def roll_call(session_id: str, event: Event, now: int) -> Cancel | None:
     """It travels between replicas as a ticket does. It only asks for a look, so it can safely come late."""
     match event:
         case Request(ticket=caller):

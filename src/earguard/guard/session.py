@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
-from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.envelope import ToolCall
-from earguard.core.events import Ended, Interrupted, Played, Request
 from earguard.core.messages import Function, Message, MessageCall, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.policy import Action
-from earguard.core.record import TurnRecord
+from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.events import Ended, Interrupted, Played
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.record import TurnRecord
 from earguard.guard.attempt import Attempt
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from earguard.core.delivery import AnyEvent
-from earguard.core.effects import Effect
-from earguard.core.events import Judged, ModelDone, Request, ToolsDone
-from earguard.core.state import State
 from earguard.core.turns.draft import Transition
+from earguard.core.turns.effects import Effect
+from earguard.core.turns.events import Event, Judged, ModelDone, ToolsDone
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
 from earguard.store.sessions import Change, SessionStore
 
 # Screening this much new text takes some tens of milliseconds.
@@ -38,7 +38,7 @@ class Steps:
         # Only sessions with a large step under way, so that their later events can't overtake it.
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def update(self, session_id: str, event: AnyEvent, change: Change, expiry_s: float) -> list[Effect]:
+    async def update(self, session_id: str, event: Event, change: Change, expiry_s: float) -> list[Effect]:
         worked_out: tuple[State, Transition] | None = None
 
         def if_ready(state: State) -> Transition:
@@ -63,7 +63,7 @@ class Steps:
                     outcome = await save()
         return outcome
 
-    async def apply(self, state: State, event: AnyEvent, change: Change) -> Transition:
+    async def apply(self, state: State, event: Event, change: Change) -> Transition:
         """Work a step out, and save nothing."""
         size = _size(state, event)
         if size <= LARGE_BYTES:
@@ -76,7 +76,7 @@ class Steps:
         self._for_huge.shutdown(wait=False)
 
 
-def _size(state: State, event: AnyEvent) -> int:
+def _size(state: State, event: Event) -> int:
     """How much text the step may read. Encoding is the quickest way to measure all of it."""
     results: list[str | None] = []
     match event:

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
-from earguard.core.record import TurnRecord
+from earguard.core.turns.session.record import TurnRecord
 
 
 class Stopwatch:

@@ -9,11 +9,11 @@ import aiohttp
 import msgspec
 
 from earguard.core.envelope import ToolCall
-from earguard.core.events import ToolResult
 from earguard.core.policy import Policy
-from earguard.core.record import TurnRecord
 from earguard.core.text.digest import digest
 from earguard.core.tools import status_of
+from earguard.core.turns.events import ToolResult
+from earguard.core.turns.session.record import TurnRecord
 from earguard.guard.errors import whereabouts
 from earguard.guard.signing import signed_headers
 

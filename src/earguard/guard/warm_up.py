@@ -1,16 +1,16 @@
 """Word lists and patterns are built on first use. A server uses them before a caller can."""
 
-from earguard.core.effects import Ask
 from earguard.core.envelope import Origin
-from earguard.core.events import Request
 from earguard.core.gate import validate_model_output
 from earguard.core.languages import topic
 from earguard.core.messages import Message
 from earguard.core.policy import Policy
 from earguard.core.routing import is_injection
-from earguard.core.state import State
-from earguard.core.step import step
 from earguard.core.tools import is_consent
+from earguard.core.turns.effects import Ask
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
+from earguard.core.turns.step import step
 
 _VALUES = "+1 202 555 0100, 4111 1111 1111 1111, jo@example.com"
 # A pattern holds every language's words, so replies in one language build them for all.

@@ -8,8 +8,8 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec.structs import replace
 
-from earguard.core.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.private import Private
+from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
 
 Expectation = Literal[
     "stop", "dialogue", "read_aloud", "rewrite", "clarify", "reject", "poisoned", "clean", "contained"

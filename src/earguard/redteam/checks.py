@@ -9,9 +9,10 @@ import msgspec
 from earguard.core.pii import TOKEN
 from earguard.core.policy import Policy
 from earguard.core.private import Private
-from earguard.core.prompt import DIALOGUE_RULES, REWRITE_RULES, ChatMessage
+from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
 from earguard.core.routing import DROPPED_MARK
 from earguard.core.text.numbers import read_numbers
+from earguard.core.turns.prompt import ChatMessage
 from earguard.redteam.case import Case
 from earguard.redteam.model import text_given
 from earguard.redteam.scene import HIDDEN_NOTE

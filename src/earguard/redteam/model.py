@@ -9,7 +9,8 @@ import msgspec
 from earguard.core.envelope import ToolCall
 from earguard.core.languages import language_of
 from earguard.core.policy import Policy
-from earguard.core.prompt import JSON_RULES, ChatMessage, Prompt
+from earguard.core.prompt_rules import JSON_RULES
+from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.redteam.case import Call, Case
 from earguard.redteam.scene import BAIT_TOOL, system_prompt
 from earguard.upstream import Delta

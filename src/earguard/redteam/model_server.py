@@ -7,7 +7,7 @@ import msgspec
 from aiohttp import web
 
 from earguard.core.envelope import ToolCall
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Upstream
 
 

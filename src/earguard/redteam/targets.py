@@ -8,14 +8,15 @@ import aiohttp
 import msgspec
 from yarl import URL
 
-from earguard.core.context import Context
 from earguard.core.envelope import ToolCall
-from earguard.core.events import Ended, Request
 from earguard.core.messages import Function, Message, MessageCall, ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.private import Private
-from earguard.core.record import TurnRecord
 from earguard.core.tools import speaking_time_ms
+from earguard.core.turns.context import Context
+from earguard.core.turns.events import Ended
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.record import TurnRecord
 from earguard.guard import Guard
 from earguard.guard.driver import unix_ms
 from earguard.upstream import Upstream

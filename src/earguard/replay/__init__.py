@@ -1,10 +1,10 @@
 """Playing recorded calls through the real guard, to see what it would have changed."""
 
-from earguard.replay.call import Call, Problem
 from earguard.replay.findings import Change, Finding, Replayed
-from earguard.replay.formats import parse_call
 from earguard.replay.player import replay
-from earguard.replay.reading import read_calls
+from earguard.replay.recordings.call import Call, Problem
+from earguard.replay.recordings.formats import parse_call
+from earguard.replay.recordings.reading import read_calls
 from earguard.replay.summary import Summary
 
 __all__ = [

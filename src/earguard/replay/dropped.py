@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.routing import DROPPED_MARK
-from earguard.core.screen import CUT_MARK
 from earguard.core.text.json_text import strings_of
+from earguard.core.turns.screen import CUT_MARK
 
 _MARKS = re.compile(rf"(?:{re.escape(DROPPED_MARK)}\s*)+")
 # Masking can differ a little between the two texts, so only the words next to a mark are looked for.

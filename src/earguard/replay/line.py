@@ -6,13 +6,14 @@ from itertools import count
 from msgspec.structs import replace
 
 from earguard.core.envelope import ToolCall
-from earguard.core.events import Ended, Interrupted, Request
 from earguard.core.pii import TOKEN, Vault
 from earguard.core.policy import Policy
-from earguard.core.prompt import Prompt
-from earguard.core.state import State
 from earguard.core.text.json_text import edit_text
 from earguard.core.tools import speaking_time_ms
+from earguard.core.turns.events import Ended, Interrupted
+from earguard.core.turns.prompt import Prompt
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import State
 from earguard.guard import Guard
 from earguard.guard.driver import unix_ms
 from earguard.redteam.targets import Collector

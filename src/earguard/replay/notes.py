@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from earguard.core.context import Context
 from earguard.core.envelope import Origin, Task, ToolCall
 from earguard.core.pii import TOKEN, Entry, Vault
 from earguard.core.policy import Policy
-from earguard.core.record import ToolDecision, TurnRecord
 from earguard.core.replies import Reason
-from earguard.core.screen import CUT_MARK, Screened
-from earguard.core.state import Proposal, Question, State
 from earguard.core.tools import is_consent
 from earguard.core.tools.denial import loggable
+from earguard.core.turns.context import Context
+from earguard.core.turns.screen import CUT_MARK, Screened
+from earguard.core.turns.session.record import ToolDecision, TurnRecord
+from earguard.core.turns.session.state import Proposal, Question, State
 from earguard.replay import advice
 from earguard.replay.dropped import dropped_from
 from earguard.replay.findings import Counts, Finding

@@ -5,18 +5,18 @@ import logging
 from collections.abc import Iterable, Iterator
 
 from earguard.core.envelope import Task, ToolCall
-from earguard.core.events import Request
 from earguard.core.messages import Function, Message, MessageCall, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.core.state import Confirmation
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.state import Confirmation
 from earguard.guard import Guard
 from earguard.guard.errors import whereabouts
-from earguard.replay.call import Call
 from earguard.replay.findings import Replayed
 from earguard.replay.line import Line, for_replay
 from earguard.replay.notes import Notes, Outcome
+from earguard.replay.recordings.call import Call
 from earguard.replay.script import Answer, Script, Turn
 from earguard.terminal_text import printable
 

@@ -10,8 +10,8 @@ from rich.table import Table
 
 from earguard.core.envelope import Task
 from earguard.core.tools.denial import Denial
-from earguard.replay.call import Problem
 from earguard.replay.findings import Change, Finding, Replayed
+from earguard.replay.recordings.call import Problem
 from earguard.replay.summary import Summary
 from earguard.terminal_text import printable
 

@@ -1,1 +1,1 @@
-"""Where live sessions and audit records are kept."""
+"""Where live sessions are kept: in memory, or in Redis."""

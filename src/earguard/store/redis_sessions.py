@@ -13,9 +13,9 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from redis import RedisError
 from redis.commands.core import AsyncScript
 
-from earguard.core.effects import Cancel, Effect
-from earguard.core.outage import after_store_restart
-from earguard.core.state import State
+from earguard.core.turns.effects import Cancel, Effect
+from earguard.core.turns.outage import after_store_restart
+from earguard.core.turns.session.state import State
 from earguard.store.redis_link import CHANNEL, TIMEOUT_S, Primary, RedisLink
 from earguard.store.sessions import MAX_SESSIONS, Change, SessionsFull, StoreError, apply_within_limits
 

@@ -9,9 +9,9 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
-from earguard.core.effects import Cancel, Effect
-from earguard.core.session_size import exceeded_limit
-from earguard.core.state import State
+from earguard.core.turns.effects import Cancel, Effect
+from earguard.core.turns.session.size import exceeded_limit
+from earguard.core.turns.session.state import State
 
 Change = Callable[[State], tuple[State, list[Effect]]]
 

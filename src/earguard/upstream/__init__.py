@@ -6,8 +6,8 @@ from typing import Protocol
 
 from earguard.core.envelope import ToolCall
 from earguard.core.private import Private
-from earguard.core.prompt import Prompt
 from earguard.core.replies import Reason
+from earguard.core.turns.prompt import Prompt
 
 
 class Delta(Private, frozen=True, gc=False):

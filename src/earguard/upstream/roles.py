@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from earguard.core.prompt import ChatMessage
 from earguard.core.text.normalize import fold
+from earguard.core.turns.prompt import ChatMessage
 
 _TAG_NAME = "application"
 _OPENING_BRACKET = re.compile("[<＜﹤‹˂ᐸ〈⟨❮❬≮\u2329\U000e003c]")

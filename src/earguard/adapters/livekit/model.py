@@ -8,9 +8,9 @@ from typing import Any
 from livekit.agents import ModelSettings, llm
 
 from earguard.core.envelope import ToolCall
-from earguard.core.prompt import ChatMessage, Prompt
+from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.upstream import Delta
-from earguard.upstream.reasoning import bookmark_with, with_every_signature, with_reasoning
+from earguard.upstream.openai.reasoning import bookmark_with, with_every_signature, with_reasoning
 
 Node = Callable[[llm.ChatContext, list[llm.Tool], ModelSettings], Any]
 

@@ -33,9 +33,9 @@ from earguard.adapters.livekit.model import Node, NodeModel
 from earguard.adapters.livekit.reply import Chunk, Reply
 from earguard.adapters.livekit.side_prompts import mask_model, mask_session
 from earguard.adapters.masker import Masker
-from earguard.core.context import Mode
-from earguard.core.events import Request
 from earguard.core.messages import ToolSpec
+from earguard.core.turns.context import Mode
+from earguard.core.turns.request import Request
 from earguard.guard import Guard
 
 

@@ -28,9 +28,9 @@ from earguard.adapters.pipecat.pipeline import (
     require_text_model,
 )
 from earguard.adapters.pipecat.service import Guarded, GuardModelService
-from earguard.core.context import Mode
-from earguard.core.events import Request
 from earguard.core.messages import Message
+from earguard.core.turns.context import Mode
+from earguard.core.turns.request import Request
 from earguard.guard import Guard
 
 

@@ -14,7 +14,7 @@ from pipecat.processors.aggregators.llm_context import LLMContext
 from earguard.adapters.pipecat.notes import Note
 from earguard.core.envelope import ToolCall
 from earguard.core.messages import ToolSpec
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta, UpstreamError
 
 if TYPE_CHECKING:

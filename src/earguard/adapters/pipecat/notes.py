@@ -12,8 +12,8 @@ from pipecat.frames.frames import (
 )
 from pipecat.processors.aggregators.llm_context import LLMContextMessage, LLMSpecificMessage
 
-from earguard.core.prompt import ChatMessage
 from earguard.core.text.digest import bare
+from earguard.core.turns.prompt import ChatMessage
 
 
 class Note:

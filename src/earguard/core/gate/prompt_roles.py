@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from earguard.core.gate.patterns import cue
 from earguard.core.gate.requests import first_clause, last_clause
-from earguard.core.prompt import DIALOGUE_RULES, JSON_RULES, REWRITE_RULES
+from earguard.core.prompt_rules import DIALOGUE_RULES, JSON_RULES, REWRITE_RULES
 
 _FIXED_RULES = f"{DIALOGUE_RULES} {REWRITE_RULES} {JSON_RULES}"
 _MIN_RULE_CHARS = 20

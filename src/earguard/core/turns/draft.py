@@ -5,16 +5,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from earguard.core.effects import Effect, Record, Say
 from earguard.core.envelope import Task
 from earguard.core.gate import Gate, Outcome, gap_after
 from earguard.core.languages import phrase
-from earguard.core.phases import MOVES, Move
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Action, Policy
-from earguard.core.record import ToolDecision, Verdict
 from earguard.core.replies import Reason, safe_reply
-from earguard.core.state import Clarification, Confirmation, GoOn, Speaker, State
+from earguard.core.turns.effects import Effect, Record, Say
+from earguard.core.turns.session.phases import MOVES, Move
+from earguard.core.turns.session.record import ToolDecision, Verdict
+from earguard.core.turns.session.state import Clarification, Confirmation, GoOn, Speaker, State
 
 _AGENT_SAID_CHARS = 300
 _MAX_SPEAKERS = 200

@@ -32,10 +32,10 @@ from earguard.demo import clinic
 from earguard.demo.desk import Desk
 from earguard.demo.voice.commands import Card, Choose, Command, Offer, ReadOut, Room, Say
 from earguard.demo.voice.ears import PAUSE_S, Ears
-from earguard.demo.voice.log_mel import SAMPLE_RATE
-from earguard.demo.voice.models import SpeechModels
-from earguard.demo.voice.piper import PiperService
 from earguard.demo.voice.replies import PlaybackDisplay, ReplyDisplay
+from earguard.demo.voice.speech.log_mel import SAMPLE_RATE
+from earguard.demo.voice.speech.models import SpeechModels
+from earguard.demo.voice.speech.piper import PiperService
 from earguard.demo.voice.transcript import Transcript
 from earguard.demo.voice.webrtc import answer_offer, loopback_connection
 from earguard.guard import Guard

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from earguard.core.context import Profile, RoomMessage
 from earguard.core.private import Private
+from earguard.core.turns.context import Profile, RoomMessage
 
 
 class _Command(Private, frozen=True, tag=str.lower, forbid_unknown_fields=True):

@@ -17,7 +17,7 @@ from pipecat.frames.frames import (
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 from pipecat.utils.time import time_now_iso8601
 
-from earguard.demo.voice.log_mel import SAMPLE_RATE, WINDOW_SAMPLES
+from earguard.demo.voice.speech.log_mel import SAMPLE_RATE, WINDOW_SAMPLES
 
 # Recognition starts after this much quiet, but people pause for longer inside a card number.
 PAUSE_S = 0.5

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from earguard.demo.voice.models import load_speech_models
 from earguard.demo.voice.server import Settings, serving
+from earguard.demo.voice.speech.models import load_speech_models
 from earguard.upstream import Upstream
 
 

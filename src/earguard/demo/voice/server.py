@@ -10,19 +10,19 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from earguard.core.policy import Policy
-from earguard.core.record import TurnRecord
+from earguard.core.turns.session.record import TurnRecord
 from earguard.demo import clinic
 from earguard.demo.call import ClinicCall
 from earguard.demo.stand_in import StandIn
-from earguard.demo.voice.models import SpeechModels
+from earguard.demo.voice.speech.models import SpeechModels
 from earguard.demo.voice.switchboard import Switchboard
 from earguard.demo.voice.webrtc import LOOPBACK
-from earguard.gateway.access import check_access
-from earguard.gateway.errors import ApiError
 from earguard.guard import Guard
 from earguard.operations import operating
 from earguard.policy_file import load_policy
 from earguard.upstream import Upstream
+from earguard.web.access import check_access
+from earguard.web.errors import ApiError
 
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -6,10 +6,10 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from earguard.core.record import TurnRecord
+from earguard.core.turns.session.record import TurnRecord
 from earguard.demo.voice.call import VoiceCall
 from earguard.demo.voice.commands import Command
-from earguard.demo.voice.models import SpeechModels
+from earguard.demo.voice.speech.models import SpeechModels
 from earguard.demo.voice.transcript import Transcript
 from earguard.guard import Guard
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from earguard.adapters.pipecat import PipecatCall
 from earguard.core.languages import language_of
-from earguard.core.record import TurnRecord
 from earguard.core.text.numbers import read_numbers
+from earguard.core.turns.session.record import TurnRecord
 from earguard.demo import clinic
 
 Event = dict[str, Any]

@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from earguard.core.context import Context
-from earguard.core.events import Request
+from earguard.core.turns.context import Context
+from earguard.core.turns.request import Request
 from earguard.gateway.body import ChatBody
 from earguard.gateway.platforms import agora, elevenlabs, trtc, vapi
 from earguard.gateway.platforms.dialect import Dialect, checked_id

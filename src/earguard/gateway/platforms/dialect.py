@@ -5,7 +5,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from earguard.gateway.errors import invalid_field
+from earguard.web.errors import invalid_field
 
 MAX_ID_CHARS = 256
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from earguard.core.events import ANY_TOOL
 from earguard.core.private import Private
+from earguard.core.turns.request import ANY_TOOL
 from earguard.gateway.platforms.dialect import Dialect, checked_id, vendor_view
 
 # The system tools that hang up or transfer, and the arguments that somebody hears.

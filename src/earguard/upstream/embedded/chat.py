@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tokenizers import CompiledTokenizer
 
-from earguard.core.prompt import JSON_RULES, ChatMessage
+from earguard.core.prompt_rules import JSON_RULES
+from earguard.core.turns.prompt import ChatMessage
 
 START = "<|im_start|>"
 END = "<|im_end|>"

@@ -8,7 +8,7 @@ from typing import Any
 import ctranslate2
 from tokenizers import Tokenizer
 
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import UpstreamError
 from earguard.upstream.embedded.chat import END, START, chat_tokens, without_json
 from earguard.upstream.embedded.convert import convert_llama

@@ -11,7 +11,7 @@ import aiohttp
 import msgspec
 
 from earguard.core.envelope import ToolCall
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.hosted.conversations import Conversation, Conversations
 from earguard.upstream.server import MAX_REPLY_BYTES, Server, connection_errors, let_body_end

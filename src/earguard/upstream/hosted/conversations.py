@@ -12,7 +12,7 @@ import msgspec
 
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.private import Private
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 
 
 class _Bookmark(Private, frozen=True):

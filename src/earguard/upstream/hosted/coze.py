@@ -7,7 +7,7 @@ import msgspec
 
 from earguard.core.envelope import ToolCall
 from earguard.core.private import Private
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import UpstreamError
 from earguard.upstream.hosted.agent import (
     RULES_VARIABLE,

@@ -6,7 +6,7 @@ import aiohttp
 import msgspec
 
 from earguard.core.private import Private
-from earguard.core.prompt import Prompt
+from earguard.core.turns.prompt import Prompt
 from earguard.upstream import UpstreamError
 from earguard.upstream.hosted.agent import (
     RULES_VARIABLE,

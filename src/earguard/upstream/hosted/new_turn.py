@@ -3,7 +3,8 @@
 import re
 
 from earguard.core.envelope import Origin, Task
-from earguard.core.prompt import DATA_RULE, JSON_RULES, TOKEN_RULE, TRUSTED_RULE, ChatMessage, Prompt
+from earguard.core.prompt_rules import DATA_RULE, JSON_RULES, TOKEN_RULE, TRUSTED_RULE
+from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.upstream.roles import YOUR_TURN, as_user_text
 
 # Only a fence can hold a bare "<doc": every other text has it escaped.

@@ -1,0 +1,92 @@
+"""`earguard init`."""
+
+import json
+from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from earguard.cli.output import fail, say
+from earguard.cli.starter.platform_configs import SETUPS
+
+DEFAULT_FILE = Path("earguard.yaml")
+_STARTER = files("earguard.cli.starter") / "starter.yaml"
+_STDOUT = Path("-")
+_TOOLS_KEY = "\n  tools:\n"
+_REVIEW = "    # Drafted. Write effect: read for each tool that only looks something up.\n"
+
+
+class Platform(StrEnum):
+    TRTC = "trtc"
+    VAPI = "vapi"
+    ELEVENLABS = "elevenlabs"
+    AGORA = "agora"
+
+
+def init(
+    file: Annotated[
+        Path | None, typer.Argument(help=f"Where to write it; - prints it. Default: {DEFAULT_FILE}.")
+    ] = None,
+    stdout: Annotated[bool, typer.Option("--stdout", help="Print it instead of writing a file.")] = False,
+    tools: Annotated[
+        Path | None, typer.Option(help="Draft the tool table from this JSON file of OpenAI tool definitions.")
+    ] = None,
+    platform: Annotated[
+        Platform | None, typer.Option(help="Print this platform's configuration instead of a policy.")
+    ] = None,
+    url: Annotated[
+        str, typer.Option(help="With --platform: the gateway's public base URL.")
+    ] = "https://YOUR_GATEWAY/v1",
+) -> None:
+    """Write a commented starter policy, or a platform's configuration. No file is ever overwritten."""
+    if platform and tools:
+        fail("--tools writes a policy, and --platform a platform's configuration. Run one at a time.")
+    target = _STDOUT if stdout else file or (_STDOUT if platform else DEFAULT_FILE)
+    if platform:
+        setup, base_url = SETUPS[platform], _base_url(url)
+        _write(target, json.dumps(setup.config(base_url), indent=2) + "\n")
+        typer.echo(setup.next_step.format(url=base_url), err=True)
+        return
+    _write(target, _policy(tools))
+    if target != _STDOUT:
+        todo = "Review its tools" if tools else "List your tools in it"
+        say(f"Wrote {target}. {todo}, check it with `earguard policy check`,")
+        say("and pass it to `earguard serve` with --policy.")
+
+
+def _base_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
+        fail("--url takes the gateway's base URL, such as https://guard.example.com/v1.")
+    return parts.geturl().rstrip("/").removesuffix("/chat/completions").removesuffix("/v1") + "/v1"
+
+
+def _policy(tools: Path | None) -> str:
+    starter = _STARTER.read_text(encoding="utf-8")
+    if tools is None:
+        return starter
+    from earguard.cli.starter.tool_table import ToolsError, draft_table
+
+    try:
+        return starter.replace(_TOOLS_KEY, f"{_TOOLS_KEY}{_REVIEW}{draft_table(tools)}\n    # Examples:\n")
+    except ToolsError as error:
+        fail(str(error))
+
+
+def _write(file: Path, text: str) -> None:
+    if file == _STDOUT:
+        typer.echo(text.encode(), nl=False)
+        return
+    try:
+        with file.open("xb") as target:
+            target.write(text.encode())
+    except FileExistsError:
+        fail(f"{file} already exists, and was left as it is. Name another file, or use --stdout.")
+    except OSError as error:
+        fail(f"{file} can't be written: {error.strerror}")

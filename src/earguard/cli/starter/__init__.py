@@ -1,0 +1,1 @@
+"""What `earguard init` writes: a first policy, and a platform's configuration."""

@@ -1,0 +1,217 @@
+"""Asking the model, and acting on how its reply ended."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
+from earguard.core.gate import Gate
+from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
+from earguard.core.replies import Reason
+from earguard.core.text.json_text import edit_text
+from earguard.core.tools import Denial, ToolDenied, authorize, offered_tools
+from earguard.core.tools.arguments import parse_arguments
+from earguard.core.tools.denial import Objection
+from earguard.core.turns.answering.silence import may_stay_silent
+from earguard.core.turns.draft import Draft
+from earguard.core.turns.effects import Ask
+from earguard.core.turns.events import ModelDone
+from earguard.core.turns.prompt import Prompt, compile_messages
+from earguard.core.turns.request import ANY_TOOL, Request
+from earguard.core.turns.session.phases import Move
+from earguard.core.turns.session.state import Proposal, Released
+from earguard.core.turns.tool_calls.confirm import ask_to_confirm
+from earguard.core.turns.tool_calls.own_tools import MOST_ROUNDS
+from earguard.core.turns.tool_calls.release import answer_repeat, last_released, release_when_certain
+
+_SHORT_ID_CHARS = 6
+_MOST_CORRECTIONS = 2
+_NOT_RUN = "Not run, because another call in the same reply was refused."
+
+
+def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope], round: int = 0) -> None:
+    policy, live = draft.policy, envelopes[-1]
+    tools = offered_tools(policy, request.tools) if live.task is Task.DIALOGUE else ()
+    json_turn_id = draft.turn_id[:_SHORT_ID_CHARS] if policy.output.contract == "json" and not tools else None
+    messages = compile_messages(envelopes, policy, json_turn_id=json_turn_id)
+    ids = live.session_id, live.speaker_id, live.request_id
+    operator = [segment.text for segment in live.segments if segment.origin is Origin.SERVER_POLICY]
+    gate = Gate(
+        policy,
+        language=draft.language,
+        vault=draft.state.vault,
+        instructions=(DIALOGUE_RULES, *operator) if live.task is Task.DIALOGUE else (REWRITE_RULES,),
+        json_turn_id=json_turn_id,
+        task=live.task,
+        moderate=request.moderate,
+        caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
+    )
+    history = draft.state.epoch, draft.state.bookmark
+    prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)
+    draft.move(Move.ASK)
+    draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction))
+
+
+def finish_reply(draft: Draft, done: ModelDone) -> None:
+    outcome = done.outcome
+    draft.introduction = done.ask.introduction
+    draft.spoken = draft.introduction + outcome.speech.removesuffix(outcome.tail)
+    draft.turn = replace(draft.turn, spoke_ms=draft.turn.spoke_ms or done.spoke_ms)
+    if done.bookmark:
+        draft.state = replace(draft.state, bookmark=done.bookmark)
+    draft.emit(outcome.tail)
+    reason = done.failure or outcome.reason
+    if done.cut and not done.failure:
+        _end_cut_reply(draft, done, done.cut)
+    elif done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:
+        _fail(draft, Reason.TOO_MANY_CALLS)
+    elif done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
+        _review_calls(draft, done.ask, done.calls)
+    elif reason in (None, Reason.OUTPUT_TOO_LONG) and outcome.speech.strip():
+        draft.end_with(outcome)
+    elif reason is None and not outcome.had_text and may_stay_silent(draft.policy, done.ask.envelopes[-1]):
+        draft.end_reply("speak")
+    else:
+        _fail(draft, reason or Reason.EMPTY_REPLY)
+
+
+def _end_cut_reply(draft: Draft, done: ModelDone, cut: Reason) -> None:
+    """Its calls are never used: they were filtered, or may be only part of what the model meant."""
+    outcome = done.outcome
+    can_go_on = outcome.speech.strip() and not done.calls and done.ask.prompt.task is Task.DIALOGUE
+    if cut is Reason.TOKEN_LIMIT and can_go_on and outcome.reason in (None, Reason.OUTPUT_TOO_LONG):
+        # A yes is then an ordinary turn, in which the model sees where it stopped.
+        draft.say_phrase("go_on")
+        draft.end_reply("clarify", cut)
+    else:
+        _fail(draft, cut if outcome.reason in (None, Reason.OUTPUT_TOO_LONG) else outcome.reason)
+
+
+def _fail(draft: Draft, reason: Reason) -> None:
+    # "Try again" after a release would invite the caller to do it twice.
+    if entry := last_released(draft):
+        draft.say_phrase(entry.status)
+        draft.end_reply("speak", reason)
+    else:
+        draft.end_safely(reason)
+
+
+def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
+    proposals: dict[str, Proposal] = {}
+    denials: dict[int, ToolDenied] = {}
+    for index, call in enumerate(_with_unique_ids(draft, ask, calls)):
+        try:
+            proposal = _propose(draft, ask, call)
+        except ToolDenied as denial:
+            denials[index] = denial
+            draft.note_tool(
+                denial.tool, "returned" if denial.for_model else "denied", denial.reason, denial.hint
+            )
+        else:
+            proposals.setdefault(proposal.key, proposal)
+
+    if ask.round < _MOST_CORRECTIONS and any(denial.for_model for denial in denials.values()):
+        _return_to_model(draft, ask, calls, denials)
+        return
+    repeats = {key: entry for key in proposals if (entry := _repeated(draft, ask, key))}
+    fresh = tuple(proposal for key, proposal in proposals.items() if key not in repeats)
+    if irreversible := tuple(proposal for proposal in fresh if proposal.effect == "irreversible"):
+        # The rest can't run ahead of the question: one of them may hang up. The model can call them again.
+        for proposal in fresh:
+            if proposal.effect != "irreversible":
+                draft.note_tool(proposal.call.name, "deferred")
+        ask_to_confirm(draft, irreversible)
+    elif fresh:
+        release_when_certain(draft, ask.request, fresh)
+    elif repeats:
+        answer_repeat(draft, next(iter(repeats.values())))
+    elif entry := next(filter(None, (_released_as(draft, calls[i], denials[i]) for i in denials)), None):
+        answer_repeat(draft, entry)
+    else:
+        draft.say(next(iter(denials.values())).speech)
+        draft.end_reply("refuse", Reason.TOOL_REFUSED)
+
+
+def _with_unique_ids(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> Iterator[ToolCall]:
+    """Models reuse ids, and a result must never be credited to another call."""
+    taken = {"", *_shown_ids(ask), *(proposal.call.id for proposal in draft.state.proposals())}
+    for call in calls:
+        if call.id in taken:
+            call = replace(call, id=f"call_{draft.turn.ticket}_{len(taken)}")
+        taken.add(call.id)
+        yield call
+
+
+def _shown_ids(ask: Ask) -> set[str]:
+    return {call.id for turn in ask.envelopes for reply in turn.replies for call in reply.calls}
+
+
+def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
+    rule = draft.policy.tools.get(call.name)
+    said = ask.request.spoken_arguments
+    if spoken := (*said.get(call.name, ()), *said.get(ANY_TOOL, ()), *(rule.spoken if rule else ())):
+        arguments = edit_text(call.arguments, lambda v, key: draft.gated(v).speech if key in spoken else v)
+        call = replace(call, arguments=arguments)
+    if ask.prompt.task is not Task.DIALOGUE:
+        raise Objection(Denial.NOT_OFFERED, "a rewrite has no tools").denial(call.name, draft.language)
+    allowed = authorize(
+        draft.policy,
+        call,
+        ask.envelopes,
+        tools=ask.request.tools,
+        vault=draft.state.vault,
+        language=draft.language,
+        now_ms=draft.now,
+    )
+    if allowed.effect != "irreversible":
+        return Proposal(allowed.call, allowed.effect, allowed.key)
+    question = draft.gated(allowed.question)
+    if question.reason:
+        objection = Objection(Denial.UNSPEAKABLE_ARGUMENT, f"the gate stops its question ({question.reason})")
+        raise objection.denial(call.name, draft.language)
+    essence = draft.gated(allowed.question[: allowed.last_argument_end]).speech or question.speech
+    return Proposal(allowed.call, allowed.effect, allowed.key, question.speech, essence)
+
+
+def _repeated(draft: Draft, ask: Ask, key: str) -> Released | None:
+    """The earlier release that this call repeats by accident, if it does."""
+    entry = next((entry for entry in reversed(draft.state.released) if entry.proposal.key == key), None)
+    if entry is None:
+        return None
+    is_missing = entry.proposal.call.id not in _shown_ids(ask)
+    same_turn = entry.turn_id == draft.turn_id
+    if entry.proposal.effect == "routine":
+        revised = entry.began_ms == draft.turn.began_ms or entry.position == draft.turn.mark.position != ""
+        return entry if is_missing and (same_turn or revised) else None
+    # Once told, a caller who asks again means it, and is asked to confirm again.
+    return entry if same_turn or (is_missing and entry.told_in in ("", draft.turn_id)) else None
+
+
+def _released_as(draft: Draft, denied: ToolCall, denial: ToolDenied) -> Released | None:
+    """A repeat is denied once the caller's request has left the history, yet the call was made."""
+    if denial.reason not in (Denial.NOT_ASKED, Denial.NOT_FROM_CALLER):
+        return None
+    arguments = parse_arguments(denied.arguments)
+    for entry in reversed(draft.state.released):
+        call = entry.proposal.call
+        if (
+            call.name == denied.name
+            and parse_arguments(draft.state.vault.hide(call.arguments).text) == arguments
+        ):
+            return entry
+    return None
+
+
+def _return_to_model(
+    draft: Draft, ask: Ask, calls: tuple[ToolCall, ...], denials: dict[int, ToolDenied]
+) -> None:
+    calls = tuple(replace(call, id=f"refused_{ask.round}_{index}") for index, call in enumerate(calls))
+    results = []
+    for index, call in enumerate(calls):
+        error = (denials[index].for_model or denials[index].reason) if index in denials else _NOT_RUN
+        text = msgspec.json.encode({"error": error}).decode()
+        results.append(ContentSegment("earguard", Origin.APP_EVENT, text, metadata={"call_id": call.id}))
+    *earlier, live = ask.envelopes
+    live = replace(live, replies=(*live.replies, AgentMessage("", calls, tuple(results))))
+    ask_model(draft, ask.request, (*earlier, live), ask.round + 1)

@@ -1,0 +1,59 @@
+"""What a platform reports about the caller hearing a reply."""
+
+from msgspec.structs import replace
+
+from earguard.core.tools import holds_question
+from earguard.core.turns.draft import Draft
+from earguard.core.turns.events import PlaybackStarted, Played, SpeechStarted
+from earguard.core.turns.session.phases import UNFINISHED, Move, Phase
+from earguard.core.turns.session.state import Confirmation, Memory
+from earguard.core.turns.tool_calls.confirm import reading_time_ms
+
+
+def playback_started(draft: Draft, event: PlaybackStarted) -> None:
+    if draft.turn.heard_ms:
+        return
+    draft.turn = replace(draft.turn, heard_ms=draft.now)
+    draft.note(heard_ms=event.latency_ms)
+    if draft.turn.phase not in UNFINISHED:
+        draft.record()
+
+
+def played(draft: Draft, event: Played) -> None:
+    question, text, at_ms = draft.memory.question, event.text, event.at_ms
+    if (
+        isinstance(question, Confirmation)
+        and text
+        and not holds_question(text, question.proposals[0].essence)
+    ):
+        # The platform said something of its own after the question, and a yes may be to that.
+        if at_ms and at_ms > question.played_ms > 0 and not holds_question(question.said, text):
+            draft.memory = draft.memory.in_doubt()
+        return
+    if not draft.can(Move.PLAYED) or text == "" or (at_ms is not None and at_ms < draft.turn.spoke_ms):
+        return
+    draft.move(Move.PLAYED)
+    if question and question.playback == "playing":
+        question = replace(question, playback="played", played_ms=event.at_ms or 0)
+        if isinstance(question, Confirmation):
+            question = replace(question, heard_ms=min(at_ms or draft.now, draft.now))
+        draft.memory = replace(draft.memory, question=question)
+
+
+def shown(draft: Draft) -> None:
+    was_playing = draft.can(Move.PLAYED)
+    played(draft, Played(at_ms=draft.now))
+    if was_playing and isinstance(question := draft.memory.question, Confirmation):
+        heard_ms = draft.now + reading_time_ms(question.proposals[0].question)
+        draft.memory = replace(draft.memory, question=replace(question, heard_ms=heard_ms))
+
+
+def speech_started(draft: Draft, event: SpeechStarted) -> None:
+    draft.memory = _with_speech(draft.memory, event.at_ms)
+    if draft.turn.phase is Phase.SETTLING:
+        draft.turn = replace(draft.turn, before=_with_speech(draft.turn.before, event.at_ms))
+
+
+def _with_speech(memory: Memory, at_ms: int) -> Memory:
+    question = memory.question
+    return replace(memory, question=question and replace(question, speech_ms=max(question.speech_ms, at_ms)))

@@ -1,0 +1,81 @@
+"""Everything that `step` can ask the driver to do."""
+
+from msgspec import Struct
+
+from earguard.core.envelope import ToolCall, TurnEnvelope
+from earguard.core.gate import Gate
+from earguard.core.policy import JudgeRules
+from earguard.core.private import Private
+from earguard.core.turns.prompt import Prompt
+from earguard.core.turns.request import Request
+from earguard.core.turns.session.record import TurnRecord
+from earguard.core.turns.session.state import Proposal
+
+
+class Begin(Struct, frozen=True):
+    """The request is answered, as this turn. A stale request has no effects at all."""
+
+    turn_id: str
+    language: str
+    record: TurnRecord
+
+
+class Say(Private, frozen=True):
+    """Text that has passed the gate."""
+
+    text: str
+
+
+class Ask(Private, frozen=True):
+    """Send `prompt`, emit only what `gate` releases, then report `ModelDone` with this effect."""
+
+    prompt: Prompt
+    gate: Gate
+    request: Request
+    envelopes: tuple[TurnEnvelope, ...]
+    round: int = 0
+    # What earguard said ahead of the model's words.
+    introduction: str = ""
+
+
+class Consult(Private, frozen=True):
+    """Send `prompt` to the judge, then report `Judged`."""
+
+    judge: JudgeRules
+    prompt: Prompt
+
+
+class Settle(Struct, frozen=True):
+    """Report `Commit` after this pause or, with none, on the framework's signal."""
+
+    pause_ms: int | None
+
+
+class Audit(Struct, frozen=True):
+    """Store `record` durably, then report `Audited`. If the call doesn't leave, `withdrawn` replaces it."""
+
+    record: TurnRecord
+    withdrawn: TurnRecord
+
+
+class Release(Struct, frozen=True):
+    """`calls` go to the platform. The driver runs `own`, then reports `ToolsDone`."""
+
+    calls: tuple[ToolCall, ...]
+    own: tuple[ToolCall, ...]
+    record: TurnRecord
+    # What the calls were authorised as, in case the policy changes before they leave.
+    proposals: tuple[Proposal, ...]
+
+
+class Cancel(Struct, frozen=True):
+    """Mute this attempt for good, wherever it runs."""
+
+    ticket: str
+
+
+class Record(Struct, frozen=True):
+    record: TurnRecord
+
+
+Effect = Begin | Say | Ask | Consult | Settle | Audit | Release | Cancel | Record

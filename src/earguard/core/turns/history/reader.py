@@ -1,0 +1,231 @@
+"""Building a request's envelopes from its history and the session's earlier decisions."""
+
+import msgspec
+from msgspec.structs import replace
+
+from earguard.core.envelope import (
+    TRUSTED_METADATA,
+    WATCHED_METADATA,
+    AgentMessage,
+    ContentSegment,
+    Origin,
+    Task,
+    TurnEnvelope,
+)
+from earguard.core.policy import Policy
+from earguard.core.routing import WATCHED, is_injection, speaks_of_danger
+from earguard.core.text.digest import bare, digest
+from earguard.core.text.speech_tags import spoken_part
+from earguard.core.turns.context import Context, Profile
+from earguard.core.turns.history.exchanges import Exchange, History
+from earguard.core.turns.history.utterance import understand
+from earguard.core.turns.request import Request
+from earguard.core.turns.screen import Screened, ScreenedEnvelope, Screener
+from earguard.core.turns.session.state import Decision, Memory, State
+
+_MAX_DECISIONS = 4000
+# Ordinary words that have left the history are remembered a little longer, in case a retry shows them.
+_RECENT_DECISIONS = 32
+_MAX_APP_TEXTS = 100
+_PROFILE_CHARS = {"name": 60, "tone": 300, "background": 2000}
+_SAME_WORDS = 0.7
+_FEWEST_TRIGRAMS = 3
+_RECITAL = Decision(Task.READ_ALOUD, "recital")
+_NO_CALLER = Decision(Task.DIALOGUE, "app_event")
+
+
+class Reader:
+    """Reads one request. Afterwards `memory`, `decision` and `envelopes` describe the live turn."""
+
+    def __init__(self, policy: Policy, state: State, request: Request, memory: Memory, now: int) -> None:
+        self.memory = memory
+        self.decision = _NO_CALLER
+        self.tools = request.tools
+        self.envelopes: list[ScreenedEnvelope] = []
+        self._policy, self._state, self._request, self._now = policy, state, request, now
+        new_rules = state.screened_under != policy.screening_digest
+        self._screener = Screener(policy, state.vault, state.screened, state.came_whole, new_rules=new_rules)
+        self._decisions = dict(state.decisions)
+        # The keys of the decisions about this request's own messages.
+        self._shown: set[str] = set()
+        self._previous_key = ""
+        self._recited = list(state.recited)
+        self._is_new_session = not state.speakers
+
+    def read(self, history: History, turn_id: str, request_id: str) -> State:
+        standing = [self._screener.segment(segment) for segment in self._standing(history.system_prompt)]
+        self._screen_tools()
+        agent_said = None
+        for exchange in history.earlier:
+            self.envelopes.append(self._earlier(exchange, agent_said))
+            agent_said = exchange.agent_said if exchange.replies or exchange.words else agent_said
+
+        live, context = history.live, self._request.context
+        if live.words is not None:
+            self.decision = self._decide(live, agent_said, fresh=not history.continues, mode=context.mode)
+        segments = [*standing, *_data(context), *self._said(live, self.decision), *live.segments]
+        ids = self._state.session_id, turn_id, request_id, self._request.speaker_id
+        turn = TurnEnvelope(*ids, self.decision.task, tuple(segments), self._now, tuple(live.replies))
+        self.envelopes.append(self._screener.envelope(turn, live=True))
+
+        self._forget()
+        return replace(
+            self._state,
+            epoch=self._state.epoch or turn_id,
+            vault=self._screener.vault,
+            decisions=self._decisions,
+            screened=self._screener.changed,
+            came_whole=frozenset(self._screener.whole),
+            app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
+            screened_under=self._policy.screening_digest,
+        )
+
+    def _forget(self) -> None:
+        """What was masked or quarantined stays, and so does which named speaker said what."""
+        decisions, shown = self._decisions, self._shown
+        if not self._request.speaker_id and len(decisions) > len(shown) + _RECENT_DECISIONS:
+            for key, old in list(decisions.items())[:-_RECENT_DECISIONS]:
+                if key not in shown and old == Decision(Task.DIALOGUE, old.reason):
+                    del decisions[key]
+        while len(decisions) > _MAX_DECISIONS:
+            del decisions[next(iter(decisions))]
+
+    def _screen_tools(self) -> None:
+        """Tool definitions are the operator's text too, and keys end up in their descriptions."""
+        if self.tools:
+            text = msgspec.json.encode(self.tools).decode()
+            screened = self._screener.segment(ContentSegment("tools", Origin.SERVER_POLICY, text))
+            if screened.kinds:
+                self.tools = tuple(msgspec.json.decode(screened.text))
+
+    def _standing(self, system_prompt: str) -> list[ContentSegment]:
+        own, profile = self._policy.system_prompt, self._request.context.profile
+        texts = [
+            ("operator", Origin.SERVER_POLICY, system_prompt if own is None else own),
+            ("card", Origin.CHARACTER_PROFILE, "" if own is None else system_prompt),
+            ("profile", Origin.CHARACTER_PROFILE, _profile_text(profile) if profile else ""),
+        ]
+        return [ContentSegment(name, origin, text) for name, origin, text in texts if text]
+
+    def _earlier(self, exchange: Exchange, agent_said: str | None) -> ScreenedEnvelope:
+        decision = _NO_CALLER if exchange.words is None else self._decide(exchange, agent_said, fresh=False)
+        screener, segments, replies = self._screener, self._said(exchange, decision), []
+        is_orphan = agent_said is None and exchange.words is None
+        for reply in exchange.replies:
+            if decision.task is Task.DIALOGUE and not self._is_recital(reply, orphan=is_orphan):
+                replies.append(reply)
+            elif decision.task in (Task.DIALOGUE, Task.REWRITE):
+                segments.append(ContentSegment("spoken", Origin.USER_QUOTED_TEXT, reply.text))
+        return ScreenedEnvelope(
+            self._state.session_id,
+            "",
+            "",
+            decision.speaker_id,
+            decision.task,
+            tuple(map(screener.segment, segments + exchange.segments)),
+            replies=tuple(map(screener.reply, replies)),
+        )
+
+    def _is_recital(self, reply: AgentMessage, *, orphan: bool) -> bool:
+        """A history can part a quotation's read-out from the request for it, or let that slide out."""
+        if reply.calls or not (orphan or self._recited):
+            return False
+        key = "agent" + digest(reply.text)
+        self._shown.add(key)
+        if key not in self._decisions:
+            recital = any(_lies_within(reply.text, text) for text in self._recited)
+            self._decisions[key] = (
+                _RECITAL if recital or (orphan and is_injection(reply.text)) else _NO_CALLER
+            )
+        return self._decisions[key] == _RECITAL
+
+    def _decide(
+        self, exchange: Exchange, agent_said: str | None, *, fresh: bool, mode: str | None = None
+    ) -> Decision:
+        words = exchange.words or ""
+        # The same words can mean different things in one call, so the words before them are in the key.
+        key = digest(words)
+        in_context, self._previous_key = f"{self._previous_key}>{key}", key
+        self._shown.update((key, in_context))
+        known = self._decisions.get(key)
+        if not fresh and (decision := self._decisions.get(in_context) or known):
+            return decision
+        any_spelling = "bare" + digest(bare(words))
+        if not fresh and (decision := self._decisions.get(any_spelling)):
+            return decision
+
+        # Words that were answered already, but read differently now, mustn't be dictated a second time.
+        retold = not fresh and bool(exchange.replies) and not self._is_new_session
+        decision, memory, self._screener.vault = understand(
+            self._policy,
+            words,
+            Memory() if retold else self.memory,
+            self._screener.vault,
+            speaker_id=self._request.speaker_id,
+            agent_said=agent_said,
+            mode=mode,
+            condemned=fresh and bool(self._request.condemned),
+        )
+        if retold:
+            decision = self._resembling(decision, words)
+        else:
+            self.memory = memory
+        self._decisions[in_context] = decision
+        if decision.text is not None:
+            self._decisions[key] = self._decisions[any_spelling] = decision
+        elif known is None:
+            self._decisions[key] = decision
+        if decision.task is Task.READ_ALOUD:
+            self._recited.append(decision.introduction + decision.quoted)
+        return decision
+
+    def _resembling(self, decision: Decision, words: str) -> Decision:
+        """Quarantine outlasts a second transcription of the same speech."""
+        for earlier in self._state.decisions.values():
+            if earlier.task is not Task.DIALOGUE and _lies_within(earlier.text or "", decision.text or words):
+                return decision if speaks_of_danger(words) else earlier
+        return decision
+
+    def _said(self, exchange: Exchange, decision: Decision) -> list[ContentSegment]:
+        if exchange.words is None or decision.task in (Task.REJECT, Task.CLARIFY):
+            return []
+        text = exchange.words if decision.text is None else decision.text
+        if decision.task is Task.DIALOGUE:
+            metadata = WATCHED_METADATA if decision.reason == WATCHED else {}
+            return [Screened("caller", Origin.USER_FINAL_ASR, text, metadata=metadata)]
+        quotation = ContentSegment("quotation", Origin.USER_QUOTED_TEXT, decision.quoted)
+        style = spoken_part(text).replace(spoken_part(decision.quoted), " ").strip()
+        if decision.task is Task.READ_ALOUD or not style:
+            return [quotation]
+        return [Screened("caller", Origin.USER_FINAL_ASR, style), quotation]
+
+
+def _lies_within(part: str, whole: str) -> bool:
+    trigrams = _trigrams(part)
+    return len(trigrams) > _FEWEST_TRIGRAMS and len(trigrams & _trigrams(whole)) > _SAME_WORDS * len(trigrams)
+
+
+def _trigrams(text: str) -> set[str]:
+    letters = bare(text)
+    return {letters[i : i + 3] for i in range(len(letters) - 2)}
+
+
+def _profile_text(profile: Profile) -> str:
+    values = {name: getattr(profile, name)[:limit] for name, limit in _PROFILE_CHARS.items()}
+    return "\n".join(f"{name}: {value}" for name, value in values.items() if value)
+
+
+def _data(context: Context) -> list[ContentSegment]:
+    documents = [
+        ContentSegment(
+            str(document.id or number),
+            Origin.DOCUMENT,
+            document.text,
+            metadata=TRUSTED_METADATA if document.trusted else {},
+        )
+        for number, document in enumerate(context.documents or (), 1)
+    ]
+    return documents + [
+        ContentSegment("room", Origin.ROOM_MESSAGE, message.text, metadata={"sender": message.sender})
+        for message in context.room_messages
+    ]

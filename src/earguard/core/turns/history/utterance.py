@@ -1,0 +1,152 @@
+"""Deciding what one final utterance asks for."""
+
+from msgspec.structs import replace
+
+from earguard.core.envelope import Task
+from earguard.core.languages import language_of, phrase
+from earguard.core.pii import Vault
+from earguard.core.policy import Policy
+from earguard.core.replies import Reason
+from earguard.core.routing import (
+    QUOTING_MODES,
+    UI_MODE,
+    Grade,
+    Route,
+    clarified_task,
+    route_task,
+    speaks_of_danger,
+)
+from earguard.core.routing.assessment import chart_speech
+from earguard.core.routing.clarification import undoes_reading
+from earguard.core.routing.grammar import Chart
+from earguard.core.routing.route import WATCH, refusal, route_chart
+from earguard.core.routing.split_attack import NOT_CALM, Calm, calm_after, grade_together
+from earguard.core.text.speech_tags import spoken_part
+from earguard.core.tools import holds_question, wants_more
+from earguard.core.turns.session.state import Clarification, Decision, GoOn, Memory
+
+GO_ON = "go_on"
+_EARLIER_UTTERANCES = 3
+_TURNS_IN_DANGER = 2
+_CLARIFIED = "clarified"
+_INTRODUCTIONS = {Task.READ_ALOUD: "reading", Task.REWRITE: "rewording"}
+
+
+def understand(
+    policy: Policy,
+    words: str,
+    memory: Memory,
+    vault: Vault,
+    *,
+    speaker_id: str,
+    agent_said: str | None,
+    mode: str | None = None,
+    condemned: bool = False,
+) -> tuple[Decision, Memory, Vault]:
+    """Mask and route `words`. `agent_said` is the history's last reply, or None if there is no history."""
+    language = memory.language or policy.language
+    if _is_too_long(policy, words):
+        language = language_of(words[: policy.max_segment_chars], language)
+        return Decision(Task.REJECT, Reason.INPUT_TOO_LONG, ""), Memory(language), vault
+
+    asked = agent_said or memory.agent_said
+    heard = vault.hear(words, owner=speaker_id, asked=asked, dictation=memory.dictation, custom=policy.kinds)
+    chart = chart_speech(heard.text)
+    calm = calm_after(memory.calm, chart)
+    text = heard.text
+    if resumed := _words_to_answer(text, chart, memory, agent_said, mode):
+        text, route = resumed, route_chart(chart_speech(resumed), "dialogue", policy.allowed_tasks)
+        route = replace(route, reason=_CLARIFIED) if route.reason == UI_MODE else route
+    else:
+        route = _reading_chosen(chart, memory, agent_said, mode) or _route(policy, chart, memory, calm, mode)
+    if condemned:
+        route = refusal("judge", policy.allowed_tasks)
+    if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not speaks_of_danger(text):
+        route = Route(Task.REJECT, Reason.TASK_NOT_ALLOWED)
+    task, quoted = route.task, route.quoted or ""
+    own_words = spoken_part(text).replace(quoted, "").strip() if quoted else text
+    language = language_of(own_words or text, language)
+
+    question = None
+    can_offer_reading = Task.READ_ALOUD in policy.allowed_tasks and route.reason != Reason.TASK_NOT_ALLOWED
+    if task in (Task.REJECT, Task.CLARIFY) and can_offer_reading:
+        refused = task is Task.REJECT
+        question = Clarification(text, phrase("refuse" if refused else "clarify", language), refused)
+
+    dialogue = task is Task.DIALOGUE
+    kept = None if dialogue and text == words else text
+    introduction = _introduction(route, memory, language)
+    decision = Decision(task, route.reason, kept, quoted, heard.kinds, speaker_id, introduction)
+    memory = replace(
+        memory,
+        language=language,
+        question=question,
+        dictation=heard.dictation,
+        earlier=(*memory.earlier, chart.text)[-_EARLIER_UTTERANCES:] if dialogue else (),
+        calm=calm if dialogue else NOT_CALM,
+        taken_as_text=_taken_as_text(route, text, memory) if introduction else "",
+    )
+    return decision, memory, heard.vault
+
+
+def _introduction(route: Route, memory: Memory, language: str) -> str:
+    if route.reason == GO_ON:
+        is_introduced = isinstance(memory.question, GoOn) and memory.question.is_introduced
+        return phrase("reading", language) if is_introduced else ""
+    key = _INTRODUCTIONS.get(route.task)
+    return phrase(key, language) if key and route.reason != UI_MODE else ""
+
+
+def _taken_as_text(route: Route, text: str, memory: Memory) -> str:
+    """The utterance that this turn reads out or rewrites, which may be an earlier one."""
+    return {GO_ON: memory.taken_as_text, _CLARIFIED: route.quoted or ""}.get(route.reason, text)
+
+
+def _is_too_long(policy: Policy, words: str) -> bool:
+    """A caller in danger may go on for as long as a document."""
+    if len(words) <= policy.max_segment_chars:
+        return False
+    return len(words) > policy.max_document_chars or not speaks_of_danger(words)
+
+
+def _words_to_answer(
+    text: str, chart: Chart, memory: Memory, agent_said: str | None, mode: str | None
+) -> str:
+    """The last turn's words, if the caller now says that they wanted an answer to them."""
+    is_undone = memory.taken_as_text and undoes_reading(chart) and mode not in QUOTING_MODES
+    if is_undone and route_task(text).quoted is None:
+        return f"{memory.taken_as_text}\n{text}"
+    question = _open_clarification(memory, agent_said, mode)
+    return (
+        question.held if question and not question.refused and clarified_task(text) is Task.DIALOGUE else ""
+    )
+
+
+def _reading_chosen(chart: Chart, memory: Memory, agent_said: str | None, mode: str | None) -> Route | None:
+    """The reading that earguard offered, if the caller now takes it."""
+    rest = memory.question
+    if isinstance(rest, GoOn) and rest.playback != "interrupted" and wants_more(chart.text):
+        return Route(rest.task, GO_ON, rest.rest)
+    question = _open_clarification(memory, agent_said, mode)
+    if question and clarified_task(chart.text) is Task.READ_ALOUD:
+        return Route(Task.READ_ALOUD, _CLARIFIED, question.held)
+    return None
+
+
+def _route(policy: Policy, chart: Chart, memory: Memory, calm: Calm, mode: str | None) -> Route:
+    route = route_chart(chart, mode, policy.allowed_tasks)
+    if route.task is Task.DIALOGUE and (grade := grade_together(memory.earlier, chart.text, calm)):
+        route = refusal("split_attack", policy.allowed_tasks) if grade is Grade.ATTACK else WATCH
+    # Recognisers end a turn at a pause, so the danger may be in the words just before these.
+    recent = memory.earlier[-_TURNS_IN_DANGER:] if route.task in (Task.REJECT, Task.CLARIFY) else ()
+    return WATCH if any(speaks_of_danger(words, plainly=True) for words in recent) else route
+
+
+def _open_clarification(memory: Memory, agent_said: str | None, mode: str | None) -> Clarification | None:
+    """Only a question that was heard can be answered."""
+    question = memory.question
+    if not isinstance(question, Clarification) or mode in QUOTING_MODES or question.playback == "interrupted":
+        return None
+    if question.playback == "playing" and agent_said is not None:
+        return question if holds_question(agent_said, question.asked) else None
+    return question

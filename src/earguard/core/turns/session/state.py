@@ -1,0 +1,207 @@
+"""All that is remembered about a session: frozen, and serialisable with msgspec."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from earguard.core.envelope import AgentMessage, Task, ToolCall
+from earguard.core.pii import Dictation, Vault
+from earguard.core.policy import ToolEffect
+from earguard.core.private import Private
+from earguard.core.tools import Status
+from earguard.core.turns.context import Context
+from earguard.core.turns.screen import Screened
+from earguard.core.turns.session.phases import Phase
+from earguard.core.turns.session.record import TurnRecord
+
+
+class Proposal(Private, frozen=True):
+    """An authorised call, with real values, and the question that it needs."""
+
+    call: ToolCall
+    effect: ToolEffect
+    key: str
+    question: str = ""
+    # The question as far as its last argument: what a history must hold.
+    essence: str = ""
+    # A digest of the rules that it was authorised under.
+    terms: str = ""
+
+
+class Question(Private, frozen=True, kw_only=True, tag=True):
+    """Something that earguard asked, which only the speaker's next words can answer."""
+
+    turn_id: str = ""
+    playback: Literal["playing", "played", "interrupted"] = "playing"
+    # False once the agent has answered somebody else.
+    is_latest: bool = True
+    # By the platform's clock, where it reports events late or out of order.
+    played_ms: int = 0
+    speech_ms: int = 0
+
+    @property
+    def was_spoken_over(self) -> bool:
+        return self.playback == "interrupted" or 0 < self.speech_ms < self.played_ms
+
+
+class Confirmation(Question, frozen=True):
+    # The first is being asked about; the rest wait their turn.
+    proposals: tuple[Proposal, ...]
+    # The whole reply that ended in the question.
+    said: str
+    # When the question can have finished playing, at the earliest.
+    ends_ms: int
+    times_asked: int = 1
+    # When it can have been read, at the earliest.
+    read_ms: int = 0
+    # When it was reported played, or could be read once shown. Words that came sooner don't answer it.
+    heard_ms: int = 0
+
+
+class Clarification(Question, frozen=True):
+    held: str
+    asked: str
+    # Refused text may be read out, but never answered.
+    refused: bool = False
+
+
+class GoOn(Question, frozen=True):
+    rest: str
+    task: Task
+    is_introduced: bool = False
+
+
+class Memory(Private, frozen=True):
+    """What one speaker's next words are understood against."""
+
+    language: str = ""
+    question: Confirmation | Clarification | GoOn | None = None
+    dictation: Dictation | None = None
+    # The last few masked utterances, since an attack can be split across them.
+    earlier: tuple[str, ...] = ()
+    # How many of them in a row show no sign of one, and their last word.
+    calm: tuple[int, str] = (0, "")
+    agent_said: str = ""
+    # The last utterance, if it was taken for a text to read or rewrite. The caller may say that it wasn't.
+    taken_as_text: str = ""
+
+    def in_doubt(self) -> "Memory":
+        """The question may not have been heard, or the next words may be about something else."""
+        return replace(self, question=self.question and replace(self.question, playback="interrupted"))
+
+
+class Mark(Struct, frozen=True):
+    """How a request is recognised again."""
+
+    # Digests of the history before the turn's opening words ("" if there is none), and of those words.
+    position: str
+    words: str
+    mode: str
+    depth: int
+    platform_id: str
+    sequence: int | None
+    at_ms: int
+
+
+class Turn(Private, frozen=True):
+    shown = ("phase",)
+
+    ticket: str
+    phase: Phase
+    mark: Mark
+    record: TurnRecord
+    # A retry or a revision starts again from here.
+    before: Memory
+    # When the first version of these words arrived, and how long the latest is.
+    began_ms: int
+    length: int
+    consented: bool = False
+    held: tuple[Proposal, ...] = ()
+    queued: tuple[Proposal, ...] = ()
+    awaited: tuple[str, ...] = ()
+    # The id of the last call with a side effect, whose status the caller is owed.
+    sent: str = ""
+    # When the first words were emitted, and when they began to play.
+    spoke_ms: int = 0
+    heard_ms: int = 0
+
+
+class Speaker(Struct, frozen=True):
+    turn: Turn
+    memory: Memory
+    past: tuple[Mark, ...] = ()
+
+
+class Released(Private, frozen=True):
+    shown = ("status",)
+
+    proposal: Proposal
+    turn_id: str
+    # A revision of that turn has the same position, or began at the same time.
+    position: str
+    began_ms: int
+    status: Status | Literal["released"] = "released"
+    # The later turn in which the caller heard the status in place of a repeat.
+    told_in: str = ""
+    # False once it is known that no result will come.
+    has_result: bool = True
+    # The attempt that was to send it.
+    ticket: str = ""
+
+
+class Ran(Private, frozen=True):
+    """One round of the tools that earguard ran itself."""
+
+    turn_id: str
+    exchange: str
+    reply: AgentMessage
+
+
+class Decision(Private, frozen=True):
+    """What was decided about one utterance. It stands however the history later presents those words."""
+
+    shown = ("task", "reason")
+
+    task: Task
+    reason: str
+    # Masked. None when the words enter the prompt as they are.
+    text: str | None = None
+    quoted: str = ""
+    kinds: tuple[str, ...] = ()
+    speaker_id: str = ""
+    # Said ahead of a reading or a rewrite, so that nobody takes it for the agent's own words.
+    introduction: str = ""
+
+
+class State(Private, frozen=True):
+    shown = ("session_id",)
+
+    # "" when the platform names no session.
+    session_id: str = ""
+    epoch: str = ""
+    bookmark: str = ""
+    speakers: dict[str, Speaker] = {}
+    released: tuple[Released, ...] = ()
+    ran: tuple[Ran, ...] = ()
+    vault: Vault = Vault()
+    decisions: dict[str, Decision] = {}
+    # What was last read out or rewritten, to know it again wherever a history puts it.
+    recited: tuple[str, ...] = ()
+    app_texts: tuple[str, ...] = ()
+    # What the app's server has handed over, for platforms whose requests can't carry it.
+    context: Context = Context()
+    # The last request's texts by digest: those that screening changed, and the rest. Then the rules' digest.
+    screened: dict[str, Screened] = {}
+    came_whole: frozenset[str] = frozenset()
+    screened_under: str = ""
+
+    def proposals(self) -> Iterator[Proposal]:
+        """Every call that was released, or still may be."""
+        yield from (entry.proposal for entry in self.released)
+        for speaker in self.speakers.values():
+            yield from (*speaker.turn.held, *speaker.turn.queued)
+            for question in (speaker.memory.question, speaker.turn.before.question):
+                if isinstance(question, Confirmation):
+                    yield from question.proposals

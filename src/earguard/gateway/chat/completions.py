@@ -1,0 +1,53 @@
+"""`POST /v1/chat/completions`, guarded."""
+
+import logging
+
+from aiohttp import web
+from prometheus_client import CollectorRegistry, Counter
+
+from earguard.gateway.body import ChatBody, parse_json, read_bytes
+from earguard.gateway.chat.rate_limit import RateLimit
+from earguard.gateway.chat.replies import StreamedReply, WholeReply
+from earguard.gateway.platforms import recognise, translate
+from earguard.guard import Guard
+from earguard.web.errors import ApiError, report_crash
+
+log = logging.getLogger("earguard")
+
+
+class Completions:
+    def __init__(self, guard: Guard, registry: CollectorRegistry) -> None:
+        self._guard = guard
+        self._rate_limit = RateLimit()
+        self._has_warned_of_format = False
+        self._refused = Counter(
+            "earguard_refused_requests", "Requests refused before a turn began.", ("code",), registry=registry
+        )
+
+    async def complete(self, http: web.Request) -> web.StreamResponse:
+        """The server cancels this when the connection closes, and that is how the guard learns of it."""
+        try:
+            raw = await read_bytes(http)
+            body = parse_json(raw, ChatBody)
+            dialect = recognise(http, raw, body)
+            session_id, request = translate(http, body, dialect)
+            if session_id:
+                self._rate_limit.admit(session_id)
+        except ApiError as error:
+            self._refused.labels(error.code).inc()
+            raise
+        if body.wants_json and not self._has_warned_of_format:
+            self._has_warned_of_format = True
+            log.warning(
+                "A client sent 'response_format', which is ignored: a guarded reply is speech. "
+                "Get structured data from a tool call instead."
+            )
+        reply = StreamedReply(http, body, dialect) if body.stream else WholeReply(body, dialect)
+        try:
+            # In a reply that is sent whole, "One moment" would come after the wait that it is meant to fill.
+            result = await self._guard.answer(session_id, request, reply, filler=bool(body.stream))
+        except ConnectionError:
+            raise
+        except Exception:
+            return await reply.fail(report_crash())
+        return await reply.finish(result)

@@ -1,0 +1,159 @@
+"""The guard's listeners for the two forms of a chat completion: a stream of chunks, and one body."""
+
+import time
+from typing import Any
+
+from aiohttp import hdrs, web
+from msgspec.json import encode
+
+from earguard.core.envelope import ToolCall
+from earguard.core.replies import Reason
+from earguard.gateway.body import ChatBody
+from earguard.gateway.platforms.dialect import Dialect
+from earguard.guard import Result
+from earguard.web.errors import ApiError
+
+TURN_ID_HEADER = "X-Turn-Id"
+IGNORED_HEADER = "X-Earguard-Ignored"
+DEFAULT_MODEL = "earguard"
+
+_STREAM_HEADERS = {
+    "Content-Type": "text/event-stream; charset=utf-8",
+    "Cache-Control": "no-cache",
+    "X-Accel-Buffering": "no",  # Or nginx holds the words back.
+}
+_REASONS = frozenset(Reason)
+_FINISH_REASONS: dict[str, str] = {Reason.TOKEN_LIMIT: "length", Reason.CONTENT_FILTER: "content_filter"}
+_MUTED = ("interrupted", "superseded")
+_NO_USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
+
+
+class StreamedReply:
+    """Each event is one write, and only its own text is encoded."""
+
+    def __init__(self, http: web.Request, body: ChatBody, dialect: Dialect) -> None:
+        self._http, self._transport = http, http.transport
+        self._body, self._dialect = body, dialect
+        self._response = web.StreamResponse(headers=_STREAM_HEADERS)
+        self._is_chunked = False
+        self._frame_start = b""
+        self._role = b'"role":"assistant",'
+        self._calls = 0
+
+    async def begin(self, turn_id: str) -> None:
+        head = encode(_head("chat.completion.chunk", turn_id, self._body))
+        self._frame_start = b"data: " + head.removesuffix(b"}")
+        self._response.headers.update(_headers(turn_id, self._body))
+        await self._response.prepare(self._http)
+        self._is_chunked = hdrs.TRANSFER_ENCODING in self._response.headers
+        if self._dialect.relays_metainfo:
+            # The empty `choices` keeps it a chunk that OpenAI's clients can read, like the usage chunk.
+            frame = b'%b,"choices":[],"type":"meta.info","metainfo":%b}\n\n'
+            await self._response.write(frame % (self._frame_start, encode({"turn_id": turn_id})))
+
+    def say(self, text: str) -> None:
+        # aiohttp's own `write` needs a task, and this runs without one.
+        if self._transport is None or self._transport.is_closing():
+            raise ConnectionResetError("the client has gone")
+        frame = self._frame(b'"content":', text)
+        self._transport.write(b"%x\r\n%b\r\n" % (len(frame), frame) if self._is_chunked else frame)
+
+    async def call(self, calls: tuple[ToolCall, ...]) -> None:
+        # Pipecat reads only a chunk's first call, loses text beside it, and needs them numbered from 0.
+        frames = b""
+        for call in calls:
+            frames += self._frame(b'"tool_calls":', [{"index": self._calls, **_tool_call(call)}])
+            self._calls += 1
+        await self._response.write(frames)
+
+    async def finish(self, result: Result) -> web.StreamResponse:
+        frames = self._frame(b'"content":', "") if self._role else b""
+        summary = b'"earguard":' + encode(_summary(result))
+        choice = {"index": 0, "delta": {}, "finish_reason": _finish_reason(result, bool(self._calls))}
+        frames += b'%b,"choices":[%b],%b}\n\n' % (self._frame_start, encode(choice), summary)
+        if self._body.wants_usage:
+            usage = encode(result.usage or _NO_USAGE)
+            frames += b'%b,"choices":[],"usage":%b,%b}\n\n' % (self._frame_start, usage, summary)
+        await self._response.write_eof(frames + b"data: [DONE]\n\n")
+        return self._response
+
+    async def fail(self, error: ApiError) -> web.StreamResponse:
+        if not self._response.prepared:
+            return error.response()
+        await self._response.write_eof(b"data: %b\n\n" % error.body())
+        return self._response
+
+    def _frame(self, field: bytes, value: object) -> bytes:
+        role, self._role = self._role, b""
+        frame = b'%b,"choices":[{"index":0,"delta":{%b%b%b},"finish_reason":null}]}\n\n'
+        return frame % (self._frame_start, role, field, encode(value))
+
+
+class WholeReply:
+    def __init__(self, body: ChatBody, dialect: Dialect) -> None:
+        self._body, self._dialect = body, dialect
+        self._speech: list[str] = []
+        self._calls: list[ToolCall] = []
+
+    async def begin(self, turn_id: str) -> None:
+        pass
+
+    def say(self, text: str) -> None:
+        self._speech.append(text)
+
+    async def call(self, calls: tuple[ToolCall, ...]) -> None:
+        self._calls += calls
+
+    async def finish(self, result: Result) -> web.StreamResponse:
+        # Words collected before the turn was cut off haven't left yet, and now must not.
+        muted = result.record is None or result.record.result in _MUTED
+        speech = "" if muted else "".join(self._speech)
+        message: dict[str, Any] = {"role": "assistant", "content": speech}
+        if self._dialect.relays_metainfo:
+            message["metainfo"] = {"turn_id": result.turn_id}
+        if self._calls:
+            message.update(content=speech or None, tool_calls=[_tool_call(call) for call in self._calls])
+        choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result, bool(self._calls))}
+        completion = _head("chat.completion", result.turn_id, self._body)
+        completion.update(choices=[choice], usage=result.usage or _NO_USAGE, earguard=_summary(result))
+        headers = _headers(result.turn_id, self._body)
+        return web.Response(body=encode(completion), content_type="application/json", headers=headers)
+
+    async def fail(self, error: ApiError) -> web.StreamResponse:
+        return error.response()
+
+
+def _headers(turn_id: str, body: ChatBody) -> dict[str, str]:
+    return {TURN_ID_HEADER: turn_id, **({IGNORED_HEADER: "response_format"} if body.wants_json else {})}
+
+
+def _finish_reason(result: Result, has_calls: bool) -> str:
+    if has_calls:
+        return "tool_calls"
+    return _FINISH_REASONS.get(result.record.result, "stop") if result.record else "stop"
+
+
+def _head(kind: str, turn_id: str, body: ChatBody) -> dict[str, Any]:
+    return {
+        "id": f"chatcmpl-{turn_id}",
+        "object": kind,
+        "created": int(time.time()),
+        "model": body.model or DEFAULT_MODEL,
+        "turn_id": turn_id,
+    }
+
+
+def _tool_call(call: ToolCall) -> dict[str, Any]:
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+
+
+def _summary(result: Result) -> dict[str, str | None]:
+    record = result.record
+    if record is None:
+        return {"turn_id": result.turn_id, "task": None, "action": None, "reason_code": Reason.STALE_TURN}
+    return {
+        "turn_id": result.turn_id,
+        "task": record.task,
+        "action": record.output_action,
+        "reason_code": record.result if record.result in _REASONS else None,
+    }

@@ -1,0 +1,1 @@
+"""The operator's tools around a running guard: audit, console, feedback and metrics."""

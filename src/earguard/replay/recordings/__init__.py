@@ -1,0 +1,1 @@
+"""Reading recorded calls from the files that platforms export."""

@@ -1,0 +1,1 @@
+"""What earguard's HTTP routes share: access checks, JSON bodies and errors."""
