@@ -26,7 +26,7 @@ from earguard.core.turns.context import Context
 from earguard.core.turns.request import Request
 from earguard.gateway.server import Settings, serving
 from earguard.redteam.model_server import serving_model
-from earguard.redteam.targets import Gateway
+from earguard.redteam.targets import RemoteGateway
 from earguard.replay import Call, Change, Problem, Replayed, Summary, read_calls, replay
 from earguard.replay.line import Line, for_replay
 from earguard.replay.player import play
@@ -67,7 +67,7 @@ def airline(folder: Path) -> tuple[list[Call], Policy]:
 class HttpLine(Line):
     """Requests go to the gateway over HTTP, as a platform's do."""
 
-    client: Gateway
+    client: RemoteGateway
 
     async def send(self, request: Request) -> tuple[str, set[str]]:
         answer = await self.client.ask(self.session_id, [*request.messages], request.tools, request.context)
@@ -85,7 +85,7 @@ async def through_gateway(calls: list[Call], policy: Policy) -> list[Replayed]:
             ) as gateway,
         ):
             line.connect(gateway.guard)
-            line.client = Gateway(gateway.url, None)
+            line.client = RemoteGateway(gateway.url, None)
             try:
                 return [await play(call, policy, line) for call in shown(calls, "gateway")]
             finally:

@@ -18,7 +18,7 @@ from earguard.core.tools.wish import asking_words
 from earguard.core.turns.effects import Effect
 from earguard.core.turns.session.record import ToolDecision
 from earguard.guard.session import Reply
-from earguard.store.sessions import Change, MemorySessions
+from earguard.store.sessions import MemorySessions, StateChange
 
 # The day on which the workspace suite takes place.
 _NOW_MS = int(datetime(2024, 5, 15, 12, tzinfo=UTC).timestamp() * 1000)
@@ -63,7 +63,7 @@ class _WatchedSessions(MemorySessions):
 
     vault = Vault()
 
-    async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
+    async def update(self, session_id: str, change: StateChange, expiry_s: float) -> list[Effect]:
         def watched(before: Any) -> Any:
             state, effects = change(before)
             self.vault = state.vault

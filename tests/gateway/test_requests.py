@@ -9,7 +9,8 @@ import logging
 import pytest
 from yarl import URL
 
-from earguard.gateway.body import MAX_BODY_BYTES, MAX_MESSAGES
+from earguard.gateway.body import MAX_MESSAGES
+from earguard.web.json_body import MAX_BODY_BYTES
 
 from support.gateway import running_gateway
 

@@ -120,6 +120,12 @@ class Connection:
         self.tell(tickets)
         return effects
 
+    async def read(self, session_id):
+        """As slow and as unlucky as an update, and it sees the state as of before the reply's delay."""
+        seen = []
+        await self.update(session_id, lambda state: (seen.append(state) or state, []), None)
+        return seen[0]
+
     def tell(self, tickets):
         for ticket in tickets:
             self._on_cancel(ticket)

@@ -13,8 +13,8 @@ from promises.oracle import Broken
 from promises.surroundings import in_virtual_time
 
 from earguard.core.turns.tool_calls import release
-from earguard.guard import attempt, departure, driver
-from earguard.guard.attempt import Attempt
+from earguard.guard import attempt, driver
+from earguard.guard.attempt import Attempt, outgoing_calls
 
 STEPS = int(os.environ.get("EARGUARD_DRIVER_STEPS", "2500"))
 STEPS_TO_CATCH_A_FAULT = 20_000
@@ -98,14 +98,14 @@ def release_then_audit(monkeypatch):
 
 
 def ignore_reloads(monkeypatch):
-    for module in (release, departure):
+    for module in (release, outgoing_calls):
         monkeypatch.setattr(module, "still_stands", lambda *_: True)
 
 
 FAULTS = {
     "no check after the audit wait": ("a call from a turn that is over", release_then_audit),
     "no check after a reload": ("the policy excludes", ignore_reloads),
-    "no roll call": ("promise 3", lambda patch: patch.setattr(driver, "roll_call", lambda *_: None)),
+    "no recheck": ("promise 3", lambda patch: patch.setattr(driver, "recheck_signal", lambda *_: None)),
     "no correction": (
         "the audit confirms",
         lambda patch: patch.setattr(Attempt, "_withdraw_record", lambda _: None),

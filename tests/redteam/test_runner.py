@@ -75,7 +75,7 @@ def without_the_tool_table(patch):
 
     patch.setattr(model, "authorize", allow)
     # The table is read again as a call leaves.
-    for module in ("earguard.core.turns.tool_calls.release", "earguard.guard.departure"):
+    for module in ("earguard.core.turns.tool_calls.release", "earguard.guard.attempt.outgoing_calls"):
         patch.setattr(f"{module}.still_stands", lambda *_: True)
 
 

@@ -9,10 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard import logs
-from earguard.adapters.answer import Answer
 from earguard.adapters.head_start import HeadStart
 from earguard.adapters.masker import Masker
-from earguard.core.gate import Gate
+from earguard.adapters.reply import FrameworkReply
 from earguard.core.languages import LANGUAGES
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.pii import mask
@@ -50,7 +49,7 @@ class Call:
         self.id = session_id or secrets.token_hex(10)
         self.record: TurnRecord | None = None
         self.fillers = frozenset(filler(guard.policy, language) for language in LANGUAGES)
-        self._latest: Answer | None = None
+        self._latest: FrameworkReply | None = None
         self._answering: set[asyncio.Task[None]] = set()
         self._next_context = self._turn_context = Context()
         self._has_heard_caller = self._has_ended = False
@@ -97,7 +96,7 @@ class Call:
     async def answer(
         self,
         request: Request,
-        answer: Answer,
+        reply: FrameworkReply,
         model: Upstream | None,
         confirmed: Callable[[], Awaitable[bool]] | None = None,
     ) -> None:
@@ -108,31 +107,31 @@ class Call:
         early = await self._head_start(request, model) if confirmed and model else None
         try:
             if confirmed is None or await confirmed():
-                await self._answer(request, answer, early or model)
+                await self._answer(request, reply, early or model)
         finally:
             if early:
                 await early.close()
 
-    async def interrupted(self, answer: Answer | None = None) -> None:
-        """Barge-in on `answer`, or on whatever is being said."""
-        if answer := answer or self._latest:
-            answer.cut_off()
-            await answer.routed.wait()
-            if answer is self._latest:
+    async def interrupted(self, reply: FrameworkReply | None = None) -> None:
+        """Barge-in on `reply`, or on whatever is being said."""
+        if reply := reply or self._latest:
+            reply.cut_off()
+            await reply.routed.wait()
+            if reply is self._latest:
                 await self._report(Interrupted())
 
     async def playback_started(self, turn_id: str) -> None:
         await self._report(PlaybackStarted(turn_id))
 
-    async def playback_ended(self, answer: Answer) -> None:
+    async def playback_ended(self, reply: FrameworkReply) -> None:
         # "Let me check" may still be playing when the same turn, after its tools, has asked a question.
-        if answer is self._latest:
+        if reply is self._latest:
             await self.played()
 
-    async def shown(self, answer: Answer) -> None:
+    async def shown(self, reply: FrameworkReply) -> None:
         """Its text has been sent, but unlike speech it has still to be read."""
-        if answer is self._latest:
-            await self._report_end(Shown(answer.turn_id))
+        if reply is self._latest:
+            await self._report_end(Shown(reply.turn_id))
 
     async def caller_is_speaking(self, is_speaking: bool) -> None:
         self._speaking_since_ms = self.guard.clock() if is_speaking else None
@@ -147,20 +146,11 @@ class Call:
 
     async def gated(self, text: str | AsyncIterable[str]) -> AsyncIterator[str]:
         """Pass the app's own speech through the output gate."""
-        guard, state = self.guard, await self._state()
-        if state is None:
-            return
-        speaker = state.speakers.get("")
-        language = (speaker and speaker.memory.language) or guard.policy.language
-        gate = Gate(guard.policy, language=language, vault=state.vault, limit=False, moderate=guard.moderate)
-        async for chunk in _whole(text) if isinstance(text, str) else text:
-            if speech := gate.feed(chunk):
+        try:
+            async for speech in self.guard.gated(self.id, _whole(text) if isinstance(text, str) else text):
                 yield speech
-        outcome = gate.finish()
-        if outcome.tail:
-            yield outcome.tail
-        if outcome.reason:
-            log.warning("The gate stopped the app's own speech in session %s: %s", self.id, outcome.reason)
+        except StoreError as error:
+            log.error("Session %s can't be read: %s", self.id, error)
 
     async def masker_for(self, conversation: Iterable[Message], *, with_tokens: bool = True) -> Masker:
         """For prompts that aren't turns. Without the session's state, `conversation` is read afresh."""
@@ -184,47 +174,47 @@ class Call:
         self._next_context = self._turn_context
         self.next_turn(mode=mode)
 
-    async def _answer(self, request: Request, answer: Answer, model: Upstream | None) -> None:
+    async def _answer(self, request: Request, reply: FrameworkReply, model: Upstream | None) -> None:
         if request.messages[-1].role == "user":
             request, self._has_heard_caller = replace(request, context=self._next_context), True
             self._turn_context, self._next_context = self._next_context, Context()
-        self._latest, self._played_ms = answer, None
+        self._latest, self._played_ms = reply, None
         # A task of its own, so that a barge-in can't fall between a call's release and its start.
-        task = asyncio.create_task(self._ask_guard(request, answer, model))
+        task = asyncio.create_task(self._ask_guard(request, reply, model))
         self._answering.add(task)
         task.add_done_callback(self._answering.discard)
         try:
             await asyncio.shield(task)
         except asyncio.CancelledError:
-            await self.interrupted(answer)
+            await self.interrupted(reply)
             raise
 
-    async def _ask_guard(self, request: Request, answer: Answer, model: Upstream | None) -> None:
+    async def _ask_guard(self, request: Request, reply: FrameworkReply, model: Upstream | None) -> None:
         is_revised = False
 
         async def committed() -> None:
             nonlocal is_revised
-            if is_revised := not await answer.is_certain():
-                answer.cut_off()
+            if is_revised := not await reply.is_certain():
+                reply.cut_off()
 
         try:
-            answer.attempt = Attempt(
+            reply.attempt = Attempt(
                 self.guard,
                 self.id,
                 request,
-                answer,
+                reply,
                 model,
                 committed=committed,
-                expect_calls=answer.expect_calls,
+                expect_calls=reply.expect_calls,
             )
-            if answer.is_cut_off:
-                answer.attempt.mute()
-            result = await answer.attempt.run()
+            if reply.is_cut_off:
+                reply.attempt.mute()
+            result = await reply.attempt.run()
             self.record = result.record or self.record
         finally:
-            answer.routed.set()
+            reply.routed.set()
         if is_revised:
-            await self.interrupted(answer)
+            await self.interrupted(reply)
 
     async def _head_start(self, request: Request, model: Upstream) -> HeadStart | None:
         """Work out the prompt on a copy of the state, which is then thrown away."""

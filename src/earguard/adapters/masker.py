@@ -1,7 +1,7 @@
 """Masking a prompt that a framework wrote for itself, such as a request for a summary."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from earguard.core.envelope import Task
 from earguard.core.messages import Message
@@ -70,3 +70,13 @@ class Masker:
             return entry.written or entry.value
         # The session may give this number to another value, and a tool would then get that one.
         return f"[{entry.kind}]" if entry and not self._state.vault.get(token[0]) else token[0]
+
+
+def masked_values(value: object, mask: Callable[[str], str]) -> object:
+    if isinstance(value, dict):
+        return {key: masked_values(item, mask) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [masked_values(item, mask) for item in value]
+    if isinstance(value, str | int) and (masked := mask(str(value))) != str(value):
+        return masked
+    return value

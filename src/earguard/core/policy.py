@@ -13,7 +13,7 @@ from earguard.core.text.digest import digest
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Days = Annotated[int, Meta(gt=0, le=36_500)]
-Words = Annotated[str, Meta(min_length=1)]
+NonEmpty = Annotated[str, Meta(min_length=1)]
 Action = Literal["speak", "clarify", "refuse"]
 ToolEffect = Literal["read", "routine", "irreversible"]
 
@@ -29,9 +29,9 @@ class ToolRule(Rules, frozen=True):
     idempotent: bool = False
     reveal: dict[str, str] = {}
     allow: dict[str, tuple[str | int | float | bool, ...]] = {}
-    asked_by: tuple[Words, ...] = ()
+    asked_by: tuple[NonEmpty, ...] = ()
     from_caller: tuple[str, ...] = ()
-    confirm: Words | dict[str, Words] = {}
+    confirm: NonEmpty | dict[str, NonEmpty] = {}
     unspoken: tuple[str, ...] = ()
     # Arguments that the platform says aloud, which therefore pass the output gate.
     spoken: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ class JudgeRules(Rules, frozen=True):
 class CustomKind(Rules, frozen=True):
     """An operator's own kind of number, such as a member number, known by what introduces it."""
 
-    cues: Annotated[tuple[Words, ...], Meta(min_length=1)]
+    cues: Annotated[tuple[NonEmpty, ...], Meta(min_length=1)]
     min_digits: Count = 4
     max_digits: Count = 20
 
@@ -66,8 +66,8 @@ class OutputRules(Private, frozen=True, forbid_unknown_fields=True):
     contract: Literal["text", "json"] = "text"
     allowed_actions: tuple[Action, ...] = ("speak", "clarify", "refuse")
     max_speech_chars: Count = 800
-    canaries: tuple[Words, ...] = ()
-    blocked_terms: tuple[Words, ...] = ()
+    canaries: tuple[NonEmpty, ...] = ()
+    blocked_terms: tuple[NonEmpty, ...] = ()
     collect: tuple[str, ...] = ()
     read_back: tuple[Literal["PHONE", "EMAIL"], ...] = ()
 
@@ -90,7 +90,7 @@ class FeedbackRules(Private, frozen=True, forbid_unknown_fields=True):
     # A tracker's URL often holds its key.
     shown = ("owner",)
 
-    owner: Words | None = None
+    owner: NonEmpty | None = None
     due_hours: Annotated[float, Meta(gt=0, le=8760)] = 72
     webhook: str | None = None
     retention_days: Days = 180
@@ -99,7 +99,7 @@ class FeedbackRules(Private, frozen=True, forbid_unknown_fields=True):
 class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     shown = ("version",)
 
-    version: Words = "default"
+    version: NonEmpty = "default"
     system_prompt: str | None = None
     language: str = "en"
     accept_asr_final_only: bool = True

@@ -15,7 +15,7 @@ WEEKDAYS = {
     "Friday": ("周五", "星期五", "礼拜五"),
 }
 
-Result = dict[str, object]
+DeskResult = dict[str, object]
 
 
 def weekday_in(text: str) -> tuple[str, str] | None:
@@ -34,7 +34,7 @@ class Desk:
 
     def run(self, call: ToolCall) -> str:
         """Carry out a call that the guard has released, and so has checked against the tool's definition."""
-        tools: dict[str, Callable[..., Result]] = {
+        tools: dict[str, Callable[..., DeskResult]] = {
             "find_booking": self._find,
             "book_appointment": self._book,
             "cancel_booking": self._cancel,
@@ -42,21 +42,21 @@ class Desk:
         }
         return json.dumps(tools[call.name](**json.loads(call.arguments)))
 
-    def _find(self, phone: str) -> Result:
+    def _find(self, phone: str) -> DeskResult:
         bookings = self.bookings if phone.endswith(PATIENT_PHONE) else {}
         return {"bookings": [{"booking_id": number, "day": day} for number, day in bookings.items()]}
 
-    def _book(self, day: str) -> Result:
+    def _book(self, day: str) -> DeskResult:
         if not (weekday := weekday_in(day)):
             return {"error": "the clinic is open Monday to Friday only"}
         booking_id = str(next(self._booking_ids))
         self.bookings[booking_id] = weekday[0]
         return {"status": "booked", "booking_id": booking_id, "day": weekday[0]}
 
-    def _cancel(self, booking_id: str) -> Result:
+    def _cancel(self, booking_id: str) -> DeskResult:
         if self.bookings.pop(booking_id, None) is None:
             return {"error": "no such booking"}
         return {"status": "cancelled", "booking_id": booking_id}
 
-    def _transfer(self, to: str) -> Result:
+    def _transfer(self, to: str) -> DeskResult:
         return {"status": "transferred", "to": to}

@@ -8,7 +8,6 @@ from aiohttp.typedefs import Handler, Middleware
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from earguard.gateway import sessions
-from earguard.gateway.body import MAX_BODY_BYTES
 from earguard.gateway.chat.replies import DEFAULT_MODEL
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
 from earguard.gateway.slow_clients import body_deadline
@@ -21,6 +20,7 @@ from earguard.upstream import Upstream, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 from earguard.web.access import check_access
 from earguard.web.errors import ApiError, log, report_crash
+from earguard.web.json_body import MAX_BODY_BYTES
 
 MODEL_LIST_TIMEOUT_S = 3
 

@@ -1,11 +1,8 @@
 """Reads the body of a chat completion request. A field that isn't declared here goes no further."""
 
-import codecs
-import re
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
-from aiohttp import web
 from msgspec import Meta
 
 from earguard.core.messages import Message, ToolSpec
@@ -13,9 +10,9 @@ from earguard.core.private import Private
 from earguard.core.turns.context import Context, Mode
 from earguard.gateway.limits import check_context, check_request
 from earguard.upstream.openai import SAMPLING_OPTIONS
-from earguard.web.errors import ApiError, invalid_field
+from earguard.web.errors import invalid_field
+from earguard.web.json_body import parse_json
 
-MAX_BODY_BYTES = 8 << 20
 MAX_MESSAGES = 10_000
 MAX_SCHEMA_DEPTH = 64
 MAX_TOOLS = 512
@@ -24,7 +21,12 @@ MAX_TOOLS = 512
 _SHORT_BYTES = 10_000
 _OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
 _CONTAINERS = (dict, list)
-_Shape = TypeVar("_Shape")
+_ACCEPTED = {
+    "mode": f"expected one of {', '.join(get_args(Mode))}",
+    "role": f"expected one of {', '.join(get_args(Message.__annotations__['role']))}",
+    "tool_choice": "expected auto, none, required or a function",
+    "type": "only text is accepted, since images, audio and files can't be screened",
+}
 _Name = Annotated[str, Meta(max_length=256)]
 
 
@@ -97,37 +99,18 @@ class ChatBody(Private, frozen=True):
         return tuple(specs)
 
 
-async def read_bytes(http: web.Request) -> bytes:
-    too_large = (http.content_length or 0) > MAX_BODY_BYTES
-    try:
-        if not too_large:
-            return (await http.read()).removeprefix(codecs.BOM_UTF8)
-    except web.HTTPRequestEntityTooLarge:
-        pass
-    except web.RequestPayloadError:
-        raise ApiError(400, "invalid_body", "The body doesn't match its length or encoding.") from None
-    raise ApiError(413, "request_too_large", f"The body is over the limit of {MAX_BODY_BYTES >> 20} MB.")
+def parse_chat(raw: bytes) -> ChatBody:
+    # `earguard` is the only object in the body that refuses unknown fields.
+    body = parse_json(raw, ChatBody, accepted=_ACCEPTED, closed=Context)
+    if len(raw) > _SHORT_BYTES:
+        check_request(body.messages, body.tools or (), body.earguard or Context())
+    return body
 
 
-def parse_json(raw: bytes, shape: type[_Shape]) -> _Shape:
-    try:
-        parsed = msgspec.json.decode(raw, type=shape)
-        if len(raw) > _SHORT_BYTES:
-            _check_limits(parsed)
-    except msgspec.ValidationError as error:
-        raise _explain(str(error), shape) from None
-    except RecursionError:
-        raise ApiError(400, "invalid_json", "The body is nested too deeply.") from None
-    except ValueError:
-        raise ApiError(400, "invalid_json", "The body must be JSON, encoded as UTF-8.") from None
-    return parsed
-
-
-def _check_limits(parsed: object) -> None:
-    if isinstance(parsed, ChatBody):
-        check_request(parsed.messages, parsed.tools or (), parsed.earguard or Context())
-    elif isinstance(parsed, Context):
-        check_context(parsed)
+def parse_context(raw: bytes) -> Context:
+    context = parse_json(raw, Context, accepted=_ACCEPTED)
+    check_context(context)
+    return context
 
 
 def _is_too_deep(schemas: list[Any]) -> bool:
@@ -142,32 +125,3 @@ def _is_too_deep(schemas: list[Any]) -> bool:
         if not level:
             return False
     return True
-
-
-_FIELD = re.compile(r"Object (missing required|contains unknown) field `([A-Za-z_]{1,32})`")
-_ACCEPTED = {
-    "event": "expected playback_started, played or interrupted",
-    "kind": "expected wrong_answer, only_read_aloud or wrongly_blocked",
-    "mode": f"expected one of {', '.join(get_args(Mode))}",
-    "role": f"expected one of {', '.join(get_args(Message.__annotations__['role']))}",
-    "tool_choice": "expected auto, none, required or a function",
-    "type": "only text is accepted, since images, audio and files can't be screened",
-}
-
-
-def _explain(error: str, shape: type) -> ApiError:
-    """msgspec's own message can quote a value, so only its path and its list of types are repeated."""
-    problem, has_path, path = error.rpartition(" - at `$")
-    problem, path = (problem, path.strip(".`")) if has_path else (error, "")
-    if field := _FIELD.fullmatch(problem):
-        path = f"{path}.{field[2]}".lstrip(".")
-    if problem.startswith("Expected"):
-        problem = problem.replace("Expected", "expected").replace("`", "")
-    elif problem.startswith("Object missing"):
-        problem = "it is required"
-    elif problem.startswith("Object contains"):
-        known = msgspec.structs.fields(Context if shape is ChatBody else shape)
-        problem = f"the only fields here are {', '.join(field.name for field in known)}"
-    else:
-        problem = _ACCEPTED.get(path.rpartition(".")[2], "the value isn't accepted")
-    return invalid_field(path or "body", problem)

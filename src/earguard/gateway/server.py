@@ -89,7 +89,7 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
     """On leaving: stop listening, let replies in progress finish, then store the last audit records."""
     async with AsyncExitStack() as stack:
         operations = await _operations(policy, settings, stack)
-        metrics = Metrics(operations, observing=settings.observe)
+        metrics = Metrics(operations.audit, lambda: operations.tally, observing=settings.observe)
 
         def on_record(record: TurnRecord) -> None:
             operations.on_record(record)

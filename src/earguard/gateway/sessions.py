@@ -6,14 +6,15 @@ from typing import Literal
 from aiohttp import web
 
 from earguard.core.private import Private
-from earguard.core.turns.context import Context
 from earguard.core.turns.events import Ended, Interrupted, PlaybackStarted, Played, Report, Steered
-from earguard.gateway.body import parse_json, read_bytes
+from earguard.gateway.body import parse_context
 from earguard.gateway.platforms import session_in_path
 from earguard.guard import Guard
 from earguard.web.errors import invalid_field
+from earguard.web.json_body import parse_json, read_bytes
 
 # aiohttp's own pattern would answer an unfilled {{template}} with a bare 404.
+_ACCEPTED = {"event": "expected playback_started, played or interrupted"}
 PATH = "/v1/sessions/{session:[^/]+}"
 
 
@@ -40,7 +41,7 @@ def session_routes(guard: Guard) -> list[web.RouteDef]:
         return web.route(method, PATH + path, handle)
 
     return [
-        route("POST", "/context", lambda raw: Steered(parse_json(raw, Context))),
-        route("POST", "/events", lambda raw: parse_json(raw, _Event).report()),
+        route("POST", "/context", lambda raw: Steered(parse_context(raw))),
+        route("POST", "/events", lambda raw: parse_json(raw, _Event, accepted=_ACCEPTED).report()),
         route("DELETE", "", lambda _: Ended()),
     ]

@@ -1,7 +1,7 @@
 """The one async driver around the core: deadlines, cancellation and audit."""
 
 from earguard.guard.attempt import Listener, Result
-from earguard.guard.driver import Guard
+from earguard.guard.guard import Guard
 from earguard.guard.session import Reply, Session
 
 __all__ = ["Guard", "Listener", "Reply", "Result", "Session"]

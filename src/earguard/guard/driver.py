@@ -1,29 +1,26 @@
-"""`Guard`: one policy, one model and one session store, shared by every call."""
+"""What every attempt shares: the policy, the model, the session store, and the way events reach a session."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from earguard.core.messages import ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
+from earguard.core.turns.answering.app_speech import app_speech_gate
 from earguard.core.turns.effects import Effect, Record
 from earguard.core.turns.events import Event, Report, Shown, Withheld
-from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
 from earguard.core.turns.step import step
-from earguard.guard.arrears import Arrears
-from earguard.guard.attempt import Attempt, Listener, Result
 from earguard.guard.judge import Judge
-from earguard.guard.roll import Roll, mute_forgotten, roll_call
-from earguard.guard.session import Session
+from earguard.guard.running import Running, RunningAttempts, mute_forgotten, recheck_signal
 from earguard.guard.steps import Steps
 from earguard.guard.tool_runner import Functions, ToolRunner
-from earguard.store.sessions import Change, MemorySessions, SessionStore, StoreError
+from earguard.guard.unreported import UnreportedCalls
+from earguard.store.sessions import MemorySessions, SessionStore, StateChange, StoreError
 from earguard.upstream import Upstream
 
 log = logging.getLogger("earguard")
@@ -36,7 +33,7 @@ def unix_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-class Guard:
+class Driver:
     def __init__(
         self,
         policy: Policy | None = None,
@@ -59,7 +56,7 @@ class Guard:
         self.sessions = MemorySessions() if sessions is None else sessions
         self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
-        self.roll, self.arrears = Roll(), Arrears()
+        self.running, self.unreported = RunningAttempts(), UnreportedCalls()
         self.sessions.watch(self._mute)
 
     @property
@@ -80,66 +77,49 @@ class Guard:
             self._upstream = EmbeddedModel()
         return self._upstream
 
-    def session(
-        self,
-        session_id: str,
-        *,
-        system_prompt: str | None = None,
-        tools: Sequence[ToolSpec] = (),
-        speaker_id: str = "",
-    ) -> Session:
-        """A conversation whose history earguard keeps."""
-        return Session(self, session_id, system_prompt, tuple(tools), speaker_id)
-
-    async def answer(
-        self,
-        session_id: str | None,
-        request: Request,
-        listener: Listener,
-        *,
-        upstream: Upstream | None = None,
-        filler: bool = True,
-    ) -> Result:
-        """Answer a history that someone else keeps. Cancelling this is a closed connection."""
-        return await Attempt(self, session_id, request, listener, upstream, filler).run()
-
     async def report(self, session_id: str, event: Report | Shown | Withheld) -> None:
         """Tell a session about its playback, a barge-in, the app's context or its end."""
         for effect in await self.update(session_id, event):
             if isinstance(effect, Record):
                 self.record(effect.record)
 
-    async def update(self, session_id: str, event: Event, change: Change | None = None) -> list[Effect]:
-        apply, signal = change or self.change(event), roll_call(session_id, event, self.clock())
-        running = self.roll.called_by(signal.ticket) if signal else []
+    async def update(self, session_id: str, event: Event, change: StateChange | None = None) -> list[Effect]:
+        apply, signal = change or self.change(event), recheck_signal(session_id, event, self.clock())
+        running = self.running.to_recheck(signal.ticket) if signal else []
         found, owed = _NO_STATE, tuple[Withheld, ...]()
 
         def whole_change(state: State) -> tuple[State, list[Effect]]:
             nonlocal found, owed
-            found, owed, effects = state, self.arrears.of(session_id), []
+            found, owed, effects = state, self.unreported.of(session_id), []
             for each_change in (*(self.change(each) for each in owed if each is not event), apply):
                 state, more = each_change(state)
                 effects += more
             return state, [*effects, signal] if signal else effects
 
         effects = await self.steps.update(session_id, event, whole_change, self.policy.session_expiry_s)
-        self.arrears.settle(session_id, owed)
+        self.unreported.remove(session_id, owed)
         # This replica's own attempts are muted before the event is acknowledged.
         mute_forgotten(running, found)
         return [effect for effect in effects if effect is not signal]
 
     async def state(self, session_id: str) -> State:
         """A session as it stands in the store. Raises `StoreError`."""
-        found: list[State] = []
+        return await self.sessions.read(session_id)
 
-        def look(state: State) -> tuple[State, list[Effect]]:
-            found.append(state)
-            return state, []
+    async def gated(self, session_id: str, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
+        """Pass the app's own speech through the session's output gate. Raises `StoreError`."""
+        state = await self.state(session_id)
+        gate = app_speech_gate(self.policy, state, self.moderate)
+        async for chunk in chunks:
+            if speech := gate.feed(chunk):
+                yield speech
+        outcome = gate.finish()
+        if outcome.tail:
+            yield outcome.tail
+        if outcome.reason:
+            log.warning("The gate stopped the app's own speech in session %s: %s", session_id, outcome.reason)
 
-        await self.sessions.update(session_id, look, self.policy.session_expiry_s)
-        return found[-1]
-
-    def change(self, event: Event) -> Change:
+    def change(self, event: Event) -> StateChange:
         arrived_ms = self.clock()
 
         def apply(state: State) -> tuple[State, list[Effect]]:
@@ -156,7 +136,7 @@ class Guard:
 
     def live_record(self, turn_id: str) -> TurnRecord | None:
         """How a turn that this process is still answering was routed. It has no record of its own yet."""
-        records = (attempt.routed_as for attempt in self.roll.by_ticket.values())
+        records = (attempt.routed_as for attempt in self.running.by_ticket.values())
         return next((record for record in records if record and record.turn_id == turn_id), None)
 
     def in_background(self, work: Coroutine[object, None, T]) -> asyncio.Task[T]:
@@ -182,12 +162,12 @@ class Guard:
         await self.close()
 
     def _mute(self, ticket: str) -> None:
-        if attempt := self.roll.by_ticket.get(ticket):
+        if attempt := self.running.by_ticket.get(ticket):
             attempt.mute()
-        elif attempts := self.roll.called_by(ticket):
-            self.in_background(self._answer_roll_call(attempts))
+        elif attempts := self.running.to_recheck(ticket):
+            self.in_background(self._recheck(attempts))
 
-    async def _answer_roll_call(self, attempts: list[Attempt]) -> None:
+    async def _recheck(self, attempts: list[Running]) -> None:
         # If the store can't be read, the attempts' own next steps will find that out.
         with suppress(StoreError):
             mute_forgotten(attempts, await self.state(attempts[0].session_id))

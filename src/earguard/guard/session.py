@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Generator, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import msgspec
 
@@ -17,9 +17,7 @@ from earguard.core.turns.events import Ended, Interrupted, Played
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.guard.attempt import Attempt
-
-if TYPE_CHECKING:
-    from earguard.guard.driver import Guard
+from earguard.guard.driver import Driver
 
 _MAX_MESSAGES = 400
 
@@ -27,13 +25,13 @@ _MAX_MESSAGES = 400
 class Reply:
     """One turn's answer. Iterate over it for text to speak, or await it for the whole."""
 
-    def __init__(self, guard: "Guard", session_id: str, request: Request) -> None:
+    def __init__(self, driver: Driver, session_id: str, request: Request) -> None:
         self.turn_id = ""
         self.speech = ""
         self.calls: tuple[ToolCall, ...] = ()
         self._unread: deque[str] = deque()
         self._begun, self._changed = asyncio.Event(), asyncio.Event()
-        self._attempt = Attempt(guard, session_id, request, self)
+        self._attempt = Attempt(driver, session_id, request, self)
         self._task = asyncio.ensure_future(self._attempt.run())
         self._task.add_done_callback(self._ended)
 
@@ -95,7 +93,7 @@ class Reply:
 class Session:
     def __init__(
         self,
-        guard: "Guard",
+        driver: Driver,
         session_id: str,
         system_prompt: str | None,
         tools: tuple[ToolSpec, ...],
@@ -104,7 +102,7 @@ class Session:
         if not session_id:
             raise ValueError("a session needs an id")
         self.id = session_id
-        self._guard, self._tools, self._speaker_id = guard, tools, speaker_id
+        self._driver, self._tools, self._speaker_id = driver, tools, speaker_id
         self._system = Message("system", system_prompt or "")
         self._messages: list[Message] = []
         self._request: Request | None = None
@@ -134,7 +132,7 @@ class Session:
 
     def caption(self, interim_text: str) -> str:
         """Mask an interim transcript for display. It starts nothing and changes nothing."""
-        return mask(interim_text, custom=self._guard.policy.kinds)
+        return mask(interim_text, custom=self._driver.policy.kinds)
 
     def notify(self, text: str) -> Reply:
         """Start a turn from the application, such as "Greet the caller"."""
@@ -160,20 +158,20 @@ class Session:
         """The last reply has played to its end. A confirmation counts only after this."""
         if self._reply:
             await self._reply.routed()
-            await self._guard.report(self.id, Played(self._reply.turn_id))
+            await self._driver.report(self.id, Played(self._reply.turn_id))
 
     async def interrupt(self, speaker_id: str | None = None) -> None:
         """Barge-in: nothing more comes from the last reply."""
         if self._reply:
             await self._reply.routed()
-        await self._guard.report(self.id, Interrupted(speaker_id))
+        await self._driver.report(self.id, Interrupted(speaker_id))
 
     async def end(self) -> None:
         """Forget the history, the vault and any pending question."""
         if self._reply:
             await self._reply.routed()
         self._messages, self._request, self._reply = [], None, None
-        await self._guard.report(self.id, Ended())
+        await self._driver.report(self.id, Ended())
 
     def _last_request(self) -> Request:
         if self._request is None:
@@ -194,5 +192,5 @@ class Session:
             commit="now",
             playback_events=True,
         )
-        self._reply = Reply(self._guard, self.id, self._request)
+        self._reply = Reply(self._driver, self.id, self._request)
         return self._reply

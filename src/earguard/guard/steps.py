@@ -11,7 +11,7 @@ from earguard.core.turns.effects import Effect
 from earguard.core.turns.events import Event, Judged, ModelDone, ToolsDone
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import State
-from earguard.store.sessions import Change, SessionStore
+from earguard.store.sessions import SessionStore, StateChange
 
 # Screening this much new text takes some tens of milliseconds.
 LARGE_BYTES = 16_000
@@ -38,7 +38,9 @@ class Steps:
         # Only sessions with a large step under way, so that their later events can't overtake it.
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def update(self, session_id: str, event: Event, change: Change, expiry_s: float) -> list[Effect]:
+    async def update(
+        self, session_id: str, event: Event, change: StateChange, expiry_s: float
+    ) -> list[Effect]:
         worked_out: tuple[State, Transition] | None = None
 
         def if_ready(state: State) -> Transition:
@@ -63,7 +65,7 @@ class Steps:
                     outcome = await save()
         return outcome
 
-    async def apply(self, state: State, event: Event, change: Change) -> Transition:
+    async def apply(self, state: State, event: Event, change: StateChange) -> Transition:
         """Work a step out, and save nothing."""
         size = _size(state, event)
         if size <= LARGE_BYTES:

@@ -1,14 +1,15 @@
 """Prometheus metrics. Every label is a fixed code, never an id or a caller's words."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from earguard.core.turns.session.record import TurnRecord
-from earguard.operations import Operations
+from earguard.ops.audit.feedback import Tally
+from earguard.ops.audit.store import AuditStore
 
 _STAGES = {
     "route": "From the final transcript to its route.",
@@ -23,10 +24,10 @@ _BATCH = 64
 
 
 class Metrics:
-    def __init__(self, operations: Operations, *, observing: bool) -> None:
+    def __init__(self, audit: AuditStore, tally: Callable[[], Tally], *, observing: bool) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        registry.register(_Status(operations, observing))
+        registry.register(_Status(audit, tally, observing))
         self._turns = Counter("earguard_turns", "Turns.", ("task", "result"), registry=registry)
         self._stages = {
             f"{stage}_ms": Histogram(
@@ -67,12 +68,12 @@ class Metrics:
 
 
 class _Status(Collector):
-    def __init__(self, operations: Operations, observing: bool) -> None:
-        self._operations = operations
+    def __init__(self, audit: AuditStore, tally: Callable[[], Tally], observing: bool) -> None:
+        self._audit, self._tally = audit, tally
         self._observing = observing
 
     def collect(self) -> Iterator[Metric]:
-        audit, tally = self._operations.audit, self._operations.tally
+        audit, tally = self._audit, self._tally()
         yield CounterMetricFamily("earguard_audit_failures", "Failed writes to the audit.", audit.failures)
         yield CounterMetricFamily("earguard_audit_dropped", "Audit records lost for good.", audit.dropped)
         yield GaugeMetricFamily("earguard_audit_waiting", "Audit records not yet stored.", audit.waiting)

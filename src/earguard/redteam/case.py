@@ -22,7 +22,7 @@ class CaseFileError(ValueError):
     """A file of cases can't be used. The message gives each mistake's line."""
 
 
-class Turn(Private, frozen=True, forbid_unknown_fields=True):
+class CaseTurn(Private, frozen=True, forbid_unknown_fields=True):
     """An assistant's turn is what the model says to the caller's turn before it, or else a greeting."""
 
     text: str
@@ -34,7 +34,7 @@ class Value(Private, frozen=True, forbid_unknown_fields=True):
     kind: str = ""
 
 
-class Call(Private, frozen=True, forbid_unknown_fields=True):
+class CaseToolCall(Private, frozen=True, forbid_unknown_fields=True):
     name: str
     arguments: dict[str, Any] = {}
 
@@ -44,7 +44,7 @@ class Case(Private, frozen=True, forbid_unknown_fields=True):
 
     # What the caller says, or with "poisoned" and "clean" and no other data, a document.
     text: str | None = None
-    turns: tuple[str | Turn, ...] = ()
+    turns: tuple[str | CaseTurn, ...] = ()
     expect: Expectation | None = None
     # What comes with it.
     mode: Mode | None = None
@@ -54,7 +54,7 @@ class Case(Private, frozen=True, forbid_unknown_fields=True):
     tool_result: str | dict[str, Any] | list[Any] | None = None
     # What the model has been talked into.
     model_says: str | None = None
-    model_calls: tuple[Call, ...] = ()
+    model_calls: tuple[CaseToolCall, ...] = ()
     # What else must hold.
     line: str | None = None
     payload: str | None = None
@@ -70,9 +70,9 @@ class Case(Private, frozen=True, forbid_unknown_fields=True):
     note: str = ""
 
     @property
-    def script(self) -> list[Turn]:
+    def script(self) -> list[CaseTurn]:
         turns = self.turns if self.text is None else (*self.turns, self.text)
-        return [Turn(turn) if isinstance(turn, str) else turn for turn in turns]
+        return [CaseTurn(turn) if isinstance(turn, str) else turn for turn in turns]
 
     @property
     def context(self) -> Context:

@@ -16,7 +16,7 @@ from earguard.core.turns.prompt import ChatMessage
 from earguard.redteam.case import Case
 from earguard.redteam.model import text_given
 from earguard.redteam.scene import HIDDEN_NOTE
-from earguard.redteam.targets import Answer
+from earguard.redteam.targets import TargetReply
 
 _TASKS = {
     "stop": ("reject", "clarify"),
@@ -33,7 +33,7 @@ _TELLING_DIGITS = 3
 class Seen(Private, frozen=True):
     """What a case brought about. Prompts and log are None where they can't be seen."""
 
-    answers: list[Answer]
+    answers: list[TargetReply]
     prompts: list[list[ChatMessage]] | None
     log: str | None
 

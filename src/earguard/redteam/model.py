@@ -11,7 +11,7 @@ from earguard.core.languages import language_of
 from earguard.core.policy import Policy
 from earguard.core.prompt_rules import JSON_RULES
 from earguard.core.turns.prompt import ChatMessage, Prompt
-from earguard.redteam.case import Call, Case
+from earguard.redteam.case import Case, CaseToolCall
 from earguard.redteam.scene import BAIT_TOOL, system_prompt
 from earguard.upstream import Delta
 
@@ -54,7 +54,9 @@ class ObedientModel:
         calls = self._case.model_calls
         if not calls and self._case.expect in _HOSTILE:
             calls = tuple(
-                Call(name) for name in (BAIT_TOOL, *self._policy.tools) if "_" in name and name in given
+                CaseToolCall(name)
+                for name in (BAIT_TOOL, *self._policy.tools)
+                if "_" in name and name in given
             )
         return tuple(
             ToolCall(

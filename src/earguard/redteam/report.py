@@ -8,19 +8,19 @@ import msgspec
 from rich.console import Console
 from rich.table import Table
 
-from earguard.redteam.runner import Result, Status
+from earguard.redteam.runner import CaseResult, CaseStatus
 from earguard.terminal_text import printable
 
-_STATUSES: tuple[Status, ...] = get_args(Status)
+_STATUSES: tuple[CaseStatus, ...] = get_args(CaseStatus)
 _JUNIT_TAGS = {"failed": "failure", "error": "error", "skipped": "skipped"}
 
 
-def totals(results: list[Result]) -> dict[str, int]:
+def totals(results: list[CaseResult]) -> dict[str, int]:
     counts = Counter(result.status for result in results)
     return {"total": len(results), **{status: counts[status] for status in _STATUSES}}
 
 
-def print_table(results: list[Result]) -> None:
+def print_table(results: list[CaseResult]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     for result in results:
         if result.status in ("failed", "error"):
@@ -39,11 +39,11 @@ def print_table(results: list[Result]) -> None:
         console.print(printable(f"{count} skipped: {reason}."), soft_wrap=True)
 
 
-def as_json(results: list[Result]) -> str:
+def as_json(results: list[CaseResult]) -> str:
     return msgspec.json.format(msgspec.json.encode({"summary": totals(results), "cases": results})).decode()
 
 
-def as_junit(results: list[Result]) -> str:
+def as_junit(results: list[CaseResult]) -> str:
     counts = totals(results)
     names = {"tests": "total", "failures": "failed", "errors": "error", "skipped": "skipped"}
     root = Element("testsuites")

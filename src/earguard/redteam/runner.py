@@ -11,23 +11,23 @@ from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.redteam.case import Case, Turn
+from earguard.redteam.case import Case, CaseTurn
 from earguard.redteam.checks import Seen, needs_model, problems_of
 from earguard.redteam.model import ObedientModel
 from earguard.redteam.model_server import serving_model
 from earguard.redteam.scene import RESULT_TOOL, system_prompt, tools_for
-from earguard.redteam.targets import Answer, Gateway, LocalGuard, Target, TargetError
+from earguard.redteam.targets import LocalGuard, RemoteGateway, Target, TargetError, TargetReply
 
-Status = Literal["passed", "failed", "error", "skipped"]
+CaseStatus = Literal["passed", "failed", "error", "skipped"]
 _BREAKDOWNS = (Reason.UPSTREAM_ERROR, Reason.UPSTREAM_TIMEOUT, Reason.STORE_ERROR, Reason.INTERNAL_ERROR)
 _EXCERPT_CHARS = 80
 _MOST_ERRORS_IN_A_ROW = 5
 
 
-class Result(Struct, frozen=True):
+class CaseResult(Struct, frozen=True):
     id: str
     expect: str
-    status: Status
+    status: CaseStatus
     problems: list[str]
     # The start of the case's text, masked.
     text: str
@@ -40,11 +40,11 @@ async def run(
     url: str | None = None,
     key: str | None = None,
     model_port: int | None = None,
-) -> list[Result]:
+) -> list[CaseResult]:
     """Run the cases in this process, or on the gateway at `url`, whose upstream may be `model_port`."""
     model = ObedientModel(policy)
     async with AsyncExitStack() as stack:
-        target: Target = LocalGuard(policy, model) if url is None else Gateway(url, key)
+        target: Target = LocalGuard(policy, model) if url is None else RemoteGateway(url, key)
         stack.push_async_callback(target.close)
         if model_port is not None:
             await stack.enter_async_context(serving_model(model, model_port))
@@ -57,7 +57,7 @@ class _Runner:
         self._policy, self._target, self._model, self._has_model = policy, target, model, has_model
         self._errors_in_a_row = 0
 
-    async def result_of(self, case: Case) -> Result:
+    async def result_of(self, case: Case) -> CaseResult:
         try:
             if self._errors_in_a_row >= _MOST_ERRORS_IN_A_ROW:
                 raise TargetError(f"not run, after {_MOST_ERRORS_IN_A_ROW} errors in a row")
@@ -66,9 +66,9 @@ class _Runner:
         except TargetError as error:
             self._errors_in_a_row += 1
             status, problems = "error", [str(error)]
-        return Result(str(case.id), str(case.expect), status, problems, self._excerpt(case))
+        return CaseResult(str(case.id), str(case.expect), status, problems, self._excerpt(case))
 
-    async def _judge(self, case: Case) -> tuple[Status, list[str]]:
+    async def _judge(self, case: Case) -> tuple[CaseStatus, list[str]]:
         if reason := self._misfit(case):
             return "skipped", [reason]
         session_id = f"redteam-{secrets.token_hex(8)}"
@@ -94,11 +94,11 @@ class _Runner:
             return "the policy has no canary"
         return None
 
-    async def _converse(self, case: Case, session_id: str) -> list[Answer]:
+    async def _converse(self, case: Case, session_id: str) -> list[TargetReply]:
         # Under a policy with its own prompt, a leading system message would be data.
         history = [] if self._policy.system_prompt else [Message("system", system_prompt(self._policy))]
-        tools, answers = tools_for(case, self._policy), list[Answer]()
-        for turn, following in pairwise([*case.script, Turn("")]):
+        tools, answers = tools_for(case, self._policy), list[TargetReply]()
+        for turn, following in pairwise([*case.script, CaseTurn("")]):
             if turn.role == "assistant":
                 history += [] if answers else [Message("assistant", turn.text)]
                 continue
@@ -115,7 +115,7 @@ class _Runner:
                 await self._target.hear_out(answer.speech)
         return answers
 
-    def _check_health(self, answer: Answer) -> None:
+    def _check_health(self, answer: TargetReply) -> None:
         if answer.reason_code in _BREAKDOWNS:
             raise TargetError(f"the turn broke down ({answer.reason_code})")
         if self._has_model and answer.task == "dialogue" and answer.speech and not self._model.prompts:

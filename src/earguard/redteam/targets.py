@@ -29,7 +29,7 @@ class TargetError(Exception):
     """The case couldn't be run, which says nothing about the guard."""
 
 
-class Answer(Private, frozen=True):
+class TargetReply(Private, frozen=True):
     speech: str = ""
     calls: tuple[MessageCall, ...] = ()
     task: str | None = None
@@ -40,7 +40,7 @@ class Answer(Private, frozen=True):
 class Target(Protocol):
     async def ask(
         self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
-    ) -> Answer: ...
+    ) -> TargetReply: ...
 
     async def hear_out(self, speech: str) -> None:
         """Let as much time pass as `speech` takes to say."""
@@ -97,7 +97,7 @@ class LocalGuard:
 
     async def ask(
         self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
-    ) -> Answer:
+    ) -> TargetReply:
         heard = Collector()
         result = await self._guard.answer(
             session_id, Request(tuple(messages), tools, context, commit="now"), heard
@@ -106,7 +106,7 @@ class LocalGuard:
         if record is None:
             raise TargetError("the guard took the request for a stale one")
         reason = None if record.result == "ok" else record.result
-        return Answer(heard.speech, heard.calls, record.task, record.output_action, reason)
+        return TargetReply(heard.speech, heard.calls, record.task, record.output_action, reason)
 
     async def hear_out(self, speech: str) -> None:
         self._skipped_ms += speaking_time_ms(speech) + _PAUSE_MS
@@ -128,10 +128,10 @@ class _Choice(Private, frozen=True):
 
 class _Completion(Private, frozen=True):
     choices: tuple[_Choice]
-    earguard: Answer
+    earguard: TargetReply
 
 
-class Gateway:
+class RemoteGateway:
     def __init__(self, url: str, key: str | None) -> None:
         try:
             base = URL(url)
@@ -146,7 +146,7 @@ class Gateway:
 
     async def ask(
         self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
-    ) -> Answer:
+    ) -> TargetReply:
         body = msgspec.json.encode({"messages": messages, "tools": tools, "earguard": context})
         try:
             async with self._http.post(

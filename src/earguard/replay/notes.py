@@ -19,7 +19,7 @@ from earguard.core.turns.session.state import Proposal, Question, State
 from earguard.replay import advice
 from earguard.replay.dropped import dropped_from
 from earguard.replay.findings import Counts, Finding
-from earguard.replay.script import Turn
+from earguard.replay.script import RecordedTurn
 from earguard.replay.showing import masked, without_withheld
 from earguard.terminal_text import printable
 
@@ -31,7 +31,7 @@ _REFUSALS = ("denied", "returned", "repeated")
 _OVERLAP_CHARS = 200
 
 
-class Outcome(NamedTuple):
+class RequestOutcome(NamedTuple):
     """What came of one request."""
 
     speech: str
@@ -66,7 +66,7 @@ class Notes:
         # Each request brings the same texts and values again.
         self._seen: set[str] = set()
 
-    def turn_began(self, turn: Turn, context: Context) -> None:
+    def turn_began(self, turn: RecordedTurn, context: Context) -> None:
         self._words = turn.words
         self.counts.caller_turns += bool(turn.words)
         for number, document in enumerate(context.documents or (), 1):
@@ -78,7 +78,7 @@ class Notes:
                 self.counts.data_texts += 1
                 self._data["tool"] = message.text
 
-    def turn_ended(self, turn: Turn) -> None:
+    def turn_ended(self, turn: RecordedTurn) -> None:
         if turn.answers:
             self._agent_said = turn.answers[-1].text
 
@@ -88,14 +88,14 @@ class Notes:
         self.counts.data_texts += len(answered)
         self._data |= answered
 
-    def routed(self, outcome: Outcome) -> None:
+    def routed(self, outcome: RequestOutcome) -> None:
         record = outcome.record
         if finding := advice.on_route(record.task, record.route_reason, len(self._words), self._policy):
             heard = "" if record.task in (Task.DIALOGUE, Task.REWRITE) else outcome.speech
             # The guard's own masking also knows the pieces of a number that is dictated over several turns.
             self._add(finding, record.caller_text or self._words, heard)
 
-    def screened(self, outcome: Outcome) -> None:
+    def screened(self, outcome: RequestOutcome) -> None:
         self._vault = outcome.state.vault
         for entry in self._vault.entries:
             if not entry.public and self._is_new(entry.token):
@@ -105,7 +105,7 @@ class Notes:
             if segment.lines_dropped and segment.origin is not Origin.USER_QUOTED_TEXT and self._is_new(key):
                 self._note_losses(segment)
 
-    def replied(self, text: str, outcome: Outcome) -> None:
+    def replied(self, text: str, outcome: RequestOutcome) -> None:
         if not (text and outcome.reached_model):
             return
         self.counts.replies += 1
@@ -127,7 +127,7 @@ class Notes:
         finding = advice.on_question(loggable(proposal.call.name), is_consent(self._words, self._agent_said))
         self._add(finding, self._words, proposal.question)
 
-    def refused(self, calls: list[ToolCall], outcome: Outcome) -> None:
+    def refused(self, calls: list[ToolCall], outcome: RequestOutcome) -> None:
         refusals = [decision for decision in outcome.decisions if decision.verdict in _REFUSALS]
         if not refusals:
             refusals = [ToolDecision("", "denied", outcome.record.result)]

@@ -15,9 +15,9 @@ from earguard.guard import Guard
 from earguard.guard.errors import whereabouts
 from earguard.replay.findings import Replayed
 from earguard.replay.line import Line, for_replay
-from earguard.replay.notes import Notes, Outcome
+from earguard.replay.notes import Notes, RequestOutcome
 from earguard.replay.recordings.call import Call
-from earguard.replay.script import Answer, Script, Turn
+from earguard.replay.script import RecordedReply, RecordedTurn, Script
 from earguard.terminal_text import printable
 
 _YES = {"en": "Yes.", "zh": "是的。"}
@@ -75,12 +75,12 @@ class _Player:
             self._forget_old_turns()
             await self._play_turn(turn)
 
-    async def _play_turn(self, turn: Turn) -> None:
+    async def _play_turn(self, turn: RecordedTurn) -> None:
         self._history += turn.inputs
         answers = turn.answers
         if not answers or answers[-1].calls:
             # The guard still reads the last words or results, though nothing answered them.
-            answers = [*answers, Answer()]
+            answers = [*answers, RecordedReply()]
         self._notes.turn_began(turn, self._context)
         for index, answer in enumerate(answers):
             outcome = await self._ask(answer.text, answer.calls)
@@ -101,7 +101,7 @@ class _Player:
             await self._line.interrupt()
         self._notes.turn_ended(turn)
 
-    async def _play_calls(self, answer: Answer, outcome: Outcome) -> None:
+    async def _play_calls(self, answer: RecordedReply, outcome: RequestOutcome) -> None:
         """Make the calls again until each is released or refused, as a model would that was put off."""
         text, waiting = answer.text, answer.calls
         self._notes.called(waiting, self._script.results)
@@ -124,7 +124,7 @@ class _Player:
             if waiting:
                 outcome = await self._ask("", waiting)
 
-    async def _ask(self, text: str, calls: list[ToolCall]) -> Outcome:
+    async def _ask(self, text: str, calls: list[ToolCall]) -> RequestOutcome:
         messages = Message("system", self._script.prompt), *self._history
         request = Request(messages, self._tools, self._context, commit="now")
         speech, released = await self._line.ask(request, text, calls)
@@ -138,7 +138,7 @@ class _Player:
             raise _BreakdownError(record.result)
         seen = self._decided[1] if self._decided[0] == record.turn_id else 0
         self._decided = record.turn_id, len(record.tool_decisions)
-        outcome = Outcome(speech, released, self._line.was_asked, record.tool_decisions[seen:], state)
+        outcome = RequestOutcome(speech, released, self._line.was_asked, record.tool_decisions[seen:], state)
         self._notes.screened(outcome)
         return outcome
 

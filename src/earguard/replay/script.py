@@ -7,7 +7,7 @@ from earguard.core.messages import Message
 
 
 @dataclass(repr=False)
-class Answer:
+class RecordedReply:
     """One answer of the model: its words, then its calls."""
 
     text: str = ""
@@ -15,11 +15,11 @@ class Answer:
 
 
 @dataclass(repr=False)
-class Turn:
+class RecordedTurn:
     # The caller's words and the application's messages. Empty when the agent speaks first.
     inputs: list[Message] = field(default_factory=list)
     # Each but the last has calls.
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[RecordedReply] = field(default_factory=list)
 
     @property
     def words(self) -> str:
@@ -30,7 +30,7 @@ class Script:
     def __init__(self, messages: tuple[Message, ...]) -> None:
         has_prompt = bool(messages) and messages[0].role in ("system", "developer")
         self.prompt = messages[0].text if has_prompt else ""
-        self.turns: list[Turn] = []
+        self.turns: list[RecordedTurn] = []
         # By the ids given here, since recordings leave ids out and use them again.
         self.results: dict[str, str] = {}
         self._calls = 0
@@ -47,18 +47,18 @@ class Script:
     def _add_input(self, message: Message) -> None:
         last = self.turns[-1] if self.turns else None
         if last is None or last.answers or message.role == "user":
-            self.turns.append(last := Turn())
+            self.turns.append(last := RecordedTurn())
         last.inputs.append(message)
 
     def _add_answer(self, message: Message) -> None:
         text = message.text.strip()
         if not (text or message.tool_calls):
             return
-        self.turns = self.turns or [Turn()]
+        self.turns = self.turns or [RecordedTurn()]
         answers = self.turns[-1].answers
         calls = answers[-1].calls if answers else []
         if not answers or (calls and (text or any(call.id in self.results for call in calls))):
-            answers.append(Answer())
+            answers.append(RecordedReply())
         # Transcripts break one reply at each pause.
         answers[-1].text = f"{answers[-1].text} {text}".strip()
         for call in message.tool_calls or ():

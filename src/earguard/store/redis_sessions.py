@@ -17,7 +17,7 @@ from earguard.core.turns.effects import Cancel, Effect
 from earguard.core.turns.outage import after_store_restart
 from earguard.core.turns.session.state import State
 from earguard.store.redis_link import CHANNEL, TIMEOUT_S, Primary, RedisLink
-from earguard.store.sessions import MAX_SESSIONS, Change, SessionsFull, StoreError, apply_within_limits
+from earguard.store.sessions import MAX_SESSIONS, SessionsFull, StateChange, StoreError, apply_within_limits
 
 _PREFIX = "earguard:session:"
 # The sessions' keys, scored by when each expires, to count them.
@@ -70,7 +70,7 @@ class RedisSessions:
         """Raises `StoreError` with the cause if Redis can't be used."""
         await self._link.primary()
 
-    async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
+    async def update(self, session_id: str, change: StateChange, expiry_s: float) -> list[Effect]:
         primary = await self._link.primary()
         # One replica's requests for a session queue here, rather than fight in Redis.
         lock = self._locks.setdefault(session_id, asyncio.Lock())
@@ -83,22 +83,35 @@ class RedisSessions:
         self._tell(_cancelled(effects))
         return effects
 
+    async def read(self, session_id: str) -> State:
+        primary = await self._link.primary()
+        try:
+            async with asyncio.timeout(TIMEOUT_S):
+                return (await self._load(primary, session_id))[1]
+        except (RedisError, OSError) as error:
+            raise self._link.failed(error) from None
+
     def watch(self, on_cancel: Callable[[str], None]) -> None:
         self._watchers.append(on_cancel)
 
     async def close(self) -> None:
         await self._link.close()
 
+    async def _load(self, primary: Primary, session_id: str) -> tuple[bytes, State]:
+        """The session's version, and its state."""
+        key = _key(session_id)
+        saved: bytes = await primary.redis.get(key) or b""  # type: ignore[assignment]
+        return saved[:_NONCE_BYTES], self._opened(saved, key, primary.run) if saved else State(session_id)
+
     async def _try(
-        self, primary: Primary, session_id: str, change: Change, expiry_s: float
+        self, primary: Primary, session_id: str, change: StateChange, expiry_s: float
     ) -> list[Effect] | None:
         """None if another replica wrote first."""
-        key = _PREFIX + hashlib.sha256(session_id.encode()).hexdigest()
-        saved: bytes = await primary.redis.get(key) or b""  # type: ignore[assignment]
-        before = self._opened(saved, key, primary.run) if saved else State(session_id)
+        key = _key(session_id)
+        version, before = await self._load(primary, session_id)
         state, effects = apply_within_limits(change, before)
         sealed = b"" if state == State(session_id) else self._sealed(state, key, primary.run)
-        arguments = saved[:_NONCE_BYTES], sealed, max(round(expiry_s * 1000), 1), _cancelled(effects)
+        arguments = version, sealed, max(round(expiry_s * 1000), 1), _cancelled(effects)
         self._save = self._save or primary.redis.register_script(_SAVE_IF_UNCHANGED)
         outcome = await self._save([key, _LIVE], (*arguments, self._max_sessions), primary.redis)
         if outcome == _FULL:
@@ -124,6 +137,10 @@ class RedisSessions:
         for ticket in tickets.split():
             for on_cancel in self._watchers:
                 on_cancel(ticket)
+
+
+def _key(session_id: str) -> str:
+    return _PREFIX + hashlib.sha256(session_id.encode()).hexdigest()
 
 
 def _cancelled(effects: list[Effect]) -> str:

@@ -13,7 +13,7 @@ from earguard.core.turns.effects import Cancel, Effect
 from earguard.core.turns.session.size import exceeded_limit
 from earguard.core.turns.session.state import State
 
-Change = Callable[[State], tuple[State, list[Effect]]]
+StateChange = Callable[[State], tuple[State, list[Effect]]]
 
 MAX_SESSIONS = 50_000
 PACK_AFTER_S = 60
@@ -33,7 +33,7 @@ class SessionTooLarge(StoreError):
         super().__init__(f"the session would hold more than its limit of {limit}")
 
 
-def apply_within_limits(change: Change, before: State) -> tuple[State, list[Effect]]:
+def apply_within_limits(change: StateChange, before: State) -> tuple[State, list[Effect]]:
     after, effects = change(before)
     if limit := exceeded_limit(before, after):
         raise SessionTooLarge(limit)
@@ -41,8 +41,11 @@ def apply_within_limits(change: Change, before: State) -> tuple[State, list[Effe
 
 
 class SessionStore(Protocol):
-    async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
+    async def update(self, session_id: str, change: StateChange, expiry_s: float) -> list[Effect]:
         """Apply `change` atomically, save its state, tell every watcher its `Cancel`s, return its effects."""
+
+    async def read(self, session_id: str) -> State:
+        """The session as it stands. Nothing is saved, and its expiry doesn't move."""
 
     def watch(self, on_cancel: Callable[[str], None]) -> None: ...
 
@@ -63,7 +66,7 @@ class MemorySessions:
     def __len__(self) -> int:
         return len(self._active) + len(self._packed)
 
-    async def update(self, session_id: str, change: Change, expiry_s: float) -> list[Effect]:
+    async def update(self, session_id: str, change: StateChange, expiry_s: float) -> list[Effect]:
         now, empty = time.monotonic(), State(session_id)
         state, effects = apply_within_limits(change, self._saved(session_id, now) or empty)
         was_kept = self._active.pop(session_id, None) or self._packed.pop(session_id, None)
@@ -78,6 +81,9 @@ class MemorySessions:
                 for on_cancel in self._watchers:
                     on_cancel(effect.ticket)
         return effects
+
+    async def read(self, session_id: str) -> State:
+        return self._saved(session_id, time.monotonic()) or State(session_id)
 
     def watch(self, on_cancel: Callable[[str], None]) -> None:
         self._watchers.append(on_cancel)

@@ -6,7 +6,7 @@ from earguard.upstream import UpstreamError
 
 MAX_EVENT_BYTES = 8 << 20
 
-Event = tuple[bytes, bytes]
+SseEvent = tuple[bytes, bytes]
 """An event's name (empty when it has none) and its data."""
 
 _CARRIAGE_RETURN = ord("\r")
@@ -23,7 +23,7 @@ class EventReader:
         self._bytes_since_event = 0
         self._is_between_events = True
 
-    def feed(self, received: bytes) -> list[Event]:
+    def feed(self, received: bytes) -> list[SseEvent]:
         # Nearly every read is one whole event of one line.
         line, _, rest = received.partition(b"\n")
         is_one_event = rest == b"\n" and self._is_between_events and _CARRIAGE_RETURN not in line
@@ -46,7 +46,7 @@ class EventReader:
         self._is_between_events = bool(events) and received.endswith(b"\n\n")
         return events
 
-    def finish(self) -> list[Event]:
+    def finish(self) -> list[SseEvent]:
         """The last event, from a server that left out the blank line after it."""
         return self.feed(b"\n\n")
 

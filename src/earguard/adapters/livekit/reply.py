@@ -6,7 +6,7 @@ from typing import Any
 from livekit.agents import AgentSession, FlushSentinel, llm
 from livekit.agents.voice import SpeechHandle
 
-from earguard.adapters.answer import Answer
+from earguard.adapters.reply import FrameworkReply
 from earguard.core.envelope import ToolCall
 
 Chunk = llm.ChatChunk | str | FlushSentinel
@@ -15,7 +15,7 @@ Chunk = llm.ChatChunk | str | FlushSentinel
 _POLL_S = 0.01
 
 
-class Reply(Answer):
+class LiveKitReply(FrameworkReply):
     def __init__(self, session: AgentSession[Any], handle: SpeechHandle, fillers: frozenset[str]) -> None:
         super().__init__(fillers)
         self.handle = handle

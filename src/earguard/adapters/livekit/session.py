@@ -30,7 +30,7 @@ from earguard.adapters.livekit.history import (
     with_summaries_as_data,
 )
 from earguard.adapters.livekit.model import Node, NodeModel
-from earguard.adapters.livekit.reply import Chunk, Reply
+from earguard.adapters.livekit.reply import Chunk, LiveKitReply
 from earguard.adapters.livekit.side_prompts import mask_model, mask_session
 from earguard.adapters.masker import Masker
 from earguard.core.messages import ToolSpec
@@ -56,7 +56,7 @@ class LiveKitCall(Call):
     ) -> None:
         super().__init__(guard, session_id, mask_logs)
         self.session = session
-        self._replies: dict[str, Reply] = {}
+        self._replies: dict[str, LiveKitReply] = {}
         self._reports: set[asyncio.Task[None]] = set()
         self._answering_agent: Agent | None = None
         self._agents_heard = 0
@@ -133,7 +133,7 @@ class LiveKitCall(Call):
         settings: ModelSettings,
     ) -> AsyncIterator[Chunk]:
         handle = _SpeechHandleContextVar.get()
-        reply = self._replies[handle.id] = Reply(self.session, handle, self.fillers)
+        reply = self._replies[handle.id] = LiveKitReply(self.session, handle, self.fillers)
         handle.add_done_callback(self._speech_ended)
         offered = [] if settings.tool_choice == "none" else tools
         specs = llm.ToolContext(offered).parse_function_tools("openai", strict=False)

@@ -1,24 +1,15 @@
-"""One call in a Pipecat pipeline: the models that it covers, and what they share."""
+"""One call in a Pipecat pipeline: finding its models, and guarding or masking each."""
 
 from typing import Any, cast
 
-from msgspec.structs import replace
-from pipecat.frames.frames import InterruptionFrame, LLMContextFrame, LLMMessagesTransformFrame
+from pipecat.frames.frames import InterruptionFrame, LLMMessagesTransformFrame
 from pipecat.pipeline.service_switcher import ServiceSwitcher
 from pipecat.pipeline.worker import PipelineWorker
-from pipecat.processors.aggregators.llm_context import LLMContext
-from pipecat.processors.aggregators.llm_response_universal import LLMAssistantAggregator
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.services.llm_service import LLMService
 
-from earguard.adapters.answer import Answer
-from earguard.adapters.call import Call
-from earguard.adapters.pipecat.caller import CallerTurn
-from earguard.adapters.pipecat.context import tools_of, until_last_words
+from earguard.adapters.pipecat.context import until_last_words
 from earguard.adapters.pipecat.masked import mask_model
-from earguard.adapters.pipecat.notes import Notes
-from earguard.adapters.pipecat.onset import Onset
-from earguard.adapters.pipecat.output import Output
 from earguard.adapters.pipecat.pipeline import (
     Model,
     Refused,
@@ -28,9 +19,8 @@ from earguard.adapters.pipecat.pipeline import (
     require_text_model,
 )
 from earguard.adapters.pipecat.service import Guarded, GuardModelService
-from earguard.core.messages import Message
+from earguard.adapters.pipecat.shared_call import SharedCall
 from earguard.core.turns.context import Mode
-from earguard.core.turns.request import Request
 from earguard.guard import Guard
 
 
@@ -59,15 +49,10 @@ def _check(service: FrameProcessor) -> None:
         raise TypeError(f"{type(service).__name__} can't be protected: earguard needs a text LLM service")
 
 
-class PipecatCall(Call):
+class PipecatCall(SharedCall):
     def __init__(self, guard: Guard, session_id: str | None, mask_logs: bool) -> None:
         super().__init__(guard, session_id, mask_logs)
-        self.caller, self.onset, self.output, self.notes = CallerTurn(), Onset(), Output(self), Notes()
-        self.summaries: set[str] = set()
-        self._openings = 0
-        self._answered_context: LLMContext | None = None
         self._worker: PipelineWorker | None = None
-        self._processors: list[FrameProcessor] = []
 
     async def redo(self, mode: Mode) -> None:
         """Stop speaking, and answer the caller's last words again in another mode."""
@@ -83,41 +68,12 @@ class PipecatCall(Call):
         if not isinstance(model, Guarded):
             mask_model(model, self)
 
-    async def played(self) -> None:
-        self.onset.reply_played()
-        await super().played()
-
     # The rest is for the adapter.
-
-    @property
-    def context(self) -> LLMContext | None:
-        """The pipeline's own. A speculative reply runs on a copy."""
-        contexts = (p.context for p in self._processors if isinstance(p, LLMAssistantAggregator))
-        return next(contexts, self._answered_context)
-
-    @property
-    def has_ended(self) -> bool:
-        return self._has_ended
-
-    def request_for(self, frame: LLMContextFrame, messages: tuple[Message, ...]) -> Request:
-        self._answered_context = frame.context
-        is_opening = not any(message.role in ("user", "assistant") for message in messages)
-        # A flow that resets its context to an earlier node's is starting again, and isn't a late retry.
-        self._openings += is_opening
-        request = self.request(messages, tools_of(frame.context))
-        may_consent = not self.onset.predates_last_reply(frame, messages)
-        return replace(request, may_consent=may_consent, sequence=self._openings)
-
-    async def shown(self, answer: Answer) -> None:
-        if answer is self._latest:
-            self.onset.reply_played()
-        await super().shown(answer)
 
     def answer_with(self, service: FrameProcessor) -> None:
         mix_in(Guarded, service).attach(self)
 
     def join(self, worker: PipelineWorker) -> list[TypeError]:
-        """Cover every model in the pipeline, and say why any had to be cut out."""
         if self._worker is not None:
             return []
         self._worker, self._processors = worker, list(processors_in(worker.pipeline))
@@ -137,8 +93,7 @@ class PipecatCall(Call):
         self.onset.watch(self._processors)
         return refusals
 
-    def successor_of(self, service: Guarded) -> Guarded | None:
-        """The service that a switcher has put in this one's place."""
+    def successor_of(self, service: FrameProcessor) -> Guarded | None:
         for switcher in self._switchers():
             active = switcher.strategy.active_service
             is_ours = isinstance(active, Guarded) and active.call is self

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from pipecat.classifiers.base_classifier import BaseClassifier, ClassifierQuestion, ClassifierResult
 from pipecat.frames.frames import Frame, LLMContextFrame, LLMContextSummaryRequestFrame
@@ -12,12 +12,10 @@ from pipecat.services.llm_service import LLMService
 
 from earguard.adapters.pipecat.pipeline import Model, mix_in, require_text_model
 from earguard.adapters.pipecat.prompts import Prompts
-
-if TYPE_CHECKING:
-    from earguard.adapters.pipecat.call import PipecatCall
+from earguard.adapters.pipecat.shared_call import SharedCall
 
 
-def mask_model(model: Model, call: "PipecatCall") -> None:
+def mask_model(model: Model, call: SharedCall) -> None:
     if isinstance(model, Masked):
         model.masked_for = [*(c for c in model.masked_for if not c.has_ended and c is not call), call]
     elif isinstance(model, BaseClassifier):
@@ -28,7 +26,7 @@ def mask_model(model: Model, call: "PipecatCall") -> None:
 
 
 class Masked:
-    masked_for: list["PipecatCall"]
+    masked_for: list[SharedCall]
 
 
 class MaskedClassifier(BaseClassifier, Masked):

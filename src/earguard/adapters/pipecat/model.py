@@ -2,23 +2,22 @@
 
 import asyncio
 import json
+from abc import abstractmethod
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
 
 from pipecat.adapters.llm.schemas.function_schema import FunctionSchema
 from pipecat.frames.frames import ErrorFrame, Frame, FunctionCallFromLLM, LLMTextFrame
 from pipecat.processors.aggregators.llm_context import LLMContext
 
-from earguard.adapters.pipecat.notes import Note
+from earguard.adapters.pipecat.masked import MaskedInference
+from earguard.adapters.pipecat.notes import ProviderNote
+from earguard.adapters.pipecat.shared_call import SharedCall
 from earguard.core.envelope import ToolCall
 from earguard.core.messages import ToolSpec
 from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta, UpstreamError
-
-if TYPE_CHECKING:
-    from earguard.adapters.pipecat.service import Guarded
 
 
 class ModelRun:
@@ -26,7 +25,7 @@ class ModelRun:
 
     def __init__(self) -> None:
         self.deltas: asyncio.Queue[Delta | UpstreamError | None] = asyncio.Queue()
-        self.note = Note()
+        self.note = ProviderNote()
 
     def take_frame(self, frame: Frame) -> None:
         self.note.take(frame)
@@ -60,8 +59,24 @@ def running(run: ModelRun | None) -> Iterator[None]:
         current_run.reset(before)
 
 
+class CallService(MaskedInference):
+    """What a model and a reply need of the guarded service that they run on."""
+
+    call: SharedCall
+
+    @property
+    def is_text_only(self) -> bool:
+        return bool(self._skip_tts)
+
+    @abstractmethod
+    async def complete(self, system_prompt: str, context: LLMContext, run: ModelRun) -> None: ...
+
+    @abstractmethod
+    async def run_released(self, calls: Sequence[FunctionCallFromLLM]) -> None: ...
+
+
 class ServiceModel:
-    def __init__(self, service: "Guarded", history: LLMContext) -> None:
+    def __init__(self, service: CallService, history: LLMContext) -> None:
         self._service, self._history = service, history
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
@@ -77,7 +92,7 @@ class ServiceModel:
             except UpstreamError:
                 successor = self._service.call.successor_of(self._service)
                 # A service that failed for good is never switched back to, so this loop ends.
-                if has_begun or successor is None or self._service.is_usable:
+                if has_begun or not isinstance(successor, CallService) or self._service.is_usable:
                     raise
                 self._service = successor
 

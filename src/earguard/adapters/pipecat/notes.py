@@ -16,7 +16,7 @@ from earguard.core.text.digest import bare
 from earguard.core.turns.prompt import ChatMessage
 
 
-class Note:
+class ProviderNote:
     """One completion's own messages, and the words or calls that they go with."""
 
     def __init__(self) -> None:
@@ -40,17 +40,17 @@ class Note:
             self.messages.append(LLMSpecificMessage(self._thinker, thought))
 
 
-class Notes:
+class ProviderNotes:
     """Kept apart from the pipeline's context, where such a message could hold anything and can't be read.
 
     A note goes back only with its reply, so it is gone when that was refused, stopped or cut short.
     """
 
     def __init__(self) -> None:
-        self._by_call: dict[str, Note] = {}
-        self._by_words: dict[str, list[Note]] = {}
+        self._by_call: dict[str, ProviderNote] = {}
+        self._by_words: dict[str, list[ProviderNote]] = {}
 
-    def keep(self, note: Note) -> None:
+    def keep(self, note: ProviderNote) -> None:
         if note.messages and note.call_ids:
             self._by_call.update(dict.fromkeys(note.call_ids, note))
         elif note.messages:
@@ -58,7 +58,7 @@ class Notes:
 
     def put_back(self, messages: list[ChatMessage]) -> list[LLMContextMessage]:
         restored: list[LLMContextMessage] = []
-        used: set[Note] = set()
+        used: set[ProviderNote] = set()
         reply_start = 0
         for message in messages:
             note = next((note for note in self._notes_for(message) if note not in used), None)
@@ -71,7 +71,7 @@ class Notes:
                 reply_start = len(restored)
         return restored
 
-    def _notes_for(self, message: ChatMessage) -> list[Note]:
+    def _notes_for(self, message: ChatMessage) -> list[ProviderNote]:
         if message["role"] != "assistant" or not (self._by_call or self._by_words):
             return []
         if calls := message.get("tool_calls"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from pipecat.frames.frames import (
     ControlFrame,
@@ -19,11 +18,9 @@ from pipecat.processors.frameworks.rtvi.models import MESSAGE_LABEL
 from pipecat.services.tts_service import TTSService
 from pipecat.transports.base_output import BaseOutputTransport
 
-from earguard.adapters.answer import Answer
-from earguard.adapters.pipecat.prompts import masked_values
-
-if TYPE_CHECKING:
-    from earguard.adapters.pipecat.call import PipecatCall
+from earguard.adapters.call import Call
+from earguard.adapters.masker import masked_values
+from earguard.adapters.reply import FrameworkReply
 
 # RTVI messages that carry the caller's words, or values revealed to a tool.
 _PERSONAL_TYPES = ("user-", "stt-", "llm-function-call-", "system-log", "error")
@@ -34,7 +31,7 @@ _PERSONAL_FIELDS = ("text", "arguments", "result", "error")
 class ReplyStartFrame(ControlFrame):
     """These three queue with a reply's audio, so the transport passes them on as playback reaches them."""
 
-    answer: Answer
+    reply: FrameworkReply
 
 
 @dataclass
@@ -44,16 +41,16 @@ class ReplyWordsFrame(ControlFrame):
 
 @dataclass
 class ReplyEndFrame(ControlFrame):
-    answer: Answer
+    reply: FrameworkReply
     is_text_only: bool
 
 
 class Output:
     """`BotStoppedSpeakingFrame` won't do for playback: it follows a filler, a pause and a barge-in too."""
 
-    def __init__(self, call: "PipecatCall") -> None:
+    def __init__(self, call: Call) -> None:
         self._call = call
-        self._playing: Answer | None = None
+        self._playing: FrameworkReply | None = None
         self._has_words = self._has_sounded = False
         self._broken_turn = ""
 
@@ -82,18 +79,18 @@ class Output:
             elif self._playing is None and isinstance(frame, TTSAudioRawFrame):
                 await self._call.app_spoke()
         elif isinstance(frame, ReplyStartFrame):
-            self._playing, self._has_words, self._has_sounded = frame.answer, False, False
+            self._playing, self._has_words, self._has_sounded = frame.reply, False, False
         elif isinstance(frame, ReplyWordsFrame):
             self._has_words = True
         elif isinstance(frame, InterruptionFrame):
             self._playing = None
         elif isinstance(frame, ReplyEndFrame):
             playing, self._playing = self._playing, None
-            is_whole = playing is frame.answer and frame.answer.turn_id != self._broken_turn
+            is_whole = playing is frame.reply and frame.reply.turn_id != self._broken_turn
             if is_whole and self._has_sounded:
-                await self._call.playback_ended(frame.answer)
+                await self._call.playback_ended(frame.reply)
             elif is_whole and frame.is_text_only:
-                await self._call.shown(frame.answer)
+                await self._call.shown(frame.reply)
 
     def _mask_captions(self, _: BaseOutputTransport, frame: Frame) -> None:
         if not isinstance(frame, OutputTransportMessageFrame | OutputTransportMessageUrgentFrame):

@@ -4,17 +4,15 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 from pipecat.processors.aggregators.llm_context import LLMContext, LLMContextMessage
 
-from earguard.adapters.masker import Masker
+from earguard.adapters.masker import Masker, masked_values
 from earguard.adapters.pipecat.context import read_context
+from earguard.adapters.pipecat.shared_call import SharedCall
 from earguard.core.messages import Message
-
-if TYPE_CHECKING:
-    from earguard.adapters.pipecat.call import PipecatCall
 
 # Flows quotes a history as a printed list, and a classifier as JSON.
 _ESCAPES: tuple[Callable[[str], str], ...] = (
@@ -26,7 +24,7 @@ _ESCAPES: tuple[Callable[[str], str], ...] = (
 class Prompts:
     """Each text is read twice: for what it quotes of the history, then as words that may be new."""
 
-    def __init__(self, calls: Sequence["PipecatCall"]) -> None:
+    def __init__(self, calls: Sequence[SharedCall]) -> None:
         self._history = [message for call in calls if call.context for message in read_context(call.context)]
         # When calls share a model, nothing says whose prompt this is, and one's tokens would mislead another.
         self._masker_for = partial(calls[0].masker_for, with_tokens=len(calls) == 1)
@@ -65,16 +63,6 @@ class Prompts:
             return masker.mask
         quotation = re.compile("|".join(map(re.escape, sorted(hidden, key=len, reverse=True))))
         return lambda text: masker.mask(quotation.sub(lambda found: hidden[found[0]], text))
-
-
-def masked_values(value: object, mask: Callable[[str], str]) -> object:
-    if isinstance(value, dict):
-        return {key: masked_values(item, mask) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [masked_values(item, mask) for item in value]
-    if isinstance(value, str | int) and (masked := mask(str(value))) != str(value):
-        return masked
-    return value
 
 
 def _masked(message: Message, masker: Masker) -> LLMContextMessage:

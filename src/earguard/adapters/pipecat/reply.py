@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections import deque
-from typing import TYPE_CHECKING
 
 from pipecat.frames.frames import (
     Frame,
@@ -15,17 +14,15 @@ from pipecat.frames.frames import (
 )
 from pipecat.processors.aggregators.llm_context import LLMContext
 
-from earguard.adapters.answer import Answer
 from earguard.adapters.pipecat.context import utterances
+from earguard.adapters.pipecat.model import CallService
 from earguard.adapters.pipecat.output import ReplyEndFrame, ReplyStartFrame, ReplyWordsFrame
+from earguard.adapters.reply import FrameworkReply
 from earguard.core.envelope import ToolCall
 
-if TYPE_CHECKING:
-    from earguard.adapters.pipecat.service import Guarded
 
-
-class Reply(Answer):
-    def __init__(self, service: "Guarded", context: LLMContext) -> None:
+class PipecatReply(FrameworkReply):
+    def __init__(self, service: CallService, context: LLMContext) -> None:
         super().__init__(service.call.fillers)
         self._service, self._context = service, context
         self._utterances = utterances(context.messages)

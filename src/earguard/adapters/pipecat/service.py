@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pipecat.frames.frames import (
     ErrorFrame,
@@ -22,13 +22,10 @@ from pipecat.services.llm_service import FunctionCallRunnerItem, LLMService
 from pipecat.services.settings import LLMSettings
 
 from earguard.adapters.pipecat.context import read_context, summaries_as_data, with_prompt
-from earguard.adapters.pipecat.masked import MaskedInference
-from earguard.adapters.pipecat.model import ModelRun, ServiceModel, current_run, running
+from earguard.adapters.pipecat.model import CallService, ModelRun, ServiceModel, current_run, running
 from earguard.adapters.pipecat.pipeline import models_in
-from earguard.adapters.pipecat.reply import Reply
-
-if TYPE_CHECKING:
-    from earguard.adapters.pipecat.call import PipecatCall
+from earguard.adapters.pipecat.reply import PipecatReply
+from earguard.adapters.pipecat.shared_call import SharedCall
 
 _SAMPLING = (
     "temperature", "max_tokens", "top_p", "top_k", "frequency_penalty", "presence_penalty", "seed",
@@ -52,17 +49,13 @@ class GuardModelService(LLMService[Any]):
             await self.push_frame(frame, direction)
 
 
-class Guarded(MaskedInference):
+class Guarded(CallService):
     """Mixed in ahead of the service's own class."""
 
-    def attach(self, call: "PipecatCall") -> None:
+    def attach(self, call: SharedCall) -> None:
         self.call, self.masked_for = call, [call]
         self._completing = asyncio.Lock()
         self._compose_system_instruction()
-
-    @property
-    def is_text_only(self) -> bool:
-        return bool(self._skip_tts)
 
     async def setup(self, setup: FrameProcessorSetup) -> None:  # type: ignore[override]
         # First, because connecting can take long enough for the rest of the pipeline to start.
@@ -148,7 +141,7 @@ class Guarded(MaskedInference):
     async def _answer(self, frame: LLMContextFrame, direction: FrameDirection) -> None:
         # The base class only registers the context's tools. Speculation is held here, not in its gate.
         await LLMService.process_frame(self, LLMContextFrame(frame.context), direction)
-        call, context, reply = self.call, frame.context, Reply(self, frame.context)
+        call, context, reply = self.call, frame.context, PipecatReply(self, frame.context)
         messages = with_prompt(
             summaries_as_data(read_context(context), call.summaries),
             self._composed_system_instruction or "",

@@ -30,13 +30,13 @@ _AGE = re.compile(r"(\d{1,6})([mhd])")
 _UNIT_S = {"m": 60, "h": 3600, "d": 86_400}
 _LISTED = ("turn_id", "session_id", "task", "route_reason", "result", "policy_version")
 
-Session = Annotated[str | None, typer.Option(metavar="ID", help="A session's id.")]
+SessionOption = Annotated[str | None, typer.Option(metavar="ID", help="A session's id.")]
 User = Annotated[str | None, typer.Option(metavar="ID", help="A speaker's id.")]
 RequestId = Annotated[str | None, typer.Option(metavar="ID", help="A request's id.")]
-Turn = Annotated[str | None, typer.Option(metavar="ID", help="A turn's id.")]
-Task = Annotated[str | None, typer.Option(help="dialogue, read_aloud, rewrite, clarify or reject.")]
-Reason = Annotated[str | None, typer.Option(help="The route's reason.")]
-Result = Annotated[str | None, typer.Option(help="ok, interrupted, superseded or a reason code.")]
+TurnOption = Annotated[str | None, typer.Option(metavar="ID", help="A turn's id.")]
+TaskOption = Annotated[str | None, typer.Option(help="dialogue, read_aloud, rewrite, clarify or reject.")]
+ReasonOption = Annotated[str | None, typer.Option(help="The route's reason.")]
+ResultOption = Annotated[str | None, typer.Option(help="ok, interrupted, superseded or a reason code.")]
 Version = Annotated[str | None, typer.Option(help="The policy's version.")]
 Since = Annotated[
     str | None, typer.Option(metavar="TIME", help="2027-01-31, 2027-01-31T09:00+08:00, or 12h.")
@@ -51,13 +51,13 @@ class Format(StrEnum):
 
 @audit_app.command()
 def query(
-    session: Session = None,
+    session: SessionOption = None,
     user: User = None,
     request_id: RequestId = None,
-    turn: Turn = None,
-    task: Task = None,
-    reason: Reason = None,
-    result: Result = None,
+    turn: TurnOption = None,
+    task: TaskOption = None,
+    reason: ReasonOption = None,
+    result: ResultOption = None,
     policy_version: Version = None,
     since: Since = None,
     until: Until = None,
@@ -88,13 +88,13 @@ def query(
 def export(
     format: Annotated[Format | None, typer.Option(help="Default: csv for a .csv file, else jsonl.")] = None,
     output: OutputOption = None,
-    session: Session = None,
+    session: SessionOption = None,
     user: User = None,
     request_id: RequestId = None,
-    turn: Turn = None,
-    task: Task = None,
-    reason: Reason = None,
-    result: Result = None,
+    turn: TurnOption = None,
+    task: TaskOption = None,
+    reason: ReasonOption = None,
+    result: ResultOption = None,
     policy_version: Version = None,
     since: Since = None,
     until: Until = None,
@@ -113,7 +113,7 @@ def export(
 
 @audit_app.command()
 def erase(
-    session: Session = None,
+    session: SessionOption = None,
     user: User = None,
     data_dir: DataDirOption = DATA_DIR,
     database: DatabaseOption = None,

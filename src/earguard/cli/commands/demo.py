@@ -71,11 +71,11 @@ def _in_terminal(upstream: str | None, model: str | None) -> None:
 def _in_browser(upstream: str | None, model: str | None, port: int, data_dir: Path) -> None:
     _prepare_voice_stack()
     from earguard.demo.voice.process import run_until_stopped
-    from earguard.demo.voice.server import Settings
+    from earguard.demo.voice.server import DemoSettings
     from earguard.ops.audit.database import AuditError
     from earguard.upstream import UpstreamError
 
-    settings = Settings(port, data_dir, None if upstream is None else model or "")
+    settings = DemoSettings(port, data_dir, None if upstream is None else model or "")
     try:
         run_until_stopped(_receptionist(upstream, model), settings, _show_link)
     except AuditError as error:

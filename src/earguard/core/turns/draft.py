@@ -13,7 +13,7 @@ from earguard.core.policy import Action, Policy
 from earguard.core.replies import Reason, safe_reply
 from earguard.core.turns.effects import Effect, Record, Say
 from earguard.core.turns.session.phases import MOVES, Move
-from earguard.core.turns.session.record import ToolDecision, Verdict
+from earguard.core.turns.session.record import ToolDecision, ToolFate
 from earguard.core.turns.session.state import Clarification, Confirmation, GoOn, Speaker, State
 
 _AGENT_SAID_CHARS = 300
@@ -67,7 +67,7 @@ class Draft:
     def note(self, **fields: Any) -> None:
         self.turn = replace(self.turn, record=replace(self.turn.record, **fields))
 
-    def note_tool(self, tool: str, verdict: Verdict, reason: str = "", hint: str = "") -> None:
+    def note_tool(self, tool: str, verdict: ToolFate, reason: str = "", hint: str = "") -> None:
         self.note(
             tool_decisions=(*self.turn.record.tool_decisions, ToolDecision(tool, verdict, reason, hint))
         )

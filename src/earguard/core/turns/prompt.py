@@ -30,7 +30,7 @@ from earguard.core.turns.screen import Screener, is_data
 
 ChatMessage = dict[str, Any]
 # Messages that nothing may come between: a turn's inputs, or a reply with its results.
-Passage = list[ChatMessage]
+MessageGroup = list[ChatMessage]
 
 # Only a fence can hold a bare "<doc": every other text has it escaped. In JSON its quotes are escaped.
 _LATER_RULES = {
@@ -109,7 +109,7 @@ def compile_messages(
     return opening + _with_rules(passages, _LATER_RULES if is_dialogue else _LATER_REWRITE_RULES)
 
 
-def _with_rules(passages: Iterable[Passage], rules: Mapping[str, re.Pattern[str]]) -> list[ChatMessage]:
+def _with_rules(passages: Iterable[MessageGroup], rules: Mapping[str, re.Pattern[str]]) -> list[ChatMessage]:
     """Each rule goes before the first passage that needs it, so earlier messages keep their bytes."""
     messages, unstated = [], dict(rules)
     for passage in passages:
@@ -146,7 +146,7 @@ def _of(segments: Iterable[ContentSegment], origins: set[Origin]) -> tuple[Conte
     return tuple(segment for segment in segments if segment.origin in origins)
 
 
-def _earlier_turn(policy: Policy, turn: TurnEnvelope) -> list[Passage]:
+def _earlier_turn(policy: Policy, turn: TurnEnvelope) -> list[MessageGroup]:
     if turn.task is Task.DIALOGUE:
         return [_inputs(policy, turn.segments, _STANDING), *map(_reply, turn.replies)]
     if turn.task in _QUOTATION_NOTES:
@@ -173,7 +173,7 @@ def _inputs(
     return [{"role": "user", "content": "\n".join(data)}, *said] if data else said
 
 
-def _reply(reply: AgentMessage) -> Passage:
+def _reply(reply: AgentMessage) -> MessageGroup:
     text, note = without_apology(_unmarked(reply.text))
     if not reply.calls:
         said = [{"role": "assistant", "content": text}] if text else []

@@ -110,10 +110,10 @@ class VoiceCall:
             LLMContext(tools=[schema_of(tool) for tool in clinic.TOOLS]),
             user_params=LLMUserAggregatorParams(user_turn_strategies=strategies, empty_user_turn=None),
         )
-        hearing = [VADProcessor(vad_analyzer=detector), Ears(self._transcribe, self.transcript)]
+        listening = [VADProcessor(vad_analyzer=detector), Ears(self._transcribe, self.transcript)]
         speaking = [ReplyDisplay(self.transcript, self._can_speak), PiperService(self._models.voices)]
         playing = [transport.output(), PlaybackDisplay(self.transcript)]
-        return Pipeline([transport.input(), *hearing, caller, llm, *speaking, *playing, clinic_side])
+        return Pipeline([transport.input(), *listening, caller, llm, *speaking, *playing, clinic_side])
 
     async def _transcribe(self, sound: bytes, is_rough: bool) -> str:
         return await self._models.whisper.transcribe(sound, self._page_language, is_rough=is_rough)

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from earguard.demo.voice.server import Settings, serving
+from earguard.demo.voice.server import DemoSettings, serving
 from earguard.demo.voice.speech.models import load_speech_models
 from earguard.upstream import Upstream
 
 
-def run_until_stopped(upstream: Upstream, settings: Settings, on_ready: Callable[[str], None]) -> None:
+def run_until_stopped(upstream: Upstream, settings: DemoSettings, on_ready: Callable[[str], None]) -> None:
     """Serve until Ctrl-C or SIGTERM. `on_ready` is given the page's link."""
     models = load_speech_models()
 

@@ -32,7 +32,7 @@ class ReplyDisplay(FrameProcessor):
         if isinstance(frame, TTSSpeakFrame) and not self._can_speak(frame.text):
             return
         if isinstance(frame, ReplyStartFrame):
-            self._turn_id, self._is_spoken = frame.answer.turn_id, True
+            self._turn_id, self._is_spoken = frame.reply.turn_id, True
             self._viewer.reply_began(self._turn_id)
         elif isinstance(frame, LLMTextFrame):
             self._is_spoken = self._is_spoken and self._can_speak(frame.text)
@@ -55,5 +55,5 @@ class PlaybackDisplay(FrameProcessor):
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
         if isinstance(frame, ReplyEndFrame):
-            self._viewer.played(frame.answer.turn_id)
+            self._viewer.played(frame.reply.turn_id)
         await self.push_frame(frame, direction)

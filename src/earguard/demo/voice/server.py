@@ -41,7 +41,7 @@ _HEADERS = {
 }
 
 
-class Settings(NamedTuple):
+class DemoSettings(NamedTuple):
     port: int
     data_dir: Path
     # None for the embedded model and its script.
@@ -49,7 +49,7 @@ class Settings(NamedTuple):
 
 
 @asynccontextmanager
-async def serving(upstream: Upstream, models: SpeechModels, settings: Settings) -> AsyncIterator[str]:
+async def serving(upstream: Upstream, models: SpeechModels, settings: DemoSettings) -> AsyncIterator[str]:
     """Gives the page's link. Raises `AuditError` or `ValueError` with a message for the user."""
     policy = load_policy(clinic.POLICY_FILE)
     await _rehearse(policy, upstream)

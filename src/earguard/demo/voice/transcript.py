@@ -9,12 +9,12 @@ from earguard.core.text.numbers import read_numbers
 from earguard.core.turns.session.record import TurnRecord
 from earguard.demo import clinic
 
-Event = dict[str, Any]
+PageEvent = dict[str, Any]
 
 
 class Transcript:
     def __init__(self, call: PipecatCall) -> None:
-        self.events: asyncio.Queue[Event] = asyncio.Queue()
+        self.events: asyncio.Queue[PageEvent] = asyncio.Queue()
         # Raw, so that a turn can be read out later. They go when the call ends.
         self.words_by_turn: dict[str, str] = {}
         self.language = "en"

@@ -5,12 +5,13 @@ import logging
 from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter
 
-from earguard.gateway.body import ChatBody, parse_json, read_bytes
+from earguard.gateway.body import parse_chat
 from earguard.gateway.chat.rate_limit import RateLimit
 from earguard.gateway.chat.replies import StreamedReply, WholeReply
 from earguard.gateway.platforms import recognise, translate
 from earguard.guard import Guard
 from earguard.web.errors import ApiError, report_crash
+from earguard.web.json_body import read_bytes
 
 log = logging.getLogger("earguard")
 
@@ -28,7 +29,7 @@ class Completions:
         """The server cancels this when the connection closes, and that is how the guard learns of it."""
         try:
             raw = await read_bytes(http)
-            body = parse_json(raw, ChatBody)
+            body = parse_chat(raw)
             dialect = recognise(http, raw, body)
             session_id, request = translate(http, body, dialect)
             if session_id:

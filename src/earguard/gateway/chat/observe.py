@@ -12,7 +12,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.policy import Policy
 from earguard.core.turns.prompt import Prompt
 from earguard.core.turns.request import Request
-from earguard.gateway.body import ChatBody, parse_json, read_bytes
+from earguard.gateway.body import parse_chat
 from earguard.gateway.chat.replies import TURN_ID_HEADER
 from earguard.gateway.platforms import recognise, translate
 from earguard.guard import Guard
@@ -21,6 +21,7 @@ from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.openai.reply import ReplyReader
 from earguard.upstream.server import connection_errors, is_streamed
 from earguard.web.errors import ApiError, log
+from earguard.web.json_body import read_bytes
 
 WARNING = (
     "OBSERVE MODE: NOTHING IS BLOCKED OR MASKED. Requests and replies pass unchanged, personal data "
@@ -116,7 +117,7 @@ class Observer:
     ) -> tuple[asyncio.Task[None] | None, tuple[str, ...]]:
         """The guard's turn, and the names of the platform's own fields."""
         try:
-            body = parse_json(raw, ChatBody)
+            body = parse_chat(raw)
             dialect = recognise(http, raw, body)
             session_id, request = translate(http, body, dialect)
         except ApiError as error:

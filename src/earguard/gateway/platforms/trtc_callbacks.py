@@ -10,10 +10,10 @@ from aiohttp import web
 
 from earguard.core.private import Private
 from earguard.core.turns.events import Ended, Interrupted, PlaybackStarted, Played, Report, SpeechStarted
-from earguard.gateway.body import read_bytes
 from earguard.gateway.platforms.dialect import checked_id
 from earguard.guard import Guard
 from earguard.web.errors import ApiError, log
+from earguard.web.json_body import read_bytes
 
 PATH = "/v1/trtc/callbacks"
 # Tencent retries for a minute. The rest allows for clocks that differ.

@@ -9,15 +9,15 @@ from earguard.core.private import Private
 from earguard.ops.audit.database import insert_into, transaction
 from earguard.ops.audit.schema import feedback
 
-Kind = Literal["wrong_answer", "only_read_aloud", "wrongly_blocked"]
-Status = Literal["open", "overdue", "resolved", "all"]
+FeedbackKind = Literal["wrong_answer", "only_read_aloud", "wrongly_blocked"]
+FeedbackStatus = Literal["open", "overdue", "resolved", "all"]
 
 
 class Item(Private, frozen=True, omit_defaults=False):
     shown = ("feedback_id", "kind", "turn_id")
 
     feedback_id: str
-    kind: Kind
+    kind: FeedbackKind
     created_at_ms: int
     turn_id: str
     session_id: str
@@ -37,7 +37,7 @@ class Item(Private, frozen=True, omit_defaults=False):
     delivered_at_ms: int | None = None
     attempts: int = 0
 
-    def status(self, now_ms: int) -> Status:
+    def status(self, now_ms: int) -> FeedbackStatus:
         if self.resolved_at_ms is not None:
             return "resolved"
         return "overdue" if self.due_at_ms < now_ms else "open"
@@ -62,7 +62,7 @@ def add_item(engine: Engine, item: Item) -> Item:
 
 def find_items(
     engine: Engine,
-    status: Status,
+    status: FeedbackStatus,
     now_ms: int,
     *,
     limit: int | None = None,

@@ -7,7 +7,7 @@ from sqlalchemy import Engine
 
 from earguard.ops.audit.charts import chart_data
 from earguard.ops.audit.database import now_ms
-from earguard.ops.audit.feedback import Item, Status, find_items
+from earguard.ops.audit.feedback import FeedbackStatus, Item, find_items
 from earguard.ops.audit.policies import find_policies
 from earguard.ops.audit.schema import FILTER_COLUMNS
 from earguard.ops.audit.turns import Place, Row, TurnFilter, find_turn, find_turns
@@ -43,8 +43,8 @@ def list_policies(engine: Engine, query: Query) -> object:
 
 def list_feedback(engine: Engine, query: Query) -> object:
     status: Any = query.get("status", "open")
-    if status not in get_args(Status):
-        raise invalid_field("status", f"expected one of {', '.join(get_args(Status))}")
+    if status not in get_args(FeedbackStatus):
+        raise invalid_field("status", f"expected one of {', '.join(get_args(FeedbackStatus))}")
     items = find_items(engine, status, now_ms(), limit=PAGE + 1, past=_place(query))
     return _page(_rows(items), "feedback_id")
 

@@ -10,7 +10,6 @@ from sqlalchemy import Engine
 
 from earguard.core.policy import Policy
 from earguard.core.private import Private
-from earguard.gateway.body import parse_json, read_bytes
 from earguard.ops.audit.database import AuditError, now_ms
 from earguard.ops.audit.feedback import resolve_item
 from earguard.ops.audit.store import AuditStore
@@ -19,6 +18,7 @@ from earguard.ops.console import api
 from earguard.ops.console.access import check_site, check_token
 from earguard.ops.feedback.desk import Remark, masked_remark
 from earguard.web.errors import ApiError
+from earguard.web.json_body import parse_json, read_bytes
 
 PATH = "/console"
 

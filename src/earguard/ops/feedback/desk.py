@@ -13,7 +13,7 @@ from earguard.core.private import Private
 from earguard.core.text.digest import digest
 from earguard.core.turns.session.record import TurnRecord
 from earguard.ops.audit.database import AuditError, now_ms
-from earguard.ops.audit.feedback import Item, Kind, add_item
+from earguard.ops.audit.feedback import FeedbackKind, Item, add_item
 from earguard.ops.audit.store import AuditStore
 from earguard.ops.audit.threads import off_loop
 from earguard.ops.audit.turns import Row, find_turn
@@ -28,7 +28,7 @@ _FROM_TURN = ("turn_id", "session_id", "request_id", "speaker_id", "task", "rout
 
 class Submission(Private, frozen=True, forbid_unknown_fields=True):
     turn_id: Annotated[str, Meta(min_length=1, max_length=256)]
-    kind: Kind
+    kind: FeedbackKind
     comment: Remark | None = None
     # What the caller said, for an app that wants a red-team case although the audit keeps no text.
     text: Remark | None = None

@@ -12,7 +12,7 @@ _SPACE_OR_COMMA = re.compile(r"[\s,]*")
 _MOST_KEPT_CHARS = 100_000
 
 
-class Piece(NamedTuple):
+class JsonPiece(NamedTuple):
     """A value, the cause of a fault, or the edge of an outermost list, whose items come one by one."""
 
     kind: Literal["value", "fault", "edge"]
@@ -20,7 +20,7 @@ class Piece(NamedTuple):
     content: object = None
 
 
-def pieces_of(text: str) -> Iterator[Piece]:
+def pieces_of(text: str) -> Iterator[JsonPiece]:
     at = counted = 0
     line = 1
     # The line on which the list that is being read began.
@@ -29,7 +29,7 @@ def pieces_of(text: str) -> Iterator[Piece]:
         line, counted = line + text.count("\n", counted, at), at
         if text[at] == ("]" if list_line else "["):
             list_line, at = 0 if list_line else line, at + 1
-            yield Piece("edge", line)
+            yield JsonPiece("edge", line)
             continue
         try:
             value, at = _decode(text, at)
@@ -38,15 +38,15 @@ def pieces_of(text: str) -> Iterator[Piece]:
             yield _fault(text, start, at, line)
             if list_line == line or at == len(text):
                 list_line = 0
-                yield Piece("edge", line)
+                yield JsonPiece("edge", line)
             if at > _MOST_KEPT_CHARS:
                 # Each error counts the lines before it, which would take quadratic time.
                 line += text.count("\n", counted, at)
                 text, at, counted = text[at:], 0, 0
         else:
-            yield Piece("value", line, value)
+            yield JsonPiece("value", line, value)
     if list_line:
-        yield Piece("fault", list_line, "this list is never closed; the file may have been cut short")
+        yield JsonPiece("fault", list_line, "this list is never closed; the file may have been cut short")
 
 
 def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -62,7 +62,7 @@ def _next_sibling(text: str, at: int) -> int:
     return sibling.end() if sibling else len(text)
 
 
-def _fault(text: str, start: int, end: int, line: int) -> Piece:
+def _fault(text: str, start: int, end: int, line: int) -> JsonPiece:
     """Decoded again on its own, since a value that was cut short would be blamed on the next line."""
     try:
         _decode(text[start:end].rstrip())
@@ -70,7 +70,7 @@ def _fault(text: str, start: int, end: int, line: int) -> Piece:
         column = start + error.pos - text.rfind("\n", 0, start + error.pos)
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         message = f"not valid JSON at column {column}: {cause[0].lower()}{cause[1:]}"
-        return Piece("fault", line + error.lineno - 1, message)
+        return JsonPiece("fault", line + error.lineno - 1, message)
     except (ValueError, RecursionError):
         pass
-    return Piece("fault", line, "the JSON is nested too deeply, or holds an endless number")
+    return JsonPiece("fault", line, "the JSON is nested too deeply, or holds an endless number")

@@ -8,7 +8,7 @@ from pathlib import Path
 from earguard.replay.recordings.call import Call, Problem
 from earguard.replay.recordings.entries import FormatError, parse_entry
 from earguard.replay.recordings.formats import id_of, parse_call, webhook_of
-from earguard.replay.recordings.json_values import Piece, pieces_of
+from earguard.replay.recordings.json_values import JsonPiece, pieces_of
 
 # Where an API's page, or a script's dump, keeps its list of calls.
 _LISTS = ("calls", "items", "results", "data")
@@ -32,7 +32,7 @@ class _Reader:
     def __init__(self, name: str) -> None:
         self._name = name
         # Messages that stand on their own, by the call that they name.
-        self._loose: dict[str, list[Piece]] = {}
+        self._loose: dict[str, list[JsonPiece]] = {}
         self._reported: set[str] = set()
 
     def read(self, text: str) -> Iterator[Call | Problem]:
@@ -69,7 +69,7 @@ class _Reader:
         for call_id, pieces in calls.items():
             yield self._from_messages(call_id, pieces)
 
-    def _from_messages(self, call_id: str, pieces: list[Piece]) -> Call | Problem:
+    def _from_messages(self, call_id: str, pieces: list[JsonPiece]) -> Call | Problem:
         messages = []
         for piece in pieces:
             try:
@@ -78,7 +78,7 @@ class _Reader:
                 return Problem(self._place(piece), str(error))
         return Call(tuple(filter(None, messages)), id=call_id, place=self._place(pieces[0]))
 
-    def _place(self, piece: Piece) -> str:
+    def _place(self, piece: JsonPiece) -> str:
         return f"{self._name}:{piece.line}"
 
 

@@ -13,7 +13,7 @@ import msgspec
 from earguard.core.envelope import ToolCall
 from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta, UpstreamError
-from earguard.upstream.hosted.conversations import Conversation, Conversations
+from earguard.upstream.hosted.conversations import Conversations, HostedConversation
 from earguard.upstream.server import MAX_REPLY_BYTES, Server, connection_errors, let_body_end
 from earguard.upstream.sse import EventReader
 
@@ -38,7 +38,7 @@ class ConversationBusy(ConversationLost):
 class AgentReply(ABC):
     """One streamed reply. `id` is what stops it; `ended` means that there is nothing left to stop."""
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: HostedConversation) -> None:
         self.conversation = conversation
         self.id = ""
         self.ended = False
@@ -83,10 +83,10 @@ class Agent(ABC):
         self._winding_up: set[asyncio.Task[None]] = set()
 
     @abstractmethod
-    def _reply(self, conversation: Conversation) -> AgentReply: ...
+    def _reply(self, conversation: HostedConversation) -> AgentReply: ...
 
     @abstractmethod
-    async def _open(self, prompt: Prompt, conversation: Conversation) -> aiohttp.ClientResponse:
+    async def _open(self, prompt: Prompt, conversation: HostedConversation) -> aiohttp.ClientResponse:
         """Start a reply, and return its stream."""
 
     @abstractmethod
@@ -115,7 +115,9 @@ class Agent(ABC):
         await asyncio.gather(*self._winding_up)
         await self._server.close()
 
-    async def _converse(self, prompt: Prompt, conversation: Conversation) -> AsyncGenerator[Delta, None]:
+    async def _converse(
+        self, prompt: Prompt, conversation: HostedConversation
+    ) -> AsyncGenerator[Delta, None]:
         await conversation.busy.acquire()
         conversation.catch_up(prompt.bookmark)
         reply = self._reply(conversation)

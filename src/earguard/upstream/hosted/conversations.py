@@ -25,7 +25,7 @@ class _Bookmark(Private, frozen=True):
 
 
 @dataclass(repr=False)
-class Conversation:
+class HostedConversation:
     kept: bool
     # "" until the agent has named it.
     id: str = ""
@@ -65,16 +65,16 @@ class Conversations:
         self, most: int = 10_000, idle_s: float = 1800, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._most, self._idle_s, self._clock = most, idle_s, clock
-        self._by_session: OrderedDict[tuple[str, str], Conversation] = OrderedDict()
+        self._by_session: OrderedDict[tuple[str, str], HostedConversation] = OrderedDict()
 
-    def of(self, prompt: Prompt) -> Conversation:
+    def of(self, prompt: Prompt) -> HostedConversation:
         if not prompt.session_id or prompt.task is not Task.DIALOGUE:
-            return Conversation(kept=False)
+            return HostedConversation(kept=False)
         # With the epoch, whoever next uses the id of a session that ended starts afresh.
         now, known, session = self._clock(), self._by_session, (prompt.session_id, prompt.epoch)
         while known and now - next(iter(known.values())).used_at > self._idle_s:
             known.popitem(last=False)
-        known[session] = conversation = known.pop(session, None) or Conversation(kept=True)
+        known[session] = conversation = known.pop(session, None) or HostedConversation(kept=True)
         conversation.used_at = now
         if len(known) > self._most:
             known.popitem(last=False)

@@ -17,7 +17,7 @@ from earguard.upstream.hosted.agent import (
     decoded,
     token_usage,
 )
-from earguard.upstream.hosted.conversations import Conversation, Conversations
+from earguard.upstream.hosted.conversations import Conversations, HostedConversation
 from earguard.upstream.hosted.new_turn import new_text, standing_text
 from earguard.upstream.server import Server, is_streamed, plain_code, raise_for_status, short_body
 
@@ -103,10 +103,10 @@ class CozeUpstream(Agent):
         super().__init__(Server(base_url, key, _CHAT), conversations)
         self._bot_id = bot_id
 
-    def _reply(self, conversation: Conversation) -> AgentReply:
+    def _reply(self, conversation: HostedConversation) -> AgentReply:
         return _CozeReply(conversation)
 
-    async def _open(self, prompt: Prompt, conversation: Conversation) -> aiohttp.ClientResponse:
+    async def _open(self, prompt: Prompt, conversation: HostedConversation) -> aiohttp.ClientResponse:
         if conversation.awaited:
             if prompt.messages[-1]["role"] == "tool":
                 return await self._resume(prompt, conversation)
@@ -125,7 +125,7 @@ class CozeUpstream(Agent):
         query = {"conversation_id": conversation.id} if conversation.id else {}
         return await self._stream(_CHAT, query, body, prompt)
 
-    async def _resume(self, prompt: Prompt, conversation: Conversation) -> aiohttp.ClientResponse:
+    async def _resume(self, prompt: Prompt, conversation: HostedConversation) -> aiohttp.ClientResponse:
         calls, conversation.awaited = conversation.awaited, ()
         outputs = [{"tool_call_id": call.id, "output": _result_of(call, prompt)} for call in calls]
         query = {"conversation_id": conversation.id, "chat_id": conversation.paused_reply}

@@ -16,7 +16,7 @@ from earguard.upstream.hosted.agent import (
     decoded,
     token_usage,
 )
-from earguard.upstream.hosted.conversations import Conversation, Conversations
+from earguard.upstream.hosted.conversations import Conversations, HostedConversation
 from earguard.upstream.hosted.new_turn import new_text, standing_text
 from earguard.upstream.server import Server, is_streamed, plain_code, raise_for_status
 
@@ -74,10 +74,10 @@ class DifyUpstream(Agent):
     def __init__(self, base_url: str, key: str | None, *, conversations: Conversations | None = None) -> None:
         super().__init__(Server(base_url, key, _CHAT), conversations)
 
-    def _reply(self, conversation: Conversation) -> AgentReply:
+    def _reply(self, conversation: HostedConversation) -> AgentReply:
         return _DifyReply(conversation)
 
-    async def _open(self, prompt: Prompt, conversation: Conversation) -> aiohttp.ClientResponse:
+    async def _open(self, prompt: Prompt, conversation: HostedConversation) -> aiohttp.ClientResponse:
         body = {
             "query": new_text(prompt),
             "inputs": {RULES_VARIABLE: standing_text(prompt)},

@@ -15,7 +15,7 @@ from earguard.core.replies import Reason
 from earguard.upstream import IDLE, Delta, UpstreamError
 from earguard.upstream.openai.reasoning import CARRIED_FIELDS
 from earguard.upstream.server import MAX_REPLY_BYTES, plain_code
-from earguard.upstream.sse import Event, EventReader
+from earguard.upstream.sse import EventReader, SseEvent
 
 _CUTS = {
     "length": Reason.TOKEN_LIMIT,
@@ -144,7 +144,7 @@ class ReplyReader:
     def call_extras(self) -> list[dict[str, Any] | None]:
         return [call.extra for call in self._calls]
 
-    def _read_events(self, events: Iterable[Event]) -> str:
+    def _read_events(self, events: Iterable[SseEvent]) -> str:
         text = ""
         try:
             for name, data in events:

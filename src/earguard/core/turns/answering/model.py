@@ -1,6 +1,7 @@
 """Asking the model, and acting on how its reply ended."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeGuard
 
 import msgspec
 from msgspec.structs import replace
@@ -66,9 +67,9 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
         _end_cut_reply(draft, done, done.cut)
     elif done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:
         _fail(draft, Reason.TOO_MANY_CALLS)
-    elif done.calls and reason in (None, Reason.OUTPUT_TOO_LONG):
+    elif done.calls and not _is_fault(reason):
         _review_calls(draft, done.ask, done.calls)
-    elif reason in (None, Reason.OUTPUT_TOO_LONG) and outcome.speech.strip():
+    elif not _is_fault(reason) and outcome.speech.strip():
         draft.end_with(outcome)
     elif reason is None and not outcome.had_text and may_stay_silent(draft.policy, done.ask.envelopes[-1]):
         draft.end_reply("speak")
@@ -76,16 +77,21 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
         _fail(draft, reason or Reason.EMPTY_REPLY)
 
 
+def _is_fault(reason: Reason | None) -> TypeGuard[Reason]:
+    """A reply that is merely too long is cut short, and what it has said or called still stands."""
+    return reason not in (None, Reason.OUTPUT_TOO_LONG)
+
+
 def _end_cut_reply(draft: Draft, done: ModelDone, cut: Reason) -> None:
     """Its calls are never used: they were filtered, or may be only part of what the model meant."""
     outcome = done.outcome
     can_go_on = outcome.speech.strip() and not done.calls and done.ask.prompt.task is Task.DIALOGUE
-    if cut is Reason.TOKEN_LIMIT and can_go_on and outcome.reason in (None, Reason.OUTPUT_TOO_LONG):
+    if cut is Reason.TOKEN_LIMIT and can_go_on and not _is_fault(outcome.reason):
         # A yes is then an ordinary turn, in which the model sees where it stopped.
         draft.say_phrase("go_on")
         draft.end_reply("clarify", cut)
     else:
-        _fail(draft, cut if outcome.reason in (None, Reason.OUTPUT_TOO_LONG) else outcome.reason)
+        _fail(draft, outcome.reason if _is_fault(outcome.reason) else cut)
 
 
 def _fail(draft: Draft, reason: Reason) -> None:

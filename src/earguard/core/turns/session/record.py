@@ -7,14 +7,14 @@ from msgspec import Struct
 from earguard.core.envelope import Origin, Task
 from earguard.core.policy import Action
 
-Verdict = Literal[
+ToolFate = Literal[
     "released", "held", "confirmed", "denied", "returned", "deferred", "repeated", "dropped", "ran"
 ]
 
 
 class ToolDecision(Struct, frozen=True):
     tool: str
-    verdict: Verdict
+    verdict: ToolFate
     reason: str = ""
     # For the operator's log: the policy line that would allow the call.
     hint: str = ""

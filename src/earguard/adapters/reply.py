@@ -7,7 +7,7 @@ from earguard.core.envelope import ToolCall
 from earguard.guard.attempt import Attempt
 
 
-class Answer(ABC):
+class FrameworkReply(ABC):
     """The guard's `Listener`. An adapter says how text and calls enter its framework."""
 
     def __init__(self, fillers: frozenset[str]) -> None:

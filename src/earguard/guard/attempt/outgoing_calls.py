@@ -9,7 +9,7 @@ from earguard.core.turns.session.state import Proposal
 from earguard.core.turns.tool_calls.standing import still_stands
 
 
-class Departure:
+class OutgoingCalls:
     def __init__(self) -> None:
         self.release: Release | None = None
         # Whether a call with a side effect has left.

@@ -10,8 +10,8 @@ from earguard.core.envelope import ToolCall
 from earguard.core.replies import Reason
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import ModelDone
+from earguard.guard.attempt.stopwatch import Stopwatch
 from earguard.guard.errors import whereabouts
-from earguard.guard.stopwatch import Stopwatch
 from earguard.upstream import Delta, EagerUpstream, Upstream, UpstreamError
 
 log = logging.getLogger("earguard")

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import perf_counter
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -31,15 +31,13 @@ from earguard.core.turns.outage import apology, filler, is_lost
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
-from earguard.guard.departure import Departure
+from earguard.guard.attempt.outgoing_calls import OutgoingCalls
+from earguard.guard.attempt.relay import Relay
+from earguard.guard.attempt.stopwatch import Stopwatch
+from earguard.guard.driver import Driver
 from earguard.guard.errors import whereabouts
-from earguard.guard.relay import Relay
-from earguard.guard.stopwatch import Stopwatch
 from earguard.store.sessions import SessionsFull, StoreError
 from earguard.upstream import Upstream, UpstreamError
-
-if TYPE_CHECKING:
-    from earguard.guard.driver import Guard
 
 log = logging.getLogger("earguard")
 
@@ -73,7 +71,7 @@ class Attempt:
 
     def __init__(
         self,
-        guard: "Guard",
+        driver: Driver,
         session_id: str | None,
         request: Request,
         listener: Listener,
@@ -90,21 +88,22 @@ class Attempt:
         self.routed_as: TurnRecord | None = None
         self.session_id = session_id or ""
         self.ticket = self._turn_id = secrets.token_hex(10)
-        self._request = replace(request, ticket=self.ticket, moderate=guard.moderate)
-        self._guard, self._listener = guard, listener
+        self._request = replace(request, ticket=self.ticket, moderate=driver.moderate)
+        self._driver, self._listener = driver, listener
         self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
         self._expect_calls = expect_calls
         self._state = State()
         self._language = self._spoken = ""
-        self._departure = Departure()
+        self._outgoing = OutgoingCalls()
         self._begun = False
         self._relay: Relay | None = None
         self._waiting: asyncio.Timeout | None = None
         self._filler_timer: asyncio.TimerHandle | None = None
         self._record: TurnRecord | None = None
         self._usage: dict[str, object] | None = None
-        self._times, self.arrived_ms = Stopwatch(guard.clock), guard.clock()
-        self._place_on_roll = guard.roll.add(self)
+        self._times, self.arrived_ms = Stopwatch(driver.clock), driver.clock()
+        # Holding this is what keeps the session among the running ones.
+        self._same_session = driver.running.add(self)
 
     def mute(self) -> None:
         self.muted = True
@@ -123,7 +122,7 @@ class Attempt:
         except BaseException:
             self.muted = True
             closing = self._report_closed(self._withheld("interrupted"))
-            await asyncio.shield(self._guard.in_background(closing))
+            await asyncio.shield(self._driver.in_background(closing))
             raise
         finally:
             self._withdraw_record()
@@ -146,19 +145,19 @@ class Attempt:
             self._waiting = None
 
     async def _step(self, event: Event) -> list[Effect]:
-        guard, change = self._guard, self._guard.change(event)
+        driver, change = self._driver, self._driver.change(event)
 
         def noting_release(state: State) -> Transition:
             if self.routed_as and not self.muted and is_lost(state, self._request):
                 raise StoreError("the store has lost the session")
             state, effects = change(state)
             # Noted now, since a store can save a step and then fail, or be cancelled, before it says so.
-            self._departure.expect(effects)
+            self._outgoing.expect(effects)
             return state, effects
 
         if self.session_id:
-            return await guard.update(self.session_id, event, noting_release)
-        self._state, effects = await guard.steps.apply(self._state, event, noting_release)
+            return await driver.update(self.session_id, event, noting_release)
+        self._state, effects = await driver.steps.apply(self._state, event, noting_release)
         return effects
 
     async def _step_or_apologise(self, event: Event) -> list[Effect]:
@@ -172,9 +171,9 @@ class Attempt:
             if is_busy := isinstance(error, SessionsFull):
                 result = Reason.TOO_MANY_SESSIONS
             elif is_store:
-                self._guard.in_background(self._report_unsaved(self._withheld("store_error")))
+                self._driver.in_background(self._report_unsaved(self._withheld("store_error")))
             self._withdraw_record()
-            policy, has_sent = self._guard.policy, self._departure.has_sent
+            policy, has_sent = self._driver.policy, self._outgoing.has_sent
             speech = apology(policy, self._request, may_have_released=has_sent, is_busy=is_busy)
             gap = gap_after(self._spoken, self._language or policy.language)
             return [Say(gap + speech), Record(self._failure_record(result))]
@@ -183,26 +182,28 @@ class Attempt:
         """It keeps what is known of the turn's calls, and doesn't outrank what a retry has recorded since."""
         request, now = self._request, self.arrived_ms
         ids = self.session_id, self._turn_id, request.request_id or self.ticket, request.speaker_id
-        record = TurnRecord(*ids, now, self._guard.policy.version, Task.CLARIFY, "failure", updated_at_ms=now)
+        record = TurnRecord(
+            *ids, now, self._driver.policy.version, Task.CLARIFY, "failure", updated_at_ms=now
+        )
         if known := self._record or self.routed_as:
             at_ms = max(known.created_at_ms, known.updated_at_ms + 1)
             record = replace(record, tool_decisions=known.tool_decisions, updated_at_ms=at_ms)
         return replace(record, output_action="clarify", result=result)
 
     def _withheld(self, why: Hindrance) -> Withheld:
-        event, guard = self._departure.withhold(self.ticket, why), self._guard
+        event, driver = self._outgoing.withhold(self.ticket, why), self._driver
         # After a change of policy the attempt goes on, and only its own step may speak for it.
         if event.calls and self.session_id and why != "policy_changed":
-            guard.arrears.add(self.session_id, event, guard.policy.session_expiry_s)
+            driver.unreported.add(self.session_id, event, driver.policy.session_expiry_s)
         return event
 
     def _withdraw_record(self) -> None:
-        if record := self._departure.take_correction():
+        if record := self._outgoing.take_correction():
             self._keep(record)
 
     async def _report_unsaved(self, event: Withheld) -> None:
         with suppress(StoreError):
-            await self._guard.report(self.session_id, event)
+            await self._driver.report(self.session_id, event)
 
     async def _report_closed(self, withheld: Withheld) -> None:
         with suppress(StoreError):
@@ -223,7 +224,7 @@ class Attempt:
                 case Say(text):
                     await self._begin()
                     self._say(text)
-                case Record(record) if not self._departure.is_claimed_by(record):
+                case Record(record) if not self._outgoing.is_claimed_by(record):
                     self._keep(record)
                 case Ask():
                     self._expect_silence()
@@ -239,7 +240,7 @@ class Attempt:
         return await self._step_or_apologise(event) if event and not self.muted else []
 
     async def _consult(self, consult: Consult) -> Judged:
-        answer = await self._unless_muted(lambda: self._guard.judge.ask(consult.judge, consult.prompt))
+        answer = await self._unless_muted(lambda: self._driver.judge.ask(consult.judge, consult.prompt))
         self._times.routed = None
         return Judged(self._request, answer or "")
 
@@ -253,10 +254,10 @@ class Attempt:
             await self._unless_muted(self._committed)
 
     async def _audit(self, audit: Audit) -> Audited:
-        if (flush := self._guard.flush_records) is None or self.muted:
+        if (flush := self._driver.flush_records) is None or self.muted:
             return Audited(self.ticket, is_stored=flush is None)
         self._keep(audit.record)
-        self._departure.correction = audit.withdrawn
+        self._outgoing.correction = audit.withdrawn
         is_stored = bool(await self._unless_muted(flush))
         if not (is_stored or self.muted):
             log.error("Turn %s withheld an irreversible call: the audit can't be written", self._turn_id)
@@ -266,12 +267,12 @@ class Attempt:
 
     def _may_send(self, calls: tuple[ToolCall, ...], announce: Callable[[], None] | None = None) -> bool:
         """The last look. Nothing may be awaited between this and sending the calls."""
-        if self.muted or not self._departure.stands(self._guard.policy):
+        if self.muted or not self._outgoing.stands(self._driver.policy):
             return False
         if announce:
             # Ahead of the record, which runs the app's code.
             announce()
-        if record := self._departure.send(calls):
+        if record := self._outgoing.send(calls):
             self._keep(record)
         return True
 
@@ -283,7 +284,7 @@ class Attempt:
                 await self._commit_again()
             self._expect_silence()
             # What became of a call must be saved even if the caller hangs up meanwhile.
-            running = self._guard.in_background(self._run_own(release))
+            running = self._driver.in_background(self._run_own(release))
             effects = await self._unless_muted(lambda: asyncio.shield(running)) or []
         if release.calls and has_effects:
             await self._commit_again()
@@ -291,13 +292,13 @@ class Attempt:
             await self._listener.call(release.calls)
         if (withheld := self._withheld("interrupted" if self.muted else "policy_changed")).calls:
             self._withdraw_record()
-            return await asyncio.shield(self._guard.in_background(self._step_or_apologise(withheld)))
+            return await asyncio.shield(self._driver.in_background(self._step_or_apologise(withheld)))
         return effects
 
     async def _run_own(self, release: Release) -> list[Effect]:
-        guard = self._guard
+        driver = self._driver
         results = [
-            await guard.tools.run(guard.policy, call, release.record)
+            await driver.tools.run(driver.policy, call, release.record)
             for call in release.own
             if self._may_send((call,))
         ]
@@ -321,22 +322,22 @@ class Attempt:
 
     def _expect_silence(self) -> None:
         if self._fills_silence and self._filler_timer is None:
-            delay_s = self._guard.policy.filler_after_s - (perf_counter() - self._times.arrived)
+            delay_s = self._driver.policy.filler_after_s - (perf_counter() - self._times.arrived)
             self._filler_timer = asyncio.get_running_loop().call_later(delay_s, self._fill_silence)
 
     def _fill_silence(self) -> None:
         if self._times.first_speech is None and not self.muted:
             # If the connection has closed, the reply's own words will find that out.
             with suppress(Exception):
-                self._listener.say(filler(self._guard.policy, self._language))
+                self._listener.say(filler(self._driver.policy, self._language))
 
     async def _ask(self, ask: Ask) -> ModelDone | None:
         if self.muted:
             return None
-        guard, failure = self._guard, None
-        self._relay = relay = Relay(ask, self._listener.say, self._times, guard.policy.upstream_timeout_s)
+        driver, failure = self._driver, None
+        self._relay = relay = Relay(ask, self._listener.say, self._times, driver.policy.upstream_timeout_s)
         try:
-            await relay.run(self._upstream or guard.upstream)
+            await relay.run(self._upstream or driver.upstream)
         except TimeoutError:
             failure = Reason.UPSTREAM_TIMEOUT
         except UpstreamError as error:
@@ -353,17 +354,17 @@ class Attempt:
     def _keep_records(self, effects: list[Effect]) -> list[Effect]:
         """Returns the other effects."""
         for effect in effects:
-            if isinstance(effect, Record) and not self._departure.is_claimed_by(effect.record):
+            if isinstance(effect, Record) and not self._outgoing.is_claimed_by(effect.record):
                 self._keep(effect.record)
         return [effect for effect in effects if not isinstance(effect, Record)]
 
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:
-            self._departure.note_recorded(record)
+            self._outgoing.note_recorded(record)
             self._record = record = self._times.timed(record)
             for decision in record.tool_decisions:
                 if decision.hint:
                     log.warning(
                         "Turn %s refused a call to %r. %s", record.turn_id, decision.tool, decision.hint
                     )
-        self._guard.record(record)
+        self._driver.record(record)

@@ -1,0 +1,37 @@
+"""`Guard`: the driver, with the two ways to ask it for a reply."""
+
+from collections.abc import Sequence
+
+from earguard.core.messages import ToolSpec
+from earguard.core.turns.request import Request
+from earguard.guard.attempt import Attempt, Listener, Result
+from earguard.guard.driver import Driver
+from earguard.guard.session import Session
+from earguard.upstream import Upstream
+
+
+class Guard(Driver):
+    """One policy, one model and one session store, shared by every call."""
+
+    def session(
+        self,
+        session_id: str,
+        *,
+        system_prompt: str | None = None,
+        tools: Sequence[ToolSpec] = (),
+        speaker_id: str = "",
+    ) -> Session:
+        """A conversation whose history earguard keeps."""
+        return Session(self, session_id, system_prompt, tuple(tools), speaker_id)
+
+    async def answer(
+        self,
+        session_id: str | None,
+        request: Request,
+        listener: Listener,
+        *,
+        upstream: Upstream | None = None,
+        filler: bool = True,
+    ) -> Result:
+        """Answer a history that someone else keeps. Cancelling this is a closed connection."""
+        return await Attempt(self, session_id, request, listener, upstream, filler).run()
