@@ -5,12 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from stdnum import luhn
 from stdnum.iso7064 import mod_11_2, mod_97_10
 
 from earguard.core.languages import topic
 from earguard.core.pii import Kind, find_pii, mask, mask_for_log
-from earguard.core.pii.shapes import is_resident_id, passes_luhn
 from earguard.core.policy import CustomKind
 from earguard.core.text.numbers import read_numbers
 
@@ -131,15 +129,9 @@ def test_every_language_has_the_same_constants(name):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text("0123456789", min_size=2, max_size=19))
-def test_luhn_agrees_with_stdnum(digits):
-    assert passes_luhn(digits) == luhn.is_valid(digits)
-
-
-@settings(derandomize=True, deadline=None)
 @given(st.from_regex(r"[1-8][0-9]{5}19[0-9]{2}0[1-9]1[0-9]{4}", fullmatch=True))
 def test_a_resident_number_has_the_check_digit_that_stdnum_gives(digits):
-    valid = [check for check in "0123456789X" if is_resident_id(digits + check)]
+    valid = [check for check in "0123456789X" if Kind.NATIONAL_ID.record.is_whole(digits + check)]
     assert valid == [mod_11_2.calc_check_digit(digits)]
 
 

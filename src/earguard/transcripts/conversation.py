@@ -9,10 +9,11 @@ from earguard.core.pii import Dictation, Kind, Span, find_pii
 from earguard.core.pii.cues import content_words
 from earguard.core.pii.dictation import has_moved_on, opening_piece, still_open
 from earguard.core.pii.find import find_in
-from earguard.core.pii.kinds import Custom, blank
+from earguard.core.pii.kinds import Custom
 from earguard.core.pii.pieces import piece_in, question_for, remembered
 from earguard.core.pii.reading import Reading, read
 from earguard.core.pii.shapes import is_whole
+from earguard.core.pii.spans import blank
 from earguard.core.pii.words import either, latin_words, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENER, OPENERS

@@ -1,7 +1,8 @@
 """What a format's reader makes of a file: structure, which is copied, and passages, which are masked."""
 
 from earguard.core.pii import Span, find_pii
-from earguard.core.pii.kinds import Custom, in_order, replace
+from earguard.core.pii.kinds import Custom
+from earguard.core.pii.spans import in_order, replace
 
 # Lines longer than this are read, and masked, in pieces.
 PIECE_CHARS = 1 << 16

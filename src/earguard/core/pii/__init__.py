@@ -3,21 +3,28 @@
 from earguard.core.pii.dictation import Dictation
 from earguard.core.pii.entries import Entry
 from earguard.core.pii.find import find_pii
-from earguard.core.pii.kinds import TOKEN, Kind, Span
+from earguard.core.pii.kinds import Kind, KindRecord, record_of
+from earguard.core.pii.kinds.api_keys import KEY_CHARACTER, KEY_OPENING, KEY_SHAPES
 from earguard.core.pii.masking import mask, mask_for_log
+from earguard.core.pii.spans import TOKEN, Span
 from earguard.core.pii.vault import Heard, Hidden, Vault, safe_form
 
 __all__ = [
+    "KEY_CHARACTER",
+    "KEY_OPENING",
+    "KEY_SHAPES",
     "TOKEN",
     "Dictation",
     "Entry",
     "Heard",
     "Hidden",
     "Kind",
+    "KindRecord",
     "Span",
     "Vault",
     "find_pii",
     "mask",
     "mask_for_log",
+    "record_of",
     "safe_form",
 ]

@@ -7,7 +7,8 @@ from earguard.core.languages import gather
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import OTHER, Context, content_words, is_cue
 from earguard.core.pii.edges import misheard_digits
-from earguard.core.pii.kinds import BLANK, CARD, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import BLANK, Span
 from earguard.core.pii.words import COMMON_WORDS, either, listed
 from earguard.core.text.number_words import SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, run_of
@@ -90,7 +91,7 @@ def _is_one_number(run: NumberRun, other: NumberRun, joined: NumberRun) -> bool:
     if len(run.digits) == len(other.digits) or run.size < 2 or _is_range(run):
         return False
     starts_dictated = all(len(part[2]) == 1 for part in run.parts[-3:])
-    return starts_dictated or shapes.is_dictated(joined) or shapes.is_whole(CARD, joined.digits)
+    return starts_dictated or shapes.is_dictated(joined) or shapes.is_whole(Kind.CARD, joined.digits)
 
 
 def _is_range(run: NumberRun) -> bool:

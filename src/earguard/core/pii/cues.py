@@ -9,7 +9,8 @@ from string import ascii_lowercase
 from msgspec import Struct
 
 from earguard.core.languages import gather
-from earguard.core.pii.kinds import BLANK, CVV, NO_CUSTOM, OTP, PHONE, Custom, Kind
+from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind
+from earguard.core.pii.spans import BLANK
 from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
 
@@ -88,8 +89,8 @@ def _index(entries: list[tuple[str, str, bool]]) -> _Index:
 
 
 _ENTRIES = [
-    *[(phrase, Kind(kind), True) for kind, phrases in keyed("CUES") for phrase in phrases],
-    *[(phrase, Kind(kind), False) for kind, phrases in keyed("HINTS") for phrase in phrases],
+    *[(phrase, Kind[kind], True) for kind, phrases in keyed("CUES") for phrase in phrases],
+    *[(phrase, Kind[kind], False) for kind, phrases in keyed("HINTS") for phrase in phrases],
     *[(phrase, OTHER, False) for phrase in listed("OTHER_CUES")],
     *[(phrase, ENDING, True) for phrase in listed("ENDING_CUES")],
 ]
@@ -177,8 +178,8 @@ class Context(Struct, gc=False):
 
     def before(self, start: int, floor: int = 0, farthest: int = _FARTHEST) -> Iterator[Cue]:
         """Nearest first, back to `floor` or to the last value that was hidden."""
-        if floor and self.last_kind == PHONE and _LIST_JOINT.fullmatch(self.text, floor, start):
-            return iter([Cue(PHONE, False, 0)])
+        if floor and self.last_kind == Kind.PHONE and _LIST_JOINT.fullmatch(self.text, floor, start):
+            return iter([Cue(Kind.PHONE, False, 0)])
         window = self.text[floor:start] if start <= _REACH else self.text[max(floor, start - _REACH) : start]
         if BLANK in window:
             window = window.rpartition(BLANK)[2]
@@ -197,14 +198,14 @@ class Context(Struct, gc=False):
         if len(self.text) - end < 3:
             return []
         if may_be_code and _CODE_SOURCE.match(self.text, end):
-            return [Cue(CVV, True, 1)]
+            return [Cue(Kind.CVV, True, 1)]
         clause = _COPULA.match(self.text, end, end + _REACH_AFTER)
         if clause:
             return [Cue(cue.kind, cue.firm, 1) for cue in _cues_in(clause[1], self._own_cues)]
         is_near_end = len(self.text) - end <= _REACH_AFTER
         if may_be_code and is_near_end and len(cues := [*self.before(len(self.text), end)]) == 1:
             # Or the kind is all that follows: "482913, verification code".
-            is_named = cues[0].firm and not cues[0].distance and cues[0].kind in (OTP, CVV)
+            is_named = cues[0].firm and not cues[0].distance and cues[0].kind in (Kind.OTP, Kind.CVV)
             return cues if is_named and content_words(self.text[end:]) <= 3 else []
         return []
 

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, content_words, context_of, is_cue, says_over
 from earguard.core.pii.iban import full_length, spelled_piece
-from earguard.core.pii.kinds import CARD, CVV, EMAIL, IBAN, NATIONAL_ID, OTP, PHONE, Custom, Kind, Span, blank
+from earguard.core.pii.kinds import Custom, Kind
 from earguard.core.pii.mentions import kinds_named
 from earguard.core.pii.reading import Reading
+from earguard.core.pii.spans import Span, blank
 from earguard.core.pii.words import either, listed
 from earguard.core.private import Private
 from earguard.core.text.folding import fold
@@ -20,7 +21,7 @@ from earguard.core.text.numbers import NumberRun, read_folded, run_of
 # Turns without a digit ("hang on, the light's bad") that a dictation outlasts.
 _PATIENCE = 2
 MOST_WORDS_AFTER_A_PIECE = 2
-_DICTATED_KINDS = (CARD, PHONE, NATIONAL_ID, OTP, CVV, IBAN)
+_DICTATED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV, Kind.IBAN)
 _NOT_DICTATED = frozenset(Kind).difference(_DICTATED_KINDS)
 _NEW_QUESTION = re.compile(either(listed("NEW_QUESTIONS")))
 _LABEL = re.compile(either(listed("LABELS")))
@@ -63,25 +64,25 @@ def still_open(token: str, span: Span, custom: Custom) -> Dictation | None:
 
 def still_open_uncued(token: str, span: Span, custom: Custom) -> Dictation | None:
     """Ten digits that make a phone number may yet go on to make a card."""
-    may_be_card = span.kind == PHONE and len(span.value) == 10 and shapes.starts_like_card(span.value)
+    may_be_card = span.kind == Kind.PHONE and len(span.value) == 10 and shapes.starts_like_card(span.value)
     is_open = may_be_card or still_open(token, span, custom)
     return Dictation(token, str(span.kind), span.value, is_uncued=True) if is_open else None
 
 
 def _full_length(kind: str, value: str, custom: Custom) -> int:
-    if kind == CARD:
+    if kind == Kind.CARD:
         # UnionPay debit cards have up to 19 digits.
         return (
             19 if value.startswith("62") and not shapes.is_whole(kind, value) else shapes.card_length(value)
         )
-    if kind == PHONE:
+    if kind == Kind.PHONE:
         return 0 if shapes.is_whole(kind, value) else 15 if value.startswith(("+", "00")) else 11
-    if kind == NATIONAL_ID:
+    if kind == Kind.NATIONAL_ID:
         return 18 if len(value) > 9 or _RESIDENT_ID_START.match(value) else 9
-    if kind == IBAN:
+    if kind == Kind.IBAN:
         return full_length(value)
-    if kind in (OTP, CVV):
-        return 6 if kind == OTP else 3
+    if kind in (Kind.OTP, Kind.CVV):
+        return 6 if kind == Kind.OTP else 3
     return next((rule.max_digits for name, rule in custom.items() if name.upper() == kind), 0)
 
 
@@ -138,7 +139,7 @@ def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
         if cue.kind in (OTHER, ENDING):
             return None
         if _may_open(cue, run, context):
-            plus = cue.kind == PHONE and _PLUS.search(context.text, max(0, run.start - 6), run.start)
+            plus = cue.kind == Kind.PHONE and _PLUS.search(context.text, max(0, run.start - 6), run.start)
             return Span(cue.kind, plus.start() if plus else run.start, run.end, "+" * bool(plus) + run.digits)
     return None
 
@@ -146,14 +147,14 @@ def opening_piece(said: Reading, asked: str, custom: Custom) -> Span | None:
 def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
     if not _is_dictated(cue.kind, context.custom):
         return False
-    if cue.kind == CARD and not shapes.starts_like_card(run.digits):
+    if cue.kind == Kind.CARD and not shapes.starts_like_card(run.digits):
         return False
     if cue.firm:
         return cue.distance <= 1 or shapes.is_dictated(run)
-    if cue.kind == PHONE:
+    if cue.kind == Kind.PHONE:
         is_area_code = not cue.distance and _AREA_CODE.fullmatch(run.digits) is not None
         return (shapes.is_dictated(run) or is_area_code) and _PHONE_START.match(run.digits) is not None
-    return len(run.digits) >= (3 if cue.kind == OTP else 4) and shapes.is_dictated(run)
+    return len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and shapes.is_dictated(run)
 
 
 def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
@@ -161,7 +162,7 @@ def has_moved_on(asked: str, dictation: Dictation, custom: Custom) -> bool:
     question = fold(asked)
     if _CARRY_ON.search(question):
         return False
-    if dictation.kind == EMAIL:
+    if dictation.kind == Kind.EMAIL:
         return not (_EMAIL_CUE.search(question) or is_back_channel(asked))
     is_of_a_kind = dictation.is_guess and dictation.kind != OTHER and not custom
     if is_of_a_kind and dictation.kind not in kinds_named(asked + " ") and _says_much(question):
@@ -191,9 +192,9 @@ def _says_much(question: str) -> bool:
 def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
     """As with seven digits of a phone number, which may or may not have three more to come."""
     kind, length = dictation.kind, len(dictation.digits)
-    if kind == PHONE:
+    if kind == Kind.PHONE:
         return (length in (7, 8) and dictation.digits[0] not in "01+") or length >= 10
-    if kind in (OTP, NATIONAL_ID):
+    if kind in (Kind.OTP, Kind.NATIONAL_ID):
         return length == 4
     return any(name.upper() == kind and length >= rule.min_digits for name, rule in custom.items())
 
@@ -201,7 +202,7 @@ def _may_be_finished(dictation: Dictation, custom: Custom) -> bool:
 def next_piece(said: Reading, dictation: Dictation, custom: Custom) -> Span | None:
     """Where a turn carries the dictation on. The span's value is the whole value so far."""
     context = context_of(said.figures, "", custom)
-    if dictation.kind == IBAN and (piece := spelled_piece(context.text, dictation.digits)):
+    if dictation.kind == Kind.IBAN and (piece := spelled_piece(context.text, dictation.digits)):
         return piece
     runs = [run for run in said.runs if not _is_amount(run, context) and not _is_label(run, context)]
     if not runs:
@@ -211,12 +212,12 @@ def next_piece(said: Reading, dictation: Dictation, custom: Custom) -> Span | No
     if cue and cue.firm and cue.kind != dictation.kind:
         return None
     start, end, digits = _with_edges(run, context.text)
-    if dictation.kind == NATIONAL_ID and (letter := _CHECK_LETTER.match(context.text, end)):
+    if dictation.kind == Kind.NATIONAL_ID and (letter := _CHECK_LETTER.match(context.text, end)):
         end, digits = letter.end(), digits + "X"
     kind, value = dictation.kind, _joined(dictation, digits, context.text[:start], custom)
     in_fours = len(dictation.digits) % 4 == len(digits) % 4 == 0
-    if kind == PHONE and len(value) >= 12 and in_fours and shapes.starts_like_card(value):
-        return Span(CARD, start, end, value)
+    if kind == Kind.PHONE and len(value) >= 12 and in_fours and shapes.starts_like_card(value):
+        return Span(Kind.CARD, start, end, value)
     is_bare = not says_besides(said.runs, context.text)
     if dictation.is_uncued and is_bare and (shown := _kind_shown(value)):
         return Span(shown, start, end, value)
@@ -229,13 +230,13 @@ def next_piece(said: Reading, dictation: Dictation, custom: Custom) -> Span | No
 def _kind_shown(value: str) -> Kind | None:
     """What a number that nothing introduced turns out to be. American Express pauses after ten digits."""
     usual = shapes.card_length(value)
-    if shapes.is_whole(PHONE, value) and usual != 15:
-        return PHONE
-    return CARD if 12 <= len(value) <= usual and shapes.starts_like_card(value) else None
+    if shapes.is_whole(Kind.PHONE, value) and usual != 15:
+        return Kind.PHONE
+    return Kind.CARD if 12 <= len(value) <= usual and shapes.starts_like_card(value) else None
 
 
 def _has_room(kind: str, value: str, custom: Custom) -> bool:
-    longest = 10 if kind == PHONE and value[0] not in "01+" else _full_length(kind, value, custom)
+    longest = 10 if kind == Kind.PHONE and value[0] not in "01+" else _full_length(kind, value, custom)
     return shapes.is_whole(kind, value) or len(value) <= longest
 
 
@@ -275,7 +276,7 @@ def _with_edges(run: NumberRun, text: str) -> tuple[int, int, str]:
 
 
 def _check_letter(text: str, dictation: Dictation) -> Span | None:
-    letter = dictation.kind == NATIONAL_ID and len(dictation.digits) == 17 and _CHECK_LETTER.search(text)
+    letter = dictation.kind == Kind.NATIONAL_ID and len(dictation.digits) == 17 and _CHECK_LETTER.search(text)
     return Span(dictation.kind, *letter.span(), dictation.digits + "X") if letter else None
 
 

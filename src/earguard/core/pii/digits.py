@@ -11,9 +11,10 @@ from earguard.core.pii.edges import widenings, with_garbled_edges
 from earguard.core.pii.garbled_codes import code_in_homophones, formatted_code
 from earguard.core.pii.garbled_numbers import with_garbled_numbers
 from earguard.core.pii.judging import SHORTEST_VALUE, judged
-from earguard.core.pii.kinds import CARD, NATIONAL_ID, OTP, PHONE, Custom, Span
+from earguard.core.pii.kinds import Custom, Kind
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.reading import Reading
+from earguard.core.pii.spans import Span
 from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import CORRECTION, SOUNDALIKE, WRITTEN
 from earguard.core.text.numbers import NumberRun, read_folded, run_of
@@ -129,7 +130,7 @@ def _first_value(run: NumberRun, context: Context, floor: int) -> tuple[Span, in
         # A Chinese mobile without its 1 has the shape of an American number.
         if len(span.value) == 10 and not context.text[run.start].isascii():
             span = _widened(run, context, floor) or span
-    elif span and span.kind == NATIONAL_ID and _is_misheard_resident_id(span.value):
+    elif span and span.kind == Kind.NATIONAL_ID and _is_misheard_resident_id(span.value):
         span = _widened(run, context, floor) or span
     elif cut := _cut(run, context, floor):
         return cut
@@ -140,7 +141,7 @@ def _first_value(run: NumberRun, context: Context, floor: int) -> tuple[Span, in
 
 def _is_odd_card(span: Span) -> bool:
     """A code and then a card make nineteen digits, which pass Luhn one time in ten."""
-    return span.kind == CARD and not shapes.starts_like_card(span.value)
+    return span.kind == Kind.CARD and not shapes.starts_like_card(span.value)
 
 
 def _is_misheard_resident_id(value: str) -> bool:
@@ -165,7 +166,9 @@ def _cut(run: NumberRun, context: Context, floor: int) -> tuple[Span, int] | Non
         if length not in lengths and not unit_follows:
             continue
         amount = unit_follows and run.size - count <= 2
-        card = length in card_lengths and length <= total - 3 and shapes.is_whole(CARD, run.digits[:length])
+        card = (
+            length in card_lengths and length <= total - 3 and shapes.is_whole(Kind.CARD, run.digits[:length])
+        )
         may_end = amount or card or (length in endings and _may_end_after(count, length, run, context.text))
         if length > _LONGEST_VALUE or not may_end:
             continue
@@ -191,8 +194,8 @@ def _may_end_after(count: int, length: int, run: NumberRun, text: str) -> bool:
 def _is_code_and_more(count: int, length: int, run: NumberRun, text: str) -> bool:
     rest = run.digits[length:]
     if len(rest) < 14:
-        return shapes.is_whole(PHONE, rest) and _pauses_after(count, run, text)
-    if shapes.is_whole(CARD, rest):
+        return shapes.is_whole(Kind.PHONE, rest) and _pauses_after(count, run, text)
+    if shapes.is_whole(Kind.CARD, rest):
         return True
     return shapes.starts_like_card(rest) and (
         len(rest) == shapes.card_length(rest) or _pauses_after(count, run, text)
@@ -230,21 +233,21 @@ def _widened(run: NumberRun, context: Context, floor: int) -> Span | None:
         kind, length = span.kind, len(span.value)
         if shapes.is_whole(kind, span.value):
             # Three digits and an everyday word are too little to make a code of.
-            if (spoken and (kind, length) != (OTP, 4)) or kind == CARD or length == 6:
+            if (spoken and (kind, length) != (Kind.OTP, 4)) or kind == Kind.CARD or length == 6:
                 return span
-        elif kind == NATIONAL_ID and shapes.looks_like_resident_id(span.value):
+        elif kind == Kind.NATIONAL_ID and shapes.looks_like_resident_id(span.value):
             best = best or span
-        elif kind == CARD:
+        elif kind == Kind.CARD:
             if shapes.starts_like_card(span.value) and not shapes.starts_like_card(run.digits):
                 best = best or span
-        elif spoken and (kind, length) == (PHONE, 7) and _expects_phone(run, context, floor):
+        elif spoken and (kind, length) == (Kind.PHONE, 7) and _expects_phone(run, context, floor):
             best = best or span
     return best
 
 
 def _expects_phone(run: NumberRun, context: Context, floor: int) -> bool:
     cues = [*context.before(run.start, floor), *context.asked]
-    return any(cue.kind == PHONE for cue in cues) or (not cues and "0" in run.digits)
+    return any(cue.kind == Kind.PHONE for cue in cues) or (not cues and "0" in run.digits)
 
 
 def _after_stray_digit(run: NumberRun, context: Context, floor: int) -> Span | None:

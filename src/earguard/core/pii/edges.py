@@ -3,7 +3,8 @@
 import re
 
 from earguard.core.pii import shapes
-from earguard.core.pii.kinds import CARD, PHONE, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import COMMON_WORDS, listed
 from earguard.core.text.number_parts import Part
 from earguard.core.text.number_words import MEANINGS, NUMBER, SOUNDALIKE, ZERO, words_with
@@ -101,12 +102,12 @@ def with_garbled_edges(span: Span, text: str, floor: int) -> Span:
         return span
     before = before if before and _is_garbled(before) else []
     after = after if after and (_is_garbled(after) or _completes(span, after, text)) else []
-    if not before and not after and (len(span.value) < _SHORTEST_CARD or span.kind != PHONE):
+    if not before and not after and (len(span.value) < _SHORTEST_CARD or span.kind != Kind.PHONE):
         return span
     start, end = before[0][0] if before else span.start, after[-1][1] if after else span.end
     value = "".join([*(part[2] for part in before), span.value, *(part[2] for part in after)])
-    if span.kind == PHONE and len(value) >= _SHORTEST_CARD and shapes.starts_like_card(value):
-        return Span(CARD, start, end, value)
+    if span.kind == Kind.PHONE and len(value) >= _SHORTEST_CARD and shapes.starts_like_card(value):
+        return Span(Kind.CARD, start, end, value)
     return Span(span.kind, start, end, span.value)
 
 

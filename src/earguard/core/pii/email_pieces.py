@@ -7,8 +7,9 @@ from earguard.core.languages import gather
 from earguard.core.pii.cues import Context
 from earguard.core.pii.dictation import Dictation
 from earguard.core.pii.emails import find_emails, is_spelling, pieces_of, spelled
-from earguard.core.pii.kinds import EMAIL, Span
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.reading import Reading
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import COMMON_WORDS, either, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import read_folded
@@ -39,7 +40,7 @@ class EmailPiece(NamedTuple):
 
 def email_piece(turn: Reading, asked: str, dictation: Dictation | None) -> EmailPiece | None:
     """Where a turn begins an address that it doesn't finish, or carries on the one in `dictation`."""
-    so_far = dictation.digits if dictation and dictation.kind == EMAIL else ""
+    so_far = dictation.digits if dictation and dictation.kind == Kind.EMAIL else ""
     folded = turn.folded
     if len(folded) + len(so_far) > _LONGEST:
         return None
@@ -54,10 +55,10 @@ def email_piece(turn: Reading, asked: str, dictation: Dictation | None) -> Email
     said = words if introduced else f"{so_far} {words}".strip()
     if whole := find_emails(said, "email"):
         end = start + whole[0].end - (len(said) - len(words))
-        return EmailPiece(Span(EMAIL, start, end, whole[0].value), "", True) if end > start else None
+        return EmailPiece(Span(Kind.EMAIL, start, end, whole[0].value), "", True) if end > start else None
     if words in _FILLERS or not _may_be_part(words) or not (so_far or _may_open(words)):
         return None
-    span = Span(EMAIL, start, start + len(words), spelled(_AT.sub(" @ ", said)))
+    span = Span(Kind.EMAIL, start, start + len(words), spelled(_AT.sub(" @ ", said)))
     pieces = pieces_of(_AT.sub(" @ ", words))
     is_due = bool(so_far) and not spelled(_AT.sub(" @ ", so_far))[-1:].isalnum()
     is_certain = is_due or (bool(so_far or pieces[1:]) and any(map(is_spelling, pieces)))

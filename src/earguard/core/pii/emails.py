@@ -2,7 +2,8 @@
 
 import re
 
-from earguard.core.pii.kinds import EMAIL, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, latin_words, listed
 from earguard.core.text.folding import one_of
 from earguard.core.text.number_words import NUMERALS, OPENERS, REPEAT, SCALE_JOINERS, words_with
@@ -103,7 +104,7 @@ def _written(text: str, at: re.Match[str], floor: int) -> Span | None:
     start = at.start() - len(local[0].rstrip("'.-") if local else "")
     if start == at.start() or text.endswith(_SPOKEN_SYMBOL_ENDS, floor, start):
         return None
-    return Span(EMAIL, start, domain.end(), text[start : domain.end()])
+    return Span(Kind.EMAIL, start, domain.end(), text[start : domain.end()])
 
 
 def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None:
@@ -123,7 +124,7 @@ def _spoken(text: str, at: re.Match[str], floor: int, asked: str) -> Span | None
     is_one_word = local.isalpha() and local.isascii() and at[0].isalpha() and at[0].isascii()
     if is_one_word and _is_everyday(local, before[:start], host, asked):
         return None
-    return Span(EMAIL, reach + start, end, f"{spelled(local)}@{host}")
+    return Span(Kind.EMAIL, reach + start, end, f"{spelled(local)}@{host}")
 
 
 def _domain(text: str, start: int) -> tuple[int, str] | None:

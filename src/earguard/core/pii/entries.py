@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from earguard.core.pii.kinds import BLANK, PHONE
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.known import KnownValues, stretches_of
+from earguard.core.pii.spans import BLANK
 from earguard.core.private import Private
 
 _NATIONAL_PHONE_DIGITS = 10
@@ -112,4 +113,4 @@ def _label(kind: str, public: bool) -> str:
 
 def _identity(kind: str, value: str) -> tuple[str, str]:
     """A phone number is the same with or without its country code."""
-    return kind, value.lstrip("+")[-_NATIONAL_PHONE_DIGITS:] if kind == PHONE else value
+    return kind, value.lstrip("+")[-_NATIONAL_PHONE_DIGITS:] if kind == Kind.PHONE else value

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from stdnum import luhn
+
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import ENDING, OTHER, Context, Cue, may_name_ending
-from earguard.core.pii.kinds import CARD, CVV, NATIONAL_ID, OTP, PHONE, SECRET
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.series import is_series
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE, ZERO
@@ -16,10 +18,10 @@ _SHORTEST_CARD = 13
 # The sentence is about something else, though nothing labels the number.
 _OTHER_TOPIC = "other topic"
 _NO_KIND = frozenset([None, OTHER, _OTHER_TOPIC])
-_SHORTEST: dict[str, int] = {CARD: _SHORTEST_CARD, NATIONAL_ID: 9}
+_SHORTEST: dict[str, int] = {Kind.CARD: _SHORTEST_CARD, Kind.NATIONAL_ID: 9}
 # "To" and "for".
 _RANGE_WORDS = (("2", SOUNDALIKE), ("4", SOUNDALIKE))
-_CODES = (CVV, OTP, SECRET)
+_CODES = (Kind.CVV, Kind.OTP, Kind.SECRET)
 
 _DECIMAL_POINTS = tuple(listed("DECIMAL_POINTS"))
 _TENS_MARK = re.compile(either(word for word, meaning in MEANINGS.items() if meaning == (SCALE, "0")))
@@ -51,16 +53,16 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
     """The kind of `run` when it is read as `value`. Cues before `floor` belong to an earlier value."""
     length = len(value)
     if "+" in value and _SHORTEST_PHONE < length <= 18 and not _is_amount(run, context):
-        return PHONE
+        return Kind.PHONE
     if length == 18 and shapes.is_resident_id(value):
-        return NATIONAL_ID
+        return Kind.NATIONAL_ID
     if length <= 4:
         if length == 4 and _is_end_of_national_id(run, context, floor):
-            return NATIONAL_ID
+            return Kind.NATIONAL_ID
         if context.unit_follows(run.end):
             return None
     kind = _by_cues(context.before(run.start, floor), run, value, context)
-    if kind not in _NO_KIND and (length <= 14 or kind == CARD):
+    if kind not in _NO_KIND and (length <= 14 or kind == Kind.CARD):
         return kind
     # "About my booking, ... is the number to call."
     if kind in _NO_KIND and (cues := context.after(run.end, may_be_code=length <= shapes.LONGEST_CODE)):
@@ -69,12 +71,14 @@ def kind_of(run: NumberRun, value: str, context: Context, floor: int = 0) -> str
         kind = _by_cues(_whole_first(context.asked, value), run, value, context) or kind
     if kind == _OTHER_TOPIC:
         shaped = _by_shape(run, value, context)
-        doubtful = shaped == PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
+        doubtful = (
+            shaped == Kind.PHONE and not shapes.is_whole(shaped, value) and not _may_be_local(run, value)
+        )
         return None if doubtful else shaped
     if kind == OTHER:
-        return CARD if _is_card_after_amount_cue(run, value, context) else None
-    if kind in (PHONE, NATIONAL_ID) and length > 14 and shapes.is_whole(CARD, value):
-        return kind if kind == NATIONAL_ID and shapes.starts_like_resident_id(value) else CARD
+        return Kind.CARD if _is_card_after_amount_cue(run, value, context) else None
+    if kind in (Kind.PHONE, Kind.NATIONAL_ID) and length > 14 and shapes.is_whole(Kind.CARD, value):
+        return kind if kind == Kind.NATIONAL_ID and shapes.starts_like_resident_id(value) else Kind.CARD
     return kind or _by_shape(run, value, context)
 
 
@@ -95,8 +99,8 @@ def _is_end_of_national_id(run: NumberRun, context: Context, floor: int) -> bool
     if not may_name_ending(context.text, run.start, context.question):
         return False
     said = [cue.kind for cue in context.before(run.start, floor) if cue.distance <= 2]
-    return said[:2] == [NATIONAL_ID, ENDING] or (
-        not said and [cue.kind for cue in context.asked] == [ENDING, NATIONAL_ID]
+    return said[:2] == [Kind.NATIONAL_ID, ENDING] or (
+        not said and [cue.kind for cue in context.asked] == [ENDING, Kind.NATIONAL_ID]
     )
 
 
@@ -133,13 +137,13 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
     length, kind = len(value), cue.kind
     # Banks call a one-time code a security code too.
     if length > 4:
-        kind = OTP if kind == CVV else kind
-    elif kind == OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
-        kind = CVV
+        kind = Kind.OTP if kind == Kind.CVV else kind
+    elif kind == Kind.OTP and length == 3 and not cue.distance and _is_about_a_card(run, context):
+        kind = Kind.CVV
     if not shapes.fits(kind, length, context.custom):
         return None
     named = cue.firm and cue.distance <= 1
-    may_be_dotted = run.is_written and kind == PHONE and cue.distance <= 2 and length <= 9
+    may_be_dotted = run.is_written and kind == Kind.PHONE and cue.distance <= 2 and length <= 9
     if may_be_dotted and _DOTTED_LOCAL.fullmatch(context.text, run.start, run.end):
         return None if context.unit_follows(run.end) else kind
     if _is_amount(run, context) and not (named and cue.distance == 0 and not context.unit_follows(run.end)):
@@ -153,7 +157,7 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
         return kind if cue.distance <= reach and (cue.firm or length <= 8) else None
     if named:
         return kind if length >= _SHORTEST_PHONE or cue.distance == 0 else None
-    garbled_id = kind == NATIONAL_ID and cue.firm and run.size > 4
+    garbled_id = kind == Kind.NATIONAL_ID and cue.firm and run.size > 4
     shortest = _SHORTEST_PHONE if garbled_id else _SHORTEST.get(kind, _SHORTEST_PHONE)
     if length < shortest or _is_identifier(run, context) or (cue.distance and is_series(run)):
         return None
@@ -162,31 +166,31 @@ def _suited(cue: Cue, run: NumberRun, value: str, context: Context) -> str | Non
 
 def _is_about_a_card(run: NumberRun, context: Context) -> bool:
     nearby = _CARD_TALK.search(context.text, run.start - 80, run.start)
-    return context.last_kind == CARD or nearby is not None
+    return context.last_kind == Kind.CARD or nearby is not None
 
 
 def _by_shape(run: NumberRun, value: str, context: Context) -> str | None:
     """The kind of a number that nothing introduces."""
     length = len(value)
     if length == _SHORTEST_PHONE - 1 and run.size == 2:
-        return PHONE if _has_lost_its_oh(run, context) else None
+        return Kind.PHONE if _has_lost_its_oh(run, context) else None
     if length < _SHORTEST_PHONE:
         return None
     written = context.text[run.start : run.end]
     if _is_identifier(run, context) and ")" not in written:
         return None
     if length == 9 and _SOCIAL_SECURITY.fullmatch(written):
-        return NATIONAL_ID
+        return Kind.NATIONAL_ID
     if run.is_written and length <= 13 and _PHONE_LAYOUT.fullmatch(written):
-        return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else PHONE
-    if 17 <= length <= 19 and shapes.starts_like_resident_id(value) and not shapes.is_whole(CARD, value):
-        return NATIONAL_ID
+        return None if length == _SHORTEST_PHONE and context.unit_follows(run.end) else Kind.PHONE
+    if 17 <= length <= 19 and shapes.starts_like_resident_id(value) and not shapes.is_whole(Kind.CARD, value):
+        return Kind.NATIONAL_ID
     is_card = length >= _SHORTEST_CARD and _is_card(run, value)
     if not (is_card or _is_phone(run, value, context)):
         return None
     if _is_amount(run, context) or is_series(run) or (run.is_written and _DECIMALS.fullmatch(written)):
         return None
-    return CARD if is_card else PHONE
+    return Kind.CARD if is_card else Kind.PHONE
 
 
 def _has_lost_its_oh(run: NumberRun, context: Context) -> bool:
@@ -206,13 +210,13 @@ def _is_card(run: NumberRun, value: str) -> bool:
         return False
     # Thirteen or sixteen digits that start with a 1 are a clock's, and pass Luhn one time in ten.
     clock = value.startswith("1") and run.size == 1 and len(value) != 15
-    return shapes.starts_like_card(value) or (not clock and shapes.passes_luhn(value))
+    return shapes.starts_like_card(value) or (not clock and luhn.is_valid(value))
 
 
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
-    if run.size >= 9 and shapes.is_whole(PHONE, value) and not _is_sum(run, context):
+    if run.size >= 9 and shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context):
         return True
     if len(value) >= 9 and context.text.isascii():
         # "It's 212550136." is a whole utterance. Figures with nothing around them may be any record's field.
@@ -222,11 +226,11 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if shapes.is_dictated(run):
         fraction = context.text.endswith(_DECIMAL_POINTS, 0, run.start)
         is_other = fraction or _is_sum(run, context) or context.unit_follows(run.end)
-        return not is_other or (shapes.is_whole(PHONE, value) and not _is_sum(run, context))
+        return not is_other or (shapes.is_whole(Kind.PHONE, value) and not _is_sum(run, context))
     if _has_ranges(run):
         return False
     sizes = list(map(len, run.groups))
-    if shapes.is_whole(PHONE, value):
+    if shapes.is_whole(Kind.PHONE, value):
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
     if len(value) <= 12 and _HYPHENATED.fullmatch(context.text, run.start, run.end) and max(sizes) > 2:

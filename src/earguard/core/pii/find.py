@@ -9,9 +9,10 @@ from earguard.core.pii.digits import find_numbers
 from earguard.core.pii.emails import find_emails, may_hold_ending
 from earguard.core.pii.garbled_emails import ends_like_domain, find_garbled_emails, with_stray_words
 from earguard.core.pii.iban import find_ibans
-from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, blank, in_order, tokens_in
+from earguard.core.pii.kinds import NO_CUSTOM, Custom
 from earguard.core.pii.reading import NUMBER_WORDS, Reading
 from earguard.core.pii.secrets import asks_for_secret, find_answer, find_introduced, find_keys
+from earguard.core.pii.spans import Span, blank, in_order, tokens_in
 from earguard.core.pii.words import either, latin_words, listed
 from earguard.core.text.folding import fold, forms_of, one_of
 from earguard.core.text.number_words import NUMERALS, OPENER

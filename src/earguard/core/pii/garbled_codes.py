@@ -5,7 +5,8 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context
 from earguard.core.pii.edges import with_edges_to_the_end
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_words import NUMBER
 from earguard.core.text.numbers import NumberRun

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from earguard.core.pii.emails import DOMAIN_END, is_spelling, may_hold_ending, pieces_of, spelled
-from earguard.core.pii.kinds import EMAIL, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 
 _REACH, _CUE_REACH, _MOST_WORDS, _LONGEST_SITE = 100, 40, 7, 15
@@ -68,7 +69,7 @@ def find_garbled_emails(text: str, asked: str) -> list[Span]:
         else:
             is_address = _has_mailbox(pieces) and not _SYMBOLS.isdisjoint(pieces)
         if is_address:
-            spans.append(Span(EMAIL, start, ending.end(), _written(text[start : ending.end()])))
+            spans.append(Span(Kind.EMAIL, start, ending.end(), _written(text[start : ending.end()])))
     return spans
 
 

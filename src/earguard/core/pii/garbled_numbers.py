@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import OTHER, Context, is_cue
 from earguard.core.pii.evidence import kind_of
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.series import is_series
 from earguard.core.pii.sounds import kinds_sounded, may_end_cue, sounds_like_digits
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import COMMON_WORDS, listed, with_plurals
 from earguard.core.text.number_words import MEANINGS, SCALE, SOUNDALIKE
 from earguard.core.text.numbers import NumberRun, read_folded, run_of

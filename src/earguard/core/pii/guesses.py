@@ -9,12 +9,13 @@ import re
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import OTHER, Context, is_cue, says_over
 from earguard.core.pii.dictation import Dictation, is_back_channel, says_besides
-from earguard.core.pii.kinds import CARD, CVV, NATIONAL_ID, OTP, PHONE, Span
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.reading import Reading
 from earguard.core.pii.series import is_series
+from earguard.core.pii.spans import Span
 from earguard.core.text.numbers import NumberRun
 
-_GUESSED_KINDS = (CARD, PHONE, NATIONAL_ID, OTP, CVV)
+_GUESSED_KINDS = (Kind.CARD, Kind.PHONE, Kind.NATIONAL_ID, Kind.OTP, Kind.CVV)
 # A Chinese mobile's prefix, or an area code that is no time ("four oh five") or service ("nine one one").
 _PHONE_OPENING = re.compile(r"1[3-9][0-9]|[2-9](?!0|11)[0-9]{2}")
 # Two pairs that are no year, time of day or likely price.
@@ -34,7 +35,7 @@ def guessed_piece(said: Reading, asked: str, guess: Dictation | None) -> Span | 
         value = guess.digits + run.digits
         kind = guess.kind or _likeliest_kind(value)
         enough = len(value) >= (_TELLING if guess.digits else _CARD_GROUP) or shapes.is_whole(kind, value)
-        if enough and (guess.digits or kind != CARD or shapes.starts_like_card(value)):
+        if enough and (guess.digits or kind != Kind.CARD or shapes.starts_like_card(value)):
             return Span(kind, run.start, run.end, value)
     if _sounds_like_an_opening(run) and is_back_channel(asked) and not is_cue(folded[: run.start]):
         return Span(_likeliest_kind(run.digits), run.start, run.end, run.digits)
@@ -52,7 +53,7 @@ def _sounds_like_an_opening(run: NumberRun) -> bool:
 
 
 def _likeliest_kind(digits: str) -> str:
-    return CARD if len(digits) % _CARD_GROUP == 0 and shapes.starts_like_card(digits) else PHONE
+    return Kind.CARD if len(digits) % _CARD_GROUP == 0 and shapes.starts_like_card(digits) else Kind.PHONE
 
 
 def next_guess(said: Reading, asked: str, guess: Dictation | None) -> Dictation | None:

@@ -1,38 +1,16 @@
 """International bank account numbers, written or spelled out."""
 
 import re
-from string import ascii_uppercase, digits
 
 from earguard.core.pii.cues import OTHER, Context
 from earguard.core.pii.garbled_numbers import end_of_digits
-from earguard.core.pii.kinds import Kind, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.kinds.iban import IBAN, length_in
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import COMMON_WORDS, either, keyed, listed
 from earguard.core.text.number_words import OPENER
 from earguard.core.text.numbers import read_folded
 
-# python-stdnum has this table too, but reads it from a file, which the core may not do.
-_COUNTRIES = {
-    15: "no",
-    16: "be",
-    18: "dk fi fo gl nl",
-    19: "mk si",
-    20: "at ba ee kz lt lu xk",
-    21: "ch hr li lv",
-    22: "bg bh cr de gb ge ie me rs va",
-    23: "ae gi il iq",
-    24: "ad cz es md pk ro sa se sk tn vg",
-    25: "pt",
-    26: "is tr",
-    27: "fr gr it mc mr sm",
-    28: "al az by cy do gt hu lb pl sv",
-    29: "br eg ps qa ua",
-    30: "jo kw mu",
-    31: "mt",
-    32: "lc",
-    33: "ru",
-}
-_LENGTHS = {country: length for length, countries in _COUNTRIES.items() for country in countries.split()}
-_AS_FIGURES = {ord(character): str(int(character, 36)) for character in digits + ascii_uppercase}
 _REACH, _WRITTEN_REACH, _CUE_REACH = 300, 80, 48
 _SHORTEST_MISHEARD, _MOST_SLIPS = 12, 4
 
@@ -61,17 +39,17 @@ def find_ibans(text: str, asked: str) -> list[Span]:
     for opening in (_OPENING if spoken else _PLAIN_OPENING).finditer(text):
         start, country = opening.start(), opening[1][0] + opening[2][0]
         is_word = opening[0][:2] in COMMON_WORDS and opening[0][2:3] == " "
-        if country not in _LENGTHS or is_word or (spans and start < spans[-1].end):
+        if not length_in(country) or is_word or (spans and start < spans[-1].end):
             continue
         reach = _WRITTEN_REACH if text[opening.end() : opening.end() + 2].isdigit() else _REACH
-        length, rest = _rest(text[opening.end() : opening.end() + reach], _LENGTHS[country] - 2)
+        length, rest = _rest(text[opening.end() : opening.end() + reach], length_in(country) - 2)
         value = (country + rest).upper()
         introduced = spoken and _CUE.search(f"{asked} {text[max(0, start - _CUE_REACH) : start]}")
         # Fewer may be the first piece of a dictation.
         enough = len(value) >= _SHORTEST_MISHEARD or (
             len(value) >= 4 and len(text) - opening.end() - length < 2
         )
-        is_valid = _is_valid(value)
+        is_valid = IBAN.is_whole(value)
         if is_valid or (introduced and enough) or _is_mistyped(value, text, start, asked):
             end = opening.end() + length
             spans.append(Span(Kind.IBAN, start, end if is_valid else end_of_digits(text, end), value))
@@ -128,10 +106,5 @@ def _may_be_code(letters: re.Match[str], text: str) -> bool:
     )
 
 
-def _is_valid(value: str) -> bool:
-    """ISO 7064 MOD 97-10."""
-    return len(value) == full_length(value) and int((value[4:] + value[:4]).translate(_AS_FIGURES)) % 97 == 1
-
-
 def full_length(value: str) -> int:
-    return _LENGTHS.get(value[:2].lower(), 0)
+    return length_in(value[:2])

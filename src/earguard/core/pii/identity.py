@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.pii.kinds import BLANK, Kind, Span, blank, in_order, tokens_in
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import BLANK, Span, blank, in_order, tokens_in
 from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENERS
@@ -57,8 +58,8 @@ _BIRTH_YEAR = re.compile(r"(?<![0-9])(?:19[0-9]{2}|200[0-9]|201[0-5])(?![0-9])|n
 _DATE_PIECES = re.compile(_DATE_PIECE)
 _CUE_REACH = 30
 
-_ASKS = [(Kind(kind), re.compile(either(phrases))) for kind, phrases in keyed("ASKS")]
-_FIELDS = {field: Kind(kind) for kind, fields in keyed("FIELD_NAMES") for field in fields}
+_ASKS = [(Kind[kind], re.compile(either(phrases))) for kind, phrases in keyed("ASKS")]
+_FIELDS = {field: Kind[kind] for kind, fields in keyed("FIELD_NAMES") for field in fields}
 _LONGEST_ANSWER = 120
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from earguard.core.pii.kinds import Kind, Span, in_order, replace
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.mentions import kinds_named
+from earguard.core.pii.spans import Span, in_order, replace
 
 # A whole word of hexadecimal digits, with a letter among them.
 _HEX_WORD = re.compile(r"(?<![0-9A-Za-z])(?=[0-9]*[A-Fa-f])(?:[0-9a-f]{12,}|[0-9A-F]{12,})(?![0-9A-Za-z])")

@@ -6,7 +6,8 @@ from earguard.core.languages import gather
 from earguard.core.pii import shapes
 from earguard.core.pii.cues import Context
 from earguard.core.pii.evidence import kind_of
-from earguard.core.pii.kinds import NATIONAL_ID, PHONE, Kind, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import Span
 from earguard.core.pii.words import either, listed
 from earguard.core.text.number_parts import readings_of
 from earguard.core.text.numbers import NumberRun
@@ -60,13 +61,13 @@ def _likeliest_reading(run: NumberRun, context: Context, floor: int, may_have_pl
 
 
 def _is_meant(span: Span, likeliest: str) -> bool:
-    is_local = span.kind == PHONE and len(span.value) == 7 and span.value[0] not in "01"
+    is_local = span.kind == Kind.PHONE and len(span.value) == 7 and span.value[0] not in "01"
     return (is_local and span.value == likeliest) or shapes.is_whole(span.kind, span.value)
 
 
 def _finished(kind: str, start: int, end: int, value: str, text: str, floor: int) -> Span:
     """With a phone's bracket and extension, or the letters that open an identity or an operator's kind."""
-    if kind == PHONE:
+    if kind == Kind.PHONE:
         if ")" in text[start:end]:
             start -= start > floor and text[start - 1] == "("
         elif text[start] == "(":
@@ -74,7 +75,7 @@ def _finished(kind: str, start: int, end: int, value: str, text: str, floor: int
         if end < len(text) and (extension := _EXTENSION.match(text, end)):
             end, value = extension.end(), f"{value}x{extension[1]}"
         return Span(kind, start, end, value)
-    if kind == NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start):
+    if kind == Kind.NATIONAL_ID and _ONE_LETTER.search(text, max(floor, start - 2), start):
         return Span(kind, start - 1, end, text[start - 1].upper() + value)
     if not isinstance(kind, Kind) and (letters := _LETTER_PREFIX.search(text, max(floor, start - 6), start)):
         return Span(kind, letters.start(), end, letters[0].upper() + value)

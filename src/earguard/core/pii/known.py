@@ -5,8 +5,9 @@ from itertools import islice
 from typing import Protocol
 
 from earguard.core.pii.cues import ENDING, OTHER, Context
-from earguard.core.pii.kinds import EMAIL, SECRET, Span
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.reading import Reading
+from earguard.core.pii.spans import Span
 from earguard.core.text.folding import fold
 from earguard.core.text.numbers import NumberRun
 
@@ -39,9 +40,9 @@ class KnownValues:
     def add(self, kind: str, value: str) -> None:
         known = kind, value
         self._counts[known] = count = self._counts.get(known, 0) + 1
-        if count > 1 or kind == EMAIL:
+        if count > 1 or kind == Kind.EMAIL:
             return
-        if kind != SECRET or value.isdigit():
+        if kind != Kind.SECRET or value.isdigit():
             self._unindexed[known] = None
         elif len(value) >= _SHORTEST_SECRET:
             self._secrets[known] = None
@@ -119,7 +120,9 @@ def may_repeat(said: Reading, known: Iterable[_Valued]) -> bool:
         if len(run.digits) >= _SHORTEST_NUMBER:
             numbers.append(run.digits)
     for each in known:
-        if each.kind == SECRET or (numbers and each.kind != EMAIL and _digits(each.value) in numbers):
+        if each.kind == Kind.SECRET or (
+            numbers and each.kind != Kind.EMAIL and _digits(each.value) in numbers
+        ):
             return True
     return False
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from earguard.core.pii.find import find_pii
 from earguard.core.pii.ids import find_outside_ids
-from earguard.core.pii.kinds import NO_CUSTOM, Custom, Span, replace
+from earguard.core.pii.kinds import NO_CUSTOM, Custom
+from earguard.core.pii.spans import Span, replace
 
 
 def mask(text: str, *, asked: str = "", custom: Custom = NO_CUSTOM) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.pii.cues import QUESTION_REACH, STEM
-from earguard.core.pii.kinds import EMAIL, SECRET
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.reading import Reading
 from earguard.core.pii.words import (
     COMMON_WORDS,
@@ -18,7 +18,11 @@ from earguard.core.text.folding import fold
 
 _NAMES = [
     (name, kind)
-    for kind, names in [*keyed("CUES"), (EMAIL, listed("EMAIL_CUES")), (SECRET, listed("PASSWORD_CUES"))]
+    for kind, names in [
+        *keyed("CUES"),
+        (Kind.EMAIL, listed("EMAIL_CUES")),
+        (Kind.SECRET, listed("PASSWORD_CUES")),
+    ]
     for name in with_plurals(names)
 ]
 _EVERY_KIND = frozenset(kind for _, kind in _NAMES)
@@ -71,5 +75,5 @@ def kinds_named(asked: str, said: Reading | None = None) -> frozenset[str]:
                 if present.issuperset(name) and b" ".join(name) in b" ".join(words):
                     kinds |= {kind}
     if not folded.isascii() and _OTHER_NAME.search(folded):
-        return _EVERY_KIND if _OTHER_EMAIL_NAME.search(folded) else kinds | (_EVERY_KIND - {EMAIL})
+        return _EVERY_KIND if _OTHER_EMAIL_NAME.search(folded) else kinds | (_EVERY_KIND - {Kind.EMAIL})
     return kinds

@@ -17,8 +17,9 @@ from earguard.core.pii.dictation import (
 )
 from earguard.core.pii.email_pieces import email_piece
 from earguard.core.pii.guesses import guessed_piece, next_guess
-from earguard.core.pii.kinds import EMAIL, Custom, Span
+from earguard.core.pii.kinds import Custom, Kind
 from earguard.core.pii.reading import Reading
+from earguard.core.pii.spans import Span
 
 
 class Piece(NamedTuple):
@@ -35,8 +36,8 @@ class Piece(NamedTuple):
 
     def left_open(self, token: str, custom: Custom) -> Dictation | None:
         """The dictation to carry into the next turn."""
-        if self.span.kind == EMAIL:
-            return Dictation(token, str(EMAIL), self.said) if self.said else None
+        if self.span.kind == Kind.EMAIL:
+            return Dictation(token, str(Kind.EMAIL), self.said) if self.said else None
         return (still_open_uncued if self.is_uncued else still_open)(token, self.span, custom)
 
 
@@ -53,8 +54,8 @@ def piece_in(said: Reading, asked: str, dictation: Dictation | None, custom: Cus
     """Where a turn carries `dictation` on, or begins an address, or a number that nothing introduces."""
     begun = dictation.kind if dictation and dictation.token else ""
     if email := email_piece(said, asked, dictation):
-        return Piece(email.span, begun == EMAIL, email.said, email.is_certain)
-    if dictation and begun not in ("", EMAIL):
+        return Piece(email.span, begun == Kind.EMAIL, email.said, email.is_certain)
+    if dictation and begun not in ("", Kind.EMAIL):
         if dictation.is_uncued and not is_back_channel(asked):
             dictation = replace(dictation, is_uncued=False)
         if span := next_piece(said, dictation, custom):

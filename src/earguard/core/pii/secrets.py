@@ -2,23 +2,14 @@
 
 import re
 
-from earguard.core.pii.kinds import BLANK, SECRET, Span
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.kinds.api_keys import KEY
+from earguard.core.pii.spans import BLANK, Span
 from earguard.core.pii.words import COMMON_WORDS, either, field_words, keyed, listed, with_plurals
 from earguard.core.text.folding import fold
 from earguard.core.text.number_words import NUMERALS, OPENERS
 from earguard.core.text.numbers import read_folded
 
-_KEY_SHAPES = (
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)",
-    r"eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+)?",  # JSON Web Token
-    r"sk-(?=[\w-]{0,64}[0-9A-Z])[\w-]{12,}+",  # OpenAI, Anthropic, DeepSeek
-    r"(?:[sr]k_(?:live|test)|whsec|gh[pousr]|github_pat|hf|gsk|npm|pat|sk)_(?=\w{0,64}[0-9A-Z])\w{16,}+",
-    r"(?:xox[abeprs]|glpat|xai|app)-(?=[\w-]{0,64}[0-9])(?=[\w-]{0,64}[A-Za-z]{3})[\w-]{20,}+",
-    r"(?:AKIA|ASIA|LTAI)[0-9A-Za-z]{12,}+",  # AWS, Alibaba Cloud
-    r"AIza[\w-]{30,}+",  # Google
-    r"SG\.[\w-]{16,}+\.[\w-]{16,}+",  # SendGrid
-)
-_KEY = re.compile(rf"(?<![\w-])(?:{'|'.join(_KEY_SHAPES)})", re.ASCII)
 _BEARER = re.compile(
     r"(?:bearer|authorization: basic) +((?=[a-z._~+/-]{0,64}[0-9=])[a-z0-9._~+/=-]{8,}+|[a-z._-]{24,}+)"
 )
@@ -58,7 +49,7 @@ _MOST_WORDS = 40
 
 def find_keys(text: str) -> list[Span]:
     """Keys that are known by their own shape."""
-    return [Span(SECRET, *key.span(), key[0]) for key in _KEY.finditer(text)]
+    return [Span(Kind.SECRET, *key.span(), key[0]) for key in KEY.finditer(text)]
 
 
 def find_introduced(text: str, folded: str) -> list[Span]:
@@ -91,7 +82,7 @@ def find_answer(text: str, folded: str, asked: str) -> list[Span]:
     """The answer to a question, or the value of a JSON key, that `asks_for_secret`."""
     if field_words(asked):
         hidden = _MASKED.match(folded) or folded.strip() in ("", *_NOT_PASSWORDS)
-        return [] if hidden else [Span(SECRET, 0, len(text), text)]
+        return [] if hidden else [Span(Kind.SECRET, 0, len(text), text)]
     lead = _ANSWER_LEAD.match(folded)
     place = _value_at(folded, lead.end() if lead else 0, in_words=True, shortest=4)
     if not place or _is_number(folded[place[0] : place[1]]) or len(folded[place[1] :].split()) > 2:
@@ -156,4 +147,4 @@ def _is_number(value: str) -> bool:
 
 
 def _span(text: str, start: int, end: int) -> Span:
-    return Span(SECRET, start, end, text[start:end])
+    return Span(Kind.SECRET, start, end, text[start:end])

@@ -32,7 +32,7 @@ def _with_one_slip(sound: str) -> list[str]:
 
 # Each is matched backwards from the number.
 _CUES = {
-    Kind(kind): re.compile("|".join(form for cue in cues for form in _with_one_slip(sound_of(cue)[::-1])))
+    Kind[kind]: re.compile("|".join(form for cue in cues for form in _with_one_slip(sound_of(cue)[::-1])))
     for kind, cues in keyed("CUES_BY_SOUND")
 }
 _LAST_WORDS = frozenset(cue.split()[-1] for _, cues in keyed("CUES_BY_SOUND") for cue in cues)

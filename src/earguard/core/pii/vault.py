@@ -9,28 +9,15 @@ from earguard.core.pii.dictation import Dictation, has_moved_on, opening_piece, 
 from earguard.core.pii.emails import unspelled
 from earguard.core.pii.entries import Entry, EntryIndex
 from earguard.core.pii.find import find_in
-from earguard.core.pii.kinds import (
-    EMAIL,
-    IBAN,
-    NO_CUSTOM,
-    SECRET,
-    Custom,
-    Kind,
-    Span,
-    blank,
-    in_order,
-    replace,
-)
+from earguard.core.pii.kinds import NO_CUSTOM, Custom, Kind, record_of
 from earguard.core.pii.known import may_repeat
 from earguard.core.pii.mentions import kinds_named
 from earguard.core.pii.pieces import Piece, may_end_in_piece, piece_in, question_for, remembered
 from earguard.core.pii.reading import Reading, read
+from earguard.core.pii.spans import Span, blank, in_order, replace
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_text, may_be_json
 
-_MAY_BE_PUBLIC = (Kind.PHONE, Kind.EMAIL, Kind.IBAN)
-_NEVER_SAID = (Kind.CVV, Kind.OTP, Kind.SECRET)
-_ENDING = 4
 _FEW_ENTRIES = 16
 
 
@@ -86,9 +73,9 @@ class Vault(Private, frozen=True, dict=True):
         if dictation or custom or may_be_json(text) or may_end_in_piece(said):
             return self._in_dictation(said, asked, dictation, owner, custom)
         named = kinds_named(asked, said)
-        if EMAIL in named:
+        if Kind.EMAIL in named:
             return self._in_dictation(said, asked, None, owner, custom)
-        is_answer = said.runs or SECRET in named or IBAN in named
+        is_answer = said.runs or Kind.SECRET in named or Kind.IBAN in named
         spans = find_in(text, asked if is_answer else "", custom, said)
         if spans or self._may_be_in(said):
             return self._with_spans(said, spans, asked, None, owner, custom)
@@ -186,16 +173,12 @@ def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> s
     """What may be said aloud in place of an entry's token."""
     if entry.public:
         return entry.written or entry.value
-    if entry.kind in read_back and entry.kind in (Kind.PHONE, Kind.EMAIL):
+    record = record_of(entry.kind)
+    if entry.kind in read_back and record.may_be_read_back:
         return entry.value
+    part = record.spoken_part(entry.value) if record.spoken_part else ""
     forms: dict[str, str] = topic("pii")[language].SAFE_FORMS
-    if entry.kind == Kind.EMAIL:
-        _, at, domain = entry.value.rpartition("@")
-        return forms["email"].format(domain) if at else ""
-    # The ending of a short value would be most of it.
-    if entry.kind in _NEVER_SAID or len(entry.value) < _ENDING + 3:
-        return ""
-    return forms["number"].format(entry.value.partition("x")[0][-_ENDING:])
+    return forms[record.spoken_form].format(part) if part else ""
 
 
 def _without(spans: list[Span], said: Reading) -> Reading:
@@ -262,7 +245,11 @@ class _Draft:
         for entry in same:
             if entry.owner is None:
                 return self._put(changed(entry, owner=self._owner))
-        public = self._public and kind in _MAY_BE_PUBLIC and not (same or index.overlaps_private(span.value))
+        public = (
+            self._public
+            and record_of(kind).may_be_public
+            and not (same or index.overlaps_private(span.value))
+        )
         written = text[span.start : span.end] if public else ""
         return self._put(
             Entry(index.next_token(kind, public), kind, span.value, self._owner, public, written)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.messages import ToolSpec
-from earguard.core.pii.kinds import TOKEN
+from earguard.core.pii.spans import TOKEN
 from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.prompt_rules import (

@@ -1,35 +1,10 @@
-"""The kinds of personal data, and a place in a text where one was found."""
+"""A place in a text where a value was found, and what is written there instead."""
 
 import re
-from collections.abc import Iterable, Mapping
-from enum import StrEnum
-from types import MappingProxyType
+from collections.abc import Iterable
 
-from earguard.core.policy import CustomKind
 from earguard.core.private import Private
 
-
-class Kind(StrEnum):
-    PHONE = "PHONE"
-    CARD = "CARD"
-    EMAIL = "EMAIL"
-    NATIONAL_ID = "NATIONAL_ID"
-    CVV = "CVV"
-    OTP = "OTP"
-    IBAN = "IBAN"
-    SECRET = "SECRET"
-    # Masked in logs only.
-    NAME = "NAME"
-    ADDRESS = "ADDRESS"
-    BIRTH_DATE = "BIRTH_DATE"
-
-
-# For code that runs on every number: reading a member from its class takes as long as three calls.
-PHONE, CARD, EMAIL, NATIONAL_ID = Kind.PHONE, Kind.CARD, Kind.EMAIL, Kind.NATIONAL_ID
-CVV, OTP, IBAN, SECRET = Kind.CVV, Kind.OTP, Kind.IBAN, Kind.SECRET
-
-Custom = Mapping[str, CustomKind]
-NO_CUSTOM: Custom = MappingProxyType({})
 TOKEN = re.compile(r"\[[A-Z][A-Z0-9_]{0,63}_[0-9]{1,9}\]")
 _TOKEN_OR_MASK = re.compile(r"\[[A-Z](?:[A-Z_]|[0-9]{1,3}(?![0-9])){1,63}(?:_[0-9]{4,5})?\]")
 # Stands in for text that is already accounted for. No cue reaches across it.

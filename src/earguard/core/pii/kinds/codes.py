@@ -1,0 +1,8 @@
+"""A card's security code, and one-time codes. Only a cue tells either from any other short number."""
+
+from earguard.core.pii.kinds.record import KindRecord
+
+CVV = KindRecord(name="CVV", lengths=range(3, 5), shape=".{3,4}", full_length=lambda _: 3, spoken_part=None)
+OTP = KindRecord(
+    name="OTP", lengths=range(4, 10), shape=".{4}|.{6}|.{8}", full_length=lambda _: 6, spoken_part=None
+)

@@ -1,0 +1,39 @@
+"""Phone numbers. A value is digits, perhaps with a "+" before them and an "x" and an extension after."""
+
+from earguard.core.pii.kinds.record import KindRecord, figures_of, last_four
+
+LOCAL_DIGITS, NATIONAL_DIGITS = 7, 10
+CHINESE_MOBILE = r"1[3-9][0-9]{9}"
+_NORTH_AMERICAN = r"(?:\+?1)?[2-9][0-9]{9}"
+_WITH_TRUNK_ZERO = r"0[1-9][0-9]{9}|0[3-9][0-9]{10}"
+_FOREIGN = r"\+(?!1|86)[0-9]+"
+
+
+def _is_in_use(value: str) -> bool:
+    if not value.startswith("+") or value.startswith(("+1", "+86")):
+        return True
+    # Slow to import, and only a foreign number needs it.
+    import phonenumbers
+
+    try:
+        return phonenumbers.is_valid_number(phonenumbers.parse(value.partition("x")[0]))
+    except phonenumbers.NumberParseException:
+        return False
+
+
+def _full_length(value: str) -> int:
+    return 0 if PHONE.is_whole(value) else 15 if value.startswith(("+", "00")) else 11
+
+
+PHONE: KindRecord = KindRecord(
+    name="PHONE",
+    lengths=range(6, 18),
+    shape=rf"(?:{_NORTH_AMERICAN}|(?:\+?86|0086)?{CHINESE_MOBILE}|{_WITH_TRUNK_ZERO}|{_FOREIGN})(?:x.*)?",
+    checksum=_is_in_use,
+    full_length=_full_length,
+    normal_form=lambda value: value.lstrip("+")[-NATIONAL_DIGITS:],
+    digits_of=lambda value: figures_of(value.partition("x")[0]),
+    spoken_part=lambda value: last_four(value.partition("x")[0]),
+    may_be_public=True,
+    may_be_read_back=True,
+)
