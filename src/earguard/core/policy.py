@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from earguard.core.envelope import Origin, Task
 from earguard.core.private import Private
 from earguard.core.text.digest import digest
+from earguard.core.text.language import DEFAULT_LANGUAGES
 
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -102,6 +103,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     version: NonEmpty = "default"
     system_prompt: str | None = None
     language: str = "en"
+    languages: Annotated[tuple[str, ...], Meta(min_length=1)] = DEFAULT_LANGUAGES
     accept_asr_final_only: bool = True
     max_segment_chars: Count = 2000
     max_document_chars: Count = 100_000
@@ -124,6 +126,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     def screening_digest(self) -> str:
         """Names the rules that texts are screened under, since a reloaded policy often keeps its version."""
         rules = (
+            self.languages,
             self.kinds,
             self.tools,
             self.untrusted_origins,

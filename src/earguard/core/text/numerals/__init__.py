@@ -1,0 +1,1 @@
+"""The one reader of spoken and written numbers."""

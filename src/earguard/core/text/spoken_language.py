@@ -1,0 +1,51 @@
+"""Which language a text is in, so that earguard can answer in it."""
+
+import re
+from collections.abc import Sequence
+
+from earguard.core.text.characters import HAN
+from earguard.core.text.language import DEFAULT_LANGUAGES, Language, Script, language
+from earguard.core.text.speech_tags import spoken_part
+from earguard.core.text.text import read
+
+_WORDS: dict[Script, re.Pattern[str]] = {"Latin": re.compile("[a-z]{2,}"), "Han": re.compile(f"[{HAN}]")}
+# These are said alike in every language.
+_NO_LANGUAGE = re.compile(
+    r"""\[[A-Z_]+\d*\]                            # a token for personal data
+      | (?<![!-~])(?=[!-~]*[0-9@])[!-~]+          # a code or an address
+      | (?<![A-Z][ ])\b[A-Z]{2,}\b(?![ ][A-Z])    # letters, unless the whole text is in capitals
+      | \b(?i:ok|okay)\b""",
+    re.VERBOSE | re.ASCII,
+)
+# One word of another language may be part of a name, as in "Los Angeles".
+_CLEAR_LEAD = 2
+
+
+def language_of(text: str, default: str, languages: Sequence[str] = DEFAULT_LANGUAGES) -> str:
+    """The enabled language with the most words in `text`. A tie, a bare code or a number keeps `default`."""
+    packs = sorted(map(language, languages), key=lambda pack: pack.code != default)
+    if packs[0].code == default and not any(_WORDS[pack.script].search(text.lower()) for pack in packs[1:]):
+        return default
+    said = _without_numbers(_NO_LANGUAGE.sub(" ", spoken_part(text)), languages)
+    script, words = max(((pack.script, _WORDS[pack.script].findall(said)) for pack in packs), key=_count)
+    return _likeliest([pack for pack in packs if pack.script == script], words).code if words else default
+
+
+def _count(found: tuple[Script, list[str]]) -> int:
+    return len(found[1])
+
+
+def _without_numbers(raw: str, languages: Sequence[str]) -> str:
+    text = read(raw, languages)
+    edges = [0, *(edge for run in text.numbers for edge in (run.start, run.end)), len(raw)]
+    return " ".join(text.folded[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _likeliest(packs: list[Language], words: list[str]) -> Language:
+    """Of packs in one script. The first stands unless another clearly has more of the words."""
+    if len(packs) == 1:
+        return packs[0]
+    counts = [sum(word in pack.words for word in words) for pack in packs]
+    lead = max(counts) - counts[0]
+    is_clear = lead >= _CLEAR_LEAD or (lead and max(counts) == len(words))
+    return packs[counts.index(max(counts))] if is_clear else packs[0]

@@ -1,0 +1,36 @@
+"""Reading the package's data files. The core is handed what they hold, and opens no file itself."""
+
+import tomllib
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+_ROOT = files(__name__)
+
+
+class DataError(ValueError):
+    """A data file that can't be used. The message names the file and the fault."""
+
+
+def language_codes() -> list[str]:
+    """A folder with a language.toml is a language pack."""
+    return sorted(folder.name for folder in _ROOT.iterdir() if (folder / "language.toml").is_file())
+
+
+def read_pack(code: str) -> dict[str, dict[str, Any]]:
+    """The entries of each of a pack's files, by the file's topic."""
+    if code not in (codes := language_codes()):
+        raise DataError(f"there is no language {code!r}; choose from: {', '.join(codes)}")
+    names = sorted(file.name for file in (_ROOT / code).iterdir() if file.name.endswith(".toml"))
+    return {name.removesuffix(".toml"): read_toml(f"{code}/{name}") for name in names}
+
+
+def read_toml(path: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_file(path).read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise DataError(f"data/{path}: {error}") from None
+
+
+def _file(path: str) -> Traversable:
+    return _ROOT.joinpath(*path.split("/"))
