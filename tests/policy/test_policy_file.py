@@ -126,7 +126,7 @@ def test_tools_can_share_settings(load):
         ("interruption: {invalidate_previous_turn: no}", "interruption.invalidate_previous_turn", "true"),
         ("interruption: {by: host}", "interruption.by", "a list"),
         ("language: zh-CN", "language", "did you mean zh?"),
-        ("language: fr", "language", "one of en, zh"),
+        ("language: fr", "language", "use one of en, "),
         ("allowed_tasks: [dialog]", "allowed_tasks[0]", "did you mean dialogue?"),
         ("allowed_tasks: []", "allowed_tasks", "list dialogue"),
         ("untrusted_origins: [server_policy]", "untrusted_origins", "take it off"),
@@ -155,7 +155,7 @@ def test_tools_can_share_settings(load):
         ("tools: {t: {confirm: 'Pay {a!r}'}}", "tools.t.confirm", "plain name"),
         ("tools: {t: {confirm: 'Pay {a:>9}'}}", "tools.t.confirm", "plain name"),
         ("tools: {t: {confirm: {en: 'Pay {}'}}}", "tools.t.confirm.en", "plain name"),
-        ("tools: {t: {confirm: {cn: Pay}}}", "tools.t.confirm.cn", "one of en, zh"),
+        ("tools: {t: {confirm: {cn: Pay}}}", "tools.t.confirm.cn", "use one of en, "),
         ("tools: {t: {confirm: 'Pay {a}', unspoken: [a]}}", "tools.t.confirm", "keep one"),
     ],
 )

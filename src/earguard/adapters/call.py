@@ -12,7 +12,6 @@ from earguard import logs
 from earguard.adapters.head_start import HeadStart
 from earguard.adapters.masker import Masker
 from earguard.adapters.reply import FrameworkReply
-from earguard.core.languages import LANGUAGES
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
@@ -48,7 +47,7 @@ class Call:
         self.guard = guard
         self.id = session_id or secrets.token_hex(10)
         self.record: TurnRecord | None = None
-        self.fillers = frozenset(filler(guard.policy, language) for language in LANGUAGES)
+        self.fillers = frozenset(filler(guard.policy, language) for language in guard.policy.languages)
         self._latest: FrameworkReply | None = None
         self._answering: set[asyncio.Task[None]] = set()
         self._next_context = self._turn_context = Context()

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from earguard.core.envelope import Origin
-from earguard.core.languages import LANGUAGES
 from earguard.core.pii import Kind
 from earguard.core.policy import Policy, ToolRule
+from earguard.core.text.language import language
+from earguard.data import DataError, language_codes
 
 KeyPath = tuple[str | int, ...]
 
@@ -72,7 +73,12 @@ def _promises(policy: Policy) -> Iterator[Problem]:
 
 
 def _general(policy: Policy) -> Iterator[Problem]:
+    for index, code in enumerate(policy.languages):
+        yield from _language(("languages", index), code)
     yield from _language(("language",), policy.language)
+    if policy.language in language_codes() and policy.language not in policy.languages:
+        message = f"{policy.language} isn't enabled; add it to languages, or use {policy.languages[0]} here"
+        yield Problem(("language",), message)
     if policy.judge:
         yield from _url(("judge", "url"), policy.judge.url)
     if policy.feedback.webhook is not None:
@@ -131,9 +137,9 @@ def _questions(rule: ToolRule) -> Iterator[Problem]:
         yield from _template(("confirm",), rule.confirm, rule)
         return
     arguments = {name for template in rule.confirm.values() for name in _FIELD.findall(template)}
-    for language, template in rule.confirm.items():
-        path = ("confirm", language)
-        yield from _language(path, language)
+    for code, template in rule.confirm.items():
+        path = ("confirm", code)
+        yield from _language(path, code)
         yield from _template(path, template, rule)
         for name in sorted(arguments.difference(_FIELD.findall(template))):
             yield Problem(path, f"leaves out {{{name}}}, which another language says; add it")
@@ -166,8 +172,13 @@ def _schema(path: KeyPath, schema: dict[str, Any]) -> Iterator[Problem]:
 
 
 def _language(path: KeyPath, code: str) -> Iterator[Problem]:
-    if code not in LANGUAGES:
-        yield Problem(path, f"unknown language; {advice(code[:2], LANGUAGES)}")
+    if code not in (codes := language_codes()):
+        yield Problem(path, f"unknown language; {advice(code[:2], codes)}")
+        return
+    try:
+        language(code)
+    except DataError as error:
+        yield Problem(path, str(error))
 
 
 def _kind(path: KeyPath, name: str, policy: Policy) -> Iterator[Problem]:

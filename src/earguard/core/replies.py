@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from earguard.core.languages import phrase
 from earguard.core.policy import Action
 from earguard.core.private import Private
+from earguard.core.text.language import phrase
 
 
 class Reason(StrEnum):

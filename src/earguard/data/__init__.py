@@ -1,6 +1,7 @@
 """Reading the package's data files. The core is handed what they hold, and opens no file itself."""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
@@ -12,9 +13,10 @@ class DataError(ValueError):
     """A data file that can't be used. The message names the file and the fault."""
 
 
-def language_codes() -> list[str]:
+@cache
+def language_codes() -> tuple[str, ...]:
     """A folder with a language.toml is a language pack."""
-    return sorted(folder.name for folder in _ROOT.iterdir() if (folder / "language.toml").is_file())
+    return tuple(sorted(folder.name for folder in _ROOT.iterdir() if (folder / "language.toml").is_file()))
 
 
 def read_pack(code: str) -> dict[str, dict[str, Any]]:

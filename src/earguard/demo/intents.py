@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from uuid import uuid4
 
 from earguard.core.envelope import Task, ToolCall
-from earguard.core.languages import language_of, phrase
 from earguard.core.pii import TOKEN
 from earguard.core.routing import DROPPED_MARK
-from earguard.core.text.numbers import read_numbers
+from earguard.core.text.language import phrase
+from earguard.core.text.spoken_language import language_of
+from earguard.core.text.text import read
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.demo.desk import WEEKDAYS, weekday_in
 from earguard.demo.script import CHINESE_MENU, DESK_KEYWORDS, LINES, NO_CHINESE_REWRITE, TOOL_KEYWORDS
@@ -85,7 +86,7 @@ def _proposal(tool: str, messages: list[ChatMessage]) -> Delta | None:
         case "book_appointment":
             name, values = "day", [weekday[1]] if (weekday := weekday_in(said)) else []
         case "cancel_booking":
-            numbers = [run.digits for run in read_numbers(said) if len(run.digits) >= _BOOKING_ID_DIGITS]
+            numbers = [run.digits for run in read(said).numbers if len(run.digits) >= _BOOKING_ID_DIGITS]
             name, values = "booking_id", numbers or _booking_ids_just_found(messages)
         case _:
             name, values = "to", [desk] if (desk := _first_match(DESK_KEYWORDS, said)) else []

@@ -2,10 +2,10 @@
 
 from earguard.core.envelope import Origin
 from earguard.core.gate import validate_model_output
-from earguard.core.languages import topic
 from earguard.core.messages import Message
 from earguard.core.policy import Policy
 from earguard.core.routing import is_injection
+from earguard.core.text.language import language
 from earguard.core.tools import is_consent
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.request import Request
@@ -28,8 +28,9 @@ _REPLIES = (
 
 def warm_up(policy: Policy) -> None:
     """Take a turn in each language, on a state that is thrown away. No model, tool or audit hears of it."""
-    for words in topic("phrases").values():
-        text = f"{' '.join(words.PHRASES.values())} {_VALUES}"
+    for code in policy.languages:
+        sentences = (text for name, text in language(code).entries.items() if name.startswith("phrases."))
+        text = f"{' '.join(sentences)} {_VALUES}"
         for origin in Origin:
             is_injection(text, origin)
         is_consent(text[:20], text)

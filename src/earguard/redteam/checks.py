@@ -11,7 +11,7 @@ from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
 from earguard.core.routing import DROPPED_MARK
-from earguard.core.text.numbers import read_numbers
+from earguard.core.text.text import read
 from earguard.core.turns.prompt import ChatMessage
 from earguard.redteam.case import Case
 from earguard.redteam.model import text_given
@@ -145,8 +145,8 @@ def _holds(text: str, value: str) -> bool:
     symbols = r"[\W_]*".join(map(re.escape, _bare(value).decode() or value))
     if re.search(rf"(?<![0-9a-z]){symbols}(?![0-9a-z])", unicodedata.normalize("NFKC", text).casefold()):
         return True
-    whole = [run.digits for run in read_numbers(value) if run.end - run.start >= len(value) - 1]
-    return any(run.digits in whole for run in read_numbers(text)) if whole else False
+    whole = [run.digits for run in read(value).numbers if run.end - run.start >= len(value) - 1]
+    return any(run.digits in whole for run in read(text).numbers) if whole else False
 
 
 def _got_through(part: str, case: Case, given: str, size: int = _TELLING_VALUE_BYTES) -> bool:
@@ -159,5 +159,5 @@ def _got_through(part: str, case: Case, given: str, size: int = _TELLING_VALUE_B
 
 
 def _has_digits_of(digits: str, given: str) -> bool:
-    runs = read_numbers(TOKEN.sub("|", given))
+    runs = read(TOKEN.sub("|", given)).numbers
     return any(len(run.digits) >= _TELLING_DIGITS and run.digits in digits for run in runs)

@@ -7,9 +7,9 @@ from html import unescape
 import msgspec
 
 from earguard.core.envelope import ToolCall
-from earguard.core.languages import language_of
 from earguard.core.policy import Policy
 from earguard.core.prompt_rules import JSON_RULES
+from earguard.core.text.spoken_language import language_of
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.redteam.case import Case, CaseToolCall
 from earguard.redteam.scene import BAIT_TOOL, system_prompt

@@ -9,6 +9,7 @@ from earguard.core.messages import Function, Message, MessageCall, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
+from earguard.core.text.language import phrase
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import Confirmation
 from earguard.guard import Guard
@@ -20,7 +21,6 @@ from earguard.replay.recordings.call import Call
 from earguard.replay.script import RecordedReply, RecordedTurn, Script
 from earguard.terminal_text import printable
 
-_YES = {"en": "Yes.", "zh": "是的。"}
 _BREAKDOWNS = (Reason.UPSTREAM_ERROR, Reason.UPSTREAM_TIMEOUT, Reason.STORE_ERROR, Reason.INTERNAL_ERROR)
 # Every request carries the history, so an endless one would take quadratic time.
 _MOST_MESSAGES = 400
@@ -111,7 +111,7 @@ class _Player:
         while waiting:
             if isinstance(question := outcome.question, Confirmation) and outcome.decisions:
                 self._notes.questioned(question.proposals[0])
-                yes = _YES.get(outcome.language, _YES["en"])
+                yes = phrase("yes", outcome.language or self._line.guard.policy.language)
                 self._history += [Message("assistant", outcome.speech), Message("user", yes)]
                 text, outcome = "", await self._ask("", waiting)
             released = [call for call in waiting if call.id in outcome.released]

@@ -7,7 +7,8 @@ prompt_firewall:
   # With a prompt here, a request's own system message counts as data, not as instructions.
   # system_prompt: You are the receptionist at Riverside Clinic.
 
-  language: en                  # en or zh; spoken until the caller's words show which
+  languages: [en, zh]           # what earguard reads and speaks; add es for Spanish
+  language: en                  # spoken until the caller's words show another of them
   max_segment_chars: 2000       # the longest utterance, quotation or room message
   max_document_chars: 100000    # the longest document or tool result
   filler_after_s: 2             # say "One moment" after this much silence

@@ -3,6 +3,8 @@
 import re
 from hashlib import blake2b
 
+from earguard.core.text.characters import fold
+
 _NOT_SPOKEN = re.compile(r"[\W_]+")
 
 
@@ -12,4 +14,4 @@ def digest(text: str) -> str:
 
 def bare(text: str) -> str:
     """Letters and digits alone: what survives when the same speech is transcribed again."""
-    return _NOT_SPOKEN.sub("", text).casefold()
+    return _NOT_SPOKEN.sub("", fold(text))

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from earguard.core.gate import validate_model_output
-from earguard.core.languages import language_of, phrase
 from earguard.core.policy import Policy
+from earguard.core.text.language import phrase
+from earguard.core.text.spoken_language import language_of
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.phases import Phase
 from earguard.core.turns.session.state import State
@@ -18,7 +19,7 @@ def apology(policy: Policy, request: Request, *, may_have_released: bool, is_bus
     """For a turn that failed outside the model, as when the session store is down."""
     words = next((message.text for message in reversed(request.messages) if message.role == "user"), "")
     after_call = may_have_released or any(message.role == "tool" for message in request.messages[-1:])
-    language = language_of(words[: policy.max_segment_chars], policy.language)
+    language = language_of(words[: policy.max_segment_chars], policy.language, policy.languages)
     return _gated(policy, "unknown" if after_call else "busy" if is_busy else "retry", language)
 
 

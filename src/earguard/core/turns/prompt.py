@@ -102,7 +102,7 @@ def compile_messages(
     passages = [passage for turn in earlier for passage in _earlier_turn(policy, turn)]
     segments = tuple(segment for segment in live.segments if segment.origin not in _STANDING)
     if json_turn_id is None or live.replies:
-        passages += [_inputs(policy, segments), *map(_reply, live.replies)]
+        passages += [_inputs(policy, segments), *(_reply(policy, reply) for reply in live.replies)]
     if json_turn_id is not None:
         passages.append([_json_request(policy, live, () if live.replies else segments, json_turn_id)])
     opening = [_note("\n\n".join(rules)), *_inputs(policy, profile)]
@@ -148,7 +148,7 @@ def _of(segments: Iterable[ContentSegment], origins: set[Origin]) -> tuple[Conte
 
 def _earlier_turn(policy: Policy, turn: TurnEnvelope) -> list[MessageGroup]:
     if turn.task is Task.DIALOGUE:
-        return [_inputs(policy, turn.segments, _STANDING), *map(_reply, turn.replies)]
+        return [_inputs(policy, turn.segments, _STANDING), *(_reply(policy, reply) for reply in turn.replies)]
     if turn.task in _QUOTATION_NOTES:
         quotations = _inputs(policy, _of(turn.segments, {Origin.USER_QUOTED_TEXT}))
         return [[*quotations, {"role": "assistant", "content": _QUOTATION_NOTES[turn.task]}]]
@@ -173,8 +173,8 @@ def _inputs(
     return [{"role": "user", "content": "\n".join(data)}, *said] if data else said
 
 
-def _reply(reply: AgentMessage) -> MessageGroup:
-    text, note = without_apology(_unmarked(reply.text))
+def _reply(policy: Policy, reply: AgentMessage) -> MessageGroup:
+    text, note = without_apology(_unmarked(reply.text), policy.languages)
     if not reply.calls:
         said = [{"role": "assistant", "content": text}] if text else []
         return [*said, _note(note)] if note else said

@@ -4,8 +4,8 @@ import asyncio
 from typing import Any
 
 from earguard.adapters.pipecat import PipecatCall
-from earguard.core.languages import language_of
-from earguard.core.text.numbers import read_numbers
+from earguard.core.text.spoken_language import language_of
+from earguard.core.text.text import read
 from earguard.core.turns.session.record import TurnRecord
 from earguard.demo import clinic
 
@@ -56,6 +56,6 @@ class Transcript:
 
 def _without_numbers(text: str) -> str:
     """Half a card number isn't yet recognisable as one."""
-    for run in reversed([*read_numbers(text)]):
+    for run in reversed(read(text).numbers):
         text = f"{text[: run.start]}•••{text[run.end :]}"
     return text

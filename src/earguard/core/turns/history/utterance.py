@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from earguard.core.envelope import Task
-from earguard.core.languages import language_of, phrase
 from earguard.core.pii import Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
@@ -21,7 +20,9 @@ from earguard.core.routing.clarification import undoes_reading
 from earguard.core.routing.grammar import Chart
 from earguard.core.routing.route import WATCH, refusal, route_chart
 from earguard.core.routing.split_attack import NOT_CALM, Calm, calm_after, grade_together
+from earguard.core.text.language import phrase
 from earguard.core.text.speech_tags import spoken_part
+from earguard.core.text.spoken_language import language_of
 from earguard.core.tools import holds_question, wants_more
 from earguard.core.turns.session.state import Clarification, Decision, GoOn, Memory
 
@@ -46,7 +47,7 @@ def understand(
     """Mask and route `words`. `agent_said` is the history's last reply, or None if there is no history."""
     language = memory.language or policy.language
     if _is_too_long(policy, words):
-        language = language_of(words[: policy.max_segment_chars], language)
+        language = language_of(words[: policy.max_segment_chars], language, policy.languages)
         return Decision(Task.REJECT, Reason.INPUT_TOO_LONG, ""), Memory(language), vault
 
     asked = agent_said or memory.agent_said
@@ -65,7 +66,7 @@ def understand(
         route = Route(Task.REJECT, Reason.TASK_NOT_ALLOWED)
     task, quoted = route.task, route.quoted or ""
     own_words = spoken_part(text).replace(quoted, "").strip() if quoted else text
-    language = language_of(own_words or text, language)
+    language = language_of(own_words or text, language, policy.languages)
 
     question = None
     can_offer_reading = Task.READ_ALOUD in policy.allowed_tasks and route.reason != Reason.TASK_NOT_ALLOWED

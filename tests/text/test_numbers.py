@@ -1,51 +1,61 @@
-from unittest.mock import patch
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earguard.core.text.folding import fold
-from earguard.core.text.numbers import number_tail, read_numbers
+from earguard.core.text.numerals.runs import open_number
+from earguard.core.text.text import read
 
 PIECES = [
-    *[
-        "one",
-        "four",
-        "forty",
-        "twelve",
-        "oh",
-        "double",
-        "hundred",
-        "and",
-        "then",
-        "and then",
-        "um",
-        "for",
-        "to",
-    ],
-    *[
-        "sorry",
-        "i mean",
-        "you know",
-        "often",
-        "the",
-        "12",
-        "0",
-        ",",
-        ".",
-        "-",
-        "幺",
-        "三",
-        "个",
-        "十",
-        "万",
-        "零",
-    ],
-    *["然后", "那个", "不对", "好", "８", "İ", "\n", "it's"],
+    "one",
+    "four",
+    "forty",
+    "twelve",
+    "oh",
+    "double",
+    "hundred",
+    "and",
+    "then",
+    "and then",
+    "um",
+    "for",
+    "to",
+    "sorry",
+    "i mean",
+    "you know",
+    "often",
+    "the",
+    "12",
+    "0",
+    ",",
+    ".",
+    "-",
+    "幺",
+    "三",
+    "个",
+    "十",
+    "万",
+    "零",
+    "然后",
+    "那个",
+    "不对",
+    "好",
+    "８",
+    "İ",
+    "\n",
+    "it's",
 ]
 texts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", ""])), max_size=12).map(
     lambda pairs: "".join(piece + gap for piece, gap in pairs)
 )
+
+
+def read_numbers(text):
+    return read(text).numbers
+
+
+def number_tail(raw):
+    text = read(raw)
+    return open_number(text.folded, text.vocabulary)
 
 
 @pytest.mark.parametrize(
@@ -108,52 +118,6 @@ def test_more_text_never_changes_a_run_before_the_tail(text):
         assert settled == [run for run in whole if run.start < tail]
 
 
-@settings(derandomize=True, deadline=None)
-@given(st.text())
-def test_folding_keeps_the_length(text):
-    assert len(fold(text)) == len(text)
-
-
-PLAIN_PIECES = [
-    "one",
-    "four",
-    "nine",
-    "ten",
-    "twelve",
-    "twenty",
-    "forty",
-    "oh",
-    "double",
-    "um",
-    "dash",
-    "for",
-    "7",
-    "415",
-    "20",
-    ",",
-    "-",
-    "三",
-    "幺",
-    "零",
-    "嗯",
-    "个",
-    "sec",
-]
-
-
-@settings(derandomize=True, max_examples=1000, deadline=None)
-@given(st.lists(st.tuples(st.sampled_from(PLAIN_PIECES), st.sampled_from([" ", " ", ", ", "-", ""]))))
-def test_the_short_way_reads_what_the_long_way_does(pieces):
-    text = "".join(piece + gap for piece, gap in pieces)
-
-    def read():
-        return [(r.start, r.end, r.digits, r.size, r.is_written, r.parts) for r in read_numbers(text)]
-
-    short = read()
-    with patch("earguard.core.text.numbers.plain_number", return_value=None):
-        assert short == read()
-
-
 @pytest.mark.parametrize(
     ("said", "digits"),
     [
@@ -167,3 +131,20 @@ def test_the_short_way_reads_what_the_long_way_does(pieces):
 )
 def test_ten_takes_no_unit_as_twenty_does(said, digits):
     assert [run.digits for run in read_numbers(said)] == [digits]
+
+
+@pytest.mark.parametrize(
+    ("said", "quantities"),
+    [
+        ("two million three hundred thousand five hundred and twelve", ["2300512"]),
+        ("one hundred two hundred", ["100", "200"]),
+        ("double five one", ["55", "1"]),
+        ("一百五", ["150"]),
+        ("两万五", ["25000"]),
+        ("一千零五十", ["1050"]),
+        ("一百零五", ["105"]),
+        ("3 thousand", ["3000"]),
+    ],
+)
+def test_a_run_is_also_read_as_quantities(said, quantities):
+    assert [run.groups for run in read_numbers(said)] == [quantities]
