@@ -2,9 +2,13 @@
 
 import asyncio
 import json
+import socket
 
 import pytest
 from yarl import URL
+
+from earguard import Policy
+from earguard.core.policy import OutputRules
 
 from support.gateway import running_gateway
 
@@ -62,3 +66,25 @@ async def test_a_long_reply_and_its_connection_outlast_the_limit(connect, model)
     assert b"nine" in await reader.readuntil(b"[DONE]")
     writer.write(PROBE)
     await reader.readuntil(b'"status": "ok"')
+
+
+async def test_a_client_that_does_not_read_loses_no_words_and_its_turn_still_ends(model):
+    # Each chunk repeats the model's name, so these few words overfill every buffer on the way.
+    sentences = ["We open at nine. "] * 3000
+    model.reply([step for sentence in sentences for step in (sentence, 0.0001)])
+    body = json.dumps({**json.loads(BODY), "model": "\N{SNOWMAN}" * 256}).encode()
+    head = HEAD.replace(b"%d" % len(BODY), b"%d" % len(body))
+    async with running_gateway(model, Policy(output=OutputRules(max_speech_chars=100_000))) as gateway:
+        client = socket.socket()
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        client.connect(("127.0.0.1", URL(gateway.url).port))
+        reader, writer = await asyncio.open_connection(sock=client, limit=1 << 24)
+        writer.transport.pause_reading()
+        writer.write(head + body)
+        async with asyncio.timeout(60):
+            while not (records := await gateway.records()):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            assert records[0].result == "ok"
+            writer.transport.resume_reading()
+            assert (await reader.readuntil(b"[DONE]")).count(b"nine") == len(sentences)
+        writer.close()

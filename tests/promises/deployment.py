@@ -86,7 +86,7 @@ class Client:
             self.line.cut_off(self._earlier, self.guard)
         await self.line.world.luck.delay(0.3)
 
-    def say(self, text):
+    async def say(self, text):
         line = self.line
         require(now() < self.silent_from, 3, "words from a turn that is over")
         require(all(other not in text for other in SESSIONS if other != line.session), 3, "another's words")

@@ -85,8 +85,8 @@ def release_then_audit(monkeypatch):
 
     async def after_the_audit(self, effect):
         self._keep(effect.record)
-        if not await self._guard.flush_records():
-            await self._guard.flush_records()
+        if not await self._driver.flush_records():
+            await self._driver.flush_records()
         self.muted = False
         return await send(self, effect)
 

@@ -33,7 +33,7 @@ class FrameworkReply(ABC):
         self.turn_id = turn_id
         self.routed.set()
 
-    def say(self, text: str) -> None:
+    async def say(self, text: str) -> None:
         if self.is_cut_off:
             return
         if not self.speech and text in self._fillers:

@@ -74,7 +74,7 @@ class Reply:
         self.turn_id = turn_id
         self._begun.set()
 
-    def say(self, text: str) -> None:
+    async def say(self, text: str) -> None:
         self._unread.append(text)
         self._changed.set()
 

@@ -61,7 +61,7 @@ class Collector:
     async def begin(self, turn_id: str) -> None:
         pass
 
-    def say(self, text: str) -> None:
+    async def say(self, text: str) -> None:
         self.speech += text
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:

@@ -1,7 +1,6 @@
 """The models that earguard stands in front of."""
 
-from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from typing import Protocol
 
 from earguard.core.envelope import ToolCall
@@ -36,13 +35,3 @@ class Upstream(Protocol):
         """Yield the reply. Closing or cancelling the generator stops the model."""
 
     async def close(self) -> None: ...
-
-
-class EagerUpstream(ABC):
-    """An `Upstream` that can hand over each delta without waking the task that reads its stream."""
-
-    @abstractmethod
-    def stream(
-        self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
-    ) -> AsyncGenerator[Delta, None]:
-        """Deltas may go to `take` instead. Once it returns False, `IDLE` is yielded."""

@@ -82,7 +82,7 @@ class Shadow:
     async def begin(self, turn_id: str) -> None:
         self.turn_id = turn_id
 
-    def say(self, text: str) -> None:
+    async def say(self, text: str) -> None:
         pass
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:

@@ -1,9 +1,10 @@
 """The guard's listeners for the two forms of a chat completion: a stream of chunks, and one body."""
 
 import time
+from collections.abc import Awaitable
 from typing import Any
 
-from aiohttp import hdrs, web
+from aiohttp import web
 from msgspec.json import encode
 
 from earguard.core.envelope import ToolCall
@@ -22,6 +23,9 @@ _STREAM_HEADERS = {
     "Cache-Control": "no-cache",
     "X-Accel-Buffering": "no",  # Or nginx holds the words back.
 }
+# A client that reads slowly mustn't hold up its turn, or the wait would count against the model.
+_NEVER_FULL_BYTES = 1 << 30
+_DELTA_START, _DELTA_END = b',"choices":[{"index":0,"delta":{', b'},"finish_reason":null}]}\n\n'
 _REASONS = frozenset(Reason)
 _FINISH_REASONS: dict[str, str] = {Reason.TOKEN_LIMIT: "length", Reason.CONTENT_FILTER: "content_filter"}
 _MUTED = ("interrupted", "superseded")
@@ -32,10 +36,8 @@ class StreamedReply:
     """Each event is one write, and only its own text is encoded."""
 
     def __init__(self, http: web.Request, body: ChatBody, dialect: Dialect) -> None:
-        self._http, self._transport = http, http.transport
-        self._body, self._dialect = body, dialect
+        self._http, self._body, self._dialect = http, body, dialect
         self._response = web.StreamResponse(headers=_STREAM_HEADERS)
-        self._is_chunked = False
         self._frame_start = b""
         self._role = b'"role":"assistant",'
         self._calls = 0
@@ -45,18 +47,14 @@ class StreamedReply:
         self._frame_start = b"data: " + head.removesuffix(b"}")
         self._response.headers.update(_headers(turn_id, self._body))
         await self._response.prepare(self._http)
-        self._is_chunked = hdrs.TRANSFER_ENCODING in self._response.headers
+        self._limit_buffer(_NEVER_FULL_BYTES)
         if self._dialect.relays_metainfo:
             # The empty `choices` keeps it a chunk that OpenAI's clients can read, like the usage chunk.
             frame = b'%b,"choices":[],"type":"meta.info","metainfo":%b}\n\n'
             await self._response.write(frame % (self._frame_start, encode({"turn_id": turn_id})))
 
-    def say(self, text: str) -> None:
-        # aiohttp's own `write` needs a task, and this runs without one.
-        if self._transport is None or self._transport.is_closing():
-            raise ConnectionResetError("the client has gone")
-        frame = self._frame(b'"content":', text)
-        self._transport.write(b"%x\r\n%b\r\n" % (len(frame), frame) if self._is_chunked else frame)
+    def say(self, text: str) -> Awaitable[None]:
+        return self._response.write(self._frame(b'"content":', text))
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
         # Pipecat reads only a chunk's first call, loses text beside it, and needs them numbered from 0.
@@ -74,19 +72,26 @@ class StreamedReply:
         if self._body.wants_usage:
             usage = encode(result.usage or _NO_USAGE)
             frames += b'%b,"choices":[],"usage":%b,%b}\n\n' % (self._frame_start, usage, summary)
-        await self._response.write_eof(frames + b"data: [DONE]\n\n")
-        return self._response
+        return await self._end(frames + b"data: [DONE]\n\n")
 
     async def fail(self, error: ApiError) -> web.StreamResponse:
         if not self._response.prepared:
             return error.response()
-        await self._response.write_eof(b"data: %b\n\n" % error.body())
+        return await self._end(b"data: %b\n\n" % error.body())
+
+    async def _end(self, frames: bytes) -> web.StreamResponse:
+        """The turn is over, so now a slow client is waited for, before it can ask for more."""
+        self._limit_buffer(None)
+        await self._response.write_eof(frames)
         return self._response
+
+    def _limit_buffer(self, most_bytes: int | None) -> None:
+        if (transport := self._http.transport) and not transport.is_closing():
+            transport.set_write_buffer_limits(most_bytes)
 
     def _frame(self, field: bytes, value: object) -> bytes:
         role, self._role = self._role, b""
-        frame = b'%b,"choices":[{"index":0,"delta":{%b%b%b},"finish_reason":null}]}\n\n'
-        return frame % (self._frame_start, role, field, encode(value))
+        return b"".join((self._frame_start, _DELTA_START, role, field, encode(value), _DELTA_END))
 
 
 class WholeReply:
@@ -98,7 +103,7 @@ class WholeReply:
     async def begin(self, turn_id: str) -> None:
         pass
 
-    def say(self, text: str) -> None:
+    async def say(self, text: str) -> None:
         self._speech.append(text)
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:

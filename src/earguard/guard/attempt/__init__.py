@@ -49,8 +49,8 @@ class Listener(Protocol):
 
     async def begin(self, turn_id: str) -> None: ...
 
-    def say(self, text: str) -> None:
-        """Can't wait, since it runs as each token arrives. The gate limits how much there is to queue."""
+    def say(self, text: str) -> Awaitable[None]:
+        """Mustn't wait for a slow reader. The gate limits how much there is to queue."""
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None: ...
 
@@ -98,7 +98,7 @@ class Attempt:
         self._begun = False
         self._relay: Relay | None = None
         self._waiting: asyncio.Timeout | None = None
-        self._filler_timer: asyncio.TimerHandle | None = None
+        self._filler: asyncio.TimerHandle | asyncio.Task[None] | None = None
         self._record: TurnRecord | None = None
         self._usage: dict[str, object] | None = None
         self._times, self.arrived_ms = Stopwatch(driver.clock), driver.clock()
@@ -126,8 +126,8 @@ class Attempt:
             raise
         finally:
             self._withdraw_record()
-            if self._filler_timer:
-                self._filler_timer.cancel()
+            if self._filler:
+                self._filler.cancel()
         return Result(self._turn_id, self._record, self._usage)
 
     async def _unless_muted(self, wait: Callable[[], Awaitable[T]]) -> T | None:
@@ -223,7 +223,7 @@ class Attempt:
                     await self._begin()
                 case Say(text):
                     await self._begin()
-                    self._say(text)
+                    await self._say(text)
                 case Record(record) if not self._outgoing.is_claimed_by(record):
                     self._keep(record)
                 case Ask():
@@ -313,23 +313,27 @@ class Attempt:
             self._begun = True
             await self._listener.begin(self._turn_id)
 
-    def _say(self, text: str) -> None:
+    async def _say(self, text: str) -> None:
         if self._times.first_speech is None:
             self._times.note_first_speech()
         if not self.muted:
             self._spoken += text
-            self._listener.say(text)
+            await self._listener.say(text)
 
     def _expect_silence(self) -> None:
-        if self._fills_silence and self._filler_timer is None:
+        if self._fills_silence and self._filler is None:
             delay_s = self._driver.policy.filler_after_s - (perf_counter() - self._times.arrived)
-            self._filler_timer = asyncio.get_running_loop().call_later(delay_s, self._fill_silence)
+            self._filler = asyncio.get_running_loop().call_later(delay_s, self._start_filler)
 
-    def _fill_silence(self) -> None:
+    def _start_filler(self) -> None:
+        # Most replies begin in time, so the task is made only when the timer fires.
+        self._filler = asyncio.create_task(self._fill_silence())
+
+    async def _fill_silence(self) -> None:
         if self._times.first_speech is None and not self.muted:
             # If the connection has closed, the reply's own words will find that out.
             with suppress(Exception):
-                self._listener.say(filler(self._driver.policy, self._language))
+                await self._listener.say(filler(self._driver.policy, self._language))
 
     async def _ask(self, ask: Ask) -> ModelDone | None:
         if self.muted:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Callable, Collection, Mapping
+from collections.abc import AsyncGenerator, Collection, Mapping
 from typing import Any
 
 import aiohttp
@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.turns.prompt import Prompt
-from earguard.upstream import IDLE, Delta, EagerUpstream, UpstreamError
+from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.openai.lessons import ALTERNATE, FILL_REASONING, Lesson, Lessons, apply, lessons_in
 from earguard.upstream.openai.quirks import (
     JSON_SCHEMA,
@@ -32,7 +32,6 @@ from earguard.upstream.server import (
     raise_for_status,
     short_body,
 )
-from earguard.upstream.tap import read_eagerly
 
 log = logging.getLogger("earguard")
 
@@ -59,7 +58,7 @@ _AFTER_ENDING_S = 0.25
 _QUIRK_LESSONS = {ONE_SYSTEM_MESSAGE: ALTERNATE, REPLAY_REASONING: FILL_REASONING}
 
 
-class OpenAIUpstream(EagerUpstream):
+class OpenAIUpstream:
     """`base_url` is what an OpenAI client takes. `model` replaces the one that a request names.
 
     `extra_body` sets fields of every request, and removes those that it sets to None.
@@ -90,18 +89,11 @@ class OpenAIUpstream(EagerUpstream):
         self._lessons = Lessons()
         self._reasoning_tokens = reasoning_tokens
 
-    async def stream(
-        self, prompt: Prompt, take: Callable[[Delta], bool] | None = None
-    ) -> AsyncGenerator[Delta, None]:
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
         model = str(self._extra_body.get("model") or self.model or prompt.options.get("model") or "")
         with connection_errors():
             async with await self._accepted(prompt, model) as response:
                 reader = ReplyReader(streamed=is_streamed(response))
-                if take:
-                    await read_eagerly(
-                        response, lambda read: take(reader.feed(read)) and not reader.has_ending
-                    )
-                    yield IDLE  # So that a reader who has had enough can leave.
                 while not reader.has_ending and (received := await response.content.readany()):
                     yield reader.feed(received)
                 last_call = _after_ending()
