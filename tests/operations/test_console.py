@@ -83,7 +83,6 @@ def test_both_languages_have_every_phrase():
     texts = [
         files("earguard.ops.console").joinpath(f"static/{code}.js").read_text("utf-8")
         for code in ("en", "zh")
-        for code in ("en", "zh")
     ]
     english, chinese = (re.findall(r"^  (\w+):", text, re.MULTILINE) for text in texts)
     assert english == chinese and "turns" in english
