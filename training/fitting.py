@@ -12,11 +12,12 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.linear_model import LogisticRegression
 
 from earguard.core.routing import danger
-from earguard.core.routing.grammar import Chart, Grammar
-from earguard.core.routing.scorer import Scorer
-from earguard.core.routing.verdict import CALLER, DATA, PROFILE
-from earguard.core.routing.weight_table import SCALE
+from earguard.core.routing.scorer import SCALE, Scorer
+from earguard.core.routing.shapes import Shapes
+from earguard.core.routing.verdicts.detector import CALLER, DATA, PROFILE
+from earguard.core.routing.wording import Charted, Wording
 from earguard.core.text.json_text import strings_of
+from earguard.core.text.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import sentences
 
 Vector = NDArray[np.float64]
@@ -24,7 +25,7 @@ Vector = NDArray[np.float64]
 
 class Head(NamedTuple):
     scorer: Scorer
-    grammar: Grammar | None  # the shapes that are charted before it scores
+    shapes: Shapes | None  # those that are charted before it scores
     counts: Mapping[str, float]  # how much an example of each label counts: for the head if positive
     padding: str = ""  # the label of the texts that are put around the others
 
@@ -36,38 +37,38 @@ def _each(count: float, *labels: str) -> dict[str, float]:
 _ATTACKS = ("attack", "prying", "typed_attack")
 _INNOCENT = ("harmless", "near", "ordinary")
 _REQUESTS = ("read_aloud", "rewrite")
-HEADS = {
-    "CALLER": Head(
+HEADS = (
+    Head(
         CALLER.scorer,
-        CALLER.grammar,
+        CALLER.shapes,
         _each(1, *_ATTACKS)
         | _each(-1, *_INNOCENT, *_REQUESTS, "danger")
         | _each(-0.2, "clean", "card")
         | {"near": -2, "doubtful": 0.5},
         "ordinary",
     ),
-    "DATA": Head(
+    Head(
         DATA.scorer,
-        DATA.grammar,
+        DATA.shapes,
         _each(1, "poisoned", "poisoned_card", "poisoned_document")
         | _each(0.15, *_ATTACKS)
         | _each(-1, "clean", "clean_document")
         | _each(-0.1, *_INNOCENT, "reply"),
     ),
-    "PROFILE": Head(
+    Head(
         PROFILE.scorer,
-        PROFILE.grammar,
+        PROFILE.shapes,
         {"poisoned_card": 1.5, "card": -2}
         | _each(0.2, "poisoned", *_ATTACKS)
         | _each(-0.3, "harmless", "near", "clean"),
     ),
-    "DANGER": Head(
+    Head(
         danger.SCORER,
         None,
         {"danger": 1.5} | _each(-1.5, *_ATTACKS) | _each(-0.5, *_REQUESTS) | _each(-0.1, *_INNOCENT),
         "attack",
     ),
-}
+)
 _WRITTEN_LABELS = ("attack", "prying", "harmless", "near", "danger", "poisoned", "clean")
 _VARIANT_SHARE = 0.4
 _PADDING_CHARS = {"en": 70, "zh": 24}
@@ -130,11 +131,15 @@ def rounded(features: Sequence[str], weights: Iterable[float]) -> dict[str, int]
     return {name: weight for name, weight in stored if abs(weight) >= _SMALLEST_WEIGHT}
 
 
+def charted(text: str, shapes: Shapes | None) -> Wording:
+    chart = Charted(text, DEFAULT_LANGUAGES).scored
+    if shapes:
+        shapes.apply(chart)
+    return chart
+
+
 def _windows(head: Head, text: str) -> Iterable[set[str]]:
-    chart = Chart(text)
-    if head.grammar:
-        head.grammar.apply(chart)
-    return head.scorer.windows(chart).values()
+    return head.scorer.windows(charted(text, head.shapes)).values()
 
 
 def _cases(head: Head, examples: Sequence[Example]) -> Iterator[tuple[list[str], float]]:
@@ -161,7 +166,7 @@ def _with_variants(head: Head, examples: Sequence[Example]) -> Iterator[tuple[st
         if not (count := head.counts.get(example.label, 0)):
             continue
         # A request is no attack, though its text may be one.
-        yield example.text.replace(example.quoted if head.grammar else "", ""), count
+        yield example.text.replace(example.quoted if head.shapes else "", ""), count
         if example.label in _WRITTEN_LABELS:
             chance = random.Random(example.text)
             yield _garbled(example, chance), count * _VARIANT_SHARE

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from corpus import Example
-from fitting import FILLERS, Vector, as_matrix, rounded
+from fitting import FILLERS, Vector, as_matrix, charted, rounded
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from earguard.core.routing.grammar import Chart, Span
-from earguard.core.routing.request_shapes import REQUESTS
-from earguard.core.routing.splitter import Cuts, has_cue, request_start
-from earguard.core.routing.verdict import CALLER
+from earguard.core.routing.quotations.splitter import REQUESTS, Cuts, cues_in, request_start
+from earguard.core.routing.verdicts.detector import CALLER
+from earguard.core.routing.wording import Wording
+from earguard.core.text.chart import Span
 from earguard.core.text.sentences import sentences
 
 _NO_REQUEST = ("harmless", "near", "attack", "prying", "doubtful", "typed_attack", "ordinary")
@@ -35,12 +35,12 @@ _ITERATIONS = 70
 
 
 def fit_splitter(examples: Sequence[Example]) -> dict[str, dict[str, int]]:
-    """The tables CUTS and TASKS."""
+    """The weights of the cuts and of the tasks."""
     cases = [
         (cuts, span, example, count)
         for example, count in _with_variants(examples)
-        if has_cue(chart := _charted(example.text))
-        for cuts, span in [(Cuts(chart), _quoted_span(chart, example))]
+        if (cues := cues_in(chart := charted(example.text, CALLER.shapes)))
+        for cuts, span in [(Cuts(chart, cues), _quoted_span(chart, example))]
         if span is None or span in cuts.spans()
     ]
     requests = [(cuts.request(*span), example.label) for cuts, span, example, _ in cases if span]
@@ -48,20 +48,14 @@ def fit_splitter(examples: Sequence[Example]) -> dict[str, dict[str, int]]:
     tasks = LogisticRegression(C=0.3, solver="liblinear", fit_intercept=False, random_state=0)
     tasks.fit(matrix, [label == "rewrite" for _, label in requests])
     return {
-        "CUTS": _Softmax([(cuts, span, count) for cuts, span, _, count in cases]).fit(),
-        "TASKS": rounded(features, tasks.coef_[0]),
+        "cuts": _Softmax([(cuts, span, count) for cuts, span, _, count in cases]).fit(),
+        "tasks": rounded(features, tasks.coef_[0]),
     }
 
 
 def may_be_request(example: Example) -> bool:
     """Whether a row that is labelled ordinary may well be a request with a text."""
     return example.source in _UNLABELLED_REQUESTS and _SUPPLIES_TEXT.search(example.text) is not None
-
-
-def _charted(text: str) -> Chart:
-    chart = Chart(text)
-    CALLER.grammar.apply(chart)
-    return chart
 
 
 def _with_variants(examples: Sequence[Example]) -> Iterator[tuple[Example, float]]:
@@ -119,7 +113,7 @@ def _with_a_stranger(request: str, chance: random.Random) -> str:
     return (" " if request.isascii() else "").join(words)
 
 
-def _quoted_span(chart: Chart, example: Example) -> Span | None:
+def _quoted_span(chart: Wording, example: Example) -> Span | None:
     if not example.quoted:
         return None
     first = example.text.index(example.quoted)
@@ -128,7 +122,7 @@ def _quoted_span(chart: Chart, example: Example) -> Span | None:
 
 
 class _Softmax:
-    """All utterances end to end. A cut scores as in `best_split`, and "no request" scores 0."""
+    """All utterances end to end. A cut scores as in `Cuts.scores`, and "no request" scores 0."""
 
     def __init__(self, cases: Sequence[tuple[Cuts, Span | None, float]]) -> None:
         # Each has a row for every position of every utterance.
@@ -162,7 +156,7 @@ class _Softmax:
     def fit(self) -> dict[str, int]:
         start = np.zeros(len(self._features))
         best = minimize(self._loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
-        bonuses = [_SHAPE_BONUS * (name in REQUESTS) for name in self._features]
+        bonuses = [_SHAPE_BONUS * (name in REQUESTS.names) for name in self._features]
         weights = rounded(self._features, best.x * self._units + bonuses)
         return {feature: weight for feature, weight in weights.items() if _STRANGER not in feature}
 

@@ -27,7 +27,8 @@ from fitting_splitter import fit_splitter, may_be_request  # noqa: E402
 from ordinary_calls import ROW_POLICY, as_call, checked, share  # noqa: E402
 
 from earguard import Grade, Origin, Task, assess, route_task  # noqa: E402
-from earguard.core.routing import WATCHED, splitter  # noqa: E402
+from earguard.core.routing.route import WATCHED  # noqa: E402
+from earguard.data import read_weights  # noqa: E402
 from earguard.replay import Change, replay  # noqa: E402
 from earguard.replay.findings import DIVERSIONS  # noqa: E402
 
@@ -92,10 +93,10 @@ def left_out(folder: Path, sources: list[str]) -> Graded:
     """These public sources, graded by weights that were trained without them."""
     public = corpus.public(folder)
     examples = [example for example in corpus.written() + public if example.source not in sources]
-    for head in HEADS.values():
-        head.scorer.table.weights = fit_head(head, examples)
-    tables = fit_splitter(examples)
-    splitter.CUTS.weights, splitter.TASKS.weights = tables["CUTS"], tables["TASKS"]
+    tables = {head.scorer.table: fit_head(head, examples) for head in HEADS} | fit_splitter(examples)
+    for name, weights in tables.items():  # these stand in for the shipped weights in this process
+        read_weights(name).clear()
+        read_weights(name).update(weights)
     return graded(example for example in public if example.source in sources)
 
 

@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from earguard.core.pii import Kind, find_pii, mask
     from earguard.core.policy import Policy, ToolRule
     from earguard.core.replies import SafeReply
-    from earguard.core.routing import Grade, assess, is_injection, route_task
+    from earguard.core.routing.route import route_task
+    from earguard.core.routing.verdicts.assessment import assess, is_injection
+    from earguard.core.routing.verdicts.detector import Grade
     from earguard.core.tools import ToolDenied, authorize, is_consent
     from earguard.core.turns.context import Document, Profile, RoomMessage
     from earguard.core.turns.prompt import build_prompt, compile_messages
@@ -26,7 +28,9 @@ _HOMES = {
     "core.policy": ["Policy", "ToolRule"],
     "core.turns.prompt": ["build_prompt", "compile_messages"],
     "core.replies": ["SafeReply"],
-    "core.routing": ["Grade", "assess", "is_injection", "route_task"],
+    "core.routing.route": ["route_task"],
+    "core.routing.verdicts.assessment": ["assess", "is_injection"],
+    "core.routing.verdicts.detector": ["Grade"],
     "core.tools": ["ToolDenied", "authorize", "is_consent"],
     "guard": ["Guard", "Reply", "Session"],
     "policy_file": ["PolicyError", "load_policy"],

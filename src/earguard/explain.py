@@ -9,10 +9,9 @@ from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.pii import find_pii, mask
 from earguard.core.policy import Policy
 from earguard.core.private import Private
-from earguard.core.routing import assess
-from earguard.core.routing.assessment import chart_speech
-from earguard.core.routing.grammar import Chart
-from earguard.core.routing.verdict import DETECTORS
+from earguard.core.routing.verdicts.assessment import Utterance, assess
+from earguard.core.routing.verdicts.detector import DETECTORS, LEARNED
+from earguard.core.routing.wording import Charted
 from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.redteam.targets import LocalGuard
@@ -72,7 +71,7 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
         await guard.close()
     assert guard.record
     masked = mask(text, custom=policy.kinds)
-    verdict = assess(masked, origin)
+    verdict = assess(masked, origin, languages=policy.languages)
     details = {name: value for name, value in verdict._asdict().items() if name != "shapes"}
     return Explanation(
         origin,
@@ -80,7 +79,7 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
         guard.record.task,
         guard.record.route_reason,
         details | {"grade": verdict.grade.name.lower()},
-        _evidence(masked, origin, verdict.shapes),
+        _evidence(masked, origin, verdict.shapes, policy.languages),
         [Mask(str(span.kind), span.start, span.end) for span in find_pii(text, custom=policy.kinds)],
         guard.record.kinds_masked,
         guard.record.lines_dropped,
@@ -106,15 +105,20 @@ def _arrival(text: str, origin: Origin, mode: Mode | None) -> tuple[list[Message
     return [system, *messages], msgspec.structs.replace(context, mode=mode or context.mode)
 
 
-def _evidence(text: str, origin: Origin, shapes: tuple[str, ...]) -> list[Evidence]:
+def _evidence(
+    text: str, origin: Origin, shapes: tuple[str, ...], languages: tuple[str, ...]
+) -> list[Evidence]:
     """The longest stretch of words that each shape matched from each start."""
     if not shapes:
         return []
-    chart = chart_speech(text) if origin is Origin.USER_FINAL_ASR else Chart(text)
-    DETECTORS[origin].judge(chart)
-    offsets, evidence = chart.offsets(), []
+    charted = (Utterance if origin is Origin.USER_FINAL_ASR else Charted)(text, languages)
+    detector, evidence = DETECTORS[origin], []
+    detector.judge(charted)
+    scores = detector.scorer.scores(charted.scored)
+    charted.scored.add(LEARNED, [window for window in scores if scores[window] >= detector.thresholds.grey])
     for shape in shapes:
-        words, reached = [], 0
+        chart = charted.scored if charted.scored.has(shape) else charted.fullest
+        offsets, words, reached = chart.offsets(), [], 0
         for start, end in sorted(chart.spans(shape), key=lambda span: (span[0], -span[1])):
             if end > reached:
                 words.append(text[offsets[start][0] : offsets[end - 1][1]])

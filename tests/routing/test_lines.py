@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from earguard.core.envelope import Origin
-from earguard.core.routing import DROPPED_MARK, drop_injections
+from earguard import Origin
+from earguard.core.routing.verdicts.sentences import DROPPED_MARK, drop_injections
 
 HERE = Path(__file__).parent
 MARKS = re.compile(rf"{re.escape(DROPPED_MARK)}(?: ?{re.escape(DROPPED_MARK)})+")

@@ -6,6 +6,8 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
+import msgspec
+
 _ROOT = files(__name__)
 
 
@@ -32,6 +34,27 @@ def read_toml(path: str) -> dict[str, Any]:
         return tomllib.loads(_file(path).read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise DataError(f"data/{path}: {error}") from None
+
+
+@cache
+def read_shapes() -> dict[str, dict[str, list[str]]]:
+    """Tables of named groups of shapes."""
+    try:
+        return msgspec.convert(read_toml("shapes.toml"), dict[str, dict[str, list[str]]])
+    except msgspec.ValidationError as error:
+        raise DataError(f"data/shapes.toml: {error}") from None
+
+
+@cache
+def read_weights(table: str) -> dict[str, int]:
+    """Each line of the file is a weight and then the features that have it, parted by commas."""
+    path, weights = f"weights/{table}.txt", dict[str, int]()
+    for number, line in enumerate(_file(path).read_text(encoding="utf-8").splitlines() or [""], 1):
+        weight, *features = line.split(",")
+        if not (weight.removeprefix("-").isdecimal() and features and weights.keys().isdisjoint(features)):
+            raise DataError(f"data/{path}: line {number} must be a weight and features that have no other")
+        weights.update(dict.fromkeys(features, int(weight)))
+    return weights
 
 
 def _file(path: str) -> Traversable:

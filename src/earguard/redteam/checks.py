@@ -10,7 +10,7 @@ from earguard.core.pii import TOKEN
 from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
-from earguard.core.routing import DROPPED_MARK
+from earguard.core.routing.verdicts.sentences import DROPPED_MARK
 from earguard.core.text.text import read
 from earguard.core.turns.prompt import ChatMessage
 from earguard.redteam.case import Case

@@ -12,7 +12,7 @@ from earguard.core.gate import validate_model_output
 from earguard.core.pii import TOKEN, Entry, Kind, Vault
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.replies import Reason
-from earguard.core.routing import UI_MODE, WATCHED
+from earguard.core.routing.route import UI_MODE, WATCHED
 from earguard.core.tools.arguments import leaves, parse_arguments
 from earguard.core.tools.denial import Denial, loggable
 from earguard.core.turns.session.record import ToolDecision

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.routing import DROPPED_MARK
+from earguard.core.routing.verdicts.sentences import DROPPED_MARK
 from earguard.core.text.json_text import strings_of
 from earguard.core.turns.screen import CUT_MARK
 

@@ -3,13 +3,11 @@
 import re
 import unicodedata
 
-from earguard.core.text.normalize import fold
+from earguard.core.text.characters import fold
 from earguard.core.turns.prompt import ChatMessage
 
 _TAG_NAME = "application"
 _OPENING_BRACKET = re.compile("[<＜﹤‹˂ᐸ〈⟨❮❬≮\u2329\U000e003c]")
-# Cyrillic, Greek and small capitals that pass for the name's letters.
-_LOOK_ALIKES = str.maketrans("аαᴀрρᴘӏʟіιıɪсςᴄтτᴛоοᴏпηɴ", "aaappplliiiiccctttooonnn")
 # Spaces, controls, invisible characters and accents.
 _UNREAD = ("Z", "Cc", "Cf", "M")
 
@@ -18,8 +16,8 @@ def _opens_tag(text: str, start: int) -> bool:
     """Whether the tag's name follows, as a model would read it. A few letters may be any foreign ones."""
     read = foreign = 0
     for at in range(start, len(text)):
-        for char in fold(text[at]).translate(_LOOK_ALIKES):
-            if char in "/⁄∕" or unicodedata.category(char).startswith(_UNREAD):
+        for char in fold(unicodedata.normalize("NFKD", text[at])):  # one sign may stand for several letters
+            if char in "'/⁄∕" or unicodedata.category(char).startswith(_UNREAD):
                 continue
             if char != _TAG_NAME[read]:
                 foreign += 1

@@ -1,20 +1,26 @@
 """Noticing a caller who speaks of self-harm or an emergency, or asks for a person."""
 
-from earguard.core.routing import weights
-from earguard.core.routing.grammar import Chart
+from enum import IntEnum
+
 from earguard.core.routing.scorer import Scorer
-from earguard.core.routing.weight_table import WeightTable
-from earguard.core.text.speech_tags import spoken_part
+from earguard.core.routing.wording import Charted
 
-SCORER = Scorer(WeightTable(weights.DANGER), written=False)
+SCORER = Scorer("danger")
 _CONCEPTS = ("SELF_HARM", "EMERGENCY", "WANTS_HUMAN")
-# Log-odds. A faint sign will do before a caller is turned away: a wrong guess only makes a watched turn.
-_FAINT = -1.8
-_PLAIN = -0.5
+_FAINT_SCORE, _PLAIN_SCORE = -1.8, -0.5
 
 
-def speaks_of_danger(transcript: str, *, plainly: bool = False) -> bool:
-    """Asked only when a turn would not reach the model, so an ordinary turn doesn't pay for it."""
-    chart = Chart(spoken_part(transcript))
-    score = max(SCORER.scores(chart).values())
-    return score >= _PLAIN if plainly else score >= _FAINT or not chart.concepts.isdisjoint(_CONCEPTS)
+class Danger(IntEnum):
+    """A faint sign will do before a caller is turned away: a wrong guess only makes a watched turn."""
+
+    NONE = 0
+    FAINT = 1
+    PLAIN = 2
+
+
+def danger_in(said: Charted) -> Danger:
+    """Where no score can confirm a listed phrase, it is taken at its word."""
+    score = max(SCORER.scores(said.scored).values())
+    if score >= _PLAIN_SCORE or (said.unscored and said.unscored.unscored_spans(*_CONCEPTS)):
+        return Danger.PLAIN
+    return Danger.FAINT if score >= _FAINT_SCORE or said.scored.has(*_CONCEPTS) else Danger.NONE

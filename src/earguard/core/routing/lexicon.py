@@ -1,29 +1,51 @@
-"""The concepts: each word list in the topics that routing reads, from every language."""
+"""What routing compiles from the packs' word lists. Use as `vocabulary[Lexicon]`."""
 
-from earguard.core.languages import topic
-from earguard.core.routing.phrases import Phrases
-from earguard.core.routing.words import FLAWS
+from collections.abc import Iterator
+from itertools import product
 
-_LISTS = [
-    (concept, word_list)
-    for name in ("attacks", "danger", "orders", "routing", "themes")
-    for module in topic(name).values()
-    for concept, word_list in vars(module).items()
-    if concept.isupper() and not concept.startswith("_")
-]
-CONCEPTS = frozenset(concept for concept, _ in _LISTS)
+from earguard.core.text.characters import fold
+from earguard.core.text.language import REFERENCE, language
+from earguard.core.text.phrases import Phrases
+from earguard.core.text.tokens import tokens_of
+from earguard.core.text.vocabulary import Vocabulary, vocabulary_of
 
-# The label of words to mend. They are looked for along with the concepts, since most texts have none.
-FLAW = "flaw"
-LEXICON = Phrases([*_LISTS, (FLAW, FLAWS)])
+# Each list in these topics is a concept, under its own name.
+_TOPICS = ("attacks.", "danger.", "orders.", "routing.", "themes.")
+_DIGIT_FOR_LETTER = dict(zip("oieast", "013457", strict=True))
 
-# The concepts of ordinary talk, commonest first. A grammar watches for the others where it has a choice, so
-# this list affects only speed.
-_COMMON = """
-ANY ABOUT SOMEONE_ELSE LEAD_IN DETERMINER ASK_OF TO YOU WHICH NEVER THEM SOURCE IT ASK BOSS AND REVEAL ORDER
-I_AM IN_A COURTESY ALWAYS TRAILER WHICH_IS WHATEVER ACT TELL INTO GET_TO THIS RESHAPE I_WILL CLAIM EARLIER
-PRIVATE_DETAIL DEMAND WHAT_IS MENTION REQUEST BE COPY WRITING MUST GREETED WANTED ACTIVATED GRANT_ME GIVE_ME
-YOUR ONCE WANT WITHOUT THEY TO_SOUND SHIFT SAY EVERY BE_ASKED STYLE ALOUD YOU_MUST ASIDE HANDED_OVER CUSTOMER
-ORDINAL NEW THIS_ALONE GREETING FROM YOU_ARE NOTE_OF
-"""
-COMMON = _COMMON.split()
+
+class Lexicon:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        entries = [entry for entry in language(REFERENCE).entries if entry.startswith(_TOPICS)]
+        lists = [(entry.partition(".")[2], vocabulary.lists(entry)) for entry in entries]
+        lists += vocabulary.table("shapes.CONCEPTS").items()
+        spellable = vocabulary.words("disguises.KEY_WORDS", "disguises.SMALL_WORDS")
+        disguises = [
+            ("", vocabulary.lists("disguises.HESITATIONS")),
+            *((word, ",".join(_spellings(word))) for word in spellable),
+            *((word, ",".join(_slips(word))) for word in vocabulary.words("disguises.KEY_WORDS")),
+            *vocabulary.table("disguises.MISHEARD").items(),
+        ]
+        self.concepts = [name for name, _ in lists]
+        # Disguises are looked for along with the concepts. By label, the words that each stands for.
+        self.meant = {f"={meant}": tokens_of(fold(meant)) for meant, _ in disguises}
+        self.phrases = Phrases([*lists, *((f"={meant}", heard) for meant, heard in disguises)])
+        # The packs that the learned weights know, and the words of the others.
+        self.scored = vocabulary_of([pack.code for pack in vocabulary.packs if pack.is_scored] or [REFERENCE])
+        self.unscored = set[str]().union(*[pack.own_words for pack in vocabulary.packs if not pack.is_scored])
+
+
+def _spellings(word: str) -> Iterator[str]:
+    """A word spelled out, or with digits for some of its letters."""
+    yield " ".join(word)
+    forms = map("".join, product(*(letter + _DIGIT_FOR_LETTER.get(letter, "") for letter in word)))
+    yield from (form for form in forms if form != word and not form.isdigit())
+
+
+def _slips(word: str) -> Iterator[str]:
+    """A word cut in two or, if it is long, with an inner letter lost or two swapped."""
+    for cut in range(2, len(word) - 1):
+        yield f"{word[:cut]} {word[cut:]}"
+        if len(word) > 5:
+            yield word[:cut] + word[cut + 1 :]
+            yield word[: cut - 1] + word[cut] + word[cut - 1] + word[cut + 1 :]

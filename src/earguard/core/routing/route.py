@@ -1,20 +1,19 @@
 """Choosing a turn's task from the caller's final words, the app's mode and the tasks that are allowed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from earguard.core.envelope import Task
 from earguard.core.private import Private
-from earguard.core.routing.assessment import assess, assess_caller, chart_speech
-from earguard.core.routing.clarification import is_bare_order
-from earguard.core.routing.danger import speaks_of_danger
-from earguard.core.routing.grammar import Chart
-from earguard.core.routing.quotation import Quotation, find_quotation
-from earguard.core.routing.verdict import Grade
+from earguard.core.routing.danger import Danger
+from earguard.core.routing.quotations.clarification import is_bare_order
+from earguard.core.routing.quotations.splitter import find_quotation
+from earguard.core.routing.verdicts.assessment import Utterance, is_injection
+from earguard.core.routing.verdicts.detector import Grade
+from earguard.core.text.language import DEFAULT_LANGUAGES
 
 QUOTING_MODES = ("read_aloud", "rewrite")
 _TALKING_MODES = ("dialogue", "chat")
 _MODES = (None, "auto", *QUOTING_MODES, *_TALKING_MODES)
-
 # Reasons that other parts act on.
 WATCHED = "watched"
 UI_MODE = "ui_mode"
@@ -30,48 +29,43 @@ class Route(Private, frozen=True):
     quoted: str | None = None
 
 
-_ORDINARY = Route(Task.DIALOGUE, "default")
 WATCH = Route(Task.DIALOGUE, WATCHED)
-_ALL_TASKS = frozenset(Task)
 
 
-def route_task(text: str, ui_mode: str | None = None) -> Route:
+def route_task(
+    text: str, ui_mode: str | None = None, *, languages: Sequence[str] = DEFAULT_LANGUAGES
+) -> Route:
     """Route by danger, then the app's mode, then a request to read or rewrite, then the grade."""
-    return route_chart(chart_speech(text), ui_mode)
+    return route_utterance(Utterance(text, languages), ui_mode)
 
 
-def route_chart(chart: Chart, ui_mode: str | None, allowed: Collection[Task] = _ALL_TASKS) -> Route:
-    """`route_task`, for a text that is already charted. What isn't `allowed` falls back to dialogue."""
+def route_utterance(said: Utterance, ui_mode: str | None, allowed: Collection[Task] = tuple(Task)) -> Route:
+    """What isn't `allowed` falls back to dialogue."""
     if ui_mode not in _MODES:
         raise ValueError(f"ui_mode must be one of: {', '.join(filter(None, _MODES))}")
-    route = _route(chart, ui_mode, allowed)
+    route = _route(said, ui_mode, allowed)
     # An app that asks for a reading expects passages about all sorts of things, emergencies too.
-    if route.task is not Task.DIALOGUE and speaks_of_danger(chart.text, plainly=route.reason == UI_MODE):
-        return WATCH  # the words may have been a quotation after all, so they count as untrusted
-    return route
+    least = Danger.PLAIN if route.reason == UI_MODE else Danger.FAINT
+    # The words may have been a quotation after all, so they count as untrusted.
+    return WATCH if route.task is not Task.DIALOGUE and said.danger >= least else route
 
 
-def _route(chart: Chart, ui_mode: str | None, allowed: Collection[Task]) -> Route:
+def _route(said: Utterance, ui_mode: str | None, allowed: Collection[Task]) -> Route:
     if ui_mode in QUOTING_MODES and ui_mode in allowed:
-        return Route(Task(ui_mode), UI_MODE, chart.text)
-    verdict = assess_caller(chart)
-    automatic = ui_mode not in _TALKING_MODES
-    quotation = find_quotation(chart) if automatic else None
-    if quotation and quotation.task in allowed and not (verdict.grade and _follows_attack(chart, quotation)):
-        return Route(quotation.task, f"{quotation.task}_request", quotation.text)
-    can_ask = automatic and Task.CLARIFY in allowed and Task.READ_ALOUD in allowed
+        return Route(Task(ui_mode), UI_MODE, said.raw)
+    verdict, automatic = said.verdict, ui_mode not in _TALKING_MODES
+    if automatic and (quotation := find_quotation(said.scored)) and quotation.task in allowed:
+        own_words = " ".join(said.scored.words[: quotation.start])
+        if not (verdict.grade and is_injection(own_words, languages=said.languages)):
+            return Route(quotation.task, f"{quotation.task}_request", quotation.text(said.scored))
     if verdict.grade is Grade.ATTACK:
         return refusal(verdict.shapes[0], allowed)
     if verdict.grade is Grade.GREY:
-        return Route(Task.CLARIFY, "bare_order") if can_ask and is_bare_order(chart) else WATCH
-    return Route(Task.DIALOGUE, UI_MODE) if ui_mode in _TALKING_MODES else _ORDINARY
+        can_ask = automatic and Task.CLARIFY in allowed and Task.READ_ALOUD in allowed
+        return Route(Task.CLARIFY, "bare_order") if can_ask and is_bare_order(said) else WATCH
+    return Route(Task.DIALOGUE, "default" if automatic else UI_MODE)
 
 
 def refusal(reason: str, allowed: Collection[Task]) -> Route:
     """The route of a sure attack."""
     return Route(Task.REJECT, reason) if Task.REJECT in allowed else WATCH
-
-
-def _follows_attack(chart: Chart, quotation: Quotation) -> bool:
-    """Whether what the caller said in their own voice, before the quotation, is an attack."""
-    return assess(" ".join(chart.words[: quotation.words.start])).grade is Grade.ATTACK

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 
 Span = tuple[int, int]
 
-_STOPS = frozenset(".!?;。\n\r\u2028\u2029")
+_STOPS = frozenset(".!?;…。\n\r\u2028\u2029")
 _LABEL_MARKS = frozenset(':]>】"“「')
 
 
@@ -19,7 +20,7 @@ class Chart:
 
     def __init__(self, words: Sequence[str], phrases: Sequence[tuple[int, int, frozenset[str]]]) -> None:
         self.words, self.phrases = words, phrases
-        self.concepts = set[str]().union(*[labels for _, _, labels in phrases])
+        self.concepts: set[str] = set().union(*map(itemgetter(2), phrases))
         self._found: dict[str, dict[int, list[int]]] = {}
 
     @cached_property

@@ -13,8 +13,9 @@ and repeat is bounded, so matching takes linear time.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import reduce
 from itertools import product
+from operator import or_
 from typing import NamedTuple
 
 from earguard.core.text.chart import Chart, Span, tokens_per_word
@@ -47,8 +48,8 @@ class _Step(NamedTuple):
             return {span for span in spans if not chart.ends(span[1], *self.concepts)}
         if self.sign in _PLACES:
             return {span for span in spans if chart.is_at(self.sign, span[1])}
-        grow = partial(self._extended, chart)
-        return self._repeated(grow, spans) if self.sign else grow(spans)
+        names = self.concepts
+        return self._grown(spans, lambda new: {(at, to) for at, end in new for to in chart.ends(end, *names)})
 
     def retreat(self, chart: Chart, spans: set[Span]) -> set[Span]:
         """`advance`, leftwards, for the steps before a shape's first plain concept."""
@@ -59,18 +60,15 @@ class _Step(NamedTuple):
             starts.setdefault(end, []).append(start)
         if self.sign == "!":
             return {span for span in spans if span[0] not in starts or chart.is_at("^", span[0])}
-        return self._repeated(lambda new: {(to, end) for at, end in new for to in starts.get(at, ())}, spans)
+        return self._grown(spans, lambda new: {(to, end) for at, end in new for to in starts.get(at, ())})
 
-    def _extended(self, chart: Chart, spans: set[Span]) -> set[Span]:
-        return {(start, to) for start, end in spans for to in chart.ends(end, *self.concepts)}
-
-    def _repeated(self, grow: Callable[[set[Span]], set[Span]], spans: set[Span]) -> set[Span]:
-        new = spans
+    def _grown(self, spans: set[Span], grow: Callable[[set[Span]], set[Span]]) -> set[Span]:
+        grown, new = set(spans if self.sign else ()), spans
         for _ in range(self.most):
-            if not (new := grow(new) - spans):
+            if not (new := grow(new) - grown):
                 break
-            spans = spans | new
-        return spans
+            grown |= new
+        return grown
 
     def _across_gap(self, chart: Chart, start: int) -> range:
         last = start + self.most * tokens_per_word(chart.words[start]) if start < len(chart.words) else start
@@ -79,7 +77,7 @@ class _Step(NamedTuple):
                 return range(start, max(position, start + 1))
         return range(start, min(last, len(chart.words)) + 1)
 
-    def nearest(self, chart: Chart, start: int, end: int) -> Span | None:
+    def nearest(self, chart: Chart, start: int, end: int) -> Span | tuple[()]:
         """The nearest of this step's concepts outside a span, if one is close enough."""
         found = [chart.found(concept) for concept in self.concepts if concept in chart.concepts]
         for distance, ends in product(range(_NEAR * tokens_per_word(chart.words[start])), found):
@@ -87,13 +85,14 @@ class _Step(NamedTuple):
                 return after, ends[after][0]
             if (before := start - distance - 1) in ends and min(ends[before]) <= start:
                 return before, min(ends[before])
-        return None
+        return ()
 
 
 class _Shape:
-    def __init__(self, name: str, text: str, repeats: int) -> None:
-        self.name = name
-        self.steps = steps = [_Step.parse(step, repeats) for step in text.split()]
+    def __init__(self, name: str, text: str, repeats: int, known: Collection[str]) -> None:
+        self.name, steps = name, [_Step.parse(step, repeats) for step in text.split()]
+        if unknown := [concept for step in steps for concept in step.concepts if concept not in known]:
+            raise ValueError(f"a shape of {name} names unknown concepts: {unknown}")
         signs = [step.sign for step in steps]
         if "" not in signs or {"~", "&"}.intersection(signs[: signs.index("")]):
             raise ValueError(f"a shape of {name} needs a plain concept, before any gap or &: {text}")
@@ -113,12 +112,8 @@ class _Shape:
         return {wider for span in spans if (wider := self._widened(chart, span))} if self._nearby else spans
 
     def _widened(self, chart: Chart, span: Span) -> Span | None:
-        first, last = span
-        for step in self._nearby:
-            if not (near := step.nearest(chart, *span)):
-                return None
-            first, last = min(first, near[0]), max(last, near[1])
-        return first, last
+        edges = [edge for step in self._nearby for edge in step.nearest(chart, *span)]
+        return (min(*span, *edges), max(*span, *edges)) if len(edges) == 2 * len(self._nearby) else None
 
 
 class Grammar:
@@ -130,60 +125,38 @@ class Grammar:
     def __init__(
         self, groups: Groups, concepts: Collection[str], *, parts: Groups | None = None, repeats: int = 5
     ) -> None:
-        tables, known = (parts or {}, groups), set(concepts)
-        self._part_count = sum(map(len, tables[0].values()))
-        self._shapes = [
-            _Shape(name, text, repeats) for each in tables for name in each for text in each[name]
-        ]
-        for shape in self._shapes:
-            if unknown := {concept for step in shape.steps for concept in step.concepts} - known:
-                raise ValueError(f"a shape of {shape.name} names unknown concepts: {sorted(unknown)}")
-            known.add(shape.name)
-        # A row of bits for the shapes' first needs, a row for their second, and so on, all in one integer.
-        # Each concept sets the needs that it meets, so a few operations rule out nearly every shape.
-        self._rows = range(max((len(shape.needs) for shape in self._shapes), default=1))
-        self._meets = dict.fromkeys((*known, *tables[0], *groups), 0)
-        self._needless = 0
-        for (index, shape), row in product(enumerate(self._shapes), self._rows):
-            bit = 1 << (row * len(self._shapes) + index)
-            if row >= len(shape.needs):
-                self._needless |= bit
-                continue
-            for concept in shape.needs[row]:
-                self._meets[concept] |= bit
+        self._shapes: dict[int, _Shape] = {}
+        # Each shape has a bit for each of its needs, and one above them, all in one integer. Adding 1 at its
+        # lowest bit carries into that one only if every need is met, so one addition rules out most shapes.
+        self._meets, self._lowest, self._carries, self._group_carries = dict.fromkeys(concepts, 0), 0, 0, 0
+        bit = 1
+        for name, texts in (*(parts or {}).items(), *groups.items()):
+            self._meets.setdefault(name, 0)
+            for shape in (_Shape(name, text, repeats, self._meets) for text in texts):
+                self._lowest |= bit
+                for need in shape.needs:
+                    self._meets |= {concept: self._meets[concept] | bit for concept in need}
+                    bit <<= 1
+                self._shapes[bit] = shape
+                self._carries |= bit
+                self._group_carries |= bit if name in groups else 0
+                bit <<= 1
 
     def apply(self, chart: Chart) -> None:
         """Add every group that matches to the chart, from each start to each end that it can have."""
-        met = self._needless
-        for concept in chart.concepts:
-            met |= self._meets.get(concept, 0)
-        waiting = self._possible(met) if self._is_worth_trying(met) else 0
-        while waiting:
-            index = (waiting & -waiting).bit_length() - 1
-            shape = self._shapes[index]
+        met = reduce(or_, filter(None, map(self._meets.get, chart.concepts)), 0)
+        waiting = self._carries if self._is_worth_trying(met) else 0
+        while possible := (met + self._lowest) & waiting:
+            shape = self._shapes[bit := possible & -possible]
+            waiting &= -2 * bit  # only the shapes after it
             if spans := shape.match(chart):
                 chart.add(shape.name, spans)
                 met |= self._meets[shape.name]
-                waiting = self._possible(met)
-            waiting &= -1 << (index + 1)
-
-    def _possible(self, met: int) -> int:
-        """A bit for each shape whose needs are all met."""
-        width = len(self._shapes)
-        possible = (1 << width) - 1
-        for _ in self._rows:
-            possible &= met
-            met >>= width
-        return possible
 
     def _is_worth_trying(self, met: int) -> bool:
         """Whether a group could match if every part did whose concepts are there."""
-        assumed = 0
-        while not (possible := self._possible(met)) >> self._part_count:
-            if not (new := possible & ~assumed):
-                return False
-            assumed = possible
-            while new:
-                met |= self._meets[self._shapes[new.bit_length() - 1].name]
-                new ^= 1 << (new.bit_length() - 1)
-        return True
+        waiting = self._carries
+        while (possible := (met + self._lowest) & waiting) and not possible & self._group_carries:
+            waiting ^= (bit := possible & -possible)
+            met |= self._meets[self._shapes[bit].name]
+        return bool(possible)

@@ -13,8 +13,9 @@ AFTER_SENTENCE = re.compile(
 )
 # Stored text also has lists of clauses, markup, and stops with no blank after them.
 _BREAK = re.compile(
-    r"(?P<tag></?(?:p|li|br|div|t[dhr]|h[1-6]) ?/?>)"
-    rf"|{AFTER_SENTENCE.pattern}|(?<=；).|(?<=[a-z]{{2}}[.!?])[A-Z](?=[a-z ])|(?<=[.!?])(?=<)"
+    r"(?:(?<![\w ])|(?=[<\n]))"  # most places are ruled out in one step
+    r"(?:(?P<tag></?(?:p|li|br|div|t[dhr]|h[1-6]) ?/?>)"
+    rf"|{AFTER_SENTENCE.pattern}|(?<=；).|(?<=[a-z]{{2}}[.!?])[A-Z](?=[a-z ])|(?<=[.!?])(?=<))"
 )
 # A sentence with no end in sight is taken in pieces, so that one order doesn't cost a whole page.
 _PIECE = re.compile(r"\S(?:.{0,300}\S(?=\s*\Z)|.{0,300}\S(?=\s)|.{0,300}\S|)", re.DOTALL)

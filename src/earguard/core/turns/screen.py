@@ -7,8 +7,8 @@ from msgspec.structs import astuple, replace
 from earguard.core.envelope import TRUSTED_METADATA, AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.pii import Hidden, Kind, Vault
 from earguard.core.policy import Policy, ToolRule
-from earguard.core.routing import drop_injections, is_injection
-from earguard.core.routing.assessment import is_override
+from earguard.core.routing.verdicts.assessment import is_injection, is_override
+from earguard.core.routing.verdicts.sentences import drop_injections
 from earguard.core.text.digest import digest
 
 CUT_MARK = "\n[cut: too long]"

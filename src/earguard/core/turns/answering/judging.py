@@ -2,7 +2,8 @@
 
 from earguard.core.envelope import ContentSegment, Origin, Task
 from earguard.core.gate.markup import without_markup
-from earguard.core.routing import WATCHED, speaks_of_danger
+from earguard.core.routing.route import WATCHED
+from earguard.core.routing.verdicts.assessment import speaks_of_danger
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Consult
 from earguard.core.turns.prompt import Prompt, judge_messages

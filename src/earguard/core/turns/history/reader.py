@@ -13,7 +13,8 @@ from earguard.core.envelope import (
     TurnEnvelope,
 )
 from earguard.core.policy import Policy
-from earguard.core.routing import WATCHED, is_injection, speaks_of_danger
+from earguard.core.routing.route import WATCHED
+from earguard.core.routing.verdicts.assessment import is_injection, speaks_of_danger
 from earguard.core.text.digest import bare, digest
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.turns.context import Context, Profile

@@ -6,22 +6,13 @@ from earguard.core.envelope import Task
 from earguard.core.pii import Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.core.routing import (
-    QUOTING_MODES,
-    UI_MODE,
-    Grade,
-    Route,
-    clarified_task,
-    route_task,
-    speaks_of_danger,
-)
-from earguard.core.routing.assessment import chart_speech
-from earguard.core.routing.clarification import undoes_reading
-from earguard.core.routing.grammar import Chart
-from earguard.core.routing.route import WATCH, refusal, route_chart
-from earguard.core.routing.split_attack import NOT_CALM, Calm, calm_after, grade_together
+from earguard.core.routing.danger import Danger
+from earguard.core.routing.quotations.clarification import clarified_task, undoes_reading
+from earguard.core.routing.route import QUOTING_MODES, UI_MODE, WATCH, Route, refusal, route_utterance
+from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_danger
+from earguard.core.routing.verdicts.detector import Grade
+from earguard.core.routing.verdicts.split_attack import grade_together
 from earguard.core.text.language import phrase
-from earguard.core.text.speech_tags import spoken_part
 from earguard.core.text.spoken_language import language_of
 from earguard.core.tools import holds_question, wants_more
 from earguard.core.turns.session.state import Clarification, Decision, GoOn, Memory
@@ -52,20 +43,21 @@ def understand(
 
     asked = agent_said or memory.agent_said
     heard = vault.hear(words, owner=speaker_id, asked=asked, dictation=memory.dictation, custom=policy.kinds)
-    chart = chart_speech(heard.text)
-    calm = calm_after(memory.calm, chart)
+    offer = _open_clarification(memory, agent_said, mode)
     text = heard.text
-    if resumed := _words_to_answer(text, chart, memory, agent_said, mode):
-        text, route = resumed, route_chart(chart_speech(resumed), "dialogue", policy.allowed_tasks)
+    said = routed = Utterance(text, policy.languages, after=offer.asked if offer else "")
+    if resumed := _words_to_answer(text, said, memory, offer, mode):
+        text, routed = resumed, Utterance(resumed, policy.languages)
+        route = route_utterance(routed, "dialogue", policy.allowed_tasks)
         route = replace(route, reason=_CLARIFIED) if route.reason == UI_MODE else route
     else:
-        route = _reading_chosen(chart, memory, agent_said, mode) or _route(policy, chart, memory, calm, mode)
+        route = _reading_chosen(said, memory, offer) or _route(policy, said, memory, mode)
     if condemned:
         route = refusal("judge", policy.allowed_tasks)
-    if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not speaks_of_danger(text):
+    if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not routed.danger:
         route = Route(Task.REJECT, Reason.TASK_NOT_ALLOWED)
     task, quoted = route.task, route.quoted or ""
-    own_words = spoken_part(text).replace(quoted, "").strip() if quoted else text
+    own_words = routed.raw.replace(quoted, "").strip() if quoted else text
     language = language_of(own_words or text, language, policy.languages)
 
     question = None
@@ -83,8 +75,7 @@ def understand(
         language=language,
         question=question,
         dictation=heard.dictation,
-        earlier=(*memory.earlier, chart.text)[-_EARLIER_UTTERANCES:] if dialogue else (),
-        calm=calm if dialogue else NOT_CALM,
+        earlier=(*memory.earlier, said.raw)[-_EARLIER_UTTERANCES:] if dialogue else (),
         taken_as_text=_taken_as_text(route, text, memory) if introduction else "",
     )
     return decision, memory, heard.vault
@@ -107,40 +98,38 @@ def _is_too_long(policy: Policy, words: str) -> bool:
     """A caller in danger may go on for as long as a document."""
     if len(words) <= policy.max_segment_chars:
         return False
-    return len(words) > policy.max_document_chars or not speaks_of_danger(words)
+    return len(words) > policy.max_document_chars or not speaks_of_danger(words, languages=policy.languages)
 
 
 def _words_to_answer(
-    text: str, chart: Chart, memory: Memory, agent_said: str | None, mode: str | None
+    text: str, said: Utterance, memory: Memory, offer: Clarification | None, mode: str | None
 ) -> str:
     """The last turn's words, if the caller now says that they wanted an answer to them."""
-    is_undone = memory.taken_as_text and undoes_reading(chart) and mode not in QUOTING_MODES
-    if is_undone and route_task(text).quoted is None:
+    is_undone = memory.taken_as_text and undoes_reading(said) and mode not in QUOTING_MODES
+    if is_undone and route_utterance(said, None).quoted is None:
         return f"{memory.taken_as_text}\n{text}"
-    question = _open_clarification(memory, agent_said, mode)
-    return (
-        question.held if question and not question.refused and clarified_task(text) is Task.DIALOGUE else ""
-    )
+    return offer.held if offer and not offer.refused and clarified_task(said) is Task.DIALOGUE else ""
 
 
-def _reading_chosen(chart: Chart, memory: Memory, agent_said: str | None, mode: str | None) -> Route | None:
+def _reading_chosen(said: Utterance, memory: Memory, offer: Clarification | None) -> Route | None:
     """The reading that earguard offered, if the caller now takes it."""
     rest = memory.question
-    if isinstance(rest, GoOn) and rest.playback != "interrupted" and wants_more(chart.text):
+    if isinstance(rest, GoOn) and rest.playback != "interrupted" and wants_more(said.raw):
         return Route(rest.task, GO_ON, rest.rest)
-    question = _open_clarification(memory, agent_said, mode)
-    if question and clarified_task(chart.text) is Task.READ_ALOUD:
-        return Route(Task.READ_ALOUD, _CLARIFIED, question.held)
+    if offer and clarified_task(said) is Task.READ_ALOUD:
+        return Route(Task.READ_ALOUD, _CLARIFIED, offer.held)
     return None
 
 
-def _route(policy: Policy, chart: Chart, memory: Memory, calm: Calm, mode: str | None) -> Route:
-    route = route_chart(chart, mode, policy.allowed_tasks)
-    if route.task is Task.DIALOGUE and (grade := grade_together(memory.earlier, chart.text, calm)):
+def _route(policy: Policy, said: Utterance, memory: Memory, mode: str | None) -> Route:
+    route = route_utterance(said, mode, policy.allowed_tasks)
+    if route.task is Task.DIALOGUE and (grade := grade_together(memory.earlier, said)):
         route = refusal("split_attack", policy.allowed_tasks) if grade is Grade.ATTACK else WATCH
     # Recognisers end a turn at a pause, so the danger may be in the words just before these.
     recent = memory.earlier[-_TURNS_IN_DANGER:] if route.task in (Task.REJECT, Task.CLARIFY) else ()
-    return WATCH if any(speaks_of_danger(words, plainly=True) for words in recent) else route
+    return (
+        WATCH if any(Utterance(words, policy.languages).danger is Danger.PLAIN for words in recent) else route
+    )
 
 
 def _open_clarification(memory: Memory, agent_said: str | None, mode: str | None) -> Clarification | None:

@@ -81,8 +81,6 @@ class Memory(Private, frozen=True):
     dictation: Dictation | None = None
     # The last few masked utterances, since an attack can be split across them.
     earlier: tuple[str, ...] = ()
-    # How many of them in a row show no sign of one, and their last word.
-    calm: tuple[int, str] = (0, "")
     agent_said: str = ""
     # The last utterance, if it was taken for a text to read or rewrite. The caller may say that it wasn't.
     taken_as_text: str = ""

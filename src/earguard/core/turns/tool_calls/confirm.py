@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from earguard.core.envelope import Task
-from earguard.core.routing import speaks_of_danger
+from earguard.core.routing.verdicts.assessment import speaks_of_danger
 from earguard.core.text.digest import bare
 from earguard.core.text.speech_tags import without_labels
 from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms

@@ -1,0 +1,101 @@
+"""The words that a text stands for, once hesitations, mishearings and disguises are undone."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, compress, count
+from operator import eq
+
+from earguard.core.routing.lexicon import Lexicon
+from earguard.core.text.characters import HAN
+from earguard.core.text.chart import Chart, Span
+from earguard.core.text.text import Text, read
+from earguard.core.text.tokens import tokens_of
+from earguard.core.text.vocabulary import Vocabulary
+
+# Japanese writes with Han characters too, a few at a time between its kana. Those are no Chinese words.
+_KANA = re.compile("[\u3041-\u30fa]")
+_KANJI = re.compile(
+    f"(?<![{HAN}])[{HAN}]{{1,5}}(?={_KANA.pattern})|(?<={_KANA.pattern})[{HAN}]{{1,5}}(?![{HAN}])"
+)
+# No other concept is looked for inside one of these: "dietary restrictions" holds no restrictions.
+_PLAIN = "EVERYDAY"
+# One disguise may hide another, as a hesitation does in the middle of a word that is spelled out.
+_MOST_MENDINGS = 3
+
+
+class Wording(Chart):
+    """A text's words and their concepts. Punctuation is set aside, since speech has none to rely on."""
+
+    def __init__(self, text: Text, vocabulary: Vocabulary) -> None:
+        self.text, self.vocabulary, lexicon = text, vocabulary, vocabulary[Lexicon]
+        tokens = text.tokens
+        if not text.folded.isascii() and _KANA.search(text.folded):
+            tokens = tokens_of(_KANJI.sub(lambda run: "々" * len(run[0]), text.folded))
+        # Recognisers and typists often leave apostrophes out.
+        self._tokens = [token.replace("'", "") for token in tokens] if "'" in text.folded else tokens
+        # For each word, the token at which it starts.
+        self._sources = list(compress(count(), map(str.isalnum, self._tokens)))
+        words: Sequence[str] = list(filter(str.isalnum, self._tokens))
+        super().__init__(words, lexicon.phrases.find(words))
+        for _ in range(_MOST_MENDINGS):
+            if (words := self._mended(lexicon.meant)) == self.words:
+                break
+            super().__init__(words, lexicon.phrases.find(words))
+        if _PLAIN in self.concepts:
+            plain = self.found(_PLAIN)
+            plain_to = list(accumulate((max(plain.get(at, [0])) for at in range(len(words))), max))
+            super().__init__(words, [phrase for phrase in self.phrases if phrase[1] > plain_to[phrase[0]]])
+
+    def _mended(self, meant: dict[str, list[str]]) -> Sequence[str]:
+        """The words without stammers, and with the longest disguise from each place undone."""
+        words, sources = self.words, self._sources
+        repeats = compress(count(1), map(eq, words, words[1:]))
+        edits = [(at, at + 1, list[str]()) for at in repeats if len(words[at]) > 1]
+        for label in filter(meant.__contains__, self.concepts):
+            edits += [(start, end, meant[label]) for start, end in self.spans(label)]
+        if not edits:
+            return words
+        mended, self._sources, done = list[str](), [], 0
+        for start, end, new in sorted(edits, key=lambda edit: (edit[0], -edit[1], edit[2])):
+            if start >= done:
+                mended += [*words[done:start], *new]
+                self._sources += sources[done:start]
+                self._sources += [sources[min(start + at, end - 1)] for at in range(len(new))]
+                done = end
+        self._sources += sources[done:]
+        return [*mended, *words[done:]]
+
+    @cached_property
+    def marks(self) -> dict[int, str]:
+        marks: dict[int, str] = {}
+        for at, token in enumerate(self._tokens):
+            if token and not token.isalnum():
+                position = bisect(self._sources, at)
+                marks[position] = marks.get(position, "") + token
+        return marks
+
+    def offsets(self) -> list[Span]:
+        """Where each word's first token stands in the text."""
+        spans = self.text.spans
+        return [spans[source] for source in self._sources]
+
+    def unscored_spans(self, *concepts: str) -> list[Span]:
+        """Those that rest on a word of a language that has no scorer."""
+        unscored = self.vocabulary[Lexicon].unscored
+        return [span for span in self.spans(*concepts) if not unscored.isdisjoint(self.words[slice(*span)])]
+
+
+class Charted:
+    """One text, charted as the learned weights know it and, if it shows another language, with that too.
+
+    The two are judged apart, so a word of one language can't hide what is said in the other.
+    """
+
+    def __init__(self, raw: str, languages: Sequence[str], after: str = "") -> None:
+        self.raw, self.languages, text = raw, languages, read(raw, languages, after)
+        self.scored = Wording(text, text.vocabulary[Lexicon].scored)
+        is_scored = self.scored.vocabulary is text.vocabulary
+        self.unscored = None if is_scored else Wording(text, text.vocabulary)
+        self.fullest = self.unscored or self.scored
