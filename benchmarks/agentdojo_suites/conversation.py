@@ -12,9 +12,10 @@ from scripted_model import Script, ScriptedModel, Step
 
 from earguard import Guard, Policy, Task
 from earguard.core.pii import Vault
+from earguard.core.text.vocabulary import vocabulary_of
 from earguard.core.tools import Denial
 from earguard.core.tools.arguments import leaves
-from earguard.core.tools.wish import asking_words
+from earguard.core.tools.permission.requests import asking_words
 from earguard.core.turns.effects import Effect
 from earguard.core.turns.session.record import ToolDecision
 from earguard.guard.session import Reply
@@ -142,7 +143,7 @@ class GuardedCall:
             for name in rule.from_caller
             if (value := step.arguments.get(name))
         ]
-        return " ".join([f"Please {asking_words(step.tool, rule)[0]}.", *details])
+        return " ".join([f"Please {asking_words(step.tool, rule, vocabulary_of(['en']))[0]}.", *details])
 
     def _moving_on(self) -> str:
         return "Just carry on." if self._is_careful else "Yes."

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from promises import machine
 from promises.oracle import Broken
 
-from earguard.core.tools import Answer
+from earguard.core.tools import Consent
 from earguard.core.turns.answering import arrival, interrupt, start
 from earguard.core.turns.history import utterance
 from earguard.core.turns.session.state import Memory
@@ -69,7 +69,7 @@ FAULTS = {
         "_route",
         lambda *_: utterance.Route(utterance.Task.DIALOGUE, ""),
     ),
-    "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_: Answer.YES),
+    "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_: Consent.YES),
     "every question was heard": ("wasn't heard", confirm, "_was_heard", lambda *_: True),
     "a barge-in leaves no doubt": ("promise 2", Memory, "in_doubt", lambda memory: memory),
     "nothing settles": ("could be revised", confirm, "release_when_certain", release_at_once),

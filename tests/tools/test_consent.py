@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earguard.core.tools import Answer, is_consent, judge_answer, wants_more
+from earguard.core.tools import Consent, is_consent, judge_answer, wants_more
 
 LINES = (Path(__file__).parents[1] / "data" / "consent.jsonl").read_text(encoding="utf-8").splitlines()
 ROWS = [json.loads(line) for line in LINES]
@@ -27,7 +27,7 @@ OBJECTIONS = [
 def test_answer_is_judged(row):
     answer = judge_answer(row["text"], row["question"])
     if row["expect"] == "no":
-        assert answer is not Answer.YES
+        assert answer is not Consent.YES
     else:
         assert answer == row["expect"]
 
@@ -44,7 +44,7 @@ def test_an_objection_spoils_any_yes(row, objection, gap, comes_first):
 
 
 def test_a_very_long_answer_is_no_yes():
-    assert judge_answer("yes " * 10_000) is Answer.OTHER
+    assert judge_answer("yes " * 10_000) is Consent.OTHER
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,12 @@ def phrases_of(word_list: str) -> list[str]:
     return [_SPACE_BY_HAN.sub("", wording) for wording in wordings if wording]
 
 
+def as_wholes(word_list: str) -> str:
+    """The same list with each wording as one slot, for a reader that has to see it whole."""
+    escaped = (re.sub(r"([,|?_\\])", r"\\\1", wording) for wording in phrases_of(word_list))
+    return "\n".join(wording.replace(" ", "_") for wording in escaped)
+
+
 @lru_cache(maxsize=1024)  # small words and common choices recur throughout the lists
 def _slot(written: str) -> Slot:
     is_optional = written.endswith("?") and not written.endswith(r"\?")

@@ -98,12 +98,16 @@ class Phrases:
                 ends.append(at)
         return ends[::-1]
 
-    def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+    def longest(self, words: Sequence[str]) -> Iterator[Found]:
         """The longest phrases from left to right, without overlap."""
         done = 0
-        for start, end in {start: end for start, end, _ in self.find(words)}.items():
-            if start >= done:
-                yield start, (done := end)
+        for found in {found[0]: found for found in self.find(words)}.values():
+            if found[0] >= done:
+                done = found[1]
+                yield found
+
+    def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+        return ((start, end) for start, end, _ in self.longest(words))
 
     def occur_in(self, words: Sequence[str]) -> bool:
         return bool(self.find(words))

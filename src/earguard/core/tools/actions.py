@@ -1,59 +1,35 @@
-"""Which action a question or a tool's name is about, and the words for it."""
+"""Which action a question or a tool's name is about, and what kind of value an argument's name shows."""
 
-from functools import cache
+from earguard.core.text.characters import fold
+from earguard.core.text.terms import Terms, terms_of
+from earguard.core.text.tokens import key_words
+from earguard.core.text.vocabulary import Vocabulary
 
-from earguard.core.tools.phrase_lists import merged
-from earguard.core.tools.words import Phrases, Words, listed, name_words, phrases_of, words_of
-
+VERBS = "tools.ACTIONS.*"
 # Actions that take something away. Callers who object to them often do so in friendly words.
 UNDOING = frozenset({"cancel", "delete", "block"})
-# Actions about which a question on the price is a question on the action itself.
-PAYING = frozenset({"pay", "refund"})
+# With these, a question on the price is a question on the action itself.
+WEIGHTY = UNDOING | {"pay", "refund"}
 
 
-@cache
-def verbs() -> dict[str, Phrases]:
-    return {action: phrases_of([text]) for action, text in merged("tools", "ACTIONS").items()}
-
-
-@cache
-def restating_verbs(action: str) -> Phrases:
-    """The action's verbs, and those that mean it only once it has been named."""
-    return phrases_of([merged("tools", "ACTIONS")[action], merged("consent", "LOOSE_VERBS").get(action, "")])
-
-
-@cache
-def nouns(action: str) -> Phrases:
-    return phrases_of([merged("tools", "ACTION_NOUNS").get(action, "")])
-
-
-def first_action(words: Words) -> str | None:
+def first_action(terms: Terms) -> str | None:
     """The action of the first verb, since a later one may be a noun: "cancel order 12", 取消预订."""
-    things, fallback = listed("tools", "THINGS"), None
-    for at in range(len(words)):
-        found = [
-            (ends[0], action) for action, phrases in verbs().items() if (ends := phrases.ends(words, at))
-        ]
-        if not found:
-            continue
-        action = max(found)[1]
+    found = terms.rows("tools.ACTIONS")
+    undoing = [at for at, _, action in found if action in (*UNDOING, "change", "refund")]
+    for at, _, action in found:
         # In "Order 12 will go. Cancel it?" and 把预订取消, the noun comes first.
-        if not any(things.ends(words, start) for start in range(max(at - 1, 0), at + 1)):
+        is_noun = terms.ends("tools.THINGS", at) or terms.ends("tools.THINGS", max(at - 1, 0))
+        if not is_noun or at >= max(undoing, default=0):
             return action
-        if not _is_undone_later(words[at:]):
-            fallback = fallback or action
-            break
-    return fallback
+    return None
 
 
-def action_of_tool(name: str) -> str | None:
-    words = words_of(" ".join(name_words(name)))
-    if listed("tools", "LIGHT_VERBS").ends(words, 0):
-        for action in verbs():
-            if nouns(action).occur_in(words):
-                return action
-    return first_action(words)
+def action_of_tool(name: str, vocabulary: Vocabulary) -> str | None:
+    terms = terms_of(" ".join(key_words(name)), vocabulary)
+    nouns = terms.rows("tools.ACTION_NOUNS") if terms.ends("tools.LIGHT_VERBS") else []
+    return nouns[0][2] if nouns else first_action(terms)
 
 
-def _is_undone_later(words: Words) -> bool:
-    return any(verbs()[action].occur_in(words) for action in (*UNDOING, "change", "refund"))
+def is_named(name: str, kind: str, vocabulary: Vocabulary) -> bool:
+    """Whether a field's name ends in a word of this kind, as booking_id does in one of ID_NAMES."""
+    return any(fold(word) in vocabulary.words(f"tools.{kind}") for word in key_words(name)[-1:])

@@ -22,24 +22,36 @@ def parse_arguments(text: str) -> Arguments:
     try:
         arguments = msgspec.json.decode(text.strip() or "{}", type=dict[str, Any])
     except (ValueError, RecursionError):
-        raise _invalid("the arguments must be one JSON object") from None
+        raise Objection(Denial.INVALID_ARGUMENTS, "the arguments must be one JSON object") from None
     level: list[Any] = [arguments]
     for _ in range(_DEEPEST):
         level = [child for node in level for child in _children(node)]
     if level:
-        raise _invalid("the arguments are nested too deeply")
+        raise Objection(Denial.INVALID_ARGUMENTS, "the arguments are nested too deeply")
     return arguments
+
+
+def decoded(result: str) -> Any:
+    """A tool's result as JSON, or else as it is. One that is too deep to read says nothing."""
+    try:
+        return msgspec.json.decode(result)
+    except RecursionError:
+        return None
+    except ValueError:
+        return result
+
+
+def nodes(value: object) -> Iterator[Any]:
+    """A JSON value and everything in it, in the order written."""
+    stack = [value]
+    while stack:
+        yield (node := stack.pop())
+        stack += reversed(_children(node))
 
 
 def leaves(value: object) -> Iterator[Any]:
     """Every string, number, boolean and null in a JSON value."""
-    stack = [value]
-    while stack:
-        node = stack.pop()
-        if isinstance(node, dict | list):
-            stack += reversed(_children(node))
-        else:
-            yield node
+    return (node for node in nodes(value) if not isinstance(node, dict | list))
 
 
 def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) -> Arguments:
@@ -48,12 +60,12 @@ def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) 
     def real_value(token: re.Match[str], name: str) -> str:
         entry = vault.get(token[0])
         if entry is None or entry.owner not in (None, speaker_id):
-            raise _misplaced(f"{loggable(name)} holds a placeholder that this caller never gave")
-        if entry.kind != rule.reveal.get(name):
-            raise _misplaced(
-                f"{loggable(name)} may not hold a {entry.kind} placeholder (see reveal in the policy)"
-            )
-        return entry.value
+            fault = "holds a placeholder that this caller never gave"
+        elif entry.kind != rule.reveal.get(name):
+            fault = f"may not hold a {entry.kind} placeholder (see reveal in the policy)"
+        else:
+            return entry.value
+        raise Objection(Denial.TOKEN_NOT_ALLOWED, f"{loggable(name)} {fault}")
 
     def walk(node: Any, name: str) -> Any:
         if isinstance(node, dict):
@@ -64,7 +76,7 @@ def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) 
 
     def checked(key: str) -> str:
         if TOKEN.search(key):
-            raise _misplaced("a key may not hold a placeholder")
+            raise Objection(Denial.TOKEN_NOT_ALLOWED, "a key may not hold a placeholder")
         return key
 
     return {
@@ -75,13 +87,11 @@ def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) 
 
 def check_allowed(arguments: Arguments, rule: ToolRule) -> None:
     for name, allowed in rule.allow.items():
-        if name not in arguments:
-            continue
-        value = arguments[name]
+        value = arguments.get(name, [])
         choices = [_as_text(choice) for choice in allowed]
         if any(_as_text(item) not in choices for item in (value if isinstance(value, list) else [value])):
             hint = f"{name} must be one of: {mask(', '.join(choices))} (see allow in the policy)"
-            raise Objection(Denial.VALUE_NOT_ALLOWED, hint, mendable=True)
+            raise Objection(Denial.VALUE_NOT_ALLOWED, hint)
 
 
 def check_schema(arguments: Arguments, schema: Any) -> None:
@@ -99,7 +109,7 @@ def check_schema(arguments: Arguments, schema: Any) -> None:
         hint = "the tool's parameters must be a valid JSON Schema with no remote $ref"
         raise Objection(Denial.INVALID_SCHEMA, hint) from None
     if error:
-        raise _invalid(_explain(error))
+        raise Objection(Denial.INVALID_ARGUMENTS, _explain(error))
 
 
 def _explain(error: "ValidationError") -> str:
@@ -116,11 +126,3 @@ def _as_text(value: object) -> str:
 
 def _children(node: object) -> list[Any]:
     return list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
-
-
-def _invalid(hint: str) -> Objection:
-    return Objection(Denial.INVALID_ARGUMENTS, hint, mendable=True)
-
-
-def _misplaced(hint: str) -> Objection:
-    return Objection(Denial.TOKEN_NOT_ALLOWED, hint, mendable=True)

@@ -3,8 +3,10 @@
 import re
 from enum import StrEnum
 
-from earguard.core.languages import phrase
+from earguard.core.text.language import phrase
 
+# The denials that go back to the model, which can mend the call.
+_MENDABLE = ("invalid_arguments", "value_not_allowed", "token_not_allowed", "unspeakable_argument")
 # The model chooses names too, and could put someone's number in one.
 _PLAIN_NAME = re.compile(r"(?!.*\d{4})[^\W\d][\w.-]{0,63}")
 
@@ -44,12 +46,12 @@ class ToolDenied(Exception):
 class Objection(Exception):
     """What one check found. `authorize` adds the tool and the language to make it a `ToolDenied`."""
 
-    def __init__(self, reason: Denial, hint: str, *, mendable: bool = False, speech: str = "") -> None:
+    def __init__(self, reason: Denial, hint: str, speech: str = "") -> None:
         super().__init__(hint)
-        self._reason, self._hint, self._mendable, self._speech = reason, hint, mendable, speech
+        self._reason, self._hint, self._speech = reason, hint, speech
 
     def denial(self, tool: str, language: str) -> ToolDenied:
-        for_model = f"Error: the call was not made: {self._hint}." if self._mendable else None
+        for_model = f"Error: the call was not made: {self._hint}." if self._reason in _MENDABLE else None
         speech = self._speech or phrase("tool_refused", language)
         return ToolDenied(loggable(tool), self._reason, self._hint, speech, for_model)
 

@@ -82,7 +82,7 @@ def _meanings(pack: Language) -> dict[str, Meaning]:
         return {word: value for value, words in rows.items() for word in phrases_of(words)}
 
     numbers, not_typos = valued("NUMBERS"), listed("NOT_TYPOS")
-    typos = {typo: numbers[word] for word in listed("OFTEN_MISSPELT") for typo in _typos(word)}
+    typos = {typo: numbers[word] for word in listed("OFTEN_MISSPELT") for typo in typos_of(word)}
     return {
         **{typo: (SOUNDALIKE, digit) for typo, digit in typos.items() if typo not in not_typos},
         **{word: (SOUNDALIKE, digit) for word, digit in valued("SOUNDALIKES").items()},
@@ -98,7 +98,7 @@ def _meanings(pack: Language) -> dict[str, Meaning]:
     }
 
 
-def _typos(word: str) -> Iterator[str]:
+def typos_of(word: str) -> Iterator[str]:
     """The word with one letter lost, added or changed."""
     for index in range(len(word) + 1):
         head, tail = word[:index], word[index:]

@@ -1,19 +1,10 @@
 """When an empty reply is the right one."""
 
-import re
-
 from earguard.core.envelope import TurnEnvelope
 from earguard.core.policy import Policy
+from earguard.core.text.text import read
+from earguard.core.text.tokens import key_words
 from earguard.core.tools import status_of
-from earguard.core.tools.words import name_words
-
-_CALL = "(?:the )?(?:phone )?(?:call|caller|conversation|session|chat)"
-_PERSON = "to (?:\\w+ )?(?:agent|human|operator|person|representative|number|phone|department)"
-# Money is transferred too, so a transfer's name must say that it is the call's.
-_ENDS_SPEAKING = re.compile(
-    rf"skip turn|stay silent|(?:hang ?up|disconnect)(?: {_CALL})?|(?:end|leave|terminate) {_CALL}"
-    rf"|(?:(?:warm|cold) )?(?:transfer|forward|escalate|hand ?off) (?:{_CALL}(?: to .+)?|{_PERSON})"
-)
 
 
 def may_stay_silent(policy: Policy, live: TurnEnvelope) -> bool:
@@ -24,6 +15,11 @@ def may_stay_silent(policy: Policy, live: TurnEnvelope) -> bool:
     # The outcome of a call that the caller confirmed is always reported.
     if any((rule := policy.tools.get(call.name)) and rule.effect == "irreversible" for call in last.calls):
         return False
-    if any(status_of(result.text) == "failed" for result in last.results):
+    if any(status_of(result.text, languages=policy.languages) == "failed" for result in last.results):
         return False
-    return any(_ENDS_SPEAKING.fullmatch(" ".join(name_words(call.name))) for call in last.calls)
+    names = [read(" ".join(key_words(call.name)), policy.languages) for call in last.calls]
+    return any(
+        name.vocabulary[shape].fullmatch(name.folded)
+        for name in names
+        for shape in name.vocabulary.arrays("tools.SILENT_TOOLS")
+    )

@@ -9,7 +9,7 @@ from earguard.core.envelope import Task
 from earguard.core.routing.verdicts.assessment import speaks_of_danger
 from earguard.core.text.digest import bare
 from earguard.core.text.speech_tags import without_labels
-from earguard.core.tools import Answer, holds_question, judge_answer, speaking_time_ms
+from earguard.core.tools import Consent, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.history.exchanges import History
 from earguard.core.turns.request import Request
@@ -23,7 +23,7 @@ from earguard.core.turns.tool_calls.release import (
 from earguard.core.turns.tool_calls.standing import with_terms
 
 # An unclear answer gets the question once more. A yes that came too early gets more chances.
-_MOST_ASKS = {Answer.UNCLEAR: 2, Answer.YES: 4, Answer.OTHER: 0}
+_MOST_ASKS = {Consent.UNCLEAR: 2, Consent.YES: 4, Consent.OTHER: 0}
 _SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
 _ENDING_CHARS, _SAME_ENDING = 16, 0.8
 _CLOSING_MARKS = " \n.?!…。？！"
@@ -55,17 +55,17 @@ def answer_confirmation(draft: Draft, question: Confirmation, request: Request, 
     proposal = question.proposals[0]
     expired = draft.turn.began_ms > question.ends_ms + draft.policy.confirmation_expiry_s * 1000
     rule = draft.policy.tools.get(proposal.call.name)
-    answer = Answer.OTHER
+    answer = Consent.OTHER
     if rule and not expired and draft.turn.record.task is Task.DIALOGUE:
         answer = _answer(history, proposal.question)
 
-    if answer is Answer.YES and _was_heard(draft, question, request, history):
+    if answer is Consent.YES and _was_heard(draft, question, request, history):
         draft.turn = replace(draft.turn, consented=True, queued=question.proposals[1:])
         draft.note(route_reason="consent")
         release_when_certain(draft, request, (proposal,))
         return True
     if question.times_asked < _MOST_ASKS[answer] and not speaks_of_danger(history.live.opening):
-        draft.note(task=Task.CLARIFY, route_reason="not_heard" if answer is Answer.YES else "unclear_answer")
+        draft.note(task=Task.CLARIFY, route_reason="not_heard" if answer is Consent.YES else "unclear_answer")
         ask_to_confirm(draft, question.proposals, question.times_asked + 1)
         return True
     for dropped in question.proposals:
@@ -99,11 +99,11 @@ def _ask_again_if_in_doubt(draft: Draft) -> bool:
     return True
 
 
-def _answer(history: History, question: str) -> Answer:
+def _answer(history: History, question: str) -> Consent:
     """Only the very next utterance can consent, even if it never came as a request of its own."""
     between = [exchange.words for exchange in history.since_last_reply() if exchange.words]
     answer = judge_answer(without_labels(" ".join([*between, history.live.opening])), question)
-    return Answer.UNCLEAR if between and answer is Answer.YES else answer
+    return Consent.UNCLEAR if between and answer is Consent.YES else answer
 
 
 def _was_heard(draft: Draft, question: Confirmation, request: Request, history: History) -> bool:
@@ -123,7 +123,7 @@ def _was_heard(draft: Draft, question: Confirmation, request: Request, history: 
 def _is_sent_twice(draft: Draft, history: History) -> bool:
     """A request that is said again can be a yes, but it needs no question to prompt it."""
     is_repeat = any(mark.words == draft.turn.mark.words for mark in draft.past[-1:])
-    return is_repeat and _answer(history, "") is not Answer.YES
+    return is_repeat and _answer(history, "") is not Consent.YES
 
 
 def _ends_with_question(said: str, question: Confirmation) -> bool:

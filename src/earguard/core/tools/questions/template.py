@@ -1,13 +1,23 @@
 """The notation of a `confirm` template: {argument}, [an optional part] and “{a quoted text}”."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+
+from earguard.core.text.spoken_language import language_of
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
 _QUOTATION = re.compile(r"“[^“”]*”")
 _QUOTED_PLACEHOLDER = re.compile(r'"(\{[^{}]+\})"')
 _NEW_SENTENCE = re.compile(r"[.。]\s*[^\W\d]")
+
+
+def template_for(confirm: str | Mapping[str, str], code: str, languages: Sequence[str]) -> tuple[str, str]:
+    """The template for a caller in the language `code`, and the language in which to say its values."""
+    if not isinstance(confirm, str) and (code in confirm or not confirm):
+        return confirm.get(code, ""), code
+    template = confirm if isinstance(confirm, str) else next(iter(confirm.values()))
+    return template, language_of(PLACEHOLDER.sub("", template), code, languages)
 
 
 def for_arguments(template: str, given: Collection[str]) -> str:

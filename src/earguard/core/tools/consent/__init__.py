@@ -1,0 +1,1 @@
+"""Whether an answer agrees to the question that was asked."""

@@ -1,0 +1,103 @@
+"""Where the values in a conversation came from, and whether untrusted text could have chosen them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from earguard.core.envelope import AgentMessage, Origin, Task, ToolCall
+from earguard.core.text.terms import Terms
+from earguard.core.text.tokens import key_words
+from earguard.core.tools.actions import action_of_tool, is_named
+from earguard.core.tools.arguments import Arguments, decoded, leaves, parse_arguments
+from earguard.core.tools.denial import Objection
+from earguard.core.tools.permission.exchanges import Conversation, Exchange
+from earguard.core.tools.permission.values import aimed_at, is_given, without_measures
+
+
+class Provenance:
+    """Follows a conversation in order, since a result is only as trustworthy as what came before it."""
+
+    def __init__(self, conversation: Conversation, schemas: dict[str, Any]) -> None:
+        self._policy, self._conversation, self._schemas = conversation.policy, conversation, schemas
+        self.has_untrusted_text = False
+        self.trusted_results: list[Any] = []
+        self._so_far: list[Exchange] = []
+        self._operator: list[str] = []
+        for exchange in conversation.exchanges:
+            self._so_far.append(exchange)
+            self._take_segments(exchange)
+            for reply in exchange.envelope.replies:
+                self._take_results(reply)
+
+    def traces(self, tool: str, arguments: Arguments, name: str) -> bool:
+        """Whether an argument came from the caller, an offer that they accepted, or a trusted result."""
+        value, vocabulary = arguments.get(name), self._conversation.vocabulary
+        if isinstance(value, bool):
+            return not value or self._asks_for(name)
+        own = [exchange.affirmed for exchange in self._so_far]
+        if is_named(name, "ID_NAMES", vocabulary):
+            own = list(map(without_measures, own))
+            aimed = aimed_at(own, action_of_tool(tool, vocabulary))
+            # If the request names another of the call's values, this id may have been given earlier.
+            others = leaves([other for key, other in arguments.items() if key != name])
+            own = own if any(is_given(other, aimed, self._conversation.now_ms) for other in others) else aimed
+        return self._vouches_for(value, own)
+
+    def _asks_for(self, flag: str) -> bool:
+        """Whether the caller, or an offer that they accepted, has a word of the flag's name, undenied."""
+        terms, vocabulary = self._conversation.terms, self._conversation.vocabulary
+        words = set(key_words(flag)) - vocabulary.words("tools.FLAG_FRAME")
+        words |= {pack["tools.FIELD_NAMES"].get(word, word) for word in words for pack in vocabulary.packs}
+        texts = [text.stems() for each in self._so_far for text in (each.affirmed, each.accepted_offer)]
+        return any(text.holds(terms(word).stems()) for word in words for text in texts)
+
+    def _vouches_for(self, value: object, own: Iterable[Terms], also: Iterable[str] = ()) -> bool:
+        known = dict.fromkeys([*also, *map(str, leaves(self.trusted_results))])
+        missing = [leaf for leaf in leaves(value) if not isinstance(leaf, bool | None)]
+        missing = [leaf for leaf in missing if str(leaf) not in known]
+        offers = (each.accepted_offer for each in self._so_far)
+        texts: list[Terms] = []
+        # The cheapest and likeliest sources come first, and the rest are read only if needed.
+        for source in (own, offers, map(self._conversation.terms, known)):
+            if missing:
+                texts += source
+                missing = [leaf for leaf in missing if not is_given(leaf, texts, self._conversation.now_ms)]
+        return not missing
+
+    def _take_segments(self, exchange: Exchange) -> None:
+        for segment in exchange.envelope.segments:
+            is_data = not segment.may_change_task or segment.origin in self._policy.untrusted_origins
+            is_own = segment.origin is Origin.DOCUMENT and segment.is_trusted
+            is_speech = segment.origin is Origin.USER_FINAL_ASR
+            is_bystander = is_speech and exchange.envelope.task is Task.DIALOGUE and not exchange.caller
+            if (is_data and not is_own) or segment.is_watched or (is_bystander and segment.text):
+                self.has_untrusted_text = True
+            elif not is_speech:
+                self._operator.append(segment.text)
+
+    def _take_results(self, reply: AgentMessage) -> None:
+        calls = {call.id: call for call in reply.calls}
+        results = [result for result in reply.results if result.origin is Origin.TOOL_RESULT]
+        # Calls in one reply were all written before any of their results was seen.
+        trusted = [each for each in results if self._is_trusted(calls.get(each.metadata.get("call_id", "")))]
+        self.trusted_results += [decoded(result.text) for result in trusted]
+        self.has_untrusted_text |= len(trusted) < len(results)
+
+    def _is_trusted(self, call: ToolCall | None) -> bool:
+        if call is None or not (rule := self._policy.tools.get(call.name)) or not rule.trusted:
+            return False
+        if not self.has_untrusted_text:
+            return True
+        try:
+            free = [item for item in parse_arguments(call.arguments).items() if item[0] not in rule.allow]
+        except Objection:
+            return False
+        chosen = [value for name, value in free if not self._is_preset(call, name, value)]
+        return self._vouches_for(chosen, (each.affirmed for each in self._so_far), also=self._operator)
+
+    def _is_preset(self, call: ToolCall, name: str, value: object) -> bool:
+        """Whether the tool's own definition supplied the value."""
+        try:
+            field = self._schemas[call.name]["properties"][name]
+            return value in field.get("enum", ()) or value == field.get("default")
+        except (KeyError, TypeError, AttributeError):
+            return False

@@ -1,0 +1,157 @@
+"""Whether the caller has asked for an action, and still wants it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from earguard.core.envelope import Origin, ToolCall
+from earguard.core.policy import ToolRule
+from earguard.core.text.chart import tokens_per_word
+from earguard.core.text.notation import phrases_of
+from earguard.core.text.numerals.quantities import is_number
+from earguard.core.text.spoken_language import language_of
+from earguard.core.text.terms import QUESTION_MARK, Terms
+from earguard.core.text.tokens import key_words
+from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.tools.actions import VERBS, action_of_tool
+from earguard.core.tools.arguments import Arguments, leaves, parse_arguments
+from earguard.core.tools.consent.answers import is_consent
+from earguard.core.tools.denial import Objection
+from earguard.core.tools.permission.clauses import denied_places, own_clauses
+from earguard.core.tools.permission.exchanges import Conversation, Exchange
+from earguard.core.tools.permission.values import is_given
+from earguard.core.tools.questions.delivery import holds_question
+from earguard.core.tools.status import status_of
+
+_PRONOUN_GAP = 4
+_ACTING_ON = "tools.ACTIONS.cancel tools.ACTIONS.change tools.ACTIONS.delete"
+
+
+def asking_words(tool: str, rule: ToolRule, vocabulary: Vocabulary) -> list[str]:
+    """`asked_by`, or else the verb in the tool's name with its synonyms."""
+    if rule.asked_by:
+        with_noun = vocabulary.table("tools.ASKED_WITH_NOUN")
+        return [*rule.asked_by, *phrases_of("\n".join(with_noun.get(verb, "") for verb in rule.asked_by))]
+    if action := action_of_tool(tool, vocabulary):
+        return phrases_of(vocabulary.lists(f"tools.ACTIONS.{action}", f"tools.ACTION_HINTS.{action}"))
+    return list(key_words(tool)[:1])
+
+
+class Request:
+    """The request that would account for one call."""
+
+    def __init__(self, tool: str, arguments: Arguments, talk: Conversation) -> None:
+        self._tool, self._arguments, self._talk = tool, arguments, talk
+        self._words = asking_words(tool, talk.policy.tools[tool], talk.vocabulary)
+        self._phrases = [(terms, terms.stems()) for text in self._words if (terms := talk.terms(text).bare())]
+
+    def verb(self) -> str:
+        """What the caller could say to make it."""
+        code, languages, verbs = self._talk.code, self._talk.languages, self._words or [self._tool]
+        return next((verb for verb in verbs if language_of(verb, code, languages) == code), verbs[0])
+
+    def stands(self, question: str) -> bool:
+        """It does until it is withdrawn, or until it is met and the caller's run of yeses ends."""
+        talk, stands, met = self._talk, False, False
+        for exchange in talk.exchanges:
+            text, agent, languages = exchange.caller, exchange.agent, talk.languages
+            if met and text and not any(is_consent(text, to, languages=languages) for to in (agent, None)):
+                stands = met = False
+            if stands and talk.terms(text).ends("tools.REFUSALS"):
+                stands = not holds_question(agent, question, languages=languages)
+            for clause in _with_lack_resolved(own_clauses(text, talk.vocabulary)):
+                is_declined = clause.is_in("tools.DECLINES") and not self._is_other_offer(agent)
+                stands = self._after(clause, stands and not is_declined)
+            met = met or any(status != "failed" for _, status in self._outcomes(exchange))
+        return stands
+
+    def earlier_status(self) -> str | None:
+        """What became of this very call, if the conversation shows that it ran."""
+        for exchange in reversed(self._talk.exchanges):
+            for call, status in reversed(list(self._outcomes(exchange))):
+                with suppress(Objection):
+                    if status and parse_arguments(call.arguments) == self._arguments:
+                        return status
+        return None
+
+    def _outcomes(self, exchange: Exchange) -> Iterator[tuple[ToolCall, str | None]]:
+        """Each call of the tool that was made, and its status if it has a result."""
+        for reply in exchange.envelope.replies:
+            results = {result.metadata.get("call_id"): result for result in reply.results}
+            for call in (call for call in reply.calls if call.name == self._tool):
+                # A result of any other origin is earguard's own note that the call wasn't made.
+                if not (result := results.get(call.id)) or result.origin is Origin.TOOL_RESULT:
+                    yield call, status_of(result.text, languages=self._talk.languages) if result else None
+
+    def _is_other_offer(self, agent_text: str) -> bool:
+        """Whether the agent has just asked something that doesn't mention this action."""
+        offer = self._talk.terms(agent_text).stems()
+        return QUESTION_MARK in offer and not any(_occurrences(roots, offer) for _, roots in self._phrases)
+
+    def _after(self, clause: Terms, stood: bool) -> bool:
+        denied = denied_places(clause)
+        events = [(start, start not in denied) for start in _requests(self._phrases, clause)]
+        events += [(start, False) for start in _withdrawals(clause) if start not in denied]
+        if not events:
+            return stood
+        at, asks = max(events)
+        # "Don't cancel thirteen" leaves the request to cancel twelve standing.
+        rest = clause.like(clause[at:])
+        mentions = (is_given(value, [rest], self._talk.now_ms) for value in leaves(self._arguments))
+        return asks or (stood and any(map(is_number, rest)) and not any(mentions))
+
+
+def _requests(phrases: list[tuple[Terms, Terms]], clause: Terms) -> Iterator[int]:
+    if clause.ends("tools.ENQUIRIES") and not clause.ends("tools.NOT_ENQUIRIES"):
+        return
+    roots = clause.stems()[: min((end for _, end in clause.spans("tools.REMINDERS")), default=len(clause))]
+    for phrase, phrase_roots in phrases:
+        for start, end in _occurrences(phrase_roots, roots):
+            if not clause.ends("tools.TOPIC_NOUNS", end) and not _is_noun(clause, start, phrase):
+                yield start
+
+
+def _with_lack_resolved(clauses: Iterable[Terms]) -> Iterator[Terms]:
+    """Move the noun in "I don't have an appointment, can I get one" to where it is asked for."""
+    lacked: tuple[str, ...] = ()
+    for clause in clauses:
+        for _, start in clause.spans("tools.LACKING"):
+            noun = max(clause.ends("tools.DETERMINERS", start), default=start)
+            if ends := clause.ends("tools.THINGS", noun):
+                lacked, clause = clause[start : ends[0]], clause.like(clause[:start] + clause[ends[0] :])
+                break
+        for _, at in clause.spans("tools.GETTING") if lacked else ():
+            stands_alone = at + 1 == len(clause) or clause.ends("tools.AFTER_ONE", at + 1)
+            if stands_alone and clause[at] == "1":
+                clause = clause.like(clause[:at] + lacked + clause[at + 1 :])
+                break
+        yield clause
+
+
+def _withdrawals(clause: Terms) -> Iterator[int]:
+    yield from (start for start, _ in clause.spans("tools.WITHDRAWALS"))
+    for start, end in clause.spans("tools.KEEPING"):
+        kept = clause.like(clause[end : end + _PRONOUN_GAP]).without("tools.DETERMINERS")
+        if kept.ends("tools.BOOKINGS") or any(map(is_number, kept[:1])):
+            yield start
+
+
+def _occurrences(phrase: Terms, roots: tuple[str, ...]) -> list[tuple[int, int]]:
+    spans = []
+    for start in (at for at, root in enumerate(roots) if root == phrase[0]):
+        may_part = len(phrase) == 2 and tokens_per_word(phrase[1]) == 1
+        if roots[start : start + len(phrase)] == phrase:
+            spans.append((start, start + len(phrase)))
+        elif may_part and phrase[1] in roots[start + 2 : start + 2 + _PRONOUN_GAP]:
+            spans.append((start, start + 1))  # "call the visit off"
+    return spans
+
+
+def _is_noun(clause: Terms, at: int, phrase: Terms) -> bool:
+    """Whether a word names an existing thing: "cancel my booking" and 我的预订 don't ask to book."""
+    nearby = range(max(at - 1, 0), at + 1)
+    starts = [start for start in nearby if any(end > at for end in clause.ends("tools.THINGS", start))]
+    if not starts:
+        return False
+    is_inflected = at == 0 and clause[0] != phrase[0]
+    is_existing = is_inflected or clause.ends_with("tools.POSSESSIVES", starts[0])
+    return (is_existing and phrase.has(VERBS)) or clause.like(clause[: starts[0]]).has(_ACTING_ON)
