@@ -47,7 +47,8 @@ def judge_answer(
     if len(text) > _LONGEST_ANSWER:
         return Consent.OTHER
     vocabulary = read(text, languages, after=question or "").vocabulary
-    if question and alters_figures(text, question, vocabulary):
+    is_barred = any(vocabulary[shape].search(text.lower()) for shape in vocabulary.arrays("consent.BARRED"))
+    if is_barred or (question and alters_figures(text, question, vocabulary)):
         return Consent.OTHER
     terms = without_typos(comparable(text, vocabulary))
     asked = Asked(question, terms.bare())

@@ -147,13 +147,15 @@ def _keeps_roles(question: Terms, answer: Terms) -> bool:
     return True
 
 
-def _roles(said: Terms) -> set[tuple[str, str]]:
+def _roles(terms: Terms) -> set[tuple[str, str]]:
     """Each content word with the preposition that governs it, if any."""
-    terms, roles, role = said.without("tools.DETERMINERS"), set(), ""
-    prepositions, links = terms.places("consent.ROLES"), terms.places("consent.LINKS")
+    roles, role = set(), ""
+    prepositions, links, articles = map(terms.places, ("consent.ROLES", "consent.LINKS", "tools.DETERMINERS"))
     for at, term in enumerate(terms):
         if at in prepositions:
             role = term
+        elif at in articles:
+            continue
         elif at in links or term in BREAKS or (role and terms.ends(VERBS, at)):
             role = ""  # in 从储蓄卡转账150元, the verb ends the source
         else:

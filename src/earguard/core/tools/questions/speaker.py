@@ -127,13 +127,9 @@ class Speaker:
         )
 
     def _time(self, clock: time) -> str:
-        said = self.say(
-            "values.TIME" if clock.minute else "values.WHOLE_HOUR",
-            hour=(hour := clock.hour % 12 or 12),
-            article=self._by_number("values.HOUR_ARTICLES", hour),
-            minute=clock.minute,
-            period=self._by_number("values.PERIODS", clock.hour),
-        )
+        template = "values.TIME" if clock.minute else "values.WHOLE_HOUR"
+        period = self._by_number("values.PERIODS", clock.hour)
+        said = self.say(template, hour=clock.hour % 12 or 12, minute=clock.minute, period=period)
         if (offset := clock.utcoffset()) is None:
             return said
         hours = offset.total_seconds() / 3600
