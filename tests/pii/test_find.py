@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from stdnum.iso7064 import mod_11_2, mod_97_10
 
-from earguard.core.languages import topic
-from earguard.core.pii import Kind, find_pii, mask, mask_for_log
+from earguard import Kind, find_pii, mask
+from earguard.core.pii import mask_for_log
 from earguard.core.policy import CustomKind
-from earguard.core.text.numbers import read_numbers
+from earguard.core.text.text import read
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -43,7 +43,7 @@ def test_exactly_the_marked_words_are_masked(line):
 
 def test_recogniser_output_is_mostly_hidden_and_harmless_output_is_kept():
     def is_hidden(row):
-        digits_left = sum(len(run.digits) for run in read_numbers(mask(row["text"])))
+        digits_left = sum(len(run.digits) for run in read(mask(row["text"])).numbers)
         return len(find_pii(row["text"])) >= len(row["pii"]) and digits_left < 3
 
     heard = rows("asr_pii.jsonl")
@@ -122,10 +122,32 @@ def test_logs_also_lose_names_addresses_and_birth_dates(text, logged):
     assert not re.search("NAME]|ADDRESS]|BIRTH_DATE]", mask(text))
 
 
-@pytest.mark.parametrize("name", ["pii", "numbers"])
-def test_every_language_has_the_same_constants(name):
-    english, chinese = ({key for key in vars(module) if key[0].isupper()} for module in topic(name).values())
-    assert english == chinese
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("write to José.Núñez@Example.com", "josé.núñez@example.com"),
+        ("my password is Añejo#2027", "Añejo#2027"),
+        ('the password is "correct horse"', "correct horse"),
+        ("mi código, the code is 482913", "482913"),
+        ("my number is five hundred three five five five oh one one four", "5035550114"),
+        ("my number is eight hundred five five five oh one one four", "8005550114"),
+    ],
+)
+def test_the_value_is_the_one_that_was_given(text, value):
+    assert [span.value for span in find_pii(text)] == [value]
+
+
+@pytest.mark.parametrize("text", ["set hf_hub_download_timeout_seconds", "cursor eyJpZCI6MTIzNDU2Nzg5fQ"])
+def test_a_name_or_cursor_that_begins_like_a_key_is_none(text):
+    assert mask(text) == text
+
+
+def test_a_kind_equals_its_name_and_carries_its_record():
+    assert Kind.CARD == "CARD"
+    assert Kind("CARD") is Kind.CARD
+    assert [kind.record.name for kind in Kind] == list(Kind.__members__)
+    assert Kind.CARD.record.is_whole("4111111111111111")
+    assert not Kind.CARD.record.is_whole("4111111111111112")
 
 
 @settings(derandomize=True, deadline=None)

@@ -2,18 +2,13 @@ import gc
 import json
 from pathlib import Path
 from types import ModuleType
-from unittest.mock import patch
 
 import msgspec
 import pytest
 
 from earguard.core.pii import TOKEN, Dictation, Entry, Vault, safe_form
-from earguard.core.pii.cues import ENDING, OTHER, Context
-from earguard.core.pii.entries import EntryIndex
-from earguard.core.pii.mentions import kinds_named
-from earguard.core.pii.words import keyed, listed
 from earguard.core.policy import CustomKind
-from earguard.core.text.numbers import read_numbers
+from earguard.core.text.text import read
 
 SPLIT = (Path(__file__).parents[1] / "data" / "split.jsonl").read_text(encoding="utf-8").splitlines()
 
@@ -119,7 +114,7 @@ def test_pieces_are_hidden_as_they_arrive_and_become_one_value(row):
     assert values == {f"[{row['kind']}_1]": row["digits"]}
     assert all(TOKEN.search(text) for text in seen)
     # The 一 of 记一下 reads as a digit, but is none of the value's.
-    assert [run for text in seen for run in read_numbers(TOKEN.sub("", text).replace("一下", ""))] == []
+    assert [run for text in seen for run in read(TOKEN.sub("", text).replace("一下", "")).numbers] == []
 
 
 @pytest.mark.parametrize(
@@ -189,15 +184,22 @@ def test_an_operators_kind_can_be_dictated():
     }
 
 
-def test_a_long_history_is_indexed_once():
+def test_every_value_of_a_long_history_is_still_known():
     vault = Vault()
-    with patch("earguard.core.pii.vault.EntryIndex", wraps=EntryIndex) as indexing:
-        for line in range(1000, 1100):
-            first = vault.hear("my number is four one five", owner="ann")
-            vault = first.vault.hear(f"555 {line}", owner="ann", dictation=first.dictation).vault
-            vault = vault.hide(f"Our office is on 202-555-{line}.", public=True).vault
+    for line in range(1000, 1100):
+        first = vault.hear("my number is four one five", owner="ann")
+        vault = first.vault.hear(f"555 {line}", owner="ann", dictation=first.dictation).vault
+        vault = vault.hide(f"Our office is on 202-556-{line}.", public=True).vault
     assert len(vault.entries) == 200
-    assert indexing.call_count == 1
+    for count, line in enumerate(range(1000, 1100), 1):
+        hidden = vault.hide(f"ref 555{line}, ref 556{line}").text
+        assert hidden == f"ref [PHONE_{count}], ref [PUBLIC_PHONE_{count}]"
+
+
+def test_a_known_value_with_letters_is_hidden_again_whole():
+    custom = {"member": CustomKind(cues=("member number",))}
+    vault = Vault().hide("my member number is AB774122", custom=custom).vault
+    assert vault.hide("ref ab774122").text == "ref [MEMBER_1]"
 
 
 def test_an_earlier_vault_knows_nothing_of_later_ones():
@@ -231,17 +233,6 @@ def test_a_shared_vault_keeps_nothing_of_a_text_that_passed_through_it(kinds):
     assert "2025550100" in held
     assert "5550123" not in held
     assert "hunter22" not in held
-
-
-def test_no_question_that_names_a_kind_is_passed_over():
-    names = [phrase for _, phrases in keyed("CUES") + keyed("MISHEARD_CUES") for phrase in phrases]
-    questions = [form.format(name) for name in names for form in ("Your {}?", "And the {}s", "A re{}", "{}")]
-    for question in [*questions, "您的手，机", "您的電話", "cardNumber"]:
-        named = {cue.kind for cue in Context("", question).asked if cue.firm} - {OTHER, ENDING}
-        assert named <= kinds_named(question), question
-    assert all("EMAIL" in kinds_named(f"Your {cue}?") for cue in listed("EMAIL_CUES"))
-    assert all("SECRET" in kinds_named(f"Your {cue}?") for cue in listed("PASSWORD_CUES"))
-    assert not kinds_named("I don't think it's in the car. Is there anything else?")
 
 
 def test_a_vault_answers_alike_whether_or_not_it_was_stored():

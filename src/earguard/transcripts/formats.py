@@ -1,14 +1,15 @@
 """From a stream of text in any of the formats to the same stream, masked."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TextIO
 
-from earguard.core.pii.kinds import NO_CUSTOM, Custom
+from earguard.core.pii.context import NO_CUSTOM, Custom
+from earguard.core.text.language import DEFAULT_LANGUAGES
 from earguard.transcripts.conversation import Conversation
 from earguard.transcripts.json_lines import read_json_lines
-from earguard.transcripts.passage import PIECE_CHARS
+from earguard.transcripts.passage import PIECE_CHARS, Search
 from earguard.transcripts.plain import read_plain
 from earguard.transcripts.subtitles import INDEX, TIMING, read_subtitles
 
@@ -22,7 +23,13 @@ class EncodingError(ValueError):
     """The input isn't UTF-8 text."""
 
 
-def mask_stream(source: TextIO, format: str | None = None, custom: Custom = NO_CUSTOM) -> Iterator[str]:
+def mask_stream(
+    source: TextIO,
+    format: str | None = None,
+    custom: Custom = NO_CUSTOM,
+    *,
+    languages: Sequence[str] = DEFAULT_LANGUAGES,
+) -> Iterator[str]:
     """`source`, masked. Open it with `newline=""`. With no `format`, its first lines tell which it is."""
     pieces = _pieces(source)
     first = next(pieces, "")
@@ -33,8 +40,9 @@ def mask_stream(source: TextIO, format: str | None = None, custom: Custom = NO_C
         )
     seen = [first]
     read = _READERS[format or _format_of(seen, pieces)]
-    conversation = Conversation(custom, running=read is read_subtitles)
-    yield from conversation.masked(read(chain(seen, pieces), custom))
+    search = Search(custom, languages)
+    conversation = Conversation(search, running=read is read_subtitles)
+    yield from conversation.masked(read(chain(seen, pieces), search))
 
 
 def _pieces(source: TextIO) -> Iterator[str]:

@@ -7,12 +7,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from earguard.core.pii import Span
-from earguard.core.pii.kinds import Custom
-from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, cut_point, with_masks
+from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, Search, cut_point, with_masks
 
 # The values of these keys are turns of the conversation. Any other value is judged by its own key.
 _SPOKEN_KEYS = frozenset({
-    "", "agent", "answer", "assistant", "body", "bot", "caller", "content", "customer", "input", "line",
+    "", "agent", "answer", "assistant", "body", "bot", "caller", "content", "searcher", "input", "line",
     "message", "output", "prompt", "question", "reply", "response", "said", "sentence", "speech", "text",
     "transcript", "transcription", "turns", "user", "utterance", "word", "words",
 })  # fmt: skip
@@ -77,17 +76,17 @@ def _unescaped(escape: re.Match[str]) -> str:
     return char
 
 
-def read_json_lines(pieces: Iterable[str], custom: Custom) -> Iterator[Item]:
+def read_json_lines(pieces: Iterable[str], search: Search) -> Iterator[Item]:
     long_line: _Line | None = None
     for piece in pieces:
         line = piece.rstrip("\r\n")
         goes_on = len(line) >= PIECE_CHARS
         if long_line or goes_on:
-            long_line = long_line or _Line(custom)
+            long_line = long_line or _Line(search)
             yield from long_line.read(line, goes_on)
             long_line = long_line if goes_on else None
         elif _is_json(line):
-            yield from _Line(custom).read(line, goes_on)
+            yield from _Line(search).read(line, goes_on)
         else:
             yield _String(line, None)
         yield piece[len(line) :]
@@ -108,8 +107,8 @@ def _is_json(line: str) -> bool:
 class _Line:
     """One line, perhaps in pieces. It needn't be valid: whatever isn't punctuation is a passage."""
 
-    def __init__(self, custom: Custom) -> None:
-        self._custom = custom
+    def __init__(self, search: Search) -> None:
+        self._search = search
         self._key = ""
         self._outer_keys: deque[str] = deque(maxlen=_DEEPEST)
         self._carried = ""
@@ -140,7 +139,7 @@ class _Line:
         if len(whole.text) < PIECE_CHARS // 4:
             self._carried = token[0]
             return
-        [cut] = whole.raw_offsets([cut_point(whole.text, self._custom)])
+        [cut] = whole.raw_offsets([cut_point(whole.text, self._search)])
         yield from (self._opening_quote() if is_string else "", self._string(raw[:cut]))
         self._carried, self._resumed = '"' * is_string + token[0][cut + is_string :], is_string
 

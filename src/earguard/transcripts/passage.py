@@ -1,13 +1,26 @@
 """What a format's reader makes of a file: structure, which is copied, and passages, which are masked."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from earguard.core.pii import Span, find_pii
-from earguard.core.pii.kinds import Custom
+from earguard.core.pii.context import Custom
 from earguard.core.pii.spans import in_order, replace
 
 # Lines longer than this are read, and masked, in pieces.
 PIECE_CHARS = 1 << 16
 _CUT_REACH = 8192
 _CUT_MARGIN = 1024
+
+
+class Search(NamedTuple):
+    """What is sought besides the built-in kinds, and in which languages."""
+
+    custom: Custom
+    languages: Sequence[str]
+
+    def find(self, text: str, key: str = "") -> list[Span]:
+        return find_pii(text, asked=key, custom=self.custom, languages=self.languages)
 
 
 class Passage:
@@ -44,11 +57,11 @@ def parts_within(spans: list[Span], start: int, end: int) -> list[Span]:
     ]
 
 
-def cut_point(text: str, custom: Custom) -> int:
+def cut_point(text: str, search: Search) -> int:
     """A place near the end of an overlong text that parts no value from the words that introduce it."""
     start, latest = len(text) - _CUT_REACH, _CUT_REACH - _CUT_MARGIN
     near_end = text[start:]
-    ends = [span.end for span in find_pii(near_end, custom=custom) if span.start < latest]
+    ends = [span.end for span in search.find(near_end) if span.start < latest]
     if whole := [end for end in ends if _CUT_MARGIN < end < _CUT_REACH - _CUT_MARGIN // 2]:
         return start + whole[-1]
     return start + (near_end.rfind(" ", _CUT_MARGIN, _CUT_REACH // 2) + 1 or _CUT_REACH // 2)

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 
-from earguard.core.pii.kinds import Custom
-from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, cut_point
+from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, Search, cut_point
 
 
-def short_lines(pieces: Iterable[str], custom: Custom) -> Iterator[tuple[str, str]]:
+def short_lines(pieces: Iterable[str], search: Search) -> Iterator[tuple[str, str]]:
     """Each line and its ending. An overlong line comes in parts with no ending, cut between values."""
     carried = ""
     for piece in pieces:
         line = piece.rstrip("\r\n")
         ending, line, carried = piece[len(line) :], carried + line, ""
         if not ending and len(line) >= PIECE_CHARS:
-            cut = cut_point(line, custom)
+            cut = cut_point(line, search)
             line, carried = line[:cut], line[cut:]
         yield line, ending
     if carried:
         yield carried, ""
 
 
-def read_plain(pieces: Iterable[str], custom: Custom) -> Iterator[Item]:
-    for line, ending in short_lines(pieces, custom):
+def read_plain(pieces: Iterable[str], search: Search) -> Iterator[Item]:
+    for line, ending in short_lines(pieces, search):
         yield Passage(line)
         yield ending

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from earguard.core.pii import mask
-from earguard.core.pii.kinds import Custom
 from earguard.transcripts.conversation import run_on
-from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, parts_within, with_masks
+from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, Search, parts_within, with_masks
 from earguard.transcripts.plain import short_lines
 
 _TIME = r"(?:[0-9]{1,4}:)?[0-9]{1,2}:[0-9]{1,2}(?:[.,:][0-9]{1,3})?"
@@ -31,13 +30,13 @@ class _Cue(Passage):
         # Each stretch of the file, and for words, where they begin in `text`.
         self._parts: list[tuple[str, int | None]] = []
 
-    def add(self, line: str, ending: str, custom: Custom) -> None:
+    def add(self, line: str, ending: str, search: Search) -> None:
         self.size += len(line) + 1
         opens_line = True
         for index, part in enumerate(_MARKUP.split(line)):
             if index % 2:
                 # A voice tag names its speaker, who may be known by a phone number.
-                self._parts.append((mask(part, custom=custom) if " " in part else part, None))
+                self._parts.append((mask(part, **search._asdict()) if " " in part else part, None))
                 self.text += " " * (part == "&nbsp;")
             elif part:
                 self.text = run_on(self.text, part) if opens_line else self.text + part
@@ -52,13 +51,13 @@ class _Cue(Passage):
         )
 
 
-def read_subtitles(pieces: Iterable[str], custom: Custom) -> Iterator[Item]:
+def read_subtitles(pieces: Iterable[str], search: Search) -> Iterator[Item]:
     cue = _Cue()
-    for (line, ending), (following, _) in pairwise(chain(short_lines(pieces, custom), [("", "")])):
+    for (line, ending), (following, _) in pairwise(chain(short_lines(pieces, search), [("", "")])):
         timing = TIMING.match(line)
         is_label = TIMING.match(following) and (not cue.size or INDEX.fullmatch(line))
         if line.strip() and not timing and not is_label:
-            cue.add(line, ending, custom)
+            cue.add(line, ending, search)
             if cue.size > PIECE_CHARS // 2:
                 yield cue
                 cue = _Cue()

@@ -12,8 +12,9 @@ from earguard.core.gate.number_starts import PAUSES
 from earguard.core.gate.other_things import is_on_other_card
 from earguard.core.gate.patterns import any_of, cue
 from earguard.core.gate.stage import context_before
-from earguard.core.pii import Entry, Kind, Span, find_pii, shapes
-from earguard.core.pii.words import keyed
+from earguard.core.pii import Entry, Kind, Span, find_pii, record_of
+from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.vocabulary import vocabulary_of
 
 _NEVER_SPOKEN = (Kind.CARD, Kind.NATIONAL_ID)
 _LEAD_CHARS = 40
@@ -39,10 +40,10 @@ def _is_certain(span: Span, text: str) -> bool:
         return True
     if written.isalnum() and cue("RESULT_LEADS").search(before):
         return False
-    is_issued = span.kind != Kind.CARD or shapes.starts_like_card(span.value)
-    return is_issued and shapes.is_whole(span.kind, span.value)
+    record = record_of(span.kind)
+    return record.may_begin(span.value) and record.is_whole(span.value)
 
 
 @cache
 def _names(kind: str) -> re.Pattern[str]:
-    return re.compile(any_of(name for each, names in keyed("CUES") if each == kind for name in names))
+    return re.compile(any_of(vocabulary_of(DEFAULT_LANGUAGES).words(f"pii.CUES.{kind}")))

@@ -1,13 +1,13 @@
 """Personal data as people say it: finding it, masking it, and keeping it behind tokens."""
 
-from earguard.core.pii.dictation import Dictation
-from earguard.core.pii.entries import Entry
+from earguard.core.pii.dictation.state import Dictation
 from earguard.core.pii.find import find_pii
 from earguard.core.pii.kinds import Kind, KindRecord, record_of
 from earguard.core.pii.kinds.api_keys import KEY_CHARACTER, KEY_OPENING, KEY_SHAPES
 from earguard.core.pii.masking import mask, mask_for_log
 from earguard.core.pii.spans import TOKEN, Span
-from earguard.core.pii.vault import Heard, Hidden, Vault, safe_form
+from earguard.core.pii.vault.entries import Entry, safe_form
+from earguard.core.pii.vault.vault import Heard, Hidden, Vault
 
 __all__ = [
     "KEY_CHARACTER",

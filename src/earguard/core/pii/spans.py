@@ -37,9 +37,7 @@ def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:
 
 
 def blank(text: str, spans: list[Span]) -> str:
-    if len(spans) == 1:
-        return text[: spans[0].start].ljust(spans[0].end, BLANK) + text[spans[0].end :]
-    return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans]) if spans else text
+    return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans])
 
 
 def in_order(spans: Iterable[Span]) -> list[Span]:

@@ -1,19 +1,13 @@
 """The kinds of personal data. Each has one record, which masking, the gate, logs and tools all read."""
 
-from collections.abc import Mapping
 from enum import StrEnum
-from types import MappingProxyType
 from typing import Self
 
+from earguard.core.pii.context import NO_CUSTOM, Custom
 from earguard.core.pii.kinds import card, codes, email, iban, identity, national_id, phone, secret
 from earguard.core.pii.kinds.record import KindRecord
-from earguard.core.policy import CustomKind
 
-__all__ = ["NO_CUSTOM", "Custom", "Kind", "KindRecord", "record_of"]
-
-# A policy's own kinds, by name.
-Custom = Mapping[str, CustomKind]
-NO_CUSTOM: Custom = MappingProxyType({})
+__all__ = ["Kind", "KindRecord", "is_whole", "record_of"]
 
 
 class Kind(StrEnum):
@@ -46,10 +40,19 @@ def record_of(kind: str, custom: Custom = NO_CUSTOM) -> KindRecord:
     """The record of a built-in kind or of a policy's own. One that neither has is some private number."""
     for name, own in custom.items():
         if name.upper() == kind:
-            return _own_record(kind, own)
+            return _own_record(kind, range(own.min_digits, own.max_digits + 1))
     return _BUILT_IN.get(kind) or KindRecord(name=kind)
 
 
-def _own_record(name: str, own: CustomKind) -> KindRecord:
-    lengths = range(own.min_digits, own.max_digits + 1)
-    return KindRecord(name=name, lengths=lengths, full_length=lambda _: own.max_digits)
+def is_whole(kind: str, value: str) -> bool:
+    return kind in _BUILT_IN and _BUILT_IN[kind].is_whole(value)
+
+
+def _own_record(name: str, lengths: range) -> KindRecord:
+    return KindRecord(
+        name=name,
+        lengths=lengths,
+        opening_letters="(?<![a-z])[a-z]{1,4}-?",
+        full_length=lambda _: lengths.stop - 1,
+        may_be_finished=lambda value: len(value) >= lengths.start,
+    )

@@ -20,6 +20,7 @@ def _full_length(digits: str) -> int:
 CARD: KindRecord = KindRecord(
     name="CARD",
     lengths=range(8, 41),
+    shortest_alone=SHORTEST_CARD,
     shape="[0-9]{14,19}",
     opening="4|5[0-8]|2[2-7]|3[04-8]|6[0-57]",
     checksum=lambda digits: len(digits) in (usual_length(digits), LONGEST_CARD) and luhn.is_valid(digits),

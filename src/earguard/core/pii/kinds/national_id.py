@@ -14,8 +14,11 @@ RESIDENT_NUMBER = re.compile(RESIDENT_OPENING.pattern + "[0-9]{3}[0-9X]")
 NATIONAL_ID = KindRecord(
     name="NATIONAL_ID",
     lengths=range(6, 23),
+    shortest_alone=9,
+    opening_letters="(?<![a-z])[a-z]",
     shape=".{9}|" + RESIDENT_NUMBER.pattern,
     checksum=lambda value: len(value) == 9 or mod_11_2.is_valid(value),
     full_length=lambda value: 18 if len(value) > 9 or _REGION_AND_CENTURY.match(value) else 9,
+    may_be_finished=lambda value: len(value) == 4,
     is_never_said=True,
 )

@@ -28,9 +28,11 @@ def _full_length(value: str) -> int:
 PHONE: KindRecord = KindRecord(
     name="PHONE",
     lengths=range(6, 18),
+    shortest_alone=LOCAL_DIGITS,
     shape=rf"(?:{_NORTH_AMERICAN}|(?:\+?86|0086)?{CHINESE_MOBILE}|{_WITH_TRUNK_ZERO}|{_FOREIGN})(?:x.*)?",
     checksum=_is_in_use,
     full_length=_full_length,
+    may_be_finished=lambda value: len(value) >= 10 or (len(value) in (7, 8) and value[0] not in "01+"),
     normal_form=lambda value: value.lstrip("+")[-NATIONAL_DIGITS:],
     digits_of=lambda value: figures_of(value.partition("x")[0]),
     spoken_part=lambda value: last_four(value.partition("x")[0]),

@@ -1,10 +1,14 @@
 """Everything that earguard knows of one kind of personal data."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from earguard.core.pii.context import Context
+
+# Where a value starts and ends, and the value.
+Found = tuple[int, int, str]
 _ENDING = 4
 
 
@@ -27,14 +31,23 @@ class KindRecord:
 
     name: str
 
+    # For a kind that is more than digits after a cue. A finder doesn't see what one of lower rank has found.
+    find: Callable[[Context], Iterable[Found]] | None = None
+    rank: int = 9
     # How many digits a number may have after its cue. Wider than the truth: recognisers drop and double them.
     lengths: range = range(0)
+    # How many it needs when its cue is far off or a mere hint. None if it is a code, which needs a near one.
+    shortest_alone: int | None = None
+    # A pattern for letters straight before the digits that belong to the value.
+    opening_letters: str = ""
     # Patterns for a whole value, and for the way that every value begins.
     shape: str = "(?!)"
     opening: str = ""
     checksum: Callable[[str], bool] = bool
     # Given the value so far, how long it will be. None if nobody dictates one over several turns.
     full_length: Callable[[str], int] | None = None
+    # Whether a dictated value that is shorter than that may be all there is.
+    may_be_finished: Callable[[str], bool] = lambda _: False
 
     # The same for every way of giving one value.
     normal_form: Callable[[str], str] = str
@@ -46,6 +59,8 @@ class KindRecord:
 
     # If not, it reaches the model, and only logs lose it.
     is_hidden: bool = True
+    # Once known, it is hidden wherever it turns up again, with or without a cue.
+    is_sought_again: bool = True
     # A business has its own, which anyone may be told.
     may_be_public: bool = False
     # A policy may let the agent say a caller's in full.

@@ -1,0 +1,147 @@
+"""A text in which values are sought, with the question that it answers."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from types import MappingProxyType
+from typing import Any
+
+from earguard.core.pii.cues import ENDING, OTHER, Cue, CueReader, words_of
+from earguard.core.pii.ordinary import without_ordinary
+from earguard.core.pii.spans import BLANK, Span, blank, tokens_in
+from earguard.core.policy import CustomKind
+from earguard.core.text.characters import HAN, fold
+from earguard.core.text.numerals.runs import NumberRun, read_numbers
+from earguard.core.text.text import read
+from earguard.core.text.tokens import key_words
+
+# A policy's own kinds, by name.
+Custom = Mapping[str, CustomKind]
+NO_CUSTOM: Custom = MappingProxyType({})
+
+_REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
+_JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
+_SENTENCE = re.compile(r"[^.?!。\n]+")
+_HAN = re.compile(f"[{HAN}]")
+_LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
+_CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
+# A policy outlives many texts, and indexing its cues takes milliseconds.
+_reader_with = lru_cache(maxsize=16)(CueReader)
+
+
+def has_han(text: str) -> bool:
+    """Whether any of it is written without spaces, where rules about words and their sounds don't hold."""
+    return _HAN.search(text) is not None
+
+
+class Context:
+    """Its texts all have the same offsets. `folded` is blank wherever a value is already accounted for."""
+
+    # The value before this one, and where it ends. Cues before that belong to it.
+    last_kind, floor = "", 0
+
+    def __init__(self, raw: str, asked: str, custom: Custom, languages: Sequence[str]) -> None:
+        question = asked[-_QUESTION_REACH:]
+        text = read(raw, languages, after=question)
+        self.raw, self.vocabulary, self.custom = raw, text.vocabulary, custom
+        self.folded = blank(text.folded, tokens) if (tokens := tokens_in(raw)) else text.folded
+        # The text may be the value of a JSON key, whose words are then the question.
+        self.is_field = _JSON_KEY.fullmatch(asked) is not None
+        self.question = " ".join(key_words(question)) if self.is_field else fold(question)
+        self._before: dict[tuple[int, int], list[Cue]] = {}
+
+    def changed(self, **changes: Any) -> "Context":
+        other = Context.__new__(Context)
+        vars(other).update(vars(self), **changes)
+        return other
+
+    def without(self, spans: list[Span]) -> "Context":
+        if not spans:
+            return self
+        other = self.changed(folded=blank(self.folded, spans), _before={})
+        for stale in ("text", "runs"):
+            vars(other).pop(stale, None)
+        return other
+
+    def following(self, span: Span) -> "Context":
+        return self.changed(last_kind=span.kind, floor=span.end)
+
+    @cached_property
+    def text(self) -> str:
+        """`folded` without its prices, dates and times. Numbers and their cues are read from this."""
+        return without_ordinary(self.folded, self.vocabulary)
+
+    @cached_property
+    def runs(self) -> list[NumberRun]:
+        return read_numbers(self.text, self.vocabulary)
+
+    @cached_property
+    def has_han(self) -> bool:
+        return has_han(self.folded)
+
+    @cached_property
+    def reader(self) -> CueReader:
+        own = tuple((name.upper(), cue) for name, kind in self.custom.items() for cue in kind.cues)
+        return _reader_with(self.vocabulary, own) if own else self.vocabulary[CueReader]
+
+    def before(self, start: int) -> list[Cue]:
+        """The cues before an offset, nearest first, back to the last value."""
+        if (place := (max(self.floor, start - _REACH), start)) not in self._before:
+            window = self.text[slice(*place)].rpartition(BLANK)[2]
+            # In JSON text, only this value's own key says what it is.
+            fields, _, window = window.rpartition('":')
+            key = self._key_cue(fields.rpartition('"')[2], len(words_of(window))) if fields else []
+            self._before[place] = self.reader.cues_in(window) + key
+        # In a list of phone numbers only the first has a cue.
+        is_listed = self.last_kind == "PHONE" and self.vocabulary[_LIST_JOINT].fullmatch(
+            self.text, self.floor, start
+        )
+        return [Cue(self.last_kind, False, 0)] if is_listed else self._before[place]
+
+    def _key_cue(self, key: str, distance: int = 0) -> list[Cue]:
+        cues = [cue for cue in self.reader.cues_in(key) if cue.firm or cue.kind == OTHER]
+        return [Cue(cue.kind, True, cue.distance + distance) for cue in cues[:1]]
+
+    def after(self, end: int, *, may_be_code: bool) -> list[Cue]:
+        """As in "4829 is the code", "4829 from the text" and "482913, verification code"."""
+        if may_be_code and self.vocabulary["[ ,]*{pii.CODE_SOURCES}"].match(self.text, end):
+            return [Cue("CVV", True, 1)]
+        if clause := self.vocabulary[_CLAUSE_AFTER].match(self.text, end, end + _REACH_AFTER):
+            return [Cue(cue.kind, cue.firm, 1) for cue in self.reader.cues_in(clause[1])]
+        if not may_be_code or not 2 < len(self.text) - end <= _REACH_AFTER:
+            return []
+        cues = self.reader.cues_in(self.text[end:].rpartition(BLANK)[2])
+        is_named = cues in ([Cue("OTP", True, 0)], [Cue("CVV", True, 0)])
+        return cues if is_named and self.reader.content_words(self.text[end:]) <= 3 else []
+
+    @cached_property
+    def asked(self) -> list[Cue]:
+        """What the JSON key names, or else the last sentence of the question that has any cue."""
+        if self.is_field:
+            return self._key_cue(self.question)
+        for sentence in reversed(_SENTENCE.findall(self.question)):
+            # The added word keeps "help with your booking" from labelling the answer.
+            found = self.reader.cues_in(sentence + " 0", _QUESTION_REACH)
+            which = found and self.vocabulary["pii.QUESTION_WORDS"].search(sentence)
+            # The first that is named is what is asked for: "your phone number, so I can text a code".
+            if cues := [Cue(c.kind, c.firm, 0) for c in found[::-1] if c.firm or which or c.kind != OTHER]:
+                return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
+        return []
+
+    def nearest_cue(self, start: int) -> Cue:
+        """Before an offset, or else in the question."""
+        return next(iter(self.before(start) or self.asked), Cue(OTHER, False, _REACH))
+
+    def words_besides(self, runs: Sequence[NumberRun]) -> int:
+        """How many words of the text say something besides `runs`."""
+        return self.reader.content_words(blank(self.text, [Span("", run.start, run.end) for run in runs]))
+
+    def is_all(self, run: NumberRun) -> bool:
+        return len(self.text) - (run.end - run.start) <= _REACH_AFTER and not self.words_besides([run])
+
+    def unit_follows(self, end: int) -> bool:
+        return self.vocabulary["[ -]?{pii.UNITS}"].match(self.text, end) is not None
+
+    def follows(self, shape: str, start: int, reach: int = 24) -> re.Match[str] | None:
+        """A match of a shape that ends at `start`."""
+        return self.vocabulary[shape].ending(self.text, max(self.floor, start - reach), start)

@@ -1,0 +1,1 @@
+"""Values that are dictated over several turns."""

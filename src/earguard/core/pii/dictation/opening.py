@@ -1,0 +1,137 @@
+"""The first piece of a dictated number, which is too short to be found as a value.
+
+After a cue it is hidden at once, and so are digits said one by one, out of the blue. Others are left to the
+model, but remembered as a guess: if the agent only says "go on" and more digits follow, they were a piece.
+"""
+
+import re
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.cues import ENDING, OTHER, Cue
+from earguard.core.pii.dictation.continuing import is_quantity, with_opening_homophone
+from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
+from earguard.core.pii.kinds import Kind, is_whole, record_of
+from earguard.core.pii.kinds.card import CARD
+from earguard.core.pii.numbers.traits import is_dictated, is_series
+from earguard.core.pii.spans import Span
+from earguard.core.text.numerals.runs import NumberRun
+
+# "Call 911" and "call 10086" are whole numbers, but "call four one five" has only begun.
+_PHONE_START = re.compile(r"0|1[3-9]|(?![2-9]11\Z|9[0-9]{2}\Z|9[56][0-9]{3}\Z)[2-9]")
+# "Call me at 646", but not at 645.
+_AREA_CODE = re.compile(r"[1-9](?![0-5][05])[0-9]{2}")
+# With no cue: a Chinese mobile's prefix, or an area code that is no time ("four oh five") or service.
+_UNCUED_PHONE = re.compile(r"1[3-9][0-9]|[2-9](?!0|11)[0-9]{2}")
+# Two pairs that are no year, time of day or likely price.
+_UNCUED_CARD = re.compile(r"[3-6][0-9](?!9[59]|.0)[0-9]{2}")
+_CARD_GROUP, _TELLING, _LONGEST_OPENING = 4, 6, 8
+
+
+def cued_opening(context: Context) -> Span | None:
+    """The first digits of a value, with which an utterance ends."""
+    if not context.runs or context.unit_follows(context.runs[-1].end):
+        return None
+    runs = [*context.runs[:-1], run := with_opening_homophone(context.runs[-1], context)]
+    if len(run.digits) < 2 or (words_after := context.reader.content_words(context.text[run.end :])) > 2:
+        return None
+    words = context.words_besides(runs)
+    is_enough = len(run.digits) > 2 or not words or (run.size == 2 and not words_after)
+    if not is_enough or (is_quantity(run, context) and not _AREA_CODE.fullmatch(run.digits)):
+        return None
+    cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
+    if not cues and words <= 5 and not context.vocabulary["pii.NEW_QUESTIONS"].search(context.question):
+        cues = context.asked
+    cue = next((cue for cue in cues if cue.kind in (OTHER, ENDING) or _may_open(cue, run, context)), None)
+    if not cue or cue.kind in (OTHER, ENDING):
+        return None
+    plus = cue.kind == Kind.PHONE and context.follows("{pii.PLUS_SIGNS} ?", run.start, 6)
+    return Span(cue.kind, plus.start() if plus else run.start, run.end, "+" * bool(plus) + run.digits)
+
+
+def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
+    record = record_of(cue.kind, context.custom)
+    if not (record.full_length and record.may_begin(run.digits)):
+        return False
+    if cue.firm:
+        return cue.distance <= 1 or is_dictated(run)
+    if cue.kind == Kind.PHONE:
+        is_area_code = not cue.distance and _AREA_CODE.fullmatch(run.digits) is not None
+        return (is_dictated(run) or is_area_code) and _PHONE_START.match(run.digits) is not None
+    return len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and is_dictated(run)
+
+
+def uncued_opening(context: Context, guess: Dictation | None) -> Piece | None:
+    """A turn of nothing but digits that is the start of a value, or shows that `guess` was."""
+    runs = context.runs
+    if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING or context.words_besides(runs):
+        return None
+    run, is_uncued = runs[0], not (guess and guess.kind)
+    if guess:
+        if guess.kind == OTHER:
+            return None
+        value = guess.digits + run.digits
+        kind = guess.kind or _likeliest_kind(value)
+        is_enough = len(value) >= (_TELLING if guess.digits else _CARD_GROUP) or is_whole(kind, value)
+        if is_enough and (guess.digits or record_of(kind).may_begin(value)):
+            return Piece(Span(kind, run.start, run.end, value), is_uncued=is_uncued)
+    if (
+        _sounds_like_an_opening(run)
+        and is_back_channel(context)
+        and not context.reader.has_cue(context.text[: run.start])
+    ):
+        return Piece(Span(_likeliest_kind(run.digits), run.start, run.end, run.digits), is_uncued=is_uncued)
+    return None
+
+
+def _sounds_like_an_opening(run: NumberRun) -> bool:
+    if is_series(run):
+        return False
+    if is_dictated(run):
+        return len(run.digits) >= _CARD_GROUP or _UNCUED_PHONE.fullmatch(run.digits) is not None
+    sizes = [2, 2] if _UNCUED_CARD.fullmatch(run.digits) else [4, 4]
+    return CARD.may_begin(run.digits) and list(map(len, run.groups)) == sizes
+
+
+def _likeliest_kind(digits: str) -> str:
+    return Kind.CARD if len(digits) % _CARD_GROUP == 0 and CARD.may_begin(digits) else Kind.PHONE
+
+
+def expected(context: Context, guess: Dictation | None) -> Dictation | None:
+    """What to remember of a turn in which nothing was hidden."""
+    guess = _next_guess(context, guess)
+    if guess and guess.digits:
+        return guess
+    # A value that was promised ("I'll read you my card number") or asked for, and hasn't begun.
+    promised = (
+        context.before(len(context.text))
+        if context.vocabulary["pii.LABELS pii.LABELS_BEFORE"].search(context.text)
+        else []
+    )
+    for cue in (promised or context.asked)[:1]:
+        if cue.firm and record_of(cue.kind, context.custom).full_length:
+            return Dictation("", cue.kind, "")
+    return guess
+
+
+def _next_guess(context: Context, guess: Dictation | None) -> Dictation | None:
+    if not context.runs or context.reader.content_words(context.text[context.runs[-1].end :]):
+        # "Let me find my card."
+        named = next(
+            (cue for cue in context.before(len(context.text)) if cue.firm and cue.distance <= 1), None
+        )
+        return _guess(named.kind, "") if named and _may_be_guessed(named.kind) else None
+    run, is_bare = context.runs[-1], not context.words_besides(context.runs)
+    if guess and is_bare:
+        return _guess(guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits)
+    if cue := next((cue for cue in (*context.before(run.start), *context.asked) if cue.distance <= 2), None):
+        # More of an order number mustn't be taken for the start of a phone's.
+        return _guess(cue.kind, run.digits) if _may_be_guessed(cue.kind) else _guess(OTHER, "")
+    return _guess("", run.digits) if is_bare and len(run.digits) >= 3 else None
+
+
+def _may_be_guessed(kind: str) -> bool:
+    return bool(record_of(kind).full_length) and not record_of(kind).find
+
+
+def _guess(kind: str, digits: str) -> Dictation:
+    return Dictation("", str(kind), digits, is_guess=True)

@@ -1,0 +1,73 @@
+"""What is remembered of a dictation between turns, and whether the agent's words let it go on."""
+
+from typing import NamedTuple
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.cues import ENDING
+from earguard.core.pii.kinds import Kind, record_of
+from earguard.core.pii.spans import Span
+from earguard.core.private import Private
+
+
+class Dictation(Private, frozen=True):
+    """The value so far. It is kept apart from the vault so that a revised transcript overwrites its piece."""
+
+    shown = ("token",)
+
+    # Empty while nothing has been hidden.
+    token: str
+    kind: str
+    # For an e-mail address, the words so far.
+    digits: str
+    idle_turns: int = 0
+    # Nothing has shown yet that a value is being given at all.
+    is_guess: bool = False
+    # Its digits alone suggested the kind, so later ones may show it to be another.
+    is_uncued: bool = False
+
+
+class Piece(NamedTuple):
+    """What one turn adds. The value of its span is the whole value so far."""
+
+    span: Span
+    # It belongs to the value that the dictation's token stands for.
+    continues: bool = False
+    # The words of an unfinished address.
+    said: str = ""
+    # If not, it is only remembered: a name is left to the model until more shows that it was a mailbox.
+    is_certain: bool = True
+    is_uncued: bool = False
+    is_cued_opening: bool = False
+
+
+def has_moved_on(context: Context, dictation: Dictation) -> bool:
+    """Whether the agent has since asked for something else."""
+    question, vocabulary = context.question, context.vocabulary
+    if vocabulary["pii.CARRY_ON"].search(question):
+        return False
+    if dictation.kind == Kind.EMAIL:
+        return not (vocabulary["pii.EMAIL_CUES"].search(question) or is_back_channel(context))
+    is_new = vocabulary["pii.NEW_QUESTIONS"].search(question) is not None
+    if kinds := {cue.kind for cue in context.asked if cue.firm} - {ENDING}:
+        return is_new or dictation.kind not in kinds
+    if dictation.is_guess:
+        # "And the number?"
+        asks_for_it = (
+            vocabulary["pii.LABELS pii.LABELS_BEFORE"].search(question)
+            and context.reader.content_words(question) <= 1
+        )
+        return not ((asks_for_it and not dictation.digits) or is_back_channel(context))
+    may_be_finished = record_of(dictation.kind, context.custom).may_be_finished(dictation.digits)
+    return is_new or (may_be_finished and "?" in question and _says_much(context))
+
+
+def is_back_channel(context: Context) -> bool:
+    """Whether the agent said nothing, or no more than "go on"."""
+    question, vocabulary = context.question, context.vocabulary
+    if vocabulary["pii.NEW_QUESTIONS"].search(question) or context.reader.has_cue(question):
+        return False
+    return vocabulary["pii.CARRY_ON"].search(question) is not None or not _says_much(context)
+
+
+def _says_much(context: Context) -> bool:
+    return context.reader.content_words(context.question) > (1 if "?" in context.question else 3)

@@ -1,0 +1,1 @@
+"""Finding a number in spite of what a speech recogniser made of it."""

@@ -1,0 +1,1 @@
+"""Deciding what one number is, as it was heard."""

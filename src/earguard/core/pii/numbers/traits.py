@@ -1,0 +1,74 @@
+"""How a number was said or written: digit by digit, or as an amount, a series, a range or an id."""
+
+import re
+from collections.abc import Sequence
+from operator import sub
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.kinds.card import SHORTEST_CARD
+from earguard.core.pii.kinds.phone import CHINESE_MOBILE
+from earguard.core.text.numerals.runs import NumberRun
+from earguard.core.text.numerals.words import NUMBER, SCALE, SOUNDALIKE
+
+_YEARS_OR_TENNIS_SETS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+|(?:6[0-47]|[0-47]6|75|57){3,5}")
+# Hours and round minutes, with a space after each group: "9 15 9 45 " or "915 945 ".
+_TIMES = re.compile(r"(?:(?:1[0-9]|2[0-3]|[1-9]) ?(?:[1-5][05]|00) ){2,}(?:(?:1[0-2]|[1-9]) )?")
+_AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
+# The end of a word or path that the digits belong to, as in BK-1234567 or /items/1234567.
+_IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
+
+
+def is_dictated(run: NumberRun) -> bool:
+    """Said digit by digit, as nobody says an amount, a time or a year."""
+    single = doubtful = 0
+    for part in run.parts:
+        if part.role == SOUNDALIKE:
+            doubtful += 1
+        elif len(part.digits) == 1 or (part.role == NUMBER and len(set(part.digits)) == 1):
+            single += len(part.digits)
+    total = len(run.said)
+    return 3 * doubtful < total and 2 * (single + doubtful) > total
+
+
+def is_series(run: NumberRun) -> bool:
+    """Years, scores, times, counting, or a list in rising order."""
+    # Many mobiles end in 12345678, but nobody counts from 1 to 3 to 8.
+    if run.size < 2 or (run.size == len(run.digits) and re.fullmatch(CHINESE_MOBILE, run.digits)):
+        return False
+    groups = "".join(f"{part.digits} " for part in run.parts if part.digits and part.role != SOUNDALIKE)
+    if _YEARS_OR_TENNIS_SETS.fullmatch(run.digits) or (
+        run.size < len(run.digits) and _TIMES.fullmatch(groups)
+    ):
+        return True
+    values = [int(group) for group in run.groups if 0 < len(group) < 5]
+    return len(values) >= max(3, run.size - 1) and _is_ordered(values)
+
+
+def _is_ordered(values: Sequence[int]) -> bool:
+    """Rising, or in mostly even steps, as in a countdown or a dance class."""
+    steps = list(map(sub, values[1:], values))
+    return (len(values) >= 5 and min(steps) > 0) or any(
+        usual and steps.count(usual) >= (0.7 if abs(usual) == 1 else 1) * len(steps) for usual in steps[:3]
+    )
+
+
+def has_range(run: NumberRun) -> bool:
+    """As in "0800 to 1800" and "twenty for thirty", where the word between is no digit."""
+    return any(
+        word.role == SOUNDALIKE and word.digits in "24" and len(low.digits) > 1 and len(high.digits) > 1
+        for low, word, high in zip(run.parts, run.parts[1:], run.parts[2:], strict=False)
+    )
+
+
+def is_amount(run: NumberRun, context: Context) -> bool:
+    if len(run.digits) >= SHORTEST_CARD:
+        return False
+    if any(part.role == SCALE and len(part.digits) > 4 for part in run.parts):
+        return True
+    if run.size == 1:
+        return run.digits.endswith("00") and context.unit_follows(run.end)
+    return len(run.digits) < 10 and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
+
+
+def is_identifier(run: NumberRun, context: Context) -> bool:
+    return _IDENTIFIER.search(context.text, run.start - 2, run.start) is not None

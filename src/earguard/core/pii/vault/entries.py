@@ -1,0 +1,98 @@
+"""A vault's entries, what may be said of one, and the index that finds them."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from itertools import chain, islice
+
+from earguard.core.pii.kinds import record_of
+from earguard.core.private import Private
+from earguard.core.text.language import language as pack_of
+
+# This many characters in a row from a known value are no coincidence.
+TELLING = 7
+# Each costs time, so a document full of like values mustn't make them countless.
+_MOST_CANDIDATES = 64
+
+# The places of entries, by key. A place stays when its entry is revised, so a reader checks what it finds.
+Layer = dict[Hashable, list[int]]
+
+
+class Entry(Private, frozen=True):
+    shown = ("token", "public")
+
+    token: str
+    kind: str
+    value: str
+    # The speaker who gave it. None if no speaker did, as with a tool's result.
+    owner: str | None = None
+    # The business's own, which is said aloud as `written`.
+    public: bool = False
+    written: str = ""
+
+
+def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> str:
+    """What may be said aloud in place of an entry's token."""
+    record = record_of(entry.kind)
+    if entry.public or (entry.kind in read_back and record.may_be_read_back):
+        return entry.written or entry.value
+    part = record.spoken_part(entry.value) if record.spoken_part else ""
+    forms: dict[str, str] = pack_of(language)["pii.SAFE_FORMS"]
+    return forms[record.spoken_form].format(part) if part else ""
+
+
+def stretches_of(value: str) -> list[str]:
+    """Each telling stretch of a value, or all of it if it is shorter."""
+    return [value[start : start + TELLING] for start in range(max(1, len(value) - TELLING + 1))]
+
+
+class Index:
+    """Some entries, indexed. It reads the `layers` that it was given, and writes only in one of its own.
+
+    So vaults can share their layers, and a long history isn't indexed again for each text.
+    """
+
+    def __init__(self, entries: Iterable[Entry], layers: tuple[Layer, ...]) -> None:
+        self.entries, self._layers = list(entries), layers
+        self._own: Layer = {}
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self._own)
+
+    def put(self, entry: Entry, place: int | None = None) -> Entry:
+        """Add `entry`, or let it take the place of another."""
+        record, keys = record_of(entry.kind), list[Hashable]()
+        if place is None:
+            place, keys = len(self.entries), [entry.token, ("count", entry.kind, entry.public)]
+        self.entries[place : place + 1] = [entry]
+        digits = record.digits_of(entry.value)
+        keys += [("value", entry.kind, record.normal_form(entry.value))]
+        keys += [(entry.public, stretch) for stretch in stretches_of(digits or entry.value)]
+        keys += ["spelled"] if record.is_sought_again and digits != entry.value.lstrip("+") else []
+        for key in keys:
+            self._own.setdefault(key, []).append(place)
+        return entry
+
+    def places(self, *keys: Hashable) -> list[int]:
+        """The latest under each key, in order."""
+        return sorted({place for key in keys for place in islice(self._latest(key), _MOST_CANDIDATES)})
+
+    def under(self, *keys: Hashable) -> list[Entry]:
+        return [self.entries[place] for place in self.places(*keys)]
+
+    def next_token(self, kind: str, public: bool) -> str:
+        """The business's values are numbered apart, so that the model can tell them from the caller's."""
+        count = sum(len(layer.get(("count", kind, public), ())) for layer in (*self._layers, self._own))
+        return f"[{'PUBLIC_' * public}{kind}_{count + 1}]"
+
+    def layers(self) -> tuple[Layer, ...]:
+        """For the next vault. Layers of like size are merged, so that they stay few."""
+        layers = [*self._layers, self._own]
+        while len(layers) > 1 and len(layers[-2]) <= 2 * len(layers[-1]):
+            newer, older = layers.pop(), layers.pop()
+            layers.append(older | {key: older.get(key, []) + places for key, places in newer.items()})
+        return tuple(layers)
+
+    def _latest(self, key: Hashable) -> Iterator[int]:
+        return chain.from_iterable(
+            reversed(layer[key]) for layer in (self._own, *self._layers[::-1]) if key in layer
+        )

@@ -1,0 +1,48 @@
+"""Finding values again once they are known, however they are spelled or introduced."""
+
+from collections.abc import Iterator
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.cues import ENDING, OTHER
+from earguard.core.pii.kinds import record_of
+from earguard.core.pii.spans import Span
+from earguard.core.pii.vault.entries import TELLING, Entry, Index, stretches_of
+from earguard.core.text.characters import fold, without_invisible
+from earguard.core.text.numerals.runs import NumberRun
+
+_SHORTEST_NUMBER, _SHORTEST_SPELLED = 3, 4
+
+
+def repeats_in(context: Context, index: Index) -> Iterator[Span]:
+    text = context.folded
+    for entry in index.under("spelled"):
+        end, value = 0, without_invisible(fold(entry.value))
+        while len(value) >= _SHORTEST_SPELLED and (start := text.find(value, end)) >= 0:
+            end = start + len(value)
+            if not any(
+                "a" <= beside <= "z" for beside in text[max(0, start - 1) : start] + text[end : end + 1]
+            ):
+                yield Span(entry.kind, start, end, entry.value)
+    for run in context.runs:
+        for digits in {run.digits: None, run.said: None}:
+            if len(digits) >= _SHORTEST_NUMBER and (known := _known_number(digits, run, context, index)):
+                yield Span(known.kind, run.start, run.end, known.value)
+
+
+def _known_number(digits: str, run: NumberRun, context: Context, index: Index) -> Entry | None:
+    """A value that `digits` are, contain or are a telling part of. Sharing an area code isn't enough."""
+    entries = index.under(
+        *((public, stretch) for stretch in stretches_of(digits) for public in (False, True))
+    )
+    for entry in entries if len(digits) < TELLING else reversed(entries):
+        record = record_of(entry.kind)
+        known = record.digits_of(entry.value) if record.is_sought_again else ""
+        if len(digits) >= TELLING and len(known) >= TELLING:
+            if known in digits or digits in known or known[-10:] == digits[-10:]:
+                return entry
+        elif digits == known:
+            # A short code may equal a room number or a price by chance.
+            cue = context.nearest_cue(run.start)
+            is_other = context.unit_follows(run.end) or (cue.kind in (OTHER, ENDING) and not cue.distance)
+            return None if is_other else entry
+    return None

@@ -1,0 +1,168 @@
+"""Putting tokens for values in a text. A vault never changes: each text gives the next one."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace as changed
+
+from earguard.core.pii.context import NO_CUSTOM, Context, Custom
+from earguard.core.pii.dictation.follow import follow, waited
+from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
+from earguard.core.pii.find import find_in
+from earguard.core.pii.kinds import record_of
+from earguard.core.pii.spans import Span, in_order, replace
+from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
+from earguard.core.pii.vault.repeats import repeats_in
+from earguard.core.private import Private
+from earguard.core.text.json_text import edit_text, may_be_json, strings_of
+from earguard.core.text.language import DEFAULT_LANGUAGES
+
+# An address that a tool has spaced out for reading back.
+_SPACED_OUT = re.compile(r"""(?<![^\s"])(?:[^\s"] ){1,64}@(?: [^\s"](?![^\s"])){3,255}""")
+
+
+class Vault(Private, frozen=True, dict=True):
+    entries: tuple[Entry, ...] = ()
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        """The index of its entries, which is neither compared nor stored."""
+        index = Index((), ())
+        for entry in self.entries:
+            index.put(entry)
+        return index.layers()
+
+    def get(self, token: str) -> Entry | None:
+        return next((entry for entry in reversed(self.entries) if entry.token == token), None)
+
+    def hide(
+        self,
+        text: str,
+        *,
+        owner: str | None = None,
+        public: bool = False,
+        asked: str = "",
+        kinds: Collection[str] | None = None,
+        custom: Custom = NO_CUSTOM,
+        languages: Sequence[str] = DEFAULT_LANGUAGES,
+    ) -> "Hidden":
+        """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
+        draft = _Draft(self, owner, public, kinds)
+
+        def hide(value: str, key: str) -> str:
+            return draft.with_tokens(value, draft.find(Context(value, key or asked, custom, languages)))
+
+        if " @ " in text:
+            text = _SPACED_OUT.sub(lambda address: address[0].replace(" ", ""), text)
+        return Hidden(edit_text(text, hide), draft.finished(), tuple(draft.kinds))
+
+    def hear(
+        self,
+        text: str,
+        *,
+        owner: str | None,
+        asked: str = "",
+        dictation: Dictation | None = None,
+        custom: Custom = NO_CUSTOM,
+        languages: Sequence[str] = DEFAULT_LANGUAGES,
+    ) -> "Heard":
+        """Hide a caller's utterance, joining the pieces of a value that is dictated over several turns."""
+        context, draft = Context(text, asked, custom, languages), _Draft(self, owner)
+        dictation = None if dictation and has_moved_on(context, dictation) else dictation
+        if may_be_json(text) and strings_of(text) != [text]:
+            hidden = self.hide(text, owner=owner, asked=asked, custom=custom, languages=languages)
+            return Heard(hidden.text, hidden.vault, hidden.kinds, waited(dictation))
+        entry = self.get(dictation.token) if dictation and dictation.token else None
+        # Nobody adds to another speaker's value, or to one that the vault has lost.
+        is_closed = dictation and dictation.token and not (entry and entry.owner == owner)
+        spans, following = follow(context, None if is_closed else dictation, draft)
+        text = draft.with_tokens(text, spans)
+        return Heard(
+            text, draft.finished(), tuple(draft.kinds), dictation if is_closed and entry else following
+        )
+
+
+class Hidden(Private, frozen=True):
+    shown = ("kinds",)
+
+    text: str
+    vault: Vault
+    kinds: tuple[str, ...] = ()
+
+
+class Heard(Hidden, frozen=True):
+    dictation: Dictation | None = None
+
+
+class _Draft:
+    """The next vault, while one text is being hidden."""
+
+    def __init__(
+        self, vault: Vault, owner: str | None, public: bool = False, wanted: Collection[str] | None = None
+    ) -> None:
+        self._vault, self._owner, self._public, self._wanted = vault, owner, public, wanted
+        self._index = Index(vault.entries, vault.layers)
+        # A piece keeps its dictation's token, even if another entry has the same value.
+        self._revised: dict[Span, Entry] = {}
+        self.kinds: dict[str, None] = {}
+
+    def finished(self) -> Vault:
+        if not self._index.is_changed:
+            return self._vault
+        vars(vault := Vault(tuple(self._index.entries)))["layers"] = self._index.layers()
+        return vault
+
+    def find(self, context: Context) -> list[Span]:
+        """The values in a text, and wherever the rest of it has those or the vault's."""
+        found = find_in(context)
+        for span in filter(self._is_wanted, found):
+            self._entry_for(span, context.raw)
+        again = repeats_in(context.without(found), self._index) if self._index.entries else ()
+        return in_order(filter(self._is_wanted, (*found, *again)))
+
+    def accepts(self, piece: Piece) -> bool:
+        return True
+
+    def token_for(self, span: Span, continued: str = "") -> str:
+        for place in self._index.places(continued):
+            if (entry := self._index.entries[place]).kind == span.kind:
+                self._revised[span] = self._index.put(changed(entry, value=span.value), place)
+        entry = self._entry_for(span)
+        return "" if entry.public else entry.token
+
+    def with_tokens(self, text: str, spans: list[Span]) -> str:
+        self.kinds |= dict.fromkeys(str(span.kind) for span in spans)
+        return replace(text, [(span, self._entry_for(span, text).token) for span in spans])
+
+    def _is_wanted(self, span: Span) -> bool:
+        return self._wanted is None or span.kind in self._wanted
+
+    def _entry_for(self, span: Span, text: str = "") -> Entry:
+        if span in self._revised:
+            return self._revised[span]
+        kind, index, record = str(span.kind), self._index, record_of(span.kind)
+        value = record.normal_form(span.value)
+        same = {
+            place: entry
+            for place in index.places(("value", kind, value))
+            if record.normal_form((entry := index.entries[place]).value) == value
+        }
+        for entry in same.values():
+            if entry.public or self._owner in (None, entry.owner):
+                return entry
+        for place, entry in same.items():
+            if entry.owner is None:
+                return index.put(changed(entry, owner=self._owner), place)
+        public = self._public and record.may_be_public and not (same or self._overlaps_private(span))
+        written = text[span.start : span.end] if public else ""
+        return index.put(
+            Entry(index.next_token(kind, public), kind, span.value, self._owner, public, written)
+        )
+
+    def _overlaps_private(self, span: Span) -> bool:
+        """A caller's number doesn't become the business's by gaining or losing an area code."""
+        value, digits = span.value.lstrip("+"), record_of(span.kind).digits_of(span.value)
+        near = self._index.under(*((False, stretch) for stretch in stretches_of(digits or value)))
+        others = (entry.value.lstrip("+") for entry in near)
+        return any(len(other) >= TELLING and (value in other or other in value) for other in others)
