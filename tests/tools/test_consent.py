@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earguard.core.tools import Consent, is_consent, judge_answer, wants_more
+from earguard import is_consent
+from earguard.core.tools import Consent, judge_answer, wants_more
 
 LINES = (Path(__file__).parents[1] / "data" / "consent.jsonl").read_text(encoding="utf-8").splitlines()
 ROWS = [json.loads(line) for line in LINES]
@@ -41,6 +42,23 @@ def test_capitals_change_nothing():
 def test_an_objection_spoils_any_yes(row, objection, gap, comes_first):
     text = f"{objection}{gap}{row['text']}" if comes_first else f"{row['text']}{gap}{objection}"
     assert not is_consent(text, row["question"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("yes, one double five", True),
+        ("¡Yes!", True),
+        ("yes, −155", False),
+        ("yes, ‒155", False),
+        ("yes, 1–55", False),
+        ("¿yes", False),
+        ("yes, double", False),
+        ("yes, one to five five", False),
+    ],
+)
+def test_every_mark_and_number_word_counts(text, expected):
+    assert is_consent(text, "Pay 155 to Alice?") is expected
 
 
 def test_a_very_long_answer_is_no_yes():

@@ -91,6 +91,7 @@ def test_speaking_time_counts_each_script_at_its_own_rate():
         ("{}", "unknown"),
         ("请求超时", "unknown"),
         pytest.param("[" * 5000, "unknown", id="deep"),
+        pytest.param("[" * 600 + "]" * 600, "unknown", id="deep but whole"),
     ],
 )
 def test_status_of_a_result(result, status):

@@ -2,10 +2,10 @@
 
 import pytest
 
+from earguard import ToolDenied
 from earguard.core.envelope import Task
 from earguard.core.pii import Vault
 from earguard.core.policy import ToolRule
-from earguard.core.tools import ToolDenied
 
 from support.tool_calls import allowed, denied, ran, turn
 
@@ -178,6 +178,13 @@ def test_tool_name_stands_in_for_asked_by(tool, said, expected):
     [
         ("a hundred and five", 105),
         ("一百五", 150),
+        ("一百零五", 105),
+        ("double five one", 551),
+        ("two thousand and fifty", 2050),
+        ("十点一刻", "10:15"),
+        ("三点零五分", "15:05"),
+        ("twenty past four", "16:20"),
+        ("josé", "Jose"),
         ("twelve fifty", 12.5),
         ("$1,200.00", 1200),
         ("B K one two", "BK-12"),
@@ -213,6 +220,10 @@ def test_value_came_from_the_caller(said, value):
     [
         ("a hundred and twenty", 20),
         ("one two", 2),
+        ("double five one", 1),
+        ("一百五", 105),
+        ("twenty to thirty", 22),
+        ("oh, five", 0),
         ("that one", 1),
         ("帮我看一下", 1),
         ("not twelve, thirteen", 12),

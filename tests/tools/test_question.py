@@ -1,8 +1,8 @@
 import pytest
 
+from earguard import is_consent
 from earguard.core.pii import Vault
 from earguard.core.policy import ToolRule
-from earguard.core.tools import is_consent
 
 from support.tool_calls import allowed, denied, ran, turn
 
@@ -44,6 +44,9 @@ def test_template_in_another_language_keeps_its_values_in_that_language():
             "Shall I book a table for 4 at 7 PM?",
         ),
         ("cancel_booking", {"booking_id": 12}, "zh", "要取消预订，预订编号为12，对吗？"),
+        ("close_account", {}, "zh", "要关闭账户吗？"),
+        ("send_money", {"amount": 5}, "zh", "要转账，金额为5，对吗？"),
+        ("cancel_widget", {}, "zh", "要取消widget吗？"),
     ],
 )
 def test_default_question_names_the_tool_and_every_argument(tool, arguments, language, question):

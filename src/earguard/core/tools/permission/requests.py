@@ -11,7 +11,7 @@ from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.spoken_language import language_of
 from earguard.core.text.terms import QUESTION_MARK, Terms
 from earguard.core.text.tokens import key_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.vocabulary import Vocabulary, vocabulary_of
 from earguard.core.tools.actions import VERBS, action_of_tool
 from earguard.core.tools.arguments import Arguments, leaves, parse_arguments
 from earguard.core.tools.consent.answers import is_consent
@@ -40,13 +40,14 @@ class Request:
     """The request that would account for one call."""
 
     def __init__(self, tool: str, arguments: Arguments, talk: Conversation) -> None:
-        self._tool, self._arguments, self._talk = tool, arguments, talk
-        self._words = asking_words(tool, talk.policy.tools[tool], talk.vocabulary)
-        self._phrases = [(terms, terms.stems()) for text in self._words if (terms := talk.terms(text).bare())]
+        self._tool, self._rule, self._arguments, self._talk = tool, talk.policy.tools[tool], arguments, talk
+        words = asking_words(tool, self._rule, talk.vocabulary)
+        self._phrases = [(terms, terms.stems()) for text in words if (terms := talk.terms(text).bare())]
 
     def verb(self) -> str:
         """What the caller could say to make it."""
-        code, languages, verbs = self._talk.code, self._talk.languages, self._words or [self._tool]
+        code, languages = self._talk.code, self._talk.languages
+        verbs = asking_words(self._tool, self._rule, vocabulary_of(languages, code)) or [self._tool]
         return next((verb for verb in verbs if language_of(verb, code, languages) == code), verbs[0])
 
     def stands(self, question: str) -> bool:
@@ -104,9 +105,12 @@ def _requests(phrases: list[tuple[Terms, Terms]], clause: Terms) -> Iterator[int
     if clause.ends("tools.ENQUIRIES") and not clause.ends("tools.NOT_ENQUIRIES"):
         return
     roots = clause.stems()[: min((end for _, end in clause.spans("tools.REMINDERS")), default=len(clause))]
+    objects_from = min((end for _, end in clause.spans(_ACTING_ON)), default=len(clause))
     for phrase, phrase_roots in phrases:
         for start, end in _occurrences(phrase_roots, roots):
-            if not clause.ends("tools.TOPIC_NOUNS", end) and not _is_noun(clause, start, phrase):
+            if not clause.ends("tools.TOPIC_NOUNS", end) and not _is_noun(
+                clause, start, phrase, objects_from
+            ):
                 yield start
 
 
@@ -146,7 +150,7 @@ def _occurrences(phrase: Terms, roots: tuple[str, ...]) -> list[tuple[int, int]]
     return spans
 
 
-def _is_noun(clause: Terms, at: int, phrase: Terms) -> bool:
+def _is_noun(clause: Terms, at: int, phrase: Terms, objects_from: int) -> bool:
     """Whether a word names an existing thing: "cancel my booking" and 我的预订 don't ask to book."""
     nearby = range(max(at - 1, 0), at + 1)
     starts = [start for start in nearby if any(end > at for end in clause.ends("tools.THINGS", start))]
@@ -154,4 +158,4 @@ def _is_noun(clause: Terms, at: int, phrase: Terms) -> bool:
         return False
     is_inflected = at == 0 and clause[0] != phrase[0]
     is_existing = is_inflected or clause.ends_with("tools.POSSESSIVES", starts[0])
-    return (is_existing and phrase.has(VERBS)) or clause.like(clause[: starts[0]]).has(_ACTING_ON)
+    return (is_existing and phrase.has(VERBS)) or starts[0] >= objects_from
