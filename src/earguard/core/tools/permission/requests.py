@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from earguard.core.envelope import Origin, ToolCall
 from earguard.core.policy import ToolRule
-from earguard.core.text.chart import tokens_per_word
+from earguard.core.text.chart import Span, tokens_per_word
 from earguard.core.text.notation import phrases_of
 from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.spoken_language import language_of
@@ -86,7 +86,8 @@ class Request:
     def _is_other_offer(self, agent_text: str) -> bool:
         """Whether the agent has just asked something that doesn't mention this action."""
         offer = self._talk.terms(agent_text).stems()
-        return QUESTION_MARK in offer and not any(_occurrences(roots, offer) for _, roots in self._phrases)
+        mentions = (span for _, roots in self._phrases for span in _occurrences(roots, offer))
+        return QUESTION_MARK in offer and not any(mentions)
 
     def _after(self, clause: Terms, stood: bool) -> bool:
         denied = denied_places(clause)
@@ -108,9 +109,8 @@ def _requests(phrases: list[tuple[Terms, Terms]], clause: Terms) -> Iterator[int
     objects_from = min((end for _, end in clause.spans(_ACTING_ON)), default=len(clause))
     for phrase, phrase_roots in phrases:
         for start, end in _occurrences(phrase_roots, roots):
-            if not clause.ends("tools.TOPIC_NOUNS", end) and not _is_noun(
-                clause, start, phrase, objects_from
-            ):
+            is_topic = clause.ends("tools.TOPIC_NOUNS", end)
+            if not is_topic and not _is_noun(clause, start, phrase, objects_from):
                 yield start
 
 
@@ -139,15 +139,13 @@ def _withdrawals(clause: Terms) -> Iterator[int]:
             yield start
 
 
-def _occurrences(phrase: Terms, roots: tuple[str, ...]) -> list[tuple[int, int]]:
-    spans = []
+def _occurrences(phrase: Terms, roots: tuple[str, ...]) -> Iterator[Span]:
+    may_part = len(phrase) == 2 and tokens_per_word(phrase[1]) == 1
     for start in (at for at, root in enumerate(roots) if root == phrase[0]):
-        may_part = len(phrase) == 2 and tokens_per_word(phrase[1]) == 1
         if roots[start : start + len(phrase)] == phrase:
-            spans.append((start, start + len(phrase)))
+            yield start, start + len(phrase)
         elif may_part and phrase[1] in roots[start + 2 : start + 2 + _PRONOUN_GAP]:
-            spans.append((start, start + 1))  # "call the visit off"
-    return spans
+            yield start, start + 1  # "call the visit off"
 
 
 def _is_noun(clause: Terms, at: int, phrase: Terms, objects_from: int) -> bool:
