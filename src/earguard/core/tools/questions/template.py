@@ -9,7 +9,7 @@ PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
 _QUOTATION = re.compile(r"“[^“”]*”")
 _QUOTED_PLACEHOLDER = re.compile(r'"(\{[^{}]+\})"')
-_NEW_SENTENCE = re.compile(r"[.。]\s*[^\W\d]")
+_NEW_SENTENCE = re.compile(r"[.。]\s*¿?[^\W\d]")
 
 
 def template_for(confirm: str | Mapping[str, str], code: str, languages: Sequence[str]) -> tuple[str, str]:
