@@ -30,9 +30,9 @@ class Lexicon:
         # Disguises are looked for along with the concepts. By label, the words that each stands for.
         self.meant = {f"={meant}": tokens_of(fold(meant)) for meant, _ in disguises}
         self.phrases = Phrases([*lists, *((f"={meant}", heard) for meant, heard in disguises)])
-        # The packs that the learned weights know, and the words of the others.
+        self.words = set(tokens_of(fold(" ".join(word_list for _, word_list in lists))))
+        # The packs that the learned weights know.
         self.scored = vocabulary_of([pack.code for pack in vocabulary.packs if pack.is_scored] or [REFERENCE])
-        self.unscored = set[str]().union(*[pack.own_words for pack in vocabulary.packs if not pack.is_scored])
 
 
 def _spellings(word: str) -> Iterator[str]:

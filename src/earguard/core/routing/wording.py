@@ -82,9 +82,12 @@ class Wording(Chart):
         return [spans[source] for source in self._sources]
 
     def unscored_spans(self, *concepts: str) -> list[Span]:
-        """Those that rest on a word of a language that has no scorer."""
-        unscored = self.vocabulary[Lexicon].unscored
-        return [span for span in self.spans(*concepts) if not unscored.isdisjoint(self.words[slice(*span)])]
+        """Those that rest on a word that only the lists of a language with no scorer have."""
+        lexicon = self.vocabulary[Lexicon]
+        listed, known = lexicon.words, lexicon.scored[Lexicon].words
+        return [
+            (at, to) for at, to in self.spans(*concepts) if listed.intersection(self.words[at:to]) - known
+        ]
 
 
 class Charted:
