@@ -70,7 +70,8 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
     finally:
         await guard.close()
     assert guard.record
-    masked = mask(text, custom=policy.kinds)
+    masked = mask(text, custom=policy.kinds, languages=policy.languages)
+    values = find_pii(text, custom=policy.kinds, languages=policy.languages)
     verdict = assess(masked, origin, languages=policy.languages)
     details = {name: value for name, value in verdict._asdict().items() if name != "shapes"}
     return Explanation(
@@ -80,7 +81,7 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
         guard.record.route_reason,
         details | {"grade": verdict.grade.name.lower()},
         _evidence(masked, origin, verdict.shapes, policy.languages),
-        [Mask(str(span.kind), span.start, span.end) for span in find_pii(text, custom=policy.kinds)],
+        [Mask(str(span.kind), span.start, span.end) for span in values],
         guard.record.kinds_masked,
         guard.record.lines_dropped,
         model.messages,
