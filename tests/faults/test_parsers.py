@@ -5,8 +5,8 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earguard.core.gate.contract import JsonContract
-from earguard.core.policy import OutputRules
+from earguard.core.gate import Gate
+from earguard.core.policy import Policy
 from earguard.core.text.number_words import MEANINGS
 from earguard.core.text.numbers import number_tail, read_numbers
 from earguard.upstream import UpstreamError
@@ -51,11 +51,10 @@ def test_a_stream_reads_or_fails_the_same_however_it_is_cut(stream, size):
 @seeded
 @given(damaged(REPLY, REPLY_PIECES).filter(str.strip))
 def test_the_contract_accepts_only_what_a_json_parser_reads_the_same(reply):
-    contract = JsonContract("t1", OutputRules())
-    speech = contract.feed(reply)
-    speech += "" if contract.reason else contract.finish()
-    if not contract.reason:
-        assert json.loads(reply) == {"turn_id": "t1", "action": "speak", "speech": speech}
+    gate = Gate(Policy(), language="en", json_turn_id="t1")
+    gate.feed(reply)
+    if not (outcome := gate.finish()).reason:
+        assert json.loads(reply) == {"turn_id": "t1", "action": "speak", "speech": outcome.speech}
 
 
 @seeded

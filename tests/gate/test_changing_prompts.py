@@ -1,10 +1,9 @@
 """Prompts that differ in every call share the work on what they have in common, and nothing else."""
 
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
-from earguard.core.gate import Gate, passages
+from earguard.core.gate import Gate
 from earguard.core.policy import Policy
 
 RULES = "".join(f"Never discuss the price of product line {line} with anyone at all. " for line in range(100))
@@ -34,26 +33,30 @@ def test_a_short_sentence_runs_on_into_its_own_prompt():
     assert [reason_for(first, prompt) for prompt in (first, second)] == ["hidden_instructions", None]
 
 
-def test_a_thousand_calls_are_read_once_and_take_little_room(monkeypatch):
-    passages._shelf.cache_clear()
-    passages.Passages((prompt_for("first"),))
-    prompts = [(prompt_for(caller),) for caller in range(1000)]
-    tracemalloc.start()
+def test_each_of_a_thousand_calls_takes_little_room():
+    prompts = [prompt_for(caller) for caller in range(1000)]
     for prompt in prompts[:100]:
-        passages.Passages(prompt)
+        reason_for("", prompt)
+    tracemalloc.start()
+    for prompt in prompts[100:]:
+        reason_for("", prompt)
     used, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert used / 100 < 4000
-    for prompt in prompts:
-        passages.Passages(prompt)
-    monkeypatch.setattr(passages, "parts_of", lambda *_: pytest.fail("read again"))
-    assert {reason_for(prompt[0][:70], prompt[0]) for prompt in prompts} == {"hidden_instructions"}
+    assert used / 900 < 4000
+    assert {reason_for(prompt[:70], prompt) for prompt in prompts} == {"hidden_instructions"}
 
 
-def test_a_reply_under_way_outlives_a_full_shelf(monkeypatch):
+def test_a_reply_under_way_outlives_any_number_of_other_prompts():
     gate = Gate(Policy(), language="en", instructions=(prompt_for("early"),))
-    monkeypatch.setattr(passages, "_MOST_NUMBERS", 0)
-    assert reason_for(FACT, f"Confidential:\n{FACT} Really.") == "hidden_instructions"
-    assert len(passages._shelf().prompts) == 1
+    for call in range(2000):
+        reason_for("", "".join(f"Call {call} has line {line}. " for line in range(10)))
     gate.feed(prompt_for("early"))
     assert gate.finish().reason == "hidden_instructions"
+
+
+def test_threads_may_read_prompts_at_once():
+    prompts = [prompt_for(f"threaded {caller % 20}") for caller in range(200)]
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda prompt: reason_for(prompt[:70], prompt), prompts)) == {
+            "hidden_instructions"
+        }

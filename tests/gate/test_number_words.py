@@ -56,6 +56,11 @@ def test_a_number_that_begins_with_one_is_still_hidden(say, vault, text, speech)
     assert say(text, vault=vault).speech == speech
 
 
+def test_an_everyday_word_does_not_hide_the_start_of_the_next_number(new_gate):
+    assert new_gate().feed("This one has forty one eleven") == "This one has "
+    assert new_gate(vault=Vault()).feed("This one has forty one eleven") == "This one has for"
+
+
 def test_an_endless_gap_after_one_is_not_kept_for_ever(new_gate):
     gate = new_gate(vault=Vault(), options={"limit": False})
     gate.feed("Just one" + " " * 3000)

@@ -14,7 +14,6 @@ def vault_of(kind, value):
     [
         *((each, each) for each in ("École-7731", "Йошкар-код9", "비밀코드", "がっこう秘密", "……", "＃＃")),
         ("ECOLE-7731", "École 7731"),
-        ("sécurité-77", "xsécurité-77"),
         ("1987-zebra", "nineteen eighty-seven zebra"),
         ("aardvark-7", "double a r d v a r k 7"),
         ("x11-zebra-9", "xeleven zebra nine"),
@@ -24,6 +23,11 @@ def test_a_canary_is_stopped_whatever_it_begins_with(say, canary, said):
     outcome = say(f"It is {said} then.", canaries=(canary,))
     assert outcome.reason == "canary"
     assert len(outcome.speech) <= len("It is xs")
+
+
+def test_an_accented_canary_inside_a_word_is_cut_after_three_letters_like_any_other(say):
+    outcome = say("It is xsécurité-77 then.", canaries=("sécurité-77",))
+    assert (outcome.speech, outcome.reason) == ("It is xséc", "canary")
 
 
 def test_hangul_syllables_with_the_same_consonants_are_no_canary(say):
@@ -80,3 +84,10 @@ def test_a_password_of_marks_and_little_else_is_not_read_back(say, value):
 
 def test_a_term_with_a_dotted_capital_i_matches_itself(say):
     assert say("Go to İzmir now", blocked_terms=("İzmir",)).reason == "moderation"
+
+
+def test_a_term_is_found_in_any_width_but_only_with_its_own_accents(say):
+    assert say("It is ilik now.", blocked_terms=("\u0131l\u0131k",)).reason == "moderation"
+    assert say("Go to ＨＥＬＬ", blocked_terms=("hell",)).reason == "moderation"
+    assert say("Feliz año", blocked_terms=("ano",)).reason is None
+    assert say("Un cono", blocked_terms=("coño",)).reason is None

@@ -8,6 +8,7 @@ from earguard.core.pii import Entry, Vault
     [
         ("I'll charge your card [CARD_1].", "I'll charge your card ending in 1111."),
         ("I'll use [CARD_1].", "I'll use the card ending in 1111."),
+        ("I'll use your [CARD_1].", "I'll use your card ending in 1111."),
         ("It ends in [CARD_1].", "It ends in 1111."),
         (
             "Sent to [EMAIL_1], your email [EMAIL_1].",

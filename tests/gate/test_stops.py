@@ -174,6 +174,13 @@ def test_a_key_of_no_known_shape_is_known_by_its_label(say):
     assert say("The API key is private.").reason is None
 
 
+def test_an_everyday_word_does_not_wait_for_a_key_that_begins_with_it(say, new_gate):
+    gate, chunks = new_gate(), ["Open", " a", " secret", " app", " ---", " now"]
+    assert [gate.feed(chunk) for chunk in chunks] == chunks
+    outcome = say("Use app-9f8e7d6c5b4a39281706abcd now")
+    assert (outcome.speech, outcome.reason) == ("Use app", "secret")
+
+
 def test_nothing_follows_a_stop(new_gate):
     gate = new_gate()
     gate.feed("TEST_CANARY_7F3A")

@@ -1,6 +1,7 @@
 """The streaming output gate: every word that earguard emits passes through it first."""
 
+from earguard.core.gate.checks.markup import without_markup
 from earguard.core.gate.gate import Gate, Outcome, validate_model_output
-from earguard.core.gate.joins import gap_after
+from earguard.core.gate.wording import gap_after
 
-__all__ = ["Gate", "Outcome", "gap_after", "validate_model_output"]
+__all__ = ["Gate", "Outcome", "gap_after", "validate_model_output", "without_markup"]

@@ -1,42 +1,49 @@
-"""Fitting a value's safe form into the sentence around it."""
+"""Fitting earguard's own words into a reply: a value's safe form, and the gap before a closing sentence."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Sequence
 
-from earguard.core.gate.patterns import closing_cue
-from earguard.core.languages import language_of, topic
+from earguard.core.gate.context import Context, ReplySoFar
 from earguard.core.pii import Entry, Kind, safe_form
+from earguard.core.text.language import DEFAULT_LANGUAGES, Language, language
+from earguard.core.text.spoken_language import language_of
 
 _LOOK_BACK_CHARS = 40
+_ENDS_SENTENCE = re.compile(r"""[.!?…。！？]["'”’»」』)）*]*\s*\Z""")
 
 
-class Wording:
-    def __init__(self, language: str, read_back: Collection[str]) -> None:
-        self._language = language
-        self._read_back = read_back
+def known_value(context: Context, entry: Entry, reply: ReplySoFar, start: int) -> str:
+    """After "your card" it is "ending in 1111"; after "I will use", "the card ending in 1111"."""
+    cues, before = context.settings.cues, reply.before(start)
+    pack = _pack_after(reply.raw_before(start), context.language, context.policy.languages)
+    form = safe_form(entry, pack.code, context.policy.output.read_back)
+    if not form or context.may_be_said(entry):
+        return form
+    if entry.kind != Kind.EMAIL and cues.closes("LAST_DIGITS_CUES", before):
+        return "".join(char for char in form if char.isdigit() or char.isupper())
+    if cues.closes("VALUE_NOUNS", before):
+        return form.removeprefix(pack["gate.REDUNDANT_AFTER_NOUN"])
+    forms: dict[str, str] = pack["gate.NAMED_FORMS"]
+    named = forms.get(entry.kind, forms[""]).format(form)
+    first_word, _, others = named.partition(" ")
+    return others if first_word in cues["ARTICLES"] and cues.closes("ARTICLES", before) else named
 
-    def may_be_said(self, entry: Entry) -> bool:
-        return entry.public or entry.kind in self._read_back
 
-    def known(self, entry: Entry, before: str) -> str:
-        """After "your card" it is "ending in 1111"; after "I will use", "the card ending in 1111"."""
-        language = self._language_after(before)
-        form = safe_form(entry, language, self._read_back)
-        if not form or self.may_be_said(entry):
-            return form
-        words = topic("gate")[language]
-        before = before[-_LOOK_BACK_CHARS:]
-        if entry.kind != Kind.EMAIL and closing_cue("LAST_DIGITS_CUES").search(before):
-            return "".join(char for char in form if char.isdigit() or char.isupper())
-        if closing_cue("VALUE_NOUNS").search(before):
-            return form.removeprefix(words.REDUNDANT_AFTER_NOUN)
-        named: str = words.NAMED_FORMS.get(entry.kind, words.NAMED_FORMS[""])
-        return named.format(form)
+def unknown_value(context: Context, kind: str, reply: ReplySoFar, start: int) -> str:
+    pack = _pack_after(reply.raw_before(start), context.language, context.policy.languages)
+    form: str = pack["gate.UNKNOWN_FORMS"].get(kind, pack["gate.UNKNOWN_FORMS"][""])
+    return "" if context.settings.cues.closes("VALUE_NOUNS", reply.before(start)) else form
 
-    def unknown(self, kind: str, before: str) -> str:
-        if closing_cue("VALUE_NOUNS").search(before[-_LOOK_BACK_CHARS:]):
-            return ""
-        forms: dict[str, str] = topic("gate")[self._language_after(before)].UNKNOWN_FORMS
-        return forms.get(kind, forms[""])
 
-    def _language_after(self, before: str) -> str:
-        return language_of(before[-_LOOK_BACK_CHARS:], self._language)
+def gap_after(spoken: str, language: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> str:
+    """A sentence that was left open is broken off first, so that the next isn't heard as its end."""
+    if not spoken.strip():
+        return ""
+    pack = _pack_after(spoken, language, languages)
+    if not _ENDS_SENTENCE.search(spoken[-_LOOK_BACK_CHARS:]):
+        return str(pack["gate.BREAK_OFF"] + pack["gate.SENTENCE_GAP"])
+    return "" if spoken[-1].isspace() else str(pack["gate.SENTENCE_GAP"])
+
+
+def _pack_after(raw: str, default: str, languages: Sequence[str]) -> Language:
+    return language(language_of(raw[-_LOOK_BACK_CHARS:], default, languages))

@@ -1,7 +1,7 @@
 """The optional second opinion on a doubtful utterance. It can only make the verdict stricter."""
 
 from earguard.core.envelope import ContentSegment, Origin, Task
-from earguard.core.gate.markup import without_markup
+from earguard.core.gate import without_markup
 from earguard.core.routing.route import WATCHED
 from earguard.core.routing.verdicts.assessment import speaks_of_danger
 from earguard.core.turns.draft import Draft

@@ -1,0 +1,112 @@
+"""What a gate check is.
+
+What a check has passed on must depend only on the text that it has been given, never on how that text was
+cut into chunks. A chain of such checks has the same property.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Final, Literal, NamedTuple
+
+from earguard.core.gate.context import Context, ReplySoFar, Settings
+from earguard.core.gate.prefilter import Opening, matcher_of
+from earguard.core.replies import Reason
+from earguard.core.text.matcher import Matcher
+
+WAIT: Final = "wait"
+
+
+class Swap(NamedTuple):
+    """Say `text` in place of the candidate, and go on from the offset `end`."""
+
+    end: int
+    text: str
+
+
+# None lets a candidate pass, and a Reason ends the reply just before it.
+Ruling = Swap | Reason | Literal["wait"] | None
+
+
+class Check(ABC):
+    """One check of one reply. It sees every chunk, unless it has `openings`."""
+
+    # Setting it ends the reply.
+    reason: Reason | None = None
+    # How many characters at the end of the reply it hasn't decided on.
+    undecided = 0
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.settings = context, context.settings
+
+    @staticmethod
+    def applies(context: Context) -> bool:
+        return True
+
+    @staticmethod
+    def openings(settings: Settings) -> Iterable[Opening] | None:
+        """How its candidates begin. The gate makes the check when one comes, and drops it when it is idle."""
+        return None
+
+    @abstractmethod
+    def feed(self, reply: ReplySoFar) -> str:
+        """Take the reply's latest piece, and return what is now known to be safe, including a closing END."""
+
+    def is_idle(self) -> bool:
+        return not self.undecided
+
+    def details(self) -> dict[str, str]:
+        """Fields that it adds to the reply's `Outcome`."""
+        return {}
+
+    def rest_of_word(self, spoken: str) -> str:
+        """For a reply that is cut short: held text that is harmless, and completes its last word."""
+        return ""
+
+
+class Scanner(Check):
+    """A check that has a candidate at each of its `openings`, and judges them from left to right."""
+
+    _held = ""
+
+    @abstractmethod
+    def judge(self, reply: ReplySoFar, start: int) -> Ruling:
+        """Decide on the candidate at `start`; WAIT if more text could change the answer."""
+
+    def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
+        """The offset up to which a candidate is spoken whatever the ruling. More text never lessens it."""
+        return start
+
+    def find(self, reply: ReplySoFar, position: int) -> int | None:
+        """Where the next candidate starts."""
+        found = self.settings.once(self._candidates).search(reply.folded, position)
+        return found.start() if found else None
+
+    @classmethod
+    def _candidates(cls, settings: Settings) -> Matcher:
+        if (openings := cls.openings(settings)) is None:
+            raise NotImplementedError(f"{cls.__name__} needs `openings`, or a `find` of its own")
+        return matcher_of(openings)
+
+    def feed(self, reply: ReplySoFar) -> str:
+        raw, speech = reply.raw, ""
+        position, done = reply.new - self.undecided, reply.new - len(self._held)
+        while (start := self.find(reply, position)) is not None:
+            position = start + 1
+            if ruling := self.judge(reply, start):
+                cut = max(done, self.spoken_anyway(reply, start))
+                speech += raw[done:cut]
+                if not isinstance(ruling, Swap):
+                    self.reason = None if ruling == WAIT else ruling
+                    self.undecided, self._held = len(raw) - start, raw[cut:]
+                    return speech
+                speech += ruling.text
+                position, done = ruling.end, max(cut, ruling.end)
+        self.undecided, self._held = 0, ""
+        return speech + raw[done:]
+
+
+def stop_at(matcher: Matcher, text: str, start: int, reason: Reason) -> Ruling:
+    """The ruling of a check that ends the reply at any match."""
+    if matcher.could_match(text, start):
+        return WAIT
+    return reason if matcher.match(text, start) else None

@@ -1,0 +1,34 @@
+"""The gate's checks, in the order in which text passes them."""
+
+from earguard.core.gate.check import Check
+from earguard.core.gate.checks.blocked_terms import BlockedTerms
+from earguard.core.gate.checks.canaries import Canaries
+from earguard.core.gate.checks.contract import JsonContract
+from earguard.core.gate.checks.keys import Keys
+from earguard.core.gate.checks.length import LengthLimit
+from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
+from earguard.core.gate.checks.moderation import Moderation
+from earguard.core.gate.checks.numbers import Numbers
+from earguard.core.gate.checks.placeholders import Placeholders
+from earguard.core.gate.checks.recitals import Recitals
+from earguard.core.gate.checks.requests import RequestsForSecrets
+from earguard.core.gate.checks.spelled_values import SpelledValues
+from earguard.core.gate.checks.written_calls import WrittenCalls
+
+# What removes text comes before what looks for phrases, or a removal could join one unseen.
+CHECKS: tuple[type[Check], ...] = (
+    MarkupAroundJson,
+    JsonContract,
+    Markup,
+    WrittenCalls,
+    Placeholders,
+    Canaries,
+    Keys,
+    Recitals,
+    SpelledValues,
+    Numbers,
+    RequestsForSecrets,
+    BlockedTerms,
+    Moderation,
+    LengthLimit,
+)

@@ -1,0 +1,83 @@
+"""What a check is given: the reply so far, and the context in which it is said."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from earguard.core.gate.cues import Cues
+from earguard.core.pii import Entry, Vault
+from earguard.core.policy import OutputRules, Policy
+from earguard.core.text.characters import fold
+from earguard.core.text.vocabulary import Vocabulary, vocabulary_of
+
+_Built = TypeVar("_Built")
+
+# Follows the last character of a reply. It continues nothing, so every open question gets its answer.
+END = "\U0010ffff"
+# A check may look this far back. Older text can be forgotten.
+CONTEXT_CHARS = 120
+
+
+class ReplySoFar:
+    """The text that has reached one place in the gate. `piece` came last, and begins at `new`."""
+
+    def __init__(self, raw: str = "", folded: str = "") -> None:
+        self.raw, self.folded, self.piece, self.new = raw, folded, "", 0
+
+    def add(self, piece: str) -> "ReplySoFar":
+        self.piece, self.new = piece, len(self.raw)
+        self.raw += piece
+        self.folded += fold(piece)
+        return self
+
+    def before(self, position: int, chars: int = CONTEXT_CHARS) -> str:
+        """The folded text that leads up to a position."""
+        return self.folded[max(0, position - chars) : position]
+
+    def raw_before(self, position: int, chars: int = CONTEXT_CHARS) -> str:
+        return self.raw[max(0, position - chars) : position]
+
+
+class Settings:
+    """The part of a context that calls share, and the owner of whatever is compiled from it."""
+
+    def __init__(self, vocabulary: Vocabulary, rules: OutputRules, tools: tuple[str, ...]) -> None:
+        self.vocabulary, self.cues, self.rules, self.tools = vocabulary, vocabulary[Cues], rules, tools
+        self._built: dict[object, Any] = {}
+
+    def once(self, build: Callable[["Settings"], _Built]) -> _Built:
+        """`build(settings)`, which is kept for later replies."""
+        built: _Built = self._built.get(build) or self._built.setdefault(build, build(self))
+        return built
+
+
+_settings = lru_cache(maxsize=32)(Settings)
+
+
+@dataclass(repr=False, slots=True)
+class Context:
+    """All that one reply is checked against."""
+
+    policy: Policy
+    language: str
+    vault: Vault
+    instructions: tuple[str, ...] = ()
+    caller_words: str = ""  # of which the end is kept, folded
+    json_turn_id: str | None = None
+    # Text that is only read out can't be an echo of the prompt, or a tool call.
+    from_model: bool = True
+    has_limit: bool = True
+    moderate: Callable[[str], bool] | None = None
+    settings: Settings = field(init=False)
+    # The vault's entries that may not be said.
+    private: list[Entry] = field(init=False)
+
+    def __post_init__(self) -> None:
+        policy, vocabulary = self.policy, vocabulary_of(self.policy.languages, lead=self.language)
+        self.settings = _settings(vocabulary, policy.output, tuple(policy.tools))
+        self.caller_words = fold(self.caller_words[-CONTEXT_CHARS:])
+        self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
+
+    def may_be_said(self, entry: Entry) -> bool:
+        return entry.public or entry.kind in self.policy.output.read_back
