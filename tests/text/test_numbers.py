@@ -67,6 +67,7 @@ def number_tail(raw):
         ("two hundred and forty five", ["245"]),
         ("eight hundred five five five oh one hundred", ["8005550100"]),
         ("four thousand oh five six six", ["40000566"]),
+        ("two million forty five thousand", ["2045000"]),
         ("two hundred fifty thousand", ["250000"]),
         ("four one, um, you know, 5 and then nine", ["4159"]),
         ("ONE FOR TWO EIHT ZRO SIX", ["142806"]),

@@ -19,6 +19,7 @@ _TAGS = {0xE0000 + code: chr(code).lower() for code in range(0x20, 0x7F)}
 # Where Unicode has characters with a plainer form. The last two hold styled and enclosed letters.
 _BLOCKS = ((0, 0x3400), (0xA000, 0xAC00), (0xF900, 0x10000), (0x1D400, 0x1D800), (0x1F100, 0x1F190))
 _SPLIT_WORD = re.compile(f"(?<![a-z])[a-z]++(?:{INVISIBLE}++[a-z]++)+")
+_HAN = re.compile(f"[{HAN}]")
 
 
 def fold(text: str) -> str:
@@ -32,6 +33,11 @@ def without_invisible(folded: str) -> str:
         return folded
     closed = _SPLIT_WORD.sub(lambda word: word[0].replace(INVISIBLE, "").ljust(len(word[0])), folded)
     return closed.replace(INVISIBLE, " ")
+
+
+def has_han(text: str) -> bool:
+    """Whether any of it is written without spaces, where rules about words and their sounds don't hold."""
+    return _HAN.search(text) is not None
 
 
 @cache

@@ -82,6 +82,10 @@ class Vocabulary(dict[Any, Any]):
                 rows[key] = f"{rows[key]}\n{value}" if is_joined else rows.get(key, value)
         return rows
 
+    def keys_by_phrase(self, name: str) -> dict[str, str]:
+        """A table of word lists, turned round: each phrase, and the key that it is listed under."""
+        return {phrase: key for key, listed in self.table(name).items() for phrase in phrases_of(listed)}
+
     def arrays(self, name: str) -> list[Any]:
         """The items of an array, from every pack."""
         return [item for array in self._entries(name) for item in array]

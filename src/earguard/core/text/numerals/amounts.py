@@ -132,7 +132,9 @@ def _fills(words: list[NumberWord], index: int, is_joined: bool, room: int, scal
         return False
     if following.role == SCALE:
         zeros = len(following.digits)
-        return len(digits) + zeros <= room or (zeros not in scales and all(zeros > s for s in scales[-1:]))
+        # The five of "two million forty five thousand" belongs to the forty, whose room the scale overruns.
+        is_larger = zeros not in scales and (zeros > room or all(zeros > s for s in scales[-1:]))
+        return len(digits) + zeros <= room or is_larger
     if room == 1 or words[index].role == JOINER:
         return True
     # "Eight hundred five five five" and "fifty two hundred eighty two" are groups, not sums.
