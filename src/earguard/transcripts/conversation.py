@@ -5,11 +5,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from earguard.core.pii import Dictation, Kind, Span
-from earguard.core.pii.context import Context, has_han
+from earguard.core.pii.context import Context
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Piece, has_moved_on
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import is_whole
+from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.text import read
 from earguard.transcripts.passage import Item, Passage, Search, moved, parts_within
@@ -85,7 +86,7 @@ class Conversation:
             self._join(passage)
         # A line that gave its value asks for nothing.
         self._asked = "" if passage.spans else text
-        ends_whole = bool(spans) and is_whole(spans[-1].kind, spans[-1].value) and _is_last(spans[-1], text)
+        ends_whole = bool(spans) and is_whole(spans[-1]) and _is_last(spans[-1], text)
         if self._running or (line.ends_openly and not ends_whole):
             self._open.append(passage)
             while sum(len(held.text) for held in self._open) - len(self._open[0].text) > _JOINED_CHARS:
@@ -99,12 +100,11 @@ class Conversation:
             self._in_key = _KEY_ENDS not in context.raw and bool(_KEY_LINE.fullmatch(context.raw))
             if _KEY_LINE.fullmatch(context.raw):
                 return [Span(Kind.SECRET, 0, len(context.raw))]
-        dictation = None if dictation and has_moved_on(context, dictation) else dictation
         spans, self._dictation = follow(context, dictation, line)
         if spans:
             self._in_key = spans[-1].value.startswith(_KEY_BEGINS) and _KEY_ENDS not in spans[-1].value
         elif not (line.is_turn or (dictation and dictation.token)):
-            self._dictation = dictation
+            self._dictation = None if dictation and has_moved_on(context, dictation) else dictation
         return spans
 
     def _join(self, newest: Passage) -> None:
@@ -135,7 +135,7 @@ class Conversation:
         if self._running:
             return span.end > seam
         # Separate lines are often unrelated, so it takes a whole value to join them.
-        return span.start < seam < span.end and (span.kind == Kind.EMAIL or is_whole(span.kind, span.value))
+        return span.start < seam < span.end and (span.kind == Kind.EMAIL or is_whole(span))
 
 
 class _Line:

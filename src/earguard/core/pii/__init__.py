@@ -2,8 +2,8 @@
 
 from earguard.core.pii.dictation.state import Dictation
 from earguard.core.pii.find import find_pii
-from earguard.core.pii.kinds import Kind, KindRecord, record_of
-from earguard.core.pii.kinds.api_keys import KEY_CHARACTER, KEY_OPENING, KEY_SHAPES
+from earguard.core.pii.kinds import Kind, record_of
+from earguard.core.pii.kinds.api_keys import KEY_CHARACTER, KEY_OPENING
 from earguard.core.pii.masking import mask, mask_for_log
 from earguard.core.pii.spans import TOKEN, Span
 from earguard.core.pii.vault.entries import Entry, safe_form
@@ -12,14 +12,12 @@ from earguard.core.pii.vault.vault import Heard, Hidden, Vault
 __all__ = [
     "KEY_CHARACTER",
     "KEY_OPENING",
-    "KEY_SHAPES",
     "TOKEN",
     "Dictation",
     "Entry",
     "Heard",
     "Hidden",
     "Kind",
-    "KindRecord",
     "Span",
     "Vault",
     "find_pii",

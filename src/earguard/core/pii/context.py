@@ -8,9 +8,9 @@ from typing import Any
 
 from earguard.core.pii.cues import ENDING, OTHER, Cue, CueReader, words_of
 from earguard.core.pii.ordinary import without_ordinary
-from earguard.core.pii.spans import BLANK, Span, blank, tokens_in
+from earguard.core.pii.spans import BLANK, TOKEN_OR_MASK, Span, blank
 from earguard.core.policy import CustomKind
-from earguard.core.text.characters import HAN, fold
+from earguard.core.text.characters import fold, has_han
 from earguard.core.text.numerals.runs import NumberRun, read_numbers
 from earguard.core.text.text import read
 from earguard.core.text.tokens import key_words
@@ -22,16 +22,10 @@ NO_CUSTOM: Custom = MappingProxyType({})
 _REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
 _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
-_HAN = re.compile(f"[{HAN}]")
 _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
 # A policy outlives many texts, and indexing its cues takes milliseconds.
 _reader_with = lru_cache(maxsize=16)(CueReader)
-
-
-def has_han(text: str) -> bool:
-    """Whether any of it is written without spaces, where rules about words and their sounds don't hold."""
-    return _HAN.search(text) is not None
 
 
 class Context:
@@ -43,8 +37,12 @@ class Context:
     def __init__(self, raw: str, asked: str, custom: Custom, languages: Sequence[str]) -> None:
         question = asked[-_QUESTION_REACH:]
         text = read(raw, languages, after=question)
-        self.raw, self.vocabulary, self.custom = raw, text.vocabulary, custom
-        self.folded = blank(text.folded, tokens) if (tokens := tokens_in(raw)) else text.folded
+        self.raw, self.custom, self.has_han = raw, custom, has_han(raw)
+        self.vocabulary, self.words = text.vocabulary, text.vocabulary.words
+        own = tuple((name.upper(), cue) for name, kind in custom.items() for cue in kind.cues)
+        self.reader = _reader_with(self.vocabulary, own) if own else self.vocabulary[CueReader]
+        tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]
+        self.folded = blank(text.folded, tokens) if tokens else text.folded
         # The text may be the value of a JSON key, whose words are then the question.
         self.is_field = _JSON_KEY.fullmatch(asked) is not None
         self.question = " ".join(key_words(question)) if self.is_field else fold(question)
@@ -58,13 +56,9 @@ class Context:
     def without(self, spans: list[Span]) -> "Context":
         if not spans:
             return self
-        other = self.changed(folded=blank(self.folded, spans), _before={})
-        for stale in ("text", "runs"):
-            vars(other).pop(stale, None)
+        other = self.changed(folded=blank(self.folded, spans), text="", runs=[], _before={})
+        del other.text, other.runs
         return other
-
-    def following(self, span: Span) -> "Context":
-        return self.changed(last_kind=span.kind, floor=span.end)
 
     @cached_property
     def text(self) -> str:
@@ -75,15 +69,6 @@ class Context:
     def runs(self) -> list[NumberRun]:
         return read_numbers(self.text, self.vocabulary)
 
-    @cached_property
-    def has_han(self) -> bool:
-        return has_han(self.folded)
-
-    @cached_property
-    def reader(self) -> CueReader:
-        own = tuple((name.upper(), cue) for name, kind in self.custom.items() for cue in kind.cues)
-        return _reader_with(self.vocabulary, own) if own else self.vocabulary[CueReader]
-
     def before(self, start: int) -> list[Cue]:
         """The cues before an offset, nearest first, back to the last value."""
         if (place := (max(self.floor, start - _REACH), start)) not in self._before:
@@ -93,9 +78,7 @@ class Context:
             key = self._key_cue(fields.rpartition('"')[2], len(words_of(window))) if fields else []
             self._before[place] = self.reader.cues_in(window) + key
         # In a list of phone numbers only the first has a cue.
-        is_listed = self.last_kind == "PHONE" and self.vocabulary[_LIST_JOINT].fullmatch(
-            self.text, self.floor, start
-        )
+        is_listed = self.last_kind == "PHONE" and self.lies_between(_LIST_JOINT, self.floor, start)
         return [Cue(self.last_kind, False, 0)] if is_listed else self._before[place]
 
     def _key_cue(self, key: str, distance: int = 0) -> list[Cue]:
@@ -104,7 +87,7 @@ class Context:
 
     def after(self, end: int, *, may_be_code: bool) -> list[Cue]:
         """As in "4829 is the code", "4829 from the text" and "482913, verification code"."""
-        if may_be_code and self.vocabulary["[ ,]*{pii.CODE_SOURCES}"].match(self.text, end):
+        if may_be_code and self.match_at("[ ,]*{pii.CODE_SOURCES}", end):
             return [Cue("CVV", True, 1)]
         if clause := self.vocabulary[_CLAUSE_AFTER].match(self.text, end, end + _REACH_AFTER):
             return [Cue(cue.kind, cue.firm, 1) for cue in self.reader.cues_in(clause[1])]
@@ -112,7 +95,7 @@ class Context:
             return []
         cues = self.reader.cues_in(self.text[end:].rpartition(BLANK)[2])
         is_named = cues in ([Cue("OTP", True, 0)], [Cue("CVV", True, 0)])
-        return cues if is_named and self.reader.content_words(self.text[end:]) <= 3 else []
+        return cues if is_named and self.words_after(end) <= 3 else []
 
     @cached_property
     def asked(self) -> list[Cue]:
@@ -132,16 +115,30 @@ class Context:
         """Before an offset, or else in the question."""
         return next(iter(self.before(start) or self.asked), Cue(OTHER, False, _REACH))
 
-    def words_besides(self, runs: Sequence[NumberRun]) -> int:
-        """How many words of the text say something besides `runs`."""
+    def is_other(self, start: int) -> bool:
+        """Whether what stands just before an offset introduces something that isn't personal."""
+        return any(cue.kind == OTHER and not cue.distance for cue in self.before(start))
+
+    def words_after(self, end: int) -> int:
+        return self.reader.content_words(self.text[end:])
+
+    def words_besides(self, *runs: NumberRun) -> int:
         return self.reader.content_words(blank(self.text, [Span("", run.start, run.end) for run in runs]))
 
     def is_all(self, run: NumberRun) -> bool:
-        return len(self.text) - (run.end - run.start) <= _REACH_AFTER and not self.words_besides([run])
+        return len(self.text) - (run.end - run.start) <= _REACH_AFTER and not self.words_besides(run)
 
     def unit_follows(self, end: int) -> bool:
-        return self.vocabulary["[ -]?{pii.UNITS}"].match(self.text, end) is not None
+        return self.match_at("[ -]?{pii.UNITS}", end) is not None
 
-    def follows(self, shape: str, start: int, reach: int = 24) -> re.Match[str] | None:
-        """A match of a shape that ends at `start`."""
-        return self.vocabulary[shape].ending(self.text, max(self.floor, start - reach), start)
+    def asks(self, shape: str) -> bool:
+        return self.vocabulary[shape].search(self.question) is not None
+
+    def match_at(self, shape: str, start: int) -> re.Match[str] | None:
+        return self.vocabulary[shape].match(self.text, start)
+
+    def match_up_to(self, shape: str, end: int, reach: int = 24) -> re.Match[str] | None:
+        return self.vocabulary[shape].ending(self.text, max(self.floor, end - reach), end)
+
+    def lies_between(self, shape: str, start: int, end: int) -> re.Match[str] | None:
+        return self.vocabulary[shape].fullmatch(self.text, start, end)

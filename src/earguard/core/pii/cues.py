@@ -13,13 +13,13 @@ from earguard.core.text.vocabulary import Vocabulary
 
 # Cues for a number that is not personal, and for the last digits of one that is.
 OTHER, ENDING = "other", "ending"
+LABEL = "pii.LABELS pii.LABELS_BEFORE"
 
 # A cue is read across every mark but "#" and a sentence's end, and apart from figures that touch it.
 _IGNORED = re.compile(r"[^\w .?!。\n#]|_|\.(?<=\b[a-z]\.)")
 _FIGURES = re.compile("[0-9]+")
 # Recognisers garble the start of a long cue ("orthenticator") and run words into an abbreviation ("LOTP").
-_STEM, _ABBREVIATION = 9, 3
-_FARTHEST = 9
+_STEM, _SHORT = 9, 3
 
 
 class Cue(Struct, frozen=True, gc=False):
@@ -50,7 +50,7 @@ class CueReader:
         # Of two rows with one phrase the earlier wins, so a row's label is its rank.
         self._rows = {f"{rank:05}": row for rank, row in enumerate(rows)}
         self._phrases = Phrases(((label, row[2]) for label, row in self._rows.items()), words_of)
-        self._labels = vocabulary.words("pii.LABELS", "pii.LABELS_BEFORE")
+        self._labels = vocabulary.words(*LABEL.split())
         self._labels_after = vocabulary.words("pii.LABELS")
         self._prepositions = vocabulary.words("pii.PREPOSITIONS")
         self._everyday = vocabulary.words("pii.COMMON_WORDS")
@@ -62,22 +62,17 @@ class CueReader:
         plurals = vocabulary.words("pii.PLURAL_ENDINGS")
         self._as_listed = {
             **{cue[-1] + end: cue[-1] for _, cue in cues if cue and cue[-1][1:] for end in plurals},
-            **meanings_in(vocabulary, "pii.MISHEARD_CUES"),
+            **vocabulary.keys_by_phrase("pii.MISHEARD_CUES"),
             **{word: word for _, cue in cues for word in cue},
         }
         alone = [cue[0] for kind, cue in reversed(cues) if kind != OTHER and len(cue) == 1]
-        known_by_end = [word for word in alone if len(word) == _STEM or len(word) > _STEM + 2]
-        self._by_end = {
-            word[-_STEM:]: word for word in (*known_by_end, *vocabulary.words("pii.ABBREVIATIONS"))
-        }
+        long = [word for word in alone if len(word) == _STEM or len(word) > _STEM + 2]
+        self._by_end = {word[-_STEM:]: word for word in (*long, *vocabulary.words("pii.ABBREVIATIONS"))}
 
-    def cues_in(self, folded: str, farthest: int = _FARTHEST) -> list[Cue]:
+    def cues_in(self, folded: str, farthest: int = 9) -> list[Cue]:
         """The cues in a text, from its end backwards."""
-        words, by_end = words_of(folded), self._by_end.get
-        listed = [
-            self._as_listed.get(word) or by_end(word[-_STEM:]) or by_end(word[-_ABBREVIATION:], word)
-            for word in words
-        ]
+        words, whole, by_end = words_of(folded), self._as_listed.get, self._by_end.get
+        listed = [whole(word) or by_end(word[-_STEM:]) or by_end(word[-_SHORT:], word) for word in words]
         longest = {end: (start, min(labels)) for start, end, labels in reversed(self._phrases.find(listed))}
         cues, end, distance = [], len(words), 0
         while end and distance <= farthest:
@@ -106,8 +101,3 @@ class CueReader:
     def content_words(self, folded: str) -> int:
         """How many words say more than "um, and then the last four are"."""
         return sum(word not in self._empty for word in words_of(folded))
-
-
-def meanings_in(vocabulary: Vocabulary, name: str) -> dict[str, str]:
-    """A table of word lists, turned round: each phrase, and the key that it is listed under."""
-    return {phrase: key for key, listed in vocabulary.table(name).items() for phrase in phrases_of(listed)}

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
-from earguard.core.pii.find_numbers import find_numbers
-from earguard.core.pii.kinds import Kind
-from earguard.core.pii.mending.scattered import end_of_digits
+from earguard.core.pii.kinds import Kind, is_whole, national_id, phone
+from earguard.core.pii.mending.codes import garbled_code
+from earguard.core.pii.mending.gaps import joined_over_gaps, with_birth_dates_joined
+from earguard.core.pii.mending.homophones import completed, with_garbled_edges
+from earguard.core.pii.mending.scattered import scattered_value, with_stray_digits
+from earguard.core.pii.numbers import values
 from earguard.core.pii.spans import Span, in_order
+from earguard.core.text.characters import has_han
 from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.numerals.runs import NumberRun, run_of
+from earguard.core.text.numerals.words import CORRECTION, SOUNDALIKE
 
 _FINDERS = [(kind, kind.record.find) for kind in sorted(Kind, key=lambda kind: kind.record.rank)]
-_HIDDEN = [(kind, find) for kind, find in _FINDERS if find and kind.record.is_hidden]
-_LOGS_ONLY = [(kind, find) for kind, find in _FINDERS if find and not kind.record.is_hidden]
+_MOST_PARTS = 48
 
 
 def find_pii(
@@ -27,15 +32,67 @@ def find_pii(
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     """The values of the hidden kinds, or of those that only logs lose."""
     spans: list[Span] = []
-    for kind, find in _LOGS_ONLY if logs_only else _HIDDEN:
-        if found := [_span(kind, *place, context) for place in find(context)]:
+    for kind, find in _FINDERS:
+        places = find(context) if find and kind.record.is_hidden != logs_only else ()
+        if found := [Span(kind, *place) for place in places]:
+            # One that is dictated may go on in digits that the recogniser garbled.
+            found = [with_stray_digits(span, context) for span in found] if kind.record.full_length else found
             spans, context = spans + found, context.without(in_order(found))
-    for span in () if logs_only else find_numbers(context):
+    for span in () if logs_only else _numbers(context):
         spans.append(Span(Kind.__members__.get(span.kind, span.kind), span.start, span.end, span.value))
-    return in_order(spans) if spans else spans
+    return in_order(spans)
 
 
-def _span(kind: Kind, start: int, end: int, value: str, context: Context) -> Span:
-    # A dictated value that isn't whole may go on in digits that the recogniser garbled.
-    is_broken = kind.record.full_length and not kind.record.is_whole(value)
-    return Span(kind, start, end_of_digits(context, end) if is_broken else end, value)
+def _numbers(context: Context) -> list[Span]:
+    spans = (_values_among(context) or scattered_value(context)) if context.runs else []
+    code = garbled_code(context)
+    return [*spans, code] if code and not (spans and spans[-1].end > code.start) else spans
+
+
+def _values_among(whole: Context) -> list[Span]:
+    spans: list[Span] = []
+    runs, context = with_birth_dates_joined(whole), whole
+    for index, run in enumerate(runs, 1):
+        if run.start >= context.floor and (found := _values_from(run, runs[index : index + 3], context)):
+            spans += found if len(found) > 1 else [with_stray_digits(found[0], context)]
+            context = context.changed(last_kind=spans[-1].kind, floor=spans[-1].end)
+    return [with_stray_digits(spans[0], whole, is_only=True)] if len(spans) == 1 else spans
+
+
+def _values_from(run: NumberRun, following: list[NumberRun], context: Context) -> list[Span]:
+    """The values in a run, or the one that it makes with the runs that follow."""
+    found = _values_in(run, context) if len(run.digits) > 1 or context.custom else []
+    for longer, is_plausible in joined_over_gaps(run, following, context):
+        if found and is_whole(found[-1]):
+            break
+        if (span := values.value_of(longer, context)) and (is_plausible or is_whole(span)):
+            found = [span]
+    return [with_garbled_edges(found[0], context)] if len(found) == 1 and not run.is_written else found
+
+
+def _values_in(run: NumberRun, context: Context) -> list[Span]:
+    """A run is usually one value or none, but may be several, or a value and then an amount."""
+    spans: list[Span] = []
+    for index, part in enumerate(run.parts):
+        if spans and (part.start < spans[-1].end or part.role in (SOUNDALIKE, CORRECTION)):
+            continue
+        if not (span := _first_value(run_of(run.parts[index : index + _MOST_PARTS]), context)):
+            return [*spans, *values.laid_out(part.start, run.end, context)]
+        spans.append(span)
+        context = context.changed(last_kind=span.kind, floor=span.end)
+    return spans
+
+
+def _first_value(run: NumberRun, context: Context) -> Span | None:
+    """The value that a run is or begins with."""
+    if not (span := values.value_of(run, context)):
+        mended = values.leading_value(run, context) or completed(run, context)
+        return mended or values.after_stray_one(run, context)
+    if is_whole(span):
+        # A Chinese mobile without its 1 has the shape of an American number.
+        may_lack_digit = len(span.value) == phone.NATIONAL_DIGITS and has_han(context.text[run.start])
+        return (completed(run, context) if may_lack_digit else None) or span
+    # A resident number's start may pass for a phone or a card, but its birth date shows that it is one value.
+    is_resident = len(span.value) <= 20 and national_id.RESIDENT_OPENING.match(span.value)
+    leading = None if is_resident else values.leading_value(run, context)
+    return leading or completed(run, context) or values.with_amount_filled(span, run)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.find import find_in, find_pii
-from earguard.core.pii.kinds import Kind, is_whole
+from earguard.core.pii.kinds import Kind
 from earguard.core.pii.spans import BLANK, Span, in_order, replace
 from earguard.core.text.language import DEFAULT_LANGUAGES
 
@@ -16,9 +16,8 @@ _HEX_WORD = re.compile(r"(?<![0-9A-Za-z])(?=[0-9]*[A-Fa-f])(?:[0-9a-f]{12,}|[0-9
 _ID_LENGTHS = frozenset([20, 24, 32, 40, 56, 64, 96, 128])
 # A phone or card number with a stray letter is this long too, so these need a field's name before them.
 _SHORT_ID_LENGTHS = frozenset([12, 16])
-_ID_FIELD = re.compile(
-    r"(?i)(?:(?<![a-z])(?:id|version|policy|hash|digest|commit|session|span)|(?-i:Id))\W*$"
-)
+_ID_FIELD = re.compile(r"(?:(?i:(?<![a-z])(?:id|version|policy|hash|digest|commit|session|span))|Id)\W*$")
+_IBAN = re.compile("[A-Z]{2}[0-9]+")
 _BY_CHANCE = frozenset(Kind) - {Kind.SECRET, Kind.EMAIL}
 
 
@@ -40,7 +39,8 @@ def mask_for_log(
         ids = [Span("", *word.span()) for word in _HEX_WORD.finditer(text) if _is_id(word, asked, context)]
         if not (spans and ids):
             return spans
-        kept = [span for span in spans if span.kind not in _BY_CHANCE or _is_iban(span)]
+        # Some countries' IBANs are all hexadecimal.
+        kept = [span for span in spans if span.kind not in _BY_CHANCE or _IBAN.fullmatch(span.value)]
         # Looking again finds a number whose digits had been taken together with an id's.
         without_ids = replace(text, [(span, "z" * (span.end - span.start)) for span in ids])
         return in_order(kept + _find_for_log(Context(without_ids, asked, custom, languages)))
@@ -50,31 +50,20 @@ def mask_for_log(
 
 def _mask_all(text: str, find: Callable[[str], list[Span]]) -> str:
     # Masking changes the context of what remains, so look again until nothing is left.
-    while spans := find(text):
-        before, text = text, replace(text, [(span, f"[{span.kind}]") for span in spans])
-        if text == before:
-            break
+    while (masked := replace(text, [(span, f"[{span.kind}]") for span in find(text)])) != text:
+        text = masked
     return text
 
 
 def _find_for_log(context: Context) -> list[Span]:
-    return find_in(context) or _whole_answer(context) or find_in(context, logs_only=True)
-
-
-def _whole_answer(context: Context) -> list[Span]:
-    """All of a short answer to "what is your name?"."""
-    question, vocabulary = context.question[-_LONGEST_ANSWER:], context.vocabulary
-    if question and BLANK not in context.folded and 0 < len(context.raw.strip()) <= _LONGEST_ANSWER:
-        for kind in vocabulary.table("pii.ASKS"):
-            is_field = question in vocabulary.words(f"pii.FIELD_NAMES.{kind}")
-            if is_field or vocabulary[f"pii.ASKS.{kind}"].search(question):
+    if spans := find_in(context):
+        return spans
+    # All of a short answer to "what is your name?" is one.
+    if context.question and BLANK not in context.folded and 0 < len(context.raw.strip()) <= _LONGEST_ANSWER:
+        for kind in context.vocabulary.table("pii.ASKS"):
+            if context.asks(rf"{{pii.ASKS.{kind}}}|^{{pii.FIELD_NAMES.{kind}}}\Z"):
                 return [Span(kind, 0, len(context.raw))]
-    return []
-
-
-def _is_iban(span: Span) -> bool:
-    """Some countries' are all hexadecimal."""
-    return span.kind == Kind.IBAN and (span.value[2:].isdigit() or is_whole(span.kind, span.value))
+    return find_in(context, logs_only=True)
 
 
 def _is_id(word: re.Match[str], asked: str, context: Context) -> bool:

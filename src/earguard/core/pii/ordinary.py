@@ -16,12 +16,6 @@ _ORDINARY = re.compile(f"(?=[0-9a-f$£€¥\x1b])(?:{'|'.join(_FORMS)})")
 
 def without_ordinary(folded: str, vocabulary: Vocabulary) -> str:
     """The text with those struck out, and with them the words that only look like digits."""
-    return vocabulary[_not_digits].sub(_struck_out, _ORDINARY.sub(_struck_out, folded))
-
-
-def _not_digits(vocabulary: Vocabulary) -> re.Pattern[str]:
-    return re.compile("|".join(map(vocabulary.pattern, vocabulary.arrays("pii.NOT_DIGITS"))))
-
-
-def _struck_out(match: re.Match[str]) -> str:
-    return "|" * len(match[0])
+    for pattern in _ORDINARY, vocabulary["pii.NOT_DIGITS"]:
+        folded = pattern.sub(lambda match: "|" * len(match[0]), folded)
+    return folded

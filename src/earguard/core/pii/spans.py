@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from earguard.core.private import Private
 
 TOKEN = re.compile(r"\[[A-Z][A-Z0-9_]{0,63}_[0-9]{1,9}\]")
-_TOKEN_OR_MASK = re.compile(r"\[[A-Z](?:[A-Z_]|[0-9]{1,3}(?![0-9])){1,63}(?:_[0-9]{4,5})?\]")
+# `[CARD_1]` or `[CARD]`. A long number in brackets is neither.
+TOKEN_OR_MASK = re.compile(r"\[[A-Z](?:[A-Z_]|[0-9]{1,3}(?![0-9])){1,63}(?:_[0-9]{4,5})?\]")
 # Stands in for text that is already accounted for. No cue reaches across it.
 BLANK = "\0"
 
@@ -20,11 +21,6 @@ class Span(Private, frozen=True):
     start: int
     end: int
     value: str = ""
-
-
-def tokens_in(text: str) -> list[Span]:
-    """Each `[CARD_1]` and `[CARD]`. A long number in brackets is neither."""
-    return [Span("", *token.span()) for token in _TOKEN_OR_MASK.finditer(text)] if "[" in text else []
 
 
 def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:

@@ -27,6 +27,7 @@ class Vocabulary(dict[Any, Any]):
     - `vocabulary["pii.UNITS pii.LABELS"]` is the `Matcher` of one word list or several.
     - `vocabulary["{pii.UNITS} ?$"]` is that of a shape: a regular expression in which `{NAME}` stands for a
       list's phrases as whole words, and `{~NAME}` for them anywhere. "pii.CUES.CARD" names a table's row.
+      An entry that is an array of shapes stands for any one of them.
     - `vocabulary[build]` is `build(vocabulary)`.
 
     Keys are written in the code, never taken from a text, so it can't grow without bound.
@@ -59,9 +60,12 @@ class Vocabulary(dict[Any, Any]):
         """The regular expression for a shape, or for the names of some lists."""
         if _NAMES.fullmatch(shape):
             shape = f"{{{shape}}}"
-        return _LISTS_IN_SHAPE.sub(
-            lambda lists: any_of(sorted(self.words(*lists[2].split())), whole=not lists[1]), shape
-        )
+        return _LISTS_IN_SHAPE.sub(self._pattern_of, shape)
+
+    def _pattern_of(self, lists: re.Match[str]) -> str:
+        if isinstance(language(REFERENCE).entries.get(lists[2]), list):
+            return f"(?:{'|'.join(map(self.pattern, self.arrays(lists[2]))) or '(?!)'})"
+        return any_of(sorted(self.words(*lists[2].split())), whole=not lists[1])
 
     def words(self, *names: str) -> frozenset[str]:
         """The folded phrases of some lists."""

@@ -7,11 +7,10 @@ model, but remembered as a guess: if the agent only says "go on" and more digits
 import re
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import ENDING, OTHER, Cue
+from earguard.core.pii.cues import ENDING, LABEL, OTHER, Cue
 from earguard.core.pii.dictation.continuing import is_quantity, with_opening_homophone
 from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
-from earguard.core.pii.kinds import Kind, is_whole, record_of
-from earguard.core.pii.kinds.card import CARD
+from earguard.core.pii.kinds import Kind, record_of
 from earguard.core.pii.numbers.traits import is_dictated, is_series
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.runs import NumberRun
@@ -32,19 +31,19 @@ def cued_opening(context: Context) -> Span | None:
     if not context.runs or context.unit_follows(context.runs[-1].end):
         return None
     runs = [*context.runs[:-1], run := with_opening_homophone(context.runs[-1], context)]
-    if len(run.digits) < 2 or (words_after := context.reader.content_words(context.text[run.end :])) > 2:
+    if len(run.digits) < 2 or (words_after := context.words_after(run.end)) > 2:
         return None
-    words = context.words_besides(runs)
+    words = context.words_besides(*runs)
     is_enough = len(run.digits) > 2 or not words or (run.size == 2 and not words_after)
     if not is_enough or (is_quantity(run, context) and not _AREA_CODE.fullmatch(run.digits)):
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
-    if not cues and words <= 5 and not context.vocabulary["pii.NEW_QUESTIONS"].search(context.question):
+    if not cues and words <= 5 and not context.asks("pii.NEW_QUESTIONS"):
         cues = context.asked
     cue = next((cue for cue in cues if cue.kind in (OTHER, ENDING) or _may_open(cue, run, context)), None)
     if not cue or cue.kind in (OTHER, ENDING):
         return None
-    plus = cue.kind == Kind.PHONE and context.follows("{pii.PLUS_SIGNS} ?", run.start, 6)
+    plus = cue.kind == Kind.PHONE and context.match_up_to("{pii.PLUS_SIGNS} ?", run.start, 6)
     return Span(cue.kind, plus.start() if plus else run.start, run.end, "+" * bool(plus) + run.digits)
 
 
@@ -63,75 +62,56 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
 def uncued_opening(context: Context, guess: Dictation | None) -> Piece | None:
     """A turn of nothing but digits that is the start of a value, or shows that `guess` was."""
     runs = context.runs
-    if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING or context.words_besides(runs):
+    if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING or context.words_besides(*runs):
         return None
-    run, is_uncued = runs[0], not (guess and guess.kind)
-    if guess:
-        if guess.kind == OTHER:
-            return None
-        value = guess.digits + run.digits
-        kind = guess.kind or _likeliest_kind(value)
-        is_enough = len(value) >= (_TELLING if guess.digits else _CARD_GROUP) or is_whole(kind, value)
-        if is_enough and (guess.digits or record_of(kind).may_begin(value)):
-            return Piece(Span(kind, run.start, run.end, value), is_uncued=is_uncued)
-    if (
-        _sounds_like_an_opening(run)
-        and is_back_channel(context)
-        and not context.reader.has_cue(context.text[: run.start])
-    ):
-        return Piece(Span(_likeliest_kind(run.digits), run.start, run.end, run.digits), is_uncued=is_uncued)
-    return None
+    run, kind, so_far = runs[0], guess.kind if guess else "", guess.digits if guess else ""
+    value = so_far + run.digits
+    record = record_of(kind or _likeliest_kind(value))
+    is_enough = len(value) >= (_TELLING if so_far else _CARD_GROUP) or record.is_whole(value)
+    if guess and kind != OTHER and is_enough and (so_far or record.may_begin(value)):
+        return Piece(Span(record.name, run.start, run.end, value), is_uncued=not kind)
+    if kind == OTHER or not _sounds_like_an_opening(run) or is_series(run) or context.before(run.start):
+        return None
+    span = Span(_likeliest_kind(run.digits), run.start, run.end, run.digits)
+    return Piece(span, is_uncued=not kind) if is_back_channel(context) else None
 
 
 def _sounds_like_an_opening(run: NumberRun) -> bool:
-    if is_series(run):
-        return False
     if is_dictated(run):
         return len(run.digits) >= _CARD_GROUP or _UNCUED_PHONE.fullmatch(run.digits) is not None
     sizes = [2, 2] if _UNCUED_CARD.fullmatch(run.digits) else [4, 4]
-    return CARD.may_begin(run.digits) and list(map(len, run.groups)) == sizes
+    return Kind.CARD.may_begin(run.digits) and list(map(len, run.groups)) == sizes
 
 
 def _likeliest_kind(digits: str) -> str:
-    return Kind.CARD if len(digits) % _CARD_GROUP == 0 and CARD.may_begin(digits) else Kind.PHONE
+    return Kind.CARD if len(digits) % _CARD_GROUP == 0 and Kind.CARD.may_begin(digits) else Kind.PHONE
 
 
 def expected(context: Context, guess: Dictation | None) -> Dictation | None:
     """What to remember of a turn in which nothing was hidden."""
-    guess = _next_guess(context, guess)
-    if guess and guess.digits:
-        return guess
+    kind, digits = _guessed(context, guess)
     # A value that was promised ("I'll read you my card number") or asked for, and hasn't begun.
-    promised = (
-        context.before(len(context.text))
-        if context.vocabulary["pii.LABELS pii.LABELS_BEFORE"].search(context.text)
-        else []
-    )
+    promised = context.before(len(context.text)) if context.vocabulary[LABEL].search(context.text) else []
     for cue in (promised or context.asked)[:1]:
-        if cue.firm and record_of(cue.kind, context.custom).full_length:
+        if not digits and cue.firm and record_of(cue.kind, context.custom).full_length:
             return Dictation("", cue.kind, "")
-    return guess
+    return Dictation("", kind, digits, is_guess=True) if kind or digits else None
 
 
-def _next_guess(context: Context, guess: Dictation | None) -> Dictation | None:
-    if not context.runs or context.reader.content_words(context.text[context.runs[-1].end :]):
+def _guessed(context: Context, guess: Dictation | None) -> tuple[str, str]:
+    """The kind of value that the turn may begin, and its digits so far. Either may be unknown."""
+    if not context.runs or context.words_after(context.runs[-1].end):
         # "Let me find my card."
-        named = next(
-            (cue for cue in context.before(len(context.text)) if cue.firm and cue.distance <= 1), None
-        )
-        return _guess(named.kind, "") if named and _may_be_guessed(named.kind) else None
-    run, is_bare = context.runs[-1], not context.words_besides(context.runs)
+        named = [cue.kind for cue in context.before(len(context.text)) if cue.firm and cue.distance <= 1]
+        return named[0] if named and _may_be_guessed(named[0]) else "", ""
+    run, is_bare = context.runs[-1], not context.words_besides(*context.runs)
     if guess and is_bare:
-        return _guess(guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits)
+        return guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits
     if cue := next((cue for cue in (*context.before(run.start), *context.asked) if cue.distance <= 2), None):
         # More of an order number mustn't be taken for the start of a phone's.
-        return _guess(cue.kind, run.digits) if _may_be_guessed(cue.kind) else _guess(OTHER, "")
-    return _guess("", run.digits) if is_bare and len(run.digits) >= 3 else None
+        return (cue.kind, run.digits) if _may_be_guessed(cue.kind) else (OTHER, "")
+    return "", run.digits if is_bare and len(run.digits) >= 3 else ""
 
 
 def _may_be_guessed(kind: str) -> bool:
     return bool(record_of(kind).full_length) and not record_of(kind).find
-
-
-def _guess(kind: str, digits: str) -> Dictation:
-    return Dictation("", str(kind), digits, is_guess=True)

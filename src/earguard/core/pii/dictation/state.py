@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import ENDING
+from earguard.core.pii.cues import ENDING, LABEL
 from earguard.core.pii.kinds import Kind, record_of
 from earguard.core.pii.spans import Span
 from earguard.core.private import Private
@@ -25,6 +27,10 @@ class Dictation(Private, frozen=True):
     # Its digits alone suggested the kind, so later ones may show it to be another.
     is_uncued: bool = False
 
+    def waited(self) -> "Dictation | None":
+        """It outlasts two turns without a digit: "hang on, the light's bad"."""
+        return replace(self, idle_turns=self.idle_turns + 1) if self.idle_turns < 2 else None
+
 
 class Piece(NamedTuple):
     """What one turn adds. The value of its span is the whole value so far."""
@@ -42,31 +48,25 @@ class Piece(NamedTuple):
 
 def has_moved_on(context: Context, dictation: Dictation) -> bool:
     """Whether the agent has since asked for something else."""
-    question, vocabulary = context.question, context.vocabulary
-    if vocabulary["pii.CARRY_ON"].search(question):
+    if context.asks("pii.CARRY_ON"):
         return False
     if dictation.kind == Kind.EMAIL:
-        return not (vocabulary["pii.EMAIL_CUES"].search(question) or is_back_channel(context))
-    is_new = vocabulary["pii.NEW_QUESTIONS"].search(question) is not None
+        return not (context.asks("pii.EMAIL_CUES") or is_back_channel(context))
+    is_new = context.asks("pii.NEW_QUESTIONS")
     if kinds := {cue.kind for cue in context.asked if cue.firm} - {ENDING}:
         return is_new or dictation.kind not in kinds
     if dictation.is_guess:
         # "And the number?"
-        asks_for_it = (
-            vocabulary["pii.LABELS pii.LABELS_BEFORE"].search(question)
-            and context.reader.content_words(question) <= 1
-        )
+        asks_for_it = context.asks(LABEL) and context.reader.content_words(context.question) <= 1
         return not ((asks_for_it and not dictation.digits) or is_back_channel(context))
     may_be_finished = record_of(dictation.kind, context.custom).may_be_finished(dictation.digits)
-    return is_new or (may_be_finished and "?" in question and _says_much(context))
+    return is_new or (may_be_finished and "?" in context.question and _says_much(context))
 
 
 def is_back_channel(context: Context) -> bool:
     """Whether the agent said nothing, or no more than "go on"."""
-    question, vocabulary = context.question, context.vocabulary
-    if vocabulary["pii.NEW_QUESTIONS"].search(question) or context.reader.has_cue(question):
-        return False
-    return vocabulary["pii.CARRY_ON"].search(question) is not None or not _says_much(context)
+    is_about_more = context.asks("pii.NEW_QUESTIONS") or context.reader.has_cue(context.question)
+    return not is_about_more and (context.asks("pii.CARRY_ON") or not _says_much(context))
 
 
 def _says_much(context: Context) -> bool:

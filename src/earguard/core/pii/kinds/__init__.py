@@ -6,6 +6,7 @@ from typing import Self
 from earguard.core.pii.context import NO_CUSTOM, Custom
 from earguard.core.pii.kinds import card, codes, email, iban, identity, national_id, phone, secret
 from earguard.core.pii.kinds.record import KindRecord
+from earguard.core.pii.spans import Span
 
 __all__ = ["Kind", "KindRecord", "is_whole", "record_of"]
 
@@ -19,6 +20,12 @@ class Kind(StrEnum):
         member = str.__new__(cls, record.name)
         member._value_, member.record = record.name, record
         return member
+
+    def is_whole(self, value: str) -> bool:
+        return self.record.is_whole(value)
+
+    def may_begin(self, value: str) -> bool:
+        return self.record.may_begin(value)
 
     PHONE = phone.PHONE
     CARD = card.CARD
@@ -34,25 +41,22 @@ class Kind(StrEnum):
 
 
 _BUILT_IN: dict[str, KindRecord] = {kind: kind.record for kind in Kind}
+_UNKNOWN = KindRecord(name="")
 
 
 def record_of(kind: str, custom: Custom = NO_CUSTOM) -> KindRecord:
     """The record of a built-in kind or of a policy's own. One that neither has is some private number."""
-    for name, own in custom.items():
-        if name.upper() == kind:
-            return _own_record(kind, range(own.min_digits, own.max_digits + 1))
-    return _BUILT_IN.get(kind) or KindRecord(name=kind)
-
-
-def is_whole(kind: str, value: str) -> bool:
-    return kind in _BUILT_IN and _BUILT_IN[kind].is_whole(value)
-
-
-def _own_record(name: str, lengths: range) -> KindRecord:
+    own = next((own for name, own in custom.items() if name.upper() == kind), None)
+    if own is None:
+        return _BUILT_IN.get(kind, _UNKNOWN)
     return KindRecord(
-        name=name,
-        lengths=lengths,
+        name=kind,
+        lengths=range(own.min_digits, own.max_digits + 1),
         opening_letters="(?<![a-z])[a-z]{1,4}-?",
-        full_length=lambda _: lengths.stop - 1,
-        may_be_finished=lambda value: len(value) >= lengths.start,
+        full_length=lambda _: own.max_digits,
+        may_be_finished=lambda value: len(value) >= own.min_digits,
     )
+
+
+def is_whole(span: Span | None) -> bool:
+    return span is not None and span.kind in _BUILT_IN and _BUILT_IN[span.kind].is_whole(span.value)

@@ -8,7 +8,7 @@ from stdnum import numdb
 from stdnum.iso7064 import mod_97_10
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import OTHER, meanings_in
+from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds.record import Found, KindRecord
 from earguard.core.text.numerals.runs import read_numbers
 from earguard.core.text.vocabulary import Vocabulary
@@ -18,7 +18,8 @@ _SHORTEST_MISHEARD, _MOST_SLIPS = 12, 4
 # The last two words or letters before some digits.
 _COUNTRY = re.compile(r"(?<![a-z0-9'])([a-z]|[a-z]{2,9}(?=[ .,-]))[ .,-]{0,2}([a-z]{1,9})[ .,-]{0,2}\Z")
 _GAP = re.compile(r"[ .,-]{0,2}")
-_WORD = re.compile(r"[a-z]+")
+# Letters that touch a figure, or a word that is no everyday one.
+_BANK_CODE = "[a-z]+(?=([0-9]))|(?<=[0-9])[a-z]+|(?!(?=[a-z]{2}){pii.COMMON_WORDS})[a-z]+"
 
 
 @cache
@@ -30,45 +31,32 @@ def length_in(country: str) -> int:
 
 def _letters(vocabulary: Vocabulary) -> dict[str, str]:
     alphabet = {word: word[0] for word in vocabulary.words("pii.SPELLING_ALPHABET")}
-    return alphabet | meanings_in(vocabulary, "pii.LETTER_NAMES")
+    return alphabet | vocabulary.keys_by_phrase("pii.LETTER_NAMES")
 
 
 def _find(context: Context) -> Iterator[Found]:
-    text, vocabulary, end = context.folded, context.vocabulary, 0
+    text, vocabulary, letters, end = context.folded, context.vocabulary, context.vocabulary[_letters], 0
     for run in context.runs:
-        floor = max(end, run.start - _CUE_REACH)
-        before = f"{context.question} {text[floor : run.start]}"
-        is_named = vocabulary["pii.CUES.IBAN"].search(before) is not None
-        if run.start < end or not (opening := _opening(context, floor, run.start, is_named)):
+        said = _COUNTRY.search(text, max(end, run.start - 24), run.start)
+        first, second = (letters.get(word, word) for word in said.groups()) if said else ("", "")
+        country, group = (second, 2) if len(second) == 2 else (first + second, 1)
+        if not said or len(country) != 2 or not length_in(country):
             continue
-        start, country = opening
         length, rest = spelled_rest(text[run.start : run.start + _REACH], length_in(country) - 2, vocabulary)
-        value, stop = (country + rest).upper(), run.start + length
-        # A few characters that end the text may be the first piece of a dictation.
-        is_enough = len(value) >= _SHORTEST_MISHEARD or (len(value) >= 4 and len(text) - stop < 2)
-        is_word = text[start : start + 3].removesuffix(" ") in vocabulary.words("pii.COMMON_WORDS")
-        is_likely = (is_named and is_enough) or _is_mistyped(value, start, before, context)
-        if IBAN.is_whole(value) or (is_likely and not is_word):
+        value, start, stop = (country + rest).upper(), said.start(group), run.start + length
+        # In "card no. 4111 ..." the country isn't Norway.
+        is_word = context.match_at("(?=[a-z]{2}[ .,-]){pii.COMMON_WORDS}", start)
+        is_whole = IBAN.is_whole(value) and not (is_word and context.raw[start].islower())
+        if is_whole or (not is_word and _is_likely(value, start, len(text) - stop < 2, context)):
             yield start, (end := stop), value
 
 
-def _opening(context: Context, floor: int, digits: int, is_named: bool) -> tuple[int, str] | None:
-    """Where the country before some digits starts, and its code."""
-    letters = context.vocabulary[_letters]
-    if country := _COUNTRY.search(context.folded, max(floor, digits - 24), digits):
-        first, second = country.groups()
-        code = second if len(second) == 2 and second not in letters else ""
-        start = country.start(2) if code else country.start()
-        code = code or letters.get(first, first) + letters.get(second, second)
-        is_plain = len(context.folded[start:digits].replace(" ", "")) == 2 and (
-            context.folded[digits : digits + 2].isdigit() or context.folded[start + 1] == " "
-        )
-        return (start, code) if len(code) == 2 and length_in(code) and (is_named or is_plain) else None
-    return None
-
-
-def _is_mistyped(value: str, start: int, before: str, context: Context) -> bool:
-    """A country, check digits and about that country's length, but a wrong checksum."""
+def _is_likely(value: str, start: int, ends_text: bool, context: Context) -> bool:
+    """Whether a value with a wrong checksum is one all the same."""
+    before = f"{context.question} {context.folded[max(0, start - _CUE_REACH) : start]}"
+    if context.vocabulary["pii.CUES.IBAN"].search(before):
+        # A few characters that end the text may be the first piece of a dictation.
+        return len(value) >= (4 if ends_text else _SHORTEST_MISHEARD)
     if abs(len(value) - length_in(value[:2])) > _MOST_SLIPS or not value[2:4].isdigit() or len(value) < 15:
         return False
     is_other = any(cue.kind == OTHER for cue in (*context.before(start), *context.asked))
@@ -80,14 +68,11 @@ def spelled_rest(text: str, wanted: int, vocabulary: Vocabulary) -> tuple[int, s
     runs, letters = {run.start: run for run in read_numbers(text, vocabulary)}, vocabulary[_letters]
     position, end, value, kept = 0, 0, "", ""
     while len(value) < wanted and (gap := _GAP.match(text, position)):
-        if run := runs.get(gap.end()):
+        run, word = runs.get(gap.end()), vocabulary[_BANK_CODE].match(text, gap.end())
+        if run:
             position, value = run.end, value + run.digits
-        elif word := _WORD.match(text, gap.end()):
-            position, said = word.end(), letters.get(word[0], word[0])
-            is_short = len(said) == 1 or (len(said) <= 4 and said not in vocabulary.words("pii.COMMON_WORDS"))
-            if not (is_short or not gap[0] or text[position : position + 1].isdigit()):
-                break
-            value += said
+        elif word and (len(word[0]) <= 4 or word[0] in letters or word[1] or not gap[0]):
+            position, value = word.end(), value + letters.get(word[0], word[0])
         else:
             break
         # Letters belong to it only if digits follow them, or they complete it.

@@ -3,30 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from earguard.core.pii.context import Context, has_han
+from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.record import Found, KindRecord
 from earguard.core.pii.spans import BLANK
+from earguard.core.text.characters import has_han
 from earguard.core.text.matcher import any_of
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.vocabulary import Vocabulary
 
 _LEAD = r"""["']?[ ,:=]*["']?"""
-_UPPER, _LOWER = "A-ZÀ-ÞĀ-ɏΑ-ΩЀ-Я", "a-zß-ɏά-ωа-џ"
+_UPPER, _LOWER = ("".join(filter(case, map(chr, range(0x500)))) for case in (str.isupper, str.islower))
 
-_NAME_CUE = (
-    r"""(?:(?P<firm>{pii.NAME_CUES}|{pii.TITLES}\.?(?= )|\b{pii.FIELD_NAMES.NAME}["']? ?[:=])"""
-    r"|{pii.WEAK_NAME_CUES})" + _LEAD
-)
+_FIRM_CUE = r"""{pii.NAME_CUES}|{pii.TITLES}\.?(?= )|\b{pii.FIELD_NAMES.NAME}["']? ?[:=]"""
+_NAME_CUE = f"(?:(?P<firm>{_FIRM_CUE})|{{pii.WEAK_NAME_CUES}}){_LEAD}"
 _NAME_WORD = re.compile(r" ?([a-zß-ɏ]{1,30}(?:['-][a-zß-ɏ]{2,30}){0,2}(?:(?<=\b.)\.)?)")
 _NOT_NAMES = "pii.COMMON_WORDS", "pii.TITLES", "pii.COPULAS"
-_NOT_FULL_NAMES = (
-    *_NOT_NAMES,
-    "pii.DATE_WORDS",
-    "pii.TITLE_WORDS",
-    "pii.OTHER_CUES",
-    "pii.UNITS",
-    "pii.LABELS",
-)
+_THINGS = "pii.DATE_WORDS", "pii.TITLE_WORDS", "pii.OTHER_CUES", "pii.UNITS", "pii.LABELS"
 _TITLE_CASE = rf"[{_UPPER}][{_LOWER}]{{1,20}}+(?:[-']?[{_UPPER}][{_LOWER}]{{1,20}}+)?"
 _CAPITALISED = rf"\b{_TITLE_CASE}(?: {{1,2}}(?:[A-Z]\.? )?{_TITLE_CASE}){{1,5}}\b"
 _WORD = re.compile(r"\S{2,}")
@@ -48,37 +40,28 @@ class _Patterns:
         figures = f"[0-9{known.numerals}]{{1,8}}+"
         number = f"(?:{figures}|{word}(?:[ -]{word}){{0,5}})"
         place = r"(?!{pii.COMMON_WORDS pii.UNITS pii.DATE_LINKS} )[\w'.]{1,20}"
-        self.names, self.addresses, self.birth_years = (
-            [
-                vocabulary[form.replace("{number}", number).replace("{word}", place)]
-                for form in vocabulary.arrays(name)
-            ]
-            for name in ("pii.NAME_PATTERNS", "pii.ADDRESS_PATTERNS", "pii.BIRTH_YEARS")
-        )
+        forms = (form.replace("{word}", place) for form in vocabulary.arrays("pii.ADDRESS_PATTERNS"))
+        self.addresses = [vocabulary[form.replace("{number}", number)] for form in forms]
+        self.names = [vocabulary[form] for form in vocabulary.arrays("pii.NAME_PATTERNS")]
+        self.not_full_names = vocabulary.words(*_NOT_NAMES, *_THINGS) | known.openers
         piece, link = f"(?:{figures}|{{pii.DATE_WORDS}}|{word})", "{~pii.DATE_LINKS}"
-        self.date_piece = vocabulary[piece]
         more = f"(?:[ ,./-]{{0,2}}{link}){{0,3}}[ ,./-]{{0,2}}{piece}"
         self.date = vocabulary[f"{piece}(?:{more}){{0,12}}(?:{link}(?![a-z]))?"]
+        self.date_piece = vocabulary[piece]
 
 
 def _names(context: Context) -> Iterator[Found]:
     raw, folded, vocabulary = context.raw, context.folded, context.vocabulary
-    places = [
-        name.span("value") for pattern in vocabulary[_Patterns].names for name in pattern.finditer(folded)
-    ]
+    names, others = vocabulary[_Patterns].names, vocabulary[_Patterns].not_full_names
+    places = [name.span("value") for pattern in names for name in pattern.finditer(folded)]
     for cue in vocabulary[_NAME_CUE].finditer(folded):
         places.append((cue.end(), _name_end(cue.end(), context, is_firm=bool(cue["firm"]))))
     for given in vocabulary["pii.GIVEN_NAMES"].finditer(folded):
         if raw[given.start()].isupper() or given.start() == 0:
-            places.append((given.start(), max(given.end(), _name_end(given.start(), context, is_firm=False))))
+            places += [given.span(), (given.start(), _name_end(given.start(), context, is_firm=False))]
     # A few capitalised words in a row, none of them an everyday one. Some will be places or firms.
-    others, numbers = vocabulary.words(*_NOT_FULL_NAMES), vocabulary[number_words].openers
     for row in vocabulary[_CAPITALISED].finditer(raw):
-        words = [
-            word
-            for word in _WORD.finditer(folded, *row.span())
-            if word[0] not in others and word[0] not in numbers
-        ]
+        words = [word for word in _WORD.finditer(folded, *row.span()) if word[0] not in others]
         if 2 <= len(words) <= 4 and BLANK not in folded[row.start() : row.end()]:
             places.append((words[0].start(), words[-1].end()))
     return ((start, end, "") for start, end in places if start < end)
@@ -86,7 +69,7 @@ def _names(context: Context) -> Iterator[Found]:
 
 def _name_end(start: int, context: Context, *, is_firm: bool) -> int:
     """Where the name that begins at `start` ends. Where the text has capitals, they decide."""
-    end, count, words = start, 0, context.vocabulary.words
+    end, count, words = start, 0, context.words
     is_capitalised = context.raw[start : start + 2].istitle()
     while count < 4 and end - start < _LONGEST_NAME and (word := _NAME_WORD.match(context.folded, end)):
         is_spelled = len(word[1].rstrip(".")) == 1 and not (count and word[1] in words("pii.LETTER_WORDS"))
@@ -115,15 +98,12 @@ def _addresses(context: Context) -> Iterator[Found]:
 
 
 def _birth_dates(context: Context) -> Iterator[Found]:
-    folded, patterns, cue = (
-        context.folded,
-        context.vocabulary[_Patterns],
-        context.vocabulary["pii.BIRTH_CUES"],
-    )
+    folded, vocabulary = context.folded, context.vocabulary
+    patterns, cue = vocabulary[_Patterns], vocabulary["pii.BIRTH_CUES"]
     for date in patterns.date.finditer(folded):
         (start, end), pieces = date.span(), len(patterns.date_piece.findall(date[0]))
         is_named = cue.search(folded, start - 30, start) or cue.search(folded, end, end + 6)
-        is_long_ago = pieces > 2 and any(year.search(date[0]) for year in patterns.birth_years)
+        is_long_ago = pieces > 2 and vocabulary["pii.BIRTH_YEARS"].search(date[0])
         if is_long_ago or (is_named and (pieces > 1 or len(date[0]) >= 6)):
             yield start, end, ""
 

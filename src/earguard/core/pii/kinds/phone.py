@@ -21,17 +21,13 @@ def _is_in_use(value: str) -> bool:
         return False
 
 
-def _full_length(value: str) -> int:
-    return 0 if PHONE.is_whole(value) else 15 if value.startswith(("+", "00")) else 11
-
-
 PHONE: KindRecord = KindRecord(
     name="PHONE",
     lengths=range(6, 18),
     shortest_alone=LOCAL_DIGITS,
     shape=rf"(?:{_NORTH_AMERICAN}|(?:\+?86|0086)?{CHINESE_MOBILE}|{_WITH_TRUNK_ZERO}|{_FOREIGN})(?:x.*)?",
     checksum=_is_in_use,
-    full_length=_full_length,
+    full_length=lambda value: 0 if PHONE.is_whole(value) else 15 if value.startswith(("+", "00")) else 11,
     may_be_finished=lambda value: len(value) >= 10 or (len(value) in (7, 8) and value[0] not in "01+"),
     normal_form=lambda value: value.lstrip("+")[-NATIONAL_DIGITS:],
     digits_of=lambda value: figures_of(value.partition("x")[0]),

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from earguard.core.pii.context import Context
 
 # Where a value starts and ends, and the value.
 Found = tuple[int, int, str]
-_ENDING = 4
 
 
 def last_four(value: str) -> str:
     """The ending of a short value would be most of it."""
-    return value[-_ENDING:] if len(value) >= _ENDING + 3 else ""
+    return value[-4:] if len(value) >= 7 else ""
 
 
 def figures_of(value: str) -> str:
@@ -70,15 +68,7 @@ class KindRecord:
 
     def is_whole(self, value: str) -> bool:
         """Whether `value` is exactly one good value."""
-        return self._shape.fullmatch(value) is not None and self.checksum(value)
+        return re.fullmatch(self.shape, value) is not None and self.checksum(value)
 
     def may_begin(self, value: str) -> bool:
-        return self._opening.match(value) is not None
-
-    @cached_property
-    def _shape(self) -> re.Pattern[str]:
-        return re.compile(self.shape)
-
-    @cached_property
-    def _opening(self) -> re.Pattern[str]:
-        return re.compile(self.opening)
+        return re.match(self.opening, value) is not None

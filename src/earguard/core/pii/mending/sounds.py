@@ -10,8 +10,8 @@ from earguard.core.text.vocabulary import Vocabulary
 _CLASSES = str.maketrans("eiouyhwbdgjcqvzm", "aaaaaaaptkkkkfsn", " ',.-")
 _REPEATED = re.compile(r"(.)(?=\1)")
 # A cue this long is still known with one sound wrong, lost or added.
-_LONG_CUE, _CUE_REACH = 8, 32
-_LONGEST_DIGIT = 6
+_LONG_CUE = 8
+_CUE_REACH, _LONGEST_DIGIT = 32, 6
 
 
 class Sounds:
@@ -22,14 +22,11 @@ class Sounds:
         self._everyday, numbers = vocabulary.words("pii.COMMON_WORDS"), vocabulary[number_words]
         self._meanings = numbers.meanings
         self._digits = {w: d for w, d in numbers.with_role(NUMBER, SOUNDALIKE, ZERO).items() if len(d) == 1}
-        self._digit_starts = {word[:2] for word in numbers.with_role(NUMBER)} | set(self._digits)
         said = numbers.openers | vocabulary.words("numbers.FILLERS", "pii.LOST_ZEROS")
         self._number_sounds = {self._sound_of(word) for word in said if word.isalpha()}
         self._long_sounds = tuple(s for s in map(self._sound_of, numbers.with_role(NUMBER)) if len(s) >= 4)
         cues = {kind: phrases_of(listed) for kind, listed in vocabulary.table("pii.CUES_BY_SOUND").items()}
         self._cues = {kind: re.compile("|".join(map(self._backwards, said))) for kind, said in cues.items()}
-        self._last_words = {cue.split()[-1] for said in cues.values() for cue in said}
-        self._last_letters = tuple(word[-1] for word in self._last_words)
 
     def _sound_of(self, words: str) -> str:
         """The same for "my mobile is" and "mymobilis"."""
@@ -45,9 +42,6 @@ class Sounds:
 
     def kinds_introduced(self, before: str) -> list[str]:
         """The kinds whose introduction the end of `before` sounds like."""
-        last = before[-_CUE_REACH:].rstrip(" ,.").rpartition(" ")[2]
-        if last not in self._last_words and (last in self._everyday or not last.endswith(self._last_letters)):
-            return []
         backwards = self._sound_of(before[-_CUE_REACH:])[::-1]
         return [kind for kind, cue in self._cues.items() if cue.match(backwards)]
 
@@ -63,12 +57,10 @@ class Sounds:
         if word in self._meanings:
             role, digits = self._meanings[word]
             return digits if role in (SOUNDALIKE, ZERO) else ""
-        if word in self._everyday or word[:2] not in self._digit_starts:
-            return ""
         # The digits of each beginning of the word that can be read as digits.
         readings = {0: ""}
         for start in filter(readings.__contains__, range(len(word))):
             for end in range(start + 2, min(len(word), start + _LONGEST_DIGIT) + 1):
                 if digit := self._digits.get(word[start:end]):
                     readings.setdefault(end, readings[start] + digit)
-        return readings.get(len(word), "")
+        return "" if word in self._everyday else readings.get(len(word), "")

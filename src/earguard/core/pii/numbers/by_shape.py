@@ -5,10 +5,7 @@ import re
 from stdnum import luhn
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds import Kind
-from earguard.core.pii.kinds.card import CARD, LONGEST_CARD, SHORTEST_CARD
-from earguard.core.pii.kinds.national_id import RESIDENT_OPENING
-from earguard.core.pii.kinds.phone import LOCAL_DIGITS, PHONE
+from earguard.core.pii.kinds import Kind, card, national_id, phone
 from earguard.core.pii.numbers.traits import has_range, is_amount, is_dictated, is_identifier, is_series
 from earguard.core.text.numerals.runs import NumberRun
 from earguard.core.text.numerals.words import SOUNDALIKE, ZERO
@@ -33,15 +30,18 @@ _YEAR_OR_ROUND = re.compile(r"(?:19|20)[0-9]{2}|[1-9][0-9]*00")
 
 def kind_by_shape(run: NumberRun, value: str, context: Context) -> Kind | None:
     length, written = len(value), context.text[run.start : run.end]
-    if length < LOCAL_DIGITS:
-        return Kind.PHONE if length == LOCAL_DIGITS - 1 and _has_lost_its_oh(run, context) else None
+    if length < phone.LOCAL_DIGITS:
+        # A range rises, and the two sides of a vote or a score are seldom so far apart.
+        sides = length == 6 and context.match_up_to(_WITHOUT_OH, run.end)
+        is_phone = sides and int(sides[1]) > 2 * int(sides[2]) and not context.unit_follows(run.end)
+        return Kind.PHONE if is_phone else None
     if is_identifier(run, context) and ")" not in written:
         return None
     if _SOCIAL_SECURITY.fullmatch(written):
         return Kind.NATIONAL_ID
     if _PHONE_LAYOUT.fullmatch(written):
-        return None if length == LOCAL_DIGITS and context.unit_follows(run.end) else Kind.PHONE
-    if 17 <= length <= 19 and RESIDENT_OPENING.match(value) and not CARD.is_whole(value):
+        return None if length == phone.LOCAL_DIGITS and context.unit_follows(run.end) else Kind.PHONE
+    if 17 <= length <= 19 and national_id.RESIDENT_OPENING.match(value) and not Kind.CARD.is_whole(value):
         return Kind.NATIONAL_ID
     if is_amount(run, context) or is_series(run) or _DECIMALS.fullmatch(written):
         return None
@@ -53,20 +53,14 @@ def has_personal_layout(run: NumberRun, context: Context) -> bool:
     return run.size > 2 and bool(_PHONE_LAYOUT.fullmatch(written) or _SOCIAL_SECURITY.fullmatch(written))
 
 
-def _has_lost_its_oh(run: NumberRun, context: Context) -> bool:
-    """A range rises, and the two sides of a vote or a score are seldom so far apart."""
-    groups = context.follows(_WITHOUT_OH, run.end)
-    return groups is not None and int(groups[1]) > 2 * int(groups[2]) and not context.unit_follows(run.end)
-
-
 def _is_card(run: NumberRun, value: str) -> bool:
-    if len(value) > LONGEST_CARD:
-        return len(value) in CARD.lengths and CARD.may_begin(value) and (is_dictated(run) or len(value) <= 21)
-    if len(value) < SHORTEST_CARD or has_range(run):
+    if len(value) > card.LONGEST:
+        return Kind.CARD.may_begin(value) and len(value) <= (40 if is_dictated(run) else 21)
+    if len(value) < card.SHORTEST or has_range(run):
         return False
     # Thirteen or sixteen digits that start with a 1 are a clock's, and pass Luhn one time in ten.
     is_clock = value.startswith("1") and run.size == 1 and len(value) != 15
-    return CARD.may_begin(value) or (not is_clock and luhn.is_valid(value))
+    return Kind.CARD.may_begin(value) or (not is_clock and luhn.is_valid(value))
 
 
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
@@ -80,14 +74,14 @@ def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if is_dictated(run):
         # 七个一 alone is seven of something, and 四四十六五五二十五 is a times table.
         tens = context.vocabulary["numbers.SCALES.1"].findall(context.text, run.start, run.end)
-        is_measure = context.follows("{pii.DECIMAL_POINTS} ?", run.start) or context.unit_follows(run.end)
-        return run.size > 1 and len(tens) <= 1 and (not is_measure or PHONE.is_whole(value))
+        is_measure = context.match_up_to("{pii.DECIMAL_POINTS} ?", run.start) or context.unit_follows(run.end)
+        return run.size > 1 and len(tens) <= 1 and (not is_measure or Kind.PHONE.is_whole(value))
     return not has_range(run) and _is_grouped_like_phone(run, value, context)
 
 
 def _is_grouped_like_phone(run: NumberRun, value: str, context: Context) -> bool:
     sizes, roles = list(map(len, run.groups)), [part.role for part in run.parts]
-    if PHONE.is_whole(value):
+    if Kind.PHONE.is_whole(value):
         # Five pairs are a lottery ticket, and a round number is an amount.
         return set(sizes) != {2} and not value.endswith("00000")
     if len(value) <= 12 and _HYPHENATED.fullmatch(context.text, run.start, run.end) and max(sizes) > 2:
@@ -98,7 +92,7 @@ def _is_grouped_like_phone(run: NumberRun, value: str, context: Context) -> bool
     if value.startswith("0"):
         return len(value) >= 9 and run.is_written
     if sizes[:3] in ([1, 1, 1], [3, 1, 1]):
-        return len(value) == LOCAL_DIGITS and SOUNDALIKE not in roles
+        return len(value) == phone.LOCAL_DIGITS and SOUNDALIKE not in roles
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.
     if not run.is_written or any(group.endswith("00") for group in run.groups):
         return False

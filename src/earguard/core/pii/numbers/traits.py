@@ -1,12 +1,10 @@
 """How a number was said or written: digit by digit, or as an amount, a series, a range or an id."""
 
 import re
-from collections.abc import Sequence
 from operator import sub
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.card import SHORTEST_CARD
-from earguard.core.pii.kinds.phone import CHINESE_MOBILE
+from earguard.core.pii.kinds import card, phone
 from earguard.core.text.numerals.runs import NumberRun
 from earguard.core.text.numerals.words import NUMBER, SCALE, SOUNDALIKE
 
@@ -20,36 +18,27 @@ _IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
 
 def is_dictated(run: NumberRun) -> bool:
     """Said digit by digit, as nobody says an amount, a time or a year."""
-    single = doubtful = 0
-    for part in run.parts:
-        if part.role == SOUNDALIKE:
-            doubtful += 1
-        elif len(part.digits) == 1 or (part.role == NUMBER and len(set(part.digits)) == 1):
-            single += len(part.digits)
-    total = len(run.said)
-    return 3 * doubtful < total and 2 * (single + doubtful) > total
+    doubtful = sum(part.role == SOUNDALIKE for part in run.parts)
+    # "Double five" is said digit by digit too.
+    repeated = (part.digits for part in run.parts if part.role == NUMBER or len(part.digits) == 1)
+    single = sum(len(digits) for digits in repeated if len(set(digits)) == 1)
+    return 3 * doubtful < len(run.said) < 2 * single
 
 
 def is_series(run: NumberRun) -> bool:
     """Years, scores, times, counting, or a list in rising order."""
     # Many mobiles end in 12345678, but nobody counts from 1 to 3 to 8.
-    if run.size < 2 or (run.size == len(run.digits) and re.fullmatch(CHINESE_MOBILE, run.digits)):
+    if run.size < 2 or (run.size == len(run.digits) and re.fullmatch(phone.CHINESE_MOBILE, run.digits)):
         return False
     groups = "".join(f"{part.digits} " for part in run.parts if part.digits and part.role != SOUNDALIKE)
-    if _YEARS_OR_TENNIS_SETS.fullmatch(run.digits) or (
-        run.size < len(run.digits) and _TIMES.fullmatch(groups)
-    ):
+    are_times = run.size < len(run.digits) and _TIMES.fullmatch(groups)
+    if are_times or _YEARS_OR_TENNIS_SETS.fullmatch(run.digits):
         return True
     values = [int(group) for group in run.groups if 0 < len(group) < 5]
-    return len(values) >= max(3, run.size - 1) and _is_ordered(values)
-
-
-def _is_ordered(values: Sequence[int]) -> bool:
-    """Rising, or in mostly even steps, as in a countdown or a dance class."""
-    steps = list(map(sub, values[1:], values))
-    return (len(values) >= 5 and min(steps) > 0) or any(
-        usual and steps.count(usual) >= (0.7 if abs(usual) == 1 else 1) * len(steps) for usual in steps[:3]
-    )
+    steps = list(map(sub, values[1:], values)) if len(values) >= max(3, run.size - 1) else []
+    # Rising, or in mostly even steps, as in a countdown or a dance class.
+    is_even = (steps.count(step) >= (0.7 if abs(step) == 1 else 1) * len(steps) for step in steps[:3] if step)
+    return any(is_even) or (len(steps) >= 4 and min(steps) > 0)
 
 
 def has_range(run: NumberRun) -> bool:
@@ -61,7 +50,7 @@ def has_range(run: NumberRun) -> bool:
 
 
 def is_amount(run: NumberRun, context: Context) -> bool:
-    if len(run.digits) >= SHORTEST_CARD:
+    if len(run.digits) >= card.SHORTEST:
         return False
     if any(part.role == SCALE and len(part.digits) > 4 for part in run.parts):
         return True

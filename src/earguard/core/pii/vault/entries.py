@@ -1,7 +1,6 @@
 """A vault's entries, what may be said of one, and the index that finds them."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Collection, Hashable, Iterable
 
 from earguard.core.pii.kinds import record_of
 from earguard.core.private import Private
@@ -35,8 +34,7 @@ def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> s
     if entry.public or (entry.kind in read_back and record.may_be_read_back):
         return entry.written or entry.value
     part = record.spoken_part(entry.value) if record.spoken_part else ""
-    forms: dict[str, str] = pack_of(language)["pii.SAFE_FORMS"]
-    return forms[record.spoken_form].format(part) if part else ""
+    return str(pack_of(language)["pii.SAFE_FORMS"][record.spoken_form]).format(part) if part else ""
 
 
 def stretches_of(value: str) -> list[str]:
@@ -51,12 +49,8 @@ class Index:
     """
 
     def __init__(self, entries: Iterable[Entry], layers: tuple[Layer, ...]) -> None:
-        self.entries, self._layers = list(entries), layers
-        self._own: Layer = {}
-
-    @property
-    def is_changed(self) -> bool:
-        return bool(self._own)
+        self.added: Layer = {}
+        self.entries, self._layers = list(entries), (*layers, self.added)
 
     def put(self, entry: Entry, place: int | None = None) -> Entry:
         """Add `entry`, or let it take the place of another."""
@@ -69,30 +63,26 @@ class Index:
         keys += [(entry.public, stretch) for stretch in stretches_of(digits or entry.value)]
         keys += ["spelled"] if record.is_sought_again and digits != entry.value.lstrip("+") else []
         for key in keys:
-            self._own.setdefault(key, []).append(place)
+            self.added.setdefault(key, []).append(place)
         return entry
 
-    def places(self, *keys: Hashable) -> list[int]:
-        """The latest under each key, in order."""
-        return sorted({place for key in keys for place in islice(self._latest(key), _MOST_CANDIDATES)})
-
-    def under(self, *keys: Hashable) -> list[Entry]:
-        return [self.entries[place] for place in self.places(*keys)]
+    def under(self, *keys: Hashable) -> dict[int, Entry]:
+        """The latest entries under each key, by their places, in order."""
+        places: set[int] = set()
+        for key in keys:
+            rows = (layer[key][-_MOST_CANDIDATES:] for layer in self._layers if key in layer)
+            places.update([place for row in rows for place in row][-_MOST_CANDIDATES:])
+        return {place: self.entries[place] for place in sorted(places)}
 
     def next_token(self, kind: str, public: bool) -> str:
         """The business's values are numbered apart, so that the model can tell them from the caller's."""
-        count = sum(len(layer.get(("count", kind, public), ())) for layer in (*self._layers, self._own))
+        count = sum(len(layer.get(("count", kind, public), ())) for layer in self._layers)
         return f"[{'PUBLIC_' * public}{kind}_{count + 1}]"
 
     def layers(self) -> tuple[Layer, ...]:
         """For the next vault. Layers of like size are merged, so that they stay few."""
-        layers = [*self._layers, self._own]
+        layers = list(self._layers)
         while len(layers) > 1 and len(layers[-2]) <= 2 * len(layers[-1]):
             newer, older = layers.pop(), layers.pop()
             layers.append(older | {key: older.get(key, []) + places for key, places in newer.items()})
         return tuple(layers)
-
-    def _latest(self, key: Hashable) -> Iterator[int]:
-        return chain.from_iterable(
-            reversed(layer[key]) for layer in (self._own, *self._layers[::-1]) if key in layer
-        )

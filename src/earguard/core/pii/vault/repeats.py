@@ -1,6 +1,7 @@
 """Finding values again once they are known, however they are spelled or introduced."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
@@ -15,32 +16,28 @@ _SHORTEST_NUMBER, _SHORTEST_SPELLED = 3, 4
 
 def repeats_in(context: Context, index: Index) -> Iterator[Span]:
     text = context.folded
-    for entry in index.under("spelled"):
+    for entry in index.under("spelled").values():
         end, value = 0, without_invisible(fold(entry.value))
         while len(value) >= _SHORTEST_SPELLED and (start := text.find(value, end)) >= 0:
             end = start + len(value)
-            if not any(
-                "a" <= beside <= "z" for beside in text[max(0, start - 1) : start] + text[end : end + 1]
-            ):
+            if not any("a" <= text[place : place + 1] <= "z" for place in (start - 1, end)):
                 yield Span(entry.kind, start, end, entry.value)
     for run in context.runs:
-        for digits in {run.digits: None, run.said: None}:
+        for digits in dict.fromkeys((run.digits, run.said)):
             if len(digits) >= _SHORTEST_NUMBER and (known := _known_number(digits, run, context, index)):
                 yield Span(known.kind, run.start, run.end, known.value)
 
 
 def _known_number(digits: str, run: NumberRun, context: Context, index: Index) -> Entry | None:
     """A value that `digits` are, contain or are a telling part of. Sharing an area code isn't enough."""
-    entries = index.under(
-        *((public, stretch) for stretch in stretches_of(digits) for public in (False, True))
-    )
+    entries = index.under(*product((False, True), stretches_of(digits))).values()
     for entry in entries if len(digits) < TELLING else reversed(entries):
         record = record_of(entry.kind)
         known = record.digits_of(entry.value) if record.is_sought_again else ""
-        if len(digits) >= TELLING and len(known) >= TELLING:
-            if known in digits or digits in known or known[-10:] == digits[-10:]:
-                return entry
-        elif digits == known:
+        overlaps = known in digits or digits in known or known[-10:] == digits[-10:]
+        if overlaps and min(len(digits), len(known)) >= TELLING:
+            return entry
+        if digits == known:
             # A short code may equal a room number or a price by chance.
             cue = context.nearest_cue(run.start)
             is_other = context.unit_follows(run.end) or (cue.kind in (OTHER, ENDING) and not cue.distance)

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
-from earguard.core.pii.dictation.follow import follow, waited
+from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import record_of
@@ -68,19 +68,17 @@ class Vault(Private, frozen=True, dict=True):
         languages: Sequence[str] = DEFAULT_LANGUAGES,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a value that is dictated over several turns."""
-        context, draft = Context(text, asked, custom, languages), _Draft(self, owner)
-        dictation = None if dictation and has_moved_on(context, dictation) else dictation
+        context, draft = Context(text, asked, custom, languages), _Draft(self, owner, False, None)
         if may_be_json(text) and strings_of(text) != [text]:
             hidden = self.hide(text, owner=owner, asked=asked, custom=custom, languages=languages)
-            return Heard(hidden.text, hidden.vault, hidden.kinds, waited(dictation))
+            return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)
         entry = self.get(dictation.token) if dictation and dictation.token else None
         # Nobody adds to another speaker's value, or to one that the vault has lost.
         is_closed = dictation and dictation.token and not (entry and entry.owner == owner)
         spans, following = follow(context, None if is_closed else dictation, draft)
+        is_kept = is_closed and entry and dictation and not has_moved_on(context, dictation)
         text = draft.with_tokens(text, spans)
-        return Heard(
-            text, draft.finished(), tuple(draft.kinds), dictation if is_closed and entry else following
-        )
+        return Heard(text, draft.finished(), tuple(draft.kinds), dictation if is_kept else following)
 
 
 class Hidden(Private, frozen=True):
@@ -98,17 +96,16 @@ class Heard(Hidden, frozen=True):
 class _Draft:
     """The next vault, while one text is being hidden."""
 
-    def __init__(
-        self, vault: Vault, owner: str | None, public: bool = False, wanted: Collection[str] | None = None
-    ) -> None:
-        self._vault, self._owner, self._public, self._wanted = vault, owner, public, wanted
+    def __init__(self, vault: Vault, owner: str | None, public: bool, wanted: Collection[str] | None) -> None:
+        self._vault, self._owner, self._public = vault, owner, public
+        self._is_wanted = lambda span: wanted is None or span.kind in wanted
         self._index = Index(vault.entries, vault.layers)
         # A piece keeps its dictation's token, even if another entry has the same value.
         self._revised: dict[Span, Entry] = {}
         self.kinds: dict[str, None] = {}
 
     def finished(self) -> Vault:
-        if not self._index.is_changed:
+        if not self._index.added:
             return self._vault
         vars(vault := Vault(tuple(self._index.entries)))["layers"] = self._index.layers()
         return vault
@@ -125,8 +122,8 @@ class _Draft:
         return True
 
     def token_for(self, span: Span, continued: str = "") -> str:
-        for place in self._index.places(continued):
-            if (entry := self._index.entries[place]).kind == span.kind:
+        for place, entry in self._index.under(continued).items():
+            if entry.kind == span.kind:
                 self._revised[span] = self._index.put(changed(entry, value=span.value), place)
         entry = self._entry_for(span)
         return "" if entry.public else entry.token
@@ -135,19 +132,12 @@ class _Draft:
         self.kinds |= dict.fromkeys(str(span.kind) for span in spans)
         return replace(text, [(span, self._entry_for(span, text).token) for span in spans])
 
-    def _is_wanted(self, span: Span) -> bool:
-        return self._wanted is None or span.kind in self._wanted
-
     def _entry_for(self, span: Span, text: str = "") -> Entry:
         if span in self._revised:
             return self._revised[span]
         kind, index, record = str(span.kind), self._index, record_of(span.kind)
-        value = record.normal_form(span.value)
-        same = {
-            place: entry
-            for place in index.places(("value", kind, value))
-            if record.normal_form((entry := index.entries[place]).value) == value
-        }
+        indexed = index.under(("value", kind, value := record.normal_form(span.value)))
+        same = {place: entry for place, entry in indexed.items() if record.normal_form(entry.value) == value}
         for entry in same.values():
             if entry.public or self._owner in (None, entry.owner):
                 return entry
@@ -155,14 +145,12 @@ class _Draft:
             if entry.owner is None:
                 return index.put(changed(entry, owner=self._owner), place)
         public = self._public and record.may_be_public and not (same or self._overlaps_private(span))
-        written = text[span.start : span.end] if public else ""
-        return index.put(
-            Entry(index.next_token(kind, public), kind, span.value, self._owner, public, written)
-        )
+        token, written = index.next_token(kind, public), text[span.start : span.end] if public else ""
+        return index.put(Entry(token, kind, span.value, self._owner, public, written))
 
     def _overlaps_private(self, span: Span) -> bool:
         """A caller's number doesn't become the business's by gaining or losing an area code."""
         value, digits = span.value.lstrip("+"), record_of(span.kind).digits_of(span.value)
         near = self._index.under(*((False, stretch) for stretch in stretches_of(digits or value)))
-        others = (entry.value.lstrip("+") for entry in near)
+        others = (entry.value.lstrip("+") for entry in near.values())
         return any(len(other) >= TELLING and (value in other or other in value) for other in others)

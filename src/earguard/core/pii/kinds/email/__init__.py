@@ -1,14 +1,65 @@
-"""E-mail addresses: written, spoken, spelled, or as a recogniser garbles them."""
+"""E-mail addresses, found from their at sign: the domain after it, and the mailbox before it."""
+
+import re
+from unicodedata import normalize
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.email.around_at import find_around_at_signs
+from earguard.core.pii.kinds.email.domain import Domains
 from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
+from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
+from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
 from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
+from earguard.core.text.characters import has_han
+
+AT_SIGN = "@|{pii.AT_SIGNS}"
+_REACH, _CUE_REACH = 200, 60
+_WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])")
+# Matched in reversed text.
+_WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
+# A name that the recogniser wrote in characters.
+_HAN_MAILBOX = "(?:(?!{pii.LEAD_INS})[一-鿿]){2,8} *"
+
+
+def find_around_at_signs(folded: str, raw: str, question: str, spelling: Spelling) -> list[Found]:
+    found: list[Found] = []
+    for at in spelling.vocabulary[AT_SIGN].finditer(folded):
+        floor = max(found[-1][1] if found else 0, at.start() - _REACH)
+        if at.start() >= floor:
+            address = _written(at, floor, raw, spelling) or _spoken(at, floor, question, spelling)
+            found += [address] if address else []
+    return found
+
+
+def _written(at: re.Match[str], floor: int, raw: str, spelling: Spelling) -> Found | None:
+    text, domain = at.string, at[0] == "@" and _WRITTEN_DOMAIN.match(at.string, at.end())
+    if not domain or not (mailbox := _WRITTEN_MAILBOX.match(text[floor : at.start()][::-1])):
+        return None
+    start, end = at.start() - mailbox.end(), domain.end()
+    # "Jamie dot lee@example.com" is partly spoken.
+    if text[floor:start].removesuffix(" ").endswith(tuple(spelling.symbols)):
+        return None
+    # Its letters come from the raw text, since josé@ is another mailbox than jose@.
+    exact = "".join(raw[place] if raw[place].isalpha() else text[place] for place in range(start, end))
+    return start, end, normalize("NFKC", exact).lower()
+
+
+def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) -> Found | None:
+    if not (domain := spelling.vocabulary[Domains].after(at, question)):
+        return None
+    (end, host), before = domain, spelling.without_asides(at.string[floor : at.start()])
+    start = mailbox_start(before, question, spelling)
+    # One numeral is the end of a name, such as 张三.
+    if has_han(at[0]) and len(before[start:].strip()) <= 1:
+        start = name.start() if (name := spelling.vocabulary[_HAN_MAILBOX].ending(before)) else start
+    mailbox, lead = before[start:].strip(" ,"), before[:start][-_CUE_REACH:]
+    is_site = at[0] in spelling.everyday and is_about_a_site(mailbox, lead, host, question, spelling)
+    return (floor + start, end, f"{spelling.written(mailbox)}@{host}") if mailbox and not is_site else None
 
 
 def _find(context: Context) -> list[Found]:
-    found = find_around_at_signs(context.folded, context.raw, context.question, context.vocabulary)
-    return with_stray_words(found or find_garbled(context), context)
+    text, question, spelling = context.folded, context.question, context.vocabulary[Spelling]
+    found = find_around_at_signs(text, context.raw, question, spelling)
+    return with_stray_words(found or find_garbled(text, question, spelling), text, spelling)
 
 
 EMAIL = KindRecord(

@@ -1,0 +1,127 @@
+"""The value that a run of digits is, or those in a run that holds more, such as a card and its code."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.kinds import Kind, card, is_whole, phone, record_of
+from earguard.core.pii.numbers.by_cues import kind_of
+from earguard.core.pii.spans import Span
+from earguard.core.text.numerals.amounts import Part
+from earguard.core.text.numerals.corrections import readings_of
+from earguard.core.text.numerals.runs import NumberRun, run_of
+from earguard.core.text.numerals.words import NUMBER, WRITTEN
+
+_PLUS = r"(?<![0-9]){pii.PLUS_SIGNS} ?\(?"
+CHECK_LETTER = "[ ,-]?{pii.CHECK_LETTERS}"
+# Where only the check letter is missing, it may come after a pause.
+_LAST_LETTER = "(?:[ ,-]|{numbers.FILLERS pii.SPELLING_ASIDES}){0,5}{pii.CHECK_LETTERS}"
+_EXTENSION = " ?{pii.EXTENSIONS} ?([0-9]{1,6})(?![0-9])"
+_CODE_LENGTHS, _NUMBER_LENGTHS = (3, 4, 6), (9, 10, 11, 12, 13, 18)
+_LAID_OUT = re.compile(
+    r"(?<![0-9])(?<![0-9][.-])(?:[0-9]{4}([ -])[0-9]{4}\1[0-9]{4}\1[0-9]{4}|[0-9]{3}-[0-9]{2,3}-[0-9]{4}"
+    r"|[0-9]{3}\) ?[0-9]{3}-[0-9]{4}|0[0-9]{2,3}-[0-9]{7,8}|[0-9]{10,19})(?![.-]?[0-9])"
+)
+
+
+def value_of(run: NumberRun, context: Context) -> Span | None:
+    """Of several readings, as after a self-correction, the one that is whole wins."""
+    text, start, end, length = context.text, run.start, run.end, len(run.digits)
+    if length < 3 and not (context.custom or run.is_corrected):
+        return None
+    prefix = suffix = ""
+    if length > phone.LOCAL_DIGITS and (plus := context.match_up_to(_PLUS, start, 8)):
+        prefix, start = "+", plus.start()
+    if length >= 15 and (letter := context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)):
+        suffix, end = "X", letter.end()
+    # Nobody dials the zero of "+44 (0)20".
+    parts = [part for part in run.parts if not (prefix and text[part.start - 1 : part.end + 1] == "(0)")]
+    best, readings = None, readings_of(parts)
+    for reading in readings:
+        if kind := kind_of(run, value := prefix + reading + suffix, context):
+            span = _with_affixes(Span(kind, start, end, value), context)
+            is_local = kind == Kind.PHONE and len(reading) == phone.LOCAL_DIGITS and reading[0] not in "01"
+            if (is_local and value == readings[0]) or is_whole(span):
+                return span
+            best = best or span
+    return best
+
+
+def with_amount_filled(span: Span, run: NumberRun) -> Span:
+    """After "five hundred", a "three" is one more digit, or else makes 503 if that makes the value whole."""
+    for index, (amount, rest) in enumerate(pairwise(run.parts)):
+        room = len(rest.digits)
+        if rest.role == NUMBER and rest.digits != "0" and amount.digits[1:].endswith("0" * max(2, room)):
+            value = "".join([*run.groups[:index], amount.digits[:-room], *run.groups[index + 1 :]])
+            if span.value == run.digits and record_of(span.kind).is_whole(value):
+                return Span(span.kind, span.start, span.end, value)
+    return span
+
+
+def _with_affixes(span: Span, context: Context) -> Span:
+    """With a phone's bracket and extension, or the letters that open a value of another kind."""
+    text, start, end, value = context.text, span.start, span.end, span.value
+    if span.kind != Kind.PHONE:
+        opening = record_of(span.kind, context.custom).opening_letters
+        if opening and (letters := context.match_up_to(opening, start, 6)):
+            return Span(span.kind, letters.start(), end, letters[0].upper() + value)
+        return Span(span.kind, start, end, value.removeprefix("+"))
+    if ")" in text[start:end]:
+        start -= start > context.floor and text[start - 1] == "("
+    if extension := context.match_at(_EXTENSION, end):
+        end, value = extension.end(), f"{value}x{extension[1]}"
+    return Span(span.kind, start, end, value)
+
+
+def leading_value(run: NumberRun, context: Context) -> Span | None:
+    """A whole value at the start of a longer run."""
+    total = length = len(run.digits)
+    unit_follows = context.unit_follows(run.end)
+    card_lengths = () if len(run.groups[0]) == 3 else (card.usual_length(run.digits), card.LONGEST)
+    for count in () if run.is_corrected else range(run.size - 1, 0, -1):
+        length -= len(run.groups[count])
+        before_amount = unit_follows and run.size - count <= 2 and length <= card.LONGEST
+        is_card = length in card_lengths and length <= total - 3 and Kind.CARD.is_whole(run.digits[:length])
+        may_end = before_amount or is_card or _may_end(run, count, length, context.text)
+        span = value_of(run_of(run.parts[:count]), context) if may_end else None
+        if span and (is_whole(span) or (before_amount and length == phone.LOCAL_DIGITS)):
+            # What follows a card without a break is its expiry date or its code, so it is hidden too.
+            if is_card and not before_amount and total - length < 10:
+                return Span(span.kind, span.start, run.end, span.value)
+            # Nine digits of a misheard resident number are no social security number.
+            if before_amount or length != 9 or total < 15:
+                return span
+    return None
+
+
+def _may_end(run: NumberRun, count: int, length: int, text: str) -> bool:
+    """Whether a code, phone or identity number could end after `count` parts, which hold `length` digits."""
+    last, following, rest = run.parts[count - 1], run.parts[count], run.digits[length:]
+    pauses = text[last.end : following.start] not in "- "
+    if length in _CODE_LENGTHS:
+        is_card = Kind.CARD.may_begin(rest) and (pauses or len(rest) == card.usual_length(rest))
+        return pauses and Kind.PHONE.is_whole(rest) if len(rest) < 14 else is_card or Kind.CARD.is_whole(rest)
+    has_area_code = len(run.groups[0]) == 3 and list(map(len, run.groups[-2:])) != [4, 4]
+    is_like_card = card.SHORTEST <= len(run.digits) <= card.LONGEST and Kind.CARD.may_begin(run.digits)
+    if length not in _NUMBER_LENGTHS or (is_like_card and not has_area_code):
+        return False
+    # As in "415-555-0123, 2 of us" or "... for 2".
+    is_break = last.role == WRITTEN and len(last.digits) >= 4 and (following.role != WRITTEN or pauses)
+    return len(rest) >= phone.LOCAL_DIGITS or is_break
+
+
+def after_stray_one(run: NumberRun, context: Context) -> Span | None:
+    """As in "use the second one, 4111 ..."."""
+    may_be = len(run.digits) > 10 and run.groups[0] == "1" and not context.is_other(run.start)
+    return span if may_be and is_whole(span := value_of(run_of(run.parts[1:]), context)) else None
+
+
+def laid_out(start: int, end: int, context: Context) -> Iterator[Span]:
+    """Values in their usual written layouts, in a row of other figures."""
+    for match in _LAID_OUT.finditer(context.text, start, end):
+        run = run_of([Part(*match.span(), re.sub("[^0-9]", "", match[0]), WRITTEN)])
+        # What introduces the row says nothing of its later values.
+        span = value_of(run, context.changed(floor=start) if run.start > start else context)
+        if span and is_whole(span) and match.span() != (start, end):
+            yield span
