@@ -86,6 +86,10 @@ def test_later_digits_settle_the_kind_of_a_number_that_nothing_introduced(line, 
     assert (seen, values[-1]) == (tokens.split(), value)
 
 
+def test_a_cue_after_a_short_number_names_its_kind():
+    assert hear_all(["four eight two nine is the code"]) == (["[OTP_1] is the code"], ["OTP 4829"])
+
+
 def test_a_remembered_order_number_never_shields_a_card():
     assert hear_all(["my order number is 4729", ">Go on.", "4111 1111 1111 1111"])[0][-1] == "[CARD_1]"
 

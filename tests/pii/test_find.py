@@ -128,6 +128,7 @@ def test_logs_also_lose_names_addresses_and_birth_dates(text, logged):
         ("write to José.Núñez@Example.com", "josé.núñez@example.com"),
         ("my password is Añejo#2027", "Añejo#2027"),
         ('the password is "correct horse"', "correct horse"),
+        ("card no. 4111 1111 1111 1111", "4111111111111111"),
         ("mi código, the code is 482913", "482913"),
         ("my number is five hundred three five five five oh one one four", "5035550114"),
         ("my number is eight hundred five five five oh one one four", "8005550114"),

@@ -15,7 +15,8 @@ from earguard.core.text.language import DEFAULT_LANGUAGES
 from earguard.core.text.numerals.runs import NumberRun, run_of
 from earguard.core.text.numerals.words import CORRECTION, SOUNDALIKE
 
-_FINDERS = [(kind, kind.record.find) for kind in sorted(Kind, key=lambda kind: kind.record.rank)]
+_BY_RANK = sorted(Kind, key=lambda kind: kind.record.rank)
+_FINDERS = [(kind, find, not kind.record.is_hidden) for kind in _BY_RANK if (find := kind.record.find)]
 _MOST_PARTS = 48
 
 
@@ -32,9 +33,8 @@ def find_pii(
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     """The values of the hidden kinds, or of those that only logs lose."""
     spans: list[Span] = []
-    for kind, find in _FINDERS:
-        places = find(context) if find and kind.record.is_hidden != logs_only else ()
-        if found := [Span(kind, *place) for place in places]:
+    for kind, find, is_for_logs in _FINDERS:
+        if is_for_logs == logs_only and (found := [Span(kind, *place) for place in find(context)]):
             # One that is dictated may go on in digits that the recogniser garbled.
             found = [with_stray_digits(span, context) for span in found] if kind.record.full_length else found
             spans, context = spans + found, context.without(in_order(found))

@@ -11,7 +11,7 @@ _UUID = "(?<![0-9a-z])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _IP_ADDRESS = r"(?:(?:25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])\.){3}[12]?[0-9]?[0-9]"
 _DAY_OR_ADDRESS = f"(?<![0-9])(?<![0-9][-./])(?:{WRITTEN_DAY}|{_IP_ADDRESS})(?![-./]?[0-9])"
 _FORMS = _PRICE, _TERMINAL_COLOUR, _UUID, _DAY_OR_ADDRESS, f"(?<![0-9]){WRITTEN_TIME}(?![0-9])"
-_ORDINARY = re.compile(f"(?=[0-9a-f$£€¥\x1b])(?:{'|'.join(_FORMS)})")
+_ORDINARY = re.compile(f"(?=[0-9$£€¥\x1b]|[a-f][0-9a-f]{{7}}-)(?:{'|'.join(_FORMS)})")
 
 
 def without_ordinary(folded: str, vocabulary: Vocabulary) -> str:

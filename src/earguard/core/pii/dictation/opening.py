@@ -70,7 +70,8 @@ def uncued_opening(context: Context, guess: Dictation | None) -> Piece | None:
     is_enough = len(value) >= (_TELLING if so_far else _CARD_GROUP) or record.is_whole(value)
     if guess and kind != OTHER and is_enough and (so_far or record.may_begin(value)):
         return Piece(Span(record.name, run.start, run.end, value), is_uncued=not kind)
-    if kind == OTHER or not _sounds_like_an_opening(run) or is_series(run) or context.before(run.start):
+    is_cued = context.before(run.start) or context.after(run.end, may_be_code=True)
+    if kind == OTHER or not _sounds_like_an_opening(run) or is_series(run) or is_cued:
         return None
     span = Span(_likeliest_kind(run.digits), run.start, run.end, run.digits)
     return Piece(span, is_uncued=not kind) if is_back_channel(context) else None

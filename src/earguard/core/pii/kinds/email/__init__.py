@@ -47,7 +47,7 @@ def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) ->
     if not (domain := spelling.vocabulary[Domains].after(at, question)):
         return None
     (end, host), before = domain, spelling.without_asides(at.string[floor : at.start()])
-    start = mailbox_start(before, question, spelling)
+    start = mailbox_start(before, 2 if at[0] in spelling.everyday else 4, question, spelling)
     # One numeral is the end of a name, such as 张三.
     if has_han(at[0]) and len(before[start:].strip()) <= 1:
         start = name.start() if (name := spelling.vocabulary[_HAN_MAILBOX].ending(before)) else start

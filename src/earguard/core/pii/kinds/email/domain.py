@@ -1,6 +1,7 @@
 """The domain after a spoken at sign."""
 
 import re
+from string import ascii_lowercase
 
 from earguard.core.pii.kinds.email.spelling import Spelling
 from earguard.core.text.matcher import any_of
@@ -24,11 +25,11 @@ class Domains:
         numerals = vocabulary[number_words].numerals
         self._provider = re.compile(rf"[ ,]*({any_of(self._providers, gap=' ')})(?![0-9{numerals}])")
         # An ending may be spelled out, in letters or in their names.
-        said = {ord(a): f"(?:{{~pii.LETTER_NAMES.{a}}}|{a})" for a in self._spelling.letters.values()}
+        said = {ord(a): f"(?:{{~pii.LETTER_NAMES.{a}}}|{a})" for a in ascii_lowercase}
         endings = sorted({*_GENERIC_ENDINGS, *vocabulary.words("pii.DOMAIN_ENDINGS")}, key=len, reverse=True)
         ending = f"(?:{'|'.join(map(' ?'.join, endings)).translate(said)})(?![a-z])"
         garbled = any_of([*_GENERIC_ENDINGS, *self._misheard], whole=False)
-        self.ending = vocabulary[f"{_DOT}({ending})|{_GARBLED_DOT}({garbled})(?![a-z])"]
+        self.ending = vocabulary[f"(?={_GARBLED_DOT})(?:{_DOT}({ending})|{_GARBLED_DOT}({garbled})(?![a-z]))"]
         self._more = vocabulary[f"(?:(?:{_NEXT_DOT}[a-z]{{1,20}})??{_NEXT_DOT}{ending}){{1,2}}"]
 
     def after(self, at: re.Match[str], question: str) -> tuple[int, str] | None:

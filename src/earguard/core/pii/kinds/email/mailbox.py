@@ -5,8 +5,8 @@ import re
 from earguard.core.pii.kinds.email.spelling import Spelling
 
 
-def mailbox_start(before: str, question: str, spelling: Spelling) -> int:
-    """Walk back from the at sign for as long as the words hang together."""
+def mailbox_start(before: str, most: int, question: str, spelling: Spelling) -> int:
+    """Walk back from the at sign for as long as the words hang together, and then `most` more."""
     pieces = list(spelling.piece.finditer(before))
     words, first = ["", *(piece[0] for piece in pieces)], len(pieces)
     while first and spelling.fits(spelling.any_symbols.get(words[first], words[first])):
@@ -14,7 +14,7 @@ def mailbox_start(before: str, question: str, spelling: Spelling) -> int:
             break
         is_joined = first == len(pieces) or pieces[first - 1].end() == pieces[first].start()
         if not (is_joined or _hangs_on(words[first - 1 :], spelling)):
-            loose = (at for at in (first - 1, first - 2) if at >= 0 and _opens(pieces, at, first, spelling))
+            loose = (at for at in range(max(0, first - most), first) if _opens(pieces, at, first, spelling))
             first = next(loose, first)
             break
         first -= 1
@@ -29,7 +29,7 @@ def _hangs_on(words: list[str], spelling: Spelling) -> bool:
     """Whether the second of the words that lead up to an at sign belongs with the third."""
     (previous, word, following), letter_words = words[:3], spelling.words("pii.LETTER_WORDS")
     if word in spelling.any_symbols or following in spelling.any_symbols:
-        return word not in spelling.words("pii.LEAD_INS")
+        return word in letter_words or word not in spelling.words("pii.LEAD_INS")
     if word in letter_words:
         return spelling.is_spelling(following) or spelling.is_letter(previous) or previous in spelling.repeats
     in_amount = word in spelling.words("numbers.SCALE_JOINERS") and {previous, following} <= spelling.numbers
