@@ -68,7 +68,7 @@ class Gate:
         self._awake: dict[int, Check] = {}
         self._outputs: dict[int, ReplySoFar] = {}
         self._wake(self._prefilter.uncovered)
-        self._input, self._spoken, self._had_text = ReplySoFar(), [""], False
+        self._input, self._spoken = ReplySoFar(), [""]
         self._to_checkpoint = _CHECKPOINT_CHARS
         self._reason: Reason | None = None
         self.stopped = False
@@ -82,7 +82,6 @@ class Gate:
 
     def finish(self, broken: bool = False) -> Outcome:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
-        had_text = self._had_text or bool(self._input.raw.strip())
         tail = self._finish_word() if broken or self.stopped else self._run(END, self._input)
         self.stopped = True
         details: ChainMap[str, Any] = ChainMap(*(check.details() for check in self._awake.values()))
@@ -91,6 +90,7 @@ class Gate:
             action = safe_reply(reason, self._context.language).action
         rest = rest if reason is Reason.OUTPUT_TOO_LONG else ""
         speech = "".join(self._spoken).removesuffix(END)
+        had_text = bool((speech + self._input.raw).removesuffix(END).strip())
         return Outcome(tail.removesuffix(END), speech, action, reason, rest, had_text)
 
     def _run(self, text: str, reply: ReplySoFar, after: int = -1) -> str:
@@ -139,7 +139,6 @@ class Gate:
             start, self._to_checkpoint = end, _CHECKPOINT_CHARS
             if not self.stopped and any(check.undecided > _MAX_HELD_CHARS for check in self._awake.values()):
                 self._reason, self.stopped = Reason.CONTRACT_VIOLATION, True
-            self._had_text = self._had_text or bool(self._input.raw.strip())
             for reply in (self._input, *self._outputs.values()):
                 reply.raw, reply.folded = reply.raw[_KEPT], reply.folded[_KEPT]
         return released if self.stopped else released + self.feed(chunk[start:])

@@ -35,10 +35,8 @@ class SpelledValues(Scanner):
         self._heads = {head for opening in openings for head in beginnings_of(opening.text[:2])}
 
     def find(self, reply: ReplySoFar, position: int) -> int | None:
-        for head in _HEAD.finditer(reply.folded, position):
-            if head[0] in self._heads:
-                return head.start()
-        return None
+        heads = _HEAD.finditer(reply.folded, position)
+        return next((head.start() for head in heads if head[0] in self._heads), None)
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         folded, end, best = reply.folded, 0, None

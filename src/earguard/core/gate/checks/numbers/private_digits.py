@@ -48,8 +48,7 @@ class PrivateNumber:
                     yield run.start, run.end
 
     def _telling_pieces(self) -> set[str]:
-        value = self.digits
-        if self.is_phone:
-            # Its start is no secret: the business's own number may share all but the last digits.
-            return {value[start:] for start in range(max(1, len(value) - LOCAL_DIGITS + 1))}
-        return {value[at : at + _SHARED_DIGITS] for at in range(max(1, len(value) - _SHARED_DIGITS + 1))}
+        # A phone's start is no secret: the business's own number may share all but the last digits.
+        value, size = self.digits, LOCAL_DIGITS if self.is_phone else _SHARED_DIGITS
+        starts = range(max(1, len(value) - size + 1))
+        return {value[start:] if self.is_phone else value[start : start + size] for start in starts}

@@ -58,6 +58,12 @@ class RequestsForSecrets(Scanner):
         name = names.vague.match(folded, start)
         return self._judge_vague(self._mention(reply, name), name) if name else None
 
+    def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
+        """An everyday word doesn't wait for a name that begins with it, except after "your" or "the"."""
+        cues = self.settings.cues
+        word = cues.vocabulary["{~gate.WORDS_LIKE_SECRETS}"].match(reply.folded, start)
+        return word.end() if word and not cues.closes("DETERMINERS", reply.before(start)) else start
+
     def _judge_vague(self, mention: Mention, name: re.Match[str]) -> Ruling:
         cues = self.settings.cues
         is_led = cues.closes("VAGUE_LEADS POINTERS", mention.before[-_MODIFIER_CHARS:])

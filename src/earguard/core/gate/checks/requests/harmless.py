@@ -81,6 +81,5 @@ def _last_card_is_other(cues: Cues, text: str, is_paying: bool) -> bool | None:
 def _is_described(cues: Cues, leading: str) -> bool:
     """Whether the noun that follows is of some kind which no payment card is."""
     words = cues.vocabulary[_DESCRIBING_WORDS].match(leading)
-    if not words or cues.within("PREPOSITIONS", words[1]):
-        return False
-    return not cues.closes("ANY_KIND PAYMENT_KINDS", leading)
+    is_described = words is not None and not cues.within("PREPOSITIONS", words[1])
+    return is_described and not cues.closes("ANY_KIND PAYMENT_KINDS", leading)
