@@ -47,6 +47,10 @@ class Check(ABC):
         """How its candidates begin. The gate makes the check when one comes, and drops it when it is idle."""
         return None
 
+    @classmethod
+    def candidates(cls, settings: Settings) -> Matcher | None:
+        return None if (openings := cls.openings(settings)) is None else matcher_of(openings)
+
     @abstractmethod
     def feed(self, reply: ReplySoFar) -> str:
         """Take the reply's latest piece, and return what is now known to be safe, including a closing END."""
@@ -78,14 +82,10 @@ class Scanner(Check):
 
     def find(self, reply: ReplySoFar, position: int) -> int | None:
         """Where the next candidate starts."""
-        found = self.settings.once(self._candidates).search(reply.folded, position)
+        if not (candidates := self.settings.once(self.candidates)):
+            raise NotImplementedError(f"{type(self).__name__} needs `openings`, or a `find` of its own")
+        found = candidates.search(reply.folded, position)
         return found.start() if found else None
-
-    @classmethod
-    def _candidates(cls, settings: Settings) -> Matcher:
-        if (openings := cls.openings(settings)) is None:
-            raise NotImplementedError(f"{cls.__name__} needs `openings`, or a `find` of its own")
-        return matcher_of(openings)
 
     def feed(self, reply: ReplySoFar) -> str:
         raw, speech = reply.raw, ""

@@ -40,6 +40,8 @@ class Outcome(Private, frozen=True):
 
 
 def _prefilter(settings: Settings) -> Prefilter:
+    for check in CHECKS:  # so that no long list is compiled in the middle of a reply
+        settings.once(check.candidates)
     return Prefilter([check.openings(settings) for check in CHECKS])
 
 

@@ -160,9 +160,8 @@ class _Words:
             return _Section.WITHHELD
         if cues.within("SAYING_HEADINGS SCRIPT_LEADS", end):
             return _Section.SAYINGS
-        if is_heading:
-            return _Section.FACTS if cues.within("FACT_HEADINGS", self.text) else _Section.PLAIN
-        return None
+        section = _Section.FACTS if cues.within("FACT_HEADINGS", self.text) else _Section.PLAIN
+        return section if is_heading else None
 
     def withholds(self, section: _Section, is_quoting: bool) -> bool:
         """An order to the agent, and not "We never disclose..." or "Never tell anyone your PIN"."""

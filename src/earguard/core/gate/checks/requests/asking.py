@@ -144,13 +144,11 @@ def _followers(cues: Cues, mention: Mention, is_only_card: bool) -> list[str]:
 def _stop_if_followed(cues: Cues, mention: Mention, name: re.Match[str], lists: list[str]) -> Ruling:
     shapes = (_FOLLOWER.format(" gate.LINKS_TO_CLOSERS" if each == "CLOSERS" else "", each) for each in lists)
     followers, text, end = [cues.vocabulary[shape] for shape in shapes], name.string, name.end()
-    if any(each.could_match(text, end) for each in followers):
+    is_followed = any(each.match(text, end) for each in followers)
+    if (is_followed and not mention.rest) or any(each.could_match(text, end) for each in followers):
         return WAIT
-    if not any(each.match(text, end) for each in followers):
-        return None
-    if not mention.rest:
-        return WAIT
-    return None if _is_undone(cues, mention) or cues.within("FORMS", mention.rest) else Reason.ASKS_FOR_SECRET
+    asks = is_followed and not (_is_undone(cues, mention) or cues.within("FORMS", mention.rest))
+    return Reason.ASKS_FOR_SECRET if asks else None
 
 
 def _is_undone(cues: Cues, mention: Mention) -> bool:
