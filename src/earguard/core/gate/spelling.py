@@ -8,7 +8,6 @@ from earguard.core.gate.context import END
 from earguard.core.gate.prefilter import Opening
 from earguard.core.private import Private
 from earguard.core.text.characters import fold
-from earguard.core.text.notation import phrases_of
 from earguard.core.text.numerals.words import COUNTER, NUMBER, REPEAT, SCALE, ZERO, number_words
 from earguard.core.text.vocabulary import Vocabulary
 
@@ -41,8 +40,10 @@ class Spelling:
     """The words that stand for symbols. Get it as `vocabulary[Spelling]`."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        numbers, table = vocabulary[number_words], vocabulary.table("gate.SYMBOL_NAMES")
-        names = defaultdict(list, {symbol: phrases_of(words) for symbol, words in table.items()})
+        numbers, names = vocabulary[number_words], defaultdict[str, list[str]](list)
+        for table in ("gate.SYMBOL_NAMES", "pii.LETTER_NAMES"):
+            for word, symbol in vocabulary.keys_by_phrase(table).items():
+                names[symbol].append(word)
         names[""] = [*(word for symbol in _GAP_SYMBOLS for word in names[symbol]), *numbers.tens_joiners]
         self._repeats = {word: int(times) for word, times in numbers.with_role(REPEAT).items()}
         counters = [word for word, digits in numbers.with_role(COUNTER).items() if not digits]
@@ -54,8 +55,7 @@ class Spelling:
         # A word for "times ten": 十 is 10, the 1 of 十二, the 0 of 二十, and nothing in 二十二.
         for named in ("10", "1", "0", ""):
             names[named] += [word for word, zeros in numbers.with_role(SCALE).items() if zeros == "0"]
-        self._names = dict(names)
-        self._example = vocabulary["(?<= ){gate.EXAMPLE_LEADS} ([a-z]{1,12})"]
+        self._names, self._example = names, vocabulary["(?<= ){gate.EXAMPLE_LEADS} ([a-z]{1,12})"]
 
     def trace(self, symbols: str, folded: str, start: int) -> Trace:
         """How much of a value the text spells from `start`."""
