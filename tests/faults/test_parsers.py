@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from earguard.core.gate import Gate
 from earguard.core.policy import Policy
-from earguard.core.text.number_words import MEANINGS
-from earguard.core.text.numbers import number_tail, read_numbers
+from earguard.core.text.numerals.runs import open_number
+from earguard.core.text.numerals.words import number_words
+from earguard.core.text.text import read
 from earguard.upstream import UpstreamError
 from earguard.upstream.openai.reply import ReplyReader
 
@@ -20,7 +21,7 @@ STREAM = b": hi\r\n\r\n" + chunk({"content": "Hi 你好"}) + chunk(CALL, "tool_c
 STREAM_PIECES = [b"\n", b"\r", b"\r\n", b"\xff", b"data:", b"event: error\n", b"\\ud83d", b"[", b'"', b"null"]
 REPLY = r'{"turn_id": "t1", "action": "speak", "speech": "Hi \" \u4f60 \ud83d\ude00"}'
 REPLY_PIECES = [*'{}[]",:\\ \nu0d', r"\ud83d", r"\ude00", '"speech": "x",', "😀"]
-NUMBER_PIECES = [*sorted(MEANINGS), *"0123456789 ,.-+İß①１٣ﬁ½\u200b\n"]
+NUMBER_PIECES = [*sorted(read("").vocabulary[number_words].meanings), *"0123456789 ,.-+İß①１٣ﬁ½\u200b\n"]
 
 
 @st.composite
@@ -61,8 +62,8 @@ def test_the_contract_accepts_only_what_a_json_parser_reads_the_same(reply):
 @given(st.lists(st.sampled_from(NUMBER_PIECES), max_size=20), st.sampled_from(["", " "]))
 def test_numbers_are_plain_digits_at_ordered_offsets(pieces, gap):
     text, end = gap.join(pieces), 0
-    for run in read_numbers(text):
+    for run in read(text).numbers:
         assert end <= run.start < run.end <= len(text)
         assert set(run.digits) <= set("0123456789")
         end = run.end
-    assert 0 <= number_tail(text) <= len(text)
+    assert 0 <= open_number(read(text).folded, read(text).vocabulary) <= len(text)
