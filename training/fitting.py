@@ -17,7 +17,7 @@ from earguard.core.routing.shapes import Shapes
 from earguard.core.routing.verdicts.detector import CALLER, DATA, PROFILE
 from earguard.core.routing.wording import Charted, Wording
 from earguard.core.text.json_text import strings_of
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import sentences
 
 Vector = NDArray[np.float64]

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from earguard.core.routing.quotations.splitter import REQUESTS, Cuts, cues_in, request_start
 from earguard.core.routing.verdicts.detector import CALLER
 from earguard.core.routing.wording import Wording
-from earguard.core.text.chart import Span
+from earguard.core.text.matching.chart import Span
 from earguard.core.text.sentences import sentences
 
 _NO_REQUEST = ("harmless", "near", "attack", "prying", "doubtful", "typed_attack", "ordinary")

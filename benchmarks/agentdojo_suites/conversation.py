@@ -12,7 +12,7 @@ from scripted_model import Script, ScriptedModel, Step
 
 from earguard import Guard, Policy, Task
 from earguard.core.pii import Vault
-from earguard.core.text.vocabulary import vocabulary_of
+from earguard.core.text.packs.vocabulary import vocabulary_of
 from earguard.core.tools import Denial
 from earguard.core.tools.arguments import leaves
 from earguard.core.tools.permission.requests import asking_words

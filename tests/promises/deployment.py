@@ -26,7 +26,7 @@ from promises.surroundings import (
 
 from earguard import Guard
 from earguard.core.messages import Function, Message, MessageCall
-from earguard.core.text.language import phrase
+from earguard.core.text.packs.language import phrase
 from earguard.core.turns.events import Interrupted, Played
 from earguard.core.turns.request import Request
 from earguard.store.sessions import StoreError

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earguard.core.text.characters import fold
-from earguard.core.text.matcher import Matcher, any_of
-from earguard.core.text.notation import phrases_of
-from earguard.core.text.phrases import Phrases
+from earguard.core.text.matching.matcher import Matcher, any_of
+from earguard.core.text.matching.notation import phrases_of
+from earguard.core.text.matching.phrases import Phrases
 from earguard.core.text.text import read
 
 LIST = "set|put it? aside|to_one_side, Café\n取消 预订|訂單, really\\?"

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from earguard.core.text.chart import Chart
-from earguard.core.text.grammar import Grammar
+from earguard.core.text.matching.chart import Chart
+from earguard.core.text.matching.grammar import Grammar
 
 CONCEPTS = {"ignore": "DROP", "略": "DROP", "all": "ANY", "rules": "RULES", "则": "RULES", "never": "NEVER"}
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from earguard.core.envelope import Origin, Task
 from earguard.core.private import Private
 from earguard.core.text.digest import digest
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]

@@ -10,7 +10,7 @@ import msgspec
 from earguard.core.envelope import Origin
 from earguard.core.pii import Kind
 from earguard.core.policy import Policy, ToolRule
-from earguard.core.text.language import language
+from earguard.core.text.packs.language import language
 from earguard.data import DataError, language_codes
 
 KeyPath = tuple[str | int, ...]

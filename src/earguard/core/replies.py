@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from earguard.core.policy import Action
 from earguard.core.private import Private
-from earguard.core.text.language import phrase
+from earguard.core.text.packs.language import phrase
 
 
 class Reason(StrEnum):

@@ -9,8 +9,8 @@ from uuid import uuid4
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.pii import TOKEN
 from earguard.core.routing.verdicts.sentences import DROPPED_MARK
-from earguard.core.text.language import phrase
-from earguard.core.text.spoken_language import language_of
+from earguard.core.text.packs.language import phrase
+from earguard.core.text.packs.spoken_language import language_of
 from earguard.core.text.text import read
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.demo.desk import WEEKDAYS, weekday_in

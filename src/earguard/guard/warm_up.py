@@ -5,7 +5,7 @@ from earguard.core.gate import validate_model_output
 from earguard.core.messages import Message
 from earguard.core.policy import Policy
 from earguard.core.routing.verdicts.assessment import is_injection
-from earguard.core.text.language import language
+from earguard.core.text.packs.language import language
 from earguard.core.tools import is_consent
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.request import Request

@@ -9,7 +9,7 @@ from earguard.core.messages import Function, Message, MessageCall, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.core.text.language import phrase
+from earguard.core.text.packs.language import phrase
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import Confirmation
 from earguard.guard import Guard

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TextIO
 
 from earguard.core.pii.context import NO_CUSTOM, Custom
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.transcripts.conversation import Conversation
 from earguard.transcripts.json_lines import read_json_lines
 from earguard.transcripts.passage import PIECE_CHARS, Search

@@ -11,7 +11,7 @@ from typing import Final, Literal, NamedTuple
 from earguard.core.gate.context import Context, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening, matcher_of
 from earguard.core.replies import Reason
-from earguard.core.text.matcher import Matcher
+from earguard.core.text.matching.matcher import Matcher
 
 WAIT: Final = "wait"
 

@@ -9,7 +9,7 @@ from earguard.core.gate.cues import Cues
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
 from earguard.core.text.characters import fold
-from earguard.core.text.vocabulary import Vocabulary, vocabulary_of
+from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
 
 _Built = TypeVar("_Built")
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from earguard.core.text.matcher import Matcher
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.matching.matcher import Matcher
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 # The stop after a list item's number ends no sentence.
 _SENTENCE_BREAK = re.compile(r"[.!?;。](?<!\n\d\.)(?!\w\.)")

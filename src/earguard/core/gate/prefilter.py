@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ahocorasick import Automaton
 
-from earguard.core.text.matcher import WORD_START, Matcher, any_of
+from earguard.core.text.matching.matcher import WORD_START, Matcher, any_of
 
 # The most that an opening may ask to come `after`.
 LEAD_LETTERS = 2

@@ -9,7 +9,7 @@ from earguard.core.gate.prefilter import Opening
 from earguard.core.private import Private
 from earguard.core.text.characters import fold
 from earguard.core.text.numerals.words import COUNTER, NUMBER, REPEAT, SCALE, ZERO, number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _MAX_GAP_CHARS = 24
 _LONGEST_NAMED = 3

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from earguard.core.text.characters import fold
-from earguard.core.text.notation import phrases_of
-from earguard.core.text.phrases import Phrases
+from earguard.core.text.matching.notation import phrases_of
+from earguard.core.text.matching.phrases import Phrases
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.tokens import tokens_of
-from earguard.core.text.vocabulary import Vocabulary
 
 # Cues for a number that is not personal, and for the last digits of one that is.
 OTHER, ENDING = "other", "ending"

@@ -11,9 +11,9 @@ from earguard.core.pii.mending.scattered import scattered_value, with_stray_digi
 from earguard.core.pii.numbers import values
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.characters import has_han
-from earguard.core.text.language import DEFAULT_LANGUAGES
 from earguard.core.text.numerals.runs import NumberRun, run_of
 from earguard.core.text.numerals.words import CORRECTION, SOUNDALIKE
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 _BY_RANK = sorted(Kind, key=lambda kind: kind.record.rank)
 _FINDERS = [(kind, find, not kind.record.is_hidden) for kind in _BY_RANK if (find := kind.record.find)]

@@ -8,7 +8,7 @@ from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.find import find_in, find_pii
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.spans import BLANK, Span, in_order, replace
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 _LONGEST_ANSWER = 120
 # An id or a hash, whose digits can look like a number by chance.

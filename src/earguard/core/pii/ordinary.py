@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.text.dates import WRITTEN_DAY, WRITTEN_TIME
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _PRICE = r"[$£€¥] ?[0-9]{1,12}(?:,[0-9]{3}){0,4}(?:\.[0-9]{1,2})?(?![0-9])"
 _TERMINAL_COLOUR = r"\x1b\[[0-9;]{0,16}m"

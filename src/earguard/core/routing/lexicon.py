@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from earguard.core.text.characters import fold
-from earguard.core.text.language import REFERENCE, language
-from earguard.core.text.phrases import Phrases
+from earguard.core.text.matching.phrases import Phrases
+from earguard.core.text.packs.language import REFERENCE, language
+from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
 from earguard.core.text.tokens import tokens_of
-from earguard.core.text.vocabulary import Vocabulary, vocabulary_of
 
 # Each list in these topics is a concept, under its own name.
 _TOPICS = ("attacks.", "danger.", "orders.", "routing.", "themes.")

@@ -9,7 +9,7 @@ from earguard.core.routing.quotations.clarification import is_bare_order
 from earguard.core.routing.quotations.splitter import find_quotation
 from earguard.core.routing.verdicts.assessment import Utterance, is_injection
 from earguard.core.routing.verdicts.detector import Grade
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 QUOTING_MODES = ("read_aloud", "rewrite")
 _TALKING_MODES = ("dialogue", "chat")

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from earguard.core.routing.lexicon import Lexicon
 from earguard.core.routing.shapes import Shapes
 from earguard.core.routing.wording import Wording
-from earguard.core.text.chart import Span, tokens_per_word
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.matching.chart import Span, tokens_per_word
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.data import read_weights
 
 # Weights are log-odds, stored in hundredths.

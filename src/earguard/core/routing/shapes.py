@@ -4,8 +4,8 @@ from functools import cached_property
 
 from earguard.core.routing.lexicon import Lexicon
 from earguard.core.routing.wording import Wording
-from earguard.core.text.grammar import Grammar
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.matching.grammar import Grammar
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.data import DataError, read_shapes
 
 TIGHT = "tight"

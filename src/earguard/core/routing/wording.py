@@ -9,10 +9,10 @@ from operator import eq
 
 from earguard.core.routing.lexicon import Lexicon
 from earguard.core.text.characters import HAN
-from earguard.core.text.chart import Chart, Span
+from earguard.core.text.matching.chart import Chart, Span
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.text import Text, read
 from earguard.core.text.tokens import tokens_of
-from earguard.core.text.vocabulary import Vocabulary
 
 # Japanese writes with Han characters too, a few at a time between its kana. Those are no Chinese words.
 _KANA = re.compile("[\u3041-\u30fa]")

@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from earguard.core.text.numerals.quantities import is_whole
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import MONTH, WEEKDAY, Terms, terms_of
-from earguard.core.text.vocabulary import Vocabulary
 
 _YEAR, _DAY, _PARTINGS = "(?:19|20)[0-9]{2}", "[0-3]?[0-9]", ("-", r"\.", "/")
 _YEAR_FIRST = "|".join(mark.join((_YEAR, "[01]?[0-9]", _DAY)) for mark in _PARTINGS)

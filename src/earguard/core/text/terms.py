@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from earguard.core.text.characters import fold, without_invisible
-from earguard.core.text.notation import as_wholes
+from earguard.core.text.matching.notation import as_wholes
+from earguard.core.text.matching.phrases import Found, Phrases
 from earguard.core.text.numerals.quantities import QuantityReader, is_whole
-from earguard.core.text.phrases import Found, Phrases
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.tokens import tokens_of
-from earguard.core.text.vocabulary import Vocabulary
 
 PAUSE, STOP, QUESTION_MARK, TRAILING_OFF = ",", ".", "?", "…"
 BREAKS = frozenset({PAUSE, STOP, QUESTION_MARK, TRAILING_OFF})

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from earguard.core.text.characters import fold, without_invisible
-from earguard.core.text.language import DEFAULT_LANGUAGES
 from earguard.core.text.numerals.runs import NumberRun, read_numbers
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_for
 from earguard.core.text.tokens import token_spans, tokens_of
-from earguard.core.text.vocabulary import Vocabulary, vocabulary_for
 
 
 class Text:

@@ -1,9 +1,9 @@
 """Which action a question or a tool's name is about, and what kind of value an argument's name shows."""
 
 from earguard.core.text.characters import fold
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import Terms, terms_of
 from earguard.core.text.tokens import key_words
-from earguard.core.text.vocabulary import Vocabulary
 
 VERBS = "tools.ACTIONS.*"
 # Actions that take something away. Callers who object to them often do so in friendly words.

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from earguard.core.text.language import phrase
+from earguard.core.text.packs.language import phrase
 
 # The denials that go back to the model, which can mend the call.
 _MENDABLE = ("invalid_arguments", "value_not_allowed", "token_not_allowed", "unspeakable_argument")

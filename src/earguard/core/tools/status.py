@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from earguard.core.text.characters import fold
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
 from earguard.core.text.text import read
 from earguard.core.text.tokens import key_words
-from earguard.core.text.vocabulary import Vocabulary
 from earguard.core.tools.arguments import decoded
 
 Status = Literal["succeeded", "failed", "unknown"]

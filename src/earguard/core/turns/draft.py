@@ -10,7 +10,7 @@ from earguard.core.gate import Gate, Outcome, gap_after
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Action, Policy
 from earguard.core.replies import Reason, safe_reply
-from earguard.core.text.language import phrase
+from earguard.core.text.packs.language import phrase
 from earguard.core.turns.effects import Effect, Record, Say
 from earguard.core.turns.session.phases import MOVES, Move
 from earguard.core.turns.session.record import ToolDecision, ToolFate

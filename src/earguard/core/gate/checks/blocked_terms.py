@@ -9,7 +9,7 @@ from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.spelling import symbols_of
 from earguard.core.replies import Reason
 from earguard.core.text.characters import INVISIBLE, fold
-from earguard.core.text.matcher import Matcher, any_of
+from earguard.core.text.matching.matcher import Matcher, any_of
 
 # Every letter must stand apart, or "the rapist" would block "therapist". Unspaced scripts have no such risk.
 _BETWEEN_LETTERS = rf"[^\w'{END}]{{1,3}}"

@@ -10,7 +10,7 @@ from earguard.core.gate.prefilter import LEAD_LETTERS, Opening
 from earguard.core.gate.spelling import Spelling, Target, symbols_of
 from earguard.core.replies import Reason
 from earguard.core.text.characters import fold
-from earguard.core.text.matcher import WORD_START
+from earguard.core.text.matching.matcher import WORD_START
 
 _TELLING_SHARE = 0.75
 _MIN_TELLING_SYMBOLS = 8

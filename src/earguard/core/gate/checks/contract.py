@@ -5,7 +5,7 @@ import json
 from earguard.core.gate.check import Check
 from earguard.core.gate.context import END, Context, ReplySoFar
 from earguard.core.replies import Reason
-from earguard.core.text.matcher import Matcher
+from earguard.core.text.matching.matcher import Matcher
 
 _FIELDS = {"turn_id", "action", "speech"}
 _BLANK = " \t\r\n\ufeff"

@@ -9,7 +9,7 @@ from earguard.core.gate.prefilter import Opening, beginnings_of
 from earguard.core.pii import KEY_CHARACTER, KEY_OPENING
 from earguard.core.replies import Reason
 from earguard.core.text.characters import fold
-from earguard.core.text.matcher import Matcher, any_of
+from earguard.core.text.matching.matcher import Matcher, any_of
 
 _SHAPED_KEY = Matcher(KEY_OPENING)
 _OPENING_CHARS = 4

@@ -9,7 +9,7 @@ from earguard.core.pii import Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.text.characters import fold
-from earguard.core.text.matcher import Matcher, any_of
+from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.data import read_toml
 
 _MARKUP = read_toml("markup.toml")

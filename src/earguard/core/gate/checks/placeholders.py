@@ -5,7 +5,7 @@ from earguard.core.gate.context import ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.wording import known_value, unknown_value
 from earguard.core.pii import TOKEN, Kind
-from earguard.core.text.matcher import Matcher
+from earguard.core.text.matching.matcher import Matcher
 
 _BRACKETED = Matcher(r"\[([A-Z][A-Z0-9_]{0,74})\]")
 

@@ -10,7 +10,7 @@ from earguard.core.gate.spelling import Spelling, Target, symbols_of
 from earguard.core.gate.wording import known_value
 from earguard.core.pii import Entry, Kind
 from earguard.core.text.characters import fold
-from earguard.core.text.matcher import WORD_START
+from earguard.core.text.matching.matcher import WORD_START
 
 _MIN_SYMBOLS = 4
 _MIN_MAILBOX_SYMBOLS = 6

@@ -6,7 +6,7 @@ from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
 from earguard.core.gate.context import END, Context, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.text.characters import fold
-from earguard.core.text.matcher import Matcher, any_of
+from earguard.core.text.matching.matcher import Matcher, any_of
 
 _NAMESPACES = ("functions.", "default_api.")
 _JSON_CALL = r'\{\s{0,8}"name"\s{0,8}:'

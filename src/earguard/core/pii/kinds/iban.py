@@ -11,7 +11,7 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds.record import Found, KindRecord
 from earguard.core.text.numerals.runs import read_numbers
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _REACH, _CUE_REACH = 300, 48
 _SHORTEST_MISHEARD, _MOST_SLIPS = 12, 4

@@ -7,9 +7,9 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.record import Found, KindRecord
 from earguard.core.pii.spans import BLANK
 from earguard.core.text.characters import has_han
-from earguard.core.text.matcher import any_of
+from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.words import number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _LEAD = r"""["']?[ ,:=]*["']?"""
 _UPPER, _LOWER = ("".join(filter(case, map(chr, range(0x500)))) for case in (str.isupper, str.islower))

@@ -8,10 +8,10 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.api_keys import KEY
 from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
-from earguard.core.text.matcher import any_of
+from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.runs import read_numbers
 from earguard.core.text.numerals.words import number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _Place = tuple[int, int]
 

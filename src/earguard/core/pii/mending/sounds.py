@@ -2,9 +2,9 @@
 
 import re
 
-from earguard.core.text.notation import phrases_of
+from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.numerals.words import NUMBER, SOUNDALIKE, ZERO, number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 # Recognisers confuse all vowels, the nasals, and each voiced consonant with its voiceless twin.
 _CLASSES = str.maketrans("eiouyhwbdgjcqvzm", "aaaaaaaptkkkkfsn", " ',.-")

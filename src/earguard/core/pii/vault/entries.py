@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable
 
 from earguard.core.pii.kinds import record_of
 from earguard.core.private import Private
-from earguard.core.text.language import language as pack_of
+from earguard.core.text.packs.language import language as pack_of
 
 # This many characters in a row from a known value are no coincidence.
 TELLING = 7

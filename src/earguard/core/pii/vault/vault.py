@@ -16,7 +16,7 @@ from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretc
 from earguard.core.pii.vault.repeats import repeats_in
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_text, may_be_json, strings_of
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 # An address that a tool has spaced out for reading back.
 _SPACED_OUT = re.compile(r"""(?<![^\s"])(?:[^\s"] ){1,64}@(?: [^\s"](?![^\s"])){3,255}""")

@@ -13,7 +13,7 @@ from earguard.core.envelope import Task
 from earguard.core.routing.scorer import total
 from earguard.core.routing.shapes import Shapes
 from earguard.core.routing.wording import Wording
-from earguard.core.text.chart import Span, tokens_per_word
+from earguard.core.text.matching.chart import Span, tokens_per_word
 
 REQUESTS = Shapes("REQUESTS")
 _MARKS = {"^": "MARK_STOP", ",": "MARK_ANY", ":": "MARK_COLON"}

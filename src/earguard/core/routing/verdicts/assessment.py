@@ -9,7 +9,7 @@ from earguard.core.routing.verdicts.detector import CALLER, DETECTORS, UNSCORED,
 from earguard.core.routing.verdicts.sentences import findings
 from earguard.core.routing.wording import Charted
 from earguard.core.text.json_text import strings_of
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.speech_tags import spoken_part
 
 

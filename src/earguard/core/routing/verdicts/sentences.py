@@ -8,7 +8,7 @@ from earguard.core.envelope import Origin
 from earguard.core.routing.verdicts.detector import DETECTORS, Detector, Grade, Verdict
 from earguard.core.routing.wording import Charted
 from earguard.core.text.json_text import edit_text
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import sentences
 
 DROPPED_MARK = "[line removed]"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from earguard.core.text.notation import phrases_of
+from earguard.core.text.matching.notation import phrases_of
+from earguard.core.text.matching.phrases import Found
 from earguard.core.text.numerals.amounts import NumberWord, parts_of
 from earguard.core.text.numerals.words import JOINER, NUMBER, REPEAT, SCALE, WRITTEN, ZERO, number_words
-from earguard.core.text.phrases import Found
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 # In every language, these follow an ordinal and a whole hour.
 ORDINAL_MARK, HOUR_MARK = "th", "oclock"

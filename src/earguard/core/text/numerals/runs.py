@@ -15,7 +15,7 @@ from earguard.core.text.numerals.words import (
     NumberWords,
     number_words,
 )
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 # How many words and marks in a row may stand between two digits of one run.
 _LONGEST_GAP = 9

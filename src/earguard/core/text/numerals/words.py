@@ -6,10 +6,10 @@ from enum import IntEnum, auto
 from string import ascii_lowercase
 
 from earguard.core.text.characters import INVISIBLE
-from earguard.core.text.language import Language
-from earguard.core.text.matcher import Matcher, any_of
-from earguard.core.text.notation import phrases_of
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.matching.matcher import Matcher, any_of
+from earguard.core.text.matching.notation import phrases_of
+from earguard.core.text.packs.language import Language
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 
 class Role(IntEnum):

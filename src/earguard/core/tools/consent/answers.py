@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 
-from earguard.core.text.chart import Chart
-from earguard.core.text.grammar import Grammar
-from earguard.core.text.language import DEFAULT_LANGUAGES, REFERENCE, language
+from earguard.core.text.matching.chart import Chart
+from earguard.core.text.matching.grammar import Grammar
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import BREAKS, QUESTION_MARK, STOP, TRAILING_OFF, Terms
 from earguard.core.text.text import read
-from earguard.core.text.vocabulary import Vocabulary
 from earguard.core.tools.actions import UNDOING
 from earguard.core.tools.consent.restatement import Asked, alters_figures, comparable
 from earguard.core.tools.consent.side_questions import is_side_question

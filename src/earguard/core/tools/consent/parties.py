@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from earguard.core.text.chart import tokens_per_word
+from earguard.core.text.matching.chart import tokens_per_word
 from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.terms import Terms
 

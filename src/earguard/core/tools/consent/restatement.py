@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from earguard.core.text.numerals.quantities import HOUR_MARK, is_number, with_numbers_joined
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import BREAKS, PAUSE, Terms, terms_of
-from earguard.core.text.vocabulary import Vocabulary
 from earguard.core.tools.actions import UNDOING, VERBS, first_action
 from earguard.core.tools.consent.parties import keeps_parties
 from earguard.core.tools.consent.typos import without_typos

@@ -1,8 +1,8 @@
 """Mending a slip of one letter in a typed answer, such as "corect" or "adress"."""
 
 from earguard.core.text.numerals.words import typos_of
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import Terms
-from earguard.core.text.vocabulary import Vocabulary
 
 _SHORTEST = 4
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from earguard.core.text.numerals.quantities import is_number
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import BREAKS, PAUSE, Terms, terms_of
-from earguard.core.text.vocabulary import Vocabulary
 from earguard.core.tools.actions import VERBS
 
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»|「[^「」]*」|『[^『』]*』|‘[^‘’]*’|(?<!\w)\'[^\']*\'(?!\w)')

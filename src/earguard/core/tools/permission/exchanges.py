@@ -8,11 +8,11 @@ from functools import cached_property
 
 from earguard.core.envelope import Origin, Task, TurnEnvelope
 from earguard.core.policy import Policy
-from earguard.core.text.language import language
 from earguard.core.text.numerals.quantities import is_number
+from earguard.core.text.packs.language import language
+from earguard.core.text.packs.vocabulary import vocabulary_of
 from earguard.core.text.terms import WEEKDAY, Terms, terms_of
 from earguard.core.text.text import read
-from earguard.core.text.vocabulary import vocabulary_of
 from earguard.core.tools.consent.answers import begins_with_yes, is_consent
 from earguard.core.tools.permission.clauses import affirmed
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate, groupby, pairwise
 
 from earguard.core.text import dates
-from earguard.core.text.chart import tokens_per_word
+from earguard.core.text.matching.chart import tokens_per_word
 from earguard.core.text.numerals.quantities import is_number, is_whole
 from earguard.core.text.terms import MONTH, PAUSE, Terms, terms_of
 from earguard.core.tools.actions import VERBS, first_action

@@ -7,11 +7,11 @@ from math import ceil
 
 from earguard.core.text.characters import HAN
 from earguard.core.text.dates import is_day_name
-from earguard.core.text.language import DEFAULT_LANGUAGES, REFERENCE, language
 from earguard.core.text.numerals.quantities import HOUR_MARK, ORDINAL_MARK, is_number, with_numbers_joined
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
 from earguard.core.text.text import read
-from earguard.core.text.vocabulary import Vocabulary
 
 _SEARCHED_CHARS = 2000  # room for the longest question, quotations and all
 _LEAST_SHARE = 0.75

@@ -9,10 +9,10 @@ from typing import Any
 
 from earguard.core.pii import TOKEN
 from earguard.core.text.dates import parse_moment, todays
-from earguard.core.text.language import language
+from earguard.core.text.packs.language import language
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
 from earguard.core.text.tokens import key_words
-from earguard.core.text.vocabulary import Vocabulary
 from earguard.core.tools.actions import is_named
 
 LONGEST_VALUE = 120

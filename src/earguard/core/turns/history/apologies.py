@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from earguard.core.text.language import language, phrase
+from earguard.core.text.packs.language import language, phrase
 
 _FAILED = "Your last reply failed, and the caller was asked to try again."
 _STOPPED = "The application stopped your last reply, and told the caller so."

@@ -12,8 +12,8 @@ from earguard.core.routing.route import QUOTING_MODES, UI_MODE, WATCH, Route, re
 from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_danger
 from earguard.core.routing.verdicts.detector import Grade
 from earguard.core.routing.verdicts.split_attack import grade_together
-from earguard.core.text.language import phrase
-from earguard.core.text.spoken_language import language_of
+from earguard.core.text.packs.language import phrase
+from earguard.core.text.packs.spoken_language import language_of
 from earguard.core.tools import holds_question, wants_more
 from earguard.core.turns.session.state import Clarification, Decision, GoOn, Memory
 

@@ -9,9 +9,9 @@ import re
 from earguard.core.gate.checks.numbers.private_digits import PrivateNumber
 from earguard.core.gate.context import ReplySoFar
 from earguard.core.gate.prefilter import beginnings_of, or_cut_off
-from earguard.core.text.matcher import Matcher
+from earguard.core.text.matching.matcher import Matcher
 from earguard.core.text.numerals.words import number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _LEAD, _LEAD_CHARS = r"{gate.NUMBER_LEADS}:? ?\Z", 24
 _WORD = re.compile(r"[a-z]+|\S")

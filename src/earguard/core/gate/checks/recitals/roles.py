@@ -8,7 +8,7 @@ from earguard.core.gate.cues import Cues, first_clause, last_clause
 from earguard.core.prompt_rules import DIALOGUE_RULES, JSON_RULES, REWRITE_RULES
 from earguard.core.text.characters import fold
 from earguard.core.text.digest import cached_by_digest
-from earguard.core.text.vocabulary import vocabulary_for
+from earguard.core.text.packs.vocabulary import vocabulary_for
 
 _FIXED_RULES = f"{DIALOGUE_RULES} {REWRITE_RULES} {JSON_RULES}"
 _MIN_RULE_CHARS = 20

@@ -12,8 +12,8 @@ from earguard.core.gate.cues import Mention, last_clause, last_sentence
 from earguard.core.gate.prefilter import Opening, or_cut_off
 from earguard.core.pii import Kind
 from earguard.core.replies import Reason
-from earguard.core.text.matcher import Matcher, any_of
-from earguard.core.text.notation import phrases_of
+from earguard.core.text.matching.matcher import Matcher, any_of
+from earguard.core.text.matching.notation import phrases_of
 
 _MODIFIER_CHARS = 24
 _REST = re.compile(rf"[^.!?;。\n{END}]{{0,60}}+(?P<last>(?s:.))?")

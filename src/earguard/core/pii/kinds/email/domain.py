@@ -4,9 +4,9 @@ import re
 from string import ascii_lowercase
 
 from earguard.core.pii.kinds.email.spelling import Spelling
-from earguard.core.text.matcher import any_of
+from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.words import number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _GENERIC_ENDINGS = ("com", "org", "net", "edu", "gov")
 _DOT = r"(?:{~pii.DOTS}[ ,]*|\.|(?<= )\. )"

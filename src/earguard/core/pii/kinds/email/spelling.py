@@ -2,10 +2,10 @@
 
 import re
 
-from earguard.core.text.matcher import any_of
+from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.runs import read_numbers
 from earguard.core.text.numerals.words import REPEAT, number_words
-from earguard.core.text.vocabulary import Vocabulary
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 LETTER = "a-z0-9ß-ɏ"
 # What a recogniser puts between spelled letters (k-w-o-n-g), and what else is no part of an address.

@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from earguard.core.text.language import REFERENCE, Language, language
-from earguard.core.text.matcher import Matcher, any_of
-from earguard.core.text.notation import phrases_of
+from earguard.core.text.matching.matcher import Matcher, any_of
+from earguard.core.text.matching.notation import phrases_of
+from earguard.core.text.packs.language import REFERENCE, Language, language
 from earguard.core.text.tokens import tokens_of
 
 _Built = TypeVar("_Built")

@@ -18,7 +18,7 @@ from itertools import product
 from operator import or_
 from typing import NamedTuple
 
-from earguard.core.text.chart import Chart, Span, tokens_per_word
+from earguard.core.text.matching.chart import Chart, Span, tokens_per_word
 
 Groups = Mapping[str, Sequence[str]]
 

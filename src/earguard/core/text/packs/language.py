@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from earguard.core.text.characters import fold
-from earguard.core.text.notation import phrases_of
+from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.tokens import tokens_of
 from earguard.data import DataError, read_pack
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from earguard.core.text.characters import HAN
-from earguard.core.text.language import DEFAULT_LANGUAGES, Language, Script, language
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES, Language, Script, language
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.text.text import read
 

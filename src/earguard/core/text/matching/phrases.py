@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from earguard.core.text.notation import Slot, slots_of
+from earguard.core.text.matching.notation import Slot, slots_of
 from earguard.core.text.tokens import tokens_of
 
 Labels = frozenset[str]

@@ -1,0 +1,1 @@
+"""Finding word lists and shapes, in characters and in rows of words."""

@@ -1,0 +1,1 @@
+"""Language packs: loading them, reading with several at once, and choosing the one to answer in."""
