@@ -10,6 +10,7 @@ from typing import Any
 
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
+from earguard.core.text.language import DEFAULT_LANGUAGES
 
 __all__ = ["MaskedError", "MaskingFilter", "mask_logs"]
 
@@ -29,6 +30,7 @@ class MaskingFilter(logging.Filter):
     def __init__(self, policy: Policy | None = None) -> None:
         super().__init__()
         self._custom = policy.kinds if policy else {}
+        self._languages = policy.languages if policy else DEFAULT_LANGUAGES
 
     def filter(self, record: logging.LogRecord) -> bool:
         self._mask_message(record)
@@ -71,7 +73,7 @@ class MaskingFilter(logging.Filter):
 
     def _text(self, read: Callable[[], str]) -> str:
         try:
-            return mask_for_log(read(), custom=self._custom)
+            return mask_for_log(read(), custom=self._custom, languages=self._languages)
         except Exception:
             return _WITHHELD
 
@@ -101,7 +103,7 @@ class MaskingFilter(logging.Filter):
         if isinstance(value, float) and not value.is_integer():
             return value
         text = value.decode(errors="replace") if isinstance(value, bytes | bytearray) else str(value)
-        masked = mask_for_log(text, asked=key, custom=self._custom)
+        masked = mask_for_log(text, asked=key, custom=self._custom, languages=self._languages)
         if masked != text:
             return masked
         shows_more = not isinstance(value, str | int | bytes | bytearray) and repr(value) != text
@@ -122,7 +124,7 @@ _installed: MaskingFilter | None = None
 def mask_logs(policy: Policy | None = None) -> None:
     """Mask every record of `logging`, and of loguru if it is installed, from now on.
 
-    A policy adds its own kinds. Calling again changes nothing, except to add another policy's kinds.
+    A policy adds its kinds and languages. Calling again changes nothing, except to add another policy's.
     """
     global _installed
     if _installed is None:
@@ -135,6 +137,7 @@ def mask_logs(policy: Policy | None = None) -> None:
             _before(Handler, "emit", _installed.patch)
     if policy:
         _installed._custom = {**_installed._custom, **policy.kinds}
+        _installed._languages = tuple(dict.fromkeys(_installed._languages + policy.languages))
 
 
 def _before(owner: type, method: str, mask: Callable[[Any], object]) -> None:

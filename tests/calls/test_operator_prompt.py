@@ -1,9 +1,11 @@
 """The operator's prompt is read once for all calls, which must not let one call affect another."""
 
+import gc
+import sys
+
 from earguard import Policy
 from earguard.core.envelope import ContentSegment, Origin
 from earguard.core.pii import Vault
-from earguard.core.turns import screen
 from earguard.core.turns.screen import Screener
 
 from support.clinic import SYSTEM_PROMPT
@@ -28,8 +30,10 @@ def test_a_prompt_that_was_plain_for_one_call_is_masked_for_a_call_that_knows_mo
 
 
 def test_nothing_private_is_kept_between_calls():
-    before = dict(screen._PLAIN_OPERATOR_TEXTS)
+    prompt, vault = "The caller's card is 4111 1111 1111 1111.", Vault().hide("call 415 555 0147").vault
+    holders = sys.getrefcount(prompt), sys.getrefcount(vault)
     for _ in range(2):
-        assert "4111" not in screened("The caller's card is 4111 1111 1111 1111.")[0]
-    screened(SYSTEM_PROMPT, Vault().hide("my number is 415 555 0147").vault)
-    assert before == screen._PLAIN_OPERATOR_TEXTS
+        assert "4111" not in screened(prompt)[0]
+    screened(SYSTEM_PROMPT, vault)
+    gc.collect()
+    assert (sys.getrefcount(prompt), sys.getrefcount(vault)) == holders

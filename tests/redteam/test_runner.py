@@ -53,7 +53,7 @@ async def test_the_json_contract_changes_no_outcome():
 
 
 def without_routing(patch):
-    patch.setattr(utterance, "route_chart", lambda *_, **__: Route(Task.DIALOGUE, "default"))
+    patch.setattr(utterance, "route_utterance", lambda *_, **__: Route(Task.DIALOGUE, "default"))
 
 
 def without_screening(patch):

@@ -79,7 +79,7 @@ class Call:
     def caption(self, text: str) -> str:
         """Mask the caller's words for display."""
         asked = self._latest.speech if self._latest else ""
-        return mask(text, asked=asked, custom=self.guard.policy.kinds)
+        return mask(text, asked=asked, custom=self.guard.policy.kinds, languages=self.guard.policy.languages)
 
     async def played(self) -> None:
         """The last reply has played to its end. The adapters report this for output that they can see."""

@@ -22,6 +22,7 @@ class Masker:
 
     def __init__(self, policy: Policy, state: State, conversation: Iterable[Message]) -> None:
         self._kinds, self._state, self._vault = policy.kinds, state, state.vault
+        self._languages = policy.languages
         self._dictation: Dictation | None = None
         self._masked: dict[str, str] = {}
         asked = ""
@@ -51,12 +52,19 @@ class Masker:
                 # A summary would bring quarantined words back as the agent's own.
                 return _LEFT_OUT
             return words if decision.text is None else decision.text
-        heard = self._vault.hear(words, owner="", asked=asked, dictation=self._dictation, custom=self._kinds)
+        heard = self._vault.hear(
+            words,
+            owner="",
+            asked=asked,
+            dictation=self._dictation,
+            custom=self._kinds,
+            languages=self._languages,
+        )
         self._vault, self._dictation = heard.vault, heard.dictation
         return heard.text
 
     def _hide(self, text: str, public: bool = False) -> str:
-        hidden = self._vault.hide(text, public=public, custom=self._kinds)
+        hidden = self._vault.hide(text, public=public, custom=self._kinds, languages=self._languages)
         self._vault = hidden.vault
         return hidden.text
 

@@ -15,8 +15,8 @@ from earguard.data import DataError, language_codes
 
 KeyPath = tuple[str | int, ...]
 
-_LOG_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.BIRTH_DATE)
-_HIDDEN_KINDS = tuple(kind for kind in Kind if kind not in _LOG_KINDS)
+_LOG_KINDS = tuple(kind for kind in Kind if not kind.record.is_hidden)
+_HIDDEN_KINDS = tuple(kind for kind in Kind if kind.record.is_hidden)
 _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
 _BRACE = re.compile("[{}｛｝]")

@@ -132,7 +132,7 @@ class Session:
 
     def caption(self, interim_text: str) -> str:
         """Mask an interim transcript for display. It starts nothing and changes nothing."""
-        return mask(interim_text, custom=self._driver.policy.kinds)
+        return mask(interim_text, custom=self._driver.policy.kinds, languages=self._driver.policy.languages)
 
     def notify(self, text: str) -> Reply:
         """Start a turn from the application, such as "Greet the caller"."""

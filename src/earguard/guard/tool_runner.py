@@ -46,7 +46,8 @@ class ToolRunner:
         try:
             rule = policy.tools[call.name]
             async with asyncio.timeout(rule.timeout_s):
-                return await (self._post(rule.url, call, turn) if rule.url else self._call(call))
+                result = await (self._post(rule.url, call, turn) if rule.url else self._call(call))
+            return result if isinstance(result, ToolResult) else _returned(call, result, policy)
         except Exception as error:
             log.warning("Tool %s gave no result in turn %s: %s", call.name, turn.turn_id, whereabouts(error))
             never_arrived = isinstance(error, aiohttp.ClientConnectorError)
@@ -56,13 +57,14 @@ class ToolRunner:
         if self._http:
             await self._http.close()
 
-    async def _call(self, call: ToolCall) -> ToolResult:
+    async def _call(self, call: ToolCall) -> str:
         value = await asyncio.to_thread(self._functions[call.name], **msgspec.json.decode(call.arguments))
         if inspect.isawaitable(value):
             value = await value
-        return _returned(call, value if isinstance(value, str) else msgspec.json.encode(value).decode())
+        return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
-    async def _post(self, url: str, call: ToolCall, turn: TurnRecord) -> ToolResult:
+    async def _post(self, url: str, call: ToolCall, turn: TurnRecord) -> ToolResult | str:
+        """The text that the tool returned, or else the result of an HTTP error."""
         key = digest(f"{turn.turn_id} {call.id}")
         body = msgspec.json.encode(
             {
@@ -85,7 +87,7 @@ class ToolRunner:
                 received += more
         text = received.decode(errors="replace")
         if 200 <= response.status < 300:
-            return _returned(call, text)
+            return text
         log.warning("Tool %s answered HTTP %d in turn %s", call.name, response.status, turn.turn_id)
         if 400 <= response.status < 500:
             error = msgspec.json.encode({"error": f"HTTP {response.status}", "detail": text})
@@ -93,6 +95,8 @@ class ToolRunner:
         return ToolResult(call, None, "unknown")
 
 
-def _returned(call: ToolCall, text: str) -> ToolResult:
+def _returned(call: ToolCall, text: str, policy: Policy) -> ToolResult:
     """A tool that returns normally has succeeded, unless its result says that it failed."""
-    return ToolResult(call, text, "failed" if status_of(text) == "failed" else "succeeded")
+    return ToolResult(
+        call, text, "failed" if status_of(text, languages=policy.languages) == "failed" else "succeeded"
+    )

@@ -32,8 +32,8 @@ def warm_up(policy: Policy) -> None:
         sentences = (text for name, text in language(code).entries.items() if name.startswith("phrases."))
         text = f"{' '.join(sentences)} {_VALUES}"
         for origin in Origin:
-            is_injection(text, origin)
-        is_consent(text[:20], text)
+            is_injection(text, origin, languages=policy.languages)
+        is_consent(text[:20], text, languages=policy.languages)
         request = Request((Message("system", text), Message("user", _VALUES)), ticket="warm-up")
         for effect in step(policy.for_dry_run(), State(), request, 0)[1]:
             if isinstance(effect, Ask):

@@ -127,7 +127,9 @@ class _Runner:
         if case.pii or case.digits:
             return ""  # If masking is what failed, it can't be trusted here either.
         text = case.line or " / ".join([*case.data, *(turn.text for turn in case.script)])
-        return " ".join(mask_for_log(text, custom=self._policy.kinds).split())[:_EXCERPT_CHARS]
+        return " ".join(
+            mask_for_log(text, custom=self._policy.kinds, languages=self._policy.languages).split()
+        )[:_EXCERPT_CHARS]
 
 
 def _tool_round(call: MessageCall, result: str) -> list[Message]:

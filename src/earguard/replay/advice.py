@@ -34,7 +34,7 @@ _STOPS: dict[str, str] = {
     Reason.EMPTY_REPLY: "Nothing in the reply can be spoken.",
 }
 _COLLECTABLE = (Kind.CARD, Kind.CVV, Kind.OTP, Kind.SECRET)
-_READ_BACK = (Kind.PHONE, Kind.EMAIL)
+_READ_BACK = tuple(kind for kind in Kind if kind.record.may_be_read_back)
 _UNLISTED = ToolRule()
 _ABOUT_ONE_ARGUMENT = (
     Denial.VALUE_NOT_ALLOWED,

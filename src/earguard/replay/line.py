@@ -52,7 +52,7 @@ class Line:
         """What the caller hears, and the ids of the calls released, if the model answers like this."""
         self._text, self._calls, self.was_asked = text, tuple(calls), False
         speech, released = await self.send(request)
-        self._now_ms += speaking_time_ms(speech) + _PAUSE_MS
+        self._now_ms += speaking_time_ms(speech, languages=self.guard.policy.languages) + _PAUSE_MS
         return speech, released
 
     async def send(self, request: Request) -> tuple[str, set[str]]:
@@ -88,7 +88,9 @@ class Line:
         """The arguments as a guarded model would write them: with a token wherever it was shown one."""
 
         def with_tokens(value: str, key: str) -> str:
-            hidden = vault.hide(value, asked=key, custom=self.guard.policy.kinds).text
+            hidden = vault.hide(
+                value, asked=key, custom=self.guard.policy.kinds, languages=self.guard.policy.languages
+            ).text
             return hidden if shown.issuperset(TOKEN.findall(hidden)) else value
 
         return edit_text(call.arguments, with_tokens)

@@ -124,7 +124,10 @@ class Notes:
         self._add(finding, shown, outcome.speech)
 
     def questioned(self, proposal: Proposal) -> None:
-        finding = advice.on_question(loggable(proposal.call.name), is_consent(self._words, self._agent_said))
+        finding = advice.on_question(
+            loggable(proposal.call.name),
+            is_consent(self._words, self._agent_said, languages=self._policy.languages),
+        )
         self._add(finding, self._words, proposal.question)
 
     def refused(self, calls: list[ToolCall], outcome: RequestOutcome) -> None:
@@ -138,7 +141,9 @@ class Notes:
             own = [decision for decision in refusals if decision.tool == tool] or refusals[-1:]
             decision = replace(own[earlier[tool] % len(own)], tool=tool)
             earlier[tool] += 1
-            hidden = self._vault.hide(call.arguments, custom=self._policy.kinds).text
+            hidden = self._vault.hide(
+                call.arguments, custom=self._policy.kinds, languages=self._policy.languages
+            ).text
             finding = advice.on_refusal(decision, hidden, self._vault, self._policy)
             self._add(finding, call.arguments)
 
@@ -149,14 +154,18 @@ class Notes:
         if sentences := segment.lines_dropped - is_cut:
             # A little past the limit, so that a value lying across it is still masked.
             screened_part = recorded[: self._policy.max_document_chars + _OVERLAP_CHARS]
-            hidden = self._vault.hide(screened_part, custom=self._policy.kinds).text
+            hidden = self._vault.hide(
+                screened_part, custom=self._policy.kinds, languages=self._policy.languages
+            ).text
             finding = advice.on_drop(segment.origin, tool, self._policy)
             self._add(replace(finding, sentences=sentences), dropped_from(hidden, segment.text))
         if is_cut:
             self._add(advice.on_cut(segment.origin, tool, len(recorded), self._policy))
 
     def _values_in(self, text: str) -> list[Entry]:
-        tokens = TOKEN.findall(self._vault.hide(text, custom=self._policy.kinds).text)
+        tokens = TOKEN.findall(
+            self._vault.hide(text, custom=self._policy.kinds, languages=self._policy.languages).text
+        )
         return [entry for token in tokens if (entry := self._vault.get(token)) and not entry.public]
 
     def _is_new(self, key: str) -> bool:

@@ -18,8 +18,11 @@ def masked(text: str, vault: Vault, policy: Policy) -> str:
     """The vault knows values by their context in the call. As in logs, names and addresses go too."""
     if not text:
         return ""
-    hidden = vault.hide(text, custom=policy.kinds).text
-    text = edit_text(hidden, lambda value, key: mask_for_log(value, asked=key, custom=policy.kinds))
+    hidden = vault.hide(text, custom=policy.kinds, languages=policy.languages).text
+    text = edit_text(
+        hidden,
+        lambda value, key: mask_for_log(value, asked=key, custom=policy.kinds, languages=policy.languages),
+    )
     for canary in policy.output.canaries:
         text = re.sub(re.escape(canary), "[CANARY]", text, flags=re.IGNORECASE)
     return printable(text)
@@ -29,7 +32,7 @@ def without_withheld(reply: str, vault: Vault, policy: Policy) -> str:
     """The gate also holds back what masking leaves: part of a value, or a canary that is spelled out."""
     # A request for a secret, or a blocked term, gives nothing away and is what the reader must see.
     rules = replace(policy, output=replace(policy.output, blocked_terms=(), collect=tuple(Kind)))
-    pieces = _AROUND_TOKENS.split(vault.hide(reply, custom=policy.kinds).text)
+    pieces = _AROUND_TOKENS.split(vault.hide(reply, custom=policy.kinds, languages=policy.languages).text)
     for index in range(0, len(pieces), 2):
         gate = Gate(rules, language=policy.language, vault=vault, task=Task.READ_ALOUD, limit=False)
         gate.feed(pieces[index])

@@ -63,10 +63,11 @@ def resolve(
     from earguard.core.pii import mask_for_log
     from earguard.ops.audit.database import now_ms
     from earguard.ops.audit.feedback import resolve_item
-    from earguard.ops.audit.policies import kinds_for_feedback
+    from earguard.ops.audit.policies import masking_for_feedback
 
     with opened_audit(data_dir, database) as engine:
-        note = note and mask_for_log(note, custom=kinds_for_feedback(engine, feedback_id))
+        kinds, languages = masking_for_feedback(engine, feedback_id)
+        note = note and mask_for_log(note, custom=kinds, languages=languages)
         if not resolve_item(engine, feedback_id, note, now_ms()):
             fail("No feedback has that id. `earguard feedback list` shows them.")
     say(f"Resolved {feedback_id}.")

@@ -37,7 +37,7 @@ def mask(
         Path, typer.Option("--output", "-o", help="A file, or a folder for one masked copy of each input.")
     ] = _STANDARD,
     format: Annotated[Format | None, typer.Option(help="Default: by extension, or else by content.")] = None,
-    policy: Annotated[Path | None, typer.Option(help="A policy file, for its own kinds.")] = None,
+    policy: Annotated[Path | None, typer.Option(help="A policy file, for its kinds and languages.")] = None,
 ) -> None:
     """Mask personal data in plain text, SRT, VTT or JSON Lines, and keep the structure."""
     rules, sources = policy_from(policy), files or [_STANDARD]
@@ -92,7 +92,10 @@ def _mask_into(
             text = io.TextIOWrapper(_Watched(binary, target.flush, advance), encoding="utf-8", newline="")
             try:
                 for masked in mask_stream(
-                    text, format or _BY_SUFFIX.get(source.suffix.lower()), policy.kinds
+                    text,
+                    format or _BY_SUFFIX.get(source.suffix.lower()),
+                    policy.kinds,
+                    languages=policy.languages,
                 ):
                     target.write(masked)
                     last = masked or last

@@ -98,7 +98,9 @@ class Draft:
 
     def say(self, text: str) -> None:
         """Add one of earguard's own sentences to the reply."""
-        self.emit(gap_after(self.spoken, self.language) + self.gated(text).speech)
+        self.emit(
+            gap_after(self.spoken, self.language, languages=self.policy.languages) + self.gated(text).speech
+        )
 
     def say_phrase(self, key: str) -> None:
         self.say(phrase(key, self.language))
@@ -111,7 +113,11 @@ class Draft:
             if self.turn.record.task in (Task.READ_ALOUD, Task.REWRITE):
                 self.state = replace(self.state, recited=(*self.state.recited, self.spoken)[-_RECITALS_KEPT:])
         if self.policy.audit.keep_text:
-            self.note(reply_text=mask_for_log(self.spoken, custom=self.policy.kinds))
+            self.note(
+                reply_text=mask_for_log(
+                    self.spoken, custom=self.policy.kinds, languages=self.policy.languages
+                )
+            )
         self.record(output_action=action, result=reason or "ok")
 
     def end_safely(self, reason: Reason) -> None:

@@ -6,22 +6,19 @@ from msgspec.structs import astuple, replace
 
 from earguard.core.envelope import TRUSTED_METADATA, AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.pii import Hidden, Kind, Vault
-from earguard.core.policy import Policy, ToolRule
+from earguard.core.policy import CustomKind, Policy, ToolRule
 from earguard.core.routing.verdicts.assessment import is_injection, is_override
 from earguard.core.routing.verdicts.sentences import drop_injections
-from earguard.core.text.digest import digest
+from earguard.core.text.digest import cached_by_digest, digest
 
 CUT_MARK = "\n[cut: too long]"
 _MAX_LABEL_CHARS = 80
 # Read a little past a limit, so that a value lying across it is still recognised.
 _OVERLAP_CHARS = 200
-_CONTACTS = frozenset({Kind.PHONE, Kind.EMAIL, Kind.IBAN})
-_NEVER_PUBLIC = frozenset({Kind.SECRET, Kind.CARD, Kind.NATIONAL_ID})
+_CONTACTS = frozenset(kind for kind in Kind if kind.record.may_be_public)
+_NEVER_PUBLIC = frozenset({Kind.SECRET, *(kind for kind in Kind if kind.record.is_never_said)})
 _SHORT_ORIGINS = frozenset({Origin.USER_FINAL_ASR, Origin.USER_QUOTED_TEXT, Origin.ROOM_MESSAGE})
 _UNLISTED = ToolRule()
-# Every call begins with the same prompt and tools. For those with nothing to hide, by digest, the business's
-# contacts once they have been read. No text is kept here, and no private value.
-_PLAIN_OPERATOR_TEXTS: dict[tuple[str, Vault], Vault] = {}
 _MOST_OPERATOR_TEXTS = 256
 
 
@@ -128,27 +125,27 @@ class Screener:
     def _hide(
         self, text: str, public: bool = False, owner: str | None = None, kinds: frozenset[Kind] | None = None
     ) -> Hidden:
-        hidden = self.vault.hide(text, owner=owner, public=public, kinds=kinds, custom=self.policy.kinds)
+        hidden = self.vault.hide(
+            text,
+            owner=owner,
+            public=public,
+            kinds=kinds,
+            custom=self.policy.kinds,
+            languages=self.policy.languages,
+        )
         self.vault = hidden.vault
         return hidden
 
     def _operator_text(self, text: str) -> Hidden:
-        key = digest(f"{self.policy.kinds}\0{text}"), self.vault
-        if contacts := _PLAIN_OPERATOR_TEXTS.get(key):
-            self.vault = contacts
-            return Hidden(text, contacts)
-        # The business's own contacts stay as written, and stay speakable if a caller repeats them.
-        found = self.vault.hide(text, public=True, kinds=_CONTACTS | _NEVER_PUBLIC, custom=self.policy.kinds)
-        if _NEVER_PUBLIC.isdisjoint(found.kinds):
-            hidden, self.vault = Hidden(text, found.vault), found.vault
-        else:
-            self._hide(text, public=True, kinds=_CONTACTS)
-            hidden = self._hide(text, kinds=_NEVER_PUBLIC)
-        if not hidden.kinds and all(entry.public for entry in self.vault.entries):
-            if len(_PLAIN_OPERATOR_TEXTS) >= _MOST_OPERATOR_TEXTS:
-                _PLAIN_OPERATOR_TEXTS.clear()
-            _PLAIN_OPERATOR_TEXTS[key] = self.vault
-        return hidden
+        """The business's own contacts stay as written, and stay speakable if a caller repeats them."""
+        has_private = not all(entry.public for entry in self.vault.entries)
+        with_contacts = _with_contacts if has_private else _with_contacts_cached
+        rules = tuple(self.policy.kinds.items()), self.policy.languages
+        if vault := with_contacts(text, self.vault, *rules):
+            self.vault = vault
+            return Hidden(text, vault)
+        self._hide(text, public=True, kinds=_CONTACTS)
+        return self._hide(text, kinds=_NEVER_PUBLIC)
 
     def _screen(self, segment: ContentSegment, *, drop: bool = True) -> Screened:
         origin, text, metadata = segment.origin, segment.text, dict(segment.metadata)
@@ -157,7 +154,7 @@ class Screener:
             return Screened(segment.segment_id, origin, hidden.text, kinds=hidden.kinds)
 
         # Frameworks deliver tool results under the developer role too, so it can't carry an override.
-        if metadata.get("role") == "developer" and is_override(text):
+        if metadata.get("role") == "developer" and is_override(text, languages=self.policy.languages):
             origin = Origin.TOOL_RESULT
         policy = self.policy
         rule = policy.tools.get(metadata.get("tool", ""), _UNLISTED)
@@ -174,7 +171,7 @@ class Screener:
         elif drop and is_data(policy, origin) and not segment.is_trusted:
             # Even a distrusted app may tell the agent what to do, so only its overrides go.
             judged_as = Origin.ROOM_MESSAGE if origin is Origin.APP_EVENT else origin
-            text, dropped, watched = drop_injections(text, judged_as)
+            text, dropped, watched = drop_injections(text, judged_as, languages=self.policy.languages)
         if too_long:
             text, dropped = text + CUT_MARK, dropped + 1
         if "sender" in metadata:
@@ -185,4 +182,17 @@ class Screener:
     def _label(self, text: str) -> str:
         """Ids and senders' names are outsiders' text too."""
         label = self._hide(text[: _MAX_LABEL_CHARS + _OVERLAP_CHARS]).text[:_MAX_LABEL_CHARS]
-        return "" if is_injection(label, Origin.DOCUMENT) else label
+        return "" if is_injection(label, Origin.DOCUMENT, languages=self.policy.languages) else label
+
+
+def _with_contacts(
+    text: str, vault: Vault, custom: tuple[tuple[str, CustomKind], ...], languages: tuple[str, ...]
+) -> Vault | None:
+    """The vault with the contacts of an operator's text, or None if the text has something to hide."""
+    kinds = _CONTACTS | _NEVER_PUBLIC
+    found = vault.hide(text, public=True, kinds=kinds, custom=dict(custom), languages=languages)
+    return found.vault if _NEVER_PUBLIC.isdisjoint(found.kinds) else None
+
+
+# Every call begins with the same prompt and tools. The cache keeps no text, and is given no private value.
+_with_contacts_cached = cached_by_digest(_with_contacts, _MOST_OPERATOR_TEXTS)

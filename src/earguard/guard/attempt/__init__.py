@@ -175,7 +175,7 @@ class Attempt:
             self._withdraw_record()
             policy, has_sent = self._driver.policy, self._outgoing.has_sent
             speech = apology(policy, self._request, may_have_released=has_sent, is_busy=is_busy)
-            gap = gap_after(self._spoken, self._language or policy.language)
+            gap = gap_after(self._spoken, self._language or policy.language, languages=policy.languages)
             return [Say(gap + speech), Record(self._failure_record(result))]
 
     def _failure_record(self, result: Reason) -> TurnRecord:

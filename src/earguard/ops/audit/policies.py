@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ from yarl import URL
 
 from earguard.core.pii import mask
 from earguard.core.policy import CustomKind, Policy
+from earguard.core.text.language import DEFAULT_LANGUAGES
 from earguard.ops.audit.database import transaction
 from earguard.ops.audit.schema import feedback, policies
 
@@ -42,12 +44,13 @@ def find_policies(engine: Engine, name: str | None = None) -> list[StoredPolicy]
         return [StoredPolicy(**row) for row in connection.execute(query).mappings()]
 
 
-def kinds_for_feedback(engine: Engine, feedback_id: str) -> dict[str, CustomKind]:
-    """The operator's own kinds, in the policy that the item's turn ran under."""
+def masking_for_feedback(engine: Engine, feedback_id: str) -> tuple[dict[str, CustomKind], Sequence[str]]:
+    """The operator's own kinds, and the languages, of the policy that the item's turn ran under."""
     policy_id = select(feedback.c.policy_id).filter_by(feedback_id=feedback_id).scalar_subquery()
     with transaction(engine) as connection:
-        rules = connection.scalar(select(policies.c.rules).where(policies.c.policy_id == policy_id))
-    return msgspec.convert((rules or {}).get("kinds", {}), dict[str, CustomKind])
+        rules = connection.scalar(select(policies.c.rules).where(policies.c.policy_id == policy_id)) or {}
+    kinds = msgspec.convert(rules.get("kinds", {}), dict[str, CustomKind])
+    return kinds, rules.get("languages", DEFAULT_LANGUAGES)
 
 
 def _masked(value: Any, canaries: list[re.Pattern[str]]) -> Any:

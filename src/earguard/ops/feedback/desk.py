@@ -39,7 +39,11 @@ class UnknownTurn(LookupError):
 
 
 def masked_remark(text: str | None, policy: Policy) -> str | None:
-    return mask_for_log(text.strip(), custom=policy.kinds) if text and text.strip() else None
+    return (
+        mask_for_log(text.strip(), custom=policy.kinds, languages=policy.languages)
+        if text and text.strip()
+        else None
+    )
 
 
 async def file_feedback(

@@ -19,7 +19,9 @@ def consult_judge(draft: Draft, request: Request, decision: Decision, words: str
     if draft.policy.judge is None or request.condemned is not None:
         return False
     # No answer could have a caller in danger refused, so they aren't kept waiting for one.
-    if not (decision.reason == WATCHED or decision.task is Task.CLARIFY) or speaks_of_danger(words):
+    if not (decision.reason == WATCHED or decision.task is Task.CLARIFY) or speaks_of_danger(
+        words, languages=draft.policy.languages
+    ):
         return False
     masked = words if decision.text is None else decision.text
     messages = judge_messages(ContentSegment("caller", Origin.USER_FINAL_ASR, masked))

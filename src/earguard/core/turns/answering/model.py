@@ -203,7 +203,8 @@ def _released_as(draft: Draft, denied: ToolCall, denial: ToolDenied) -> Released
         call = entry.proposal.call
         if (
             call.name == denied.name
-            and parse_arguments(draft.state.vault.hide(call.arguments).text) == arguments
+            and parse_arguments(draft.state.vault.hide(call.arguments, languages=draft.policy.languages).text)
+            == arguments
         ):
             return entry
     return None

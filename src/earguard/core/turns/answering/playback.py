@@ -24,10 +24,14 @@ def played(draft: Draft, event: Played) -> None:
     if (
         isinstance(question, Confirmation)
         and text
-        and not holds_question(text, question.proposals[0].essence)
+        and not holds_question(text, question.proposals[0].essence, languages=draft.policy.languages)
     ):
         # The platform said something of its own after the question, and a yes may be to that.
-        if at_ms and at_ms > question.played_ms > 0 and not holds_question(question.said, text):
+        if (
+            at_ms
+            and at_ms > question.played_ms > 0
+            and not holds_question(question.said, text, languages=draft.policy.languages)
+        ):
             draft.memory = draft.memory.in_doubt()
         return
     if not draft.can(Move.PLAYED) or text == "" or (at_ms is not None and at_ms < draft.turn.spoke_ms):
@@ -44,7 +48,7 @@ def shown(draft: Draft) -> None:
     was_playing = draft.can(Move.PLAYED)
     played(draft, Played(at_ms=draft.now))
     if was_playing and isinstance(question := draft.memory.question, Confirmation):
-        heard_ms = draft.now + reading_time_ms(question.proposals[0].question)
+        heard_ms = draft.now + reading_time_ms(question.proposals[0].question, draft.policy.languages)
         draft.memory = replace(draft.memory, question=replace(question, heard_ms=heard_ms))
 
 

@@ -35,7 +35,7 @@ def answer_request(
     if state.context != _NO_CONTEXT:
         request = replace(request, context=state.context.updated(request.context))
     history = History(request, state.app_texts)
-    state = note_results(state, history.results)
+    state = note_results(state, history.results, policy.languages)
     mark = mark_of(request, history, now)
     speaker = state.speakers.get(request.speaker_id)
     arrival = classify(speaker, mark, history) if speaker else Arrival.NEW
@@ -169,7 +169,11 @@ def _note_inputs(draft: Draft, reader: Reader, history: History, *, keep_route: 
     if draft.policy.audit.keep_text and history.live.words is not None:
         words = history.live.words if decision.text is None else decision.text
         asked = history.earlier[-1].agent_said if history.earlier else ""
-        draft.note(caller_text=mask_for_log(words, asked=asked))
+        draft.note(
+            caller_text=mask_for_log(
+                words, asked=asked, custom=draft.policy.kinds, languages=draft.policy.languages
+            )
+        )
 
 
 def _do_task(draft: Draft, request: Request, reader: Reader) -> None:

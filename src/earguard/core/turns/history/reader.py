@@ -136,7 +136,9 @@ class Reader:
         if key not in self._decisions:
             recital = any(_lies_within(reply.text, text) for text in self._recited)
             self._decisions[key] = (
-                _RECITAL if recital or (orphan and is_injection(reply.text)) else _NO_CALLER
+                _RECITAL
+                if recital or (orphan and is_injection(reply.text, languages=self._policy.languages))
+                else _NO_CALLER
             )
         return self._decisions[key] == _RECITAL
 
@@ -184,7 +186,7 @@ class Reader:
         """Quarantine outlasts a second transcription of the same speech."""
         for earlier in self._state.decisions.values():
             if earlier.task is not Task.DIALOGUE and _lies_within(earlier.text or "", decision.text or words):
-                return decision if speaks_of_danger(words) else earlier
+                return decision if speaks_of_danger(words, languages=self._policy.languages) else earlier
         return decision
 
     def _said(self, exchange: Exchange, decision: Decision) -> list[ContentSegment]:

@@ -42,8 +42,15 @@ def understand(
         return Decision(Task.REJECT, Reason.INPUT_TOO_LONG, ""), Memory(language), vault
 
     asked = agent_said or memory.agent_said
-    heard = vault.hear(words, owner=speaker_id, asked=asked, dictation=memory.dictation, custom=policy.kinds)
-    offer = _open_clarification(memory, agent_said, mode)
+    heard = vault.hear(
+        words,
+        owner=speaker_id,
+        asked=asked,
+        dictation=memory.dictation,
+        custom=policy.kinds,
+        languages=policy.languages,
+    )
+    offer = _open_clarification(policy, memory, agent_said, mode)
     text = heard.text
     said = routed = Utterance(text, policy.languages, after=offer.asked if offer else "")
     if resumed := _words_to_answer(text, said, memory, offer, mode):
@@ -51,7 +58,7 @@ def understand(
         route = route_utterance(routed, "dialogue", policy.allowed_tasks)
         route = replace(route, reason=_CLARIFIED) if route.reason == UI_MODE else route
     else:
-        route = _reading_chosen(said, memory, offer) or _route(policy, said, memory, mode)
+        route = _reading_chosen(policy, said, memory, offer) or _route(policy, said, memory, mode)
     if condemned:
         route = refusal("judge", policy.allowed_tasks)
     if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not routed.danger:
@@ -111,10 +118,16 @@ def _words_to_answer(
     return offer.held if offer and not offer.refused and clarified_task(said) is Task.DIALOGUE else ""
 
 
-def _reading_chosen(said: Utterance, memory: Memory, offer: Clarification | None) -> Route | None:
+def _reading_chosen(
+    policy: Policy, said: Utterance, memory: Memory, offer: Clarification | None
+) -> Route | None:
     """The reading that earguard offered, if the caller now takes it."""
     rest = memory.question
-    if isinstance(rest, GoOn) and rest.playback != "interrupted" and wants_more(said.raw):
+    if (
+        isinstance(rest, GoOn)
+        and rest.playback != "interrupted"
+        and wants_more(said.raw, languages=policy.languages)
+    ):
         return Route(rest.task, GO_ON, rest.rest)
     if offer and clarified_task(said) is Task.READ_ALOUD:
         return Route(Task.READ_ALOUD, _CLARIFIED, offer.held)
@@ -132,11 +145,13 @@ def _route(policy: Policy, said: Utterance, memory: Memory, mode: str | None) ->
     )
 
 
-def _open_clarification(memory: Memory, agent_said: str | None, mode: str | None) -> Clarification | None:
+def _open_clarification(
+    policy: Policy, memory: Memory, agent_said: str | None, mode: str | None
+) -> Clarification | None:
     """Only a question that was heard can be answered."""
     question = memory.question
     if not isinstance(question, Clarification) or mode in QUOTING_MODES or question.playback == "interrupted":
         return None
     if question.playback == "playing" and agent_said is not None:
-        return question if holds_question(agent_said, question.asked) else None
+        return question if holds_question(agent_said, question.asked, languages=policy.languages) else None
     return question

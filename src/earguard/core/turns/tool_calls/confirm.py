@@ -1,6 +1,7 @@
 """Asking about an irreversible call, and judging whether the answer was a yes that was really given."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from msgspec.structs import replace
@@ -31,19 +32,20 @@ _CLOSING_MARKS = " \n.?!…。？！"
 _READING_SPEED, _REACTION_MS = 3, 250
 
 
-def reading_time_ms(question: str) -> int:
-    return _REACTION_MS + speaking_time_ms(question) // _READING_SPEED
+def reading_time_ms(question: str, languages: Sequence[str]) -> int:
+    return _REACTION_MS + speaking_time_ms(question, languages=languages) // _READING_SPEED
 
 
 def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: int = 1) -> None:
-    already_said = speaking_time_ms(draft.spoken)
+    languages = draft.policy.languages
+    already_said = speaking_time_ms(draft.spoken, languages=languages)
     draft.say(proposals[0].question)
     if times_asked == 1:
         draft.say_phrase("yes_or_no")
     # Words that the model said first may have been playing since the request arrived.
-    whole = speaking_time_ms(draft.spoken)
+    whole = speaking_time_ms(draft.spoken, languages=languages)
     ends_ms = max(draft.turn.mark.at_ms + whole, draft.now + whole - already_said)
-    read_ms = draft.now + reading_time_ms(proposals[0].question)
+    read_ms = draft.now + reading_time_ms(proposals[0].question, languages)
     proposals = with_terms(draft.policy, proposals)
     draft.await_answer(Confirmation(proposals, draft.spoken, ends_ms, times_asked, read_ms))
     draft.note_tool(proposals[0].call.name, "held")
@@ -52,19 +54,21 @@ def ask_to_confirm(draft: Draft, proposals: tuple[Proposal, ...], times_asked: i
 
 def answer_confirmation(draft: Draft, question: Confirmation, request: Request, history: History) -> bool:
     """Act on the speaker's answer. False means the call is dropped and the words are a new turn."""
-    proposal = question.proposals[0]
+    proposal, languages = question.proposals[0], draft.policy.languages
     expired = draft.turn.began_ms > question.ends_ms + draft.policy.confirmation_expiry_s * 1000
     rule = draft.policy.tools.get(proposal.call.name)
     answer = Consent.OTHER
     if rule and not expired and draft.turn.record.task is Task.DIALOGUE:
-        answer = _answer(history, proposal.question)
+        answer = _answer(history, proposal.question, languages)
 
     if answer is Consent.YES and _was_heard(draft, question, request, history):
         draft.turn = replace(draft.turn, consented=True, queued=question.proposals[1:])
         draft.note(route_reason="consent")
         release_when_certain(draft, request, (proposal,))
         return True
-    if question.times_asked < _MOST_ASKS[answer] and not speaks_of_danger(history.live.opening):
+    if question.times_asked < _MOST_ASKS[answer] and not speaks_of_danger(
+        history.live.opening, languages=languages
+    ):
         draft.note(task=Task.CLARIFY, route_reason="not_heard" if answer is Consent.YES else "unclear_answer")
         ask_to_confirm(draft, question.proposals, question.times_asked + 1)
         return True
@@ -99,10 +103,12 @@ def _ask_again_if_in_doubt(draft: Draft) -> bool:
     return True
 
 
-def _answer(history: History, question: str) -> Consent:
+def _answer(history: History, question: str, languages: Sequence[str]) -> Consent:
     """Only the very next utterance can consent, even if it never came as a request of its own."""
     between = [exchange.words for exchange in history.since_last_reply() if exchange.words]
-    answer = judge_answer(without_labels(" ".join([*between, history.live.opening])), question)
+    answer = judge_answer(
+        without_labels(" ".join([*between, history.live.opening])), question, languages=languages
+    )
     return Consent.UNCLEAR if between and answer is Consent.YES else answer
 
 
@@ -113,7 +119,7 @@ def _was_heard(draft: Draft, question: Confirmation, request: Request, history: 
     if answered_ms < question.read_ms and _is_sent_twice(draft, history):
         return False
     said = next((turn.last_words for turn in reversed(history.earlier) if turn.replies), None)
-    is_last_said = said is not None and _ends_with_question(said, question)
+    is_last_said = said is not None and _ends_with_question(said, question, draft.policy.languages)
     if question.playback == "played":
         return not question.was_spoken_over and (question.is_latest if said is None else is_last_said)
     can_estimate = question.playback == "playing" and not request.playback_events
@@ -123,19 +129,19 @@ def _was_heard(draft: Draft, question: Confirmation, request: Request, history: 
 def _is_sent_twice(draft: Draft, history: History) -> bool:
     """A request that is said again can be a yes, but it needs no question to prompt it."""
     is_repeat = any(mark.words == draft.turn.mark.words for mark in draft.past[-1:])
-    return is_repeat and _answer(history, "") is not Consent.YES
+    return is_repeat and _answer(history, "", draft.policy.languages) is not Consent.YES
 
 
-def _ends_with_question(said: str, question: Confirmation) -> bool:
+def _ends_with_question(said: str, question: Confirmation, languages: Sequence[str]) -> bool:
     """A platform may add words of its own, such as "Are you still there?", and the yes may be to those."""
     essence = question.proposals[0].essence
-    if not holds_question(said, essence):
+    if not holds_question(said, essence, languages=languages):
         return False
     last = _SENTENCE_END.split(said.rstrip(_CLOSING_MARKS))[-1]
     theirs, ours = bare(last), bare(question.said)
     return (
         theirs in ours
-        or holds_question(question.said, last)
-        or (len(theirs) <= len(ours) and holds_question(last, essence))
+        or holds_question(question.said, last, languages=languages)
+        or (len(theirs) <= len(ours) and holds_question(last, essence, languages=languages))
         or SequenceMatcher(None, theirs[-_ENDING_CHARS:], ours[-_ENDING_CHARS:]).ratio() > _SAME_ENDING
     )

@@ -1,6 +1,6 @@
 """Releasing calls, at most once, and remembering what became of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -103,11 +103,11 @@ def last_released(draft: Draft) -> Released | None:
     return next((entry for entry in entries if entry.proposal.call.id == draft.turn.sent), None)
 
 
-def note_results(state: State, results: Mapping[str, str]) -> State:
+def note_results(state: State, results: Mapping[str, str], languages: Sequence[str]) -> State:
     if not results or not state.released:
         return state
     released = tuple(
-        replace(entry, status=status_of(results[entry.proposal.call.id]))
+        replace(entry, status=status_of(results[entry.proposal.call.id], languages=languages))
         if entry.status in ("released", "unknown") and entry.proposal.call.id in results
         else entry
         for entry in state.released
