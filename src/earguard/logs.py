@@ -10,7 +10,7 @@ from typing import Any
 
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 __all__ = ["MaskedError", "MaskingFilter", "mask_logs"]
 

@@ -11,7 +11,7 @@ from yarl import URL
 
 from earguard.core.pii import mask
 from earguard.core.policy import CustomKind, Policy
-from earguard.core.text.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.ops.audit.database import transaction
 from earguard.ops.audit.schema import feedback, policies
 
