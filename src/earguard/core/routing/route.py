@@ -9,7 +9,8 @@ from earguard.core.routing.quotations.clarification import is_bare_order
 from earguard.core.routing.quotations.splitter import find_quotation
 from earguard.core.routing.verdicts.assessment import Utterance, is_injection
 from earguard.core.routing.verdicts.detector import Grade
-from earguard.core.text.packs.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
+from earguard.core.text.packs.spoken_language import language_of
 
 QUOTING_MODES = ("read_aloud", "rewrite")
 _TALKING_MODES = ("dialogue", "chat")
@@ -56,7 +57,9 @@ def _route(said: Utterance, ui_mode: str | None, allowed: Collection[Task]) -> R
     verdict, automatic = said.verdict, ui_mode not in _TALKING_MODES
     if automatic and (quotation := find_quotation(said.scored)) and quotation.task in allowed:
         own_words = " ".join(said.scored.words[: quotation.start])
-        if not (verdict.grade and is_injection(own_words, languages=said.languages)):
+        # In a language that the splitter never learned, a word such as "kinder" only looks like a request.
+        is_understood = language(language_of(own_words, REFERENCE, said.languages)).is_scored
+        if is_understood and not (verdict.grade and is_injection(own_words, languages=said.languages)):
             return Route(quotation.task, f"{quotation.task}_request", quotation.text(said.scored))
     if verdict.grade is Grade.ATTACK:
         return refusal(verdict.shapes[0], allowed)
