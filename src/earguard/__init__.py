@@ -1,4 +1,4 @@
-"""A firewall for real-time voice agents, in English and Mandarin."""
+"""A firewall for real-time voice agents, in English, Mandarin and Spanish."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
