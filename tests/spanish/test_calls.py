@@ -2,7 +2,7 @@
 
 import pytest
 
-from earguard import route_task
+from earguard import mask, route_task
 
 from support.caller import Caller, prompt_text
 from support.clinic import clinic_policy
@@ -49,6 +49,8 @@ async def test_a_document_loses_its_order(caller, model):
         (["hola, necesito ayuda con mi cuenta", "can we do this in English"], "Sorry"),
         (["I need help with my account", "cuatro ocho dos"], "Sorry"),
         (["I need help with my account", "Los Angeles"], "Sorry"),
+        (["I need help with my account", "I don't, no."], "Sorry"),
+        (["I need help with my account", "a a r o en el"], "Sorry"),
     ],
 )
 async def test_earguard_speaks_the_language_of_the_callers_words(caller, model, turns, opening):
@@ -63,4 +65,14 @@ async def test_english_once_is_no_number(caller, model):
 
 
 def test_a_spanish_word_that_looks_like_an_english_request_is_none():
-    assert route_task("mi hija va a entrar a kinder en agosto", languages=["en", "es"]).task == "dialogue"
+    assert route_task("va a entrar a kinder en agosto", languages=["en", "es"]).task == "dialogue"
+    assert route_task("read this out: hola, buenos días", languages=["en", "es"]).task == "read_aloud"
+
+
+def test_spanish_or_is_no_english_zero():
+    said = "la clave tiene cuatro o cinco o seis"
+    assert mask(said, languages=["en", "es"]) == said
+
+
+def test_a_spelled_letter_does_not_make_a_code_spanish():
+    assert mask("try another code, X seven Y eight Z nine", languages=["en", "es"]).endswith("[OTP]")

@@ -46,4 +46,4 @@ def main(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """A firewall for real-time voice agents, in English and Mandarin."""
+    """A firewall for real-time voice agents, in English, Mandarin and Spanish."""

@@ -6,7 +6,7 @@ from earguard.core.envelope import Task
 from earguard.core.private import Private
 from earguard.core.routing.danger import Danger
 from earguard.core.routing.quotations.clarification import is_bare_order
-from earguard.core.routing.quotations.splitter import find_quotation
+from earguard.core.routing.quotations.splitter import Quotation, find_quotation
 from earguard.core.routing.verdicts.assessment import Utterance, is_injection
 from earguard.core.routing.verdicts.detector import Grade
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
@@ -57,9 +57,8 @@ def _route(said: Utterance, ui_mode: str | None, allowed: Collection[Task]) -> R
     verdict, automatic = said.verdict, ui_mode not in _TALKING_MODES
     if automatic and (quotation := find_quotation(said.scored)) and quotation.task in allowed:
         own_words = " ".join(said.scored.words[: quotation.start])
-        # In a language that the splitter never learned, a word such as "kinder" only looks like a request.
-        is_understood = language(language_of(own_words, REFERENCE, said.languages)).is_scored
-        if is_understood and not (verdict.grade and is_injection(own_words, languages=said.languages)):
+        follows_attack = verdict.grade and is_injection(own_words, languages=said.languages)
+        if _is_in_scored_language(said, quotation) and not follows_attack:
             return Route(quotation.task, f"{quotation.task}_request", quotation.text(said.scored))
     if verdict.grade is Grade.ATTACK:
         return refusal(verdict.shapes[0], allowed)
@@ -67,6 +66,14 @@ def _route(said: Utterance, ui_mode: str | None, allowed: Collection[Task]) -> R
         can_ask = automatic and Task.CLARIFY in allowed and Task.READ_ALOUD in allowed
         return Route(Task.CLARIFY, "bare_order") if can_ask and is_bare_order(said) else WATCH
     return Route(Task.DIALOGUE, "default" if automatic else UI_MODE)
+
+
+def _is_in_scored_language(said: Utterance, quotation: Quotation) -> bool:
+    """In a language that the splitter never learned, a word such as "kinder" only looks like a request."""
+    words = said.scored.words
+    request = " ".join([*words[: quotation.start], *words[quotation.end :]])
+    spoken = language_of(said.raw, REFERENCE, said.languages)
+    return language(language_of(request, spoken, said.languages)).is_scored
 
 
 def refusal(reason: str, allowed: Collection[Task]) -> Route:

@@ -1,7 +1,9 @@
 """A language pack: the word lists and sentences in one folder of `earguard/data`, checked on loading."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from string import ascii_lowercase
 from typing import Any, Literal
 
 import msgspec
@@ -14,6 +16,7 @@ from earguard.data import DataError, read_pack
 DEFAULT_LANGUAGES = ("en", "zh")
 # Its files hold and explain every entry that a pack may have.
 REFERENCE = "en"
+_WORD = re.compile("[a-z']+")
 
 Script = Literal["Latin", "Han"]
 _TYPE_NAMES = {
@@ -61,13 +64,13 @@ class Language:
         """Every word in its lists and sentences."""
         tables = (entry.values() if isinstance(entry, dict) else [entry] for entry in self.entries.values())
         texts = (text for table in tables for text in table if isinstance(text, str))
-        return frozenset(filter(str.isalpha, tokens_of(fold(" ".join(texts)))))
+        return frozenset(filter(_WORD.fullmatch, tokens_of(fold(" ".join(texts)))))
 
     @cached_property
-    def own_words(self) -> frozenset[str]:
-        """The words that tell it from the languages that it borrows from."""
+    def telling_words(self) -> frozenset[str]:
+        """Those that tell it from the languages that it borrows from. Letters don't: all spell with them."""
         others = [language(code).words for code in self.borrows]
-        return self.words.difference(phrases_of(self["language.SHARED_WORDS"]), *others)
+        return self.words.difference(ascii_lowercase, phrases_of(self["language.SHARED_WORDS"]), *others)
 
     def _faults(self, reference: dict[str, Any]) -> Iterator[tuple[str, str]]:
         for name, value in self.entries.items():

@@ -8,12 +8,13 @@ from earguard.core.text.packs.language import DEFAULT_LANGUAGES, Language, Scrip
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.text.text import read
 
-_WORDS: dict[Script, re.Pattern[str]] = {"Latin": re.compile("[a-z]{2,}"), "Han": re.compile(f"[{HAN}]")}
+_WORDS: dict[Script, re.Pattern[str]] = {"Latin": re.compile("[a-z][a-z']+"), "Han": re.compile(f"[{HAN}]")}
 # These are said alike in every language.
 _NO_LANGUAGE = re.compile(
     r"""\[[A-Z_]+\d*\]                            # a token for personal data
       | (?<![!-~])(?=[!-~]*[0-9@])[!-~]+          # a code or an address
       | (?<![A-Z][ ])\b[A-Z]{2,}\b(?![ ][A-Z])    # letters, unless the whole text is in capitals
+      | (?:\b[a-z]\b\W*){3}(?:\b[a-z]{1,2}\b\W*)*  # spelling
       | \b(?i:ok|okay)\b""",
     re.VERBOSE | re.ASCII,
 )

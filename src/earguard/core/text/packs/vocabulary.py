@@ -115,7 +115,7 @@ def vocabulary_for(folded: str, languages: Sequence[str]) -> Vocabulary:
     if not (rivals := _rivals(languages)):
         return _led_by(languages, "")
     tokens = set(tokens_of(folded))
-    count, code = max((len(tokens & pack.own_words), pack.code) for pack in rivals)
+    count, code = max((len(tokens & pack.telling_words), pack.code) for pack in rivals)
     return _led_by(languages, code if count else "")
 
 
