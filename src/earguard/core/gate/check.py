@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple
 
 from earguard.core.gate.context import Context, ReplySoFar, Settings
-from earguard.core.gate.prefilter import Opening, matcher_of
+from earguard.core.gate.prefilter import Opening
+from earguard.core.policy import Action
 from earguard.core.replies import Reason
 from earguard.core.text.matching.matcher import Matcher
 
@@ -17,10 +18,10 @@ WAIT: Final = "wait"
 
 
 class Swap(NamedTuple):
-    """Say `text` in place of the candidate, and go on from the offset `end`."""
+    """Say `text` in place of the candidate, and go on from the offset `end`. None leaves it as it is."""
 
     end: int
-    text: str
+    text: str | None
 
 
 # None lets a candidate pass, and a Reason ends the reply just before it.
@@ -30,13 +31,17 @@ Ruling = Swap | Reason | Literal["wait"] | None
 class Check(ABC):
     """One check of one reply. It sees every chunk, unless it has `openings`."""
 
-    # Setting it ends the reply.
-    reason: Reason | None = None
-    # How many characters at the end of the reply it hasn't decided on.
-    undecided = 0
+    # What the model said that its reply does, if the check has read that.
+    action: Action | None = None
+    # Matches at its `openings`. The gate sets it.
+    candidates: Matcher | None = None
 
     def __init__(self, context: Context) -> None:
         self.context, self.settings = context, context.settings
+        # Setting it ends the reply.
+        self.reason: Reason | None = None
+        # How many characters at the end of the reply it hasn't decided on.
+        self.undecided = 0
 
     @staticmethod
     def applies(context: Context) -> bool:
@@ -47,20 +52,12 @@ class Check(ABC):
         """How its candidates begin. The gate makes the check when one comes, and drops it when it is idle."""
         return None
 
-    @classmethod
-    def candidates(cls, settings: Settings) -> Matcher | None:
-        return None if (openings := cls.openings(settings)) is None else matcher_of(openings)
-
     @abstractmethod
     def feed(self, reply: ReplySoFar) -> str:
         """Take the reply's latest piece, and return what is now known to be safe, including a closing END."""
 
     def is_idle(self) -> bool:
         return not self.undecided
-
-    def details(self) -> dict[str, str]:
-        """Fields that it adds to the reply's `Outcome`."""
-        return {}
 
     def rest_of_word(self, spoken: str) -> str:
         """For a reply that is cut short: held text that is harmless, and completes its last word."""
@@ -82,25 +79,29 @@ class Scanner(Check):
 
     def find(self, reply: ReplySoFar, position: int) -> int | None:
         """Where the next candidate starts."""
-        if not (candidates := self.settings.once(self.candidates)):
+        if self.candidates is None:
             raise NotImplementedError(f"{type(self).__name__} needs `openings`, or a `find` of its own")
-        found = candidates.search(reply.folded, position)
+        found = self.candidates.search(reply.folded, position)
         return found.start() if found else None
 
     def feed(self, reply: ReplySoFar) -> str:
         raw, speech = reply.raw, ""
         position, done = reply.new - self.undecided, reply.new - len(self._held)
-        while (start := self.find(reply, position)) is not None:
+        while position < len(raw) and (start := self.find(reply, position)) is not None:
             position = start + 1
-            if ruling := self.judge(reply, start):
-                cut = max(done, self.spoken_anyway(reply, start))
-                speech += raw[done:cut]
-                if not isinstance(ruling, Swap):
-                    self.reason = None if ruling == WAIT else ruling
-                    self.undecided, self._held = len(raw) - start, raw[cut:]
-                    return speech
-                speech += ruling.text
-                position, done = ruling.end, max(cut, ruling.end)
+            if not (ruling := self.judge(reply, start)):
+                continue
+            if isinstance(ruling, Swap) and ruling.text is None:
+                position = ruling.end
+                continue
+            cut = max(done, self.spoken_anyway(reply, start))
+            speech += raw[done:cut]
+            if not isinstance(ruling, Swap):
+                self.reason = None if ruling == WAIT else ruling
+                self.undecided, self._held = len(raw) - start, raw[cut:]
+                return speech
+            speech += ruling.text or ""
+            position, done = ruling.end, max(cut, ruling.end)
         self.undecided, self._held = 0, ""
         return speech + raw[done:]
 

@@ -22,14 +22,10 @@ CONTEXT_CHARS = 120
 class ReplySoFar:
     """The text that has reached one place in the gate. `piece` came last, and begins at `new`."""
 
+    __slots__ = ("folded", "new", "piece", "raw")
+
     def __init__(self, raw: str = "", folded: str = "") -> None:
         self.raw, self.folded, self.piece, self.new = raw, folded, "", 0
-
-    def add(self, piece: str) -> "ReplySoFar":
-        self.piece, self.new = piece, len(self.raw)
-        self.raw += piece
-        self.folded += fold(piece)
-        return self
 
     def before(self, position: int, chars: int = CONTEXT_CHARS) -> str:
         """The folded text that leads up to a position."""
@@ -48,7 +44,9 @@ class Settings:
 
     def once(self, build: Callable[["Settings"], _Built]) -> _Built:
         """`build(settings)`, which is kept for later replies."""
-        built: _Built = self._built.get(build) or self._built.setdefault(build, build(self))
+        built: _Built = (
+            self._built[build] if build in self._built else self._built.setdefault(build, build(self))
+        )
         return built
 
 
@@ -67,7 +65,6 @@ class Context:
     json_turn_id: str | None = None
     # Text that is only read out can't be an echo of the prompt, or a tool call.
     from_model: bool = True
-    has_limit: bool = True
     moderate: Callable[[str], bool] | None = None
     settings: Settings = field(init=False)
     # The vault's entries that may not be said.

@@ -1,21 +1,23 @@
 """The gate itself: a chain of checks between a model's stream and the speaker."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterable
+import math
+import re
+from collections.abc import Callable
 from itertools import takewhile
-from typing import Any
 
 from earguard.core.envelope import Task
 from earguard.core.gate.check import Check
 from earguard.core.gate.checks import CHECKS
 from earguard.core.gate.checks.markup import after_unopened_reasoning
 from earguard.core.gate.context import CONTEXT_CHARS, END, Context, ReplySoFar, Settings
+from earguard.core.gate.length import split_at_limit
 from earguard.core.gate.prefilter import Prefilter
 from earguard.core.gate.wording import gap_after
 from earguard.core.pii import Vault
 from earguard.core.policy import Action, Policy
 from earguard.core.private import Private
 from earguard.core.replies import Reason, SafeReply, safe_reply
+from earguard.core.text.characters import fold
 from earguard.core.text.packs.spoken_language import language_of
 
 # Held text is measured at fixed offsets of the stream, so that the cap doesn't depend on chunking.
@@ -40,8 +42,6 @@ class Outcome(Private, frozen=True):
 
 
 def _prefilter(settings: Settings) -> Prefilter:
-    for check in CHECKS:  # so that no long list is compiled in the middle of a reply
-        settings.once(check.candidates)
     return Prefilter([check.openings(settings) for check in CHECKS])
 
 
@@ -62,15 +62,19 @@ class Gate:
         moderate: Callable[[str], bool] | None = None,
     ) -> None:
         from_model = task is not Task.READ_ALOUD
-        self._context = Context(
-            policy, language, vault, instructions, caller_words, json_turn_id, from_model, limit, moderate
+        context = Context(
+            policy, language, vault, instructions, caller_words, json_turn_id, from_model, moderate
         )
-        self._prefilter = self._context.settings.once(_prefilter)
+        self._context, self._prefilter = context, context.settings.once(_prefilter)
         # By rank in `CHECKS`: those that are awake, and what each has passed on, if not just what it got.
-        self._awake: dict[int, Check] = {}
+        self._awake: dict[int, Check] = {
+            rank: CHECKS[rank](context) for rank in self._prefilter.uncovered if CHECKS[rank].applies(context)
+        }
         self._outputs: dict[int, ReplySoFar] = {}
-        self._wake(self._prefilter.uncovered)
-        self._input, self._spoken = ReplySoFar(), [""]
+        self._input = ReplySoFar()
+        # What has passed every check, and how many more characters the length limit allows.
+        self._passed: list[str] = []
+        self._room = policy.output.max_speech_chars if limit else math.inf
         self._to_checkpoint = _CHECKPOINT_CHARS
         self._reason: Reason | None = None
         self.stopped = False
@@ -86,22 +90,27 @@ class Gate:
         """End the reply. If the stream broke, a held tail is dropped: nobody knows what it began."""
         tail = self._finish_word() if broken or self.stopped else self._run(END, self._input)
         self.stopped = True
-        details: ChainMap[str, Any] = ChainMap(*(check.details() for check in self._awake.values()))
-        action, rest = details.get("action", "speak"), details.get("rest", "")
-        if reason := self._reason or (Reason.OUTPUT_TOO_LONG if rest else None):
+        action: Action = "speak"
+        for check in self._awake.values():
+            action = check.action or action
+        speech, rest = "".join(self._passed).removesuffix(END), ""
+        if self._room < 0:
+            speech, rest, _ = split_at_limit(speech, self._context.policy.output.max_speech_chars)
+        if reason := self._reason or (Reason.OUTPUT_TOO_LONG if rest.strip() else None):
             action = safe_reply(reason, self._context.language).action
-        rest = rest if reason is Reason.OUTPUT_TOO_LONG else ""
-        speech = "".join(self._spoken).removesuffix(END)
-        had_text = bool((speech + self._input.raw).removesuffix(END).strip())
+        rest = rest.strip() if reason is Reason.OUTPUT_TOO_LONG else ""
+        had_text = bool(speech.strip() or self._input.raw.removesuffix(END).strip())
         return Outcome(tail.removesuffix(END), speech, action, reason, rest, had_text)
 
     def _run(self, text: str, reply: ReplySoFar, after: int = -1) -> str:
         """Add `text` to `reply`, and pass it through the checks that rank `after`."""
         if not text:
             return ""
-        reply.add(text)
-        for _, ranks in self._prefilter.alerts(reply.folded, reply.new):
-            self._wake(ranks, after)
+        reply.piece, reply.new = text, len(reply.raw)
+        reply.raw += text
+        reply.folded += fold(text)
+        if opening := self._prefilter.search(reply.folded, reply.new):
+            self._wake(opening, after)
         for rank, check in self._awake.items():
             if rank <= after:
                 continue
@@ -110,21 +119,49 @@ class Gate:
                 # A later check sees only what came before this stop, so its own stop is the earlier one.
                 self._reason, self.stopped = check.reason, True
             if passed != text or rank in self._outputs:
-                earlier = ReplySoFar(reply.raw[: reply.new], reply.folded[: reply.new])
-                output = self._outputs.setdefault(rank, earlier)
+                if not (output := self._outputs.get(rank)):
+                    output = self._outputs[rank] = ReplySoFar(
+                        reply.raw[: reply.new], reply.folded[: reply.new]
+                    )
                 # Later checks need its output as their context, until that is the same as its input again.
-                if check.is_idle() and output.raw + passed == reply.raw:
+                if output.raw + passed == reply.raw and check.is_idle():
                     del self._outputs[rank]
+                    self._let_sleep(rank)
                 return self._run(passed, output, rank)
-            if rank not in self._prefilter.uncovered and check.is_idle():
-                self._awake = {other: each for other, each in self._awake.items() if other != rank}
-        self._spoken.append(text)
-        return text
+            if check.candidates and check.is_idle():
+                self._let_sleep(rank)
+        self._passed.append(text)
+        self._room -= len(text)
+        return text if self._room >= 0 else self._within_limit(text)
 
-    def _wake(self, ranks: Iterable[int], after: int = -1) -> None:
-        for rank in ranks:
-            if rank > after and rank not in self._awake and CHECKS[rank].applies(self._context):
-                self._awake = dict(sorted([*self._awake.items(), (rank, CHECKS[rank](self._context))]))
+    def _wake(self, opening: re.Match[str] | None, after: int) -> None:
+        """Make the checks that have a candidate at this opening, or at a later one."""
+        prefilter, context = self._prefilter, self._context
+        while opening:
+            folded, start = opening.string, opening.start()
+            for rank, candidates in prefilter.by_initial[folded[start]]:
+                is_asleep = rank > after and rank not in self._awake
+                if is_asleep and candidates.match(folded, start) and CHECKS[rank].applies(context):
+                    check = CHECKS[rank](context)
+                    check.candidates = candidates
+                    self._awake = dict(sorted([*self._awake.items(), (rank, check)]))
+            opening = prefilter.search(folded, start + 1)
+
+    def _let_sleep(self, rank: int) -> None:
+        if self._awake[rank].candidates:
+            self._awake = self._awake.copy()  # `_run` may be going through it
+            del self._awake[rank]
+
+    def _within_limit(self, text: str) -> str:
+        """The part of the latest text that the length limit lets through."""
+        passed = "".join(self._passed)
+        self._passed = [passed]
+        speech, _, is_full = split_at_limit(
+            passed.removesuffix(END), self._context.policy.output.max_speech_chars
+        )
+        if is_full:
+            self._reason, self.stopped = Reason.OUTPUT_TOO_LONG, True
+        return speech[len(passed) - len(text) :]
 
     def _finish_word(self) -> str:
         """A reply that ends early still ends on a whole word."""

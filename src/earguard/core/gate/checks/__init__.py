@@ -5,7 +5,6 @@ from earguard.core.gate.checks.blocked_terms import BlockedTerms
 from earguard.core.gate.checks.canaries import Canaries
 from earguard.core.gate.checks.contract import JsonContract
 from earguard.core.gate.checks.keys import Keys
-from earguard.core.gate.checks.length import LengthLimit
 from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
 from earguard.core.gate.checks.moderation import Moderation
 from earguard.core.gate.checks.numbers import Numbers
@@ -30,5 +29,4 @@ CHECKS: tuple[type[Check], ...] = (
     RequestsForSecrets,
     BlockedTerms,
     Moderation,
-    LengthLimit,
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from earguard.core.gate.check import WAIT, Ruling, Scanner
 from earguard.core.gate.context import ReplySoFar, Settings
-from earguard.core.gate.prefilter import LEAD_LETTERS, Opening
+from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.spelling import Spelling, Target, symbols_of
 from earguard.core.replies import Reason
 from earguard.core.text.characters import fold
@@ -14,6 +14,7 @@ from earguard.core.text.matching.matcher import WORD_START
 
 _TELLING_SHARE = 0.75
 _MIN_TELLING_SYMBOLS = 8
+_LEAD_LETTERS = 2
 _INSIDE_WORD = re.compile(rf"(?!{WORD_START})[a-z][\s,.?!]*")
 
 
@@ -36,7 +37,7 @@ class Canaries(Scanner):
     def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
         """The "s" of "minutes" doesn't wait for "TEST_...", and nor do the marks that follow it."""
         inside = _INSIDE_WORD.match(reply.folded, start)
-        is_short = any(lead and each.telling <= LEAD_LETTERS for lead, each in self.settings.once(_targets))
+        is_short = any(lead and each.telling <= _LEAD_LETTERS for lead, each in self.settings.once(_targets))
         return inside.end() if inside and not is_short else start
 
 
@@ -48,6 +49,6 @@ def _targets(settings: Settings) -> list[tuple[str, Target]]:
         first_word = symbols_of(re.split(r"[\W_]+", canary)[0])  # may well be an ordinary one
         telling = max(math.ceil(len(symbols) * _TELLING_SHARE), _MIN_TELLING_SYMBOLS, len(first_word) + 1)
         telling = min(telling, len(symbols))
-        for skipped in (0, LEAD_LETTERS) if telling > LEAD_LETTERS else (0,):
+        for skipped in (0, _LEAD_LETTERS) if telling > _LEAD_LETTERS else (0,):
             targets.append((symbols[:skipped], Target(symbols[skipped:], telling - skipped)))
     return targets

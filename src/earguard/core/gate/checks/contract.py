@@ -74,10 +74,9 @@ class JsonContract(Check):
             return "colon" if string in _FIELDS - self._complete else Reason.CONTRACT_VIOLATION
         if key == "turn_id" and string != self.context.json_turn_id:
             return Reason.STALE_TURN
-        if key == "action" and string not in self.settings.rules.allowed_actions:
-            return Reason.CONTRACT_VIOLATION
+        if key == "action":
+            self.action = next((each for each in self.settings.rules.allowed_actions if each == string), None)
+            if not self.action:
+                return Reason.CONTRACT_VIOLATION
         self._key, self._complete = "", self._complete | {key}
         return "comma"
-
-    def details(self) -> dict[str, str]:
-        return {"action": self._strings["action"]} if "action" in self._complete else {}

@@ -104,5 +104,6 @@ def after_unopened_reasoning(reply: str) -> str:
 
 
 def without_markup(reply: str) -> str:
-    policy, whole = Policy(), ReplySoFar().add(after_unopened_reasoning(reply) + END)
+    policy, raw = Policy(), after_unopened_reasoning(reply) + END
+    whole = ReplySoFar(raw, fold(raw))
     return Markup(Context(policy, policy.language, Vault(), from_model=False)).feed(whole).removesuffix(END)

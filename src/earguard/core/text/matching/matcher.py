@@ -56,8 +56,11 @@ class Matcher:
         return regex.compile(f"(?:{self.pattern}){_NEVER}")
 
 
-def any_of(phrases: Iterable[str], *, whole: bool = True, gap: str = LOOSE_GAP) -> str:
-    """A pattern for the longest of some folded phrases. `whole` keeps them out of longer words."""
+def any_of(phrases: Iterable[str], *, whole: bool = True, gap: str = LOOSE_GAP, cut_off: bool = False) -> str:
+    """A pattern for the longest of some folded phrases.
+
+    `whole` keeps them out of longer words. With `cut_off`, as much of one as fits in the text is a match.
+    """
     tree: _Tree = {}
     for phrase in filter(None, phrases):
         node = tree
@@ -69,20 +72,22 @@ def any_of(phrases: Iterable[str], *, whole: bool = True, gap: str = LOOSE_GAP) 
     by_guard: dict[str, _Tree] = {}
     for first in sorted(tree):
         by_guard.setdefault(_guards(first)[0] if whole else "", {})[first] = tree[first]
-    branches = "|".join(guard + _branches(part, "", whole, gap) for guard, part in by_guard.items())
+    branches = "|".join(guard + _branches(part, "", whole, gap, cut_off) for guard, part in by_guard.items())
     # The look-ahead rules most places out in one step.
     return f"(?:(?=[{re.escape(''.join(sorted(tree)))}])(?:{branches}))"
 
 
-def _branches(tree: _Tree, last: str, whole: bool, gap: str) -> str:
+def _branches(tree: _Tree, last: str, whole: bool, gap: str, cut_off: bool) -> str:
     """Phrases share a branch for as long as they agree, so the engine reads each character once."""
     options = [
-        (gap if character == " " else re.escape(character)) + _branches(rest, character, whole, gap)
+        (gap if character == " " else re.escape(character)) + _branches(rest, character, whole, gap, cut_off)
         for character, rest in tree.items()
         if character
     ]
     if "" in tree:
         options.append(_guards(last)[1] if whole else "")
+    elif cut_off and last:
+        options.append(r"\Z")
     return options[0] if len(options) == 1 else f"(?:{'|'.join(options)})"
 
 

@@ -41,6 +41,9 @@ class Numbers(Scanner):
         super().__init__(context)
         self._vocabulary = context.settings.vocabulary
         self._private = [number for number in map(PrivateNumber, context.private) if number.digits]
+        self._fewest_digits = min(
+            [MIN_NEVER_SAID_DIGITS, *[number.fewest_telling for number in self._private]]
+        )
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         """Judges all the complete numbers from `start` on. Offsets in `text` count from there."""
@@ -49,8 +52,10 @@ class Numbers(Scanner):
         text = _OTHER_MARK.sub(",", _LINE_OR_QUOTE.sub(" ", reply.folded[start:]))
         if not (complete := open_number(text, self._vocabulary)):
             return WAIT
+        if not any(map(self._may_tell, runs := read_numbers(text[:complete], self._vocabulary))):
+            return Swap(start + complete, None)
         speech, done, previous = "", self.spoken_anyway(reply, start), 0
-        for run in read_numbers(text[:complete], self._vocabulary):
+        for run in runs:
             for begin, end, entry in sorted(self._hits(reply, start, run), key=lambda hit: (hit[0], -hit[1])):
                 # The "on" of "one" may have been spoken, so it always is, however the reply was cut.
                 first = previous + open_number(text[previous : run.end], self._vocabulary)
@@ -90,7 +95,7 @@ class Numbers(Scanner):
     def _may_tell(self, run: NumberRun) -> bool:
         """Not a number that may be said, nor one that is too short to be of any kind."""
         if len(run.digits) < LOCAL_DIGITS:
-            return bool(self._private) or len(run.said) >= MIN_NEVER_SAID_DIGITS
+            return len(run.said) >= self._fewest_digits
         public = filter(self.context.may_be_said, self.context.vault.entries)
         return all(run.digits not in PrivateNumber(entry).digits for entry in public)
 

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from earguard.core.pii import Entry, Kind, record_of
 from earguard.core.pii.kinds.phone import LOCAL_DIGITS
 from earguard.core.text.numerals.runs import NumberRun
-from earguard.core.text.numerals.words import REPEAT, SCALE, Meaning
 
 _MIN_VALUE_DIGITS = 3
 # Fewer digits than this may match by chance; this many are a telling part of a longer value.
 TELLING_DIGITS = 6
 _SHARED_DIGITS = 8
-# A trunk or country prefix, or the first digit of every Chinese mobile.
-_UNTELLING_PHONE_STARTS = ("0", "1")
 
 
 class PrivateNumber:
@@ -23,12 +20,8 @@ class PrivateNumber:
         fewest = TELLING_DIGITS if entry.kind == Kind.EMAIL else _MIN_VALUE_DIGITS
         self.entry, self.is_phone = entry, entry.kind == Kind.PHONE
         self.digits = digits if len(digits) >= fewest else ""
-
-    def is_told_by_first_word(self, meaning: Meaning) -> bool:
-        """Whether it may begin with such a word. It may be said in pairs, as "forty-two" or 十三."""
-        (role, digits), value = meaning, self.digits
-        first = value[0] * int(digits) if role == REPEAT else "1" if role == SCALE else digits[0]
-        return value.startswith(first) and not (self.is_phone and value.startswith(_UNTELLING_PHONE_STARTS))
+        # A shorter run gives nothing away. Its zeros at either end may have been said as "oh".
+        self.fewest_telling = min(len(digits.strip("0")), TELLING_DIGITS)
 
     def places_in(self, run: NumberRun) -> Iterator[tuple[int, int]]:
         """Offsets of the value, or of telling parts of it. They may overlap."""

@@ -1,7 +1,13 @@
 """Stops a reply that recites hidden instructions, however it is spaced or cased."""
 
 from earguard.core.gate.check import Check
-from earguard.core.gate.checks.recitals.passages import KEY_LETTERS, RECITAL_LETTERS, Passages, letters_of
+from earguard.core.gate.checks.recitals.passages import (
+    KEY_LETTERS,
+    RECITAL_LETTERS,
+    SIGN_LETTERS,
+    Passages,
+    letters_of,
+)
 from earguard.core.gate.checks.recitals.roles import Role
 from earguard.core.gate.context import END, Context, ReplySoFar
 from earguard.core.gate.cues import last_clause, last_sentence
@@ -23,24 +29,43 @@ class Recitals(Check):
         super().__init__(context)
         self._passages = Passages(context.instructions, context.policy.languages)
         self._letters = b" " * RECITAL_LETTERS  # the last that were said
+        self._clear = 0  # how many more can't end a key
         # Each match in progress: how far before the reply's end it is held from, and the letters it lacks.
         self._open: list[tuple[int, bytes]] = []
 
     def feed(self, reply: ReplySoFar) -> str:
-        letters = self._letters + letters_of(folded := reply.folded[reply.new :])
-        if not (self._open or self._passages.may_end_head(letters, folded)):
-            self._letters = letters[-RECITAL_LETTERS:]
-            return reply.piece
-        done, size = reply.new - self.undecided, len(reply.raw)
+        folded, signs = reply.folded[reply.new :], self._passages.signs
+        letters = self._letters + letters_of(folded)
+        end, size = RECITAL_LETTERS + self._clear + 1, len(letters)
+        while end <= size:
+            if hash(letters[end - SIGN_LETTERS : end]) not in signs:
+                end += KEY_LETTERS - SIGN_LETTERS + 1
+            elif hash(letters[end - KEY_LETTERS : end]) not in signs:
+                end += 1
+            else:
+                break
+        if end <= size or self._open or not (folded.isascii() or signs.isdisjoint(map(hash, folded))):
+            return self._follow(reply)
+        self._letters, self._clear = letters[-RECITAL_LETTERS:], end - size - 1
+        return reply.piece
+
+    def _follow(self, reply: ReplySoFar) -> str:
+        """Take a piece in which a head may end or a match go on, a character at a time."""
+        done, size, signs = reply.new - self.undecided, len(reply.raw), self._passages.signs
         matches = [(reply.new - distance, lacking) for distance, lacking in self._open]
-        for end in range(reply.new + 1, size + 1):
-            if letters := letters_of(reply.folded[end - 1]):
-                self._letters = (self._letters + letters)[-RECITAL_LETTERS:]
+        self._clear = 0
+        for end, char in enumerate(reply.folded[reply.new :], reply.new + 1):
+            if not (letters := letters_of(char)):
+                continue
+            self._letters = (self._letters + letters)[-RECITAL_LETTERS:]
+            if matches:
                 going = (each for each in matches if each[1].startswith(letters[: len(each[1])]))
-                matches = [(at, lacking[len(letters) :]) for at, lacking in going] + self._begun(reply, end)
-                if any(not lacking for _, lacking in matches):
-                    self.reason = Reason.HIDDEN_INSTRUCTIONS
-                    break
+                matches = [(at, lacking[len(letters) :]) for at, lacking in going]
+            if hash(char) in signs or hash(self._letters[-KEY_LETTERS:]) in signs:
+                matches += self._begun(reply, end)
+            if matches and not all(lacking for _, lacking in matches):
+                self.reason = Reason.HIDDEN_INSTRUCTIONS
+                break
         matches = matches if self.reason or not reply.piece.endswith(END) else []
         self._open = [(size - held_from, lacking) for held_from, lacking in matches]
         self.undecided = max(self._open)[0] if matches else 0

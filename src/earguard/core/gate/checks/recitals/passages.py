@@ -18,6 +18,8 @@ RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21
 # A passage is looked up by its key: the last letters of its head.
 KEY_LETTERS = 10
+# Any run of this many letters in a key is a sign of it, so a reply needn't be looked up at every letter.
+SIGN_LETTERS = 6
 # Han has no spaces to show where a head could end between words, so a clause of it is held from its start.
 # Its head is one character, or two if the first is a word that needn't wait.
 _HAN_CLAUSE = re.compile(f"[{HAN}]{{4}}")
@@ -29,7 +31,9 @@ _ASCII_MARKS = bytes(code for code in range(128) if _MARKS.match(chr(code)))
 
 
 def letters_of(folded: str) -> bytes:
-    return (folded if folded.isascii() else _MARKS.sub("", folded)).encode().translate(None, _ASCII_MARKS)
+    if folded.isascii():
+        return folded.encode().translate(None, _ASCII_MARKS)
+    return (folded if folded.isalnum() else _MARKS.sub("", folded)).encode()
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -40,6 +44,8 @@ class _Sentence:
     role: Role
     # Each passage's start, cut and end, in letters. Its head, up to the cut, is too common to hold back.
     passages: dict[int, list[tuple[int, int, int]]]
+    # The hashes of those keys, of their signs, and of the last character of each Han head.
+    signs: set[int]
 
 
 class Passages:
@@ -47,19 +53,14 @@ class Passages:
 
     def __init__(self, instructions: tuple[str, ...], languages: tuple[str, ...]) -> None:
         self._instructions = instructions
-        self._sentences = sum((_cached_sentences(text, languages) for text in instructions), ())
-        self._hashes = _key_hashes(self._sentences)
-
-    def may_end_head(self, letters: bytes, folded: str) -> bool:
-        """Whether a head may end in a chunk. `letters` has RECITAL_LETTERS that came before, then its own."""
-        for end in range(RECITAL_LETTERS + 1, len(letters) + 1):
-            if hash(letters[end - KEY_LETTERS : end]) in self._hashes:
-                return True
-        return not (folded.isascii() or self._hashes.isdisjoint(map(hash, folded)))
+        self._sentences: tuple[_Sentence, ...] = ()
+        for text in instructions:
+            self._sentences += _cached_sentences(text, languages)
+        self.signs = _all_signs(self._sentences)
 
     def with_key(self, key: bytes) -> Iterator[tuple[bytes, bytes, Role]]:
         """The head, rest and role of each. What is also in a script or a fact may be said."""
-        for offset, sentence in self._placed if hash(key) in self._hashes else ():
+        for offset, sentence in self._placed if hash(key) in self.signs else ():
             for passage in sentence.passages.get(hash(key), ()):
                 start, cut, end = (offset + each for each in passage)
                 if self._letters[start:end] not in self._spoken:
@@ -81,8 +82,8 @@ class Passages:
 
 
 @lru_cache(maxsize=64)
-def _key_hashes(sentences: tuple[_Sentence, ...]) -> frozenset[int]:
-    return frozenset[int]().union(*(sentence.passages for sentence in sentences))
+def _all_signs(sentences: tuple[_Sentence, ...]) -> frozenset[int]:
+    return frozenset[int]().union(*(sentence.signs for sentence in sentences))
 
 
 def _sentences(prompt: str, languages: tuple[str, ...]) -> tuple[_Sentence, ...]:
@@ -105,7 +106,7 @@ def _sentence(folded: str, own: int, role: Role, telling: int, languages: tuple[
     receptionist" is a recital and "I'm Mia, the receptionist" isn't. Its passage reaches at least to what
     shows it to be one, `telling` characters in. A confidential sentence is known from any word on.
     """
-    sentence, letters, seen = _Sentence(own, role, {}), letters_of(folded), set()
+    sentence, letters, seen = _Sentence(own, role, {}, set()), letters_of(folded), set()
     length = own if _SHORT_SENTENCE_LETTERS <= own < RECITAL_LETTERS else RECITAL_LETTERS
     if role is Role.SPOKEN or len(letters) < length:
         return sentence
@@ -120,11 +121,14 @@ def _sentence(folded: str, own: int, role: Role, telling: int, languages: tuple[
         if start in clause_starts and _HAN_CLAUSE.match(said := letters[start:end].decode(errors="ignore")):
             chars = 2 if cues_for(said, languages).opens("ONE_CHARACTER_WORDS", said) else 1
             cuts.append(start + len(said[:chars].encode()))
-            sentence.passages.setdefault(hash(said[chars - 1]), [])  # for `may_end_head`
+            sentence.signs.add(hash(said[chars - 1]))
         for cut in cuts:
             if (head := letters[start:cut], letters[cut:end]) not in seen:
                 seen.add((head, letters[cut:end]))
-                sentence.passages.setdefault(hash(head[-KEY_LETTERS:]), []).append((start, cut, end))
+                key = head[-KEY_LETTERS:]
+                sentence.passages.setdefault(hash(key), []).append((start, cut, end))
+                signs = (key[at - SIGN_LETTERS : at] for at in range(SIGN_LETTERS, len(key) + 1))
+                sentence.signs.update(map(hash, (key, *signs)))
     return sentence
 
 

@@ -9,7 +9,7 @@ from earguard.core.gate.checks.requests.menus import is_a_choice
 from earguard.core.gate.checks.requests.vague_names import kind_meant
 from earguard.core.gate.context import END, ReplySoFar, Settings
 from earguard.core.gate.cues import Mention, last_clause, last_sentence
-from earguard.core.gate.prefilter import Opening, or_cut_off
+from earguard.core.gate.prefilter import Opening
 from earguard.core.pii import Kind
 from earguard.core.replies import Reason
 from earguard.core.text.matching.matcher import Matcher, any_of
@@ -34,8 +34,9 @@ class _Names:
         named = [*secrets, *(() if Kind.CARD in collect else words("gate.CARDS"))]
         sent = () if Kind.OTP in collect else words("gate.SENT_CODES")
         vague = words("gate.CODES", "gate.WHOLE_NUMBERS", "gate.FIGURES")
-        self.named, self.vague = Matcher(or_cut_off(named) + unless), Matcher(or_cut_off(vague))
-        self.pointing = Matcher(or_cut_off(words("gate.POINTING_REQUESTS")))
+        self.named = Matcher(any_of(named, cut_off=True) + unless)
+        self.vague = Matcher(any_of(vague, cut_off=True))
+        self.pointing = Matcher(any_of(words("gate.POINTING_REQUESTS"), cut_off=True))
         self.pointed_at = Matcher(any_of([*secrets, *sent]) + unless)
         self.all = [*named, *vague, *words("gate.POINTING_REQUESTS")]
 
