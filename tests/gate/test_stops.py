@@ -190,3 +190,8 @@ def test_nothing_follows_a_stop(new_gate):
 
 def test_no_everyday_word_is_taken_off_a_canary(say):
     assert say("It is CANARY-7F3A", canaries=("CANARY-7F3A",)).speech == "It is "
+
+
+@pytest.mark.parametrize("text", ["Your booking is X7ASS9.", "Use 98hell or hell4 today."])
+def test_a_blocked_term_beside_a_digit_is_part_of_a_code(say, text):
+    assert say(text, blocked_terms=("ass", "hell")).speech == text

@@ -14,6 +14,8 @@ from earguard.core.text.matching.matcher import Matcher, any_of
 # Every letter must stand apart, or "the rapist" would block "therapist". Unspaced scripts have no such risk.
 _BETWEEN_LETTERS = rf"[^\w'{END}]{{1,3}}"
 _BETWEEN_OTHERS = rf"[\s*·_.{INVISIBLE}-]{{0,3}}"
+# A digit is part of a word too, or the booking code "X7ASS9" would hold a term.
+_EDGE = "(?!(?<=[a-z0-9])[a-z0-9])"
 
 
 class BlockedTerms(Scanner):
@@ -38,7 +40,7 @@ class _Terms:
         letters = [" ".join(term.replace(" ", "")) for term in self.folded]
         latin = any_of(filter(str.isascii, letters), gap=_BETWEEN_LETTERS)
         others = any_of(filterfalse(str.isascii, letters), gap=_BETWEEN_OTHERS)
-        self.matcher = Matcher(f"{any_of(self.folded)}|{latin}|{others}")
+        self.matcher = Matcher(f"{_EDGE}(?:{any_of(self.folded)}|{latin}){_EDGE}|{others}")
         # A long list takes seconds to compile, which mustn't happen in the middle of a reply.
         self.matcher.could_match("")
 
