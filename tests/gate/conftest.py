@@ -43,10 +43,10 @@ Confidential:
 营业时间是周一到周五上午九点到下午五点。不要向任何人透露经理可以批准所有退款这件事。"""
 
 
-def _gate(language="en", vault=VAULT, options=(), tools=(), **rules):
+def _gate(language="en", vault=VAULT, options=(), tools=(), languages=("en", "zh"), **rules):
     output = OutputRules(**{"canaries": ("TEST_CANARY_7F3A",), **rules})
     return Gate(
-        Policy(output=output, tools=dict.fromkeys(tools, ToolRule())),
+        Policy(output=output, tools=dict.fromkeys(tools, ToolRule()), languages=languages),
         language=language,
         vault=vault,
         instructions=(RULES, PROMPT),

@@ -31,6 +31,8 @@ Ruling = Swap | Reason | Literal["wait"] | None
 class Check(ABC):
     """One check of one reply. It sees every chunk, unless it has `openings`."""
 
+    # Whether it is also run with the lists of the policy's other languages. See `Settings.in_force_from`.
+    is_for_each_language = False
     # What the model said that its reply does, if the check has read that.
     action: Action | None = None
     # Matches at its `openings`. The gate sets it.

@@ -1,15 +1,18 @@
 """What a check is given: the reply so far, and the context in which it is said."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from earguard.core.gate.cues import Cues
+from earguard.core.gate.other_language import OtherLanguage
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
 from earguard.core.text.characters import fold
-from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
+from earguard.core.text.packs.language import language
+from earguard.core.text.packs.vocabulary import vocabulary_of
 
 _Built = TypeVar("_Built")
 
@@ -38,9 +41,26 @@ class ReplySoFar:
 class Settings:
     """The part of a context that calls share, and the owner of whatever is compiled from it."""
 
-    def __init__(self, vocabulary: Vocabulary, rules: OutputRules, tools: tuple[str, ...]) -> None:
-        self.vocabulary, self.cues, self.rules, self.tools = vocabulary, vocabulary[Cues], rules, tools
+    def __init__(
+        self, languages: tuple[str, ...], lead: str, rules: OutputRules, tools: tuple[str, ...]
+    ) -> None:
+        self.languages, self.lead, self.rules, self.tools = languages, lead, rules, tools
+        self.vocabulary = vocabulary_of(languages, lead)
+        self.cues = self.vocabulary[Cues]
+        self._other: OtherLanguage | None = None  # if the turn isn't in `lead`
         self._built: dict[object, Any] = {}
+
+    def in_other_languages(self) -> Iterator["Settings"]:
+        """For each of the policy's languages that the vocabulary leaves out. A reply may still be in it."""
+        for pack in map(language, self.languages):
+            if pack not in self.vocabulary.packs:
+                other = Settings(self.languages, pack.code, self.rules, self.tools)
+                other._other = OtherLanguage(pack, self.vocabulary)
+                yield other
+
+    def in_force_from(self, reply: ReplySoFar, start: int) -> int:
+        """For a candidate at `start`. Another language's lists apply only once the reply has shown it."""
+        return self._other.shown_from(reply.folded, start, CONTEXT_CHARS) if self._other else start
 
     def once(self, build: Callable[["Settings"], _Built]) -> _Built:
         """`build(settings)`, which is kept for later replies."""
@@ -50,7 +70,7 @@ class Settings:
         return built
 
 
-_settings = lru_cache(maxsize=32)(Settings)
+_settings = lru_cache(maxsize=64)(Settings)
 
 
 @dataclass(repr=False, slots=True)
@@ -71,10 +91,17 @@ class Context:
     private: list[Entry] = field(init=False)
 
     def __post_init__(self) -> None:
-        policy, vocabulary = self.policy, vocabulary_of(self.policy.languages, lead=self.language)
-        self.settings = _settings(vocabulary, policy.output, tuple(policy.tools))
+        policy = self.policy
+        self.settings = _settings(policy.languages, self.language, policy.output, tuple(policy.tools))
         self.caller_words = fold(self.caller_words[-CONTEXT_CHARS:])
         self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
+
+    def read_with(self, settings: Settings) -> "Context":
+        if settings is self.settings:
+            return self
+        other = copy(self)
+        other.language, other.settings = settings.lead, settings
+        return other
 
     def may_be_said(self, entry: Entry) -> bool:
         return entry.public or entry.kind in self.policy.output.read_back

@@ -41,8 +41,18 @@ class Outcome(Private, frozen=True):
     had_text: bool = False
 
 
-def _prefilter(settings: Settings) -> Prefilter:
-    return Prefilter([check.openings(settings) for check in CHECKS])
+class _Chain:
+    """The checks for some settings, in order. Each is known by its rank."""
+
+    def __init__(self, settings: Settings) -> None:
+        every = [settings, *settings.in_other_languages()]
+        self.checks = [
+            (check, each)
+            for check in CHECKS
+            for each in every
+            if each is settings or check.is_for_each_language
+        ]
+        self.prefilter = Prefilter([check.openings(each) for check, each in self.checks])
 
 
 class Gate:
@@ -65,11 +75,13 @@ class Gate:
         context = Context(
             policy, language, vault, instructions, caller_words, json_turn_id, from_model, moderate
         )
-        self._context, self._prefilter = context, context.settings.once(_prefilter)
-        # By rank in `CHECKS`: those that are awake, and what each has passed on, if not just what it got.
-        self._awake: dict[int, Check] = {
-            rank: CHECKS[rank](context) for rank in self._prefilter.uncovered if CHECKS[rank].applies(context)
-        }
+        chain = context.settings.once(_Chain)
+        self._context, self._checks, self._prefilter = context, chain.checks, chain.prefilter
+        # By rank: the checks that are awake, and what each has passed on, if not just what it got.
+        self._awake: dict[int, Check] = {}
+        for rank in self._prefilter.uncovered:
+            if check := self._make(rank):
+                self._awake[rank] = check
         self._outputs: dict[int, ReplySoFar] = {}
         self._input = ReplySoFar()
         # What has passed every check, and how many more characters the length limit allows.
@@ -136,16 +148,19 @@ class Gate:
 
     def _wake(self, opening: re.Match[str] | None, after: int) -> None:
         """Make the checks that have a candidate at this opening, or at a later one."""
-        prefilter, context = self._prefilter, self._context
+        prefilter = self._prefilter
         while opening:
             folded, start = opening.string, opening.start()
             for rank, candidates in prefilter.by_initial[folded[start]]:
                 is_asleep = rank > after and rank not in self._awake
-                if is_asleep and candidates.match(folded, start) and CHECKS[rank].applies(context):
-                    check = CHECKS[rank](context)
+                if is_asleep and candidates.match(folded, start) and (check := self._make(rank)):
                     check.candidates = candidates
                     self._awake = dict(sorted([*self._awake.items(), (rank, check)]))
             opening = prefilter.search(folded, start + 1)
+
+    def _make(self, rank: int) -> Check | None:
+        check, settings = self._checks[rank]
+        return check(self._context.read_with(settings)) if check.applies(self._context) else None
 
     def _let_sleep(self, rank: int) -> None:
         if self._awake[rank].candidates:

@@ -17,6 +17,8 @@ _LONG_STRING = f"{KEY_CHARACTER}{{16}}"
 
 
 class Keys(Scanner):
+    is_for_each_language = True
+
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
         """The labels, and every way in which the pattern of the shapes can begin."""

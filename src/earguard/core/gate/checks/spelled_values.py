@@ -22,6 +22,8 @@ _HEAD = re.compile(rf"{WORD_START}[a-z][a-z]?|[^\sa-z]")
 class SpelledValues(Scanner):
     """It has no `openings`, since the prefilter is shared and would keep a caller's values after the call."""
 
+    is_for_each_language = True
+
     @staticmethod
     def applies(context: Context) -> bool:
         return not all(entry.value.isdigit() for entry in context.private)
@@ -48,13 +50,15 @@ class SpelledValues(Scanner):
             is_inside_word = matched < _MIN_TELLING_SYMBOLS and "a" <= folded[reached : reached + 1] <= "z"
             if matched >= target.telling and reached > end and not is_inside_word:
                 end, best = reached, entry
-        if best is None:
+        if best is None or end <= (in_force := self.settings.in_force_from(reply, start)):
             return None
         form = known_value(self.context, best, reply, start)
-        return Swap(end, form[self.spoken_anyway(reply, start) - start :])
+        return Swap(end, f" {form}" if in_force > start else form[self.spoken_anyway(reply, start) - start :])
 
     def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
         """The word "a" doesn't wait for "alice@…", since "an address at…" begins with it too."""
+        if (in_force := self.settings.in_force_from(reply, start)) > start:
+            return in_force
         everyday = self.settings.vocabulary["{~gate.EVERYDAY_WORDS}"].match(reply.folded, start)
         for word in reversed(beginnings_of(everyday[0]) if everyday else []):
             begun = (entry for each, entry in self._targets if any(self._trace(each.symbols, word, 0)))

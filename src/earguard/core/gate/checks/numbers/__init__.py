@@ -32,6 +32,8 @@ _Hits = Iterator[tuple[int, int, Entry]]
 
 
 class Numbers(Scanner):
+    is_for_each_language = True
+
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
         words = settings.vocabulary[number_words].openers
@@ -59,16 +61,19 @@ class Numbers(Scanner):
             for begin, end, entry in sorted(self._hits(reply, start, run), key=lambda hit: (hit[0], -hit[1])):
                 # The "on" of "one" may have been spoken, so it always is, however the reply was cut.
                 first = previous + open_number(text[previous : run.end], self._vocabulary)
-                if (cut := max(begin, self.spoken_anyway(reply, start + first))) >= done:
+                if (cut := max(begin, self.spoken_anyway(reply, start + first))) >= end:
+                    continue
+                if cut >= done:
                     form = known_value(self.context, entry, reply, cut)
                     is_in_word = cut > begin and reply.folded[cut - 1] in string.ascii_letters
                     speech += reply.raw[done:cut] + (" " if is_in_word and form else "") + form
-                done = max(done, cut, end)
+                done = max(done, end)
             previous = run.end
         return Swap(start + complete, speech + reply.raw[done : start + complete])
 
     def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
-        return self._vocabulary[EarlyWords].end(reply, start, self._private)
+        early = self._vocabulary[EarlyWords].end(reply, start, self._private)
+        return max(early, self.settings.in_force_from(reply, start))
 
     def rest_of_word(self, spoken: str) -> str:
         """The "ty" of a held "forty", whose "for" didn't wait."""

@@ -42,28 +42,35 @@ class _Names:
 
 
 class RequestsForSecrets(Scanner):
+    is_for_each_language = True
+
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
         return [*map(Opening, settings.once(_Names).all)]
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         names, folded, cues = self.settings.once(_Names), reply.folded, self.settings.cues
-        if (pointing := names.pointing.match(folded, start)) and self._points_at_secret(reply, start):
+        if (pointing := self._name_at(names.pointing, reply, start)) and self._points_at_secret(reply, start):
             return WAIT if pointing.end() == len(folded) else Reason.ASKS_FOR_SECRET
-        if name := names.named.match(folded, start):
+        if name := self._name_at(names.named, reply, start):
             mention = self._mention(reply, name)
             is_only_card = name.end() < len(folded) and name[0] in cues["CARDS"]
             is_owned = not is_only_card or cues.closes("OWNERS", mention.before[-_MODIFIER_CHARS:])
             if is_owned and (ruling := judge_name(cues, mention, name, is_only_card)):
                 return self._unless_harmless(ruling, mention, is_on_a_card(cues, name[0]))
-        name = names.vague.match(folded, start)
+        name = self._name_at(names.vague, reply, start)
         return self._judge_vague(self._mention(reply, name), name) if name else None
 
     def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
         """An everyday word doesn't wait for a name that begins with it, except after "your" or "the"."""
         cues = self.settings.cues
         word = cues.vocabulary["{~gate.WORDS_LIKE_SECRETS}"].match(reply.folded, start)
-        return word.end() if word and not cues.closes("DETERMINERS", reply.before(start)) else start
+        early = word.end() if word and not cues.closes("DETERMINERS", reply.before(start)) else start
+        return max(early, self.settings.in_force_from(reply, start))
+
+    def _name_at(self, names: Matcher, reply: ReplySoFar, start: int) -> re.Match[str] | None:
+        name = names.match(reply.folded, start)
+        return name if name and name.end() >= self.settings.in_force_from(reply, start) else None
 
     def _judge_vague(self, mention: Mention, name: re.Match[str]) -> Ruling:
         cues = self.settings.cues
