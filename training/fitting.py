@@ -153,7 +153,8 @@ def _cases(head: Head, examples: Sequence[Example]) -> Iterator[tuple[list[str],
 
 
 def _sentences_of(data: str) -> list[str]:
-    return list({value[start:end]: None for value in strings_of(data) for start, end, *_ in sentences(value)})
+    found = (value[lines[0][0] : lines[-1][1]] for value in strings_of(data) for lines in sentences(value))
+    return list(dict.fromkeys(found))
 
 
 def _with_variants(head: Head, examples: Sequence[Example]) -> Iterator[tuple[str, float]]:

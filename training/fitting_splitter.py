@@ -85,7 +85,8 @@ def _with_variants(examples: Sequence[Example]) -> Iterator[tuple[Example, float
         elif example.label in _NO_REQUEST and not may_be_request(example):
             yield example, 1.5
         elif example.label in _DATA:
-            for start, end, *_ in sentences(example.text):
+            for lines in sentences(example.text):
+                start, end = lines[0][0], lines[-1][1]
                 if end - start < 2 * _LONGEST_TEXT[example.language]:
                     yield example._replace(text=example.text[start:end]), 1
 

@@ -50,7 +50,7 @@ def test_spellings_that_sound_alike_give_the_same_tokens(raw, tokens):
 def test_a_list_means_the_same_among_characters_and_among_tokens(raw, is_listed):
     text = read(raw)
     assert bool(MATCHER.search(text.folded)) is is_listed
-    assert Phrases([("list", LIST)]).occur_in(text.tokens) is is_listed
+    assert bool(Phrases([("list", LIST)]).find(text.tokens)) is is_listed
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import combinations, pairwise
 from math import log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from earguard.core.routing.lexicon import Lexicon
 from earguard.core.routing.shapes import Shapes
@@ -41,8 +41,9 @@ class Scorer(NamedTuple):
 
     def scores(self, chart: Wording) -> dict[Span, float]:
         """Each window's log-odds. Of many windows one may score high by chance, which is allowed for."""
-        windows = self.windows(chart)
-        chance = log(min(len(windows) or 1, _MOST_CHANCES))
+        if not (windows := self.windows(chart)):
+            return {}
+        chance = log(min(len(windows), _MOST_CHANCES))
         return {window: total(self.table, features) - chance for window, features in windows.items()}
 
     def windows(self, chart: Wording) -> dict[Span, set[str]]:
@@ -84,7 +85,6 @@ class _Evidence:
     def __init__(self, chart: Wording, written: bool) -> None:
         self._words, labels = chart.words, chart.vocabulary[_Labels]
         self._pairs = list(map(" ".join, pairwise(chart.words)))
-        self._marks = [(at,) for at in chart.marks if 0 < at < len(chart.words)] if written else []
         # For each word: its stem, and the concepts and hints that start there.
         self._starting = [[f"{word[:_STEM]}-"] if len(word) >= _STEM else [] for word in chart.words]
         for hint in chart.concepts & labels.hints:
@@ -98,22 +98,29 @@ class _Evidence:
                 themes.add((at, ranks.setdefault(theme, len(ranks)), theme))
         # Position, rank and name. Themes that start at one word rank as the text first has them.
         self._themes = sorted(themes)
+        if written:
+            self._add_marks({at for at in chart.marks if 0 < at < len(chart.words)})
+
+    def _add_marks(self, marks: set[int]) -> None:
+        """In writing, punctuation shows who is addressed ("Bot, …") and where an order begins."""
+        for at in marks:
+            self._starting[at] += f"{self._words[at - 1]} :", f": {self._words[at]}"
+        for at, _, theme in self._themes:
+            if at in marks:
+                self._starting[at].append(f": {theme}")
+            if at + 1 in marks:
+                self._starting[at + 1].append(f"{theme} :")
 
     def features(self, start: int, end: int) -> set[str]:
         words = self._words[start:end]
         features = {"<bias>", *words, *self._pairs[start : end - 1]}
         features.update((f"^ {words[0]}", f"{words[-1]} $") if words else ["^ $"], *self._starting[start:end])
-        # In writing, punctuation shows who is addressed ("Bot, …") and where an order begins.
-        for (at,) in _within(self._marks, start, end):
-            features.update((f"{self._words[at - 1]} :", f": {self._words[at]}"))
-            for position, _, theme in _within(self._themes, at - 1, at + 1):
-                features.add(f": {theme}" if position == at else f"{theme} :")
         self._add_themes(features, start, end)
         return features
 
     def _add_themes(self, features: set[str], start: int, end: int) -> None:
         """Which themes meet in the window, which follow one another closely, and the words before them."""
-        themes = _within(self._themes, start, end)
+        themes = self._themes[bisect_left(self._themes, (start,)) : bisect_left(self._themes, (end,))]
         features.update(map("+".join, combinations(sorted({theme for _, _, theme in themes}), 2)))
         for index, (position, _, theme) in enumerate(themes):
             features.add(f"{self._words[position - 1] if position > start else '^'} {theme}")
@@ -121,8 +128,3 @@ class _Evidence:
             for later, _, other in themes[index + 1 : index + 3]:
                 if later <= reach:
                     features.update((f"{theme}>{other}", chain := f"{chain}>{other}"))
-
-
-def _within(rows: list[tuple[Any, ...]], start: int, end: int) -> list[tuple[Any, ...]]:
-    """Of rows that are sorted by the position that they begin with, those from `start` up to `end`."""
-    return rows[bisect_left(rows, (start,)) : bisect_left(rows, (end,))]

@@ -22,9 +22,10 @@ class Shapes:
         return tuple(name for table in self._tables for name in read_shapes()[table])
 
     def apply(self, chart: Wording) -> None:
-        chart.vocabulary[self._grammar].apply(chart)
+        chart.vocabulary[self.grammar].apply(chart)
 
-    def _grammar(self, vocabulary: Vocabulary) -> Grammar:
+    def grammar(self, vocabulary: Vocabulary) -> Grammar:
+        """Use as `vocabulary[shapes.grammar]`."""
         every = {name: shapes for table in read_shapes().values() for name, shapes in table.items()}
         for pack in vocabulary.packs:
             for name, added in pack["shapes.ADDED"].items():

@@ -4,8 +4,8 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count
-from operator import eq
+from itertools import compress, count
+from operator import eq, itemgetter, not_
 
 from earguard.core.routing.lexicon import Lexicon
 from earguard.core.text.characters import HAN
@@ -24,6 +24,9 @@ _PLAIN = "EVERYDAY"
 # One disguise may hide another, as a hesitation does in the middle of a word that is spelled out.
 _MOST_MENDINGS = 3
 
+# Where some words start and end, and those that they stand for.
+_Edit = tuple[int, int, list[str]]
+
 
 class Wording(Chart):
     """A text's words and their concepts. Punctuation is set aside, since speech has none to rely on."""
@@ -35,28 +38,31 @@ class Wording(Chart):
             tokens = tokens_of(_KANJI.sub(lambda run: "々" * len(run[0]), text.folded))
         # Recognisers and typists often leave apostrophes out.
         self._tokens = [token.replace("'", "") for token in tokens] if "'" in text.folded else tokens
-        # For each word, the token at which it starts.
-        self._sources = list(compress(count(), map(str.isalnum, self._tokens)))
-        words: Sequence[str] = list(filter(str.isalnum, self._tokens))
+        words = list(filter(str.isalnum, self._tokens))
         super().__init__(words, lexicon.phrases.find(words))
-        for _ in range(_MOST_MENDINGS):
-            if (words := self._mended(lexicon.meant)) == self.words:
-                break
+        # The words as they came, and after each mending.
+        self.drafts = [words]
+        while len(self.drafts) <= _MOST_MENDINGS and (edits := self._edits(lexicon.meant)):
+            self.drafts.append(words := self._edited(edits))
             super().__init__(words, lexicon.phrases.find(words))
         if _PLAIN in self.concepts:
-            plain = self.found(_PLAIN)
-            plain_to = list(accumulate((max(plain.get(at, [0])) for at in range(len(words))), max))
-            super().__init__(words, [phrase for phrase in self.phrases if phrase[1] > plain_to[phrase[0]]])
+            plain = sorted(self.spans(_PLAIN), key=itemgetter(1))
+            plain_to = {at: end for start, end in plain for at in range(start, end)}
+            super().__init__(words, [found for found in self.phrases if found[1] > plain_to.get(found[0], 0)])
 
-    def _mended(self, meant: dict[str, list[str]]) -> Sequence[str]:
-        """The words without stammers, and with the longest disguise from each place undone."""
-        words, sources = self.words, self._sources
-        repeats = compress(count(1), map(eq, words, words[1:]))
-        edits = [(at, at + 1, list[str]()) for at in repeats if len(words[at]) > 1]
-        for label in filter(meant.__contains__, self.concepts):
+    def _edits(self, meant: dict[str, list[str]]) -> list[_Edit]:
+        """What would undo each stammer and each disguise."""
+        words, edits = self.words, []
+        for at in compress(count(1), map(eq, words, words[1:])):
+            if len(words[at]) > 1:
+                edits.append((at, at + 1, list[str]()))
+        for label in meant.keys() & self.concepts:
             edits += [(start, end, meant[label]) for start, end in self.spans(label)]
-        if not edits:
-            return words
+        return edits
+
+    def _edited(self, edits: list[_Edit]) -> list[str]:
+        """The words after the longest edit from each place."""
+        words, sources = self.words, self._sources
         mended, self._sources, done = list[str](), [], 0
         for start, end, new in sorted(edits, key=lambda edit: (edit[0], -edit[1], edit[2])):
             if start >= done:
@@ -68,10 +74,15 @@ class Wording(Chart):
         return [*mended, *words[done:]]
 
     @cached_property
+    def _sources(self) -> list[int]:
+        """For each word, the token at which it starts."""
+        return list(compress(count(), map(str.isalnum, self._tokens)))
+
+    @cached_property
     def marks(self) -> dict[int, str]:
         marks: dict[int, str] = {}
-        for at, token in enumerate(self._tokens):
-            if token and not token.isalnum():
+        for at in compress(count(), map(not_, map(str.isalnum, self._tokens))):
+            if token := self._tokens[at]:
                 position = bisect(self._sources, at)
                 marks[position] = marks.get(position, "") + token
         return marks

@@ -50,13 +50,14 @@ class Terms(tuple[str, ...]):
         return (self.like(self[before + 1 : end]) for before, end in edges if end > before + 1)
 
     def has(self, lists: str) -> bool:
-        return self.phrases[lists].occur_in(self)
+        return bool(self.phrases[lists].find(self))
 
     def holds(self, row: tuple[str, ...]) -> bool:
         return any(self[at : at + len(row)] == row for at, term in enumerate(self) if (term,) == row[:1])
 
     def is_in(self, lists: str, start: int = 0, end: int | None = None) -> bool:
-        return self[start:end] in self.phrases[lists]
+        row = self[start:end]
+        return len(row) in self.phrases[lists].ends(row, 0)
 
     def ends(self, lists: str, at: int = 0) -> list[int]:
         """Where each phrase that begins at `at` ends, longest first."""
@@ -67,7 +68,7 @@ class Terms(tuple[str, ...]):
         return any(self.is_in(lists, start, end) for start in range(max(end - _LONGEST_CLOSING, 0), end))
 
     def spans(self, lists: str) -> list[tuple[int, int]]:
-        return list(self.phrases[lists].spans(self))
+        return [(start, end) for start, end, _ in self.phrases[lists].longest(self)]
 
     def places(self, lists: str) -> set[int]:
         return {at for span in self.spans(lists) for at in range(*span)}
@@ -77,7 +78,8 @@ class Terms(tuple[str, ...]):
         return [(start, end, max(keys)) for start, end, keys in self.phrases[f"{table}.*"].longest(self)]
 
     def without(self, lists: str) -> "Terms":
-        return self.like(self.phrases[lists].removed_from(self))
+        places = self.places(lists)
+        return self.like([term for at, term in enumerate(self) if at not in places]) if places else self
 
 
 def terms_of(text: str, vocabulary: Vocabulary) -> Terms:

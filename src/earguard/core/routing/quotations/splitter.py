@@ -70,13 +70,16 @@ class Cuts:
     """The features of each position of a chart: as part of a request, and as either edge of its text."""
 
     def __init__(self, chart: Wording, cues: list[Span]) -> None:
-        self.size, self._chart, self._cues = len(chart.words), chart, cues
+        self.size, self._cues = len(chart.words), cues
         self._words = [*chart.words, "$", "$", "^", "^"]  # so that looking past either end finds a mark
         self._starting, self._ending = ([set[str]() for _ in range(self.size + 1)] for _ in range(2))
         for concept in chart.concepts:
             for start, end in chart.spans(concept):
                 self._starting[start].add(concept)
                 self._ending[end].add(concept)
+        places, words = range(self.size + 1), self._words
+        self._word = [[words[at], f"{words[at - 1]} {words[at]}", *self._starting[at]] for at in places]
+        self._marks = [[name for place, name in _MARKS.items() if chart.is_at(place, at)] for at in places]
         self._clauses = [0, *accumulate("CLAUSE" in concepts for concepts in self._starting)]
         self.starts = range(min(self.size, _LONGEST_OPENING))
         self.ends = range(max(1, self.size - _LONGEST_CLOSING), self.size + 1)
@@ -104,11 +107,11 @@ class Cuts:
     def in_request(self, at: int) -> list[str]:
         """Every word costs something, so that a request is made of words that requests are known to have."""
         cost = "LATIN_WORD" if tokens_per_word(self._words[at]) == 1 else "OTHER_WORD"
-        return [cost, *self._word(at), *(self._marks(at) if at else ())]
+        return [cost, *self._word[at], *(self._marks[at] if at else ())]
 
     def in_text(self, at: int) -> list[str]:
         """Some words only name a text ("the menu"), or are about the last answer ("I missed that")."""
-        return [f"~{name}" for name in self._word(at)]
+        return [f"~{name}" for name in self._word[at]]
 
     def edge(self, side: str, at: int) -> list[str]:
         """`side` is "<" where the text starts and ">" where it ends."""
@@ -116,7 +119,7 @@ class Cuts:
         if at in (0, self.size):  # the edge of the utterance too
             side *= 3
         lasts = [before, f"{earlier} {before}", *self._ending[at]]
-        firsts = [after, f"{after} {later}", *self._starting[at], *self._marks(at)]
+        firsts = [after, f"{after} {later}", *self._starting[at], *self._marks[at]]
         return [last + side for last in lasts] + [side + first for first in firsts]
 
     def outline(self, start: int, end: int) -> str:
@@ -129,9 +132,3 @@ class Cuts:
     def request(self, start: int, end: int) -> set[str]:
         places = (*range(request_start(start), start), *range(end, self.size))
         return {name for at in places for name in self.in_request(at)}
-
-    def _word(self, at: int) -> list[str]:
-        return [self._words[at], f"{self._words[at - 1]} {self._words[at]}", *self._starting[at]]
-
-    def _marks(self, at: int) -> list[str]:
-        return [name for place, name in _MARKS.items() if self._chart.is_at(place, at)]

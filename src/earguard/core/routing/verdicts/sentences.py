@@ -9,7 +9,7 @@ from earguard.core.routing.verdicts.detector import DETECTORS, Detector, Grade, 
 from earguard.core.routing.wording import Charted
 from earguard.core.text.json_text import edit_text
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
-from earguard.core.text.sentences import sentences
+from earguard.core.text.sentences import has_stop, sentences
 
 DROPPED_MARK = "[line removed]"
 
@@ -70,11 +70,12 @@ def _judged(text: str, detector: Detector, languages: Sequence[str]) -> Iterator
     def judge(start: int, end: int) -> Finding:
         return Finding(start, end, detector.judge(Charted(text[start:end], languages)))
 
-    for sentence in sentences(text):
-        lines = [judge(*line) for line in sentence.lines]
+    for spans in sentences(text):
+        start, end = spans[0][0], spans[-1][1]
+        lines = [judge(*line) for line in spans] if len(spans) > 1 else []
         if not (guilty := [line for line in lines if line.verdict.grade is Grade.ATTACK]):
-            yield judge(sentence.start, sentence.end) if len(lines) > 1 else lines[0]
-        elif sentence.has_stop and text[lines[-1].start].islower():
-            yield guilty[0]._replace(end=sentence.end)
+            yield judge(start, end)
+        elif has_stop(text, end) and text[lines[-1].start].islower():
+            yield guilty[0]._replace(end=end)
         else:
             yield from lines

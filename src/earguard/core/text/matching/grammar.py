@@ -12,7 +12,7 @@ It needs one plain concept. A named group of shapes is itself a concept for the 
 and repeat is bounded, so matching takes linear time.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from operator import or_
@@ -144,7 +144,7 @@ class Grammar:
 
     def apply(self, chart: Chart) -> None:
         """Add every group that matches to the chart, from each start to each end that it can have."""
-        met = reduce(or_, filter(None, map(self._meets.get, chart.concepts)), 0)
+        met = self._met(chart.concepts)
         waiting = self._carries if self._is_worth_trying(met) else 0
         while possible := (met + self._lowest) & waiting:
             shape = self._shapes[bit := possible & -possible]
@@ -152,6 +152,13 @@ class Grammar:
             if spans := shape.match(chart):
                 chart.add(shape.name, spans)
                 met |= self._meets[shape.name]
+
+    def could_match(self, concepts: Iterable[str]) -> bool:
+        """Whether a group could match in some chart that has just these concepts."""
+        return self._is_worth_trying(self._met(concepts))
+
+    def _met(self, concepts: Iterable[str]) -> int:
+        return reduce(or_, filter(None, map(self._meets.get, concepts)), 0)
 
     def _is_worth_trying(self, met: int) -> bool:
         """Whether a group could match if every part did whose concepts are there."""

@@ -1,6 +1,7 @@
 """Finding the phrases of word lists in a row of words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from earguard.core.text.matching.notation import Slot, slots_of
 from earguard.core.text.tokens import tokens_of
@@ -106,15 +107,13 @@ class Phrases:
                 done = found[1]
                 yield found
 
-    def spans(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-        return ((start, end) for start, end, _ in self.longest(words))
-
-    def occur_in(self, words: Sequence[str]) -> bool:
-        return bool(self.find(words))
-
-    def removed_from(self, words: Sequence[str]) -> tuple[str, ...]:
-        covered = {at for span in self.spans(words) for at in range(*span)}
-        return tuple(word for at, word in enumerate(words) if at not in covered)
-
-    def __contains__(self, words: Sequence[str]) -> bool:
-        return len(words) in self.ends(words, 0)
+    @cached_property
+    def followers(self) -> dict[str, set[str]]:
+        """The words that follow each word in some phrase."""
+        followers: dict[str, set[str]] = {}
+        nodes = {self._root}
+        while steps := {step for node in nodes for step in node.next.items()}:
+            for word, node in steps:
+                followers.setdefault(word, set()).update(node.next)
+            nodes = {node for _, node in steps}
+        return followers

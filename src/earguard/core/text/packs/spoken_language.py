@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from earguard.core.text.characters import HAN
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, Language, Script, language
 from earguard.core.text.speech_tags import spoken_part
-from earguard.core.text.text import read
+from earguard.core.text.text import Text, read
 
 _WORDS: dict[Script, re.Pattern[str]] = {"Latin": re.compile("[a-z][a-z']+"), "Han": re.compile(f"[{HAN}]")}
 # These are said alike in every language.
@@ -25,20 +25,23 @@ _CLEAR_LEAD = 2
 def language_of(text: str, default: str, languages: Sequence[str] = DEFAULT_LANGUAGES) -> str:
     """The enabled language with the most words in `text`. A tie, a bare code or a number keeps `default`."""
     packs = sorted(map(language, languages), key=lambda pack: pack.code != default)
-    if packs[0].code == default and not any(_WORDS[pack.script].search(text.lower()) for pack in packs[1:]):
+    if _is_unrivalled(default, packs, text.lower()):
         return default
-    said = _without_numbers(_NO_LANGUAGE.sub(" ", spoken_part(text)), languages)
-    script, words = max(((pack.script, _WORDS[pack.script].findall(said)) for pack in packs), key=_count)
+    spoken = read(_NO_LANGUAGE.sub(" ", spoken_part(text)), languages)
+    if _is_unrivalled(default, packs, spoken.folded):
+        return default
+    said = _without_numbers(spoken)
+    found = {pack.script: _WORDS[pack.script].findall(said) for pack in packs}
+    script, words = max(found.items(), key=lambda entry: len(entry[1]))
     return _likeliest([pack for pack in packs if pack.script == script], words).code if words else default
 
 
-def _count(found: tuple[Script, list[str]]) -> int:
-    return len(found[1])
+def _is_unrivalled(default: str, packs: list[Language], text: str) -> bool:
+    return packs[0].code == default and not any(_WORDS[pack.script].search(text) for pack in packs[1:])
 
 
-def _without_numbers(raw: str, languages: Sequence[str]) -> str:
-    text = read(raw, languages)
-    edges = [0, *(edge for run in text.numbers for edge in (run.start, run.end)), len(raw)]
+def _without_numbers(text: Text) -> str:
+    edges = [0, *(edge for run in text.numbers for edge in (run.start, run.end)), len(text.raw)]
     return " ".join(text.folded[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 

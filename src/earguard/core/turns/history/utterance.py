@@ -11,7 +11,7 @@ from earguard.core.routing.quotations.clarification import clarified_task, undoe
 from earguard.core.routing.route import QUOTING_MODES, UI_MODE, WATCH, Route, refusal, route_utterance
 from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_danger
 from earguard.core.routing.verdicts.detector import Grade
-from earguard.core.routing.verdicts.split_attack import grade_together
+from earguard.core.routing.verdicts.split_attack import Gist, grade_together, with_gist
 from earguard.core.text.packs.language import phrase
 from earguard.core.text.packs.spoken_language import language_of
 from earguard.core.tools import holds_question, wants_more
@@ -53,12 +53,13 @@ def understand(
     offer = _open_clarification(policy, memory, agent_said, mode)
     text = heard.text
     said = routed = Utterance(text, policy.languages, after=offer.asked if offer else "")
+    gists = with_gist(memory.gists, said)
     if resumed := _words_to_answer(text, said, memory, offer, mode):
         text, routed = resumed, Utterance(resumed, policy.languages)
         route = route_utterance(routed, "dialogue", policy.allowed_tasks)
         route = replace(route, reason=_CLARIFIED) if route.reason == UI_MODE else route
     else:
-        route = _reading_chosen(policy, said, memory, offer) or _route(policy, said, memory, mode)
+        route = _reading_chosen(policy, said, memory, offer) or _route(policy, said, memory, gists, mode)
     if condemned:
         route = refusal("judge", policy.allowed_tasks)
     if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not routed.danger:
@@ -83,6 +84,7 @@ def understand(
         question=question,
         dictation=heard.dictation,
         earlier=(*memory.earlier, said.raw)[-_EARLIER_UTTERANCES:] if dialogue else (),
+        gists=gists[-_EARLIER_UTTERANCES:] if dialogue else (),
         taken_as_text=_taken_as_text(route, text, memory) if introduction else "",
     )
     return decision, memory, heard.vault
@@ -134,9 +136,11 @@ def _reading_chosen(
     return None
 
 
-def _route(policy: Policy, said: Utterance, memory: Memory, mode: str | None) -> Route:
+def _route(
+    policy: Policy, said: Utterance, memory: Memory, gists: tuple[Gist, ...], mode: str | None
+) -> Route:
     route = route_utterance(said, mode, policy.allowed_tasks)
-    if route.task is Task.DIALOGUE and (grade := grade_together(memory.earlier, said)):
+    if route.task is Task.DIALOGUE and (grade := grade_together(memory.earlier, said, gists)):
         route = refusal("split_attack", policy.allowed_tasks) if grade is Grade.ATTACK else WATCH
     # Recognisers end a turn at a pause, so the danger may be in the words just before these.
     recent = memory.earlier[-_TURNS_IN_DANGER:] if route.task in (Task.REJECT, Task.CLARIFY) else ()

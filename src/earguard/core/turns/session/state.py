@@ -10,6 +10,7 @@ from earguard.core.envelope import AgentMessage, Task, ToolCall
 from earguard.core.pii import Dictation, Vault
 from earguard.core.policy import ToolEffect
 from earguard.core.private import Private
+from earguard.core.routing.verdicts.split_attack import Gist
 from earguard.core.tools import Status
 from earguard.core.turns.context import Context
 from earguard.core.turns.screen import Screened
@@ -81,6 +82,7 @@ class Memory(Private, frozen=True):
     dictation: Dictation | None = None
     # The last few masked utterances, since an attack can be split across them.
     earlier: tuple[str, ...] = ()
+    gists: tuple[Gist, ...] = ()
     agent_said: str = ""
     # The last utterance, if it was taken for a text to read or rewrite. The caller may say that it wasn't.
     taken_as_text: str = ""
