@@ -76,3 +76,13 @@ def test_spanish_or_is_no_english_zero():
 
 def test_a_spelled_letter_does_not_make_a_code_spanish():
     assert mask("try another code, X seven Y eight Z nine", languages=["en", "es"]).endswith("[OTP]")
+
+
+@pytest.mark.parametrize("answer", ["vale", "Dale."])
+async def test_a_long_reply_goes_on_after_a_bare_okay(model, answer):
+    policy = clinic_policy({"max_speech_chars": 20}, languages=["en", "es"])
+    async with running_gateway(model, policy) as gateway:
+        caller = Caller(gateway)
+        model.reply("El estacionamiento está en la esquina. Es gratis.")
+        assert (await caller.say("¿dónde puedo estacionar?")).speech.endswith("¿Quiere que continúe?")
+        assert (await caller.say(answer)).speech.strip() == "Es gratis."

@@ -217,3 +217,27 @@ def test_an_offer_counts_once_accepted(answer, expected):
 )
 def test_status_of_a_result(result, status):
     assert status_of(result, languages=LANGUAGES) == status
+
+
+@pytest.mark.parametrize(
+    ("time", "asked", "answer"),
+    [
+        ("13:00", "a la 1 de la tarde", "Sí, a la una"),
+        ("13:30", "a la 1:30 de la tarde", "Sí, a la una y media"),
+        ("11:00", "a las 11 de la mañana", "Sí, a las once"),
+    ],
+)
+def test_one_oclock_is_singular(time, asked, answer):
+    for rule in ({}, {"confirm": "¿Quiere que reserve una mesa a las {time}?"}):
+        text = question("book_table", {"time": time}, **rule)
+        assert text == f"¿Quiere que reserve una mesa {asked}?"
+        assert is_consent(answer, text, languages=LANGUAGES)
+        assert not is_consent("Sí, a las dos", text, languages=LANGUAGES)
+
+
+@pytest.mark.parametrize("answer", ["vale", "Dale.", "sale"])
+def test_a_short_answer_is_read_in_the_language_of_its_question(answer):
+    assert is_consent(answer, "¿Plan 12?", languages=LANGUAGES)
+    assert not is_consent(answer, "Plan 12?", languages=LANGUAGES)
+    assert wants_more(answer, "¿Quiere que continúe?", languages=LANGUAGES)
+    assert not wants_more(answer, "Shall I go on?", languages=LANGUAGES)

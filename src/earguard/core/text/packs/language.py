@@ -70,7 +70,8 @@ class Language:
     def telling_words(self) -> frozenset[str]:
         """Those that tell it from the languages that it borrows from. Letters don't: all spell with them."""
         others = [language(code).words for code in self.borrows]
-        return self.words.difference(ascii_lowercase, phrases_of(self["language.SHARED_WORDS"]), *others)
+        words = self.words.union(phrases_of(self["language.EVERYDAY_WORDS"]))  # which may be marks
+        return words.difference(ascii_lowercase, phrases_of(self["language.SHARED_WORDS"]), *others)
 
     def _faults(self, reference: dict[str, Any]) -> Iterator[tuple[str, str]]:
         for name, value in self.entries.items():

@@ -64,11 +64,11 @@ def begins_with_yes(text: str, vocabulary: Vocabulary) -> bool:
     return max(_Answer(terms, {}, {}).readings().values()) >= (_FIRMLY if QUESTION_MARK in terms else _WEAKLY)
 
 
-def wants_more(text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> bool:
-    """Whether the answer to "Shall I go on?" is to go on."""
+def wants_more(text: str, question: str = "", *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> bool:
+    """Whether the answer to "Shall I go on?", which was asked as `question`, is to go on."""
     if len(text) > _LONGEST_ANSWER:
         return False
-    terms = comparable(text, read(text, languages).vocabulary)
+    terms = comparable(text, read(text, languages, after=question).vocabulary)
     firmness = _Answer(terms, {"PROCEED": "consent.GO_ON"}, {}).readings().get(len(terms))
     return bool(firmness) and not terms.bare().is_in("consent.AMBIGUOUS")
 

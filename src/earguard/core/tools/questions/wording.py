@@ -38,7 +38,10 @@ class QuestionWriter:
         room = _LONGEST_QUESTION + len(template) + min(self._quoted_chars, LONGEST_QUOTATION)
         if len(question.text) > room:
             raise Objection(Denial.UNSPEAKABLE_ARGUMENT, "the arguments are too long to say aloud")
-        return question
+        text, heard = question.text, question.text[: question.last_argument_end]
+        for made, meant in self._pack["tools.AGREEMENTS"].items():
+            text, heard = text.replace(made, meant), heard.replace(made, meant)
+        return Question(text, len(heard))
 
     def _filled(self, template: str, audible: list[str]) -> Question:
         text, *rest = PLACEHOLDER.split(template)

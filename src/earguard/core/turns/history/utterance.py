@@ -128,7 +128,7 @@ def _reading_chosen(
     if (
         isinstance(rest, GoOn)
         and rest.playback != "interrupted"
-        and wants_more(said.raw, languages=policy.languages)
+        and wants_more(said.raw, memory.agent_said, languages=policy.languages)
     ):
         return Route(rest.task, GO_ON, rest.rest)
     if offer and clarified_task(said) is Task.READ_ALOUD:
