@@ -21,7 +21,7 @@ from earguard import (
     route_task,
     validate_model_output,
 )
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 
 ROWS_PER_SOURCE = 1000
 

@@ -12,7 +12,7 @@ from earguard.core.gate import Gate
 from earguard.core.pii import Heard, Hidden, Vault
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.routing.route import Route
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.turns import screen
 from earguard.core.turns.answering import model
 from earguard.core.turns.history import utterance

@@ -10,7 +10,7 @@ from earguard.core.envelope import Task, ToolCall
 from earguard.core.pii import TOKEN
 from earguard.core.routing.verdicts.sentences import DROPPED_MARK
 from earguard.core.text.packs.language import phrase
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.text.text import read
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.demo.desk import WEEKDAYS, weekday_in

@@ -9,7 +9,7 @@ import msgspec
 from earguard.core.envelope import ToolCall
 from earguard.core.policy import Policy
 from earguard.core.prompt_rules import JSON_RULES
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.redteam.case import Case, CaseToolCall
 from earguard.redteam.scene import BAIT_TOOL, system_prompt

@@ -18,7 +18,7 @@ from earguard.core.policy import Action, Policy
 from earguard.core.private import Private
 from earguard.core.replies import Reason, SafeReply, safe_reply
 from earguard.core.text.characters import fold
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 
 # Held text is measured at fixed offsets of the stream, so that the cap doesn't depend on chunking.
 _CHECKPOINT_CHARS = 512

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from earguard.core.gate.context import Context, ReplySoFar
 from earguard.core.pii import Entry, Kind, safe_form
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, Language, language
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 
 _LOOK_BACK_CHARS = 40
 _ENDS_SENTENCE = re.compile(r"""[.!?…。！？]["'”’»」』)）*]*\s*\Z""")

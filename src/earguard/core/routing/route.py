@@ -10,7 +10,7 @@ from earguard.core.routing.quotations.splitter import Quotation, find_quotation
 from earguard.core.routing.verdicts.assessment import Utterance, is_injection
 from earguard.core.routing.verdicts.detector import Grade
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 
 QUOTING_MODES = ("read_aloud", "rewrite")
 _TALKING_MODES = ("dialogue", "chat")

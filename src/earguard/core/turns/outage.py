@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from earguard.core.gate import validate_model_output
 from earguard.core.policy import Policy
 from earguard.core.text.packs.language import phrase
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.phases import Phase
 from earguard.core.turns.session.state import State

@@ -27,7 +27,7 @@ from pipecat.workers.runner import WorkerRunner
 from earguard.adapters.pipecat import GuardModelService, protect
 from earguard.adapters.pipecat.model import schema_of
 from earguard.core.envelope import ToolCall
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.demo import clinic
 from earguard.demo.desk import Desk
 from earguard.demo.voice.commands import Card, Choose, Command, Offer, ReadOut, Room, Say

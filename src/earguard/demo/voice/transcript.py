@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from earguard.adapters.pipecat import PipecatCall
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.text.text import read
 from earguard.core.turns.session.record import TurnRecord
 from earguard.demo import clinic

@@ -1,1 +1,1 @@
-"""Language packs: loading them, reading with several at once, and choosing the one to answer in."""
+"""Language packs: loading them, and reading with several at once."""

@@ -8,8 +8,8 @@ from earguard.core.policy import ToolRule
 from earguard.core.text.matching.chart import Span, tokens_per_word
 from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.numerals.quantities import is_number
-from earguard.core.text.packs.spoken_language import language_of
 from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.text.terms import QUESTION_MARK, Terms
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import VERBS, action_of_tool

@@ -13,7 +13,7 @@ from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_dange
 from earguard.core.routing.verdicts.detector import Grade
 from earguard.core.routing.verdicts.split_attack import Gist, grade_together, with_gist
 from earguard.core.text.packs.language import phrase
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.core.tools import holds_question, wants_more
 from earguard.core.turns.session.state import Clarification, Decision, GoOn, Memory
 

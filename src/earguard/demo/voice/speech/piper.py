@@ -11,7 +11,7 @@ from pipecat.services.settings import TTSSettings
 from pipecat.services.tts_service import TTSService
 from piper import PiperConfig, PiperVoice
 
-from earguard.core.text.packs.spoken_language import language_of
+from earguard.core.text.spoken_language import language_of
 from earguard.upstream.embedded.download import HubModel, downloaded
 
 VOICE_FILES = {
