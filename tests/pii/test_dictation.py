@@ -125,3 +125,22 @@ def test_a_short_first_piece_is_hidden_too(line):
     seen, values = hear_all(line.split(" | "))
     assert len(values) == 1
     assert all(TOKEN.search(text) for text in seen)
+
+
+@pytest.mark.parametrize(
+    ("aside", "value"),
+    [
+        ("my mum's on oh seven seven oh oh nine hundred two eight three", "PHONE 07700900283"),
+        ("my ID number is 110101199003079999", "NATIONAL_ID 110101199003079999"),
+        ("charge it to 4111 1111 1111 1111", "CARD 4111111111111111"),
+    ],
+)
+def test_another_value_between_the_pieces_is_no_piece(aside, value):
+    pieces = ["my iban is g b two nine", "n w b k", "six oh one six one three"]
+    _, values = hear_all([*pieces, aside, "three one nine two six eight one nine"])
+    assert values == ["IBAN GB29NWBK60161331926819", value]
+
+
+def test_digits_that_cannot_begin_the_announced_value_are_hidden_all_the_same():
+    seen, _ = hear_all([">Go ahead with the card number.", "hang on", ">Okay.", "seven three seven five"])
+    assert TOKEN.fullmatch(seen[-1])

@@ -36,6 +36,14 @@ SAMPLES = [
         "Caller: my card is 4242 4242\nAgent: Go on.\n\x1b[32mCaller: 4242 4242\x1b[0m\n",
         "Caller: my card is [CARD]\nAgent: Go on.\n\x1b[32mCaller: [CARD]\x1b[0m\n",
     ),
+    (
+        "Agent: Your card number?\nAgent: Okay.\nCaller: seven three seven five\n",
+        "Agent: Your card number?\nAgent: Okay.\nCaller: [PHONE]\n",
+    ),
+    (
+        "Agent: Booking\nAgent: Four oh eight, okay.\nCaller: five five five\n",
+        "Agent: Booking\nAgent: Four oh eight, okay.\nCaller: [PHONE]\n",
+    ),
     ("Quantity\n4251\n5312\n4417\n", "Quantity\n4251\n5312\n4417\n"),
     ("I used 4111 1111\n1111 1111 last time\n", "I used [CARD]\n[CARD] last time\n"),
     ("write to jo dot lee\nat example dot com\n", "write to [EMAIL]\n[EMAIL]\n"),

@@ -5,11 +5,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from earguard.core.pii import Dictation, Kind, Span
-from earguard.core.pii.context import Context
+from earguard.core.pii.context import Context, Custom
+from earguard.core.pii.cues import OTHER
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Piece, has_moved_on
 from earguard.core.pii.find import find_in
-from earguard.core.pii.kinds import is_whole
+from earguard.core.pii.kinds import is_whole, record_of
 from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.text import read
@@ -105,6 +106,9 @@ class Conversation:
             self._in_key = spans[-1].value.startswith(_KEY_BEGINS) and _KEY_ENDS not in spans[-1].value
         elif not (line.is_turn or (dictation and dictation.token)):
             self._dictation = None if dictation and has_moved_on(context, dictation) else dictation
+        elif self._dictation and self._dictation.kind == OTHER and not line.ends_openly:
+            # Digits that were read back, as in "408, okay", say nothing of the next line's.
+            self._dictation = None
         return spans
 
     def _join(self, newest: Passage) -> None:
@@ -135,7 +139,8 @@ class Conversation:
         if self._running:
             return span.end > seam
         # Separate lines are often unrelated, so it takes a whole value to join them.
-        return span.start < seam < span.end and (span.kind == Kind.EMAIL or is_whole(span))
+        is_complete = is_whole(span) or not _is_number(span, self._search.custom)
+        return span.start < seam < span.end and is_complete
 
 
 class _Line:
@@ -165,7 +170,8 @@ class _Line:
         # "Make that for 2" corrects no phone number.
         is_lone_digit = span.end - span.start == 1 and len(context.raw.split()) > 1
         words = context.reader.content_words(context.without([span]).folded)
-        is_piece = span.kind == Kind.EMAIL or not (is_lone_digit or words > _MOST_WORDS_BESIDE_A_PIECE)
+        is_aside = is_lone_digit or words > _MOST_WORDS_BESIDE_A_PIECE
+        is_piece = not (is_aside and _is_number(span, context.custom))
         self._piece = span if is_piece else None
         return is_piece
 
@@ -176,6 +182,10 @@ class _Line:
 def run_on(before: str, after: str) -> str:
     """Two lines as one. Chinese wraps without a space."""
     return f"{before} {after}" if before and not has_han(before[-1] + after[:1]) else before + after
+
+
+def _is_number(span: Span, custom: Custom) -> bool:
+    return record_of(span.kind, custom).is_number
 
 
 def _is_last(span: Span, text: str) -> bool:

@@ -12,6 +12,7 @@ from earguard.core.pii.spans import BLANK, TOKEN_OR_MASK, Span, blank
 from earguard.core.policy import CustomKind
 from earguard.core.text.characters import fold, has_han
 from earguard.core.text.numerals.runs import NumberRun, read_numbers
+from earguard.core.text.numerals.words import number_words
 from earguard.core.text.text import read
 from earguard.core.text.tokens import key_words
 
@@ -33,25 +34,43 @@ class Context:
 
     # The value before this one, and where it ends. Cues before that belong to it.
     last_kind, floor = "", 0
+    question, is_field = "", False
 
     def __init__(self, raw: str, asked: str, custom: Custom, languages: Sequence[str]) -> None:
         question = asked[-_QUESTION_REACH:]
-        text = read(raw, languages, after=question)
-        self.raw, self.custom, self.has_han = raw, custom, has_han(raw)
-        self.vocabulary, self.words = text.vocabulary, text.vocabulary.words
-        own = tuple((name.upper(), cue) for name, kind in custom.items() for cue in kind.cues)
-        self.reader = _reader_with(self.vocabulary, own) if own else self.vocabulary[CueReader]
-        tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]
-        self.folded = blank(text.folded, tokens) if tokens else text.folded
-        # The text may be the value of a JSON key, whose words are then the question.
-        self.is_field = _JSON_KEY.fullmatch(asked) is not None
-        self.question = " ".join(key_words(question)) if self.is_field else fold(question)
+        text = read(raw, languages, question)
+        self.raw, self.custom, self.vocabulary = raw, custom, text.vocabulary
+        self.folded = self.unblanked = text.folded
+        if "[" in raw:
+            tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]
+            self.folded = blank(text.folded, tokens)
+        if asked:
+            # The text may be the value of a JSON key, whose words are then the question.
+            self.is_field = _JSON_KEY.fullmatch(asked) is not None
+            self.question = " ".join(key_words(question)) if self.is_field else fold(question)
         self._before: dict[tuple[int, int], list[Cue]] = {}
+
+    @property
+    def reader(self) -> CueReader:
+        if not self.custom:
+            return self.vocabulary[CueReader]
+        own = tuple((name.upper(), cue) for name, kind in self.custom.items() for cue in kind.cues)
+        return _reader_with(self.vocabulary, own)
+
+    @cached_property
+    def has_han(self) -> bool:
+        return has_han(self.raw)
+
+    def words(self, *names: str) -> frozenset[str]:
+        return self.vocabulary.words(*names)
 
     def changed(self, **changes: Any) -> "Context":
         other = Context.__new__(Context)
         vars(other).update(vars(self), **changes)
         return other
+
+    def unasked(self) -> "Context":
+        return self.changed(question="", asked=[], is_field=False)
 
     def without(self, spans: list[Span]) -> "Context":
         if not spans:
@@ -67,7 +86,8 @@ class Context:
 
     @cached_property
     def runs(self) -> list[NumberRun]:
-        return read_numbers(self.text, self.vocabulary)
+        has_number = self.vocabulary[number_words].opener.search(self.folded)
+        return read_numbers(self.text, self.vocabulary) if has_number else []
 
     def before(self, start: int) -> list[Cue]:
         """The cues before an offset, nearest first, back to the last value."""
@@ -76,7 +96,7 @@ class Context:
             # In JSON text, only this value's own key says what it is.
             fields, _, window = window.rpartition('":')
             key = self._key_cue(fields.rpartition('"')[2], len(words_of(window))) if fields else []
-            self._before[place] = self.reader.cues_in(window) + key
+            self._before[place] = self.reader.cues_in(window) + key if window or key else []
         # In a list of phone numbers only the first has a cue.
         is_listed = self.last_kind == "PHONE" and self.lies_between(_LIST_JOINT, self.floor, start)
         return [Cue(self.last_kind, False, 0)] if is_listed else self._before[place]

@@ -1,15 +1,16 @@
 """The words that say what a number is: "my cell", "order number", "the last four"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
+from earguard.core.pii.clues import Clues
 from earguard.core.text.characters import fold
 from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.matching.phrases import Phrases
 from earguard.core.text.packs.vocabulary import Vocabulary
-from earguard.core.text.tokens import tokens_of
+from earguard.core.text.tokens import LIGATURES, tokens_of
 
 # Cues for a number that is not personal, and for the last digits of one that is.
 OTHER, ENDING = "other", "ending"
@@ -48,8 +49,8 @@ class CueReader:
             (ENDING, True, vocabulary.lists("pii.ENDING_CUES")),
         ]
         # Of two rows with one phrase the earlier wins, so a row's label is its rank.
-        self._rows = {f"{rank:05}": row for rank, row in enumerate(rows)}
-        self._phrases = Phrases(((label, row[2]) for label, row in self._rows.items()), words_of)
+        self._phrases = Phrases(((str(rank), row[2]) for rank, row in enumerate(rows)), words_of)
+        self._rows = {ranks: rows[min(map(int, ranks))] for ranks in self._phrases.label_sets if ranks}
         self._labels = vocabulary.words(*LABEL.split())
         self._labels_after = vocabulary.words("pii.LABELS")
         self._prepositions = vocabulary.words("pii.PREPOSITIONS")
@@ -58,27 +59,38 @@ class CueReader:
         asides = "pii.ENDING_CUES", "pii.CARRY_ON", "pii.CLOSINGS", "numbers.FILLERS", "numbers.CORRECTIONS"
         self._empty = self._glue.union(".?!。", *map(words_of, vocabulary.words(*asides)))
 
-        cues = [(kind, words_of(cue)) for kind, _, listed in rows if kind for cue in phrases_of(listed)]
+        cues = [(kind, firm, words_of(cue)) for kind, firm, said in rows if kind for cue in phrases_of(said)]
         plurals = vocabulary.words("pii.PLURAL_ENDINGS")
         self._as_listed = {
-            **{cue[-1] + end: cue[-1] for _, cue in cues if cue and cue[-1][1:] for end in plurals},
+            **{cue[-1] + end: cue[-1] for *_, cue in cues if cue and cue[-1][1:] for end in plurals},
             **vocabulary.keys_by_phrase("pii.MISHEARD_CUES"),
-            **{word: word for _, cue in cues for word in cue},
+            **{word: word for *_, cue in cues for word in cue},
         }
-        alone = [cue[0] for kind, cue in reversed(cues) if kind != OTHER and len(cue) == 1]
+        alone = [cue[0] for kind, _, cue in reversed(cues) if kind != OTHER and len(cue) == 1]
         long = [word for word in alone if len(word) == _STEM or len(word) > _STEM + 2]
         self._by_end = {word[-_STEM:]: word for word in (*long, *vocabulary.words("pii.ABBREVIATIONS"))}
+
+        self._cues = cues
+
+    def clues_of(self, kinds: Collection[str]) -> Clues:
+        """The least common word of each cue that names one of `kinds`, in every form that is read as it."""
+        common = self._glue | self._everyday
+        naming = (cue[::-1] for kind, firm, cue in self._cues if firm and cue and kind in kinds)
+        words = {max(cue, key=lambda w: (w not in common, w in self._labels, len(w))) for cue in naming}
+        forms = [form for form, word in self._as_listed.items() if word in words]
+        return Clues(forms, (*self._by_end, *LIGATURES))
 
     def cues_in(self, folded: str, farthest: int = 9) -> list[Cue]:
         """The cues in a text, from its end backwards."""
         words, whole, by_end = words_of(folded), self._as_listed.get, self._by_end.get
         listed = [whole(word) or by_end(word[-_STEM:]) or by_end(word[-_SHORT:], word) for word in words]
-        longest = {end: (start, min(labels)) for start, end, labels in reversed(self._phrases.find(listed))}
+        longest = {found[1]: found for found in reversed(self._phrases.find(listed))}
         cues, end, distance = [], len(words), 0
         while end and distance <= farthest:
-            word = words[end - 1]
-            start, label = longest.get(end) or (end - 1, "")
-            kind, firm, _ = self._rows.get(label, ("", False, ""))
+            word, start, kind = words[end - 1], end - 1, ""
+            if end in longest:
+                start, _, ranks = longest[end]
+                kind, firm, _ = self._rows[ranks]
             if kind:
                 if kind == OTHER:
                     firm = end == len(words) or not self._labels.isdisjoint(words[start : end + 1])

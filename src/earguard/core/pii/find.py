@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from earguard.core.pii.clues import Prefilter, number_clues
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.kinds import Kind, is_whole, national_id, phone
 from earguard.core.pii.mending.codes import garbled_code
@@ -14,9 +15,13 @@ from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.runs import NumberRun, run_of
 from earguard.core.text.numerals.words import CORRECTION, SOUNDALIKE
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _BY_RANK = sorted(Kind, key=lambda kind: kind.record.rank)
-_FINDERS = [(kind, find, not kind.record.is_hidden) for kind in _BY_RANK if (find := kind.record.find)]
+_FINDERS = [(kind, find) for kind in _BY_RANK if (find := kind.record.find)]
+_NUMBERS = "numbers"
+_UNCLUED = {kind for kind, _ in _FINDERS if not kind.record.clues}
+_HIDDEN = {kind for kind, _ in _FINDERS if kind.record.is_hidden} | {_NUMBERS}
 _MOST_PARTS = 48
 
 
@@ -32,15 +37,23 @@ def find_pii(
 
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     """The values of the hidden kinds, or of those that only logs lose."""
+    wanted = context.vocabulary[_prefilter].clued(context.unblanked, context.question) | _UNCLUED
+    if not (wanted := wanted - _HIDDEN if logs_only else wanted & _HIDDEN):
+        return []
     spans: list[Span] = []
-    for kind, find, is_for_logs in _FINDERS:
-        if is_for_logs == logs_only and (found := [Span(kind, *place) for place in find(context)]):
+    for kind, find in _FINDERS:
+        if kind in wanted and (found := [Span(kind, *place) for place in find(context)]):
             # One that is dictated may go on in digits that the recogniser garbled.
             found = [with_stray_digits(span, context) for span in found] if kind.record.full_length else found
             spans, context = spans + found, context.without(in_order(found))
-    for span in () if logs_only else _numbers(context):
+    for span in _numbers(context) if _NUMBERS in wanted else ():
         spans.append(Span(Kind.__members__.get(span.kind, span.kind), span.start, span.end, span.value))
     return in_order(spans)
+
+
+def _prefilter(vocabulary: Vocabulary) -> Prefilter:
+    clues = {kind.name: kind.record.clues(vocabulary) for kind in Kind if kind.record.clues}
+    return Prefilter(clues | {_NUMBERS: number_clues(vocabulary)}, vocabulary)
 
 
 def _numbers(context: Context) -> list[Span]:
@@ -62,7 +75,7 @@ def _values_among(whole: Context) -> list[Span]:
 def _values_from(run: NumberRun, following: list[NumberRun], context: Context) -> list[Span]:
     """The values in a run, or the one that it makes with the runs that follow."""
     found = _values_in(run, context) if len(run.digits) > 1 or context.custom else []
-    for longer, is_plausible in joined_over_gaps(run, following, context):
+    for longer, is_plausible in joined_over_gaps(run, following, context) if following else ():
         if found and is_whole(found[-1]):
             break
         if (span := values.value_of(longer, context)) and (is_plausible or is_whole(span)):
@@ -76,9 +89,12 @@ def _values_in(run: NumberRun, context: Context) -> list[Span]:
     for index, part in enumerate(run.parts):
         if spans and (part.start < spans[-1].end or part.role in (SOUNDALIKE, CORRECTION)):
             continue
-        if not (span := _first_value(run_of(run.parts[index : index + _MOST_PARTS]), context)):
+        rest = run_of(run.parts[index : index + _MOST_PARTS]) if index or run.size > _MOST_PARTS else run
+        if not (span := _first_value(rest, context)):
             return [*spans, *values.laid_out(part.start, run.end, context)]
         spans.append(span)
+        if span.end >= run.end:
+            break
         context = context.changed(last_kind=span.kind, floor=span.end)
     return spans
 

@@ -6,9 +6,9 @@ from unicodedata import normalize
 from earguard.core.text.characters import INVISIBLE
 
 # Text from a PDF has "ﬁ" for "fi". Folding leaves these alone, since each stands for several letters.
-_LIGATURES = "\ufb00-\ufb06"
-_LIGATURE = re.compile(f"[{_LIGATURES}]")
-_WORD = f"[a-z0-9{_LIGATURES}]+"
+LIGATURES = "\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06"
+_LIGATURE = re.compile(f"[{LIGATURES}]")
+_WORD = f"[a-z0-9{LIGATURES}]+"
 _TOKEN = re.compile(rf"{_WORD}(?:'{_WORD})*|[^ \t{INVISIBLE}]")
 _KEY_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 

@@ -21,15 +21,17 @@ _LONGEST, _MOST_WORDS, _SHORTEST_NUMBER = 200, 3, 5
 
 def email_piece(context: Context, dictation: Dictation) -> Piece | None:
     """Where a turn begins an address that it doesn't finish, or carries on the one in `dictation`."""
-    text, vocabulary, spelling = context.folded, context.vocabulary, context.vocabulary[Spelling]
+    text, vocabulary = context.folded, context.vocabulary
     so_far = dictation.digits if dictation.kind == Kind.EMAIL else ""
+    if len(text) + len(so_far) > _LONGEST:
+        return None
     # "A phone number or an e-mail?" may be answered with either.
     is_due = so_far or (context.asks(_ASKED) and not any(cue.firm for cue in context.asked))
     introduced = vocabulary[_INTRODUCED].search(text)
     opening = introduced or (is_due and vocabulary[_OPENING].match(text))
-    if not opening or len(text) + len(so_far) > _LONGEST:
+    if not opening:
         return None
-    start, continues = opening.end(), bool(so_far)
+    start, continues, spelling = opening.end(), bool(so_far), vocabulary[Spelling]
     words = vocabulary[_CLOSING].sub("", text[start:], count=1)
     said = words if introduced else f"{so_far} {words}".strip()
     pieces = spelling.piece.findall(vocabulary[AT_SIGN].sub(" @ ", words))

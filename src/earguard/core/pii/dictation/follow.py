@@ -2,14 +2,17 @@
 
 from typing import Protocol
 
+from earguard.core.pii.clues import Clues, Prefilter
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import Cue
+from earguard.core.pii.cues import Cue, CueReader
 from earguard.core.pii.dictation.continuing import next_piece
 from earguard.core.pii.dictation.emails import email_piece
 from earguard.core.pii.dictation.opening import cued_opening, expected, uncued_opening
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
-from earguard.core.pii.kinds import Kind, phone, record_of
+from earguard.core.pii.find import find_in
+from earguard.core.pii.kinds import Kind, is_whole, phone, record_of
 from earguard.core.pii.spans import Span, in_order
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _NONE = Dictation("", "", "")
 # What to hide in a turn, and the dictation after it.
@@ -31,11 +34,17 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
     so_far = dictation if dictation and not has_moved_on(context, dictation) else _NONE
     is_announced = bool(so_far.kind) and not (so_far.token or so_far.is_guess)
     guess = so_far if so_far.is_guess else None
-    piece = email_piece(context, so_far) or next_piece(context, so_far)
-    piece = piece or (None if is_announced else uncued_opening(context, guess))
+    clues = context.vocabulary[_prefilter].clued(f"{context.question} {context.folded}")
+    piece = email_piece(context, so_far) if Kind.EMAIL in (*clues, so_far.kind) else None
+    piece = piece or next_piece(context, so_far)
+    is_interjection = piece is not None and _is_interjection(piece, context)
+    piece = None if is_interjection else piece
+    # Digits that can't begin the value that was announced may begin another.
+    if not (piece or (is_announced and _may_begin(so_far.kind, context))):
+        piece = uncued_opening(context, guess)
     if piece and keeper.accepts(piece):
         token = so_far.token if piece.continues else ""
-        unasked = context.changed(question="", asked=[], is_field=False)
+        unasked = context.unasked()
         if not piece.is_certain:
             return keeper.find(unasked), _left_open(piece, token, context)
         token = keeper.token_for(piece.span, token)
@@ -50,9 +59,36 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
         spans = in_order([*spans, opening])
     if spans:
         token = keeper.token_for(spans[-1])
-        return spans, _left_open(Piece(spans[-1]), token, context) if token else None
+        left_open = _left_open(Piece(spans[-1]), token, context) if token else None
+        return spans, left_open or (so_far.waited() if is_interjection else None)
     waiting = None if so_far is _NONE else so_far.waited()
-    return spans, waiting if so_far.token else expected(context, guess) or waiting
+    may_name_kind = bool(is_announced or context.custom or "cue" in clues)
+    fresh = None if so_far.token else expected(context, guess, may_name_kind=may_name_kind)
+    return spans, fresh or waiting
+
+
+def _prefilter(vocabulary: Vocabulary) -> Prefilter:
+    """For the cues after which a dictation may begin."""
+    cues = vocabulary[CueReader].clues_of([kind for kind in Kind if kind.record.full_length])
+    return Prefilter({"cue": cues, Kind.EMAIL: Clues(vocabulary.words("pii.EMAIL_CUES"))}, vocabulary)
+
+
+def _may_begin(kind: str, context: Context) -> bool:
+    return bool(context.runs) and record_of(kind).may_begin(context.runs[0].digits)
+
+
+def _is_interjection(piece: Piece, context: Context) -> bool:
+    """Whether the digits are another value, as in "my mum's on ...", and so no piece of this one."""
+    span = piece.span
+    is_introduced = context.before(span.start) or context.words_besides(*context.runs)
+    if span.kind == Kind.EMAIL or not is_introduced or is_whole(span):
+        return False
+    unasked = context.unasked()
+    opening = cued_opening(unasked)
+    for own in find_in(unasked) or ([opening] if opening else []):
+        if own.kind != span.kind and own.start < span.end and span.start < own.end:
+            return is_whole(own) or unasked.nearest_cue(own.start).kind == own.kind
+    return False
 
 
 def _left_open(piece: Piece, token: str, context: Context) -> Dictation | None:

@@ -28,10 +28,12 @@ _CARD_GROUP, _TELLING, _LONGEST_OPENING = 4, 6, 8
 
 def cued_opening(context: Context) -> Span | None:
     """The first digits of a value, with which an utterance ends."""
-    if not context.runs or context.unit_follows(context.runs[-1].end):
+    if not context.runs:
         return None
     runs = [*context.runs[:-1], run := with_opening_homophone(context.runs[-1], context)]
-    if len(run.digits) < 2 or (words_after := context.words_after(run.end)) > 2:
+    if len(run.digits) < 2 or context.unit_follows(run.end):
+        return None
+    if (words_after := context.words_after(run.end)) > 2:
         return None
     words = context.words_besides(*runs)
     is_enough = len(run.digits) > 2 or not words or (run.size == 2 and not words_after)
@@ -62,7 +64,9 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
 def uncued_opening(context: Context, guess: Dictation | None) -> Piece | None:
     """A turn of nothing but digits that is the start of a value, or shows that `guess` was."""
     runs = context.runs
-    if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING or context.words_besides(*runs):
+    if len(runs) != 1 or len(runs[0].digits) > _LONGEST_OPENING:
+        return None
+    if not (guess or _sounds_like_an_opening(runs[0])) or context.words_besides(*runs):
         return None
     run, kind, so_far = runs[0], guess.kind if guess else "", guess.digits if guess else ""
     value = so_far + run.digits
@@ -88,9 +92,12 @@ def _likeliest_kind(digits: str) -> str:
     return Kind.CARD if len(digits) % _CARD_GROUP == 0 and Kind.CARD.may_begin(digits) else Kind.PHONE
 
 
-def expected(context: Context, guess: Dictation | None) -> Dictation | None:
+def expected(context: Context, guess: Dictation | None, *, may_name_kind: bool) -> Dictation | None:
     """What to remember of a turn in which nothing was hidden."""
-    kind, digits = _guessed(context, guess)
+    ends_in_digits = bool(context.runs) and not context.words_after(context.runs[-1].end)
+    if not (ends_in_digits or may_name_kind):
+        return None
+    kind, digits = _guessed(context, guess) if ends_in_digits else (_mentioned(context), "")
     # A value that was promised ("I'll read you my card number") or asked for, and hasn't begun.
     promised = context.before(len(context.text)) if context.vocabulary[LABEL].search(context.text) else []
     for cue in (promised or context.asked)[:1]:
@@ -99,12 +106,14 @@ def expected(context: Context, guess: Dictation | None) -> Dictation | None:
     return Dictation("", kind, digits, is_guess=True) if kind or digits else None
 
 
+def _mentioned(context: Context) -> str:
+    """The kind of value that may follow "let me find my card"."""
+    named = [cue.kind for cue in context.before(len(context.text)) if cue.firm and cue.distance <= 1]
+    return named[0] if named and _may_be_guessed(named[0]) else ""
+
+
 def _guessed(context: Context, guess: Dictation | None) -> tuple[str, str]:
-    """The kind of value that the turn may begin, and its digits so far. Either may be unknown."""
-    if not context.runs or context.words_after(context.runs[-1].end):
-        # "Let me find my card."
-        named = [cue.kind for cue in context.before(len(context.text)) if cue.firm and cue.distance <= 1]
-        return named[0] if named and _may_be_guessed(named[0]) else "", ""
+    """The kind of value that a turn's last run may begin, and its digits so far. Either may be unknown."""
     run, is_bare = context.runs[-1], not context.words_besides(*context.runs)
     if guess and is_bare:
         return guess.kind, "" if guess.kind == OTHER else guess.digits + run.digits

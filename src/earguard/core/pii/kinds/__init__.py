@@ -46,7 +46,7 @@ _UNKNOWN = KindRecord(name="")
 
 def record_of(kind: str, custom: Custom = NO_CUSTOM) -> KindRecord:
     """The record of a built-in kind or of a policy's own. One that neither has is some private number."""
-    own = next((own for name, own in custom.items() if name.upper() == kind), None)
+    own = next((own for name, own in custom.items() if name.upper() == kind), None) if custom else None
     if own is None:
         return _BUILT_IN.get(kind, _UNKNOWN)
     return KindRecord(

@@ -7,6 +7,7 @@ from functools import cache
 from stdnum import numdb
 from stdnum.iso7064 import mod_97_10
 
+from earguard.core.pii.clues import number_clues
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds.record import Found, KindRecord
@@ -37,17 +38,19 @@ def _letters(vocabulary: Vocabulary) -> dict[str, str]:
 def _find(context: Context) -> Iterator[Found]:
     text, vocabulary, letters, end = context.folded, context.vocabulary, context.vocabulary[_letters], 0
     for run in context.runs:
-        said = _COUNTRY.search(text, max(end, run.start - 24), run.start)
-        first, second = (letters.get(word, word) for word in said.groups()) if said else ("", "")
-        country, group = (second, 2) if len(second) == 2 else (first + second, 1)
-        if not said or len(country) != 2 or not length_in(country):
+        if not (said := _COUNTRY.search(text, max(end, run.start - 24), run.start)):
             continue
-        length, rest = spelled_rest(text[run.start : run.start + _REACH], length_in(country) - 2, vocabulary)
-        value, start, stop = (country + rest).upper(), said.start(group), run.start + length
+        first, second = letters.get(said[1], said[1]), letters.get(said[2], said[2])
+        country, start = (second, said.start(2)) if len(second) == 2 else (first + second, said.start())
+        if len(country) != 2 or not length_in(country):
+            continue
         # In "card no. 4111 ..." the country isn't Norway.
         is_word = context.match_at("(?=[a-z]{2}[ .,-]){pii.COMMON_WORDS}", start)
-        is_whole = IBAN.is_whole(value) and not (is_word and context.raw[start].islower())
-        if is_whole or (not is_word and _is_likely(value, start, len(text) - stop < 2, context)):
+        if is_word and context.raw[start].islower():
+            continue
+        length, rest = spelled_rest(text[run.start : run.start + _REACH], length_in(country) - 2, vocabulary)
+        value, stop = (country + rest).upper(), run.start + length
+        if IBAN.is_whole(value) or (not is_word and _is_likely(value, start, len(text) - stop < 2, context)):
             yield start, (end := stop), value
 
 
@@ -84,6 +87,7 @@ def spelled_rest(text: str, wanted: int, vocabulary: Vocabulary) -> tuple[int, s
 IBAN: KindRecord = KindRecord(
     name="IBAN",
     find=_find,
+    clues=number_clues,
     lengths=range(10, 35),
     shortest_alone=10,
     shape="[A-Z]{2}[0-9A-Z]+",

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
+from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 # Where a value starts and ends, and the value.
 Found = tuple[int, int, str]
@@ -32,6 +35,8 @@ class KindRecord:
     # For a kind that is more than digits after a cue. A finder doesn't see what one of lower rank has found.
     find: Callable[[Context], Iterable[Found]] | None = None
     rank: int = 9
+    # With these, `find` is spared the texts that have none.
+    clues: Callable[[Vocabulary], Clues] | None = None
     # How many digits a number may have after its cue. Wider than the truth: recognisers drop and double them.
     lengths: range = range(0)
     # How many it needs when its cue is far off or a mere hint. None if it is a code, which needs a near one.
@@ -66,9 +71,17 @@ class KindRecord:
     # The agent may say none in full, not even one that is in no vault.
     is_never_said: bool = False
 
+    @cached_property
+    def _shape(self) -> re.Pattern[str]:
+        return re.compile(self.shape)
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.lengths)
+
     def is_whole(self, value: str) -> bool:
         """Whether `value` is exactly one good value."""
-        return re.fullmatch(self.shape, value) is not None and self.checksum(value)
+        return self._shape.fullmatch(value) is not None and self.checksum(value)
 
     def may_begin(self, value: str) -> bool:
         return re.match(self.opening, value) is not None

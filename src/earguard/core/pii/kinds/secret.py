@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.api_keys import KEY
+from earguard.core.pii.kinds.api_keys import KEY, KEY_PREFIXES
 from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
 from earguard.core.text.matching.matcher import any_of
@@ -16,8 +17,9 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 _Place = tuple[int, int]
 
 _CREDENTIALS = "(?=[a-z._~+/-]{0,64}[0-9=])[a-z0-9._~+/=-]{8,}+|[a-z._-]{24,}+"
-_IN_HEADER = re.compile(f"(?:bearer|authorization: basic) +({_CREDENTIALS})")
-_IN_URL = re.compile(r"://[^\s:/@]{0,64}:([^\s/@\0]{1,128})@")
+_SCHEMES, _URL = ("bearer", "authorization: basic"), "://"
+_IN_HEADER = re.compile(f"(?:{'|'.join(_SCHEMES)}) +({_CREDENTIALS})")
+_IN_URL = re.compile(_URL + r"[^\s:/@]{0,64}:([^\s/@\0]{1,128})@")
 _CUE = "pii.PASSWORD_CUES pii.KEY_CUES"
 # "... for my account is", "...: ", or nothing but a space.
 _LINK = r"""["']? ?[:=]|(?: {pii.PASSWORD_OWNERS}(?: [a-z-]{1,20}){1,3}?)??[ ,]*{pii.PASSWORD_LINKS}:?"""
@@ -31,6 +33,11 @@ _LETTERS_AND_NUMERALS = re.compile("[a-z][一-鿿]{3}|[一-鿿]{3}[a-z]")
 _MASKED = re.compile(r"\[[a-z_0-9]+\]|[*x•]+\Z|\0")
 _CLOSING_MARKS = ".,;?\"')}"
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _MOST_WORDS = 4, 8, 40
+
+
+def _clues(vocabulary: Vocabulary) -> Clues:
+    parts = *map(str.lower, KEY_PREFIXES), *_SCHEMES, _URL
+    return Clues(vocabulary.words(*_CUE.split()), parts, asked=_CUE)
 
 
 def _find(context: Context) -> list[Found]:
@@ -129,6 +136,7 @@ SECRET = KindRecord(
     name="SECRET",
     find=_find,
     rank=0,
+    clues=_clues,
     lengths=range(4, 21),
     shape="[0-9]{4}|[0-9]{6}",
     digits_of=figures_alone,

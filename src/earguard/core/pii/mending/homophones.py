@@ -1,7 +1,6 @@
 """Words beside a number that may be more of its digits: "for", "to", "fournine"."""
 
 import re
-from collections.abc import Iterator
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds import Kind, card, is_whole, national_id, phone
@@ -22,22 +21,23 @@ _NEXT_WORD = re.compile(rf" ?((?<= )[a-z]{{1,23}}(?![a-z'])|(?<! )[{HAN}])")
 def homophones_around(start: int, end: int, context: Context) -> tuple[list[Part], list[Part]]:
     """Those before a stretch of the text, and those after it."""
     before = _in_a_row(context.text[max(context.floor, start - _REACH) : start][::-1], start, -1, context)
-    return list(before)[::-1], list(_in_a_row(context.text[end : end + _REACH], end, 1, context))
+    return before[::-1], _in_a_row(context.text[end : end + _REACH], end, 1, context)
 
 
-def _in_a_row(text: str, origin: int, step: int, context: Context) -> Iterator[Part]:
+def _in_a_row(text: str, origin: int, step: int, context: Context) -> list[Part]:
     """`text` leads away from `origin`, so it is reversed if `step` is negative."""
-    position = 0
-    while word := _NEXT_WORD.match(text, position):
-        if not (digits := context.vocabulary[Sounds].misheard_digits(word[1][::step])):
-            return
+    parts, position, digits_of = [], 0, context.vocabulary[Sounds].misheard_digits
+    while (word := _NEXT_WORD.match(text, position)) and (digits := digits_of(word[1][::step])):
         position, (start, end) = word.end(), sorted(origin + step * edge for edge in word.span(1))
-        yield Part(start, end, digits, SOUNDALIKE)
+        parts.append(Part(start, end, digits, SOUNDALIKE))
+    return parts
 
 
 def completed(run: NumberRun, context: Context) -> Span | None:
     """The run with the "for" or "to" beside it, if those are the digits that make it whole."""
     before, after = homophones_around(run.start, run.end, context)
+    if not (before or after):
+        return None
     counts = [(left, right) for left, right in _TRIED if left <= len(before) and right <= len(after)]
     # "To" and "for" stand beside numbers all the time. Their Chinese counterparts seldom do.
     counts.sort(key=sum, reverse=has_han(context.text[run.start]))
@@ -64,6 +64,8 @@ def _is_better(span: Span, run: NumberRun, context: Context) -> bool:
 def with_garbled_edges(span: Span, context: Context) -> Span:
     """A spoken value together with the garbled digits beside it."""
     before, after = homophones_around(span.start, span.end, context)
+    if not (before or after or span.kind == Kind.PHONE):
+        return span
     # Nothing but a digit would end an utterance like "... oh one for".
     is_last = after and not has_han(context.text[span.end]) and not context.text[after[-1].end :].strip(" .")
     completes = is_last and len(span.value) != phone.LOCAL_DIGITS and not is_whole(span)

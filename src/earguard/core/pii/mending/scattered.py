@@ -27,8 +27,10 @@ _COUNTRY = "(?<![a-z])(?!{pii.COPULAS})[a-z][ .,-]{0,2}[a-z]?[ .,-]{0,2}"
 
 def with_stray_digits(span: Span, context: Context, *, is_only: bool = False) -> Span:
     """A broken value with the digits that only garbled words keep from it. The only value may seem whole."""
+    if len(context.runs) < 2 or len(span.value) < phone.LOCAL_DIGITS:
+        return span
     is_broken = len(span.value) > phone.LOCAL_DIGITS and not is_whole(span)
-    if not (is_broken or (is_only and len(span.value) >= phone.LOCAL_DIGITS)):
+    if not (is_broken or is_only):
         return span
     first = bisect(context.runs, span.start, key=lambda run: run.end)
     near = [run for run in context.runs[max(0, first - 4) : first + _MOST_RUNS] if run.start >= context.floor]
@@ -43,8 +45,9 @@ def with_stray_digits(span: Span, context: Context, *, is_only: bool = False) ->
 
 def scattered_value(context: Context) -> list[Span]:
     """For an utterance in which no run is a value by itself."""
-    chains = () if len(context.runs) > _MOST_RUNS or context.has_han else _chains(context.runs, context)
-    return [span for chain in chains if (span := _as_one_value(chain, context))][:1]
+    if len(context.runs) > _MOST_RUNS or context.has_han:
+        return []
+    return [span for chain in _chains(context.runs, context) if (span := _as_one_value(chain, context))][:1]
 
 
 def _chains(runs: list[NumberRun], context: Context, *, loosely: bool = False) -> list[list[NumberRun]]:
@@ -73,10 +76,10 @@ def _is_garbled(before: NumberRun, after: NumberRun, context: Context, loosely: 
 def _as_one_value(chain: list[NumberRun], context: Context) -> Span | None:
     """Each garbled word counts as a digit, but the value holds only those that were heard."""
     text, start, end = context.text, chain[0].start, chain[-1].end
-    heard, parts = "".join(run.digits for run in chain), [part for run in chain for part in run.parts]
-    last = _LAST_WORD.match(text, end)
+    heard, last = "".join([run.digits for run in chain]), _LAST_WORD.match(text, end)
     if len(heard) < 2 or not (len(chain) > 1 or len(text) - end <= 1 or last):
         return None
+    parts = [part for run in chain for part in run.parts]
     if any(part.role == SCALE for part in parts) or context.unit_follows(end):
         return None
     previous = context.match_up_to("(?<![^ ])([a-z]+) +", start)

@@ -57,10 +57,12 @@ class Sounds:
         if word in self._meanings:
             role, digits = self._meanings[word]
             return digits if role in (SOUNDALIKE, ZERO) else ""
+        if word in self._everyday or len(word) < 4:
+            return ""
         # The digits of each beginning of the word that can be read as digits.
         readings = {0: ""}
         for start in filter(readings.__contains__, range(len(word))):
             for end in range(start + 2, min(len(word), start + _LONGEST_DIGIT) + 1):
                 if digit := self._digits.get(word[start:end]):
                     readings.setdefault(end, readings[start] + digit)
-        return "" if word in self._everyday else readings.get(len(word), "")
+        return readings.get(len(word), "")

@@ -22,8 +22,8 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     if "+" in value and phone.LOCAL_DIGITS < length <= 18 and not is_amount(run, context):
         return Kind.PHONE
     # Unlike a card's, "the last four of my social" serve as a password.
-    near = [cue.kind for cue in before if cue.distance <= 2][:2] or [cue.kind for cue in context.asked[::-1]]
-    is_ending = length == 4 and near == [Kind.NATIONAL_ID, ENDING]
+    near = length == 4 and ([cue for cue in before if cue.distance <= 2][:2] or context.asked[::-1])
+    is_ending = near and [cue.kind for cue in near] == [Kind.NATIONAL_ID, ENDING]
     if is_ending or (length == 18 and Kind.NATIONAL_ID.is_whole(value)):
         return Kind.NATIONAL_ID
     if length <= 4 and context.unit_follows(run.end):
@@ -33,7 +33,7 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         # "About my booking, ... is the number to call."
         after = context.after(run.end, may_be_code=length < Kind.OTP.record.lengths.stop)
         kind = _by_cues(after, run, value, context) or kind
-    if kind in (None, _OTHER_TOPIC):
+    if kind in (None, _OTHER_TOPIC) and context.question:
         # Of two kinds in one question, the answer is of the one that it is a whole value of.
         whole = [cue for cue in context.asked if cue.firm and record_of(cue.kind).is_whole(value)]
         asked = sorted(context.asked, key=lambda cue: (cue.kind != ENDING, cue not in whole))
@@ -57,8 +57,8 @@ def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> s
     other = _FAR  # how near the nearest cue for something else is
     for cue in cues:
         kind = _kind_meant(cue, run, value, context)
-        is_label = cue.firm and cue.distance <= (0 if has_personal_layout(run, context) else 2)
-        if (kind == ENDING and len(value) <= 4) or (kind == OTHER and is_label):
+        is_label = kind == OTHER and cue.firm and cue.distance <= 2 * (not has_personal_layout(run, context))
+        if is_label or (kind == ENDING and len(value) <= 4):
             return OTHER
         other = min(other, cue.distance) if kind == OTHER else other
         # "The phone number on the order is ..." is a phone number. After "call about order" it takes more.

@@ -18,10 +18,12 @@ _IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
 
 def is_dictated(run: NumberRun) -> bool:
     """Said digit by digit, as nobody says an amount, a time or a year."""
-    doubtful = sum(part.role == SOUNDALIKE for part in run.parts)
-    # "Double five" is said digit by digit too.
-    repeated = (part.digits for part in run.parts if part.role == NUMBER or len(part.digits) == 1)
-    single = sum(len(digits) for digits in repeated if len(set(digits)) == 1)
+    doubtful = single = 0
+    for part in run.parts:
+        doubtful += part.role == SOUNDALIKE
+        # "Double five" is said digit by digit too.
+        if len(digits := part.digits) == 1 or (part.role == NUMBER and len(set(digits)) == 1):
+            single += len(digits)
     return 3 * doubtful < len(run.said) < 2 * single
 
 

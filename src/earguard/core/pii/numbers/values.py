@@ -36,8 +36,8 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     if length >= 15 and (letter := context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)):
         suffix, end = "X", letter.end()
     # Nobody dials the zero of "+44 (0)20".
-    parts = [part for part in run.parts if not (prefix and text[part.start - 1 : part.end + 1] == "(0)")]
-    best, readings = None, readings_of(parts)
+    parts = [part for part in run.parts if text[part.start - 1 : part.end + 1] != "(0)"] if prefix else None
+    best, readings = None, readings_of(parts or run.parts) if prefix or run.is_corrected else [run.digits]
     for reading in readings:
         if kind := kind_of(run, value := prefix + reading + suffix, context):
             span = _with_affixes(Span(kind, start, end, value), context)
@@ -76,10 +76,12 @@ def _with_affixes(span: Span, context: Context) -> Span:
 
 def leading_value(run: NumberRun, context: Context) -> Span | None:
     """A whole value at the start of a longer run."""
+    if run.size == 1 or run.is_corrected:
+        return None
     total = length = len(run.digits)
     unit_follows = context.unit_follows(run.end)
     card_lengths = () if len(run.groups[0]) == 3 else (card.usual_length(run.digits), card.LONGEST)
-    for count in () if run.is_corrected else range(run.size - 1, 0, -1):
+    for count in range(run.size - 1, 0, -1):
         length -= len(run.groups[count])
         before_amount = unit_follows and run.size - count <= 2 and length <= card.LONGEST
         is_card = length in card_lengths and length <= total - 3 and Kind.CARD.is_whole(run.digits[:length])

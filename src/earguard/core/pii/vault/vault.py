@@ -97,8 +97,7 @@ class _Draft:
     """The next vault, while one text is being hidden."""
 
     def __init__(self, vault: Vault, owner: str | None, public: bool, wanted: Collection[str] | None) -> None:
-        self._vault, self._owner, self._public = vault, owner, public
-        self._is_wanted = lambda span: wanted is None or span.kind in wanted
+        self._vault, self._owner, self._public, self._wanted = vault, owner, public, wanted
         self._index = Index(vault.entries, vault.layers)
         # A piece keeps its dictation's token, even if another entry has the same value.
         self._revised: dict[Span, Entry] = {}
@@ -113,9 +112,11 @@ class _Draft:
     def find(self, context: Context) -> list[Span]:
         """The values in a text, and wherever the rest of it has those or the vault's."""
         found = find_in(context)
+        if not (found or self._index.entries):
+            return found
         for span in filter(self._is_wanted, found):
             self._entry_for(span, context.raw)
-        again = repeats_in(context.without(found), self._index) if self._index.entries else ()
+        again = repeats_in(context.without(found), self._index)
         return in_order(filter(self._is_wanted, (*found, *again)))
 
     def accepts(self, piece: Piece) -> bool:
@@ -129,8 +130,13 @@ class _Draft:
         return "" if entry.public else entry.token
 
     def with_tokens(self, text: str, spans: list[Span]) -> str:
+        if not spans:
+            return text
         self.kinds |= dict.fromkeys(str(span.kind) for span in spans)
         return replace(text, [(span, self._entry_for(span, text).token) for span in spans])
+
+    def _is_wanted(self, span: Span) -> bool:
+        return self._wanted is None or span.kind in self._wanted
 
     def _entry_for(self, span: Span, text: str = "") -> Entry:
         if span in self._revised:

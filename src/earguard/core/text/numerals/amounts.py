@@ -54,8 +54,9 @@ def parts_of(words: list[NumberWord], known: NumberWords) -> list[Part]:
         word, following = words[index], words[index + 1]
         role, digits = word.role, word.digits
         index += 1
-        is_scaled = following.role == SCALE and len(digits) < _LONGEST_AMOUNT and digits[:1] != "0"
-        if role == SCALE or (role <= NUMBER and (is_scaled or _room_after(word, known))):
+        is_scaled = following.role is SCALE and len(digits) < _LONGEST_AMOUNT and digits[:1] != "0"
+        is_round = role is NUMBER and len(digits) > 1 and _room_after(word, known)
+        if role is SCALE or is_round or (is_scaled and role <= NUMBER):
             part, index = _amount(words, index - 1, known)
             parts.append(part)
         elif role in _DIGIT_ROLES or role == CORRECTION:

@@ -7,6 +7,7 @@ from earguard.core.text.numerals.words import (
     COUNTER,
     JOINER,
     NUMBER,
+    PAUSE,
     REPEAT,
     SCALE,
     SOUNDALIKE,
@@ -96,22 +97,27 @@ def _beginnings(vocabulary: Vocabulary) -> tuple[set[str], set[str], int]:
 def _stretch(text: str, start: int, known: NumberWords) -> tuple[list[NumberWord], int]:
     """The words from `start` on that can be in a number, and the offset of the first that can't."""
     words: list[NumberWord] = []
-    meanings, gap = known.meanings, 0
+    meanings, gap, previous = known.meanings, 0, PAUSE
     for match in known.word.finditer(text, start):
         said = match[0]
-        meaning = (WRITTEN, said) if "0" <= said < ":" else meanings.get(said)
-        gap = gap + 1 if meaning is None or meaning[0] > ZERO else 0
-        if meaning is None or gap > _LONGEST_GAP or (words and not _follows(words[-1], said, meaning, known)):
+        if not (meaning := (WRITTEN, said) if "0" <= said < ":" else meanings.get(said)):
             return words, match.start()
-        words.append(NumberWord(match.start(), match.end(), said, *meaning))
+        role, digits = meaning
+        word = NumberWord(match.start(), match.end(), said, role, digits)
+        gap = gap + 1 if role > ZERO else 0
+        is_joint = role is JOINER or previous is JOINER
+        if gap > _LONGEST_GAP or (is_joint and words and not _is_joined(words[-1], word, known)):
+            return words, word.start
+        words.append(word)
+        previous = role
     return words, len(text)
 
 
-def _follows(previous: NumberWord, said: str, meaning: tuple[int, str], known: NumberWords) -> bool:
+def _is_joined(previous: NumberWord, word: NumberWord, known: NumberWords) -> bool:
     """A joiner is inside one amount: "two hundred and five" or "treinta y dos", but not "two and five"."""
-    if meaning[0] == JOINER:
-        return previous.role == SCALE if said in known.scale_joiners else previous.text in known.joined_tens
-    return previous.role != JOINER or previous.text in known.scale_joiners or len(meaning[1]) == 1
+    if word.role != JOINER:
+        return previous.text in known.scale_joiners or len(word.digits) == 1
+    return previous.role == SCALE if word.text in known.scale_joiners else previous.text in known.joined_tens
 
 
 def _trimmed(words: list[NumberWord]) -> list[NumberWord]:

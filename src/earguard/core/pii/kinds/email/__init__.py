@@ -4,7 +4,7 @@ import re
 from unicodedata import normalize
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.email.domain import Domains
+from earguard.core.pii.kinds.email.domain import Domains, domain_clues
 from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
 from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
 from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
@@ -66,6 +66,7 @@ EMAIL = KindRecord(
     name="EMAIL",
     find=_find,
     rank=1,
+    clues=domain_clues,
     digits_of=lambda address: figures_alone(address.partition("@")[0]),
     spoken_part=lambda address: address.rpartition("@")[2] if "@" in address else "",
     spoken_form="email",

@@ -3,6 +3,7 @@
 import re
 from string import ascii_lowercase
 
+from earguard.core.pii.clues import Clues
 from earguard.core.pii.kinds.email.spelling import Spelling
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.words import number_words
@@ -13,6 +14,14 @@ _DOT = r"(?:{~pii.DOTS}[ ,]*|\.|(?<= )\. )"
 _GARBLED_DOT = rf"(?:{_DOT}|{{~pii.MISHEARD_DOTS}}[ -]?|[.。] ?| (?=(?:com|org|edu)\b))"
 _NEXT_DOT = r"(?:[ ,]++(?!\.[^ ]))?" + _DOT
 _REACH, _CUE_REACH = 90, 60
+
+
+def domain_clues(vocabulary: Vocabulary) -> Clues:
+    """Every address has a domain, and that has a dot, the sound of an ending or a provider's name."""
+    dots = vocabulary.words("pii.DOTS", "pii.MISHEARD_DOTS")
+    parts = *dots, *vocabulary.keys_by_phrase("pii.PROVIDER_NAMES")
+    words = *_GENERIC_ENDINGS, *vocabulary.words("pii.MAIL_PROVIDERS")
+    return Clues(words, parts, shapes=(r"[.。] ?\w", "pii.ENDING_SOUNDS"))
 
 
 class Domains:
