@@ -10,7 +10,7 @@ from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
 from earguard.core.text.spoken_language import language_of
-from earguard.core.text.terms import QUESTION_MARK, Terms
+from earguard.core.text.terms import QUESTION_MARK, Terms, terms_of
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import VERBS, action_of_tool
 from earguard.core.tools.arguments import Arguments, leaves, parse_arguments
@@ -26,7 +26,7 @@ _PRONOUN_GAP = 4
 _ACTING_ON = "tools.ACTIONS.cancel tools.ACTIONS.change tools.ACTIONS.delete"
 
 
-def asking_words(tool: str, rule: ToolRule, vocabulary: Vocabulary) -> list[str]:
+def _asking_words(tool: str, rule: ToolRule, vocabulary: Vocabulary) -> list[str]:
     """`asked_by`, or else the verb in the tool's name with its synonyms."""
     if rule.asked_by:
         with_noun = vocabulary.table("tools.ASKED_WITH_NOUN")
@@ -36,18 +36,30 @@ def asking_words(tool: str, rule: ToolRule, vocabulary: Vocabulary) -> list[str]
     return list(key_words(tool)[:1])
 
 
+def _with_roots(text: str, vocabulary: Vocabulary) -> tuple[Terms, Terms]:
+    terms = terms_of(text, vocabulary).bare()
+    return terms, terms.stems()
+
+
+def _listed_words(vocabulary: Vocabulary) -> dict[str, tuple[Terms, Terms]]:
+    """The packs' own asking words, read once."""
+    tables = map(vocabulary.keys_by_phrase, ("tools.ACTIONS", "tools.ACTION_HINTS", "tools.ASKED_WITH_NOUN"))
+    return {text: _with_roots(text, vocabulary) for table in tables for text in table}
+
+
 class Request:
     """The request that would account for one call."""
 
     def __init__(self, tool: str, arguments: Arguments, talk: Conversation) -> None:
         self._tool, self._rule, self._arguments, self._talk = tool, talk.policy.tools[tool], arguments, talk
-        words = asking_words(tool, self._rule, talk.vocabulary)
-        self._phrases = [(terms, terms.stems()) for text in words if (terms := talk.terms(text).bare())]
+        words, listed = _asking_words(tool, self._rule, talk.vocabulary), talk.vocabulary[_listed_words]
+        phrases = (listed.get(text) or _with_roots(text, talk.vocabulary) for text in words)
+        self._phrases = [(terms, roots) for terms, roots in phrases if terms]
 
     def verb(self) -> str:
         """What the caller could say to make it."""
         code, languages = self._talk.code, self._talk.languages
-        verbs = asking_words(self._tool, self._rule, vocabulary_of(languages, code)) or [self._tool]
+        verbs = _asking_words(self._tool, self._rule, vocabulary_of(languages, code)) or [self._tool]
         return next((verb for verb in verbs if language_of(verb, code, languages) == code), verbs[0])
 
     def stands(self, question: str) -> bool:
