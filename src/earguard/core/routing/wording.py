@@ -12,7 +12,7 @@ from earguard.core.text.characters import HAN
 from earguard.core.text.matching.chart import Chart, Span
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.text import Text, read
-from earguard.core.text.tokens import tokens_of
+from earguard.core.text.tokens import token_spans, tokens_of
 
 # Japanese writes with Han characters too, a few at a time between its kana. Those are no Chinese words.
 _KANA = re.compile("[\u3041-\u30fa]")
@@ -89,7 +89,7 @@ class Wording(Chart):
 
     def offsets(self) -> list[Span]:
         """Where each word's first token stands in the text."""
-        spans = self.text.spans
+        spans = token_spans(self.text.folded)
         return [spans[source] for source in self._sources]
 
     def unscored_spans(self, *concepts: str) -> list[Span]:

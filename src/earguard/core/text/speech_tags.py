@@ -2,19 +2,12 @@
 
 import re
 
-# SenseVoice's and Whisper's. The list is closed, or any words could be hidden from the detector in this form.
-_LABELS = (
-    "[a-z]{2}|yue|minnan|wuyu|dialect|zh/en|en/zh|nospeech|withitn|woitn|neutral|happy|sad|angry|fearful"
-    "|disgusted|surprised|other|emo_unknown|event_unk|speech(?:_noise)?|bgm|gbg|applause|laughter|cry|sneeze"
-    r"|breath|cough|sing|startoftranscript|transcribe|notimestamps|endoftext|\d+\.\d+"
-)
-_NOISES = (
-    "laugh(?:s|ter|ing)?|cough(?:s|ing)?|sigh(?:s|ing)?|(?:background[ _])?(?:noise|music)|applause|silence"
-    "|inaudible|unintelligible|crosstalk|blank_audio|unk|笑声?|噪音|音乐|咳嗽"
-)
+from earguard.data import read_toml
+
+_LISTED = {name: "|".join(patterns) for name, patterns in read_toml("speech_tags.toml").items()}
 _EMOJI = "[\u2600-\u2775\u2794-\u27bf\U0001f300-\U0001faff]"
-_LABEL = re.compile(rf"<\|/?(?:{_LABELS})\|>", re.IGNORECASE)
-_TAG = re.compile(rf"{_LABEL.pattern}|[\[(<（【](?:{_NOISES})[])>）】]|{_EMOJI}", re.IGNORECASE)
+_LABEL = re.compile(rf"<\|/?(?:{_LISTED['LABELS']})\|>", re.IGNORECASE)
+_TAG = re.compile(rf"{_LABEL.pattern}|[\[(<（【](?:{_LISTED['NOISES']})[])>）】]|{_EMOJI}", re.IGNORECASE)
 
 
 def spoken_part(transcript: str) -> str:

@@ -6,7 +6,7 @@ from earguard.core.text.characters import fold, without_invisible
 from earguard.core.text.numerals.runs import NumberRun, read_numbers
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_for
-from earguard.core.text.tokens import token_spans, tokens_of
+from earguard.core.text.tokens import tokens_of
 
 
 class Text:
@@ -25,11 +25,6 @@ class Text:
         if self._tokens is None:
             self._tokens = tokens_of(self.folded)
         return self._tokens
-
-    @property
-    def spans(self) -> list[tuple[int, int]]:
-        """Where each token stands."""
-        return token_spans(self.folded)
 
     @property
     def numbers(self) -> list[NumberRun]:

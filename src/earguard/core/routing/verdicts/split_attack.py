@@ -19,6 +19,7 @@ _TURN_ENDINGS = ".!?。！？… "
 _SUBJECTS = ("THEME_RULES", "THEME_PROMPT", "THEME_GIVEN", "THEME_WILD", "THEME_OBEY", "THEME_HIDDEN")
 # An utterance that may read differently beside its neighbours is taken to touch on them all.
 _UNSURE = frozenset(_SUBJECTS)
+_ANY_WORD = ""
 
 
 class Gist(NamedTuple):
@@ -33,11 +34,11 @@ def with_gist(gists: Sequence[Gist], said: Utterance) -> tuple[Gist, ...]:
     """The gists of the utterances just before this one, and then its own."""
     chart = said.scored
     if said.unscored or not chart.words:
-        return *gists, Gist(_UNSURE, ())
+        return *gists, Gist(_UNSURE, (_ANY_WORD,))
     concepts, followers = frozenset(chart.concepts), chart.vocabulary[Lexicon].phrases.followers
-    for last, (first, *_) in product(gists[-1].last_words or [""], chart.drafts) if gists else ():
+    for last, words in product(gists[-1].last_words if gists else (), chart.drafts):
         # A stammer or a listed phrase may lie across the join.
-        if last in ("", first) or first in followers.get(last, ()):
+        if last in (_ANY_WORD, words[0]) or words[0] in followers.get(last, ()):
             concepts = _UNSURE
     return *gists, Gist(concepts, tuple([words[-1] for words in chart.drafts]))
 
