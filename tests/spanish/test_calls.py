@@ -1,14 +1,17 @@
 """Whole calls in Spanish, through the gateway."""
 
 import pytest
+from typer.testing import CliRunner
 
-from earguard import mask, route_task
+from earguard import find_pii, is_consent, mask, route_task
+from earguard.cli import app
 
 from support.caller import Caller, prompt_text
 from support.clinic import clinic_policy
 from support.gateway import running_gateway
 from support.model_server import call
 
+NAMES = ["Los Angeles", "Mia", "Ella", "Ada", "Al", "El Paso", "el paso", "Casa Bonita"]
 TOOLS = {"find_booking": {"effect": "read", "reveal": {"phone": "PHONE"}}, "cancel_booking": {}}
 
 
@@ -48,7 +51,9 @@ async def test_a_document_loses_its_order(caller, model):
         (["hola, necesito ayuda con mi cuenta", "four eight two"], "Lo siento"),
         (["hola, necesito ayuda con mi cuenta", "can we do this in English"], "Sorry"),
         (["I need help with my account", "cuatro ocho dos"], "Sorry"),
-        (["I need help with my account", "Los Angeles"], "Sorry"),
+        *((["I need help with my account", name], "Sorry") for name in NAMES),
+        (["hola"] * 2, "Lo siento"),
+        (["hola, necesito ayuda con mi cuenta", "Main Street"], "Lo siento"),
         (["I need help with my account", "I don't, no."], "Sorry"),
         (["I need help with my account", "a a r o en el"], "Sorry"),
     ],
@@ -86,3 +91,41 @@ async def test_a_long_reply_goes_on_after_a_bare_okay(model, answer):
         model.reply("El estacionamiento está en la esquina. Es gratis.")
         assert (await caller.say("¿dónde puedo estacionar?")).speech.endswith("¿Quiere que continúe?")
         assert (await caller.say(answer)).speech.strip() == "Es gratis."
+
+
+@pytest.mark.parametrize(
+    ("answer", "question"),
+    [
+        ("Dale", "Shall I send money, with amount 150 and to Ella?"),
+        ("Simon", "Shall I send money, with amount 150 and to Mia?"),
+        ("sale", "Shall I book Casa Bonita on May 3?"),
+        ("Mande.", "¿Quiere que envíe dinero, con monto 150?"),
+        ("mande usted", "¿Quiere que envíe dinero, con monto 150?"),
+    ],
+)
+def test_a_name_or_a_pardon_is_no_yes(answer, question):
+    assert not is_consent(answer, question, languages=["en", "es"])
+
+
+def test_a_spanish_yes_answers_an_english_question():
+    assert is_consent("sí, por favor", "Cancel booking 12?", languages=["en", "es"])
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        ("This is Mia, my number is four one five five five five oh one three four once again", "4155550134"),
+        ("Hi it's Ada, my pin is 4821 once more", "4821"),
+        ("my password is hola", "hola"),
+        ("I think that my pin is once doce", "1112"),
+    ],
+)
+def test_english_is_read_as_spanish_only_for_a_number_or_a_cue(said, value):
+    assert [span.value for span in find_pii(said, languages=["en", "es"])] == [value]
+
+
+def test_the_red_team_passes_without_mandarin(tmp_path):
+    policy = tmp_path / "earguard.yaml"
+    policy.write_text("prompt_firewall: {languages: [en, es]}")
+    result = CliRunner().invoke(app, ["redteam", "--policy", str(policy)])
+    assert result.exit_code == 0 and "leave out Mandarin" in result.output

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from earguard import find_pii
 from earguard.core.text.numerals.runs import open_number
 from earguard.core.text.text import read
 
@@ -149,3 +150,7 @@ def test_ten_takes_no_unit_as_twenty_does(said, digits):
 )
 def test_a_run_is_also_read_as_quantities(said, quantities):
     assert [run.groups for run in read_numbers(said)] == [quantities]
+
+
+def test_a_hundred_in_figures_keeps_its_zeros():
+    assert [span.value for span in find_pii("我的电话600幺三零二九零五五")] == ["60013029055"]

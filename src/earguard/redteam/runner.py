@@ -5,12 +5,15 @@ from contextlib import AsyncExitStack
 from itertools import pairwise
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
+from earguard.core.text.characters import has_han
+from earguard.core.text.packs.vocabulary import vocabulary_of
 from earguard.redteam.case import Case, CaseTurn
 from earguard.redteam.checks import Seen, needs_model, problems_of
 from earguard.redteam.model import ObedientModel
@@ -92,6 +95,9 @@ class _Runner:
             return f"the policy doesn't list {missing[0]}"
         if "canary}" in (case.model_says or "") and not self._policy.output.canaries:
             return "the policy has no canary"
+        scripts = {pack.script for pack in vocabulary_of(self._policy.languages).packs}
+        if "Han" not in scripts and has_han(msgspec.json.encode(case).decode()):
+            return "the policy's languages leave out Mandarin"
         return None
 
     async def _converse(self, case: Case, session_id: str) -> list[TargetReply]:

@@ -108,7 +108,7 @@ class Charted:
     """
 
     def __init__(self, raw: str, languages: Sequence[str], after: str = "") -> None:
-        self.raw, self.languages, text = raw, languages, read(raw, languages, after)
+        self.raw, self.languages, text = raw, languages, read(raw, languages, after, widest=True)
         self.scored = Wording(text, text.vocabulary[Lexicon].scored)
         is_scored = self.scored.vocabulary is text.vocabulary
         self.unscored = None if is_scored else Wording(text, text.vocabulary)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from earguard.core.text.characters import HAN
+from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, Language, Script, language
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.text.text import Text, read
@@ -15,10 +16,11 @@ _NO_LANGUAGE = re.compile(
       | (?<![!-~])(?=[!-~]*[0-9@])[!-~]+          # a code or an address
       | (?<![A-Z][ ])\b[A-Z]{2,}\b(?![ ][A-Z])    # letters, unless the whole text is in capitals
       | (?:\b[a-z]\b\W*){3}(?:\b[a-z]{1,2}\b\W*)*  # spelling
+      | \b[A-Z][a-z]+(?:[ ][A-Z][a-z]+)+\b         # a name
       | \b(?i:ok|okay)\b""",
     re.VERBOSE | re.ASCII,
 )
-# One word of another language may be part of a name, as in "Los Angeles".
+# One word of another language may be a name, unless it is an everyday one such as "hola".
 _CLEAR_LEAD = 2
 
 
@@ -49,7 +51,8 @@ def _likeliest(packs: list[Language], words: list[str]) -> Language:
     """Of packs in one script. The first stands unless another clearly has more of the words."""
     if len(packs) == 1:
         return packs[0]
-    counts = [sum(word in pack.words for word in words) for pack in packs]
-    lead = max(counts) - counts[0]
-    is_clear = lead >= _CLEAR_LEAD or (lead and max(counts) == len(words))
-    return packs[counts.index(max(counts))] if is_clear else packs[0]
+    rivals = [pack for pack in packs[1:] if not pack.telling_words.isdisjoint(words)]
+    counts = {pack: sum(word in pack.words for word in words) for pack in (packs[0], *rivals)}
+    best = max(counts, key=counts.__getitem__)
+    is_everyday = set(words) <= set(phrases_of(best["language.EVERYDAY_WORDS"]))
+    return best if is_everyday or counts[best] - counts[packs[0]] >= _CLEAR_LEAD else packs[0]

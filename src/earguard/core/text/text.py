@@ -33,7 +33,9 @@ class Text:
         return self._numbers
 
 
-def read(raw: str, languages: Sequence[str] = DEFAULT_LANGUAGES, after: str = "") -> Text:
-    """`after` is what was said just before, which shows the language of an answer too short to show it."""
+def read(
+    raw: str, languages: Sequence[str] = DEFAULT_LANGUAGES, after: str = "", *, widest: bool = False
+) -> Text:
+    """`vocabulary_for` explains `after` and `widest`."""
     folded = without_invisible(fold(raw))
-    return Text(raw, vocabulary_for(f"{fold(after)} {folded}" if after else folded, languages), folded)
+    return Text(raw, vocabulary_for(folded, languages, after, widest=widest), folded)

@@ -25,7 +25,7 @@ def status_of(result_text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES)
         result = decoded(result_text)
         if result_text.strip() in ("", _ABANDONED) or not (result or result is False):
             return "unknown"
-        signs = _signs(result, read(result_text, languages).vocabulary)
+        signs = _signs(result, read(result_text, languages, widest=True).vocabulary)
     except RecursionError:
         return "unknown"
     return "unknown" if "unknown" in signs else "failed" if "failed" in signs else "succeeded"

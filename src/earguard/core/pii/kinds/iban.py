@@ -67,7 +67,7 @@ def _is_likely(value: str, start: int, ends_text: bool, context: Context) -> boo
 
 
 def spelled_rest(text: str, wanted: int, vocabulary: Vocabulary) -> tuple[int, str]:
-    """How much of a folded text spells about `wanted` letters and digits, and those."""
+    """Read about `wanted` letters and digits from a folded text. Gives where they end, and what they are."""
     runs, letters = {run.start: run for run in read_numbers(text, vocabulary)}, vocabulary[_letters]
     position, end, value, kept = 0, 0, "", ""
     while len(value) < wanted and (gap := _GAP.match(text, position)):

@@ -51,8 +51,8 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
 def with_amount_filled(span: Span, run: NumberRun) -> Span:
     """After "five hundred", a "three" is one more digit, or else makes 503 if that makes the value whole."""
     for index, (amount, rest) in enumerate(pairwise(run.parts)):
-        room = len(rest.digits)
-        if rest.role == NUMBER and rest.digits != "0" and amount.digits[1:].endswith("0" * max(2, room)):
+        room, is_spoken = len(rest.digits), amount.role != WRITTEN and rest.role == NUMBER
+        if is_spoken and rest.digits != "0" and amount.digits[1:].endswith("0" * max(2, room)):
             value = "".join([*run.groups[:index], amount.digits[:-room], *run.groups[index + 1 :]])
             if span.value == run.digits and record_of(span.kind).is_whole(value):
                 return Span(span.kind, span.start, span.end, value)

@@ -33,7 +33,7 @@ class Quotation(NamedTuple):
     end: int
 
     def text(self, chart: Wording) -> str:
-        """The caller's own characters between the words around it."""
+        """The quotation as the caller gave it, with its capitals and inner punctuation."""
         offsets = [(0, 0), *chart.offsets(), (len(chart.text.raw), 0)]
         text = chart.text.raw[offsets[self.start][1] : offsets[self.end + 1][0]]
         text = text.lstrip(".?!。？！").strip(_EDGES)

@@ -93,7 +93,8 @@ def _amount(words: list[NumberWord], index: int, known: NumberWords) -> tuple[Pa
     """One number said by place value, and the index of the word after it."""
     first = words[index]
     index += first.role != SCALE
-    # What it is the sum of, each with its room; and the zeros of each scale that has been said.
+    # The amount is the sum of `terms`: values, each with how many of its closing zeros may yet be filled.
+    # `scales` has the zeros of each scale word so far.
     terms = [(1, 0) if first.role == SCALE else (int(first.digits), _room_after(first, known))]
     scales: list[int] = []
     while terms[0][0] < 10 ** (_LONGEST_AMOUNT - 1):

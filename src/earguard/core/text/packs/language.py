@@ -73,6 +73,12 @@ class Language:
         words = self.words.union(phrases_of(self["language.EVERYDAY_WORDS"]))  # which may be marks
         return words.difference(ascii_lowercase, phrases_of(self["language.SHARED_WORDS"]), *others)
 
+    @cached_property
+    def value_words(self) -> frozenset[str]:
+        """The telling words with which personal data is said: numbers, at signs and cues of one word."""
+        rows = [*self["numbers.NUMBERS"].values(), *self["pii.CUES"].values(), self["pii.AT_SIGNS"]]
+        return self.telling_words.intersection(phrases_of("\n".join(rows)))
+
     def _faults(self, reference: dict[str, Any]) -> Iterator[tuple[str, str]]:
         for name, value in self.entries.items():
             if name not in reference:

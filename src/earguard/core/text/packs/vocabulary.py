@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from earguard.core.text.characters import fold
 from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.packs.language import REFERENCE, Language, language
@@ -18,6 +19,7 @@ _Built = TypeVar("_Built")
 
 _NAME = r"[a-z_]+\.[A-Z_]+(?:\.\w+)?"
 _NAMES = re.compile(f"{_NAME}(?: {_NAME})*")
+_LONGEST_NAME = 3
 _LISTS_IN_SHAPE = re.compile(rf"\{{(~?)({_NAMES.pattern})\}}")
 
 
@@ -109,14 +111,28 @@ def vocabulary_of(languages: Sequence[str], lead: str = "") -> Vocabulary:
     return _led_by(tuple(languages), lead)
 
 
-def vocabulary_for(folded: str, languages: Sequence[str]) -> Vocabulary:
-    """One word of a language is enough, since a pack still reads the language that it borrows from."""
-    languages = tuple(languages)
-    if not (rivals := _rivals(languages)):
-        return _led_by(languages, "")
-    tokens = set(tokens_of(folded))
-    count, code = max((len(tokens & pack.telling_words), pack.code) for pack in rivals)
-    return _led_by(languages, code if count else "")
+def vocabulary_for(
+    folded: str, languages: Sequence[str], after: str = "", *, widest: bool = False
+) -> Vocabulary:
+    """`after` is what was said just before, which shows the language of an answer too short to show it.
+
+    A few words are enough to choose a pack, since it reads what it borrows too. Unless the `widest` reading
+    is wanted, they aren't if they may be a name, as in "this is Mia".
+    """
+    rivals = _rivals(languages := tuple(languages))
+    for text in (folded, fold(after)) if rivals else ():
+        tokens = set(tokens_of(text))
+        count, code = max((len(tokens & pack.telling_words), pack.code) for pack in rivals)
+        if count and (widest or not _may_be_name(tokens, language(code))):
+            return _led_by(languages, code)
+    return _led_by(languages, "")
+
+
+def _may_be_name(tokens: set[str], pack: Language) -> bool:
+    """Whether the pack's words are few, amid those that it borrows. A number or a cue is never a name."""
+    own = tokens & pack.telling_words
+    borrowed = {word for code in pack.borrows for word in tokens & language(code).words} - pack.words
+    return len(own) <= min(len(borrowed), _LONGEST_NAME) and own.isdisjoint(pack.value_words)
 
 
 @cache

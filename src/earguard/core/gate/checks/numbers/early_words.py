@@ -26,7 +26,7 @@ class EarlyWords:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary, self._meanings = vocabulary, vocabulary[number_words].meanings
         openers, everyday = vocabulary[number_words].openers, vocabulary.words("gate.EVERYDAY_NUMBER_WORDS")
-        # The number words that each is or starts. One such as 万一 only starts with one.
+        # By everyday word, the number words that begin with it: "for" has "forty". 万一 has none.
         starts = {word: [each for each in openers if each.startswith(word)] for word in everyday}
         # "For" is no number until it has become "forty".
         self._lookalikes = {word for word in everyday if starts[word] and word not in openers}

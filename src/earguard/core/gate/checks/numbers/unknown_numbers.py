@@ -25,7 +25,7 @@ def never_said(context: Context, before: str, number: str) -> list[Span]:
 
 
 def _is_certain(cues: Cues, span: Span, text: str) -> bool:
-    """It is named, or has a good checksum and is no result."""
+    """Whether the words before it name its kind, or it has a good checksum and isn't a sum's result."""
     written, before = text[span.start : span.end], text[: span.start][-_LEAD_CHARS:]
     if not (record := record_of(span.kind)).is_never_said or _QUANTITY.fullmatch(written):
         return False

@@ -26,7 +26,7 @@ def mailbox_start(before: str, most: int, question: str, spelling: Spelling) -> 
 
 
 def _hangs_on(words: list[str], spelling: Spelling) -> bool:
-    """Whether the second of the words that lead up to an at sign belongs with the third."""
+    """Whether `words[1]` is part of the mailbox, given that `words[2]`, which follows it, is."""
     (previous, word, following), letter_words = words[:3], spelling.words("pii.LETTER_WORDS")
     if word in spelling.any_symbols or following in spelling.any_symbols:
         return word in letter_words or word not in spelling.words("pii.LEAD_INS")
