@@ -30,6 +30,9 @@ class ReplySoFar:
     def __init__(self, raw: str = "", folded: str = "") -> None:
         self.raw, self.folded, self.piece, self.new = raw, folded, "", 0
 
+    def without_piece(self) -> "ReplySoFar":
+        return ReplySoFar(self.raw[: self.new], self.folded[: self.new])
+
     def before(self, position: int, chars: int = CONTEXT_CHARS) -> str:
         """The folded text that leads up to a position."""
         return self.folded[max(0, position - chars) : position]
@@ -97,8 +100,6 @@ class Context:
         self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
 
     def read_with(self, settings: Settings) -> "Context":
-        if settings is self.settings:
-            return self
         other = copy(self)
         other.language, other.settings = settings.lead, settings
         return other

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import product, takewhile
+from typing import NamedTuple
 
 from earguard.core.envelope import Task
 from earguard.core.gate.check import Check
@@ -11,13 +13,14 @@ from earguard.core.gate.checks import CHECKS
 from earguard.core.gate.checks.markup import after_unopened_reasoning
 from earguard.core.gate.context import CONTEXT_CHARS, END, Context, ReplySoFar, Settings
 from earguard.core.gate.length import split_at_limit
-from earguard.core.gate.prefilter import Prefilter
+from earguard.core.gate.prefilter import Opening, matcher_of
 from earguard.core.gate.wording import gap_after
 from earguard.core.pii import Vault
 from earguard.core.policy import Action, Policy
 from earguard.core.private import Private
 from earguard.core.replies import Reason, SafeReply, safe_reply
 from earguard.core.text.characters import fold
+from earguard.core.text.matching.matcher import Matcher
 from earguard.core.text.spoken_language import language_of
 
 # Held text is measured at fixed offsets of the stream, so that the cap doesn't depend on chunking.
@@ -41,18 +44,39 @@ class Outcome(Private, frozen=True):
     had_text: bool = False
 
 
+class _Link(NamedTuple):
+    """A check's place in the chain."""
+
+    rank: int
+    check: type[Check]
+    settings: Settings
+    candidates: Matcher | None
+
+    def make(self, context: Context) -> Check:
+        check = self.check(context if self.settings is context.settings else context.read_with(self.settings))
+        check.candidates = self.candidates
+        return check
+
+
 class _Chain:
-    """The checks for some settings, in order. Each is known by its rank."""
+    """The checks for some settings, and the prefilter: one search for the openings of them all."""
 
     def __init__(self, settings: Settings) -> None:
-        every = [settings, *settings.in_other_languages()]
-        self.checks = [
-            (check, each)
-            for check in CHECKS
-            for each in every
-            if each is settings or check.is_for_each_language
-        ]
-        self.prefilter = Prefilter([check.openings(each) for check, each in self.checks])
+        # Those that see every chunk, and the others under each character that their openings begin with.
+        self.sleepless: list[_Link] = []
+        self.by_initial = defaultdict[str, list[_Link]](list)
+        every: list[Opening] = []
+        for rank, (check, each) in enumerate(product(CHECKS, [settings, *settings.in_other_languages()])):
+            if each is not settings and not check.is_for_each_language:
+                continue
+            if (openings := check.openings(each)) is None:
+                self.sleepless.append(_Link(rank, check, each, None))
+                continue
+            every += (openings := [opening for opening in openings if opening.text])
+            link = _Link(rank, check, each, matcher_of(openings))
+            for initial in {opening.text[0] for opening in openings}:
+                self.by_initial[initial].append(link)
+        self.search = matcher_of(every).search
 
 
 class Gate:
@@ -75,18 +99,17 @@ class Gate:
         context = Context(
             policy, language, vault, instructions, caller_words, json_turn_id, from_model, moderate
         )
-        chain = context.settings.once(_Chain)
-        self._context, self._checks, self._prefilter = context, chain.checks, chain.prefilter
+        self._context, self._chain = context, context.settings.once(_Chain)
         # By rank: the checks that are awake, and what each has passed on, if not just what it got.
-        self._awake: dict[int, Check] = {}
-        for rank in self._prefilter.uncovered:
-            if check := self._make(rank):
-                self._awake[rank] = check
+        self._awake = {
+            link.rank: link.make(context) for link in self._chain.sleepless if link.check.applies(context)
+        }
         self._outputs: dict[int, ReplySoFar] = {}
         self._input = ReplySoFar()
         # What has passed every check, and how many more characters the length limit allows.
         self._passed: list[str] = []
-        self._room = policy.output.max_speech_chars if limit else math.inf
+        self._limit = policy.output.max_speech_chars
+        self._room = self._limit if limit else math.inf
         self._to_checkpoint = _CHECKPOINT_CHARS
         self._reason: Reason | None = None
         self.stopped = False
@@ -107,7 +130,7 @@ class Gate:
             action = check.action or action
         speech, rest = "".join(self._passed).removesuffix(END), ""
         if self._room < 0:
-            speech, rest, _ = split_at_limit(speech, self._context.policy.output.max_speech_chars)
+            speech, rest, _ = split_at_limit(speech, self._limit)
         if reason := self._reason or (Reason.OUTPUT_TOO_LONG if rest.strip() else None):
             action = safe_reply(reason, self._context.language).action
         rest = rest.strip() if reason is Reason.OUTPUT_TOO_LONG else ""
@@ -121,7 +144,7 @@ class Gate:
         reply.piece, reply.new = text, len(reply.raw)
         reply.raw += text
         reply.folded += fold(text)
-        if opening := self._prefilter.search(reply.folded, reply.new):
+        if opening := self._chain.search(reply.folded, reply.new):
             self._wake(opening, after)
         for rank, check in self._awake.items():
             if rank <= after:
@@ -131,10 +154,7 @@ class Gate:
                 # A later check sees only what came before this stop, so its own stop is the earlier one.
                 self._reason, self.stopped = check.reason, True
             if passed != text or rank in self._outputs:
-                if not (output := self._outputs.get(rank)):
-                    output = self._outputs[rank] = ReplySoFar(
-                        reply.raw[: reply.new], reply.folded[: reply.new]
-                    )
+                output = self._outputs[rank] = self._outputs.get(rank) or reply.without_piece()
                 # Later checks need its output as their context, until that is the same as its input again.
                 if output.raw + passed == reply.raw and check.is_idle():
                     del self._outputs[rank]
@@ -148,19 +168,19 @@ class Gate:
 
     def _wake(self, opening: re.Match[str] | None, after: int) -> None:
         """Make the checks that have a candidate at this opening, or at a later one."""
-        prefilter = self._prefilter
         while opening:
             folded, start = opening.string, opening.start()
-            for rank, candidates in prefilter.by_initial[folded[start]]:
+            for link in self._chain.by_initial[folded[start]]:
+                rank, check, _, candidates = link
                 is_asleep = rank > after and rank not in self._awake
-                if is_asleep and candidates.match(folded, start) and (check := self._make(rank)):
-                    check.candidates = candidates
-                    self._awake = dict(sorted([*self._awake.items(), (rank, check)]))
-            opening = prefilter.search(folded, start + 1)
-
-    def _make(self, rank: int) -> Check | None:
-        check, settings = self._checks[rank]
-        return check(self._context.read_with(settings)) if check.applies(self._context) else None
+                if (
+                    is_asleep
+                    and candidates
+                    and candidates.match(folded, start)
+                    and check.applies(self._context)
+                ):
+                    self._awake = dict(sorted([*self._awake.items(), (rank, link.make(self._context))]))
+            opening = self._chain.search(folded, start + 1)
 
     def _let_sleep(self, rank: int) -> None:
         if self._awake[rank].candidates:
@@ -171,9 +191,7 @@ class Gate:
         """The part of the latest text that the length limit lets through."""
         passed = "".join(self._passed)
         self._passed = [passed]
-        speech, _, is_full = split_at_limit(
-            passed.removesuffix(END), self._context.policy.output.max_speech_chars
-        )
+        speech, _, is_full = split_at_limit(passed.removesuffix(END), self._limit)
         if is_full:
             self._reason, self.stopped = Reason.OUTPUT_TOO_LONG, True
         return speech[len(passed) - len(text) :]

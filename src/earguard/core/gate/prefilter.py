@@ -6,9 +6,7 @@ is never asleep for a candidate that it would have found.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain
-from operator import itemgetter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from earguard.core.text.matching.matcher import WORD_START, Matcher, any_of
@@ -29,7 +27,7 @@ def beginnings_of(phrase: str) -> list[str]:
 def matcher_of(openings: Iterable[Opening]) -> Matcher:
     """Matches the first character of each of the openings, whole or cut off."""
     alike = defaultdict(list)
-    for text, is_whole_word, after in filter(itemgetter(0), openings):
+    for text, is_whole_word, after in openings:
         alike[after, is_whole_word and not after].append(text)
     if not alike:
         return Matcher(any_of(()))
@@ -41,19 +39,3 @@ def matcher_of(openings: Iterable[Opening]) -> Matcher:
     leads = "".join(f"(?<!{re.escape(after)}(?s:.))" for after, _ in alike if after)
     # The search skips whatever is no initial at once, and the inside of a word in one step.
     return Matcher(f"[{initials}](?<![a-z][a-z]{leads})(?<=(?={'|'.join(patterns)})(?s:.))")
-
-
-class Prefilter:
-    """One search for the openings of some checks, each of which is known by its rank in the list."""
-
-    def __init__(self, openings: Sequence[Iterable[Opening] | None]) -> None:
-        # The checks that it can't speak for, which must see every chunk.
-        self.uncovered = [rank for rank, some in enumerate(openings) if some is None]
-        listed = {rank: list(some or ()) for rank, some in enumerate(openings)}
-        self.search = matcher_of(chain(*listed.values())).search
-        # For a character, the checks whose candidates may begin with it, and the search of each.
-        self.by_initial = defaultdict[str, list[tuple[int, Matcher]]](list)
-        for rank, some in listed.items():
-            candidates = matcher_of(some)
-            for initial in {opening.text[0] for opening in some if opening.text}:
-                self.by_initial[initial].append((rank, candidates))

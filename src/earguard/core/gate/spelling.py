@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from earguard.core.gate.context import END
-from earguard.core.gate.prefilter import Opening
 from earguard.core.private import Private
 from earguard.core.text.characters import fold
 from earguard.core.text.numerals.words import COUNTER, NUMBER, REPEAT, SCALE, ZERO, number_words
@@ -83,11 +82,10 @@ class Spelling:
                     is_open = True
         return Trace(*best, is_open)
 
-    def openings(self, symbols: str, after: str = "") -> list[Opening]:
-        """The ways in which `trace` can get past a value's first symbol."""
-        first, *names = (word for word, _ in self._words_for(symbols, 0))
-        pairs = (first + word for word, _ in self._words_for(symbols, 1)) if symbols[1:] else [first]
-        return [Opening(first, True, after), *(Opening(text, False, after) for text in (*names, *pairs))]
+    def openers(self, symbols: str) -> list[str]:
+        """The ways in which `trace` can get past a value's first symbol, other than that symbol as a word."""
+        first, *names = [word for word, _ in self._words_for(symbols, 0)]
+        return names + ([first + word for word, _ in self._words_for(symbols, 1)] if symbols[1:] else [first])
 
     def _words_for(self, symbols: str, count: int) -> list[tuple[str, int]]:
         """What may follow `count` symbols, and how many more each names. The symbol itself comes first."""

@@ -22,7 +22,9 @@ class Canaries(Scanner):
     @staticmethod
     def openings(settings: Settings) -> Iterator[Opening]:
         for lead, target in settings.once(_targets):
-            yield from settings.vocabulary[Spelling].openings(target.symbols, after=lead)
+            yield Opening(target.symbols[0], after=lead)
+            for text in settings.vocabulary[Spelling].openers(target.symbols):
+                yield Opening(text, is_whole_word=False, after=lead)
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         folded, is_open = reply.folded, False

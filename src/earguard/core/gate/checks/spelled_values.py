@@ -33,12 +33,15 @@ class SpelledValues(Scanner):
         spelling = context.settings.vocabulary[Spelling]
         self._trace = spelling.trace
         self._targets = [(target, entry) for entry in context.private for target in _targets(entry)]
-        openings = (each for target, _ in self._targets for each in spelling.openings(target.symbols))
-        self._heads = {head for opening in openings for head in beginnings_of(opening.text[:2])}
+        heads = {text[:2] for target, _ in self._targets for text in spelling.openers(target.symbols)}
+        self._heads = heads | {head[0] for head in heads}
 
     def find(self, reply: ReplySoFar, position: int) -> int | None:
-        heads = _HEAD.finditer(reply.folded, position)
-        return next((head.start() for head in heads if head[0] in self._heads), None)
+        while head := _HEAD.search(reply.folded, position):
+            if head[0] in self._heads:
+                return head.start()
+            position = head.end()
+        return None
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         folded, end, best = reply.folded, 0, None

@@ -73,13 +73,14 @@ class Recitals(Check):
 
     def _begun(self, reply: ReplySoFar, end: int) -> list[tuple[int, bytes]]:
         """The matches whose head ends here. The last character of a Han head is held too."""
-        keys, breaks = [(end, self._letters[-KEY_LETTERS:])], self.settings.vocabulary[_BEFORE_HAN_CLAUSE]
-        for start in () if reply.folded[end - 1].isascii() else (end - 1, end - 2):
-            if start == 0 or (start > 0 and breaks.match(reply.folded, start - 1)):
-                keys.append((end - 1, reply.folded[start:end].encode(errors="ignore")))
+        keys, folded = [(end, self._letters[-KEY_LETTERS:])], reply.folded
+        for start in () if folded[end - 1].isascii() else range(max(0, end - 2), end):
+            if start == 0 or self.settings.vocabulary[_BEFORE_HAN_CLAUSE].match(folded, start - 1):
+                keys.append((end - 1, folded[start:end].encode(errors="ignore")))
         return [
             (held_from, rest)
             for held_from, key in keys
+            if hash(key) in self._passages.signs
             for head, rest, role in self._passages.with_key(key)
             if self._letters.endswith(head) and self._is_recited(role, reply, end, head)
         ]

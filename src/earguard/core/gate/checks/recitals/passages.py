@@ -60,7 +60,7 @@ class Passages:
 
     def with_key(self, key: bytes) -> Iterator[tuple[bytes, bytes, Role]]:
         """The head, rest and role of each. What is also in a script or a fact may be said."""
-        for offset, sentence in self._placed if hash(key) in self.signs else ():
+        for offset, sentence in self._placed:
             for passage in sentence.passages.get(hash(key), ()):
                 start, cut, end = (offset + each for each in passage)
                 if self._letters[start:end] not in self._spoken:
