@@ -242,3 +242,8 @@ def test_a_vault_answers_alike_whether_or_not_it_was_stored():
     loaded = msgspec.json.decode(msgspec.json.encode(vault), type=Vault)
     assert [entry.value for entry in vault.entries] == ["42424242"] * 2
     assert vault.hide("ref 42424242").text == loaded.hide("ref 42424242").text == "ref [CARD_1]"
+
+
+def test_a_field_that_recurs_is_hidden_once_its_value_is_known():
+    rows = [{"note": "482913"}, {"otp": "482913"}, {"note": "482913"}]
+    assert json.loads(Vault().hide(json.dumps(rows)).text)[1:] == [{"otp": "[OTP_1]"}, {"note": "[OTP_1]"}]

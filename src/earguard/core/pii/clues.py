@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
@@ -14,13 +15,14 @@ _LATIN_ALONE = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code
 
 
 class Clues(NamedTuple):
-    """What a finder searches for first. It finds nothing in a folded text that has none of these."""
+    """What a finder searches for first. It finds nothing in a text that has none of these."""
 
-    # Phrases that it seeks as whole words, and those that it seeks inside words too.
+    # In the folded text: phrases that it seeks as whole words, those that it seeks anywhere, and shapes.
     words: Collection[str] = ()
     parts: Collection[str] = ()
     shapes: Iterable[str] = ()
-    # A shape in the question that makes any answer worth a look.
+    # A shape in the raw text, and one in the question that makes any answer worth a look.
+    written: str = ""
     asked: str = ""
 
 
@@ -33,33 +35,32 @@ class Prefilter:
 
     def __init__(self, clues: Mapping[str, Clues], vocabulary: Vocabulary) -> None:
         self._words: dict[bytes, set[str]] = {}
-        inside: list[tuple[str, str]] = []
-        for name, (words, parts, _, _) in clues.items():
+        inside: dict[str, list[str]] = {}
+        for name, (words, parts, *_) in clues.items():
             for phrase in (*words, *parts):
                 if phrase not in parts and (latin := _LATIN.findall(phrase)):
                     self._words.setdefault(max(latin, key=len).encode(), set()).add(name)
                 else:
-                    inside.append((max(phrase.split(), key=len), name))
+                    inside.setdefault(name, []).append(max(phrase.split(), key=len))
         self._any_word = frozenset(self._words)
-        # The longest part at each place is found, so it stands for those that it begins with too.
-        self._parts = {part: {name for each, name in inside if part.startswith(each)} for part, _ in inside}
-        firsts = re.escape("".join({part[0] for part in self._parts}))
-        self._parts_in = re.compile(f"[{firsts}](?<=(?=({any_of(self._parts, whole=False)})).)").findall
-        self._shapes = [(name, vocabulary[shape].search) for name in clues for shape in clues[name].shapes]
-        self._asked = [(name, vocabulary[each.asked].search) for name, each in clues.items() if each.asked]
+        self._any_part = re.compile(any_of(chain(*inside.values()), whole=False)).search
+        self._parts = [(name, re.compile(any_of(inside[name], whole=False)).search) for name in inside]
+        # Each with the text that it is sought in, by its place among the arguments of `clued`.
+        shapes = [(name, 0, shape) for name, each in clues.items() for shape in each.shapes]
+        shapes += [(name, 1, each.written) for name, each in clues.items()]
+        shapes += [(name, 2, each.asked) for name, each in clues.items()]
+        self._shapes = [(name, place, vocabulary[shape].search) for name, place, shape in shapes if shape]
 
-    def clued(self, folded: str, question: str = "") -> set[str]:
+    def clued(self, folded: str, raw: str = "", question: str = "") -> set[str]:
         """The names of the finders that have a clue in a text or in the question that it answers."""
         names: set[str] = set()
         words = folded.encode("ascii", "replace").translate(_LATIN_ALONE).split()
         for word in self._any_word.intersection(words):
             names |= self._words[word]
-        for part in self._parts_in(folded):
-            names |= self._parts[part]
-        for name, search in self._shapes:
-            if search(folded):
-                names.add(name)
-        for name, search in self._asked if question else ():
-            if search(question):
+        if first := self._any_part(folded):
+            names.update([name for name, search in self._parts if search(folded, first.start())])
+        texts = folded, raw, question
+        for name, place, search in self._shapes:
+            if texts[place] and search(texts[place]):
                 names.add(name)
         return names

@@ -39,8 +39,8 @@ class Context:
     def __init__(self, raw: str, asked: str, custom: Custom, languages: Sequence[str]) -> None:
         question = asked[-_QUESTION_REACH:]
         text = read(raw, languages, question)
-        self.raw, self.custom, self.vocabulary = raw, custom, text.vocabulary
-        self.folded = self.unblanked = text.folded
+        self.raw, self.folded, self.custom = raw, text.folded, custom
+        self.vocabulary, self.words = text.vocabulary, text.vocabulary.words
         if "[" in raw:
             tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]
             self.folded = blank(text.folded, tokens)
@@ -60,9 +60,6 @@ class Context:
     @cached_property
     def has_han(self) -> bool:
         return has_han(self.raw)
-
-    def words(self, *names: str) -> frozenset[str]:
-        return self.vocabulary.words(*names)
 
     def changed(self, **changes: Any) -> "Context":
         other = Context.__new__(Context)

@@ -78,7 +78,7 @@ class CueReader:
         naming = (cue[::-1] for kind, firm, cue in self._cues if firm and cue and kind in kinds)
         words = {max(cue, key=lambda w: (w not in common, w in self._labels, len(w))) for cue in naming}
         forms = [form for form, word in self._as_listed.items() if word in words]
-        return Clues(forms, (*self._by_end, *LIGATURES))
+        return Clues(forms, [*(end for end, word in self._by_end.items() if word in words), *LIGATURES])
 
     def cues_in(self, folded: str, farthest: int = 9) -> list[Cue]:
         """The cues in a text, from its end backwards."""

@@ -20,8 +20,8 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 _BY_RANK = sorted(Kind, key=lambda kind: kind.record.rank)
 _FINDERS = [(kind, find) for kind in _BY_RANK if (find := kind.record.find)]
 _NUMBERS = "numbers"
-_UNCLUED = {kind for kind, _ in _FINDERS if not kind.record.clues}
-_HIDDEN = {kind for kind, _ in _FINDERS if kind.record.is_hidden} | {_NUMBERS}
+_FOR_LOGS = {kind for kind, _ in _FINDERS if not kind.record.is_hidden}
+_UNCLUED = {kind for kind, _ in _FINDERS if not kind.record.clues} - _FOR_LOGS
 _MOST_PARTS = 48
 
 
@@ -37,8 +37,9 @@ def find_pii(
 
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     """The values of the hidden kinds, or of those that only logs lose."""
-    wanted = context.vocabulary[_prefilter].clued(context.unblanked, context.question) | _UNCLUED
-    if not (wanted := wanted - _HIDDEN if logs_only else wanted & _HIDDEN):
+    clued = context.vocabulary[_prefilter].clued
+    wanted = _FOR_LOGS if logs_only else clued(context.folded, context.raw, context.question) | _UNCLUED
+    if not wanted:
         return []
     spans: list[Span] = []
     for kind, find in _FINDERS:
@@ -52,7 +53,8 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
 
 
 def _prefilter(vocabulary: Vocabulary) -> Prefilter:
-    clues = {kind.name: kind.record.clues(vocabulary) for kind in Kind if kind.record.clues}
+    hidden = (kind.record for kind in Kind if kind.record.is_hidden)
+    clues = {record.name: record.clues(vocabulary) for record in hidden if record.clues}
     return Prefilter(clues | {_NUMBERS: number_clues(vocabulary)}, vocabulary)
 
 

@@ -35,7 +35,7 @@ class KindRecord:
     # For a kind that is more than digits after a cue. A finder doesn't see what one of lower rank has found.
     find: Callable[[Context], Iterable[Found]] | None = None
     rank: int = 9
-    # With these, `find` is spared the texts that have none.
+    # With these, the `find` of a hidden kind is spared the texts that have none.
     clues: Callable[[Vocabulary], Clues] | None = None
     # How many digits a number may have after its cue. Wider than the truth: recognisers drop and double them.
     lengths: range = range(0)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.api_keys import KEY, KEY_PREFIXES
+from earguard.core.pii.kinds.api_keys import KEY
 from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
 from earguard.core.text.matching.matcher import any_of
@@ -36,8 +36,7 @@ _SHORTEST_PASSWORD, _SHORTEST_KEY, _MOST_WORDS = 4, 8, 40
 
 
 def _clues(vocabulary: Vocabulary) -> Clues:
-    parts = *map(str.lower, KEY_PREFIXES), *_SCHEMES, _URL
-    return Clues(vocabulary.words(*_CUE.split()), parts, asked=_CUE)
+    return Clues(vocabulary.words(*_CUE.split()), (*_SCHEMES, _URL), written=KEY.pattern, asked=_CUE)
 
 
 def _find(context: Context) -> list[Found]:

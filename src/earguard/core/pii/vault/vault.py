@@ -49,9 +49,14 @@ class Vault(Private, frozen=True, dict=True):
     ) -> "Hidden":
         """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
         draft = _Draft(self, owner, public, kinds)
+        done: dict[tuple[str, str, int], str] = {}
 
         def hide(value: str, key: str) -> str:
-            return draft.with_tokens(value, draft.find(Context(value, key or asked, custom, languages)))
+            # Records repeat their keys and values, and only a new entry can change what becomes of one.
+            if (field := (value, key, draft.size)) not in done:
+                spans = draft.find(Context(value, key or asked, custom, languages))
+                done[field] = draft.with_tokens(value, spans)
+            return done[field]
 
         if " @ " in text:
             text = _SPACED_OUT.sub(lambda address: address[0].replace(" ", ""), text)
@@ -99,9 +104,12 @@ class _Draft:
     def __init__(self, vault: Vault, owner: str | None, public: bool, wanted: Collection[str] | None) -> None:
         self._vault, self._owner, self._public, self._wanted = vault, owner, public, wanted
         self._index = Index(vault.entries, vault.layers)
-        # A piece keeps its dictation's token, even if another entry has the same value.
-        self._revised: dict[Span, Entry] = {}
+        self._by_span: dict[Span, Entry] = {}
         self.kinds: dict[str, None] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self._index.entries)
 
     def finished(self) -> Vault:
         if not self._index.added:
@@ -125,7 +133,8 @@ class _Draft:
     def token_for(self, span: Span, continued: str = "") -> str:
         for place, entry in self._index.under(continued).items():
             if entry.kind == span.kind:
-                self._revised[span] = self._index.put(changed(entry, value=span.value), place)
+                # A piece keeps its dictation's token, even if another entry has the same value.
+                self._by_span[span] = self._index.put(changed(entry, value=span.value), place)
         entry = self._entry_for(span)
         return "" if entry.public else entry.token
 
@@ -139,8 +148,11 @@ class _Draft:
         return self._wanted is None or span.kind in self._wanted
 
     def _entry_for(self, span: Span, text: str = "") -> Entry:
-        if span in self._revised:
-            return self._revised[span]
+        if span not in self._by_span:
+            self._by_span[span] = self._found_or_added(span, text)
+        return self._by_span[span]
+
+    def _found_or_added(self, span: Span, text: str) -> Entry:
         kind, index, record = str(span.kind), self._index, record_of(span.kind)
         indexed = index.under(("value", kind, value := record.normal_form(span.value)))
         same = {place: entry for place, entry in indexed.items() if record.normal_form(entry.value) == value}
