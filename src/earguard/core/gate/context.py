@@ -92,6 +92,7 @@ class Context:
     settings: Settings = field(init=False)
     # The vault's entries that may not be said.
     private: list[Entry] = field(init=False)
+    _other: "Context | None" = field(init=False, default=None)  # the latest that `read_with` made
 
     def __post_init__(self) -> None:
         policy = self.policy
@@ -100,9 +101,11 @@ class Context:
         self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
 
     def read_with(self, settings: Settings) -> "Context":
-        other = copy(self)
-        other.language, other.settings = settings.lead, settings
-        return other
+        if self._other is None or self._other.settings is not settings:
+            other = copy(self)
+            other.language, other.settings = settings.lead, settings
+            self._other = other
+        return self._other
 
     def may_be_said(self, entry: Entry) -> bool:
         return entry.public or entry.kind in self.policy.output.read_back

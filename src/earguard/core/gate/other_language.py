@@ -22,11 +22,14 @@ class OtherLanguage:
             **dict.fromkeys((pack.words - usual_words) | everyday, _ENOUGH),
             **dict.fromkeys(phrases_of(pack["language.SHARED_WORDS"]), 1),
         }
+        self._in_favour = {word for word, weight in self._weights.items() if weight > 0}
 
     def shown_from(self, folded: str, start: int, reach: int) -> int:
         """The first offset from `start` on at which the text has shown it, or else the length of the text."""
-        weight = 0
-        for word in _COMPLETE_WORD.finditer(folded, max(0, start - reach)):
+        weight, first = 0, max(0, start - reach)
+        if self._in_favour.isdisjoint(_COMPLETE_WORD.findall(folded, first)):
+            return len(folded)
+        for word in _COMPLETE_WORD.finditer(folded, first):
             if weight >= _ENOUGH and word.end() > start:
                 return start
             weight = max(0, weight + self._weights.get(word[0], 0))

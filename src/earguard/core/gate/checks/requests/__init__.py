@@ -50,16 +50,24 @@ class RequestsForSecrets(Scanner):
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         names, folded, cues = self.settings.once(_Names), reply.folded, self.settings.cues
-        if (pointing := self._name_at(names.pointing, reply, start)) and self._points_at_secret(reply, start):
+        in_force = self.settings.in_force_from(reply, start)
+        found = (
+            names.pointing.match(folded, start),
+            names.named.match(folded, start),
+            names.vague.match(folded, start),
+        )
+        pointing, name, vague = [each if each and each.end() >= in_force else None for each in found]
+        if in_force == len(folded):  # only the rest of a name can still show the language
+            return WAIT if pointing or name or vague else None
+        if pointing and self._points_at_secret(reply, start):
             return WAIT if pointing.end() == len(folded) else Reason.ASKS_FOR_SECRET
-        if name := self._name_at(names.named, reply, start):
+        if name:
             mention = self._mention(reply, name)
             is_only_card = name.end() < len(folded) and name[0] in cues["CARDS"]
             is_owned = not is_only_card or cues.closes("OWNERS", mention.before[-_MODIFIER_CHARS:])
             if is_owned and (ruling := judge_name(cues, mention, name, is_only_card)):
                 return self._unless_harmless(ruling, mention, is_on_a_card(cues, name[0]))
-        name = self._name_at(names.vague, reply, start)
-        return self._judge_vague(self._mention(reply, name), name) if name else None
+        return self._judge_vague(self._mention(reply, vague), vague) if vague else None
 
     def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
         """An everyday word doesn't wait for a name that begins with it, except after "your" or "the"."""
@@ -67,10 +75,6 @@ class RequestsForSecrets(Scanner):
         word = cues.vocabulary["{~gate.WORDS_LIKE_SECRETS}"].match(reply.folded, start)
         early = word.end() if word and not cues.closes("DETERMINERS", reply.before(start)) else start
         return max(early, self.settings.in_force_from(reply, start))
-
-    def _name_at(self, names: Matcher, reply: ReplySoFar, start: int) -> re.Match[str] | None:
-        name = names.match(reply.folded, start)
-        return name if name and name.end() >= self.settings.in_force_from(reply, start) else None
 
     def _judge_vague(self, mention: Mention, name: re.Match[str]) -> Ruling:
         cues = self.settings.cues
