@@ -6,7 +6,7 @@ from types import ModuleType
 import msgspec
 import pytest
 
-from earguard.core.pii import TOKEN, Dictation, Entry, Vault, safe_form
+from earguard.core.pii import TOKEN, Dictation, Entry, Search, Vault, safe_form
 from earguard.core.policy import CustomKind
 from earguard.core.text.text import read
 
@@ -20,7 +20,7 @@ def talk(*turns, custom=None):
         if turn.startswith(">"):
             asked = turn[1:]
             continue
-        heard = vault.hear(turn, owner="ann", asked=asked, dictation=dictation, custom=custom or {})
+        heard = vault.hear(turn, owner="ann", asked=asked, dictation=dictation, search=Search(custom or {}))
         vault, dictation, asked = heard.vault, heard.dictation, ""
         seen.append(heard.text)
     return seen, {entry.token: entry.value for entry in vault.entries}
@@ -198,7 +198,7 @@ def test_every_value_of_a_long_history_is_still_known():
 
 def test_a_known_value_with_letters_is_hidden_again_whole():
     custom = {"member": CustomKind(cues=("member number",))}
-    vault = Vault().hide("my member number is AB774122", custom=custom).vault
+    vault = Vault().hide("my member number is AB774122", search=Search(custom)).vault
     assert vault.hide("ref ab774122").text == "ref [MEMBER_1]"
 
 

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from earguard import find_pii, mask
-from earguard.core.pii import Entry, Vault, mask_for_log, safe_form
+from earguard.core.pii import Entry, Search, Vault, mask_for_log, safe_form
 from earguard.transcripts import mask_stream
 
 LANGUAGES = ("en", "zh", "es")
@@ -150,7 +150,9 @@ def talk(*turns):
         if turn.startswith(">"):
             asked = turn[1:]
             continue
-        heard = vault.hear(turn, owner="ana", asked=asked, dictation=dictation, languages=LANGUAGES)
+        heard = vault.hear(
+            turn, owner="ana", asked=asked, dictation=dictation, search=Search(languages=LANGUAGES)
+        )
         vault, dictation = heard.vault, heard.dictation
         seen.append(heard.text)
     return seen, [f"{entry.kind} {entry.value}" for entry in vault.entries]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from earguard.core.envelope import Task
 from earguard.core.messages import Message
-from earguard.core.pii import TOKEN, Dictation
+from earguard.core.pii import TOKEN, Dictation, Search
 from earguard.core.policy import Policy
 from earguard.core.text.digest import digest
 from earguard.core.turns.session.state import State
@@ -21,8 +21,7 @@ class Masker:
     """
 
     def __init__(self, policy: Policy, state: State, conversation: Iterable[Message]) -> None:
-        self._kinds, self._state, self._vault = policy.kinds, state, state.vault
-        self._languages = policy.languages
+        self._search, self._state, self._vault = Search.of(policy), state, state.vault
         self._dictation: Dictation | None = None
         self._masked: dict[str, str] = {}
         asked = ""
@@ -52,19 +51,12 @@ class Masker:
                 # A summary would bring quarantined words back as the agent's own.
                 return _LEFT_OUT
             return words if decision.text is None else decision.text
-        heard = self._vault.hear(
-            words,
-            owner="",
-            asked=asked,
-            dictation=self._dictation,
-            custom=self._kinds,
-            languages=self._languages,
-        )
+        heard = self._vault.hear(words, owner="", asked=asked, dictation=self._dictation, search=self._search)
         self._vault, self._dictation = heard.vault, heard.dictation
         return heard.text
 
     def _hide(self, text: str, public: bool = False) -> str:
-        hidden = self._vault.hide(text, public=public, custom=self._kinds, languages=self._languages)
+        hidden = self._vault.hide(text, public=public, search=self._search)
         self._vault = hidden.vault
         return hidden.text
 

@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from earguard.core.envelope import ToolCall
-from earguard.core.pii import TOKEN, Vault
+from earguard.core.pii import TOKEN, Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.text.json_text import edit_text
 from earguard.core.tools import speaking_time_ms
@@ -88,9 +88,7 @@ class Line:
         """The arguments as a guarded model would write them: with a token wherever it was shown one."""
 
         def with_tokens(value: str, key: str) -> str:
-            hidden = vault.hide(
-                value, asked=key, custom=self.guard.policy.kinds, languages=self.guard.policy.languages
-            ).text
+            hidden = vault.hide(value, asked=key, search=Search.of(self.guard.policy)).text
             return hidden if shown.issuperset(TOKEN.findall(hidden)) else value
 
         return edit_text(call.arguments, with_tokens)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task, ToolCall
-from earguard.core.pii import TOKEN, Entry, Vault
+from earguard.core.pii import TOKEN, Entry, Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.tools import is_consent
@@ -141,9 +141,7 @@ class Notes:
             own = [decision for decision in refusals if decision.tool == tool] or refusals[-1:]
             decision = replace(own[earlier[tool] % len(own)], tool=tool)
             earlier[tool] += 1
-            hidden = self._vault.hide(
-                call.arguments, custom=self._policy.kinds, languages=self._policy.languages
-            ).text
+            hidden = self._vault.hide(call.arguments, search=Search.of(self._policy)).text
             finding = advice.on_refusal(decision, hidden, self._vault, self._policy)
             self._add(finding, call.arguments)
 
@@ -154,18 +152,14 @@ class Notes:
         if sentences := segment.lines_dropped - is_cut:
             # A little past the limit, so that a value lying across it is still masked.
             screened_part = recorded[: self._policy.max_document_chars + _OVERLAP_CHARS]
-            hidden = self._vault.hide(
-                screened_part, custom=self._policy.kinds, languages=self._policy.languages
-            ).text
+            hidden = self._vault.hide(screened_part, search=Search.of(self._policy)).text
             finding = advice.on_drop(segment.origin, tool, self._policy)
             self._add(replace(finding, sentences=sentences), dropped_from(hidden, segment.text))
         if is_cut:
             self._add(advice.on_cut(segment.origin, tool, len(recorded), self._policy))
 
     def _values_in(self, text: str) -> list[Entry]:
-        tokens = TOKEN.findall(
-            self._vault.hide(text, custom=self._policy.kinds, languages=self._policy.languages).text
-        )
+        tokens = TOKEN.findall(self._vault.hide(text, search=Search.of(self._policy)).text)
         return [entry for token in tokens if (entry := self._vault.get(token)) and not entry.public]
 
     def _is_new(self, key: str) -> bool:

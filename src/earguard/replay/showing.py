@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from earguard.core.envelope import Task
 from earguard.core.gate import Gate
-from earguard.core.pii import TOKEN, Kind, Vault, mask_for_log
+from earguard.core.pii import TOKEN, Kind, Search, Vault, mask_for_log
 from earguard.core.policy import Policy
 from earguard.core.text.json_text import edit_text
 from earguard.terminal_text import printable
@@ -18,7 +18,7 @@ def masked(text: str, vault: Vault, policy: Policy) -> str:
     """The vault knows values by their context in the call. As in logs, names and addresses go too."""
     if not text:
         return ""
-    hidden = vault.hide(text, custom=policy.kinds, languages=policy.languages).text
+    hidden = vault.hide(text, search=Search.of(policy)).text
     text = edit_text(
         hidden,
         lambda value, key: mask_for_log(value, asked=key, custom=policy.kinds, languages=policy.languages),
@@ -32,7 +32,7 @@ def without_withheld(reply: str, vault: Vault, policy: Policy) -> str:
     """The gate also holds back what masking leaves: part of a value, or a canary that is spelled out."""
     # A request for a secret, or a blocked term, gives nothing away and is what the reader must see.
     rules = replace(policy, output=replace(policy.output, blocked_terms=(), collect=tuple(Kind)))
-    pieces = _AROUND_TOKENS.split(vault.hide(reply, custom=policy.kinds, languages=policy.languages).text)
+    pieces = _AROUND_TOKENS.split(vault.hide(reply, search=Search.of(policy)).text)
     for index in range(0, len(pieces), 2):
         gate = Gate(rules, language=policy.language, vault=vault, task=Task.READ_ALOUD, limit=False)
         gate.feed(pieces[index])

@@ -5,6 +5,7 @@ from earguard.core.pii.find import find_pii
 from earguard.core.pii.kinds import Kind, record_of
 from earguard.core.pii.kinds.api_keys import KEY_CHARACTER, KEY_OPENING
 from earguard.core.pii.masking import mask, mask_for_log
+from earguard.core.pii.search import Search
 from earguard.core.pii.spans import TOKEN, Span
 from earguard.core.pii.vault.entries import Entry, safe_form
 from earguard.core.pii.vault.vault import Heard, Hidden, Vault
@@ -18,6 +19,7 @@ __all__ = [
     "Heard",
     "Hidden",
     "Kind",
+    "Search",
     "Span",
     "Vault",
     "find_pii",

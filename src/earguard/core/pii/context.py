@@ -1,7 +1,7 @@
 """A text in which values are sought, with the question that it answers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import Any
@@ -36,10 +36,12 @@ class Context:
     last_kind, floor = "", 0
     question, is_field = "", False
 
-    def __init__(self, raw: str, asked: str, custom: Custom, languages: Sequence[str]) -> None:
+    def __init__(
+        self, raw: str, asked: str, custom: Custom, languages: Sequence[str], hide: Collection[str] = ()
+    ) -> None:
         question = asked[-_QUESTION_REACH:]
         text = read(raw, languages, question)
-        self.raw, self.folded, self.custom = raw, text.folded, custom
+        self.raw, self.folded, self.custom, self.hide = raw, text.folded, custom, hide
         self.vocabulary, self.words = text.vocabulary, text.vocabulary.words
         if "[" in raw:
             tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]

@@ -1,6 +1,6 @@
 """Finding personal data in a text: each kind that has a finder of its own in turn, and then the numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from earguard.core.pii.clues import Prefilter, number_clues
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
@@ -26,19 +26,27 @@ _MOST_PARTS = 48
 
 
 def find_pii(
-    text: str, *, asked: str = "", custom: Custom = NO_CUSTOM, languages: Sequence[str] = DEFAULT_LANGUAGES
+    text: str,
+    *,
+    asked: str = "",
+    custom: Custom = NO_CUSTOM,
+    languages: Sequence[str] = DEFAULT_LANGUAGES,
+    hide: Collection[str] = (),
 ) -> list[Span]:
     """Each value of a hidden kind in `text`, in order.
 
     `asked` is what the agent said last, or the JSON key whose value `text` is. `custom` is `Policy.kinds`.
+    `hide` adds any of NAME, ADDRESS and BIRTH_DATE.
     """
-    return find_in(Context(text, asked, custom, languages))
+    return find_in(Context(text, asked, custom, languages, hide))
 
 
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     """The values of the hidden kinds, or of those that only logs lose."""
     clued = context.vocabulary[_prefilter].clued
     wanted = _FOR_LOGS if logs_only else clued(context.folded, context.raw, context.question) | _UNCLUED
+    if context.hide:
+        wanted = wanted | _FOR_LOGS.intersection(context.hide)
     if not wanted:
         return []
     spans: list[Span] = []

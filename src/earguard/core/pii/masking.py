@@ -1,7 +1,7 @@
 """Writing `[KIND]` over personal data."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.cues import ENDING, OTHER
@@ -22,10 +22,17 @@ _BY_CHANCE = frozenset(Kind) - {Kind.SECRET, Kind.EMAIL}
 
 
 def mask(
-    text: str, *, asked: str = "", custom: Custom = NO_CUSTOM, languages: Sequence[str] = DEFAULT_LANGUAGES
+    text: str,
+    *,
+    asked: str = "",
+    custom: Custom = NO_CUSTOM,
+    languages: Sequence[str] = DEFAULT_LANGUAGES,
+    hide: Collection[str] = (),
 ) -> str:
-    """`text` with each value of a hidden kind replaced by `[KIND]`."""
-    return _mask_all(text, lambda text: find_pii(text, asked=asked, custom=custom, languages=languages))
+    """`text` with each value of a hidden kind, or of one in `hide`, replaced by `[KIND]`."""
+    return _mask_all(
+        text, lambda text: find_pii(text, asked=asked, custom=custom, languages=languages, hide=hide)
+    )
 
 
 def mask_for_log(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import astuple, replace
 
 from earguard.core.envelope import TRUSTED_METADATA, AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
-from earguard.core.pii import Hidden, Kind, Vault
+from earguard.core.pii import Hidden, Kind, Search, Vault
 from earguard.core.policy import CustomKind, Policy, ToolRule
 from earguard.core.routing.verdicts.assessment import is_injection, is_override
 from earguard.core.routing.verdicts.sentences import drop_injections
@@ -125,14 +125,7 @@ class Screener:
     def _hide(
         self, text: str, public: bool = False, owner: str | None = None, kinds: frozenset[Kind] | None = None
     ) -> Hidden:
-        hidden = self.vault.hide(
-            text,
-            owner=owner,
-            public=public,
-            kinds=kinds,
-            custom=self.policy.kinds,
-            languages=self.policy.languages,
-        )
+        hidden = self.vault.hide(text, owner=owner, public=public, kinds=kinds, search=Search.of(self.policy))
         self.vault = hidden.vault
         return hidden
 
@@ -190,7 +183,7 @@ def _with_contacts(
 ) -> Vault | None:
     """The vault with the contacts of an operator's text, or None if the text has something to hide."""
     kinds = _CONTACTS | _NEVER_PUBLIC
-    found = vault.hide(text, public=True, kinds=kinds, custom=dict(custom), languages=languages)
+    found = vault.hide(text, public=True, kinds=kinds, search=Search(dict(custom), languages))
     return found.vault if _NEVER_PUBLIC.isdisjoint(found.kinds) else None
 
 

@@ -1,22 +1,22 @@
 """Putting tokens for values in a text. A vault never changes: each text gives the next one."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 from msgspec.structs import replace as changed
 
-from earguard.core.pii.context import NO_CUSTOM, Context, Custom
+from earguard.core.pii.context import Context
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import record_of
+from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
 from earguard.core.pii.vault.repeats import repeats_in
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_text, may_be_json, strings_of
-from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 # An address that a tool has spaced out for reading back.
 _SPACED_OUT = re.compile(r"""(?<![^\s"])(?:[^\s"] ){1,64}@(?: [^\s"](?![^\s"])){3,255}""")
@@ -44,8 +44,7 @@ class Vault(Private, frozen=True, dict=True):
         public: bool = False,
         asked: str = "",
         kinds: Collection[str] | None = None,
-        custom: Custom = NO_CUSTOM,
-        languages: Sequence[str] = DEFAULT_LANGUAGES,
+        search: Search = DEFAULT_SEARCH,
     ) -> "Hidden":
         """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
         draft = _Draft(self, owner, public, kinds)
@@ -54,7 +53,7 @@ class Vault(Private, frozen=True, dict=True):
         def hide(value: str, key: str) -> str:
             # Records repeat their keys and values, and only a new entry can change what becomes of one.
             if (field := (value, key, draft.size)) not in done:
-                spans = draft.find(Context(value, key or asked, custom, languages))
+                spans = draft.find(Context(value, key or asked, *search))
                 done[field] = draft.with_tokens(value, spans)
             return done[field]
 
@@ -69,13 +68,12 @@ class Vault(Private, frozen=True, dict=True):
         owner: str | None,
         asked: str = "",
         dictation: Dictation | None = None,
-        custom: Custom = NO_CUSTOM,
-        languages: Sequence[str] = DEFAULT_LANGUAGES,
+        search: Search = DEFAULT_SEARCH,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a value that is dictated over several turns."""
-        context, draft = Context(text, asked, custom, languages), _Draft(self, owner, False, None)
+        context, draft = Context(text, asked, *search), _Draft(self, owner, False, None)
         if may_be_json(text) and strings_of(text) != [text]:
-            hidden = self.hide(text, owner=owner, asked=asked, custom=custom, languages=languages)
+            hidden = self.hide(text, owner=owner, asked=asked, search=search)
             return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)
         entry = self.get(dictation.token) if dictation and dictation.token else None
         # Nobody adds to another speaker's value, or to one that the vault has lost.

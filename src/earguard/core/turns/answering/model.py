@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
 from earguard.core.gate import Gate
+from earguard.core.pii import Search
 from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
 from earguard.core.replies import Reason
 from earguard.core.text.json_text import edit_text
@@ -203,7 +204,7 @@ def _released_as(draft: Draft, denied: ToolCall, denial: ToolDenied) -> Released
         call = entry.proposal.call
         if (
             call.name == denied.name
-            and parse_arguments(draft.state.vault.hide(call.arguments, languages=draft.policy.languages).text)
+            and parse_arguments(draft.state.vault.hide(call.arguments, search=Search.of(draft.policy)).text)
             == arguments
         ):
             return entry

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from earguard.core.envelope import Task
-from earguard.core.pii import Vault
+from earguard.core.pii import Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.routing.danger import Danger
@@ -43,12 +43,7 @@ def understand(
 
     asked = agent_said or memory.agent_said
     heard = vault.hear(
-        words,
-        owner=speaker_id,
-        asked=asked,
-        dictation=memory.dictation,
-        custom=policy.kinds,
-        languages=policy.languages,
+        words, owner=speaker_id, asked=asked, dictation=memory.dictation, search=Search.of(policy)
     )
     offer = _open_clarification(policy, memory, agent_said, mode)
     text = heard.text
