@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Self
 
 from earguard.core.pii.context import NO_CUSTOM, Custom
-from earguard.core.pii.kinds import card, codes, email, iban, identity, national_id, phone, secret
+from earguard.core.pii.kinds import accounts, card, codes, email, iban, identity, national_id, phone, secret
 from earguard.core.pii.kinds.record import KindRecord
 from earguard.core.pii.spans import Span
 
@@ -35,6 +35,11 @@ class Kind(StrEnum):
     OTP = codes.OTP
     IBAN = iban.IBAN
     SECRET = secret.SECRET
+    BANK_ACCOUNT = accounts.BANK_ACCOUNT
+    ROUTING_NUMBER = accounts.ROUTING_NUMBER
+    LICENSE = accounts.LICENSE
+    MEDICARE = accounts.MEDICARE
+    MESSAGING_ID = accounts.MESSAGING_ID
     NAME = identity.NAME
     ADDRESS = identity.ADDRESS
     BIRTH_DATE = identity.BIRTH_DATE
