@@ -27,3 +27,22 @@ def test_an_operators_own_kind_can_be_revealed_and_collected():
         tools={"find": ToolRule("read", reveal={"member": "MEMBER_NUMBER"})},
     )
     assert check_policy(policy) == []
+
+
+def test_reveal_takes_several_kinds_and_nested_arguments():
+    def problems(reveal, **rules):
+        return [*map(str, check_policy(Policy(tools={"pay": ToolRule("read", reveal=reveal)}, **rules)))]
+
+    assert problems({"contact": ("PHONE", "EMAIL"), "payment.card": "CARD"}) == []
+    assert problems({"who": "NAME"}, hide=("NAME",)) == []
+    assert "list it in hide" in problems({"who": "NAME"})[0]
+    assert "did you mean EMAIL?" in problems({"contact": ("PHONE", "EMIAL")})[0]
+    assert "one dot" in problems({"payment..card": "CARD"})[0]
+
+
+def test_a_kinds_pattern_must_be_able_to_match_a_value():
+    def problems(pattern):
+        return check_policy(Policy(kinds={"PLAN": CustomKind(("plan id",), pattern=pattern)}))
+
+    assert problems("[A-Z]{3}-?[0-9]{6}") == []
+    assert all(map(problems, ["[A-Z", "[A-Z]*", "[A-Z]{3}-[0-9]{6}"]))

@@ -28,7 +28,8 @@ class ToolRule(Rules, frozen=True):
     public: bool = False
     trusted: bool = False
     idempotent: bool = False
-    reveal: dict[str, str] = {}
+    # The kinds that each argument may hold. A nested argument is named by its path: "payment.card".
+    reveal: dict[str, str | Annotated[tuple[str, ...], Meta(min_length=1)]] = {}
     allow: dict[str, tuple[str | int | float | bool, ...]] = {}
     asked_by: tuple[NonEmpty, ...] = ()
     from_caller: tuple[str, ...] = ()
@@ -46,6 +47,11 @@ class ToolRule(Rules, frozen=True):
         """Whether earguard runs it, rather than the platform."""
         return self.url is not None or self.parameters is not None
 
+    def kinds_revealed(self, path: str) -> tuple[str, ...]:
+        """The kinds that `reveal` lists under exactly this name."""
+        kinds = self.reveal.get(path, ())
+        return (kinds,) if isinstance(kinds, str) else tuple(kinds)
+
 
 class JudgeRules(Rules, frozen=True):
     url: str
@@ -59,6 +65,8 @@ class CustomKind(Rules, frozen=True):
     cues: Annotated[tuple[NonEmpty, ...], Meta(min_length=1)]
     min_digits: Count = 4
     max_digits: Count = 20
+    # A regular expression for a whole value, in capitals and without spaces or hyphens.
+    pattern: NonEmpty | None = None
 
 
 class OutputRules(Private, frozen=True, forbid_unknown_fields=True):
@@ -114,6 +122,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     session_expiry_s: Seconds = 1800
     allowed_tasks: tuple[Task, ...] = tuple(Task)
     untrusted_origins: tuple[Origin, ...] = ()
+    hide: tuple[Literal["NAME", "ADDRESS", "BIRTH_DATE"], ...] = ()
     kinds: dict[str, CustomKind] = {}
     output: OutputRules = OutputRules()
     interruption: InterruptionRules = InterruptionRules()
@@ -127,6 +136,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
         """Names the rules that texts are screened under, since a reloaded policy often keeps its version."""
         rules = (
             self.languages,
+            self.hide,
             self.kinds,
             self.tools,
             self.untrusted_origins,

@@ -21,6 +21,8 @@ _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
 _BRACE = re.compile("[{}｛｝]")
 _HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?")
+_CHARACTER_CLASS = re.compile(r"\[[^\]]+\]")
+_NEEDED_GAP = re.compile(r"(?:[ -]|\\s)(?![?*])")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
 
@@ -98,6 +100,20 @@ def _custom_kinds(policy: Policy) -> Iterator[Problem]:
         if kind.min_digits > kind.max_digits:
             yield Problem(("kinds", name, "min_digits"), f"must be at most max_digits ({kind.max_digits})")
         yield from _blanks(("kinds", name, "cues"), kind.cues)
+        if kind.pattern is not None:
+            yield from _pattern(("kinds", name, "pattern"), kind.pattern)
+
+
+def _pattern(path: KeyPath, pattern: str) -> Iterator[Problem]:
+    try:
+        matches_nothing = re.fullmatch(pattern, "")
+    except (re.error, OverflowError, RecursionError) as error:
+        yield Problem(path, f"isn't a regular expression: {error}")
+        return
+    if matches_nothing:
+        yield Problem(path, "matches an empty value; write the characters that every value has")
+    elif _NEEDED_GAP.search(_CHARACTER_CLASS.sub("x", pattern)):
+        yield Problem(path, "a value is matched without its spaces and hyphens; leave them out")
 
 
 def _output(policy: Policy) -> Iterator[Problem]:
@@ -111,9 +127,12 @@ def _output(policy: Policy) -> Iterator[Problem]:
 
 
 def _tool(rule: ToolRule, policy: Policy) -> Iterator[Problem]:
-    for argument, kind in rule.reveal.items():
-        yield from _kind(("reveal", argument), kind, policy)
-        if argument in rule.spoken:
+    for argument in rule.reveal:
+        for kind in rule.kinds_revealed(argument):
+            yield from _kind(("reveal", argument), kind, policy)
+        if not all(argument.split(".")):
+            yield Problem(("reveal", argument), "write names with one dot between them, like payment.card")
+        if argument in rule.spoken or argument.partition(".")[0] in rule.spoken:
             yield Problem(("reveal", argument), "is also in spoken, and hidden values aren't said; keep one")
     for argument, values in rule.allow.items():
         if not values:
@@ -182,9 +201,10 @@ def _language(path: KeyPath, code: str) -> Iterator[Problem]:
 
 
 def _kind(path: KeyPath, name: str, policy: Policy) -> Iterator[Problem]:
-    known = (*_HIDDEN_KINDS, *policy.kinds)
-    if name.upper() in _LOG_KINDS:
-        yield Problem(path, f"{name} is masked in logs only, so it needs no permission; remove it")
+    known = (*_HIDDEN_KINDS, *policy.hide, *policy.kinds)
+    if name.upper() in _LOG_KINDS and name.upper() not in known:
+        fix = "remove it, or list it in hide"
+        yield Problem(path, f"{name} is masked in logs only, so it needs no permission; {fix}")
     elif name not in known:
         yield Problem(path, f"unknown kind {name!r}; {advice(name, known)}")
 

@@ -129,7 +129,10 @@ def on_refusal(decision: ToolDecision, hidden_arguments: str, vault: Vault, poli
         mend = _for_tool(tool, "effect: irreversible")
     elif reason == Denial.TOKEN_NOT_ALLOWED and (kinds := _kinds_by_argument(hidden_arguments, vault)):
         why = f"{tool} needs a hidden value, which the policy doesn't let it have."
-        pairs = (f"{_word(name)}: {kind}" for name, kind in (policy.tools[tool].reveal | kinds).items())
+        pairs = (
+            f"{_word(name)}: {kind if isinstance(kind, str) else _list(kind)}"
+            for name, kind in (policy.tools[tool].reveal | kinds).items()
+        )
         mend = _for_tool(tool, f"reveal: {{{', '.join(pairs)}}}")
     elif reason == Denial.NOT_ASKED:
         why += " For WORDS, write what your callers say when they want it."

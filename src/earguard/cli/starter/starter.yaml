@@ -20,12 +20,17 @@ prompt_firewall:
   untrusted_origins: []         # adds to the built-in ones
   accept_asr_final_only: true   # accepts only true
 
+  hide: []                      # NAME, ADDRESS or BIRTH_DATE, to keep them from the model too
+
   # Your own kinds of number to hide, known by the words that introduce them.
   kinds:
     # MEMBER_NUMBER:
     #   cues: [member number, 会员号]
     #   min_digits: 6
     #   max_digits: 10
+    # PLAN_ID:
+    #   cues: [plan id]
+    #   pattern: "[A-Z]{3}[0-9]{6}"  # a whole value, in capitals, without spaces or hyphens
 
   output:
     contract: text              # text or json
