@@ -67,8 +67,8 @@ def _find_for_log(context: Context) -> list[Span]:
         return spans
     # All of a short answer to "what is your name?" is one.
     if context.question and BLANK not in context.folded and 0 < len(context.raw.strip()) <= _LONGEST_ANSWER:
-        for kind in context.vocabulary.table("pii.ASKS"):
-            if context.asks(rf"{{pii.ASKS.{kind}}}|^{{pii.FIELD_NAMES.{kind}}}\Z"):
+        for kind in context.vocabulary.table("identity.ASKS"):
+            if context.asks(rf"{{identity.ASKS.{kind}}}|^{{identity.FIELD_NAMES.{kind}}}\Z"):
                 return [Span(kind, 0, len(context.raw))]
     return find_in(context, logs_only=True)
 

@@ -47,7 +47,7 @@ def email_piece(context: Context, dictation: Dictation) -> Piece | None:
     earlier, value = (spelling.written(vocabulary[AT_SIGN].sub(" @ ", part)) for part in (so_far, said))
     is_spelled = (so_far or pieces[1:]) and any(map(spelling.is_spelling, pieces))
     # In Mandarin, Latin letters after the cue can only be the address.
-    is_named = pieces[0] in context.words("pii.GIVEN_NAMES") or has_han(text + context.question)
+    is_named = pieces[0] in context.words("identity.GIVEN_NAMES") or has_han(text + context.question)
     is_mailbox = has_han(words) or (is_named and words[0].isalpha() and len(words) > 2)
     is_certain = bool(is_spelled or is_mailbox or (earlier and not earlier[-1].isalnum()))
     return Piece(Span(Kind.EMAIL, start, start + len(words), value), continues, said, is_certain)

@@ -45,7 +45,7 @@ def _opens(pieces: list[re.Match[str]], first: int, stop: int, spelling: Spellin
     """Whether words with nothing to join them on, like "john" in "it's john smith at", begin the address."""
     words, previous = [piece[0] for piece in pieces], pieces[first - 1][0] if first else ""
     is_first = first + 1 == stop and not spelling.fits(previous)
-    is_name = words[first] in spelling.words("pii.GIVEN_NAMES")
+    is_name = words[first] in spelling.words("identity.GIVEN_NAMES")
     if not (is_first or is_name or previous in spelling.words("pii.LEAD_INS")):
         return False
     is_spelled_out = sum(map(spelling.is_letter, words[stop : stop + 2])) == 2
