@@ -102,7 +102,7 @@ async def test_a_revised_turn_runs_none_of_earguards_own_tools(model):
 
 async def answer(guard, messages):
     said = []
-    listener = SimpleNamespace(begin=AsyncMock(), say=said.append, call=AsyncMock())
+    listener = SimpleNamespace(begin=AsyncMock(), say=AsyncMock(side_effect=said.append), call=AsyncMock())
     await guard.answer("call-1", Request(tuple(messages)), listener)
     return "".join(said)
 

@@ -69,7 +69,7 @@ FAULTS = {
         "_route",
         lambda *_: utterance.Route(utterance.Task.DIALOGUE, ""),
     ),
-    "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_: Consent.YES),
+    "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_, **__: Consent.YES),
     "every question was heard": ("wasn't heard", confirm, "_was_heard", lambda *_: True),
     "a barge-in leaves no doubt": ("promise 2", Memory, "in_doubt", lambda memory: memory),
     "nothing settles": ("could be revised", confirm, "release_when_certain", release_at_once),
