@@ -16,7 +16,7 @@ from earguard.core.pii import Entry, Vault
         ),
         ("Call [PHONE_2].", "Call (415) 555-0199."),
         ("Got [OTP_1].", "Got ."),
-        ("I'll use [CARD_9] or [CARD] at [GATE_2].", "I'll use that card or that card at GATE 2."),
+        ("I'll use [CARD_9] or [CARD_8] at [GATE_2].", "I'll use that card or that card at GATE 2."),
         ("我会打给[PHONE_3]。", "我会打给尾号5678的号码。"),
         ("您的卡[CARD_1]已绑定。", "您的卡尾号1111已绑定。"),
     ],

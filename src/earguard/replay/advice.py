@@ -13,7 +13,7 @@ from earguard.core.pii import TOKEN, Entry, Kind, Vault
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.replies import Reason
 from earguard.core.routing.route import UI_MODE, WATCHED
-from earguard.core.tools.arguments import leaves, parse_arguments
+from earguard.core.tools.arguments import Path, kinds_revealed, leaves, parse_arguments, with_strings
 from earguard.core.tools.denial import Denial, loggable
 from earguard.core.turns.session.record import ToolDecision
 from earguard.replay.findings import Change, Finding
@@ -127,13 +127,11 @@ def on_refusal(decision: ToolDecision, hidden_arguments: str, vault: Vault, poli
     elif reason == Denial.UNLISTED:
         why = f"The policy doesn't list {tool}. Its effect may also be read or routine, which need no yes."
         mend = _for_tool(tool, "effect: irreversible")
-    elif reason == Denial.TOKEN_NOT_ALLOWED and (kinds := _kinds_by_argument(hidden_arguments, vault)):
+    elif reason == Denial.TOKEN_NOT_ALLOWED and (
+        wider := _wider_reveal(hidden_arguments, vault, policy.tools[tool])
+    ):
         why = f"{tool} needs a hidden value, which the policy doesn't let it have."
-        pairs = (
-            f"{_word(name)}: {kind if isinstance(kind, str) else _list(kind)}"
-            for name, kind in (policy.tools[tool].reveal | kinds).items()
-        )
-        mend = _for_tool(tool, f"reveal: {{{', '.join(pairs)}}}")
+        mend = _for_tool(tool, wider)
     elif reason == Denial.NOT_ASKED:
         why += " For WORDS, write what your callers say when they want it."
         mend = _for_tool(tool, "asked_by: " + _list([*policy.tools[tool].asked_by, "WORDS"]))
@@ -159,14 +157,21 @@ def _setting_for(decision: ToolDecision, hidden_arguments: str, rule: ToolRule) 
     return "unspoken: " + _list([*rule.unspoken, name])
 
 
-def _kinds_by_argument(hidden_arguments: str, vault: Vault) -> dict[str, str]:
-    return {
-        loggable(name): entry.kind
-        for name, value in parse_arguments(hidden_arguments).items()
-        for leaf in leaves(value)
-        for token in TOKEN.findall(str(leaf))
-        if (entry := vault.get(token))
-    }
+def _wider_reveal(hidden_arguments: str, vault: Vault, rule: ToolRule) -> str | None:
+    """The tool's `reveal` with what these arguments need, or None if they need no more."""
+    listed = {name: rule.kinds_revealed(name) for name in rule.reveal}
+    wider = dict(listed)
+
+    def note(text: str, path: Path) -> str:
+        name = loggable(".".join(path))
+        for entry in filter(None, map(vault.get, TOKEN.findall(text))):
+            if entry.kind not in (*kinds_revealed(rule, path), *wider.get(name, ())):
+                wider[name] = (*wider.get(name, ()), entry.kind)
+        return text
+
+    with_strings(parse_arguments(hidden_arguments), note)
+    pairs = (f"{_word(name)}: {_list(kinds) if kinds[1:] else kinds[0]}" for name, kinds in wider.items())
+    return f"reveal: {{{', '.join(pairs)}}}" if wider != listed else None
 
 
 def _kinds_asked_for(reply: str, policy: Policy) -> tuple[str, ...] | None:

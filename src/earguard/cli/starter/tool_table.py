@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -10,6 +11,11 @@ import msgspec
 import yaml
 from msgspec import Struct
 
+from earguard.core.pii import Kind
+from earguard.core.pii.cues import CueReader
+from earguard.core.text.packs.language import DEFAULT_LANGUAGES
+from earguard.core.text.packs.vocabulary import vocabulary_of
+from earguard.core.text.tokens import key_words
 from earguard.gateway.platforms import elevenlabs, vapi
 
 _HANG_UP_AND_TRANSFER = (*vapi.BUILT_IN_TOOLS, *elevenlabs.BUILT_IN_TOOLS)
@@ -86,7 +92,28 @@ def _irreversible(name: str, arguments: dict[str, Any]) -> str:
     if elevenlabs.SPOKEN_BEFORE_TOOL in arguments:
         rule["unspoken"] = [elevenlabs.SPOKEN_BEFORE_TOOL]
     own = [argument for argument in arguments if argument != elevenlabs.SPOKEN_BEFORE_TOOL]
-    return _entry(name, rule, [f"from_caller: {json.dumps(own)}"] if own else [])
+    hints = [f"from_caller: {json.dumps(own)}"] if own else []
+    if revealed := dict(_personal_arguments(arguments)):
+        hints.append(f"reveal: {json.dumps(revealed)}")
+    return _entry(name, rule, hints)
+
+
+def _personal_arguments(schemas: object, path: str = "") -> Iterator[tuple[str, list[str]]]:
+    """The path of each argument whose name is that of some hidden kinds, and those kinds."""
+    for name, schema in schemas.items() if isinstance(schemas, dict) else ():
+        while isinstance(schema, dict) and "items" in schema:
+            schema = schema["items"]
+        if isinstance(schema, dict) and "properties" in schema:
+            yield from _personal_arguments(schema["properties"], f"{path}{name}.")
+        elif kinds := _kinds_named(name):
+            yield path + name, kinds
+
+
+def _kinds_named(name: str) -> list[str]:
+    words = " ".join(key_words(name))
+    cues = vocabulary_of(DEFAULT_LANGUAGES)[CueReader].cues_in(words)
+    named = {cue.kind for cue in cues if cue.firm} | set(words.upper().split())
+    return [str(kind) for kind in Kind if kind in named and kind.record.is_hidden]
 
 
 def _entry(name: str, rule: dict[str, Any], hints: list[str]) -> str:

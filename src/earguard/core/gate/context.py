@@ -45,9 +45,15 @@ class Settings:
     """The part of a context that calls share, and the owner of whatever is compiled from it."""
 
     def __init__(
-        self, languages: tuple[str, ...], lead: str, rules: OutputRules, tools: tuple[str, ...]
+        self,
+        languages: tuple[str, ...],
+        lead: str,
+        rules: OutputRules,
+        tools: tuple[str, ...],
+        own_kinds: tuple[str, ...],
     ) -> None:
-        self.languages, self.lead, self.rules, self.tools = languages, lead, rules, tools
+        self.languages, self.lead, self.rules = languages, lead, rules
+        self.tools, self.own_kinds = tools, own_kinds
         self.vocabulary = vocabulary_of(languages, lead)
         self.cues = self.vocabulary[Cues]
         self._other: OtherLanguage | None = None  # if the turn isn't in `lead`
@@ -57,7 +63,7 @@ class Settings:
         """For each of the policy's languages that the vocabulary leaves out. A reply may still be in it."""
         for pack in map(language, self.languages):
             if pack not in self.vocabulary.packs:
-                other = Settings(self.languages, pack.code, self.rules, self.tools)
+                other = Settings(self.languages, pack.code, self.rules, self.tools, self.own_kinds)
                 other._other = OtherLanguage(pack, self.vocabulary)
                 yield other
 
@@ -96,7 +102,9 @@ class Context:
 
     def __post_init__(self) -> None:
         policy = self.policy
-        self.settings = _settings(policy.languages, self.language, policy.output, tuple(policy.tools))
+        self.settings = _settings(
+            policy.languages, self.language, policy.output, tuple(policy.tools), tuple(policy.kinds)
+        )
         self.caller_words = fold(self.caller_words[-CONTEXT_CHARS:])
         self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
 

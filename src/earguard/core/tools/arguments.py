@@ -1,12 +1,13 @@
 """A call's arguments: parsed, with personal data put back where the policy allows, and checked."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from earguard.core.pii import TOKEN, Vault, mask
+from earguard.core.pii import TOKEN, Span, Vault, mask
+from earguard.core.pii.spans import replace
+from earguard.core.pii.vault.tokens import TokenReader, WrittenToken
 from earguard.core.policy import ToolRule
 from earguard.core.tools.denial import Denial, Objection, loggable
 
@@ -14,8 +15,11 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 Arguments = dict[str, Any]
+# The keys that lead to a nested argument.
+Path = tuple[str, ...]
 
 _DEEPEST = 16
+_NEVER_GIVEN = "holds a placeholder that this caller never gave"
 
 
 def parse_arguments(text: str) -> Arguments:
@@ -54,35 +58,64 @@ def leaves(value: object) -> Iterator[Any]:
     return (node for node in nodes(value) if not isinstance(node, dict | list))
 
 
+def with_strings(node: Any, edit: Callable[[str, Path], str], path: Path = ()) -> Any:
+    """A JSON value with each string edited. The items of a list share its path."""
+    if isinstance(node, dict):
+        return {key: with_strings(value, edit, (*path, key)) for key, value in node.items()}
+    if isinstance(node, list):
+        return [with_strings(item, edit, path) for item in node]
+    return edit(node, path) if isinstance(node, str) else node
+
+
+def kinds_revealed(rule: ToolRule, path: Path) -> set[str]:
+    """What `reveal` lists for an argument, and for those that it is nested in."""
+    return {kind for end in range(len(path)) for kind in rule.kinds_revealed(".".join(path[: end + 1]))}
+
+
+def restore_tokens(arguments: Arguments, rule: ToolRule, vault: Vault, reader: TokenReader) -> Arguments:
+    """The arguments with each token written as the vault writes it, however the model did."""
+
+    def is_token(token: WrittenToken, path: Path) -> bool:
+        """An id may be `card_1`, and a text may hold `<address>`."""
+        is_sure = token.is_in_capitals or (token.is_bracketed and token.number != "")
+        return is_sure or token.kind in kinds_revealed(rule, path)
+
+    def restored(token: WrittenToken, path: Path) -> tuple[Span, str]:
+        if entry := token.entry(vault):
+            return Span(entry.kind, token.start, token.end), entry.token
+        if token.number or not token.candidates(vault):
+            raise _token_fault(path, _NEVER_GIVEN)
+        raise _token_fault(path, f"must say which placeholder it means, written like [{token.name}_1]")
+
+    def restore(text: str, path: Path) -> str:
+        tokens = () if path[0] in rule.spoken else reader.all_in(text)
+        return replace(text, [restored(token, path) for token in tokens if is_token(token, path)])
+
+    keys = (key for node in nodes(arguments) if isinstance(node, dict) for key in node)
+    if any(token.is_bracketed for key in keys for token in reader.all_in(key)):
+        raise Objection(Denial.TOKEN_NOT_ALLOWED, "a key may not hold a placeholder")
+    return dict(with_strings(arguments, restore))
+
+
 def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) -> Arguments:
     """The arguments with real values for their tokens. Spoken ones keep theirs, for the output gate."""
 
-    def real_value(token: re.Match[str], name: str) -> str:
-        entry = vault.get(token[0])
+    def real_value(token: str, path: Path) -> str:
+        entry = vault.get(token)
         if entry is None or entry.owner not in (None, speaker_id):
-            fault = "holds a placeholder that this caller never gave"
-        elif entry.kind != rule.reveal.get(name):
-            fault = f"may not hold a {entry.kind} placeholder (see reveal in the policy)"
-        else:
-            return entry.value
-        raise Objection(Denial.TOKEN_NOT_ALLOWED, f"{loggable(name)} {fault}")
+            raise _token_fault(path, _NEVER_GIVEN)
+        if entry.kind not in kinds_revealed(rule, path):
+            raise _token_fault(path, f"may not hold a {entry.kind} placeholder (see reveal in the policy)")
+        return entry.value
 
-    def walk(node: Any, name: str) -> Any:
-        if isinstance(node, dict):
-            return {checked(key): walk(value, name) for key, value in node.items()}
-        if isinstance(node, list):
-            return [walk(item, name) for item in node]
-        return TOKEN.sub(lambda token: real_value(token, name), node) if isinstance(node, str) else node
+    def revealed(text: str, path: Path) -> str:
+        return text if path[0] in rule.spoken else TOKEN.sub(lambda token: real_value(token[0], path), text)
 
-    def checked(key: str) -> str:
-        if TOKEN.search(key):
-            raise Objection(Denial.TOKEN_NOT_ALLOWED, "a key may not hold a placeholder")
-        return key
+    return dict(with_strings(arguments, revealed))
 
-    return {
-        checked(name): value if name in rule.spoken else walk(value, name)
-        for name, value in arguments.items()
-    }
+
+def _token_fault(path: Path, fault: str) -> Objection:
+    return Objection(Denial.TOKEN_NOT_ALLOWED, f"{loggable('.'.join(path))} {fault}")
 
 
 def check_allowed(arguments: Arguments, rule: ToolRule) -> None:

@@ -8,7 +8,7 @@ from earguard.core.gate.checks.keys import Keys
 from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
 from earguard.core.gate.checks.moderation import Moderation
 from earguard.core.gate.checks.numbers import Numbers
-from earguard.core.gate.checks.placeholders import Placeholders
+from earguard.core.gate.checks.placeholders import BarePlaceholders, Placeholders
 from earguard.core.gate.checks.recitals import Recitals
 from earguard.core.gate.checks.requests import RequestsForSecrets
 from earguard.core.gate.checks.spelled_values import SpelledValues
@@ -21,6 +21,7 @@ CHECKS: tuple[type[Check], ...] = (
     Markup,
     WrittenCalls,
     Placeholders,
+    BarePlaceholders,
     Canaries,
     Keys,
     Recitals,

@@ -1,28 +1,50 @@
 """Tokens such as [CARD_1], which stand for personal data, become words."""
 
 from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
-from earguard.core.gate.context import ReplySoFar, Settings
+from earguard.core.gate.context import Context, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.wording import known_value, unknown_value
-from earguard.core.pii import TOKEN, Kind
-from earguard.core.text.matching.matcher import Matcher
-
-_BRACKETED = Matcher(r"\[([A-Z][A-Z0-9_]{0,74})\]")
+from earguard.core.pii.vault.tokens import BRACKETS, token_reader
+from earguard.core.text.characters import fold
 
 
 class Placeholders(Scanner):
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
-        return [Opening("[")]
+        return [Opening(fold(bracket[0])) for bracket in BRACKETS]
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
-        context, found = self.context, _BRACKETED.match(reply.raw, start)
-        if not found:
-            return WAIT if _BRACKETED.could_match(reply.raw, start) else None
-        if entry := context.vault.get(found[0]):
-            return Swap(found.end(), known_value(context, entry, reply, start))
-        is_numbered = TOKEN.fullmatch(found[0])
-        kind = found[1].rpartition("_")[0].removeprefix("PUBLIC_") if is_numbered else found[1]
-        if kind in (*Kind, *map(str.upper, context.policy.kinds)):
-            return Swap(found.end(), unknown_value(context, kind, reply, start))
-        return Swap(found.end(), found[1].replace("_", " ")) if is_numbered else None
+        context, reader = self.context, token_reader(self.settings.own_kinds)
+        token = reader.at(reply.raw, start)
+        is_closed = token and not reply.raw[token.end - 1].isdigit()
+        if not is_closed and reader.could_be_at(reply.raw, start):
+            return WAIT
+        if not token:
+            return None
+        if entry := token.entry(context.vault):
+            return Swap(token.end, known_value(context, entry, reply, start))
+        if token.kind not in reader.kinds:
+            return Swap(token.end, f"{token.name}_{token.number}".replace("_", " "))
+        # "Dear [Name]" is a blank in a form letter, unless a name is hidden.
+        if token.number or token.is_in_capitals or token.candidates(context.vault):
+            return Swap(token.end, unknown_value(context, token.kind, reply, start))
+        return None
+
+
+class BarePlaceholders(Placeholders):
+    """CARD_1. Only the kinds in the vault are sought, or every "I" would wait to become IBAN_1."""
+
+    @staticmethod
+    def applies(context: Context) -> bool:
+        return bool(context.vault.entries)
+
+    @staticmethod
+    def openings(settings: Settings) -> list[Opening]:
+        names = token_reader(settings.own_kinds).names
+        firsts = {name.lower().partition("_")[0] for name in names}
+        return [Opening(first + joint, is_whole_word=False) for first in firsts for joint in "_\\"]
+
+    def judge(self, reply: ReplySoFar, start: int) -> Ruling:
+        head = "[" + reply.raw[start : start + 2]
+        is_sought = any(entry.token.startswith(head) for entry in self.context.vault.entries)
+        return super().judge(reply, start) if is_sought else None

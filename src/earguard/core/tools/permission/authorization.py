@@ -9,9 +9,17 @@ import msgspec
 from earguard.core.envelope import ToolCall, TurnEnvelope
 from earguard.core.messages import ToolSpec
 from earguard.core.pii import Vault
+from earguard.core.pii.vault.tokens import token_reader
 from earguard.core.policy import Policy, ToolEffect, ToolRule
 from earguard.core.private import Private
-from earguard.core.tools.arguments import Arguments, check_allowed, check_schema, parse_arguments, reveal
+from earguard.core.tools.arguments import (
+    Arguments,
+    check_allowed,
+    check_schema,
+    parse_arguments,
+    restore_tokens,
+    reveal,
+)
 from earguard.core.tools.denial import Denial, Objection, loggable
 from earguard.core.tools.permission.exchanges import Conversation
 from earguard.core.tools.permission.provenance import Provenance
@@ -58,7 +66,8 @@ def authorize(
     schemas = {name: tool["function"].get("parameters") for tool in tools if (name := _name(tool))}
     try:
         rule = _rule(policy, call.name, is_offered=not tools or call.name in schemas)
-        arguments = parse_arguments(call.arguments)
+        reader = token_reader(tuple(policy.kinds))
+        arguments = restore_tokens(parse_arguments(call.arguments), rule, vault, reader)
         real = reveal(arguments, rule, vault, envelopes[-1].speaker_id if envelopes else "")
         check_schema(real, schemas.get(call.name))
         check_allowed(real, rule)
