@@ -35,6 +35,8 @@ class Context:
     # The value before this one, and where it ends. Cues before that belong to it.
     last_kind, floor = "", 0
     question, is_field = "", False
+    # The kinds of the values that the conversation already holds.
+    given: Collection[str] = ()
 
     def __init__(
         self, raw: str, asked: str, custom: Custom, languages: Sequence[str], hide: Collection[str] = ()

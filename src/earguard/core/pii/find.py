@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from earguard.core.pii.clues import Prefilter, number_clues
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.kinds import Kind, is_whole, national_id, phone
+from earguard.core.pii.lettered.values import lettered_clues, lettered_values
 from earguard.core.pii.mending.codes import garbled_code
 from earguard.core.pii.mending.gaps import joined_over_gaps, with_birth_dates_joined
 from earguard.core.pii.mending.homophones import completed, with_garbled_edges
@@ -55,6 +56,8 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
             # One that is dictated may go on in digits that the recogniser garbled.
             found = [with_stray_digits(span, context) for span in found] if kind.record.full_length else found
             spans, context = spans + found, context.without(in_order(found))
+    if lettered := lettered_values(context, wanted, has_numbers=_NUMBERS in wanted):
+        spans, context = spans + lettered, context.without(lettered)
     for span in _numbers(context) if _NUMBERS in wanted else ():
         spans.append(Span(Kind.__members__.get(span.kind, span.kind), span.start, span.end, span.value))
     return in_order(spans)
@@ -63,7 +66,7 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
 def _prefilter(vocabulary: Vocabulary) -> Prefilter:
     hidden = (kind.record for kind in Kind if kind.record.is_hidden)
     clues = {record.name: record.clues(vocabulary) for record in hidden if record.clues}
-    return Prefilter(clues | {_NUMBERS: number_clues(vocabulary)}, vocabulary)
+    return Prefilter(clues | lettered_clues(vocabulary) | {_NUMBERS: number_clues(vocabulary)}, vocabulary)
 
 
 def _numbers(context: Context) -> list[Span]:

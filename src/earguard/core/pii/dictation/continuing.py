@@ -6,6 +6,7 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING
 from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
 from earguard.core.pii.kinds import Kind, KindRecord, card, iban, phone, record_of
+from earguard.core.pii.lettered.values import more_letters
 from earguard.core.pii.numbers.values import CHECK_LETTER
 from earguard.core.pii.spans import Span
 from earguard.core.text.characters import has_han
@@ -23,6 +24,7 @@ def next_piece(context: Context, dictation: Dictation) -> Piece | None:
         return None
     is_uncued = dictation.is_uncued and is_back_channel(context)
     letters = dictation.kind == Kind.IBAN and _more_of_iban(context, dictation.digits)
+    letters = letters or more_letters(context, dictation.kind, dictation.digits)
     span = letters or _more_digits(context, dictation.kind, dictation.digits, is_uncued)
     return Piece(span, continues=True, is_uncued=is_uncued) if span else None
 

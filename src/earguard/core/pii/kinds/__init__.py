@@ -5,6 +5,7 @@ from typing import Self
 
 from earguard.core.pii.context import NO_CUSTOM, Custom
 from earguard.core.pii.kinds import accounts, card, codes, email, iban, identity, national_id, phone, secret
+from earguard.core.pii.kinds.own import own_record
 from earguard.core.pii.kinds.record import KindRecord
 from earguard.core.pii.spans import Span
 
@@ -54,13 +55,7 @@ def record_of(kind: str, custom: Custom = NO_CUSTOM) -> KindRecord:
     own = next((own for name, own in custom.items() if name.upper() == kind), None) if custom else None
     if own is None:
         return _BUILT_IN.get(kind, _UNKNOWN)
-    return KindRecord(
-        name=kind,
-        lengths=range(own.min_digits, own.max_digits + 1),
-        opening_letters="(?<![a-z])[a-z]{1,4}-?",
-        full_length=lambda _: own.max_digits,
-        may_be_finished=lambda value: len(value) >= own.min_digits,
-    )
+    return own_record(kind, own)
 
 
 def is_whole(span: Span | None) -> bool:

@@ -1,10 +1,64 @@
 """Numbers of accounts and licences. Only a cue tells one from an order's number or a shop's account."""
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 from stdnum.us import rtn
 
-from earguard.core.pii.kinds.record import KindRecord
+from earguard.core.pii.clues import Clues
+from earguard.core.pii.context import Context
+from earguard.core.pii.cues import OTHER
+from earguard.core.pii.kinds.card import CARD
+from earguard.core.pii.kinds.record import Found, KindRecord, Letters
+from earguard.core.text.numerals.runs import NumberRun, run_of
 
-BANK_ACCOUNT = KindRecord(name="BANK_ACCOUNT", lengths=range(6, 24), shortest_alone=8)
+_ACCOUNT = "{pii.ACCOUNT_WORDS}(?:[ ,:]|{pii.LABELS pii.GLUE}){0,10}"
+_ASKS_FOR_ACCOUNT = "{pii.ACCOUNT_WORDS}[^.?!。]{0,24}[.?!。 ]*\\Z"
+_REACH = 40
+_AUSTRALIAN_MEDICARE, _AMERICAN_MEDICARE = 10, 11
+
+
+def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
+    """The numbers that are only called an account's, where the talk is of banks."""
+    talk = f"{context.question} {context.folded}"
+    if not (ROUTING_NUMBER.name in context.given or context.vocabulary["pii.BANK_TALK"].search(talk)):
+        return
+    named = {cue.kind for cue in context.asked if cue.firm} - {OTHER}
+    is_asked = named <= {ROUTING_NUMBER.name} and context.asks(_ASKS_FOR_ACCOUNT)
+    for run in context.runs:
+        parts = run.parts
+        if not context.match_up_to(_ACCOUNT, run.start, _REACH):
+            if not is_asked or any(cue.distance <= 1 for cue in context.before(run.start)):
+                continue
+            # Asked for both, a caller gives the routing number first.
+            if named and (count := _routing_parts(run)):
+                named, parts = set(), parts[count:]
+        digits = run_of(parts).digits if parts else ""
+        is_other = (
+            CARD.is_whole(digits)
+            or context.unit_follows(run.end)
+            or context.match_up_to("[a-z]-?", run.start)
+        )
+        if len(digits) in BANK_ACCOUNT.lengths and not is_other:
+            yield parts[0].start, run.end, digits
+
+
+def _routing_parts(run: NumberRun) -> int:
+    """How many of a run's first parts make a routing number, or 0."""
+    openings = enumerate(accumulate(run.groups[:9]), 1)
+    return next((count for count, digits in openings if ROUTING_NUMBER.is_whole(digits)), 0)
+
+
+BANK_ACCOUNT: KindRecord = KindRecord(
+    name="BANK_ACCOUNT",
+    find=_accounts_at_a_bank,
+    rank=10,
+    clues=lambda vocabulary: Clues(vocabulary.words("pii.ACCOUNT_WORDS"), asked="pii.ACCOUNT_WORDS"),
+    lengths=range(6, 24),
+    shortest_alone=8,
+    full_length=lambda _: 17,
+    may_be_finished=lambda value: len(value) >= 7,
+)
 ROUTING_NUMBER = KindRecord(
     name="ROUTING_NUMBER",
     lengths=range(8, 11),
@@ -13,6 +67,26 @@ ROUTING_NUMBER = KindRecord(
     checksum=rtn.is_valid,
     full_length=lambda _: 9,
 )
-LICENSE = KindRecord(name="LICENSE", lengths=range(6, 20), shortest_alone=7)
-MEDICARE = KindRecord(name="MEDICARE", lengths=range(8, 20), shortest_alone=9)
-MESSAGING_ID = KindRecord(name="MESSAGING_ID", lengths=range(5, 13), shortest_alone=7)
+LICENSE = KindRecord(
+    name="LICENSE",
+    lengths=range(6, 20),
+    shortest_alone=7,
+    letters=Letters.CODE,
+    full_length=lambda _: 18,
+    may_be_finished=lambda value: len(value) >= 7,
+)
+MEDICARE = KindRecord(
+    name="MEDICARE",
+    lengths=range(8, 20),
+    shortest_alone=9,
+    letters=Letters.CODE,
+    shape="[1-9][A-Z][0-9A-Z][0-9][A-Z][0-9A-Z][0-9][A-Z]{2}[0-9]{2}",
+    full_length=lambda value: _AUSTRALIAN_MEDICARE if value.isdigit() else _AMERICAN_MEDICARE,
+)
+MESSAGING_ID = KindRecord(
+    name="MESSAGING_ID",
+    lengths=range(5, 13),
+    shortest_alone=7,
+    letters=Letters.NAME,
+    normal_form=str.lower,
+)

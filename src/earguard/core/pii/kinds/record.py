@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cached_property
 
 from earguard.core.pii.clues import Clues
@@ -11,6 +12,13 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 # Where a value starts and ends, and the value.
 Found = tuple[int, int, str]
+
+
+class Letters(StrEnum):
+    """How a value may hold letters: as a code does, in capitals, or as a user name, in words of any case."""
+
+    CODE = auto()
+    NAME = auto()
 
 
 def last_four(value: str) -> str:
@@ -43,6 +51,8 @@ class KindRecord:
     shortest_alone: int | None = None
     # A pattern for letters straight before the digits that belong to the value.
     opening_letters: str = ""
+    # With these, it is read with its letters wherever they stand, and `lengths` counts them too.
+    letters: Letters | None = None
     # Patterns for a whole value, and for the way that every value begins.
     shape: str = "(?!)"
     opening: str = ""

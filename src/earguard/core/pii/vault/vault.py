@@ -33,6 +33,10 @@ class Vault(Private, frozen=True, dict=True):
             index.put(entry)
         return index.layers()
 
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(entry.kind for entry in self.entries)
+
     def get(self, token: str) -> Entry | None:
         return next((entry for entry in reversed(self.entries) if entry.token == token), None)
 
@@ -72,6 +76,7 @@ class Vault(Private, frozen=True, dict=True):
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a value that is dictated over several turns."""
         context, draft = Context(text, asked, *search), _Draft(self, owner, False, None)
+        context.given = self.kinds
         if may_be_json(text) and strings_of(text) != [text]:
             hidden = self.hide(text, owner=owner, asked=asked, search=search)
             return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)

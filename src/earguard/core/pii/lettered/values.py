@@ -1,0 +1,109 @@
+"""The lettered values in a text, for each kind whose record says that it may have `letters`."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from earguard.core.pii.clues import Clues
+from earguard.core.pii.context import Context
+from earguard.core.pii.cues import OTHER, Cue, CueReader
+from earguard.core.pii.kinds import Kind, KindRecord, record_of
+from earguard.core.pii.kinds.record import Letters, figures_of
+from earguard.core.pii.lettered.reading import lettered_runs
+from earguard.core.pii.spans import Span, in_order
+from earguard.core.text.matching.matcher import any_of
+from earguard.core.text.numerals.corrections import readings_of
+from earguard.core.text.numerals.runs import NumberRun
+from earguard.core.text.packs.vocabulary import Vocabulary
+
+_NEAR, _SHORTEST_PIECE, _SHORTEST_NAME, _MOST_PARTS = 3, 3, 6, 40
+_MEASURE = "[0-9., -]+{pii.UNITS}"
+
+
+def lettered_clues(vocabulary: Vocabulary) -> dict[str, Clues]:
+    """For each way of holding letters, the cues of its kinds, in a text or in the question."""
+    found: dict[str, Clues] = {}
+    for sort in Letters:
+        clues = vocabulary[CueReader].clues_of([kind for kind in Kind if kind.record.letters is sort])
+        found[sort] = clues._replace(asked=any_of([*clues.words, *clues.parts]))
+    return found
+
+
+def lettered_values(context: Context, clued: Collection[str], *, has_numbers: bool) -> list[Span]:
+    """`clued` holds the keys of `lettered_clues` that the text has a clue for."""
+    spans: list[Span] = []
+    for sort in Letters:
+        if sort in clued or (context.custom and has_numbers and sort is Letters.CODE):
+            spans = in_order([*spans, *_values(context.without(spans), sort)])
+    return [
+        Span(Kind.__members__.get(span.kind, span.kind), span.start, span.end, span.value) for span in spans
+    ]
+
+
+def _values(context: Context, sort: Letters) -> Iterator[Span]:
+    """A run of digits alone is left to the finder of numbers, unless only a pattern can tell it."""
+    for run in lettered_runs(context, as_names=sort is Letters.NAME):
+        if len(run.digits) >= _SHORTEST_PIECE and run.size <= _MOST_PARTS:
+            found = (_value_of(run, cue, context, sort) for cue in _cues_for(run, context))
+            yield from islice(filter(None, found), 1)
+
+
+def more_letters(context: Context, kind: str, so_far: str) -> Span | None:
+    """A turn that is nothing but the next piece of a dictated value, if either has a letter."""
+    for run in lettered_runs(context) if record_of(kind, context.custom).letters is Letters.CODE else ():
+        if not (run.digits.isdigit() or context.words_besides(run)):
+            is_restated = run.digits.startswith(so_far) or record_of(kind, context.custom).is_whole(
+                run.digits
+            )
+            return Span(kind, run.start, run.end, run.digits if is_restated else so_far + run.digits)
+    return None
+
+
+def _cues_for(run: NumberRun, context: Context) -> list[Cue]:
+    """The nearest cue that names something, or else those in the question."""
+    near = [cue for cue in context.before(run.start) if cue.distance <= _NEAR]
+    named = [cue for cue in near if cue.firm or (cue.kind == OTHER and not cue.distance)]
+    return named[:1] or near or context.asked
+
+
+def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span | None:
+    record = record_of(cue.kind, context.custom)
+    if record.letters is not sort or context.lies_between(_MEASURE, run.start, run.end):
+        return None
+    is_next = not cue.distance and bool(context.before(run.start) or not context.words_besides(run))
+    if sort is Letters.NAME:
+        return (
+            Span(cue.kind, run.start, run.end, run.digits) if _is_name(run, cue, is_next, context) else None
+        )
+    if whole := _whole_in(run, record):
+        return whole if not whole.value.isdigit() or len(whole.value) not in record.lengths else None
+    value, figures = run.digits, len(figures_of(run.digits))
+    if not 0 < figures < len(value) or figures >= record.lengths.stop:
+        return None
+    is_long = len(value) >= record.lengths.start and (cue.firm or is_next)
+    is_piece = is_next and cue.firm and len(value) >= _SHORTEST_PIECE and not context.words_after(run.end)
+    return Span(cue.kind, run.start, run.end, value) if is_long or (is_piece and record.full_length) else None
+
+
+def _whole_in(run: NumberRun, record: KindRecord) -> Span | None:
+    """The run if it has the kind's shape, or else the run without a stray letter or two before it."""
+    has_stray = run.size > 1 and run.groups[0].isalpha() and len(run.groups[0]) <= 2 and run.groups[1]
+    for parts in (run.parts, run.parts[1:]) if has_stray else (run.parts,):
+        for value in filter(record.is_whole, readings_of(parts)):
+            return Span(record.name, parts[0].start, run.end, value)
+    return None
+
+
+def _is_name(run: NumberRun, cue: Cue, is_next: bool, context: Context) -> bool:
+    """A word alone may be anything that is said about an app, so it needs a label or a question."""
+    name = run.digits
+    if len(name) < _SHORTEST_NAME or not name[0].isalpha() or not cue.firm:
+        return False
+    if not name.isalpha():
+        return cue.distance <= 1
+    is_labelled = context.match_up_to("{~pii.LABELS}[ ,:]*{pii.COPULAS}?[ ,:]*", run.start)
+    is_given = is_labelled or (context.has_han and context.match_up_to("{pii.COPULAS} ?", run.start))
+    return (
+        is_next
+        and bool(is_given or not context.before(run.start))
+        and name.lower() not in context.words("pii.PASSWORD_STATES")
+    )
