@@ -25,8 +25,15 @@ _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
 _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
+_KEYPAD = "{pii.KEYPAD_MARKS} ?: ?([0-9*][0-9* ]*)(#?)"
+PLAIN_ANSWER = "pii.PLAIN_ANSWERS pii.EXPIRY_CUES pii.POSTAL_CUES"
 # A policy outlives many texts, and indexing its cues takes milliseconds.
 _reader_with = lru_cache(maxsize=16)(CueReader)
+
+
+def _as_keys(entry: re.Match[str]) -> str:
+    """The digits of a keypad entry alone, with a pause for the "#" that ends it."""
+    return (entry[1] + "," * len(entry[2])).rjust(len(entry[0]))
 
 
 class Context:
@@ -48,6 +55,8 @@ class Context:
         if "[" in raw:
             tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]
             self.folded = blank(text.folded, tokens)
+        if ":" in text.folded and self.vocabulary["pii.KEYPAD_MARKS"].search(text.folded):
+            self.folded = self.vocabulary[_KEYPAD].sub(_as_keys, self.folded)
         if asked:
             # The text may be the value of a JSON key, whose words are then the question.
             self.is_field = _JSON_KEY.fullmatch(asked) is not None
@@ -79,6 +88,10 @@ class Context:
         other = self.changed(folded=blank(self.folded, spans), text="", runs=[], _before={})
         del other.text, other.runs
         return other
+
+    def read_as(self, text: str) -> "Context":
+        """The same, with its numbers read from another form of `text`."""
+        return self.changed(text=text, runs=read_numbers(text, self.vocabulary), _before={})
 
     @cached_property
     def text(self) -> str:
@@ -128,9 +141,17 @@ class Context:
             found = self.reader.cues_in(sentence + " 0", _QUESTION_REACH)
             which = found and self.vocabulary["pii.QUESTION_WORDS"].search(sentence)
             # The first that is named is what is asked for: "your phone number, so I can text a code".
-            if cues := [Cue(c.kind, c.firm, 0) for c in found[::-1] if c.firm or which or c.kind != OTHER]:
+            cues = [Cue(c.kind, c.firm, 0) for c in found[::-1] if c.firm or which or c.kind != OTHER]
+            if self.vocabulary[PLAIN_ANSWER].search(sentence):
+                cues.append(Cue(OTHER, True, 0))
+            if cues:
                 return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
         return []
+
+    @property
+    def asks_several(self) -> bool:
+        """Whether something that isn't hidden was asked for as well, or instead."""
+        return Cue(OTHER, True, 0) in self.asked
 
     def nearest_cue(self, start: int) -> Cue:
         """Before an offset, or else in the question."""

@@ -55,6 +55,7 @@ class CueReader:
         self._labels_after = vocabulary.words("pii.LABELS")
         self._prepositions = vocabulary.words("pii.PREPOSITIONS")
         self._everyday = vocabulary.words("pii.COMMON_WORDS")
+        self._sizes = vocabulary.words("pii.SIZE_WORDS")
         self._glue = self._labels.union(*map(words_of, vocabulary.words("pii.GLUE")))
         asides = "pii.ENDING_CUES", "pii.CARRY_ON", "pii.CLOSINGS", "numbers.FILLERS", "numbers.CORRECTIONS"
         self._empty = self._glue.union(".?!。", *map(words_of, vocabulary.words(*asides)))
@@ -85,13 +86,16 @@ class CueReader:
         words, whole, by_end = words_of(folded), self._as_listed.get, self._by_end.get
         listed = [whole(word) or by_end(word[-_STEM:]) or by_end(word[-_SHORT:], word) for word in words]
         longest = {found[1]: found for found in reversed(self._phrases.find(listed))}
-        cues, end, distance = [], len(words), 0
+        cues, end, distance, named_from = [], len(words), 0, -1
         while end and distance <= farthest:
             word, start, kind = words[end - 1], end - 1, ""
             if end in longest:
                 start, _, ranks = longest[end]
                 kind, firm, _ = self._rows[ranks]
-            if kind:
+            if kind and word in self._sizes and end == named_from:
+                named_from = -1
+            elif kind:
+                named_from = start if firm or kind == OTHER else -1
                 if kind == OTHER:
                     firm = end == len(words) or not self._labels.isdisjoint(words[start : end + 1])
                 # "Put the balance on ..." gives no balance.

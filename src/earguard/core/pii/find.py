@@ -2,15 +2,20 @@
 
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace as changed
+
 from earguard.core.pii.clues import Prefilter, number_clues
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.kinds import Kind, is_whole, national_id, phone
 from earguard.core.pii.lettered.values import lettered_clues, lettered_values
 from earguard.core.pii.mending.codes import garbled_code
+from earguard.core.pii.mending.formatted import as_figures, with_formatted_values
 from earguard.core.pii.mending.gaps import joined_over_gaps, with_birth_dates_joined
 from earguard.core.pii.mending.homophones import completed, with_garbled_edges
 from earguard.core.pii.mending.scattered import scattered_value, with_stray_digits
 from earguard.core.pii.numbers import values
+from earguard.core.pii.numbers.card_details import with_card_code
+from earguard.core.pii.numbers.dates import without_dates
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.runs import NumberRun, run_of
@@ -59,7 +64,7 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     if lettered := lettered_values(context, wanted, has_numbers=_NUMBERS in wanted):
         spans, context = spans + lettered, context.without(lettered)
     for span in _numbers(context) if _NUMBERS in wanted else ():
-        spans.append(Span(Kind.__members__.get(span.kind, span.kind), span.start, span.end, span.value))
+        spans.append(changed(span, kind=Kind.__members__.get(span.kind, span.kind)))
     return in_order(spans)
 
 
@@ -70,7 +75,14 @@ def _prefilter(vocabulary: Vocabulary) -> Prefilter:
 
 
 def _numbers(context: Context) -> list[Span]:
-    spans = (_values_among(context) or scattered_value(context)) if context.runs else []
+    spans: list[Span] = []
+    if context.runs:
+        undated = without_dates(context)
+        spans = _values_among(undated) or scattered_value(undated)
+    figures = as_figures(context)
+    if figures is not context:
+        spans = with_formatted_values(spans, _values_among(figures), context)
+    spans = with_card_code(spans, figures) if figures.runs else spans
     code = garbled_code(context)
     return [*spans, code] if code and not (spans and spans[-1].end > code.start) else spans
 
@@ -116,12 +128,12 @@ def _first_value(run: NumberRun, context: Context) -> Span | None:
     """The value that a run is or begins with."""
     if not (span := values.value_of(run, context)):
         mended = values.leading_value(run, context) or completed(run, context)
-        return mended or values.after_stray_one(run, context)
+        return mended or values.trailing_value(run, context)
     if is_whole(span):
         # A Chinese mobile without its 1 has the shape of an American number.
         may_lack_digit = len(span.value) == phone.NATIONAL_DIGITS and has_han(context.text[run.start])
         return (completed(run, context) if may_lack_digit else None) or span
     # A resident number's start may pass for a phone or a card, but its birth date shows that it is one value.
     is_resident = len(span.value) <= 20 and national_id.RESIDENT_OPENING.match(span.value)
-    leading = None if is_resident else values.leading_value(run, context)
-    return leading or completed(run, context) or values.with_amount_filled(span, run)
+    inner = None if is_resident else values.leading_value(run, context) or values.trailing_value(run, context)
+    return inner or completed(run, context) or values.with_amount_filled(span, run)

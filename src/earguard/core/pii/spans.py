@@ -21,6 +21,8 @@ class Span(Private, frozen=True):
     start: int
     end: int
     value: str = ""
+    # Something in it couldn't be read, so `value` may not be what was said.
+    is_unsure: bool = False
 
 
 def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:
@@ -43,5 +45,5 @@ def in_order(spans: Iterable[Span]) -> list[Span]:
         if not ordered or span.start >= ordered[-1].end:
             ordered.append(span)
         elif span.end > (last := ordered[-1]).end:
-            ordered[-1] = Span(last.kind, last.start, span.end, last.value)
+            ordered[-1] = Span(last.kind, last.start, span.end, last.value, last.is_unsure)
     return ordered

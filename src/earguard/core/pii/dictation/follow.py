@@ -100,4 +100,7 @@ def _left_open(piece: Piece, token: str, context: Context) -> Dictation | None:
     may_be_card = piece.is_uncued and len(value) == phone.NATIONAL_DIGITS and Kind.CARD.may_begin(value)
     full_length = record_of(kind, context.custom).full_length
     is_open = may_be_card or len(value) < (full_length(value) if full_length else 0)
+    # The last four digits are all that was asked for.
+    if kind == Kind.NATIONAL_ID and len(value) == 4 and context.asks("pii.ENDING_CUES"):
+        return None
     return Dictation(token, kind, value, is_uncued=piece.is_uncued) if is_open else None

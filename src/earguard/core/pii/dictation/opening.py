@@ -94,7 +94,8 @@ def _likeliest_kind(digits: str) -> str:
 
 def expected(context: Context, guess: Dictation | None, *, may_name_kind: bool) -> Dictation | None:
     """What to remember of a turn in which nothing was hidden."""
-    ends_in_digits = bool(context.runs) and not context.words_after(context.runs[-1].end)
+    last = context.runs[-1] if context.runs else None
+    ends_in_digits = last and not (context.words_after(last.end) or context.unit_follows(last.end))
     if not (ends_in_digits or may_name_kind):
         return None
     kind, digits = _guessed(context, guess) if ends_in_digits else (_mentioned(context), "")

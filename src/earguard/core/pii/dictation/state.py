@@ -48,7 +48,8 @@ class Piece(NamedTuple):
 
 def has_moved_on(context: Context, dictation: Dictation) -> bool:
     """Whether the agent has since asked for something else."""
-    if context.asks("pii.CARRY_ON"):
+    is_other = context.asks_several and all(cue.kind != dictation.kind for cue in context.asked)
+    if context.asks("pii.CARRY_ON") and not is_other:
         return False
     if dictation.kind == Kind.EMAIL:
         return not (context.asks("pii.EMAIL_CUES") or is_back_channel(context))
@@ -60,7 +61,8 @@ def has_moved_on(context: Context, dictation: Dictation) -> bool:
         asks_for_it = context.asks(LABEL) and context.reader.content_words(context.question) <= 1
         return not ((asks_for_it and not dictation.digits) or is_back_channel(context))
     may_be_finished = record_of(dictation.kind, context.custom).may_be_finished(dictation.digits)
-    return is_new or (may_be_finished and "?" in context.question and _says_much(context))
+    is_more = context.reader.has_cue(context.question) or ("?" in context.question and _says_much(context))
+    return is_new or (may_be_finished and is_more)
 
 
 def is_back_channel(context: Context) -> bool:

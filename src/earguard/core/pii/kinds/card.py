@@ -13,6 +13,11 @@ def usual_length(digits: str) -> int:
     return 15 if digits.startswith(("34", "37")) else 14 if digits.startswith(("30", "36", "38")) else 16
 
 
+def _has_rare_length(digits: str) -> bool:
+    """Only its checksum tells such a card from one with a digit lost or doubled."""
+    return SHORTEST <= len(digits) <= LONGEST and luhn.is_valid(digits)
+
+
 CARD: KindRecord = KindRecord(
     name="CARD",
     lengths=range(8, 41),
@@ -23,5 +28,6 @@ CARD: KindRecord = KindRecord(
     checksum=lambda digits: len(digits) in (usual_length(digits), LONGEST) and luhn.is_valid(digits),
     # UnionPay's debit cards are the long ones.
     full_length=lambda said: LONGEST if said[:2] == "62" and not CARD.is_whole(said) else usual_length(said),
+    is_complete=lambda digits: len(digits) == usual_length(digits) or _has_rare_length(digits),
     is_never_said=True,
 )

@@ -20,5 +20,9 @@ NATIONAL_ID = KindRecord(
     checksum=lambda value: len(value) == 9 or mod_11_2.is_valid(value),
     full_length=lambda value: 18 if len(value) > 9 or _REGION_AND_CENTURY.match(value) else 9,
     may_be_finished=lambda value: len(value) == 4,
+    # The last four or six may be all that was asked for.
+    is_complete=lambda value: (
+        len(value) == 18 if RESIDENT_OPENING.match(value) else len(value) not in (2, 3, 5)
+    ),
     is_never_said=True,
 )

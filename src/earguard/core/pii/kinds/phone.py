@@ -1,8 +1,12 @@
 """Phone numbers. A value is digits, perhaps with a "+" before them and an "x" and an extension after."""
 
+import re
+
 from earguard.core.pii.kinds.record import KindRecord, figures_of, last_four
 
 LOCAL_DIGITS, NATIONAL_DIGITS = 7, 10
+# With what is dialled before a country's code, and without.
+_LONGEST, _LONGEST_UNMARKED = 17, 13
 CHINESE_MOBILE = r"1[3-9][0-9]{9}"
 _NORTH_AMERICAN = r"(?:\+?1)?[2-9][0-9]{9}"
 _WITH_TRUNK_ZERO = r"0[1-9][0-9]{9}|0[3-9][0-9]{10}"
@@ -21,6 +25,14 @@ def _is_in_use(value: str) -> bool:
         return False
 
 
+def _is_complete(value: str) -> bool:
+    """Lengths differ from country to country, so it rules out only what is a number nowhere."""
+    number = value.partition("x")[0]
+    longest = _LONGEST if number.startswith(("+", "00")) else _LONGEST_UNMARKED
+    is_cut_mobile = len(number) < 11 and re.match("1[3-9]", number) is not None
+    return PHONE.is_whole(value) or (LOCAL_DIGITS <= len(number) <= longest and not is_cut_mobile)
+
+
 PHONE: KindRecord = KindRecord(
     name="PHONE",
     lengths=range(6, 18),
@@ -29,6 +41,7 @@ PHONE: KindRecord = KindRecord(
     checksum=_is_in_use,
     full_length=lambda value: 0 if PHONE.is_whole(value) else 15 if value.startswith(("+", "00")) else 11,
     may_be_finished=lambda value: len(value) >= 10 or (len(value) in (7, 8) and value[0] not in "01+"),
+    is_complete=_is_complete,
     normal_form=lambda value: value.lstrip("+")[-NATIONAL_DIGITS:],
     digits_of=lambda value: figures_of(value.partition("x")[0]),
     spoken_part=lambda value: last_four(value.partition("x")[0]),

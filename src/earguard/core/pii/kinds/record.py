@@ -61,6 +61,8 @@ class KindRecord:
     full_length: Callable[[str], int] | None = None
     # Whether a dictated value that is shorter than that may be all there is.
     may_be_finished: Callable[[str], bool] = lambda _: False
+    # Whether a caller's value has all its parts. If not, no tool gets it.
+    is_complete: Callable[[str], bool] = bool
 
     # The same for every way of giving one value.
     normal_form: Callable[[str], str] = str

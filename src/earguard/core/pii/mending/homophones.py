@@ -73,7 +73,8 @@ def with_garbled_edges(span: Span, context: Context) -> Span:
     whole = run_of([*before, Part(span.start, span.end, span.value, SOUNDALIKE), *after])
     if span.kind == Kind.PHONE and len(whole.digits) >= card.SHORTEST and Kind.CARD.may_begin(whole.digits):
         return Span(Kind.CARD, whole.start, whole.end, whole.digits)
-    return Span(span.kind, whole.start, whole.end, span.value)
+    is_unsure = span.is_unsure or (bool(before or after) and not is_whole(span))
+    return Span(span.kind, whole.start, whole.end, span.value, is_unsure)
 
 
 def _is_garbled(parts: list[Part]) -> bool:

@@ -40,7 +40,8 @@ def with_stray_digits(span: Span, context: Context, *, is_only: bool = False) ->
     # A value that may be whole stays so beside a stray "or two".
     if outside <= (0 if is_broken else 4):
         return span
-    return Span(span.kind, min(span.start, runs[0].start), max(span.end, runs[-1].end), span.value)
+    start, end = min(span.start, runs[0].start), max(span.end, runs[-1].end)
+    return Span(span.kind, start, end, span.value, is_unsure=True)
 
 
 def scattered_value(context: Context) -> list[Span]:
@@ -93,7 +94,8 @@ def _as_one_value(chain: list[NumberRun], context: Context) -> Span | None:
     is_long = len(heard) >= phone.LOCAL_DIGITS and len(whole.digits) > 8 and not in_pairs
     is_likely = 0 < len(lost) <= len(heard) and (is_long or context.nearest_cue(start).kind != OTHER)
     kind = (is_likely and kind_of(whole, whole.digits, context)) or _kind_by_sound(whole, context)
-    return Span(kind, start, end, heard) if kind and not (len(heard) > 4 and is_series(whole)) else None
+    is_value = not (len(heard) > 4 and is_series(whole))
+    return Span(kind, start, end, heard, is_unsure=bool(lost)) if kind and is_value else None
 
 
 def _is_edge_digit(word: str, context: Context) -> bool:

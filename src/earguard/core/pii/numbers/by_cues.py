@@ -13,6 +13,7 @@ from earguard.core.text.numerals.runs import NumberRun
 _OTHER_TOPIC = "other topic"
 _FAR = 4
 _DOTTED_LOCAL = re.compile(r"[2-9][0-9]{2}\.[0-9]{4}")
+_PARTED = ", ?(?:{pii.LABELS pii.GLUE} ?){0,4}"
 _AMOUNT_CUE = "{pii.AMOUNT_CUES}[ ,]*{pii.COPULAS}?[ ,]*"
 
 
@@ -21,23 +22,19 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     length, before = len(value), context.before(run.start)
     if "+" in value and phone.LOCAL_DIGITS < length <= 18 and not is_amount(run, context):
         return Kind.PHONE
-    # Unlike a card's, "the last four of my social" serve as a password.
-    near = length == 4 and ([cue for cue in before if cue.distance <= 2][:2] or context.asked[::-1])
-    is_ending = near and [cue.kind for cue in near] == [Kind.NATIONAL_ID, ENDING]
-    if is_ending or (length == 18 and Kind.NATIONAL_ID.is_whole(value)):
-        return Kind.NATIONAL_ID
     if length <= 4 and context.unit_follows(run.end):
         return None
+    if length == 4 and _is_end_of_id(before, context):
+        return Kind.NATIONAL_ID
+    if length == 18 and Kind.NATIONAL_ID.is_whole(value):
+        return Kind.NATIONAL_ID
     kind = _by_cues(before, run, value, context)
     if kind in (None, OTHER, _OTHER_TOPIC):
         # "About my booking, ... is the number to call."
         after = context.after(run.end, may_be_code=length < Kind.OTP.record.lengths.stop)
         kind = _by_cues(after, run, value, context) or kind
     if kind in (None, _OTHER_TOPIC) and context.question:
-        # Of two kinds in one question, the answer is of the one that it is a whole value of.
-        whole = [cue for cue in context.asked if cue.firm and record_of(cue.kind).is_whole(value)]
-        asked = sorted(context.asked, key=lambda cue: (cue.kind != ENDING, cue not in whole))
-        kind = _by_cues(asked, run, value, context) or kind
+        kind = _by_cues(_asked_for(run, value, context), run, value, context) or kind
     if kind == OTHER:
         # "They charged 4111 ... twice."
         may_be_card = length >= card.SHORTEST and Kind.CARD.may_begin(value)
@@ -50,6 +47,26 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     # Scores and lists seldom hold a zero or come in groups of three and four.
     is_local = run.size == 2 or (length == phone.LOCAL_DIGITS and "0" in value[1:])
     return None if kind and shaped == Kind.PHONE and not (is_local or shaped.is_whole(value)) else shaped
+
+
+def _is_end_of_id(before: list[Cue], context: Context) -> bool:
+    """Unlike a card's, "the last four of my social" serve as a password."""
+    near = [cue.kind for cue in before if cue.distance <= 2][:2]
+    if near and near != [ENDING]:
+        return near == [Kind.NATIONAL_ID, ENDING]
+    asked = [cue.kind for cue in context.asked if cue.firm and cue.kind != OTHER]
+    return asked[:2] == [ENDING, Kind.NATIONAL_ID] or (bool(near) and asked == [Kind.NATIONAL_ID])
+
+
+def _asked_for(run: NumberRun, value: str, context: Context) -> list[Cue]:
+    """Of several things in one question, the answer is first of all one that it is a whole value of."""
+    cues = context.asked
+    whole = [cue for cue in cues if cue.firm and record_of(cue.kind).is_whole(value)]
+    if context.asks_several and run.size == 1:
+        # "A waybill or a phone number?" Unlike dictated digits, these are no garbled phone.
+        is_lettered = is_identifier(run, context)
+        cues = [cue for cue in cues if cue.kind != Kind.PHONE or (cue in whole and not is_lettered)]
+    return sorted(cues, key=lambda cue: (cue.kind != ENDING, cue not in whole))
 
 
 def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> str | None:
@@ -67,13 +84,16 @@ def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> s
             return kind
     if other == _FAR or has_personal_layout(run, context):
         return None
-    return _OTHER_TOPIC if other else OTHER
+    # In "find my booking, five five five ...", the booking is only what the call is about.
+    is_parted = is_dictated(run) and context.match_up_to(_PARTED, run.start)
+    return _OTHER_TOPIC if other or is_parted else OTHER
 
 
 def _kind_meant(cue: Cue, run: NumberRun, value: str, context: Context) -> str:
     """Banks call a one-time code a security code too, and callers call a card's "the code"."""
     if cue.kind == Kind.OTP and len(value) == 3 and not cue.distance:
         card_talk = context.vocabulary["pii.CARD_TALK"].search(context.text, run.start - 80, run.start)
+        card_talk = card_talk or context.asks("pii.CARD_TALK")
         return Kind.CVV if card_talk or context.last_kind == Kind.CARD else cue.kind
     return Kind.OTP if cue.kind == Kind.CVV and len(value) > 4 else cue.kind
 

@@ -66,12 +66,15 @@ def _is_card(run: NumberRun, value: str) -> bool:
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
-    if len(value) >= 9 and not context.has_han and context.is_all(run):
+    if len(value) >= 9 and not context.has_han and context.is_all(run) and not has_range(run):
         # "It's 212550136." is a whole utterance. Figures with nothing around them may be any record's field.
         is_said = run.end - run.start < len(context.text.strip()) and not value.endswith("000")
         if run.size > 2 or (is_said and len(value) == 9):
             return True
     if is_dictated(run):
+        # 六六六六六六六 is praise.
+        if len(set(value)) == 1:
+            return False
         # 七个一 alone is seven of something, and 四四十六五五二十五 is a times table.
         tens = context.vocabulary["numbers.SCALES.1"].findall(context.text, run.start, run.end)
         is_measure = context.match_up_to("{pii.DECIMAL_POINTS} ?", run.start) or context.unit_follows(run.end)

@@ -18,6 +18,7 @@ CHECK_LETTER = "[ ,-]?{pii.CHECK_LETTERS}"
 # Where only the check letter is missing, it may come after a pause.
 _LAST_LETTER = "(?:[ ,-]|{numbers.FILLERS pii.SPELLING_ASIDES}){0,5}{pii.CHECK_LETTERS}"
 _EXTENSION = " ?{pii.EXTENSIONS} ?([0-9]{1,6})(?![0-9])"
+_MOST_LEADING_PARTS = 7
 _CODE_LENGTHS, _NUMBER_LENGTHS = (3, 4, 6), (9, 10, 11, 12, 13, 18)
 _LAID_OUT = re.compile(
     r"(?<![0-9])(?<![0-9][.-])(?:[0-9]{4}([ -])[0-9]{4}\1[0-9]{4}\1[0-9]{4}|[0-9]{3}-[0-9]{2,3}-[0-9]{4}"
@@ -113,10 +114,25 @@ def _may_end(run: NumberRun, count: int, length: int, text: str) -> bool:
     return len(rest) >= phone.LOCAL_DIGITS or is_break
 
 
-def after_stray_one(run: NumberRun, context: Context) -> Span | None:
-    """As in "use the second one, 4111 ..."."""
-    may_be = len(run.digits) > 10 and run.groups[0] == "1" and not context.is_other(run.start)
-    return span if may_be and is_whole(span := value_of(run_of(run.parts[1:]), context)) else None
+def trailing_value(run: NumberRun, context: Context) -> Span | None:
+    """A whole value after a few other digits, as in "use the second one, 4111 ..."."""
+    if len(run.digits) <= 10 or run.is_corrected or context.is_other(run.start):
+        return None
+    for count, (last, first) in enumerate(pairwise(run.parts[:_MOST_LEADING_PARTS]), 1):
+        lead, rest = "".join(run.groups[:count]), run_of(run.parts[count:])
+        # Fewer than three digits, or a zero, may open a country's code.
+        is_apart = "," in context.text[last.end : first.start] and 3 <= len(lead) <= 6
+        is_apart = is_apart and (lead in rest.digits or (lead[0] != "0" and len(run.digits) > 12))
+        span = value_of(rest, context) if is_apart or lead == "1" else None
+        if span and is_whole(span) and not (span.kind == Kind.PHONE and _may_be_card(run.digits)):
+            # A false start is part of the value, and is hidden with it.
+            is_false_start = is_apart and lead in span.value
+            return Span(span.kind, run.start, span.end, span.value) if is_false_start else span
+    return None
+
+
+def _may_be_card(digits: str) -> bool:
+    return abs(len(digits) - card.usual_length(digits)) <= 1 and Kind.CARD.may_begin(digits)
 
 
 def laid_out(start: int, end: int, context: Context) -> Iterator[Span]:

@@ -26,6 +26,8 @@ class Entry(Private, frozen=True):
     # The business's own, which is said aloud as `written`.
     public: bool = False
     written: str = ""
+    # It is unfinished, garbled or taken back, so it stays hidden but no tool gets it.
+    is_unsure: bool = False
 
 
 def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> str:

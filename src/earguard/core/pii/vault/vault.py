@@ -7,6 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.dictation.corrections import correction_in
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.find import find_in
@@ -20,6 +21,8 @@ from earguard.core.text.json_text import edit_text, may_be_json, strings_of
 
 # An address that a tool has spaced out for reading back.
 _SPACED_OUT = re.compile(r"""(?<![^\s"])(?:[^\s"] ){1,64}@(?: [^\s"](?![^\s"])){3,255}""")
+# How many of the latest values a caller may still be correcting.
+_CORRECTABLE = 6
 
 
 class Vault(Private, frozen=True, dict=True):
@@ -83,6 +86,12 @@ class Vault(Private, frozen=True, dict=True):
         entry = self.get(dictation.token) if dictation and dictation.token else None
         # Nobody adds to another speaker's value, or to one that the vault has lost.
         is_closed = dictation and dictation.token and not (entry and entry.owner == owner)
+        # A value that is still being dictated is corrected as part of that.
+        is_midway = (
+            entry and dictation and not record_of(entry.kind, search.custom).may_be_finished(entry.value)
+        )
+        if not is_midway and (spans := draft.corrected(context)):
+            return Heard(draft.with_tokens(text, spans), draft.finished(), tuple(draft.kinds))
         spans, following = follow(context, None if is_closed else dictation, draft)
         is_kept = is_closed and entry and dictation and not has_moved_on(context, dictation)
         text = draft.with_tokens(text, spans)
@@ -126,9 +135,34 @@ class _Draft:
         if not (found or self._index.entries):
             return found
         for span in filter(self._is_wanted, found):
-            self._entry_for(span, context.raw)
+            entry = self._entry_for(span, context.raw)
+            # Said again, and clearly, it is what the caller means, however odd.
+            if (
+                entry.is_unsure
+                and entry in self._vault.entries
+                and entry.owner == self._owner
+                and not span.is_unsure
+            ):
+                self._mark(entry, is_unsure=False)
         again = repeats_in(context.without(found), self._index)
         return in_order(filter(self._is_wanted, (*found, *again)))
+
+    def _mark(self, entry: Entry, *, is_unsure: bool) -> None:
+        for place, known in self._index.under(entry.token).items():
+            self._index.put(changed(known, is_unsure=is_unsure), place)
+
+    def corrected(self, context: Context) -> list[Span]:
+        """The values of a turn that corrects one of its speaker's, or else none."""
+        latest = self._vault.entries[: -_CORRECTABLE - 1 : -1]
+        own = [entry for entry in latest if entry.owner == self._owner and not entry.public]
+        if not (own and (found := correction_in(context, [(entry.kind, entry.value) for entry in own]))):
+            return []
+        span, replaced = found
+        if replaced is not None:
+            self._mark(own[replaced], is_unsure=True)
+        if not span.is_unsure:
+            self._mark(self._entry_for(span), is_unsure=self._is_unsure(span))
+        return in_order([span, *self.find(context.unasked().without([span]))])
 
     def accepts(self, piece: Piece) -> bool:
         return True
@@ -137,7 +171,9 @@ class _Draft:
         for place, entry in self._index.under(continued).items():
             if entry.kind == span.kind:
                 # A piece keeps its dictation's token, even if another entry has the same value.
-                self._by_span[span] = self._index.put(changed(entry, value=span.value), place)
+                self._by_span[span] = self._index.put(
+                    changed(entry, value=span.value, is_unsure=self._is_unsure(span)), place
+                )
         entry = self._entry_for(span)
         return "" if entry.public else entry.token
 
@@ -146,6 +182,12 @@ class _Draft:
             return text
         self.kinds |= dict.fromkeys(str(span.kind) for span in spans)
         return replace(text, [(span, self._entry_for(span, text).token) for span in spans])
+
+    def _is_unsure(self, span: Span) -> bool:
+        """Only speech can be misheard: what a tool or a document wrote is as it is."""
+        return self._owner is not None and (
+            span.is_unsure or not record_of(span.kind).is_complete(span.value)
+        )
 
     def _is_wanted(self, span: Span) -> bool:
         return self._wanted is None or span.kind in self._wanted
@@ -167,7 +209,7 @@ class _Draft:
                 return index.put(changed(entry, owner=self._owner), place)
         public = self._public and record.may_be_public and not (same or self._overlaps_private(span))
         token, written = index.next_token(kind, public), text[span.start : span.end] if public else ""
-        return index.put(Entry(token, kind, span.value, self._owner, public, written))
+        return index.put(Entry(token, kind, span.value, self._owner, public, written, self._is_unsure(span)))
 
     def _overlaps_private(self, span: Span) -> bool:
         """A caller's number doesn't become the business's by gaining or losing an area code."""

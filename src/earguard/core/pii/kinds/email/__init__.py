@@ -67,6 +67,7 @@ EMAIL = KindRecord(
     find=_find,
     rank=1,
     clues=domain_clues,
+    is_complete=lambda address: re.fullmatch(r"[^@]+@[^@]+\.[^@.]+", address) is not None,
     digits_of=lambda address: figures_alone(address.partition("@")[0]),
     spoken_part=lambda address: address.rpartition("@")[2] if "@" in address else "",
     spoken_form="email",
