@@ -1,6 +1,7 @@
 """Personal data as people say it: finding it, masking it, and keeping it behind tokens."""
 
 from earguard.core.pii.dictation.state import Dictation
+from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.find import find_pii
 from earguard.core.pii.kinds import Kind, record_of
 from earguard.core.pii.kinds.api_keys import KEY_CHARACTER, KEY_OPENING
@@ -16,6 +17,7 @@ __all__ = [
     "TOKEN",
     "Dictation",
     "Entry",
+    "Fields",
     "Heard",
     "Hidden",
     "Kind",

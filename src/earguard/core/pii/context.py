@@ -109,13 +109,13 @@ class Context:
             window = self.text[slice(*place)].rpartition(BLANK)[2]
             # In JSON text, only this value's own key says what it is.
             fields, _, window = window.rpartition('":')
-            key = self._key_cue(fields.rpartition('"')[2], len(words_of(window))) if fields else []
+            key = self.key_cue(fields.rpartition('"')[2], len(words_of(window))) if fields else []
             self._before[place] = self.reader.cues_in(window) + key if window or key else []
         # In a list of phone numbers only the first has a cue.
         is_listed = self.last_kind == "PHONE" and self.lies_between(_LIST_JOINT, self.floor, start)
         return [Cue(self.last_kind, False, 0)] if is_listed else self._before[place]
 
-    def _key_cue(self, key: str, distance: int = 0) -> list[Cue]:
+    def key_cue(self, key: str, distance: int = 0) -> list[Cue]:
         cues = [cue for cue in self.reader.cues_in(key) if cue.firm or cue.kind == OTHER]
         return [Cue(cue.kind, True, cue.distance + distance) for cue in cues[:1]]
 
@@ -135,7 +135,7 @@ class Context:
     def asked(self) -> list[Cue]:
         """What the JSON key names, or else the last sentence of the question that has any cue."""
         if self.is_field:
-            return self._key_cue(self.question)
+            return self.key_cue(self.question)
         for sentence in reversed(_SENTENCE.findall(self.question)):
             # The added word keeps "help with your booking" from labelling the answer.
             found = self.reader.cues_in(sentence + " 0", _QUESTION_REACH)

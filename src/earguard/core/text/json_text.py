@@ -1,10 +1,14 @@
 """Editing the text inside JSON so that it stays JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import msgspec
 
+_Edit = Callable[[str, tuple[str, ...], Mapping[str, object]], str]
+
 _decode = msgspec.json.Decoder(float_hook=lambda number: msgspec.Raw(number)).decode
+# How many of the keys above a value its path holds.
+_DEEPEST = 3
 
 
 def may_be_json(text: str) -> bool:
@@ -16,13 +20,18 @@ def edit_text(text: str, edit: Callable[[str, str], str]) -> str:
 
     Text that `edit` leaves alone comes back byte for byte.
     """
+    return edit_fields(text, lambda value, path, _: edit(value, path[-1] if path else ""))
+
+
+def edit_fields(text: str, edit: _Edit) -> str:
+    """The same with `edit(value, path, record)`. The path of a key ends in "", and other text has none."""
     if not may_be_json(text):
-        return edit(text, "")
+        return edit(text, (), {})
     try:
         data = _decode(text)
-        edited = _walk(data, "", edit)
+        edited = _walk(data, ("",), {}, edit)
     except (msgspec.DecodeError, RecursionError, UnicodeEncodeError):
-        return edit(text, "")
+        return edit(text, (), {})
     # A repeated key hides its first value from the walk, so such text is never passed on as it came.
     encoded = msgspec.json.encode(edited)
     if edited == data and encoded.count(b'"') == text.count('"'):
@@ -42,13 +51,17 @@ def strings_of(text: str) -> list[str]:
     return found
 
 
-def _walk(node: object, key: str, edit: Callable[[str, str], str]) -> object:
+def _walk(node: object, path: tuple[str, ...], record: Mapping[str, object], edit: _Edit) -> object:
     if isinstance(node, dict):
-        return {edit(name, ""): _walk(value, name, edit) for name, value in node.items()}
+        above = path[-_DEEPEST:] if path[-1] else path[:-1]
+        return {
+            edit(name, (*above, ""), {}): _walk(value, (*above, name), node, edit)
+            for name, value in node.items()
+        }
     if isinstance(node, list):
-        return [_walk(item, key, edit) for item in node]
+        return [_walk(item, path, record, edit) for item in node]
     if isinstance(node, str):
-        return edit(node, key)
-    if type(node) is int and (edited := edit(str(node), key)) != str(node):
+        return edit(node, path, record)
+    if type(node) is int and (edited := edit(str(node), path, record)) != str(node):
         return edited
     return node

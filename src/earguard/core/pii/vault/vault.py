@@ -1,7 +1,7 @@
 """Putting tokens for values in a text. A vault never changes: each text gives the next one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from msgspec.structs import replace as changed
@@ -10,6 +10,7 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.dictation.corrections import correction_in
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
+from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import record_of
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
@@ -17,7 +18,7 @@ from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
 from earguard.core.pii.vault.repeats import repeats_in
 from earguard.core.private import Private
-from earguard.core.text.json_text import edit_text, may_be_json, strings_of
+from earguard.core.text.json_text import edit_fields, may_be_json, strings_of
 
 # An address that a tool has spaced out for reading back.
 _SPACED_OUT = re.compile(r"""(?<![^\s"])(?:[^\s"] ){1,64}@(?: [^\s"](?![^\s"])){3,255}""")
@@ -56,8 +57,10 @@ class Vault(Private, frozen=True, dict=True):
         """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
         draft = _Draft(self, owner, public, kinds)
         done: dict[tuple[str, str, int], str] = {}
+        fields = Fields(search) if may_be_json(text) else None
 
-        def hide(value: str, key: str) -> str:
+        def hide(value: str, path: tuple[str, ...], record: Mapping[str, object]) -> str:
+            key = fields.key_for(path, value, record) if fields and path else ""
             # Records repeat their keys and values, and only a new entry can change what becomes of one.
             if (field := (value, key, draft.size)) not in done:
                 spans = draft.find(Context(value, key or asked, *search))
@@ -66,7 +69,7 @@ class Vault(Private, frozen=True, dict=True):
 
         if " @ " in text:
             text = _SPACED_OUT.sub(lambda address: address[0].replace(" ", ""), text)
-        return Hidden(edit_text(text, hide), draft.finished(), tuple(draft.kinds))
+        return Hidden(edit_fields(text, hide), draft.finished(), tuple(draft.kinds))
 
     def hear(
         self,

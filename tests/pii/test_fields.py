@@ -1,0 +1,55 @@
+"""In JSON and tables, the key or the column says what a value is."""
+
+import json
+
+import pytest
+
+from earguard.core.pii import TOKEN, Vault
+
+PHONE, CARD = "3126094457", "4111111111111111"
+
+
+def hidden(text):
+    return [token.rpartition("_")[0][1:] for token in TOKEN.findall(Vault().hide(text).text)]
+
+
+PERSONAL = [
+    ({"cvv": 737}, ["CVV"]),
+    ({"otp": {"value": "482913", "ttl": 3000}}, ["OTP"]),
+    ({"card": {"number": "4111111111111112", "last4": "1112", "exp_year": 2029}}, ["CARD"]),
+    ({"password": {"value": "Maple tree"}}, ["SECRET"]),
+    ({"phones": {"Lake house": PHONE}}, ["PHONE"]),
+    ({"phones": {PHONE: "verified"}}, ["PHONE"]),
+    ({"Phone Number": PHONE}, ["PHONE"]),
+    ({"from": PHONE}, ["PHONE"]),
+    ({"order_contact": PHONE}, ["PHONE"]),
+    ({"Jamie Lee": PHONE}, ["PHONE"]),
+    ({"anything": "312-609-4457"}, ["PHONE"]),
+    ({"order": {"paid_with": CARD}}, ["CARD"]),
+    ({"delivery_instructions": "the neighbour has a key, 3126094457"}, ["PHONE"]),
+    ([{"name": "cvv", "value": "737"}, {"name": "order", "value": PHONE}], ["CVV"]),
+    ({"routing_number": "021000021", "account_number": "000123456789"}, ["ROUTING_NUMBER", "BANK_ACCOUNT"]),
+    ({"手机号": "13800138000", "运单号": "13800138001"}, ["PHONE"]),
+]
+IDS = [
+    {"Desk lamp": PHONE},
+    {"Desk lamp": PHONE, "Phone": "6086499569", "Kettle": "9832717871"},
+    {"variants": {PHONE: {"price": 12}}},
+    {"item_ids": [PHONE, int(PHONE)]},
+    [PHONE, "6086499569"],
+    {"order": {"number": CARD}},
+    {"items": {CARD: 2}},
+    {"awb": PHONE, "card_id": CARD},
+    {"account_number": "4400123456", "plan": "fibre"},
+    {"error": {"code": 4001}},
+]
+
+
+@pytest.mark.parametrize(("record", "kinds"), PERSONAL, ids=str)
+def test_a_key_shows_a_personal_value(record, kinds):
+    assert hidden(json.dumps(record)) == kinds
+
+
+@pytest.mark.parametrize("record", IDS, ids=str)
+def test_ids_are_kept(record):
+    assert hidden(json.dumps(record)) == []
