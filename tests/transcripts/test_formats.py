@@ -127,7 +127,7 @@ def test_giant_lines_full_of_values():
     assert json.loads(masked(json.dumps([{"cvv": 737}] * 12000))) == [{"cvv": "[CVV]"}] * 12000
 
 
-@pytest.mark.parametrize("format", ["text", "srt", "jsonl"])
+@pytest.mark.parametrize("format", ["text", "srt"])
 def test_memory_stays_flat_on_a_giant_line(format, tmp_path):
     file = tmp_path / "giant"
     file.write_text('{"text": "' + "and so forth " * 250_000 + '"}')

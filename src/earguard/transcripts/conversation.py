@@ -37,11 +37,12 @@ class Conversation:
 
     def __init__(self, search: Search, *, running: bool) -> None:
         self._search, self._running = search, running
-        self._asked = ""
+        # What the next passage answers, and what the last one did.
+        self.asked = self.answered = ""
         self._dictation: Dictation | None = None
         self._in_key = False
         # The passages that the next one may continue, and with them all that can't be written yet.
-        self._open: deque[Passage] = deque()
+        self.open: deque[Passage] = deque()
         self._held: deque[Item] = deque()
         self._held_chars = 0
 
@@ -50,50 +51,52 @@ class Conversation:
             if not isinstance(item, str):
                 if item.key is not None:
                     item.spans = self._search.find(item.text, item.key)
-                elif item.text and not item.text.isspace():
-                    self._hear(item)
-            if self._open or self._held:
+                else:
+                    self.hear(item)
+            if self.open or self._held:
                 yield from self._hold(item)
             else:
                 yield item if isinstance(item, str) else item.written()
-        self._open.clear()
+        self.open.clear()
         yield from self._hold("")
 
     def _hold(self, newest: Item) -> Iterator[str]:
         self._held.append(newest)
         self._held_chars += len(newest if isinstance(newest, str) else newest.text)
         if len(self._held) > _MOST_HELD_ITEMS or self._held_chars > _MOST_HELD_CHARS:
-            self._open.clear()
-        while self._held and not (self._open and self._held[0] is self._open[0]):
+            self.open.clear()
+        while self._held and not (self.open and self._held[0] is self.open[0]):
             item = self._held.popleft()
             self._held_chars -= len(item if isinstance(item, str) else item.text)
             yield item if isinstance(item, str) else item.written()
 
-    def _hear(self, passage: Passage) -> None:
+    def hear(self, passage: Passage) -> None:
+        """Find the passage's spans. While it is `open`, a later one may add to them."""
         text = passage.text
+        if not text or text.isspace():
+            return
         if "\x1b" in text:
             text = _COLOUR.sub(lambda code: "|" * len(code[0]), text)
         head = read(text[:_LABEL_REACH], self._search.languages)
         label = head.vocabulary[_SPEAKER].match(head.folded)
         start = label.end() if label else 0
         text = text[start:]
-        context = Context(text, self._asked, *self._search)
+        context = Context(text, self.asked, *self._search)
         # Bare figures may be a column, and a subtitle's cut says nothing about where a value begins.
         line = _Line(context, is_turn=not self._running and bool(label or not _ONLY_FIGURES.fullmatch(text)))
         spans = self._spans_in(line)
-        if spans:
-            passage.spans = [moved(span, start) for span in spans]
-        if self._open:
+        passage.spans = [moved(span, start) for span in spans + self._search.answers(text)]
+        if self.open:
             self._join(passage)
-        # A line that gave its value asks for nothing.
-        self._asked = "" if passage.spans else text
+        # A line that gave its value asks for nothing, unless it goes on to a question.
+        self.answered, self.asked = self.asked, _question_after(passage) if passage.spans else text
         ends_whole = bool(spans) and is_whole(spans[-1]) and _is_last(spans[-1], text)
         if self._running or (line.ends_openly and not ends_whole):
-            self._open.append(passage)
-            while sum(len(held.text) for held in self._open) - len(self._open[0].text) > _JOINED_CHARS:
-                self._open.popleft()
-        elif self._open:
-            self._open.clear()
+            self.open.append(passage)
+            while sum(len(held.text) for held in self.open) - len(self.open[0].text) > _JOINED_CHARS:
+                self.open.popleft()
+        elif self.open:
+            self.open.clear()
 
     def _spans_in(self, line: "_Line") -> list[Span]:
         context, dictation = line.context, self._dictation
@@ -114,10 +117,10 @@ class Conversation:
     def _join(self, newest: Passage) -> None:
         """Find the values that lie across the open passages and the newest one."""
         if not self._running and not self._may_continue(newest.text):
-            self._open.clear()
+            self.open.clear()
             return
         joined, places = "", []
-        for passage in self._open:
+        for passage in self.open:
             joined = run_on(joined, passage.text[-_JOINED_CHARS:])
             places.append((passage, len(joined) - len(passage.text)))
         seam = len(joined)
@@ -128,9 +131,9 @@ class Conversation:
             passage.spans += parts_within(spans, origin, origin + len(passage.text))
 
     def _may_continue(self, text: str) -> bool:
-        if _ONLY_FIGURES.fullmatch(text) and _ONLY_FIGURES.fullmatch(self._open[0].text):
+        if _ONLY_FIGURES.fullmatch(text) and _ONLY_FIGURES.fullmatch(self.open[0].text):
             return False  # a column of numbers
-        seam = read(f"{(tail := self._open[-1].text[-24:])} {text[:48]}", self._search.languages)
+        seam = read(f"{(tail := self.open[-1].text[-24:])} {text[:48]}", self._search.languages)
         opening = seam.folded[len(tail) :].lstrip(" \t,.-(…")
         is_number = seam.vocabulary[number_words].opener.match(opening)
         return bool(is_number or seam.vocabulary[_ADDRESS_JOINT].search(seam.folded))
@@ -182,6 +185,11 @@ class _Line:
 def run_on(before: str, after: str) -> str:
     """Two lines as one. Chinese wraps without a space."""
     return f"{before} {after}" if before and not has_han(before[-1] + after[:1]) else before + after
+
+
+def _question_after(passage: Passage) -> str:
+    rest = passage.text[max(span.end for span in passage.spans) :]
+    return rest if rest.rstrip().endswith(("?", "？")) else ""
 
 
 def _is_number(span: Span, custom: Custom) -> bool:

@@ -1,26 +1,45 @@
 """From a stream of text in any of the formats to the same stream, masked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import TextIO
 
 from earguard.core.pii.context import NO_CUSTOM, Custom
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.transcripts.conversation import Conversation
-from earguard.transcripts.json_lines import read_json_lines
-from earguard.transcripts.passage import PIECE_CHARS, Search
+from earguard.transcripts.passage import PIECE_CHARS, FormatError, Search
 from earguard.transcripts.plain import read_plain
+from earguard.transcripts.records.json_files import read_json
+from earguard.transcripts.records.keys import Keys
+from earguard.transcripts.records.masking import Records
+from earguard.transcripts.records.tables import is_as_wide, is_title_line, read_table
 from earguard.transcripts.subtitles import INDEX, TIMING, read_subtitles
 
-_READERS = {"text": read_plain, "srt": read_subtitles, "vtt": read_subtitles, "jsonl": read_json_lines}
+_BY_SUFFIX = {
+    "srt": "srt",
+    "vtt": "vtt",
+    "json": "json",
+    "jsonl": "jsonl",
+    "ndjson": "jsonl",
+    "csv": "csv",
+    "tsv": "tsv",
+}
+# Read as text, these would keep the values that their markup parts, or would no longer parse.
+_UNSAFE_SUFFIX = re.compile("ctm|docx|html?|pdf|rtf|textgrid|toml|ttml|xlsx?|xml|ya?ml")
+_UNSAFE_OPENING = re.compile(r"\s*(?:<\?(xml)|<(?:!doctype )?(html)|%(pdf)-|\{\\(rtf))", re.IGNORECASE)
+_UNSAFE = "is {}, which can't be masked safely. Export it as text, JSON or CSV, or use --format text."
+_NOT_UTF8 = "isn't UTF-8 text. Convert it first, as with `iconv -t utf-8`."
 _BOM = "\ufeff"
-_OPENS_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[{"]|$))')
+_OPENS_JSON = re.compile(r'\s*(?:\{|\[[\s\[]*(?:[{"]|$))')
 _MOST_LINES_TO_TELL = 100
 
 
-class EncodingError(ValueError):
-    """The input isn't UTF-8 text."""
+def format_named_by(suffix: str) -> str | None:
+    """The format of files with an extension such as ".srt". Raises `FormatError` for one that is unsafe."""
+    if _UNSAFE_SUFFIX.fullmatch(name := suffix.lower().removeprefix(".")):
+        raise FormatError(_UNSAFE.format(name.upper()))
+    return _BY_SUFFIX.get(name)
 
 
 def mask_stream(
@@ -29,8 +48,12 @@ def mask_stream(
     custom: Custom = NO_CUSTOM,
     *,
     languages: Sequence[str] = DEFAULT_LANGUAGES,
+    hide: Collection[str] = (),
 ) -> Iterator[str]:
-    """`source`, masked. Open it with `newline=""`. With no `format`, its first lines tell which it is."""
+    """`source`, masked. Open it with `newline=""`. With no `format`, its first lines tell which it is.
+
+    Raises `FormatError`, perhaps after some output, for what can't be masked safely.
+    """
     pieces = _pieces(source)
     first = next(pieces, "")
     if first.startswith(_BOM):
@@ -39,10 +62,20 @@ def mask_stream(
             source.readline(1) if len(first) == PIECE_CHARS and first[-1] not in "\r\n" else ""
         )
     seen = [first]
-    read = _READERS[format or _format_of(seen, pieces)]
-    search = Search(custom, languages)
-    conversation = Conversation(search, running=read is read_subtitles)
-    yield from conversation.masked(read(chain(seen, pieces), search))
+    search, keys = Search(custom, languages, hide), Keys(languages)
+    format = format or _format_of(seen, pieces, keys, languages)
+    pieces = chain(seen, pieces)
+    match format:
+        case "text":
+            yield from Conversation(search, running=False).masked(read_plain(pieces, search))
+        case "srt" | "vtt":
+            yield from Conversation(search, running=True).masked(read_subtitles(pieces, search))
+        case "json" | "jsonl":
+            yield from Records(search).masked(read_json(pieces, keys, has_text=format == "jsonl"))
+        case "csv" | "tsv":
+            yield from Records(search).masked(read_table(pieces, keys))
+        case _:
+            raise ValueError(f"unknown format: {format}")
 
 
 def _pieces(source: TextIO) -> Iterator[str]:
@@ -50,13 +83,13 @@ def _pieces(source: TextIO) -> Iterator[str]:
         while piece := source.readline(PIECE_CHARS):
             # UTF-16 can pass for UTF-8, with a zero between the digits of every number.
             if "\0" in piece:
-                raise EncodingError
+                raise FormatError(_NOT_UTF8)
             yield piece
     except UnicodeDecodeError:
-        raise EncodingError from None
+        raise FormatError(_NOT_UTF8) from None
 
 
-def _format_of(seen: list[str], pieces: Iterator[str]) -> str:
+def _format_of(seen: list[str], pieces: Iterator[str], keys: Keys, languages: Sequence[str]) -> str:
     """Reads on, into `seen`, only while the lines could still open any format."""
     while (not seen[-1].strip() or INDEX.fullmatch(seen[-1])) and len(seen) < _MOST_LINES_TO_TELL:
         if not (piece := next(pieces, "")):
@@ -64,4 +97,11 @@ def _format_of(seen: list[str], pieces: Iterator[str]) -> str:
         seen.append(piece)
     if seen[-1].startswith("WEBVTT") or TIMING.match(seen[-1]):
         return "vtt"
-    return "jsonl" if _OPENS_JSON.match(seen[-1]) else "text"
+    if unsafe := _UNSAFE_OPENING.match(seen[-1]):
+        raise FormatError(_UNSAFE.format("".join(unsafe.groups("")).upper()))
+    if _OPENS_JSON.match(seen[-1]):
+        return "jsonl"
+    if is_title_line(seen[-1], keys, languages) and (piece := next(pieces, "")):
+        seen.append(piece)
+        return "csv" if is_as_wide(*seen[-2:]) else "text"
+    return "text"

@@ -1,26 +1,39 @@
 """What a format's reader makes of a file: structure, which is copied, and passages, which are masked."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
 
+from earguard.core import pii
 from earguard.core.pii import Span, find_pii
-from earguard.core.pii.context import Custom
 from earguard.core.pii.spans import in_order, replace
 
 # Lines longer than this are read, and masked, in pieces.
 PIECE_CHARS = 1 << 16
 _CUT_REACH = 8192
 _CUT_MARGIN = 1024
+# The sentence after a question, up to a mark that isn't within a word or a number.
+_ANSWER = re.compile(r"(?:\?\s+|？\s*)(?=((?:[^.?!。？！\n]|[.!](?=\S)){1,200}[.?!。？！]?))")
+_QUESTION_REACH = 240
+_SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
 
 
-class Search(NamedTuple):
-    """What is sought besides the built-in kinds, and in which languages."""
+class FormatError(ValueError):
+    """The input can't be masked safely. The message goes on from the input's name, and quotes none of it."""
 
-    custom: Custom
-    languages: Sequence[str]
+
+class Search(pii.Search):
+    """What is sought, with the ways to seek it in a file's text."""
 
     def find(self, text: str, key: str = "") -> list[Span]:
-        return find_pii(text, asked=key, custom=self.custom, languages=self.languages)
+        return find_pii(text, asked=key, custom=self.custom, languages=self.languages, hide=self.hide)
+
+    def answers(self, text: str) -> list[Span]:
+        """The values that are given in answer to a question in the same text."""
+        spans = []
+        for answer in _ANSWER.finditer(text) if "?" in text or "？" in text else ():
+            before = text[max(answer.start() - _QUESTION_REACH, 0) : answer.start()]
+            question = _SENTENCE_END.split(before)[-1] + "?"
+            spans += [moved(span, answer.end()) for span in self.find(answer[1], question)]
+        return spans
 
 
 class Passage:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from earguard.transcripts.escapes import EscapedLine
 from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, Search, cut_point
 
 
@@ -21,5 +22,5 @@ def short_lines(pieces: Iterable[str], search: Search) -> Iterator[tuple[str, st
 
 def read_plain(pieces: Iterable[str], search: Search) -> Iterator[Item]:
     for line, ending in short_lines(pieces, search):
-        yield Passage(line)
+        yield EscapedLine(line) if "\\u" in line else Passage(line)
         yield ending

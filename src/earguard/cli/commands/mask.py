@@ -2,8 +2,10 @@
 
 import io
 import os
+import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from enum import StrEnum
@@ -19,16 +21,18 @@ if TYPE_CHECKING:
     from earguard.core.policy import Policy
 
 _STANDARD = Path("-")
+# Two files in one of these formats, end to end, are no longer a file in it.
+_UNJOINABLE = (".json", ".csv", ".tsv")
 
 
 class Format(StrEnum):
     TEXT = "text"
     SRT = "srt"
     VTT = "vtt"
+    JSON = "json"
     JSONL = "jsonl"
-
-
-_BY_SUFFIX = {".srt": Format.SRT, ".vtt": Format.VTT, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL}
+    CSV = "csv"
+    TSV = "tsv"
 
 
 def mask(
@@ -37,21 +41,43 @@ def mask(
         Path, typer.Option("--output", "-o", help="A file, or a folder for one masked copy of each input.")
     ] = _STANDARD,
     format: Annotated[Format | None, typer.Option(help="Default: by extension, or else by content.")] = None,
-    policy: Annotated[Path | None, typer.Option(help="A policy file, for its kinds and languages.")] = None,
+    hide: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KINDS", help="Also mask these, with commas between: NAME, ADDRESS, BIRTH_DATE."
+        ),
+    ] = None,
+    policy: Annotated[
+        Path | None, typer.Option(help="A policy file, for its kinds, hide and languages.")
+    ] = None,
 ) -> None:
-    """Mask personal data in plain text, SRT, VTT or JSON Lines, and keep the structure."""
-    rules, sources = policy_from(policy), files or [_STANDARD]
+    """Mask personal data in plain text, SRT, VTT, JSON, CSV or TSV, and keep the structure."""
+    rules, sources = _hiding(policy_from(policy), hide or []), files or [_STANDARD]
     try:
         jobs = _jobs(sources, output)
         with _progress(sources, shown=output != _STANDARD or not sys.stdout.isatty()) as advance:
             for destination, inputs in jobs.items():
-                with _standard_output() if destination == _STANDARD else replacing(destination) as target:
+                with (
+                    _standard_output(inputs) if destination == _STANDARD else replacing(destination) as target
+                ):
                     _mask_into(target, inputs, format, rules, advance)
     except BrokenPipeError:
         # The reader has all that it wants. Python would complain again while closing the stream.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         fail(f"{error.filename or output}: {error.strerror}")
+
+
+def _hiding(policy: "Policy", options: list[str]) -> "Policy":
+    import msgspec
+
+    from earguard.core.pii import Kind
+
+    known = [kind.name for kind in Kind if not kind.record.is_hidden]
+    named = [name.upper() for option in options for name in option.replace(",", " ").split()]
+    if unknown := [name for name in named if name not in known]:
+        fail(f"--hide takes {', '.join(known)}, and not {unknown[0]}.")
+    return msgspec.structs.replace(policy, hide=(*policy.hide, *named)) if named else policy
 
 
 def _jobs(sources: list[Path], output: Path) -> dict[Path, list[Path]]:
@@ -61,6 +87,8 @@ def _jobs(sources: list[Path], output: Path) -> dict[Path, list[Path]]:
         jobs = {output / source.name: [source] for source in sources}
         if _STANDARD in sources or len(jobs) < len(sources):
             fail(f"{output} is a folder, so each input must be a file with a name of its own.")
+    elif output.suffix.lower() in _UNJOINABLE and len(sources) > 1:
+        fail(f"{output} wouldn't parse with several files in it. Name a folder with -o.")
     inputs = [_status(sys.stdin) if source == _STANDARD else source.stat() for source in sources]
     for file in jobs:
         written = _status(sys.stdout) if file == _STANDARD else file.stat() if file.exists() else None
@@ -83,7 +111,7 @@ def _mask_into(
     policy: "Policy",
     advance: Callable[[int], None],
 ) -> None:
-    from earguard.transcripts import EncodingError, mask_stream
+    from earguard.transcripts import FormatError, format_named_by, mask_stream
 
     last = "\n"
     for source in sources:
@@ -93,15 +121,16 @@ def _mask_into(
             try:
                 for masked in mask_stream(
                     text,
-                    format or _BY_SUFFIX.get(source.suffix.lower()),
+                    format or format_named_by(source.suffix),
                     policy.kinds,
                     languages=policy.languages,
+                    hide=policy.hide,
                 ):
                     target.write(masked)
                     last = masked or last
-            except EncodingError:
+            except FormatError as error:
                 name = "The input" if source == _STANDARD else source
-                fail(f"{name} isn't UTF-8 text. Convert it first, as with `iconv -t utf-8`.")
+                fail(f"{name} {error}")
 
 
 class _Watched(io.BufferedIOBase):
@@ -123,12 +152,25 @@ class _Watched(io.BufferedIOBase):
 
 
 @contextmanager
-def _standard_output() -> Iterator[TextIO]:
-    target = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
-    try:
-        yield target
-    finally:
-        target.detach().flush()
+def _standard_output(sources: list[Path]) -> Iterator[TextIO]:
+    """What comes from a pipe flows on. Files are written only once all is masked, as one may be refused."""
+    is_live = None in map(_size, sources)
+    with nullcontext(sys.stdout.buffer) if is_live else tempfile.TemporaryFile() as binary:
+        target = io.TextIOWrapper(binary, encoding="utf-8", newline="")
+        try:
+            yield target
+        finally:
+            target.detach().flush()
+        if not is_live:
+            binary.seek(0)
+            shutil.copyfileobj(binary, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+def _size(source: Path) -> int | None:
+    """None for a pipe or a device."""
+    status = _status(sys.stdin) if source == _STANDARD else source.stat()
+    return status.st_size if status and stat.S_ISREG(status.st_mode) else None
 
 
 @contextmanager
@@ -139,9 +181,8 @@ def _progress(sources: list[Path], *, shown: bool) -> Iterator[Callable[[int], N
     from rich.console import Console
     from rich.progress import DownloadColumn, Progress
 
-    found = [_status(sys.stdin) if source == _STANDARD else source.stat() for source in sources]
-    sizes = [status.st_size for status in found if status and stat.S_ISREG(status.st_mode)]
+    sizes = [size for size in map(_size, sources) if size is not None]
     columns = (*Progress.get_default_columns(), DownloadColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Masking", total=sum(sizes) if len(sizes) == len(found) else None)
+        task = progress.add_task("Masking", total=sum(sizes) if len(sizes) == len(sources) else None)
         yield lambda count: progress.advance(task, count)

@@ -1,0 +1,238 @@
+"""JSON of any layout, and JSON Lines. ijson reads the structure, and values are edited where they stand."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import ijson
+
+from earguard.core.pii import Span
+from earguard.core.text.json_text import may_be_json
+from earguard.transcripts.escapes import EscapedLine, escaped_with_masks
+from earguard.transcripts.passage import PIECE_CHARS, FormatError
+from earguard.transcripts.records.fields import Derived, Entry, Field, Mark, Part, Series
+from earguard.transcripts.records.keys import Key, Keys
+
+# ijson doesn't say where a value stood or how it was spelled, so its values are paired with these, in order.
+_SCALAR = re.compile(r'("(?:[^"\\]++|\\.?)*+"?|[^][{},:"\s]++)', re.DOTALL)
+# What Python and JavaScript write and ijson refuses: these numbers, and half of a surrogate pair.
+_NOT_FINITE = frozenset(["NaN", "Infinity", "-Infinity"])
+_UNUSUAL = re.compile(r"NaN|Infinity|\\u[dD]")
+_SURROGATE = re.compile(r"\\u[dD]")
+# Spreadsheets and data frames write a phone number as 4155550123.0.
+_INTEGER = re.compile(r"-?[0-9]+(?:\.0)?")
+# Too short and plain to hold a value.
+_FIELD_NAME = re.compile(r"[A-Za-z_]{1,20}")
+_UNKEYED = Key(is_speech=False)
+_DEEPEST = 256
+
+
+class _String(Field):
+    __slots__ = ()
+
+    def with_masks(self, spans: list[Span]) -> str:
+        return f'"{escaped_with_masks(self.raw[1:-1], spans)}"'
+
+
+class _Integer(Field):
+    __slots__ = ()
+
+    def with_masks(self, spans: list[Span]) -> str:
+        return f'"[{spans[0].kind}]"'
+
+
+class _TextLine(Field):
+    __slots__ = ()
+
+    def with_masks(self, spans: list[Span]) -> str:
+        return escaped_with_masks(self.raw, spans)
+
+
+class _Token(Derived):
+    """A model's code for a piece of the entry's speech, which anyone can decode."""
+
+    __slots__ = ("_entry", "_raw")
+
+    def __init__(self, raw: str, entry: Entry) -> None:
+        self._raw, self._entry = raw, entry
+
+    def written(self) -> str:
+        return "0" if self._entry.kind() else self._raw
+
+
+class _Embedded(Derived):
+    """A string that holds JSON, as a tool call's arguments do."""
+
+    __slots__ = ("_parts", "_raw", "_text")
+
+    def __init__(self, raw: str, text: str, parts: Iterable[Part]) -> None:
+        self._raw, self._text = raw, text
+        self._parts = [part for part in parts if not isinstance(part, Mark)]
+
+    def fields(self) -> list[Field]:
+        own = [part for part in self._parts if isinstance(part, Field)]
+        return own + [field for part in self._parts if isinstance(part, Derived) for field in part.fields()]
+
+    def written(self) -> str:
+        text = "".join(part if isinstance(part, str) else part.written() for part in self._parts)
+        return self._raw if text == self._text else json.dumps(text, ensure_ascii=self._raw.isascii())
+
+
+class _Level:
+    """An object or a list that is open. `key` is that of the value being read, and `above` its own."""
+
+    __slots__ = ("above", "count", "entry", "is_list", "key", "rank", "series")
+
+    def __init__(self, key: Key, entry: Entry, rank: int = 0, *, is_list: bool = False) -> None:
+        self.above, self.key, self.entry, self.rank, self.is_list = key, key, entry, rank, is_list
+        self.series: Series | None = None
+        self.count = 0
+
+    def begin_value(self) -> None:
+        if self.series:
+            self.entry = Entry(self.series)
+        elif self.is_list and self.key.is_guesses and self.count:
+            self.rank += 1
+        self.count += 1
+
+    def inner(self, *, is_list: bool) -> "_Level":
+        level, key = _Level(self.key, self.entry, self.rank, is_list=is_list), self.key
+        if is_list and not key.is_guesses:
+            # A turn's content may be a string in one item and a list in the next.
+            is_turn = key.is_speech and not key.is_words
+            level.series = Series(key, (*self.entry.series.path, *([] if is_turn else [key.name])))
+        return level
+
+
+class _Parser:
+    def __init__(self, keys: Keys, top: _Level) -> None:
+        self._keys, self._levels = keys, [top]
+        self._events = ijson.sendable_list()
+        self._ijson = ijson.basic_parse_coro(self._events, multiple_values=True)
+        # The last scalar so far, which the next piece may go on with.
+        self._waiting: list[str] = []
+        self._waiting_chars = self._read_chars = 0
+
+    @property
+    def is_between_values(self) -> bool:
+        return len(self._levels) == 1 and not self._waiting
+
+    def read(self, piece: str, *, goes_on: bool = False) -> Iterator[Part]:
+        """Raises ValueError if it isn't JSON."""
+        self._waiting.append(piece)
+        self._waiting_chars += len(piece)
+        # A giant string is scanned again only when it has doubled.
+        if goes_on and self._waiting_chars < 2 * self._read_chars:
+            return
+        cuts = _SCALAR.split("".join(self._waiting))
+        is_cut_short = goes_on and len(cuts) > 1 and not cuts[-1]
+        self._waiting = [cuts.pop(-2) + cuts.pop()] if is_cut_short else []
+        self._waiting_chars = self._read_chars = sum(map(len, self._waiting))
+        text = "".join(cuts)
+        if _UNUSUAL.search(text):
+            text = "".join("null" if cut in _NOT_FINITE else _SURROGATE.sub(r"\\u0", cut) for cut in cuts)
+        try:
+            self._ijson.send(f"{text} ".encode())
+        except (ijson.JSONError, ArithmeticError):
+            raise ValueError from None
+        yield from self._parts(iter(cuts))
+
+    def _parts(self, cuts: Iterator[str]) -> Iterator[Part]:
+        """`cuts` are by turns the marks between scalars, and a scalar."""
+        levels = self._levels
+        for event, _ in self._events:
+            level = levels[-1]
+            if event == "map_key":
+                yield next(cuts)
+                yield self._key(next(cuts), level)
+                continue
+            if event in ("end_map", "end_array"):
+                if series := levels.pop().series:
+                    series.is_over = True
+            else:
+                level.begin_value()
+                if event in ("start_map", "start_array"):
+                    levels.append(level.inner(is_list=event == "start_array"))
+                    if len(levels) > _DEEPEST:
+                        raise FormatError(f"has JSON that is nested more than {_DEEPEST} deep.")
+                    continue
+                yield next(cuts)
+                yield self._value(next(cuts), level)
+            if len(levels) == 1 or (len(levels) == 2 and levels[1].is_list):
+                yield Mark.END_OF_RECORD
+        self._events.clear()
+        yield next(cuts)
+        # ijson waits for the end of a string that is never closed.
+        if next(cuts, None) is not None:
+            raise ValueError
+
+    def _key(self, raw: str, level: _Level) -> Part:
+        text = _text_of(raw)
+        level.key = self._keys.read(text, level.above.name)
+        return raw if _FIELD_NAME.fullmatch(text) else _String(raw, text, _UNKEYED, level.entry)
+
+    def _value(self, raw: str, level: _Level) -> Part:
+        key, entry = level.key, level.entry
+        if raw[0] == '"':
+            text = _text_of(raw)
+            if may_be_json(text):
+                with suppress(ValueError):
+                    inner = _Parser(self._keys, level.inner(is_list=False))
+                    embedded = _Embedded(raw, text, inner.read(text))
+                    if inner.is_between_values:
+                        return embedded
+            return _String(raw, text, key, entry, level.rank)
+        if key.is_measure or not _INTEGER.fullmatch(raw):
+            return raw
+        if entry.series.key.is_tokens:
+            return _Token(raw, self._levels[-2].entry if level.is_list else entry)
+        return _Integer(raw, raw.removesuffix(".0"), key, entry, level.rank)
+
+
+def _text_of(string: str) -> str:
+    text: str = json.loads(string) if "\\" in string else string[1:-1]
+    return text
+
+
+def read_json(pieces: Iterable[str], keys: Keys, *, has_text: bool) -> Iterator[Part]:
+    """With `has_text`, lines that aren't JSON may stand between the values, as they do in a log."""
+    lines = Series(Key(), (), has_turns=True)
+    top = _Level(Key(), Entry(lines))
+    parser, number = _Parser(keys, top), 1
+    try:
+        for piece in pieces:
+            goes_on = len(piece) >= PIECE_CHARS and piece[-1] not in "\r\n"
+            if parser.is_between_values:
+                top.entry = Entry(lines)
+            if has_text and parser.is_between_values and not goes_on:
+                yield from _read_line(piece, parser, top.entry)
+            else:
+                yield from parser.read(piece, goes_on=goes_on)
+            number += not goes_on
+        yield from parser.read("")
+    except FormatError:
+        raise
+    except ValueError:
+        # ijson's own message quotes the file.
+        raise FormatError(f"isn't valid JSON at line {number}. Mend it, or use --format text.") from None
+    if not parser.is_between_values:
+        raise FormatError("ends in the middle of its JSON. Mend it, or use --format text.")
+
+
+def _read_line(piece: str, parser: _Parser, entry: Entry) -> Iterator[Part]:
+    line = piece.rstrip()
+    value = line.removesuffix(",")
+    try:
+        json.loads(value)
+    except json.JSONDecodeError as error:
+        if error.pos >= len(value) and may_be_json(value):
+            yield from parser.read(piece)  # the first line of several
+            return
+        yield _TextLine(line, EscapedLine(line).text, Key(), entry)
+        yield from (Mark.END_OF_RECORD, piece[len(line) :])
+    except RecursionError:
+        yield from parser.read(piece)
+    else:
+        yield from parser.read(value)
+        yield piece[len(value) :]
