@@ -44,6 +44,16 @@ SAMPLES = [
         "Agent: Booking\nAgent: Four oh eight, okay.\nCaller: five five five\n",
         "Agent: Booking\nAgent: Four oh eight, okay.\nCaller: [PHONE]\n",
     ),
+    ("What is your password? It's Maple42.\n", "What is your password? It's [SECRET].\n"),
+    ("said \\u9a8c\\u8bc1\\u7801482913\n", "said \\u9a8c\\u8bc1\\u7801[OTP]\n"),
+    (
+        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nCVV?\n737\n',
+        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nCVV?\n[CVV]\n',
+    ),
+    ('{"a": 1,\n{"cvv": 737}\n', '{"a": 1,\n{"cvv": "[CVV]"}\n'),
+    ("[1, 4155550123]\n", '[1, "[PHONE]"]\n'),
+    ("name,cvv,ssn,otp\nJo,737,123456789,482913\n", "name,cvv,ssn,otp\nJo,[CVV],[NATIONAL_ID],[OTP]\n"),
+    ("2,2125550188,135\n", "2,[PHONE],135\n"),
     ("Quantity\n4251\n5312\n4417\n", "Quantity\n4251\n5312\n4417\n"),
     ("I used 4111 1111\n1111 1111 last time\n", "I used [CARD]\n[CARD] last time\n"),
     ("write to jo dot lee\nat example dot com\n", "write to [EMAIL]\n[EMAIL]\n"),
@@ -99,6 +109,8 @@ def test_values_go_and_structure_stays(text, expected, opening, ending):
         "We open at 9\n25 people came on 2027-01-02\nIt cost $415\n555 seats\n",
         srt(*["Chapter 12", "300 years later"] * 20),
         "4155550\n00:00:01,000 --> 00:00:02,000\nHello\n",
+        "WEBVTT\nX-TIMESTAMP-MAP=MPEGTS:4155550123,LOCAL:00:00:00.000\n\n"
+        "STYLE\n::cue { color: rgb(204, 204, 204); }\n\n00:01.000 --> 00:02.000\nHello\n",
     ],
 )
 def test_ordinary_files_come_back_unchanged(text):

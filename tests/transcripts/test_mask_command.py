@@ -81,3 +81,46 @@ def test_a_terminal_gets_a_progress_bar():
     assert b"Masking" in os.read(screen, 4096)
     os.close(screen)
     assert Path("out.txt").read_bytes() == MASKED
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.json", '[{"cvv": 737},\n{"cvv": 123},\n}', "a.json isn't valid JSON at line 3"),
+        ("a.csv", "name,cvv\nJo,737\nAl,Lee,123\n", "a.csv has more cells in line 3"),
+        ("a.yaml", "cvv: 737", "a.yaml is YAML"),
+        ("a", '<?xml version="1.0"?><cvv>737</cvv>', "a is XML"),
+    ],
+)
+@pytest.mark.parametrize("output", ["-", "out"])
+def test_a_refused_file_writes_nothing(name, content, reason, output):
+    Path(name).write_text(content)
+    done = mask(name, "-o", output)
+    assert (done.exit_code, done.stdout, Path("out").exists()) == (1, "", False)
+    assert reason in done.stderr
+
+
+def test_several_files_are_not_joined_into_one_json_file():
+    done = mask("call.txt", "call.txt", "-o", "all.json")
+    assert (done.exit_code, Path("all.json").exists()) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "row"),
+    [
+        ("", "Jamie Lee,1985-03-14,1428 Elm Street"),
+        ("--hide NAME,birth_date", "[NAME],[BIRTH_DATE],1428 Elm Street"),
+        ("--hide NAME --hide ADDRESS", "[NAME],1985-03-14,[ADDRESS]"),
+        ("--hide NAME --policy p.yaml", "[NAME],1985-03-14,[ADDRESS]"),
+    ],
+)
+def test_hide_adds_kinds(options, row):
+    Path("p.yaml").write_text("prompt_firewall:\n  hide: [ADDRESS]\n")
+    Path("a.csv").write_text("full_name,dob,address\nJamie Lee,1985-03-14,1428 Elm Street\n")
+    assert mask("a.csv", *options.split()).stdout == f"full_name,dob,address\n{row}\n"
+
+
+def test_hide_names_what_it_takes():
+    done = mask("call.txt", "--hide", "NAMES")
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "BIRTH_DATE" in done.stderr

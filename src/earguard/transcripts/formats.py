@@ -13,7 +13,7 @@ from earguard.transcripts.plain import read_plain
 from earguard.transcripts.records.json_files import read_json
 from earguard.transcripts.records.keys import Keys
 from earguard.transcripts.records.masking import Records
-from earguard.transcripts.records.tables import is_as_wide, is_title_line, read_table
+from earguard.transcripts.records.tables import is_as_wide, may_open_table, read_table
 from earguard.transcripts.subtitles import INDEX, TIMING, read_subtitles
 
 _BY_SUFFIX = {
@@ -31,7 +31,8 @@ _UNSAFE_OPENING = re.compile(r"\s*(?:<\?(xml)|<(?:!doctype )?(html)|%(pdf)-|\{\\
 _UNSAFE = "is {}, which can't be masked safely. Export it as text, JSON or CSV, or use --format text."
 _NOT_UTF8 = "isn't UTF-8 text. Convert it first, as with `iconv -t utf-8`."
 _BOM = "\ufeff"
-_OPENS_JSON = re.compile(r'\s*(?:\{|\[[\s\[]*(?:[{"]|$))')
+# In a log it may follow the line's time and level.
+_HAS_JSON = re.compile(r'\s*(?:\{|\[[\s\[]*(?:[{"]|$|-?[0-9.]+\s*(?:,|\]\s*$)))|[^{"]{0,200}\{"')
 _MOST_LINES_TO_TELL = 100
 
 
@@ -63,15 +64,22 @@ def mask_stream(
         )
     seen = [first]
     search, keys = Search(custom, languages, hide), Keys(languages)
-    format = format or _format_of(seen, pieces, keys, languages)
+    format = format or _format_of(seen, pieces, keys)
     pieces = chain(seen, pieces)
     match format:
         case "text":
             yield from Conversation(search, running=False).masked(read_plain(pieces, search))
+        case "log":
+            rest: list[str] = []
+            yield from Conversation(search, running=False).masked(
+                read_plain(_up_to_json(pieces, rest), search)
+            )
+            if rest:
+                yield from Records(search).masked(read_json(chain(rest, pieces), keys, format))
         case "srt" | "vtt":
             yield from Conversation(search, running=True).masked(read_subtitles(pieces, search))
         case "json" | "jsonl":
-            yield from Records(search).masked(read_json(pieces, keys, has_text=format == "jsonl"))
+            yield from Records(search).masked(read_json(pieces, keys, format))
         case "csv" | "tsv":
             yield from Records(search).masked(read_table(pieces, keys))
         case _:
@@ -89,7 +97,18 @@ def _pieces(source: TextIO) -> Iterator[str]:
         raise FormatError(_NOT_UTF8) from None
 
 
-def _format_of(seen: list[str], pieces: Iterator[str], keys: Keys, languages: Sequence[str]) -> str:
+def _up_to_json(pieces: Iterator[str], rest: list[str]) -> Iterator[str]:
+    """The pieces before the first line that has JSON, which is put in `rest`."""
+    opens_line = True
+    for piece in pieces:
+        if opens_line and _HAS_JSON.match(piece):
+            rest.append(piece)
+            return
+        opens_line = piece.endswith(("\r", "\n"))
+        yield piece
+
+
+def _format_of(seen: list[str], pieces: Iterator[str], keys: Keys) -> str:
     """Reads on, into `seen`, only while the lines could still open any format."""
     while (not seen[-1].strip() or INDEX.fullmatch(seen[-1])) and len(seen) < _MOST_LINES_TO_TELL:
         if not (piece := next(pieces, "")):
@@ -99,9 +118,9 @@ def _format_of(seen: list[str], pieces: Iterator[str], keys: Keys, languages: Se
         return "vtt"
     if unsafe := _UNSAFE_OPENING.match(seen[-1]):
         raise FormatError(_UNSAFE.format("".join(unsafe.groups("")).upper()))
-    if _OPENS_JSON.match(seen[-1]):
-        return "jsonl"
-    if is_title_line(seen[-1], keys, languages) and (piece := next(pieces, "")):
-        seen.append(piece)
-        return "csv" if is_as_wide(*seen[-2:]) else "text"
-    return "text"
+    if not _HAS_JSON.match(seen[-1]) and may_open_table(seen[-1], keys):
+        seen.append(next(pieces, ""))
+        if not seen[-1] or is_as_wide(*seen[-2:]):
+            return "csv"
+    # Text, JSON, or lines of both.
+    return "log"

@@ -14,7 +14,8 @@ TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:[ \t]+\w{{1,12}}:\S{{1,40}})
 INDEX = re.compile(r"\s*[0-9]{1,8}\s*")
 _TAG_NAMES = "b|i|u|c|v|lang|ruby|rt|font"
 _MARKUP = re.compile(
-    rf"(</?(?:{_TAG_NAMES})(?:\.[\w.-]{{1,80}})?(?: [^<>]{{0,200}})?>|<{_TIME}>|\{{\\\w{{1,8}}\}}|&nbsp;)",
+    rf"(</?(?:{_TAG_NAMES})(?:\.[\w.-]{{1,80}})?(?: [^<>]{{0,200}})?>|<{_TIME}>|\{{\\\w{{1,8}}\}}|&nbsp;"
+    r"|rgba?\([0-9 ,.%/]{5,30}\)|X-TIMESTAMP-MAP=[\w:.,]{1,80})",
     re.IGNORECASE,
 )
 
@@ -36,7 +37,9 @@ class _Cue(Passage):
         for index, part in enumerate(_MARKUP.split(line)):
             if index % 2:
                 # A voice tag names its speaker, who may be known by a phone number.
-                self._parts.append((mask(part, **search._asdict()) if " " in part else part, None))
+                self._parts.append(
+                    (mask(part, **search._asdict()) if part[0] == "<" and " " in part else part, None)
+                )
                 self.text += " " * (part == "&nbsp;")
             elif part:
                 self.text = run_on(self.text, part) if opens_line else self.text + part

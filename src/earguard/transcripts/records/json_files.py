@@ -2,8 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+from functools import partial
+from itertools import chain
 
 import ijson
 
@@ -11,7 +14,7 @@ from earguard.core.pii import Span
 from earguard.core.text.json_text import may_be_json
 from earguard.transcripts.escapes import EscapedLine, escaped_with_masks
 from earguard.transcripts.passage import PIECE_CHARS, FormatError
-from earguard.transcripts.records.fields import Derived, Entry, Field, Mark, Part, Series
+from earguard.transcripts.records.fields import Derived, Entry, Field, Mark, Part, Series, kind_in
 from earguard.transcripts.records.keys import Key, Keys
 
 # ijson doesn't say where a value stood or how it was spelled, so its values are paired with these, in order.
@@ -24,7 +27,6 @@ _SURROGATE = re.compile(r"\\u[dD]")
 _INTEGER = re.compile(r"-?[0-9]+(?:\.0)?")
 # Too short and plain to hold a value.
 _FIELD_NAME = re.compile(r"[A-Za-z_]{1,20}")
-_UNKEYED = Key(is_speech=False)
 _DEEPEST = 256
 
 
@@ -33,6 +35,19 @@ class _String(Field):
 
     def with_masks(self, spans: list[Span]) -> str:
         return f'"{escaped_with_masks(self.raw[1:-1], spans)}"'
+
+
+class _Name(_String):
+    """A key that is itself a value. A parser keeps only one of two equal keys, so repeats get numbers."""
+
+    __slots__ = ("taken",)
+
+    taken: Counter[str]
+
+    def with_masks(self, spans: list[Span]) -> str:
+        masked = super().with_masks(spans)
+        self.taken[masked] += 1
+        return masked if self.taken[masked] == 1 else f'{masked[:-1]} {self.taken[masked]}"'
 
 
 class _Integer(Field):
@@ -58,16 +73,16 @@ class _Token(Derived):
         self._raw, self._entry = raw, entry
 
     def written(self) -> str:
-        return "0" if self._entry.kind() else self._raw
+        return "0" if kind_in(self._entry.speech) else self._raw
 
 
 class _Embedded(Derived):
-    """A string that holds JSON, as a tool call's arguments do."""
+    """A string or a cell that holds JSON, as a tool call's arguments do."""
 
-    __slots__ = ("_parts", "_raw", "_text")
+    __slots__ = ("_parts", "_quote", "_raw", "_text")
 
-    def __init__(self, raw: str, text: str, parts: Iterable[Part]) -> None:
-        self._raw, self._text = raw, text
+    def __init__(self, raw: str, text: str, quote: Callable[[str], str], parts: Iterable[Part]) -> None:
+        self._raw, self._text, self._quote = raw, text, quote
         self._parts = [part for part in parts if not isinstance(part, Mark)]
 
     def fields(self) -> list[Field]:
@@ -76,17 +91,18 @@ class _Embedded(Derived):
 
     def written(self) -> str:
         text = "".join(part if isinstance(part, str) else part.written() for part in self._parts)
-        return self._raw if text == self._text else json.dumps(text, ensure_ascii=self._raw.isascii())
+        return self._raw if text == self._text else self._quote(text)
 
 
 class _Level:
     """An object or a list that is open. `key` is that of the value being read, and `above` its own."""
 
-    __slots__ = ("above", "count", "entry", "is_list", "key", "rank", "series")
+    __slots__ = ("above", "count", "entry", "is_list", "key", "names", "rank", "series")
 
     def __init__(self, key: Key, entry: Entry, rank: int = 0, *, is_list: bool = False) -> None:
         self.above, self.key, self.entry, self.rank, self.is_list = key, key, entry, rank, is_list
         self.series: Series | None = None
+        self.names: Counter[str] | None = None
         self.count = 0
 
     def begin_value(self) -> None:
@@ -101,7 +117,11 @@ class _Level:
         if is_list and not key.is_guesses:
             # A turn's content may be a string in one item and a list in the next.
             is_turn = key.is_speech and not key.is_words
-            level.series = Series(key, (*self.entry.series.path, *([] if is_turn else [key.name])))
+            level.series = Series(
+                key, (*self.entry.series.path, *([] if is_turn else [key.name])), self.entry
+            )
+        elif not (is_list or self.is_list):
+            level.entry = Entry(self.entry.series)
         return level
 
 
@@ -169,25 +189,41 @@ class _Parser:
 
     def _key(self, raw: str, level: _Level) -> Part:
         text = _text_of(raw)
-        level.key = self._keys.read(text, level.above.name)
-        return raw if _FIELD_NAME.fullmatch(text) else _String(raw, text, _UNKEYED, level.entry)
+        level.key = self._keys.read(text, level.above)
+        if _FIELD_NAME.fullmatch(text):
+            return raw
+        name = _Name(raw, text, Key((*level.above.path, ""), is_speech=False), Entry(level.entry.series))
+        name.taken = level.names = Counter() if level.names is None else level.names
+        return name
 
     def _value(self, raw: str, level: _Level) -> Part:
         key, entry = level.key, level.entry
         if raw[0] == '"':
             text = _text_of(raw)
             if may_be_json(text):
-                with suppress(ValueError):
-                    inner = _Parser(self._keys, level.inner(is_list=False))
-                    embedded = _Embedded(raw, text, inner.read(text))
-                    if inner.is_between_values:
-                        return embedded
+                quote = partial(json.dumps, ensure_ascii=raw.isascii())
+                if inner := embedded(raw, text, quote, self._keys, key, entry):
+                    return inner
             return _String(raw, text, key, entry, level.rank)
-        if key.is_measure or not _INTEGER.fullmatch(raw):
+        if not _INTEGER.fullmatch(raw):
             return raw
         if entry.series.key.is_tokens:
             return _Token(raw, self._levels[-2].entry if level.is_list else entry)
         return _Integer(raw, raw.removesuffix(".0"), key, entry, level.rank)
+
+
+def embedded(
+    raw: str, text: str, quote: Callable[[str], str], keys: Keys, key: Key, entry: Entry
+) -> Derived | None:
+    """The JSON that `text` is, if any. `raw` is how it is written in the file, and `quote` writes it so."""
+    if not may_be_json(text):
+        return None
+    parser = _Parser(keys, _Level(key, entry))
+    try:
+        inner = _Embedded(raw, text, quote, parser.read(text))
+    except ValueError:
+        return None
+    return inner if parser.is_between_values else None
 
 
 def _text_of(string: str) -> str:
@@ -195,22 +231,39 @@ def _text_of(string: str) -> str:
     return text
 
 
-def read_json(pieces: Iterable[str], keys: Keys, *, has_text: bool) -> Iterator[Part]:
-    """With `has_text`, lines that aren't JSON may stand between the values, as they do in a log."""
+def read_json(pieces: Iterable[str], keys: Keys, format: str) -> Iterator[Part]:
+    """Unless `format` is "json", lines of text may stand between the values. In a "log", a number is text."""
     lines = Series(Key(), (), has_turns=True)
     top = _Level(Key(), Entry(lines))
+    top.series = lines
     parser, number = _Parser(keys, top), 1
+    # A line that opens a value, until the next shows whether it was only cut short.
+    opening = ""
+    text: list[str] = []
     try:
-        for piece in pieces:
+        for piece in chain(pieces, [""]):
             goes_on = len(piece) >= PIECE_CHARS and piece[-1] not in "\r\n"
-            if parser.is_between_values:
-                top.entry = Entry(lines)
-            if has_text and parser.is_between_values and not goes_on:
-                yield from _read_line(piece, parser, top.entry)
-            else:
+            if opening:
+                is_cut_short = not piece or _fault(opening + piece) == _Fault.INVALID
+                yield from (
+                    _text_line(opening, keys, lines) if is_cut_short and not goes_on else parser.read(opening)
+                )
+                opening = ""
+            may_be_text = format != "json" and parser.is_between_values
+            if text or (may_be_text and (goes_on or format == "log") and not may_be_json(piece)):
+                text.append(piece)
+                if not goes_on:
+                    yield from _text_line("".join(text), keys, lines)
+                    text.clear()
+            elif goes_on or not may_be_text:
                 yield from parser.read(piece, goes_on=goes_on)
+            elif not (fault := _fault(value := piece.rstrip().removesuffix(","))):
+                yield from (*parser.read(value), piece[len(value) :])
+            elif fault == _Fault.UNFINISHED and may_be_json(value):
+                opening = piece
+            else:
+                yield from _text_line(piece, keys, lines)
             number += not goes_on
-        yield from parser.read("")
     except FormatError:
         raise
     except ValueError:
@@ -220,19 +273,27 @@ def read_json(pieces: Iterable[str], keys: Keys, *, has_text: bool) -> Iterator[
         raise FormatError("ends in the middle of its JSON. Mend it, or use --format text.")
 
 
-def _read_line(piece: str, parser: _Parser, entry: Entry) -> Iterator[Part]:
-    line = piece.rstrip()
-    value = line.removesuffix(",")
+class _Fault(Enum):
+    INVALID = auto()
+    UNFINISHED = auto()
+
+
+def _fault(text: str) -> _Fault | None:
     try:
-        json.loads(value)
+        json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        if error.pos >= len(value) and may_be_json(value):
-            yield from parser.read(piece)  # the first line of several
-            return
-        yield _TextLine(line, EscapedLine(line).text, Key(), entry)
-        yield from (Mark.END_OF_RECORD, piece[len(line) :])
+        return _Fault.UNFINISHED if error.pos >= len(text.rstrip()) else _Fault.INVALID
     except RecursionError:
-        yield from parser.read(piece)
-    else:
-        yield from parser.read(value)
-        yield piece[len(value) :]
+        pass  # the parser refuses it, with the reason
+    return None
+
+
+def _text_line(piece: str, keys: Keys, lines: Series) -> Iterator[Part]:
+    """A log's line may end in JSON."""
+    line, entry = piece.rstrip(), Entry(lines)
+    start = line.find('{"')
+    inner = embedded(line[start:], line[start:], str, keys, Key(), entry) if start > 0 else None
+    head = line[:start] if inner else line
+    # The time and level before the JSON are no turn.
+    yield _TextLine(head, EscapedLine(head).text, Key(is_speech=not inner), entry)
+    yield from (inner or "", Mark.END_OF_RECORD, piece[len(line) :])

@@ -1,45 +1,35 @@
-"""Masking the fields of JSON or a table: speech in its track, and any other value by its key."""
+"""Writing JSON or a table again, with each record held until its values are known."""
 
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from earguard.transcripts.passage import Passage, Search
-from earguard.transcripts.records.echoes import Echoes
-from earguard.transcripts.records.fields import Derived, Field, Mark, Part, Path
-from earguard.transcripts.records.tracks import Track
+from earguard.transcripts.records.fields import Derived, Field, Mark, Part
+from earguard.transcripts.records.reading import Reading
 
-_FIGURES = re.compile(r"[-0-9.:]*")
 # How much of a record waits for the values that its later forms may show: an hour's call, word by word.
 _MOST_HELD = 60_000
 _MOST_HELD_CHARS = 1 << 23
 # How long a finished record waits for a turn that may carry on its last value.
 _MOST_HELD_AFTER = 400
-_MOST_TRACKS, _MOST_LABELS, _LONGEST_LABEL = 256, 4096, 40
 
 
 class Records:
     def __init__(self, search: Search) -> None:
-        self._search = search
-        # Most fields are labels that come again and again, such as a word's speaker.
-        self._find_in_label = lru_cache(_MOST_LABELS)(search.find)
-        self._tracks: dict[tuple[Path, int], Track] = {}
-        self._echoes = Echoes()
-        # The passages of this record in which the values of other tracks are yet to be sought.
-        self._unechoed: dict[Passage, Track | None] = {}
+        self._reading = Reading(search)
         # What can't be written yet, each with the structure before it.
         self._held: deque[tuple[str, Field | Derived]] = deque()
         self._held_chars = 0
+        # A field is read once those beside it are known. These are the last few that are held.
+        self._unread: list[Field | Derived] = []
 
     def masked(self, parts: Iterable[Part]) -> Iterator[str]:
         copied: list[str] = []
         for part in parts:
             if isinstance(part, str):
                 copied.append(part)
-                if self._held and len(copied) < _MOST_HELD:
-                    continue
-                yield from self._release_all()
+                if len(copied) >= _MOST_HELD:
+                    yield from self._release_all()
             elif isinstance(part, Mark):
                 yield from self._end_record()
             else:
@@ -55,52 +45,22 @@ class Records:
 
     def _hold(self, before: str, part: Field | Derived) -> None:
         self._held.append((before, part))
+        self._unread.append(part)
         self._held_chars += len(before)
         for field in _fields_of(part):
             self._held_chars += len(field.raw)
-            self._read(field)
+            field.entry.add(field)
 
-    def _read(self, field: Field) -> None:
-        key, text = field.key, field.text
-        if key.is_role:
-            field.entry.series.has_turns = True
-        if not text.strip() or (key.is_measure and _FIGURES.fullmatch(text)):
-            return
-        if key.is_speech:
-            path = (*field.entry.series.path, key.name if key.is_form else "")
-            self._track(path, field.rank).add(field, best=self._track(path, 0))
-            return
-        passage = Passage(text)
-        if len(text) <= _LONGEST_LABEL:
-            passage.spans += self._find_in_label(text, key.name)
-        else:
-            passage.spans += self._search.find(text, key.name) + self._search.answers(text)
-        # A bare number is what its key says, whichever value it happens to equal.
-        if passage.spans or " " in text:
-            field.readings.append((passage, 0))
-            self._heard(passage, None)
-
-    def _track(self, path: Path, rank: int) -> Track:
-        if (path, rank) not in self._tracks:
-            if len(self._tracks) >= _MOST_TRACKS:
-                self._tracks.pop(next(iter(self._tracks))).read_words()
-            self._tracks[path, rank] = Track(self._search, self._heard)
-        return self._tracks[path, rank]
-
-    def _heard(self, passage: Passage, track: Track | None) -> None:
-        self._echoes.note(passage, track)
-        self._unechoed[passage] = track
+    def _read(self) -> None:
+        self._reading.read([field for part in self._unread for field in _fields_of(part)])
+        self._unread = []
 
     def _end_record(self) -> Iterator[str]:
-        tracks = self._tracks.values()
-        if any(track.words and not track.words[0].entry.series.is_over for track in tracks):
+        self._read()
+        if self._reading.is_within_words:
             return  # the records are the words of one list
-        for track in tracks:
-            track.read_words()
-        for passage, heard_in in self._unechoed.items():
-            self._echoes.mask(passage, heard_in)
-        self._echoes, self._unechoed = Echoes(), {}
-        unfinished = {passage for track in tracks for passage in track.conversation.open}
+        self._reading.finish_record()
+        unfinished = self._reading.unfinished()
         while self._held and (len(self._held) > _MOST_HELD_AFTER or not self._is_first_among(unfinished)):
             yield self._release()
 
@@ -109,22 +69,20 @@ class Records:
         return any(passage in passages for field in fields for passage, _ in field.readings)
 
     def _release_all(self) -> Iterator[str]:
-        for track in self._tracks.values() if self._held else ():
-            track.read_words()
+        self._read()
+        self._reading.finish_record()
         while self._held:
             yield self._release()
 
     def _release(self) -> str:
+        # Reading keeps well ahead of writing, since a value may show only in what follows.
+        if 2 * len(self._unread) >= len(self._held):
+            self._read()
         before, part = self._held.popleft()
         self._held_chars -= len(before)
         for field in _fields_of(part):
             self._held_chars -= len(field.raw)
-            if field.is_word and not field.readings:
-                for track in self._tracks.values():
-                    track.read_words()
-            for passage, _ in field.readings:
-                if passage in self._unechoed:
-                    self._echoes.mask(passage, self._unechoed.pop(passage))
+            self._reading.finish(field)
         return before + part.written()
 
 

@@ -32,7 +32,6 @@ class Track:
     def add(self, field: Field, best: "Track") -> None:
         """`best` is the track of the best guess at the same speech, which may be this one."""
         series = field.entry.series
-        field.entry.speech.append(field)
         is_listed = field.key.is_words or series.key.is_words
         field.is_word = (is_listed or not series.has_turns) and _is_one_word(field.text, is_listed)
         if self.words and not (self.words[0].entry.series is series and (field.is_word or is_listed)):
@@ -48,7 +47,7 @@ class Track:
                 self.words = overlap
         else:
             series.has_turns = True
-            self._read_lines(field)
+            self.read_lines(field)
 
     def read_words(self) -> None:
         words, self.words = self.words, []
@@ -64,7 +63,7 @@ class Track:
         phrase.text = text
         self._hear(phrase)
 
-    def _read_lines(self, field: Field) -> None:
+    def read_lines(self, field: Field) -> None:
         for line in _LINE.finditer(field.text):
             start = line.start()
             while start < line.end():
