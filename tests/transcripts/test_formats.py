@@ -47,8 +47,8 @@ SAMPLES = [
     ("What is your password? It's Maple42.\n", "What is your password? It's [SECRET].\n"),
     ("said \\u9a8c\\u8bc1\\u7801482913\n", "said \\u9a8c\\u8bc1\\u7801[OTP]\n"),
     (
-        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nCVV?\n737\n',
-        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nCVV?\n[CVV]\n',
+        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nAnd what is the CVV?\n737\n',
+        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nAnd what is the CVV?\n[CVV]\n',
     ),
     ('{"a": 1,\n{"cvv": 737}\n', '{"a": 1,\n{"cvv": "[CVV]"}\n'),
     ("[1, 4155550123]\n", '[1, "[PHONE]"]\n'),

@@ -49,7 +49,7 @@ def read_table(pieces: Iterable[str], keys: Keys) -> Iterator[Part]:
     lines = _whole_lines(pieces)
     sample = list(islice(lines, _SAMPLE_LINES))
     separator = max(_SEPARATORS, key=lambda separator: _fit(_sampled(sample, separator)))
-    titles_at = _title_line(_sampled(sample, separator))
+    titles_at = _title_line(_sampled(sample, separator), keys)
     titles: list[Key] = []
     table, follows_gap, say_nothing = Series(Key(), ()), True, False
     for row, below in pairwise(chain(_rows(chain(sample, lines), separator), [_Row(0, "", [])])):
@@ -163,14 +163,16 @@ def _fit(rows: list[_Row]) -> tuple[int, int]:
     return sum(len(row.cells) > 1 for row in rows), _width(row.cells for row in rows)
 
 
-def _title_line(rows: list[_Row]) -> int | None:
+def _title_line(rows: list[_Row], keys: Keys) -> int | None:
     """Where the titles are, below any heading and notes."""
     filled = [row.filled for row in rows]
     width = _width(filled) if sum(len(row) > 1 for row in filled) * 3 > sum(map(bool, filled)) else 1
     # A data frame's index has no title.
     least = width if width < 3 else width - 1
     full = [row for row in rows if len(row.filled) >= least and len(row.cells) >= width][:3]
-    return next((row.line for row in full if _are_titles(row.filled)), None)
+    # Titles that are too few for the rows are titles still.
+    narrow = [row for row in rows[:3] if len(row.filled) > 1 and any(map(keys.has_cue, row.filled))]
+    return next((row.line for row in full + narrow if _are_titles(row.filled)), None)
 
 
 def _names_figures(row: _Row, below: _Row, keys: Keys) -> bool:
