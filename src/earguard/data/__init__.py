@@ -57,5 +57,10 @@ def read_weights(table: str) -> dict[str, int]:
     return weights
 
 
+def read_lexicon(name: str) -> frozenset[str]:
+    """A long list of folded words. It is apart from the packs, since only a search for names needs it."""
+    return frozenset(_file(f"lexicon/{name}.txt").read_text(encoding="utf-8").split())
+
+
 def _file(path: str) -> Traversable:
     return _ROOT.joinpath(*path.split("/"))

@@ -116,4 +116,4 @@ class Context:
         return self._other
 
     def may_be_said(self, entry: Entry) -> bool:
-        return entry.public or entry.kind in self.policy.output.read_back
+        return entry.public or entry.kind in (*self.policy.output.read_back, *self.policy.hide)

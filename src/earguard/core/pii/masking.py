@@ -7,6 +7,7 @@ from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.find import find_in, find_pii
 from earguard.core.pii.kinds import Kind
+from earguard.core.pii.kinds.identity.asking import PARTS, asked_for
 from earguard.core.pii.spans import BLANK, Span, in_order, replace
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
@@ -67,8 +68,8 @@ def _find_for_log(context: Context) -> list[Span]:
         return spans
     # All of a short answer to "what is your name?" is one.
     if context.question and BLANK not in context.folded and 0 < len(context.raw.strip()) <= _LONGEST_ANSWER:
-        for kind in context.vocabulary.table("identity.ASKS"):
-            if context.asks(rf"{{identity.ASKS.{kind}}}|^{{identity.FIELD_NAMES.{kind}}}\Z"):
+        for kind, parts in PARTS.items():
+            if asked_for(context, parts):
                 return [Span(kind, 0, len(context.raw))]
     return find_in(context, logs_only=True)
 

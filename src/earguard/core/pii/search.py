@@ -17,7 +17,7 @@ class Search(NamedTuple):
 
     @classmethod
     def of(cls, policy: Policy) -> Self:
-        return cls(policy.kinds, policy.languages)
+        return cls(policy.kinds, policy.languages, policy.hide)
 
 
 DEFAULT_SEARCH = Search()

@@ -23,6 +23,8 @@ class Span(Private, frozen=True):
     value: str = ""
     # Something in it couldn't be read, so `value` may not be what was said.
     is_unsure: bool = False
+    # The part of a name or an address that it was given as, if anything said so.
+    part: str = ""
 
 
 def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:
@@ -45,5 +47,5 @@ def in_order(spans: Iterable[Span]) -> list[Span]:
         if not ordered or span.start >= ordered[-1].end:
             ordered.append(span)
         elif span.end > (last := ordered[-1]).end:
-            ordered[-1] = Span(last.kind, last.start, span.end, last.value, last.is_unsure)
+            ordered[-1] = Span(last.kind, last.start, span.end, last.value, last.is_unsure, last.part)
     return ordered

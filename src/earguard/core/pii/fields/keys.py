@@ -10,6 +10,7 @@ from typing import NamedTuple
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.kinds import Kind, phone, record_of
+from earguard.core.pii.kinds.identity.asking import part_of_key
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.text.characters import fold
 from earguard.core.text.packs.language import REFERENCE
@@ -52,6 +53,8 @@ class Fields:
         `path` is the keys from the top down, without places in lists, or a column's title alone. It ends in
         "" for a value that is itself a key. `beside` is the rest of the value's record or row.
         """
+        if self._search.hide and path and path[-1] and (part := self._identity(path, beside)):
+            return part
         *above, written = self._telling(path[-_NEAREST_KEYS:], beside) or [""]
         if not _FIGURE.search(value):
             return self._read(written).name if " " in written else written
@@ -63,6 +66,10 @@ class Fields:
         if key.kind == OTHER and not key.is_head and (key.may_be_contact or _PROSE.search(value)):
             return ""
         return key.name
+
+    def _identity(self, path: Sequence[str], beside: Mapping[str, object]) -> str:
+        vocabulary = vocabulary_of(self._search.languages, self._search.languages[-2])
+        return part_of_key(path, vocabulary, beside)
 
     def _telling(self, path: Sequence[str], beside: Mapping[str, object]) -> list[str]:
         """The path without keys that say nothing, and with "number" joined to the key above it."""

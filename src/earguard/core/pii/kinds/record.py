@@ -10,8 +10,8 @@ from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
 from earguard.core.text.packs.vocabulary import Vocabulary
 
-# Where a value starts and ends, and the value.
-Found = tuple[int, int, str]
+# Where a value starts and ends, and the value. The other fields of a `Span` may follow.
+Found = tuple[int, int, str] | tuple[int, int, str, bool, str]
 
 
 class Letters(StrEnum):
@@ -72,7 +72,11 @@ class KindRecord:
     spoken_part: Callable[[str], str] | None = last_four
     spoken_form: str = "number"
 
-    # If not, it reaches the model, and only logs lose it.
+    # For a kind that is said aloud in full: its words in a language, and those by which it turns up again.
+    spoken_whole: Callable[[str, str], str] | None = None
+    mentions: Callable[[str], list[str]] = lambda _: []
+
+    # If not, it reaches the model unless the policy's `hide` lists it. Logs lose it either way.
     is_hidden: bool = True
     # Once known, it is hidden wherever it turns up again, with or without a cue.
     is_sought_again: bool = True

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable
 
 from earguard.core.pii.kinds import record_of
+from earguard.core.pii.kinds.identity.mentions import pieces_of
 from earguard.core.private import Private
 from earguard.core.text.packs.language import language as pack_of
 
@@ -28,11 +29,14 @@ class Entry(Private, frozen=True):
     written: str = ""
     # It is unfinished, garbled or taken back, so it stays hidden but no tool gets it.
     is_unsure: bool = False
+    part: str = ""
 
 
 def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> str:
     """What may be said aloud in place of an entry's token."""
     record = record_of(entry.kind)
+    if record.spoken_whole:
+        return record.spoken_whole(entry.value, language)
     if entry.public or (entry.kind in read_back and record.may_be_read_back):
         return entry.written or entry.value
     part = record.spoken_part(entry.value) if record.spoken_part else ""
@@ -64,6 +68,8 @@ class Index:
         keys += [("value", entry.kind, record.normal_form(entry.value))]
         keys += [(entry.public, stretch) for stretch in stretches_of(digits or entry.value)]
         keys += ["spelled"] if record.is_sought_again and digits != entry.value.lstrip("+") else []
+        for pieces in filter(None, map(pieces_of, record.mentions(entry.value))):
+            keys += [("opens", pieces[0]), ("mention", pieces)]
         for key in keys:
             self.added.setdefault(key, []).append(place)
         return entry

@@ -16,6 +16,7 @@ from earguard.core.pii.kinds import record_of
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
+from earguard.core.pii.vault.mentions import mentions_in
 from earguard.core.pii.vault.repeats import repeats_in
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_fields, may_be_json, strings_of
@@ -69,7 +70,11 @@ class Vault(Private, frozen=True, dict=True):
 
         if " @ " in text:
             text = _SPACED_OUT.sub(lambda address: address[0].replace(" ", ""), text)
-        return Hidden(edit_fields(text, hide), draft.finished(), tuple(draft.kinds))
+        hidden = edit_fields(text, hide)
+        # A note may mention somebody before the record's key shows that it is a name.
+        if fields and search.hide and draft.size > len(self.entries):
+            hidden = edit_fields(text, hide)
+        return Hidden(hidden, draft.finished(), tuple(draft.kinds))
 
     def hear(
         self,
@@ -147,7 +152,8 @@ class _Draft:
                 and not span.is_unsure
             ):
                 self._mark(entry, is_unsure=False)
-        again = repeats_in(context.without(found), self._index)
+        rest = context.without(found)
+        again = (*repeats_in(rest, self._index), *(mentions_in(rest, self._index) if context.hide else ()))
         return in_order(filter(self._is_wanted, (*found, *again)))
 
     def _mark(self, entry: Entry, *, is_unsure: bool) -> None:
@@ -212,7 +218,9 @@ class _Draft:
                 return index.put(changed(entry, owner=self._owner), place)
         public = self._public and record.may_be_public and not (same or self._overlaps_private(span))
         token, written = index.next_token(kind, public), text[span.start : span.end] if public else ""
-        return index.put(Entry(token, kind, span.value, self._owner, public, written, self._is_unsure(span)))
+        return index.put(
+            Entry(token, kind, span.value, self._owner, public, written, self._is_unsure(span), span.part)
+        )
 
     def _overlaps_private(self, span: Span) -> bool:
         """A caller's number doesn't become the business's by gaining or losing an area code."""

@@ -1,0 +1,107 @@
+"""Which part of a person's identity a question or a key asks for."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from earguard.core.pii.context import Context
+from earguard.core.text.characters import fold
+from earguard.core.text.packs.vocabulary import Vocabulary
+from earguard.core.text.tokens import key_words
+
+# The rows of ASKS and KEYS in identity.toml. A key in this form means the same again.
+FULL_NAME, GIVEN_NAME, MIDDLE_NAME, SURNAME = "full_name", "given_name", "middle_name", "surname"
+ADDRESS, STREET, TOWN, REGION, POSTCODE = "address", "street", "post_town", "post_region", "postcode"
+BIRTH_DATE = "birth_date"
+NAME_PARTS = GIVEN_NAME, MIDDLE_NAME, SURNAME, FULL_NAME
+ADDRESS_PARTS = STREET, TOWN, REGION, POSTCODE, ADDRESS
+# A key that holds a name only if its value looks like a person's, and one that holds a thing's.
+ANY_NAME, TITLE = "name", "title"
+PARTS = {"NAME": (ANY_NAME, *NAME_PARTS), "ADDRESS": ADDRESS_PARTS, "BIRTH_DATE": (BIRTH_DATE,)}
+
+_SENTENCE = re.compile(r"[^.?!。\n]+[.?!。\n]*")
+_LABEL = r"""(?:(?<![\w' ])|(?<=\W ))([a-z_一-鿿][\w' -]{0,30})["']? ?[:=] ?\n?["']?"""
+_MOST_BESIDE, _LONGEST_KEY = 40, 80
+
+
+def asked_for(context: Context, parts: Sequence[str]) -> str:
+    """Which of `parts` the question or key asks for: the last if it is several, and "" if none."""
+    if not context.question:
+        return ""
+    if context.is_field:
+        return part if (part := part_of_key([context.question], context.vocabulary)) in parts else ""
+    vocabulary, found = context.vocabulary, set[str]()
+    for sentence in reversed(_SENTENCE.findall(context.question)):
+        plain = vocabulary["identity.NOT_ASKS"].sub("|", sentence)
+        found |= {part for _, part in _rows_in(plain, vocabulary)}
+        # What was said before the question is no part of it: "I have your name. How can I help?"
+        if "?" in sentence and not vocabulary["identity.ASKS_AGAIN"].search(sentence):
+            break
+    wanted = [part for part in parts if part in found]
+    return wanted[0] if len(wanted) == 1 else parts[-1] if wanted else ""
+
+
+def cued(context: Context, parts: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Where a value would begin after "my last name is" or "DOB:", and which of `parts` it would be."""
+    vocabulary, folded = context.vocabulary, context.folded
+    plain = vocabulary["identity.NOT_CUES"].sub(lambda cue: "|" * len(cue[0]), folded)
+    for end, part in _rows_in(plain, vocabulary):
+        if part in parts and (link := vocabulary["{identity.LINKS}"].match(folded, end)):
+            yield link.end(), part
+    for label in vocabulary[_LABEL].finditer(folded) if ":" in folded or "=" in folded else ():
+        if (part := part_of_key([context.raw[slice(*label.span(1))]], vocabulary)) in parts:
+            yield label.end(), part
+
+
+def _rows_in(folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
+    return ((row.end(), row.lastgroup or "") for row in vocabulary[_asks].finditer(folded))
+
+
+def _asks(vocabulary: Vocabulary) -> re.Pattern[str]:
+    rows = (f"(?P<{part}>{{identity.ASKS.{part}}})" for part in vocabulary.table("identity.ASKS"))
+    return re.compile(vocabulary.pattern("|".join(rows)))
+
+
+def _keys(vocabulary: Vocabulary) -> dict[str, str]:
+    """Without spaces, since "firstname" and "first_name" are one key."""
+    return {key.replace(" ", ""): part for key, part in vocabulary.keys_by_phrase("identity.KEYS").items()}
+
+
+def part_of_key(path: Sequence[str], vocabulary: Vocabulary, beside: Iterable[str] = ()) -> str:
+    """What a key holds, given the keys above it and beside it. "" if it is none of these."""
+    owner, part = _read_key(path[-1], vocabulary)
+    above, whole = _read_key(path[-2], vocabulary) if len(path) > 1 else ("", "")
+    if whole == BIRTH_DATE or (
+        whole == ADDRESS and not part and owner in vocabulary["identity.ADDRESS_KEYS"]
+    ):
+        return whole
+    if not part and whole == ANY_NAME:
+        owner, part = _read_key(f"{path[-1]} name", vocabulary)
+    if vocabulary["identity.OTHER_OWNERS"].search(owner or above):
+        return TITLE if part in (*NAME_PARTS, ANY_NAME) else ""
+    people = vocabulary["identity.PEOPLE"]
+    if part == ANY_NAME and people.search(owner):
+        return FULL_NAME
+    if part not in (ANY_NAME, TOWN, REGION):
+        return part or (ANY_NAME if owner in people else "")
+    others = {_read_key(key, vocabulary)[1] for key in islice(beside, _MOST_BESIDE)}
+    if part == ANY_NAME:
+        is_person = not owner and (above in people or BIRTH_DATE in others)
+        return FULL_NAME if is_person else TITLE if owner else ANY_NAME
+    # A town alone may be where a flight goes.
+    is_postal = whole == ADDRESS or others & {STREET, ADDRESS, POSTCODE} or key_words(path[-1])[0] == "post"
+    return part if is_postal else ""
+
+
+def part_of_argument(key: str, vocabulary: Vocabulary) -> str:
+    return _read_key(key, vocabulary)[1]
+
+
+def _read_key(key: str, vocabulary: Vocabulary) -> tuple[str, str]:
+    """Whose a key's value is, and what it is: "billing" and POSTCODE for `billing_zip_code`."""
+    words, keys = fold(" ".join(key_words(key[-_LONGEST_KEY:]))).rstrip("0123456789 "), vocabulary[_keys]
+    for start in range(len(words)):
+        is_word_start = not start or not words[start - 1].isascii() or words[start - 1] == " "
+        if is_word_start and (part := keys.get(words[start:].replace(" ", ""))):
+            return words[:start].strip(), part
+    return words, ""

@@ -1,0 +1,140 @@
+"""Names in Han characters, which have neither capitals nor spaces to show where they end."""
+
+import re
+from collections.abc import Iterator
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.kinds.identity.asking import ANY_NAME, FULL_NAME, SURNAME
+from earguard.core.pii.kinds.identity.words import after_lead, is_for_log
+from earguard.core.pii.kinds.record import Found
+
+_HAN = re.compile("[一-鿿]")
+_CLAUSE_START = re.compile(r"\A|[ ,.;:?!。、\0]+")
+_ANY_SURNAME = "{identity.SURNAMES identity.RARE_SURNAMES}"
+_GIVEN = "(?!{identity.NOT_NAMES})[一-鿿]"
+_DUE = (
+    f"(?!{{identity.NOT_NAMES}})(?:[一-鿿]{{1,7}}(?:[·•][一-鿿]{{1,6}})+|{_ANY_SURNAME}(?:{_GIVEN}){{0,3}})"
+)
+# "弓长张" and "芳是芳草的芳" say which character is meant.
+_DESCRIPTION = (
+    "[ ,、。]*{identity.SPELLING_LEADS}?(?:{identity.CHARACTER_PARTS}(?:的[一-鿿])?"
+    "|(?:[一-鿿]是)?(?:(?!的)[一-鿿]){2,5}的(?:那个)?[一-鿿](?![一-鿿]{1}(?![一-鿿])))"
+)
+
+
+def find(context: Context, asked: str, cues: list[tuple[int, str]]) -> Iterator[Found]:
+    vocabulary, folded = context.vocabulary, context.folded
+    due = [(cue.end(), FULL_NAME) for cue in vocabulary["identity.NAME_CUES"].finditer(folded)]
+    due += [(cue.end(), SURNAME) for cue in vocabulary["identity.SURNAME_CUES"].finditer(folded)]
+    for place, part in (*cues, *due):
+        start = after_lead(place, context)
+        name = _due_at(start, part, context)
+        if name and (part != ANY_NAME or is_likely(name, context)):
+            yield _described(start, name, part, context)
+    has_answer = False
+    for clause in _CLAUSE_START.finditer(folded):
+        start = after_lead(clause.end(), context)
+        name = _due_at(start, asked, context) if asked else ""
+        if name and _is_closed(start + len(name), context) and (not has_answer or is_likely(name, context)):
+            has_answer = True
+            yield _described(start, name, asked, context)
+        elif (name := _likely_at(start, context)) and (
+            asked or vocabulary["identity.AFTER_NAMES"].match(folded, start + len(name))
+        ):
+            yield _described(start, name, FULL_NAME, context)
+    is_agent = not is_for_log(context) and vocabulary["identity.AGENT_PHRASES"].search(folded)
+    for cue in vocabulary["(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS})[ ,]?"].finditer(folded):
+        if not (is_agent and cue["own"]):
+            yield from _introduced(cue, context)
+    titles = "identity.TITLES identity.STAFF" if is_for_log(context) else "identity.TITLES"
+    for title in vocabulary[titles].finditer(folded):
+        yield from _titled(title.start(), context)
+
+
+def is_likely(name: str, context: Context) -> bool:
+    """Whether it is a surname, and then characters that given names are made of."""
+    surname = context.vocabulary[_ANY_SURNAME].match(name)
+    if not surname or context.vocabulary["identity.NOT_NAMES"].match(name):
+        return False
+    given, characters = name[surname.end() :], context.vocabulary.lists("identity.NAME_CHARACTERS")
+    usual = sum(character in characters for character in given)
+    is_common = surname[0] in context.words("identity.SURNAMES")
+    return 0 < len(given) <= 2 and usual == len(given) and (is_common or usual == 2)
+
+
+def _introduced(cue: re.Match[str], context: Context) -> Iterator[Found]:
+    starts = [cue.end()]
+    # 我是三号楼的王芳
+    if cue["own"] and (
+        whose := context.vocabulary["[\\w]{1,12}?{identity.BEFORE_NAMES}"].match(cue.string, cue.end())
+    ):
+        starts.append(whose.end())
+    for start in starts:
+        name = _likely_at(start, context)
+        if not name and cue["own"] and start == cue.end():
+            name = _due_at(start, FULL_NAME, context)
+            name = name if _is_whole_name(name, start, context) else ""
+        if name:
+            yield _described(start, name, FULL_NAME, context)
+
+
+def _is_whole_name(name: str, start: int, context: Context) -> bool:
+    """A familiar form such as 小王, or a common surname with one rare character after it, up to a pause."""
+    if not name or _HAN.match(context.folded, start + len(name)):
+        return False
+    is_familiar = context.vocabulary["{identity.FAMILIAR}{identity.SURNAMES}"].fullmatch(name)
+    usual = any(character in context.vocabulary.lists("identity.NAME_CHARACTERS") for character in name[1:])
+    return bool(is_familiar) or (usual and name[0] in context.words("identity.SURNAMES"))
+
+
+def _likely_at(start: int, context: Context) -> str:
+    names = (context.folded[start : start + length] for length in (4, 3, 2))
+    fitting = (name for name in names if is_likely(name, context) and _is_closed(start + len(name), context))
+    return next(fitting, "")
+
+
+def _is_closed(end: int, context: Context) -> bool:
+    return bool(
+        context.vocabulary["(?![一-鿿])|{identity.NOT_NAMES identity.TITLES}"].match(context.folded, end)
+    )
+
+
+def _due_at(start: int, part: str, context: Context) -> str:
+    """The name at a place where one is due."""
+    vocabulary, folded = context.vocabulary, context.folded
+    if part == SURNAME and (surname := vocabulary[f"{_ANY_SURNAME}"].match(folded, start)):
+        is_full = is_likely(full := _likely_at(start, context), context)
+        return full if is_full else surname[0]
+    if familiar := vocabulary[f"{{identity.FAMILIAR}}(?:{_GIVEN})(?![一-鿿])"].match(folded, start):
+        return familiar[0]
+    if not (name := vocabulary[_DUE].match(folded, start)):
+        return ""
+    if title := vocabulary["identity.TITLES"].search(folded, start + 1, name.end() + 2):
+        return folded[start : title.start()]
+    surname = vocabulary[_ANY_SURNAME].match(name[0])
+    size = len(surname[0]) if surname else 0
+    if len(name[0]) <= size + 2 or not name[0].isalpha():
+        return name[0] if len(name[0]) > size or not _HAN.match(folded, name.end()) else ""
+    # It runs on into other words, so only its characters can tell where it ends.
+    return next((name[0][:end] for end in (size + 2, size + 1) if is_likely(name[0][:end], context)), "")
+
+
+def _titled(end: int, context: Context) -> Iterator[Found]:
+    for start in range(max(0, end - 3), end):
+        name = context.folded[start:end]
+        if name in context.words("identity.SURNAMES") or is_likely(name, context):
+            yield start, end, context.raw[start:end], False, FULL_NAME
+            return
+
+
+def _described(start: int, name: str, part: str, context: Context) -> Found:
+    """With the descriptions of its characters. One of a character that it lacks shows it to be misheard."""
+    end, is_unsure = start + len(name), False
+    value = context.raw[start:end]
+    while said := context.vocabulary[_DESCRIPTION].match(context.folded, end):
+        meant = said[0][-1]
+        is_plain = meant in said[0][:-1] or context.vocabulary["identity.CHARACTER_PARTS"].search(said[0])
+        if meant not in name and not is_plain:
+            break
+        end, is_unsure = said.end(), is_unsure or meant not in name
+    return start, end, value, is_unsure, part
