@@ -3,7 +3,8 @@
     python benchmarks/personal_data/identity.py FILE.jsonl [--show]
 
 A row has `lang`, `group` (answer, introduction or none), `agent` (what was asked), `caller`, `values` (each a
-`kind` and its `text` in the turn) and `keep` (words that must stay). A value is missed if any word of it is left.
+`kind` and its `text` in the turn) and `keep` (words that must stay). A value is missed if any word
+of it is left.
 """
 
 import argparse

@@ -10,8 +10,9 @@ from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
 from earguard.core.text.packs.vocabulary import Vocabulary
 
-# Where a value starts and ends, and the value. The other fields of a `Span` may follow.
-Found = tuple[int, int, str] | tuple[int, int, str, bool, str]
+# Where a value starts and ends, and the value; and the same with the other fields of a `Span`.
+Found = tuple[int, int, str]
+Detailed = tuple[int, int, str, bool, str]
 
 
 class Letters(StrEnum):
@@ -41,7 +42,7 @@ class KindRecord:
     name: str
 
     # For a kind that is more than digits after a cue. A finder doesn't see what one of lower rank has found.
-    find: Callable[[Context], Iterable[Found]] | None = None
+    find: Callable[[Context], Iterable[Found | Detailed]] | None = None
     rank: int = 9
     # With these, the `find` of a hidden kind is spared the texts that have none.
     clues: Callable[[Vocabulary], Clues] | None = None

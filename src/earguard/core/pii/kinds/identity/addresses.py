@@ -13,7 +13,7 @@ from earguard.core.pii.kinds.identity.asking import (
     cued,
 )
 from earguard.core.pii.kinds.identity.words import WORD, after_lead, is_for_log, taken_back_at, word_of
-from earguard.core.pii.kinds.record import Found
+from earguard.core.pii.kinds.record import Detailed
 from earguard.core.pii.spans import BLANK, Span, replace
 from earguard.core.text.characters import has_han
 from earguard.core.text.matching.matcher import any_of
@@ -41,7 +41,7 @@ class _Shapes:
         self.addresses = [vocabulary[form.replace("{number}", number)] for form in forms]
 
 
-def find(context: Context) -> Iterator[Found]:
+def find(context: Context) -> Iterator[Detailed]:
     asked = asked_for(context, ADDRESS_PARTS)
     is_text = BLANK not in context.folded and context.folded.strip() not in context.words(
         "identity.NO_VALUES"

@@ -9,7 +9,7 @@ from itertools import combinations
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.identity.asking import BIRTH_DATE, asked_for
 from earguard.core.pii.kinds.identity.words import is_for_log, taken_back_at
-from earguard.core.pii.kinds.record import Found
+from earguard.core.pii.kinds.record import Detailed
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -57,7 +57,7 @@ def _dates_in_row(row: list[tuple[int, int]], context: Context) -> Iterator[tupl
         if start < done or not (follows_pause or is_marked):
             continue
         for _, end in reversed(row[first : first + _MOST_PIECES]):
-            is_whole = follows_pause and (end == row[-1][1] or folded.startswith(",", end) and first > 0)
+            is_whole = follows_pause and (end == row[-1][1] or (folded.startswith(",", end) and first > 0))
             is_whole = is_whole or bool(_IN_FIGURES.fullmatch(folded, start, end))
             if days := _days(folded[start:end], context, is_whole=is_whole):
                 has_date, done = True, end
@@ -114,7 +114,7 @@ def _readings(numbers: list[str], said: str, context: Context) -> Iterator[tuple
             yield third, second, first
 
 
-def find(context: Context) -> Iterator[Found]:
+def find(context: Context) -> Iterator[Detailed]:
     vocabulary, folded = context.vocabulary, context.folded
     is_asked = bool(asked_for(context, [BIRTH_DATE]))
     if is_asked and context.is_field and _WHOLE_FIELD.fullmatch(folded):

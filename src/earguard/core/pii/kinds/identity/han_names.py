@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.identity.asking import ANY_NAME, FULL_NAME, SURNAME
 from earguard.core.pii.kinds.identity.words import after_lead, is_for_log
-from earguard.core.pii.kinds.record import Found
+from earguard.core.pii.kinds.record import Detailed
 
 _HAN = re.compile("[一-鿿]")
 _CLAUSE_START = re.compile(r"\A|[ ,.;:?!。、\0]+")
@@ -22,7 +22,7 @@ _DESCRIPTION = (
 )
 
 
-def find(context: Context, asked: str, cues: list[tuple[int, str]]) -> Iterator[Found]:
+def find(context: Context, asked: str, cues: list[tuple[int, str]]) -> Iterator[Detailed]:
     vocabulary, folded = context.vocabulary, context.folded
     due = [(cue.end(), FULL_NAME) for cue in vocabulary["identity.NAME_CUES"].finditer(folded)]
     due += [(cue.end(), SURNAME) for cue in vocabulary["identity.SURNAME_CUES"].finditer(folded)]
@@ -62,7 +62,7 @@ def is_likely(name: str, context: Context) -> bool:
     return 0 < len(given) <= 2 and usual == len(given) and (is_common or usual == 2)
 
 
-def _introduced(cue: re.Match[str], context: Context) -> Iterator[Found]:
+def _introduced(cue: re.Match[str], context: Context) -> Iterator[Detailed]:
     starts = [cue.end()]
     # 我是三号楼的王芳
     if cue["own"] and (
@@ -119,7 +119,7 @@ def _due_at(start: int, part: str, context: Context) -> str:
     return next((name[0][:end] for end in (size + 2, size + 1) if is_likely(name[0][:end], context)), "")
 
 
-def _titled(end: int, context: Context) -> Iterator[Found]:
+def _titled(end: int, context: Context) -> Iterator[Detailed]:
     for start in range(max(0, end - 3), end):
         name = context.folded[start:end]
         if name in context.words("identity.SURNAMES") or is_likely(name, context):
@@ -127,7 +127,7 @@ def _titled(end: int, context: Context) -> Iterator[Found]:
             return
 
 
-def _described(start: int, name: str, part: str, context: Context) -> Found:
+def _described(start: int, name: str, part: str, context: Context) -> Detailed:
     """With the descriptions of its characters. One of a character that it lacks shows it to be misheard."""
     end, is_unsure = start + len(name), False
     value = context.raw[start:end]

@@ -17,7 +17,7 @@ from earguard.core.pii.kinds.identity.words import (
     word_of,
     words_from,
 )
-from earguard.core.pii.kinds.record import Found
+from earguard.core.pii.kinds.record import Detailed
 from earguard.core.pii.spans import BLANK
 
 _MOST_WORDS, _SHORT_ANSWER = 7, 80
@@ -30,7 +30,7 @@ _LETTER = re.compile(r"(?<![\w'])[a-z](?![\w'])")
 _CAPITALS = re.compile(r"(?<![\w'-])[A-ZÀ-Þ][^\W\d_A-Z]")
 
 
-def find(context: Context) -> Iterator[Found]:
+def find(context: Context) -> Iterator[Detailed]:
     asked = asked_for(context, (ANY_NAME, *NAME_PARTS))
     if context.is_field and asked and _fills_field(context, asked):
         yield 0, len(context.raw), context.raw.strip(), False, asked
@@ -68,7 +68,7 @@ def _is_person(words: list[Word]) -> bool:
     return is_all_names and (has_both or is_telling) and (len(words) > 1 or words[0].is_given_name)
 
 
-def _cued(context: Context, cues: list[tuple[int, str]]) -> Iterator[Found]:
+def _cued(context: Context, cues: list[tuple[int, str]]) -> Iterator[Detailed]:
     phrases = context.vocabulary["identity.NAME_CUES"].finditer(context.folded)
     for place, part in (*cues, *((cue.end(), FULL_NAME) for cue in phrases)):
         start = _after_title(after_lead(place, context), context)
@@ -77,8 +77,8 @@ def _cued(context: Context, cues: list[tuple[int, str]]) -> Iterator[Found]:
             yield from _found(start, words, context, part)
 
 
-def _answers(context: Context, part: str, *, has_name: bool) -> list[Found]:
-    folded, found = context.folded, list[Found]()
+def _answers(context: Context, part: str, *, has_name: bool) -> list[Detailed]:
+    folded, found = context.folded, list[Detailed]()
     letters = [letter.start() for letter in _LETTER.finditer(folded)]
     for clause in _CLAUSE_START.finditer(folded):
         start = _after_title(after_lead(clause.end(), context), context)
@@ -90,7 +90,7 @@ def _answers(context: Context, part: str, *, has_name: bool) -> list[Found]:
         if not words or any(word.is_listed and not word.is_everyday for word in words) or is_first:
             found += _found(start, words, context, part)
     if not (found or has_name):
-        for word in map(lambda word: word_of(word, context), WORD.finditer(folded)):
+        for word in (word_of(word, context) for word in WORD.finditer(folded)):
             is_name = word.is_listed and not word.is_everyday and not _is_of_staff(word.start, context)
             if is_name and not (found and word.start < found[-1][1]):
                 found += _found(word.start, _name_at(word.start, context, is_due=False), context, part)
@@ -101,7 +101,7 @@ def _answers(context: Context, part: str, *, has_name: bool) -> list[Found]:
     return found
 
 
-def _introduced(context: Context) -> Iterator[Found]:
+def _introduced(context: Context) -> Iterator[Detailed]:
     """After words such as "this is", which far more often lead to something else."""
     vocabulary, folded = context.vocabulary, context.folded
     is_agent = not is_for_log(context) and vocabulary["identity.AGENT_PHRASES"].search(folded)
@@ -149,7 +149,7 @@ def _is_introduced(words: list[Word], cue: re.Match[str], context: Context) -> b
     return is_closed and not first.is_everyday and bool(is_announced or (words[1:] and not last.is_everyday))
 
 
-def _capitalised(context: Context) -> Iterator[Found]:
+def _capitalised(context: Context) -> Iterator[Detailed]:
     """A given name, or capitalised words in a row. Some will be places or firms."""
     end, things = 0, context.words("identity.TITLE_WORDS", "identity.DATE_WORDS", "pii.OTHER_CUES")
     for start in (0, *(capital.start() for capital in _CAPITALS.finditer(context.raw))):
@@ -161,7 +161,7 @@ def _capitalised(context: Context) -> Iterator[Found]:
         is_name = words[0].is_given_name and not words[0].is_everyday
         if is_name or (is_row and any(word.is_listed or not word.is_everyday for word in words)):
             end = words[-1].end
-            yield words[0].start, end, ""
+            yield words[0].start, end, context.raw[words[0].start : end], False, FULL_NAME
 
 
 def _after_title(start: int, context: Context) -> int:
@@ -176,7 +176,7 @@ def _is_of_staff(start: int, context: Context) -> bool:
 def _name_at(start: int, context: Context, *, is_due: bool) -> list[Word]:
     """The words of the name that begins at `start`. Where one `is_due`, it may be an everyday word."""
     row = list(islice(words_from(start, context), _MOST_WORDS))
-    if not row or spelled_at(start, context)[0][:1] > [""] and len(row[0].text.partition("-")[0]) == 1:
+    if not row or (len(row[0].text.partition("-")[0]) == 1 and spelled_at(start, context)[0]):
         return []
     first, particles = row[0], context.words("identity.PARTICLES")
     is_alone = len(row) == 1 and ends_clause(first.end, context)
@@ -216,7 +216,7 @@ def _describes(word: Word, context: Context) -> bool:
     return context.vocabulary["{~pii.WORD_ENDINGS}"].ending(word.text) is not None
 
 
-def _found(start: int, words: list[Word], context: Context, part: str) -> Iterator[Found]:
+def _found(start: int, words: list[Word], context: Context, part: str) -> Iterator[Detailed]:
     """A name, together with whatever says how it is written."""
     vocabulary, folded = context.vocabulary, context.folded
     said, end, is_unsure = [context.raw[word.start : word.end] for word in words], start, False

@@ -32,9 +32,9 @@ def spelled_at(start: int, context: Context) -> tuple[list[str], int]:
     said: list[re.Match[str]] = []
     while len(said) < _MOST_LETTERS and (letter := letters.one.match(folded, start)):
         said.append(letter)
-        if not (gap := _GAP.match(folded, letter.end())):
+        if not (pause := _GAP.match(folded, letter.end())):
             break
-        start = gap.end()
+        start = pause.end()
     gaps = [folded[one.end() : other.start()] for one, other in pairwise(said)]
     # In "L-E-E, I need a refill", the last is a word.
     is_word = said and said[-1][0] in context.words("pii.LETTER_WORDS")
