@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from earguard.core.pii.cues import ENDING, OTHER, Cue, CueReader, words_of
+from earguard.core.pii.identifiers import STRUCK, without_identifiers
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.spans import BLANK, TOKEN_OR_MASK, Span, blank
 from earguard.core.policy import CustomKind
@@ -89,14 +90,26 @@ class Context:
         del other.text, other.runs
         return other
 
+    def answered_by(self, spans: list[Span]) -> "Context":
+        """The rest of the text, of which their kinds are no longer asked."""
+        if not spans:
+            return self
+        kinds = {span.kind for span in spans}
+        return self.without(spans).changed(asked=[cue for cue in self.asked if cue.kind not in kinds])
+
     def read_as(self, text: str) -> "Context":
         """The same, with its numbers read from another form of `text`."""
         return self.changed(text=text, runs=read_numbers(text, self.vocabulary), _before={})
 
+    def with_identifiers(self) -> "Context":
+        """The same, with the figures inside identifiers read as numbers too."""
+        return self.read_as(without_ordinary(self.folded, self.vocabulary)) if STRUCK in self.text else self
+
     @cached_property
     def text(self) -> str:
-        """`folded` without its prices, dates and times. Numbers and their cues are read from this."""
-        return without_ordinary(self.folded, self.vocabulary)
+        """`folded` without prices, dates, times and identifiers. Numbers and cues are read from this."""
+        text = without_ordinary(self.folded, self.vocabulary)
+        return without_identifiers(text, self.raw, self.reader, self.vocabulary)
 
     @cached_property
     def runs(self) -> list[NumberRun]:

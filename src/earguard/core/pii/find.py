@@ -62,7 +62,7 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
             found = [with_stray_digits(span, context) for span in found] if kind.record.full_length else found
             spans, context = spans + found, context.without(in_order(found))
     if lettered := lettered_values(context, wanted, has_numbers=_NUMBERS in wanted):
-        spans, context = spans + lettered, context.without(lettered)
+        spans, context = spans + lettered, context.answered_by(lettered)
     for span in _numbers(context) if _NUMBERS in wanted else ():
         spans.append(changed(span, kind=Kind.__members__.get(span.kind, span.kind)))
     return in_order(spans)

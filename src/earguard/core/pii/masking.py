@@ -4,22 +4,15 @@ import re
 from collections.abc import Callable, Collection, Sequence
 
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
-from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.find import find_in, find_pii
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.kinds.identity.asking import PARTS, asked_for
-from earguard.core.pii.spans import BLANK, Span, in_order, replace
+from earguard.core.pii.spans import BLANK, Span, replace
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
 _LONGEST_ANSWER = 120
-# An id or a hash, whose digits can look like a number by chance.
-_HEX_WORD = re.compile(r"(?<![0-9A-Za-z])(?=[0-9]*[A-Fa-f])(?:[0-9a-f]{12,}|[0-9A-F]{12,})(?![0-9A-Za-z])")
-_ID_LENGTHS = frozenset([20, 24, 32, 40, 56, 64, 96, 128])
-# A phone or card number with a stray letter is this long too, so these need a field's name before them.
-_SHORT_ID_LENGTHS = frozenset([12, 16])
-_ID_FIELD = re.compile(r"(?:(?i:(?<![a-z])(?:id|version|policy|hash|digest|commit|session|span))|Id)\W*$")
-_IBAN = re.compile("[A-Z]{2}[0-9]+")
-_BY_CHANCE = frozenset(Kind) - {Kind.SECRET, Kind.EMAIL}
+_LONG_NUMBER = re.compile("[0-9](?:[ -]?[0-9]){13}")
+_APART = re.compile("(?<![a-z])")
 
 
 def mask(
@@ -43,15 +36,7 @@ def mask_for_log(
 
     def find(text: str) -> list[Span]:
         context = Context(text, asked, custom, languages)
-        spans = _find_for_log(context)
-        ids = [Span("", *word.span()) for word in _HEX_WORD.finditer(text) if _is_id(word, asked, context)]
-        if not (spans and ids):
-            return spans
-        # Some countries' IBANs are all hexadecimal.
-        kept = [span for span in spans if span.kind not in _BY_CHANCE or _IBAN.fullmatch(span.value)]
-        # Looking again finds a number whose digits had been taken together with an id's.
-        without_ids = replace(text, [(span, "z" * (span.end - span.start)) for span in ids])
-        return in_order(kept + _find_for_log(Context(without_ids, asked, custom, languages)))
+        return _find_for_log(context) or _cards_by_any_name(context)
 
     return _mask_all(text, find)
 
@@ -74,9 +59,14 @@ def _find_for_log(context: Context) -> list[Span]:
     return find_in(context, logs_only=True)
 
 
-def _is_id(word: re.Match[str], asked: str, context: Context) -> bool:
-    if _ID_FIELD.search(word.string[max(word.start() - 24, 0) : word.start()] or asked[-24:]):
-        return len(word[0]) in _ID_LENGTHS | _SHORT_ID_LENGTHS
-    cues = context.before(word.start()) if word.start() else context.asked
-    is_named = any(cue.firm and cue.distance <= 1 and cue.kind not in (OTHER, ENDING) for cue in cues)
-    return len(word[0]) in _ID_LENGTHS and not is_named
+def _cards_by_any_name(context: Context) -> list[Span]:
+    """A log can spare an id that passes for a card, but not a card that was called an id."""
+    if not _LONG_NUMBER.search(context.folded):
+        return []
+    runs = [run for run in context.with_identifiers().runs if Kind.CARD.may_begin(run.digits)]
+    apart = [
+        run
+        for run in runs
+        if _APART.match(context.folded, run.start) and not context.match_at("[a-z]", run.end)
+    ]
+    return [Span(Kind.CARD, run.start, run.end) for run in apart if Kind.CARD.is_whole(run.digits)]

@@ -54,7 +54,7 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
     if is_announced and not context.asked and context.words_besides(*context.runs) <= 2:
         context = context.changed(asked=[Cue(so_far.kind, True, 0)], question=so_far.kind.lower())
     spans = keeper.find(context)
-    opening = cued_opening(context.without(spans))
+    opening = cued_opening(context.answered_by(spans))
     if opening and keeper.accepts(Piece(opening, is_cued_opening=True)):
         spans = in_order([*spans, opening])
     if spans:

@@ -11,7 +11,7 @@ from earguard.core.pii.cues import ENDING, LABEL, OTHER, Cue
 from earguard.core.pii.dictation.continuing import is_quantity, with_opening_homophone
 from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
 from earguard.core.pii.kinds import Kind, record_of
-from earguard.core.pii.numbers.traits import is_dictated, is_series
+from earguard.core.pii.numbers.traits import is_dictated, is_series, is_too_long_for_phone
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.runs import NumberRun
 
@@ -52,6 +52,8 @@ def cued_opening(context: Context) -> Span | None:
 def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
     record = record_of(cue.kind, context.custom)
     if not (record.full_length and record.may_begin(run.digits)):
+        return False
+    if cue.kind == Kind.PHONE and is_too_long_for_phone(run.digits, context):
         return False
     if cue.firm:
         return cue.distance <= 1 or is_dictated(run)

@@ -66,6 +66,7 @@ ROUTING_NUMBER = KindRecord(
     shape="[0-9]{9}",
     checksum=rtn.is_valid,
     full_length=lambda _: 9,
+    is_complete=lambda value: len(value) >= 8,
 )
 LICENSE = KindRecord(
     name="LICENSE",
@@ -81,6 +82,7 @@ MEDICARE = KindRecord(
     shortest_alone=9,
     letters=Letters.CODE,
     shape="[1-9][A-Z][0-9A-Z][0-9][A-Z][0-9A-Z][0-9][A-Z]{2}[0-9]{2}",
+    is_complete=lambda value: len(value) >= (9 if value.isdigit() else _AMERICAN_MEDICARE - 1),
     full_length=lambda value: _AUSTRALIAN_MEDICARE if value.isdigit() else _AMERICAN_MEDICARE,
 )
 MESSAGING_ID = KindRecord(

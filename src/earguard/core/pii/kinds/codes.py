@@ -1,6 +1,6 @@
 """A card's security code, and one-time codes. Only a cue tells either from any other short number."""
 
-from earguard.core.pii.kinds.record import KindRecord
+from earguard.core.pii.kinds.record import KindRecord, Letters
 
 CVV = KindRecord(
     name="CVV",
@@ -13,7 +13,8 @@ CVV = KindRecord(
 OTP = KindRecord(
     name="OTP",
     lengths=range(4, 10),
-    shape=".{4}|.{6}|.{8}",
+    letters=Letters.CODE,
+    shape="(?=.*[0-9])(?:.{4}|.{6}|.{8})",
     full_length=lambda _: 6,
     may_be_finished=lambda value: len(value) == 4,
     is_complete=lambda value: len(value) >= 4,

@@ -10,6 +10,7 @@ from stdnum.iso7064 import mod_97_10
 from earguard.core.pii.clues import number_clues
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER
+from earguard.core.pii.identifiers import STRUCK
 from earguard.core.pii.kinds.record import Found, KindRecord
 from earguard.core.text.numerals.runs import read_numbers
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -37,7 +38,7 @@ def _letters(vocabulary: Vocabulary) -> dict[str, str]:
 
 def _find(context: Context) -> Iterator[Found]:
     text, vocabulary, letters, end = context.folded, context.vocabulary, context.vocabulary[_letters], 0
-    for run in context.runs:
+    for run in context.with_identifiers().runs:
         if not (said := _COUNTRY.search(text, max(end, run.start - 24), run.start)):
             continue
         first, second = letters.get(said[1], said[1]), letters.get(said[2], said[2])
@@ -50,8 +51,18 @@ def _find(context: Context) -> Iterator[Found]:
             continue
         length, rest = spelled_rest(text[run.start : run.start + _REACH], length_in(country) - 2, vocabulary)
         value, stop = (country + rest).upper(), run.start + length
+        # A hash may begin like one.
+        is_apart = context.raw[start:stop].isupper() and not context.match_at(f"[a-z{STRUCK}]", stop)
+        if context.text[run.start] == STRUCK and not (
+            is_apart or IBAN.is_whole(value) or _is_named(start, context)
+        ):
+            continue
         if IBAN.is_whole(value) or (not is_word and _is_likely(value, start, len(text) - stop < 2, context)):
             yield start, (end := stop), value
+
+
+def _is_named(start: int, context: Context) -> bool:
+    return any(cue.kind == IBAN.name for cue in (*context.before(start), *context.asked))
 
 
 def _is_likely(value: str, start: int, ends_text: bool, context: Context) -> bool:

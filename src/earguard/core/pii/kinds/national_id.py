@@ -4,7 +4,7 @@ import re
 
 from stdnum.iso7064 import mod_11_2
 
-from earguard.core.pii.kinds.record import KindRecord
+from earguard.core.pii.kinds.record import KindRecord, Letters
 
 _REGION_AND_CENTURY = re.compile(r"[1-8][0-9]{5}(?:19|20)")
 # A resident number is a region, a birth date and four more characters.
@@ -15,8 +15,8 @@ NATIONAL_ID = KindRecord(
     name="NATIONAL_ID",
     lengths=range(6, 23),
     shortest_alone=9,
-    opening_letters="(?<![a-z])[a-z]",
-    shape=".{9}|" + RESIDENT_NUMBER.pattern,
+    letters=Letters.CODE,
+    shape="(?=.*[0-9]{5}).{9}|" + RESIDENT_NUMBER.pattern,
     checksum=lambda value: len(value) == 9 or mod_11_2.is_valid(value),
     full_length=lambda value: 18 if len(value) > 9 or _REGION_AND_CENTURY.match(value) else 9,
     may_be_finished=lambda value: len(value) == 4,

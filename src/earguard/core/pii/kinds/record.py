@@ -31,6 +31,12 @@ def figures_of(value: str) -> str:
     return "".join(filter(str.isdecimal, value))
 
 
+def telling_figures(value: str) -> str:
+    """The few figures of "A7K29Q" would be found everywhere."""
+    figures = figures_of(value)
+    return figures if figures == value or len(figures) >= 6 else ""
+
+
 def figures_alone(value: str) -> str:
     return value if value.isdecimal() else ""
 
@@ -50,8 +56,6 @@ class KindRecord:
     lengths: range = range(0)
     # How many it needs when its cue is far off or a mere hint. None if it is a code, which needs a near one.
     shortest_alone: int | None = None
-    # A pattern for letters straight before the digits that belong to the value.
-    opening_letters: str = ""
     # With these, it is read with its letters wherever they stand, and `lengths` counts them too.
     letters: Letters | None = None
     # Patterns for a whole value, and for the way that every value begins.
@@ -65,10 +69,12 @@ class KindRecord:
     # Whether a caller's value has all its parts. If not, no tool gets it.
     is_complete: Callable[[str], bool] = bool
 
+    # A value as a tool gets it, with any hyphens that nobody says.
+    laid_out: Callable[[str], str] = str
     # The same for every way of giving one value.
     normal_form: Callable[[str], str] = str
     # The number that a value is, or is mostly made of. "" for a value that is spelled.
-    digits_of: Callable[[str], str] = figures_of
+    digits_of: Callable[[str], str] = telling_figures
     # The part of a value that may be said aloud, or None if no part may, and its phrase in `SAFE_FORMS`.
     spoken_part: Callable[[str], str] | None = last_four
     spoken_form: str = "number"

@@ -12,14 +12,24 @@ from earguard.core.text.numerals.words import CORRECTION, NUMBER, SOUNDALIKE, WR
 from earguard.core.text.packs.vocabulary import Vocabulary
 
 _PAUSE = "[ ,.、/*]|{numbers.FILLERS pii.SPELLING_ASIDES}"
-_NO_GROUPS = "pii.COMMON_WORDS", "pii.LABELS", "pii.SPELLING_ASIDES", "numbers.FILLERS", "numbers.CORRECTIONS"
+_NO_GROUPS = (
+    "letters.NOT_LETTERS",
+    "pii.COMMON_WORDS",
+    "pii.LABELS",
+    "pii.SPELLING_ASIDES",
+    "numbers.FILLERS",
+    "numbers.CORRECTIONS",
+)
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
+# The role of a letter whose example begins with another: "B as in Paul".
+MISMATCHED = "mismatched"
 
 
 class _Letters:
     def __init__(self, vocabulary: Vocabulary) -> None:
         spelling = vocabulary[Spelling]
-        self.names = {word: word[0] for word in vocabulary.words("pii.SPELLING_ALPHABET")} | spelling.letters
+        alphabet = {word: word[0] for word in vocabulary.words("pii.SPELLING_ALPHABET")}
+        self.names = alphabet | vocabulary.keys_by_phrase("letters.NAMES") | spelling.letters
         self.repeats, self.symbols = spelling.repeats, spelling.symbols
         symbol = any_of(name for name, sign in self.symbols.items() if sign in "-_")
         self.symbol = vocabulary[f"[_-]|{symbol}"]
@@ -27,7 +37,7 @@ class _Letters:
         # A letter may be doubled, and may come with an example: "double b", "d as in david".
         self.word = vocabulary[
             rf"(?<![a-z'])(?:(?P<repeat>{any_of(self.repeats)}) (?=[a-z]\b))?"
-            rf"(?:(?P<initial>[a-z]),? {{pii.SPELLING_LINKS}} (?P=initial)[a-z]+"
+            rf"(?:(?P<initial>[a-z]|{any_of(self.names)}),? {{pii.SPELLING_LINKS}} (?P<example>[a-z]{{3,}})"
             rf"|(?P<word>{{numbers.CORRECTIONS}}|{any_of(self.names)}|[a-z]++(?!')))"
         ]
 
@@ -57,23 +67,37 @@ def _parts(context: Context, as_names: bool) -> list[Part]:
     letters, meanings = context.vocabulary[_Letters], context.vocabulary[number_words].meanings
     parts = [part for run in context.runs for part in run.parts]
     taken = {place for part in parts for place in range(part.start, part.end)}
-    for said in letters.word.finditer(context.text):
-        if said.start() in taken or said.end() - 1 in taken:
-            continue
+    position = 0
+    while said := letters.word.search(context.text, position):
         word, (start, end) = said["initial"] or said["word"], said.span()
+        letter, example = letters.names.get(word, word), said["example"] or ""
+        # In "K for seven", the link is a digit and no example follows.
+        if example in meanings and example[0] != letter:
+            end, example = said.end("initial"), ""
+        position = end
+        if start in taken or (end - 1 in taken and not example):
+            continue
         role, digit = meanings.get(word, (WRITTEN, ""))
-        if len(letter := letters.names.get(word, word)) == 1:
-            is_word = said[0] in context.words("pii.LETTER_WORDS")
-            written = context.raw[start] if as_names and len(word) == 1 and not said["repeat"] else letter
+        if len(letter) == 1:
+            is_word = context.text[start:end] in context.words("pii.LETTER_WORDS", "letters.DOUBTFUL")
+            is_word = is_word and not _is_letter_a(start, end, context)
+            role = MISMATCHED if example[:1] not in letter else SOUNDALIKE if is_word else NUMBER
+            written = context.raw[start] if word == letter and not said["repeat"] else letter
             written *= int(letters.repeats.get(said["repeat"], 1))
-            parts.append(
-                Part(start, end, written if as_names else written.upper(), SOUNDALIKE if is_word else NUMBER)
-            )
+            parts.append(Part(start, end, written if as_names else written.upper(), role))
         elif _is_group(start, end, context, as_names):
             parts.append(Part(start, end, context.raw[start:end] if as_names else word.upper(), WRITTEN))
         elif role in (ZERO, SOUNDALIKE, CORRECTION):
             parts.append(Part(start, end, digit, role))
     return sorted(parts)
+
+
+def _is_letter_a(start: int, end: int, context: Context) -> bool:
+    """An article is neither a capital amid small letters, nor the first word of an answer."""
+    if context.text[start:end] != "a":
+        return False
+    is_capital = context.raw[start] == "A" and not context.raw.isupper()
+    return is_capital or not context.match_up_to("[a-z],? ", start, 3)
 
 
 def _is_group(start: int, end: int, context: Context, as_names: bool) -> bool:
@@ -86,7 +110,11 @@ def _is_group(start: int, end: int, context: Context, as_names: bool) -> bool:
         return False
     # Some recognisers write everything in capitals.
     stands_out = raw.isupper() and (len(word) < 4 or context.has_han or not context.raw.isupper())
-    if not as_names and (len(word) > _LONGEST_GROUP or not (is_joined or stands_out)):
+    is_short = len(word) <= _LONGEST_GROUP or (is_joined and raw.isupper())
+    if not as_names and not (is_short and (is_joined or stands_out)):
+        return False
+    # "ZIP" and "ATE" are words, whatever their case.
+    if not is_joined and (word in context.vocabulary[number_words].meanings or context.reader.has_cue(word)):
         return False
     # They also run a cue into its number: "QQ826574903", "is4471".
     is_lead = not raw.isupper() and word in context.words("pii.LABELS", "pii.COPULAS")
@@ -103,25 +131,30 @@ def _are_apart(last: Part, part: Part, text: str) -> bool:
 
 def _trimmed(parts: list[Part], context: Context) -> list[Part]:
     """Without the words at its edges that only sound like letters or digits, or an amount that follows."""
-    text = context.text
-    while parts and (
-        not parts[0].digits or (parts[0].role in (ZERO, SOUNDALIKE) and not _opens(parts, context))
-    ):
-        parts = parts[1:]
-    while parts:
-        last = parts[-1]
-        is_doubtful = last.role == SOUNDALIKE and (
-            last.digits.isdigit() or text[last.end : last.end + 2].strip().isalpha()
-        )
-        is_amount = last.digits.isdigit() and context.unit_follows(last.end)
-        if last.digits and not is_doubtful and not is_amount:
-            break
-        parts = parts[:-1]
-    return parts
+    first, last = 0, len(parts)
+    has_letters = any(part.digits.isalpha() for part in parts[1:-1])
+    while first < last and not _opens(parts[first], has_letters, context):
+        first += 1
+    while first < last and not _closes(parts[last - 1], has_letters, context):
+        last -= 1
+    return parts[first:last]
 
 
-def _opens(parts: list[Part], context: Context) -> bool:
-    word = context.text[parts[0].start : parts[0].end]
-    if parts[0].role == ZERO:
-        return context.text[parts[0].end : parts[0].end + 1] != ","
+def _opens(part: Part, has_letters: bool, context: Context) -> bool:
+    word, is_parted = context.text[part.start : part.end], context.text[part.end : part.end + 1] == ","
+    if not part.digits or part.role not in (ZERO, SOUNDALIKE):
+        return bool(part.digits)
+    if part.role == ZERO:
+        return not is_parted
+    if word in context.words("letters.DOUBTFUL"):
+        return has_letters and not is_parted and not context.match_up_to("[a-z] ", part.start, 2)
     return len(word) == 1 and word.isascii() and word not in context.words("pii.HESITATIONS")
+
+
+def _closes(part: Part, has_letters: bool, context: Context) -> bool:
+    if part.digits.isdigit():
+        return part.role != SOUNDALIKE and not context.unit_follows(part.end)
+    if part.role != SOUNDALIKE:
+        return bool(part.digits)
+    is_name = context.text[part.start : part.end] in context.words("letters.DOUBTFUL")
+    return (has_letters or not is_name) and not context.match_at(r"[ ']?[^\W0-9]", part.end)

@@ -1,21 +1,26 @@
 """The lettered values in a text, for each kind whose record says that it may have `letters`."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
+
+from msgspec.structs import replace as changed
 
 from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER, Cue, CueReader
 from earguard.core.pii.kinds import Kind, KindRecord, record_of
 from earguard.core.pii.kinds.record import Letters, figures_of
-from earguard.core.pii.lettered.reading import lettered_runs
+from earguard.core.pii.lettered.reading import MISMATCHED, lettered_runs
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.corrections import readings_of
 from earguard.core.text.numerals.runs import NumberRun
+from earguard.core.text.numerals.words import NUMBER, SOUNDALIKE
 from earguard.core.text.packs.vocabulary import Vocabulary
 
 _NEAR, _SHORTEST_PIECE, _SHORTEST_NAME, _MOST_PARTS = 3, 3, 6, 40
+_WORD_AND_NUMBER = re.compile("[A-Z]{4,}[0-9]+")
 _MEASURE = "[0-9., -]+{pii.UNITS}"
 
 
@@ -23,7 +28,9 @@ def lettered_clues(vocabulary: Vocabulary) -> dict[str, Clues]:
     """For each way of holding letters, the cues of its kinds, in a text or in the question."""
     found: dict[str, Clues] = {}
     for sort in Letters:
-        clues = vocabulary[CueReader].clues_of([kind for kind in Kind if kind.record.letters is sort])
+        clues = vocabulary[CueReader].clues_of(
+            [kind for kind in Kind if kind.record.letters is sort], or_hints=True
+        )
         found[sort] = clues._replace(asked=any_of([*clues.words, *clues.parts]))
     return found
 
@@ -32,29 +39,35 @@ def lettered_values(context: Context, clued: Collection[str], *, has_numbers: bo
     """`clued` holds the keys of `lettered_clues` that the text has a clue for."""
     spans: list[Span] = []
     for sort in Letters:
-        if sort in clued or (context.custom and has_numbers and sort is Letters.CODE):
-            spans = in_order([*spans, *_values(context.without(spans), sort)])
-    return [
-        Span(Kind.__members__.get(span.kind, span.kind), span.start, span.end, span.value) for span in spans
-    ]
+        if sort in clued or (context.custom and sort is Letters.CODE and (has_numbers or context.asked)):
+            spans = in_order([*spans, *_values(context.without(spans).with_identifiers(), sort)])
+    return [changed(span, kind=Kind.__members__.get(span.kind, span.kind)) for span in spans]
 
 
 def _values(context: Context, sort: Letters) -> Iterator[Span]:
     """A run of digits alone is left to the finder of numbers, unless only a pattern can tell it."""
     for run in lettered_runs(context, as_names=sort is Letters.NAME):
-        if len(run.digits) >= _SHORTEST_PIECE and run.size <= _MOST_PARTS:
+        if len(run.digits) > 1 and run.size <= _MOST_PARTS:
             found = (_value_of(run, cue, context, sort) for cue in _cues_for(run, context))
             yield from islice(filter(None, found), 1)
 
 
 def more_letters(context: Context, kind: str, so_far: str) -> Span | None:
     """A turn that is nothing but the next piece of a dictated value, if either has a letter."""
-    for run in lettered_runs(context) if record_of(kind, context.custom).letters is Letters.CODE else ():
+    if record_of(kind, context.custom).letters is not Letters.CODE:
+        return None
+    for run in lettered_runs(context := context.with_identifiers()):
         if not (run.digits.isdigit() or context.words_besides(run)):
             is_restated = run.digits.startswith(so_far) or record_of(kind, context.custom).is_whole(
                 run.digits
             )
-            return Span(kind, run.start, run.end, run.digits if is_restated else so_far + run.digits)
+            return Span(
+                kind,
+                run.start,
+                run.end,
+                run.digits if is_restated else so_far + run.digits,
+                _has_mismatch(run),
+            )
     return None
 
 
@@ -74,19 +87,47 @@ def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span
         return (
             Span(cue.kind, run.start, run.end, run.digits) if _is_name(run, cue, is_next, context) else None
         )
-    if whole := _whole_in(run, record):
-        return whole if not whole.value.isdigit() or len(whole.value) not in record.lengths else None
-    value, figures = run.digits, len(figures_of(run.digits))
-    if not 0 < figures < len(value) or figures >= record.lengths.stop:
+    if not cue.firm and _may_be_other_code(run, context):
         return None
-    is_long = len(value) >= record.lengths.start and (cue.firm or is_next)
-    is_piece = is_next and cue.firm and len(value) >= _SHORTEST_PIECE and not context.words_after(run.end)
-    return Span(cue.kind, run.start, run.end, value) if is_long or (is_piece and record.full_length) else None
+    if whole := _whole_in(run, record):
+        is_plain = whole.value.isdigit() and len(whole.value) in record.lengths
+        return None if is_plain else changed(whole, is_unsure=_has_mismatch(run))
+    value, figures = run.digits, len(figures_of(run.digits))
+    if figures == len(value) or figures >= record.lengths.stop:
+        return None
+    is_last = is_next and cue.firm and not context.words_after(run.end)
+    if figures:
+        is_long = len(value) >= record.lengths.start and (cue.firm or is_next)
+        is_value = is_long or (is_last and record.full_length and len(value) >= _SHORTEST_PIECE)
+    else:
+        # Letters alone may be a name that was asked for too.
+        is_spelled = all(part.role == NUMBER for part in run.parts[1:]) and run.size > 1
+        is_value = is_last and (is_spelled or len(value) <= _SHORTEST_PIECE) and not context.asks_several
+    is_unsure = _has_mismatch(run) or _may_be_article(run, context)
+    return Span(cue.kind, run.start, run.end, value, is_unsure) if is_value else None
+
+
+def _may_be_other_code(run: NumberRun, context: Context) -> bool:
+    """A mere "code" may be a booking's, if the talk is of one, or a coupon's."""
+    talk = context.reader.cues_in(context.question) + context.before(run.start)
+    return any(cue.kind == OTHER for cue in (*talk, *context.asked)) or bool(
+        _WORD_AND_NUMBER.fullmatch(run.digits)
+    )
+
+
+def _has_mismatch(run: NumberRun) -> bool:
+    return any(part.role == MISMATCHED for part in run.parts)
+
+
+def _may_be_article(run: NumberRun, context: Context) -> bool:
+    """As in "it's a 48291", from a recogniser that writes spelled letters in capitals."""
+    is_word = run.parts[0].role == SOUNDALIKE and context.raw[run.start : run.start + 2] == "a "
+    return is_word and run.digits[1:].isdigit() and run.start > 0 and not context.raw.islower()
 
 
 def _whole_in(run: NumberRun, record: KindRecord) -> Span | None:
-    """The run if it has the kind's shape, or else the run without a stray letter or two before it."""
-    has_stray = run.size > 1 and run.groups[0].isalpha() and len(run.groups[0]) <= 2 and run.groups[1]
+    """The run if it has the kind's shape, or else the run without an "a" or an "I" before it."""
+    has_stray = run.size > 1 and run.parts[0].role == SOUNDALIKE and run.groups[1]
     for parts in (run.parts, run.parts[1:]) if has_stray else (run.parts,):
         for value in filter(record.is_whole, readings_of(parts)):
             return Span(record.name, parts[0].start, run.end, value)

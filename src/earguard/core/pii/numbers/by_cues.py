@@ -6,7 +6,13 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER, Cue
 from earguard.core.pii.kinds import Kind, KindRecord, card, national_id, phone, record_of
 from earguard.core.pii.numbers.by_shape import has_personal_layout, kind_by_shape
-from earguard.core.pii.numbers.traits import is_amount, is_dictated, is_identifier, is_series
+from earguard.core.pii.numbers.traits import (
+    is_amount,
+    is_dictated,
+    is_identifier,
+    is_series,
+    is_too_long_for_phone,
+)
 from earguard.core.text.numerals.runs import NumberRun
 
 # The sentence is about something else, though nothing labels the number.
@@ -35,6 +41,8 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         kind = _by_cues(after, run, value, context) or kind
     if kind in (None, _OTHER_TOPIC) and context.question:
         kind = _by_cues(_asked_for(run, value, context), run, value, context) or kind
+    if kind == Kind.PHONE and not before and is_too_long_for_phone(value, context):
+        kind = OTHER
     if kind == OTHER:
         # "They charged 4111 ... twice."
         may_be_card = length >= card.SHORTEST and Kind.CARD.may_begin(value)

@@ -25,6 +25,7 @@ _HYPHENATED = re.compile(
 )
 # "On five five five, oh one nine six" without its "oh".
 _WITHOUT_OH = "{pii.PREPOSITIONS} ([2-9][0-9]{2})-(?![0-9]00)([0-9]{3})"
+_LOOK_UP = "{pii.LOOK_UPS}(?:[ ,:]|{pii.GLUE}){0,6}"
 _YEAR_OR_ROUND = re.compile(r"(?:19|20)[0-9]{2}|[1-9][0-9]*00")
 
 
@@ -44,6 +45,9 @@ def kind_by_shape(run: NumberRun, value: str, context: Context) -> Kind | None:
     if 17 <= length <= 19 and national_id.RESIDENT_OPENING.match(value) and not Kind.CARD.is_whole(value):
         return Kind.NATIONAL_ID
     if is_amount(run, context) or is_series(run) or _DECIMALS.fullmatch(written):
+        return None
+    # What a caller wants looked up is a waybill or an order, unless it adds up as a card.
+    if length >= card.SHORTEST and not Kind.CARD.is_whole(value) and context.match_up_to(_LOOK_UP, run.start):
         return None
     return Kind.CARD if _is_card(run, value) else Kind.PHONE if _is_phone(run, value, context) else None
 

@@ -4,6 +4,7 @@ import re
 from operator import sub
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds import card, phone
 from earguard.core.text.numerals.runs import NumberRun
 from earguard.core.text.numerals.words import NUMBER, SCALE, SOUNDALIKE
@@ -11,6 +12,7 @@ from earguard.core.text.numerals.words import NUMBER, SCALE, SOUNDALIKE
 _YEARS_OR_TENNIS_SETS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+|(?:6[0-47]|[0-47]6|75|57){3,5}")
 # Hours and round minutes, with a space after each group: "9 15 9 45 " or "915 945 ".
 _TIMES = re.compile(r"(?:(?:1[0-9]|2[0-3]|[1-9]) ?(?:[1-5][05]|00) ){2,}(?:(?:1[0-2]|[1-9]) )?")
+_LONGEST_PHONE = 11
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 # The end of a word or path that the digits belong to, as in BK-1234567 or /items/1234567.
 _IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
@@ -63,3 +65,11 @@ def is_amount(run: NumberRun, context: Context) -> bool:
 
 def is_identifier(run: NumberRun, context: Context) -> bool:
     return _IDENTIFIER.search(context.text, run.start - 2, run.start) is not None
+
+
+def is_too_long_for_phone(value: str, context: Context) -> bool:
+    """Where a waybill's or an order's number was asked for too, it is that, and no misheard phone."""
+    is_long = len(value) > _LONGEST_PHONE and not (
+        value.startswith(("+", "0")) or phone.PHONE.is_whole(value)
+    )
+    return is_long and any(cue.kind == OTHER for cue in context.asked) and context.asks("pii.ALTERNATIVES")

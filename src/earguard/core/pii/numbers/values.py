@@ -61,12 +61,9 @@ def with_amount_filled(span: Span, run: NumberRun) -> Span:
 
 
 def _with_affixes(span: Span, context: Context) -> Span:
-    """With a phone's bracket and extension, or the letters that open a value of another kind."""
+    """With a phone's bracket and extension."""
     text, start, end, value = context.text, span.start, span.end, span.value
     if span.kind != Kind.PHONE:
-        opening = record_of(span.kind, context.custom).opening_letters
-        if opening and (letters := context.match_up_to(opening, start, 6)):
-            return Span(span.kind, letters.start(), end, letters[0].upper() + value)
         return Span(span.kind, start, end, value.removeprefix("+"))
     if ")" in text[start:end]:
         start -= start > context.floor and text[start - 1] == "("

@@ -5,13 +5,16 @@ from itertools import product
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
+from earguard.core.pii.identifiers import STRUCK
 from earguard.core.pii.kinds import record_of
+from earguard.core.pii.lettered.reading import lettered_runs
 from earguard.core.pii.spans import Span
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, stretches_of
 from earguard.core.text.characters import fold, without_invisible
 from earguard.core.text.numerals.runs import NumberRun
 
 _SHORTEST_NUMBER, _SHORTEST_SPELLED = 3, 4
+_SPELLED_OUT = r"[0-9]|\b[a-z]\b|{pii.SPELLING_ALPHABET}"
 
 
 def repeats_in(context: Context, index: Index) -> Iterator[Span]:
@@ -22,10 +25,23 @@ def repeats_in(context: Context, index: Index) -> Iterator[Span]:
             end = start + len(value)
             if not any("a" <= text[place : place + 1] <= "z" for place in (start - 1, end)):
                 yield Span(entry.kind, start, end, entry.value)
-    for run in context.runs:
+    codes = {
+        entry.value.replace("-", ""): entry for entry in index.under("spelled").values() if _is_code(entry)
+    }
+    if codes and context.vocabulary[_SPELLED_OUT].search(text):
+        for run in lettered_runs(context.with_identifiers()):
+            if known := codes.get(run.digits):
+                yield Span(known.kind, run.start, run.end, known.value)
+    # A known value is hidden inside a URL or a user name too, if it is too long to be there by chance.
+    inside = [run for run in context.with_identifiers().runs if len(run.digits) >= TELLING]
+    for run in (*context.runs, *inside) if STRUCK in context.text else context.runs:
         for digits in dict.fromkeys((run.digits, run.said)):
             if len(digits) >= _SHORTEST_NUMBER and (known := _known_number(digits, run, context, index)):
                 yield Span(known.kind, run.start, run.end, known.value)
+
+
+def _is_code(entry: Entry) -> bool:
+    return len(entry.value) >= _SHORTEST_SPELLED and entry.value.isupper()
 
 
 def _known_number(digits: str, run: NumberRun, context: Context, index: Index) -> Entry | None:

@@ -6,13 +6,14 @@ from functools import cached_property
 
 from msgspec.structs import replace as changed
 
-from earguard.core.pii.context import Context
+from earguard.core.pii.context import Context, Custom
 from earguard.core.pii.dictation.corrections import correction_in
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import record_of
+from earguard.core.pii.lettered.corrections import lettered_correction
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
@@ -56,7 +57,7 @@ class Vault(Private, frozen=True, dict=True):
         search: Search = DEFAULT_SEARCH,
     ) -> "Hidden":
         """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
-        draft = _Draft(self, owner, public, kinds)
+        draft = _Draft(self, owner, public, kinds, search.custom)
         done: dict[tuple[str, str, int], str] = {}
         fields = Fields(search) if may_be_json(text) else None
 
@@ -86,7 +87,7 @@ class Vault(Private, frozen=True, dict=True):
         search: Search = DEFAULT_SEARCH,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a value that is dictated over several turns."""
-        context, draft = Context(text, asked, *search), _Draft(self, owner, False, None)
+        context, draft = Context(text, asked, *search), _Draft(self, owner, False, None, search.custom)
         context.given = self.kinds
         if may_be_json(text) and strings_of(text) != [text]:
             hidden = self.hide(text, owner=owner, asked=asked, search=search)
@@ -121,7 +122,10 @@ class Heard(Hidden, frozen=True):
 class _Draft:
     """The next vault, while one text is being hidden."""
 
-    def __init__(self, vault: Vault, owner: str | None, public: bool, wanted: Collection[str] | None) -> None:
+    def __init__(
+        self, vault: Vault, owner: str | None, public: bool, wanted: Collection[str] | None, custom: Custom
+    ) -> None:
+        self._custom = custom
         self._vault, self._owner, self._public, self._wanted = vault, owner, public, wanted
         self._index = Index(vault.entries, vault.layers)
         self._by_span: dict[Span, Entry] = {}
@@ -164,7 +168,8 @@ class _Draft:
         """The values of a turn that corrects one of its speaker's, or else none."""
         latest = self._vault.entries[: -_CORRECTABLE - 1 : -1]
         own = [entry for entry in latest if entry.owner == self._owner and not entry.public]
-        if not (own and (found := correction_in(context, [(entry.kind, entry.value) for entry in own]))):
+        given = [(entry.kind, entry.value) for entry in own]
+        if not (own and (found := correction_in(context, given) or lettered_correction(context, given))):
             return []
         span, replaced = found
         if replaced is not None:
@@ -181,7 +186,7 @@ class _Draft:
             if entry.kind == span.kind:
                 # A piece keeps its dictation's token, even if another entry has the same value.
                 self._by_span[span] = self._index.put(
-                    changed(entry, value=span.value, is_unsure=self._is_unsure(span)), place
+                    changed(entry, value=self._laid_out(span).value, is_unsure=self._is_unsure(span)), place
                 )
         entry = self._entry_for(span)
         return "" if entry.public else entry.token
@@ -195,15 +200,18 @@ class _Draft:
     def _is_unsure(self, span: Span) -> bool:
         """Only speech can be misheard: what a tool or a document wrote is as it is."""
         return self._owner is not None and (
-            span.is_unsure or not record_of(span.kind).is_complete(span.value)
+            span.is_unsure or not record_of(span.kind, self._custom).is_complete(span.value)
         )
+
+    def _laid_out(self, span: Span) -> Span:
+        return changed(span, value=record_of(span.kind, self._custom).laid_out(span.value))
 
     def _is_wanted(self, span: Span) -> bool:
         return self._wanted is None or span.kind in self._wanted
 
     def _entry_for(self, span: Span, text: str = "") -> Entry:
         if span not in self._by_span:
-            self._by_span[span] = self._found_or_added(span, text)
+            self._by_span[span] = self._found_or_added(self._laid_out(span), text)
         return self._by_span[span]
 
     def _found_or_added(self, span: Span, text: str) -> Entry:

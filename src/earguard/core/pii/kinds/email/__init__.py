@@ -2,6 +2,7 @@
 
 import re
 from unicodedata import normalize
+from urllib.parse import unquote
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.email.domain import Domains, domain_clues
@@ -11,7 +12,7 @@ from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
 from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
 
-AT_SIGN = "@|{pii.AT_SIGNS}"
+AT_SIGN = "@|%40|{pii.AT_SIGNS}"
 _REACH, _CUE_REACH = 200, 60
 _WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])")
 # Matched in reversed text.
@@ -31,7 +32,7 @@ def find_around_at_signs(folded: str, raw: str, question: str, spelling: Spellin
 
 
 def _written(at: re.Match[str], floor: int, raw: str, spelling: Spelling) -> Found | None:
-    text, domain = at.string, at[0] == "@" and _WRITTEN_DOMAIN.match(at.string, at.end())
+    text, domain = at.string, at[0] in ("@", "%40") and _WRITTEN_DOMAIN.match(at.string, at.end())
     if not domain or not (mailbox := _WRITTEN_MAILBOX.match(text[floor : at.start()][::-1])):
         return None
     start, end = at.start() - mailbox.end(), domain.end()
@@ -40,7 +41,7 @@ def _written(at: re.Match[str], floor: int, raw: str, spelling: Spelling) -> Fou
         return None
     # Its letters come from the raw text, since josé@ is another mailbox than jose@.
     exact = "".join(raw[place] if raw[place].isalpha() else text[place] for place in range(start, end))
-    return start, end, normalize("NFKC", exact).lower()
+    return start, end, normalize("NFKC", exact if at[0] == "@" else unquote(exact)).lower()
 
 
 def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) -> Found | None:
