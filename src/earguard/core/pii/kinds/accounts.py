@@ -90,5 +90,7 @@ MESSAGING_ID = KindRecord(
     lengths=range(5, 13),
     shortest_alone=7,
     letters=Letters.NAME,
+    full_length=lambda value: 11 if value.isdigit() else 20,
+    may_be_finished=lambda value: len(value) >= 6,
     normal_form=str.lower,
 )

@@ -67,6 +67,8 @@ def _answer(context: Context) -> list[_Place]:
         is_secret = vocabulary[_CUE].ending(question) and not _PAGING_FIELD.search(question)
         is_none = not text.strip() or text.strip() in context.words("pii.COMMON_WORDS", "pii.PASSWORD_STATES")
         return [(0, len(text))] if is_secret and not (is_none or _MASKED.match(text)) else []
+    if context.asks("pii.ONE_TIME_PASSWORDS"):
+        return []
     lead = question and context.asks(_ASKED) and vocabulary[_ANSWER_LEAD].match(text)
     place = lead and _value_at(lead.end(), _SHORTEST_PASSWORD, context, in_words=True)
     return [place] if place and len(text[place[1] :].split()) <= 2 and not _is_number(place, context) else []

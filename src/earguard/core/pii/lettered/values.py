@@ -54,10 +54,12 @@ def _values(context: Context, sort: Letters) -> Iterator[Span]:
 
 def more_letters(context: Context, kind: str, so_far: str) -> Span | None:
     """A turn that is nothing but the next piece of a dictated value, if either has a letter."""
-    if record_of(kind, context.custom).letters is not Letters.CODE:
+    if not (sort := record_of(kind, context.custom).letters):
         return None
-    for run in lettered_runs(context := context.with_identifiers()):
-        if not (run.digits.isdigit() or context.words_besides(run)):
+    for run in lettered_runs(context := context.with_identifiers(), as_names=sort is Letters.NAME):
+        # Any uncommon word could be part of a user name.
+        is_word = sort is Letters.NAME and run.size == 1 and len(run.digits) > 1
+        if not (run.digits.isdigit() or is_word or context.words_besides(run)):
             is_restated = run.digits.startswith(so_far) or record_of(kind, context.custom).is_whole(
                 run.digits
             )
@@ -137,8 +139,11 @@ def _whole_in(run: NumberRun, record: KindRecord) -> Span | None:
 def _is_name(run: NumberRun, cue: Cue, is_next: bool, context: Context) -> bool:
     """A word alone may be anything that is said about an app, so it needs a label or a question."""
     name = run.digits
-    if len(name) < _SHORTEST_NAME or not name[0].isalpha() or not cue.firm:
+    if not (name[0].isalpha() and cue.firm):
         return False
+    if len(name) < _SHORTEST_NAME:
+        # The first piece of one, if it is spelled.
+        return is_next and run.size == len(name) and not context.words_after(run.end)
     if not name.isalpha():
         return cue.distance <= 1
     is_labelled = context.match_up_to("{~pii.LABELS}[ ,:]*{pii.COPULAS}?[ ,:]*", run.start)

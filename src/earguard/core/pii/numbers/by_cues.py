@@ -33,7 +33,9 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     if length == 4 and _is_end_of_id(before, context):
         return Kind.NATIONAL_ID
     if length == 18 and Kind.NATIONAL_ID.is_whole(value):
-        return Kind.NATIONAL_ID
+        # In China it is the number of a driving licence too.
+        cue = context.nearest_cue(run.start)
+        return cue.kind if cue.kind in (Kind.LICENSE, Kind.MEDICARE) else Kind.NATIONAL_ID
     kind = _by_cues(before, run, value, context)
     if kind in (None, OTHER, _OTHER_TOPIC):
         # "About my booking, ... is the number to call."

@@ -70,6 +70,6 @@ def is_identifier(run: NumberRun, context: Context) -> bool:
 def is_too_long_for_phone(value: str, context: Context) -> bool:
     """Where a waybill's or an order's number was asked for too, it is that, and no misheard phone."""
     is_long = len(value) > _LONGEST_PHONE and not (
-        value.startswith(("+", "0")) or phone.PHONE.is_whole(value)
+        value.startswith(("+", "00")) or phone.PHONE.is_whole(value)
     )
     return is_long and any(cue.kind == OTHER for cue in context.asked) and context.asks("pii.ALTERNATIVES")
