@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 import tracemalloc
@@ -11,8 +12,8 @@ from earguard.transcripts.passage import PIECE_CHARS
 CARD = "4111 1111 1111 1111"
 
 
-def masked(text, format=None):
-    return "".join(mask_stream(io.StringIO(text, newline=""), format))
+def masked(text, format=None, **options):
+    return "".join(mask_stream(io.StringIO(text, newline=""), format, **options))
 
 
 def srt(*cues):
@@ -47,8 +48,8 @@ SAMPLES = [
     ("What is your password? It's Maple42.\n", "What is your password? It's [SECRET].\n"),
     ("said \\u9a8c\\u8bc1\\u7801482913\n", "said \\u9a8c\\u8bc1\\u7801[OTP]\n"),
     (
-        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nAnd what is the CVV?\n737\n',
-        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nAnd what is the CVV?\n[CVV]\n',
+        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nHello there, how are you today.\nAnd the CVV?\n737\n',
+        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nHello there, how are you today.\nAnd the CVV?\n[CVV]\n',
     ),
     ('{"a": 1,\n{"cvv": 737}\n', '{"a": 1,\n{"cvv": "[CVV]"}\n'),
     ("[1, 4155550123]\n", '[1, "[PHONE]"]\n'),
@@ -115,6 +116,23 @@ def test_values_go_and_structure_stays(text, expected, opening, ending):
 )
 def test_ordinary_files_come_back_unchanged(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize("layout", ["{}\n", '{{"sum": "{}"}}\n', "1,{}\n"])
+def test_hashes_stay_whole(layout):
+    text = "".join(layout.format(hashlib.sha256(b"%d" % n).hexdigest()) for n in range(2000))
+    assert masked(text).splitlines() == text.splitlines()
+
+
+def test_a_question_that_is_taken_for_a_password_still_asks():
+    assert masked("Your password?\nAnd what is the CVV?\n737\n").endswith("\n[CVV]\n")
+
+
+@pytest.mark.parametrize("wrap", ["\n".join, lambda lines: srt(*lines)])
+def test_a_hidden_name_goes_from_later_lines(wrap):
+    lines = ["What's your name?", "{0}.", "One moment.", "Does the order for {1} have 2 lamps?"]
+    text = wrap(lines)
+    assert masked(text.format("Jamie Okoro", "Okoro"), hide=["NAME"]) == text.format("[NAME]", "[NAME]")
 
 
 def test_numbers_dictated_over_turns_are_hidden():

@@ -7,7 +7,7 @@ import pytest
 from earguard.transcripts import FormatError, mask_stream
 from earguard.transcripts.records import masking
 
-from support.exports import ENGLISH, EXPORTS, MANDARIN, blanked, deepgram, unmarked, words
+from support.exports import ENGLISH, EXPORTS, MANDARIN, Turn, blanked, deepgram, unmarked, words
 
 CARD = "«4242 4242 4242 4242»"
 
@@ -29,6 +29,20 @@ def assert_masked(document, format="json", indent=None, **options):
 @pytest.mark.parametrize(("format", "indent"), [("json", None), (None, 2)])
 def test_an_export_loses_its_values_in_every_form(export, call, format, indent):
     assert_masked(export(call), format, indent)
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_an_export_loses_what_is_to_be_hidden(export):
+    call = [
+        Turn("agent", "What's your full name?"),
+        Turn("user", "«Jamie Okoro»."),
+        Turn("agent", "And your date of birth?"),
+        Turn("user", "«March 14th 1985».", "«march fourteenth nineteen eighty five»"),
+        Turn("agent", "What's your address?"),
+        Turn("user", "«1428 Elm Street».", "«fourteen twenty eight elm street»"),
+        Turn("agent", "The parcel for «Okoro» comes in 3 days."),
+    ]
+    assert_masked(export(call), indent=1, hide=["NAME", "ADDRESS", "BIRTH_DATE"])
 
 
 @pytest.mark.parametrize(

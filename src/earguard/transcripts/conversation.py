@@ -14,6 +14,7 @@ from earguard.core.pii.kinds import is_whole, record_of
 from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.text import read
+from earguard.transcripts.mentions import Mentions
 from earguard.transcripts.passage import Item, Passage, Search, moved, parts_within
 
 _TIME = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]{1,3})?[\])]? "
@@ -47,12 +48,15 @@ class Conversation:
         self._held_chars = 0
 
     def masked(self, items: Iterable[Item]) -> Iterator[str]:
+        mentions = Mentions(self._search)
         for item in items:
             if not isinstance(item, str):
                 if item.key is not None:
                     item.spans = self._search.find(item.text, item.key)
                 else:
                     self.hear(item)
+                mentions.note(item)
+                mentions.mask(item)
             if self.open or self._held:
                 yield from self._hold(item)
             else:
@@ -189,6 +193,8 @@ def run_on(before: str, after: str) -> str:
 
 def _question_after(passage: Passage) -> str:
     rest = passage.text[max(span.end for span in passage.spans) :]
+    # A question that was itself taken for a value still asks.
+    rest = rest or passage.text
     return rest if rest.rstrip().endswith(("?", "？")) else ""
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from earguard.core.pii import Fields
+from earguard.transcripts.mentions import Mentions
 from earguard.transcripts.passage import Passage, Search
 from earguard.transcripts.records.echoes import Echoes
 from earguard.transcripts.records.fields import Field, Path
@@ -18,7 +19,7 @@ class Reading:
         # Most fields are labels that come again and again, such as a word's speaker.
         self._find_in_label = lru_cache(_MOST_LABELS)(search.find)
         self._tracks: dict[tuple[Path, int], Track] = {}
-        self._echoes = Echoes()
+        self._echoes, self._mentions = Echoes(), Mentions(search)
         # The passages in which the values that were found elsewhere are yet to be sought.
         self._unechoed: dict[Passage, object] = {}
 
@@ -57,12 +58,12 @@ class Reading:
             self.read_words()
         for passage, _ in field.readings:
             if passage in self._unechoed:
-                self._echoes.mask(passage, self._unechoed.pop(passage))
+                self._seek_known(passage, self._unechoed.pop(passage))
 
     def finish_record(self) -> None:
         self.read_words()
         for passage, source in self._unechoed.items():
-            self._echoes.mask(passage, source)
+            self._seek_known(passage, source)
         self._echoes, self._unechoed = Echoes(), {}
 
     def _read_by_key(self, field: Field) -> None:
@@ -115,4 +116,9 @@ class Reading:
 
     def _heard(self, passage: Passage, source: object) -> None:
         self._echoes.note(passage, source)
+        self._mentions.note(passage)
         self._unechoed[passage] = source
+
+    def _seek_known(self, passage: Passage, source: object) -> None:
+        self._echoes.mask(passage, source)
+        self._mentions.mask(passage)
