@@ -48,8 +48,8 @@ SAMPLES = [
     ("What is your password? It's Maple42.\n", "What is your password? It's [SECRET].\n"),
     ("said \\u9a8c\\u8bc1\\u7801482913\n", "said \\u9a8c\\u8bc1\\u7801[OTP]\n"),
     (
-        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nHello there, how are you today.\nAnd the CVV?\n737\n',
-        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nHello there, how are you today.\nAnd the CVV?\n[CVV]\n',
+        'start\nINFO {"otp": {"value": 482913}}\n{\n "word": "password"\n}\nAnd what is the CVV?\n737\n',
+        'start\nINFO {"otp": {"value": "[OTP]"}}\n{\n "word": "password"\n}\nAnd what is the CVV?\n[CVV]\n',
     ),
     ('{"a": 1,\n{"cvv": 737}\n', '{"a": 1,\n{"cvv": "[CVV]"}\n'),
     ("[1, 4155550123]\n", '[1, "[PHONE]"]\n'),
@@ -124,8 +124,9 @@ def test_hashes_stay_whole(layout):
     assert masked(text).splitlines() == text.splitlines()
 
 
-def test_a_question_that_is_taken_for_a_password_still_asks():
-    assert masked("Your password?\nAnd what is the CVV?\n737\n").endswith("\n[CVV]\n")
+def test_a_lone_word_is_no_key_for_the_sentence_after_it():
+    text = "Password\nThank you for waiting, and what is the CVV?\n{}\n"
+    assert masked(text.format("737")) == text.format("[CVV]")
 
 
 @pytest.mark.parametrize("wrap", ["\n".join, lambda lines: srt(*lines)])

@@ -85,7 +85,9 @@ class Conversation:
         label = head.vocabulary[_SPEAKER].match(head.folded)
         start = label.end() if label else 0
         text = text[start:]
-        context = Context(text, self.asked, *self._search)
+        # A lone word is read as a key, which titles a lone value below it but not a sentence.
+        asked = f"{self.asked} " if self.asked and " " in text.strip() else self.asked
+        context = Context(text, asked, *self._search)
         # Bare figures may be a column, and a subtitle's cut says nothing about where a value begins.
         line = _Line(context, is_turn=not self._running and bool(label or not _ONLY_FIGURES.fullmatch(text)))
         spans = self._spans_in(line)
@@ -193,8 +195,6 @@ def run_on(before: str, after: str) -> str:
 
 def _question_after(passage: Passage) -> str:
     rest = passage.text[max(span.end for span in passage.spans) :]
-    # A question that was itself taken for a value still asks.
-    rest = rest or passage.text
     return rest if rest.rstrip().endswith(("?", "？")) else ""
 
 
