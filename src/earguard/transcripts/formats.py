@@ -32,7 +32,9 @@ _UNSAFE = "is {}, which can't be masked safely. Export it as text, JSON or CSV, 
 _NOT_UTF8 = "isn't UTF-8 text. Convert it first, as with `iconv -t utf-8`."
 _BOM = "\ufeff"
 # In a log it may follow the line's time and level.
-_HAS_JSON = re.compile(r'\s*(?:\{|\[[\s\[]*(?:[{"]|$|-?[0-9.]+\s*(?:,|\]\s*$)))|[^{"]{0,200}\{"')
+_HAS_JSON = re.compile(
+    r'\s*(?:\{|\[[\s\[]*(?:[{"]|$|(?:[-0-9][-+0-9.eE]*|true|false|null)\s*(?:,|\]\s*$)))|[^{"]{0,200}\{"'
+)
 _MOST_LINES_TO_TELL = 100
 
 

@@ -87,9 +87,9 @@ class Field:
         series = self.entry.series
         if kind := kind_in(other for other in self.entry.speech if self._is_form_of(other)):
             return kind
-        if series.holder and 0 < len(series.words) < _MOST_WORDS and not kind_in(series.words):
-            return kind_in(other for other in series.holder.speech if other.rank == self.rank)
-        return ""
+        if series.holder and 0 < len(series.words) < _MOST_WORDS:
+            kind = kind_in(other for other in series.holder.speech if other.rank == self.rank)
+        return kind if kind and not kind_in(series.words) else ""
 
     def _is_form_of(self, other: "Field") -> bool:
         return other is not self and (self.key.is_form or other.key.is_form or self.rank != other.rank)

@@ -8,7 +8,7 @@ from earguard.transcripts.mentions import Mentions
 from earguard.transcripts.passage import Passage, Search
 from earguard.transcripts.records.echoes import Echoes
 from earguard.transcripts.records.fields import Field, Path
-from earguard.transcripts.records.tracks import Track
+from earguard.transcripts.records.tracks import MOST_WORDS, OVERLAP, Track
 
 _MOST_TRACKS, _MOST_LABELS, _LONGEST_LABEL = 256, 4096, 40
 
@@ -46,7 +46,8 @@ class Reading:
                     columns[*path, key.name].append(field)
             self._read_down_column(field)
         for column in columns.values():
-            self._read_as_words(column)
+            for start in range(0, len(column), MOST_WORDS - OVERLAP):
+                self._read_as_words(column[start : start + MOST_WORDS])
 
     def read_words(self) -> None:
         for track in self._tracks.values():

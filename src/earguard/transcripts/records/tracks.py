@@ -17,7 +17,7 @@ _LONGEST_HAN_WORD = 4
 # Recognisers give these as words of their own, or at the start of a word's second half.
 _CLINGING = (*".,?!;:@-_'’%",)
 # A long list of words is read in stretches that overlap, so that each value is whole in one of them.
-_MOST_WORDS, _OVERLAP = 1000, 60
+MOST_WORDS, OVERLAP = 1000, 60
 
 
 class Track:
@@ -41,8 +41,8 @@ class Track:
             self.conversation.asked = best.conversation.asked if best.words else best.conversation.answered
         if field.is_word or (is_listed and self.words):
             self.words.append(field)
-            if len(self.words) >= _MOST_WORDS:
-                overlap = self.words[-_OVERLAP:]
+            if len(self.words) >= MOST_WORDS:
+                overlap = self.words[-OVERLAP:]
                 self.read_words()
                 self.words = overlap
         else:

@@ -51,11 +51,10 @@ def _find(context: Context) -> Iterator[Found]:
             continue
         length, rest = spelled_rest(text[run.start : run.start + _REACH], length_in(country) - 2, vocabulary)
         value, stop = (country + rest).upper(), run.start + length
-        # A hash may begin like one.
-        is_apart = context.raw[start:stop].isupper() and not context.match_at(f"[a-z{STRUCK}]", stop)
-        if context.text[run.start] == STRUCK and not (
-            is_apart or IBAN.is_whole(value) or _is_named(start, context)
-        ):
+        # A hash may begin like one, and one in 97 such beginnings has the right checksum.
+        is_like = context.raw[start:stop].isupper() or IBAN.is_whole(value)
+        is_apart = is_like and not context.match_at(f"[a-z{STRUCK}]", stop)
+        if context.text[run.start] == STRUCK and not (is_apart or _is_named(start, context)):
             continue
         if IBAN.is_whole(value) or (not is_word and _is_likely(value, start, len(text) - stop < 2, context)):
             yield start, (end := stop), value
