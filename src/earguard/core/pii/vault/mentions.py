@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds import Kind, record_of
-from earguard.core.pii.kinds.identity.birth_dates import dates_in
+from earguard.core.pii.kinds.identity.days import stretches_in
 from earguard.core.pii.kinds.identity.mentions import MOST_PIECES, PIECE, is_meant, pieces_of
 from earguard.core.pii.spans import BLANK, Span
 from earguard.core.pii.vault.entries import Index
@@ -25,7 +25,7 @@ def mentions_in(context: Context, index: Index) -> Iterator[Span]:
                 yield span
                 break
     if index.under(("count", Kind.BIRTH_DATE, False)):
-        for start, end, days in dates_in(context):
+        for start, end, days in stretches_in(context):
             keys = [("value", Kind.BIRTH_DATE, day.isoformat()) for day in days]
             for entry in list(index.under(*keys).values())[:1]:
                 yield Span(Kind.BIRTH_DATE, start, end, entry.value)
@@ -36,6 +36,7 @@ def _mention(start: int, end: int, pieces: tuple[str, ...], context: Context, in
         if BLANK in context.folded[start:end] or not is_meant(start, end, context):
             return None
         forms = record_of(entry.kind).mentions(entry.value)
-        if value := next((form for form in forms if pieces_of(form) == pieces), ""):
+        # One that is spelled out is the same as the word.
+        if value := next((form for form in forms if "".join(pieces_of(form)) == "".join(pieces)), ""):
             return Span(entry.kind, start, end, value, entry.is_unsure)
     return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.identity.asking import (
@@ -10,9 +11,17 @@ from earguard.core.pii.kinds.identity.asking import (
     NAME_PARTS,
     POSTCODE,
     asked_for,
+    asks_for_number,
     cued,
 )
-from earguard.core.pii.kinds.identity.words import WORD, after_lead, is_for_log, taken_back_at, word_of
+from earguard.core.pii.kinds.identity.words import (
+    WORD,
+    after_lead,
+    is_for_log,
+    taken_back_at,
+    word_of,
+    words_from,
+)
 from earguard.core.pii.kinds.record import Detailed
 from earguard.core.pii.spans import BLANK, Span, replace
 from earguard.core.text.characters import has_han
@@ -24,6 +33,7 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 _LONGEST, _MOST_PLAIN_WORDS, _LONGEST_POSTCODE, _PHONE_DIGITS = 200, 3, 48, 7
 _CLAUSE_START = re.compile(r"\A|[,.;:?!。、\0]+")
 _GAP = re.compile(r"[\s,#/°º()>-]{0,6}")
+_BEFORE_TOWN = re.compile(r"\. (?=(?:[A-Z0-9]\w{0,20}[ ,]{0,2}){1,6}+(?:\.|\Z))")
 _FIGURES = re.compile(r"[a-z]{0,2}[0-9]{1,6}(?:-[0-9]{4})?[a-z]{0,3}(?:[0-9][a-z]{0,2})?(?![0-9a-z])")
 _HAN_CLAUSE = "(?:(?!{identity.CLAUSE_OPENERS}|[0-9零〇一幺二三四五六七八九]{7})[\\w#-]| (?=\\w)){1,80}"
 _PLACES = "identity.STREETS identity.STREET_OPENERS identity.UNITS"
@@ -109,13 +119,25 @@ def _end(start: int, part: str, context: Context, *, is_due: bool) -> int:
         if link := vocabulary["identity.ADDRESS_LINKS"].match(folded, place) if end else None:
             place, plain = link.end(), plain + 1
         elif marked := vocabulary[_PLACES + " identity.PLACE_WORDS"].match(folded, place):
-            has_place = has_place or marked[0] not in context.words("identity.PLACE_WORDS")
-            is_closed = is_closed or marked[0] in context.words("identity.STREETS")
+            has_place = (
+                has_place
+                or marked[0] not in context.words("identity.PLACE_WORDS")
+                or context.raw[place].isupper()
+            )
+            is_street = marked[0] in context.words("identity.STREETS")
+            is_closed = is_closed or is_street
+            has_name = has_name or (
+                is_street and plain > 0 and marked[0] not in context.words("identity.VAGUE_STREETS")
+            )
             place, end, plain = marked.end(), marked.end(), 0
             place += len(marked[0]) < 5 and folded.startswith(".", place)
         elif number_end := _number_end(place, context):
             place, end, plain, has_number = number_end, number_end, 0, True
-        elif not word or vocabulary["identity.CLAUSE_OPENERS"].match(folded, place):
+        elif (
+            not word
+            or vocabulary["identity.CLAUSE_OPENERS"].match(folded, place)
+            or (is_closed and _opens_full_name(place, context))
+        ):
             break
         elif word.may_be_name or _is_initials(word.start, word.end, context):
             place, end, plain, has_name = word.end, word.end, 0, True
@@ -125,12 +147,27 @@ def _end(start: int, part: str, context: Context, *, is_due: bool) -> int:
             # "Mountain View" in lower case is a town only if more of the address follows.
             place, plain = word.end, plain + 1
             end = place if has_number and not is_closed and not folded[place : place + 1].strip(".") else end
-        gap = _GAP.match(folded, place)
+        gap = (_town_after_stop(place, context) if place == end else None) or _GAP.match(folded, place)
         place = gap.end() if gap else place
     if not is_due or part not in (ADDRESS, POSTCODE):
         return end
     is_postcode = has_number and re.fullmatch("[0-9]{5}", folded[start:end])
     return end if (has_place and (has_number or has_name)) or (has_number and has_name) or is_postcode else 0
+
+
+def _opens_full_name(start: int, context: Context) -> bool:
+    words = list(islice(words_from(start, context), 2))
+    return len(words) == 2 and words[0].is_given_name and words[1].is_surname and not words[1].is_everyday
+
+
+def _town_after_stop(place: int, context: Context) -> re.Match[str] | None:
+    """A recogniser may write the town, or the unit, as a sentence of its own."""
+    stop = _BEFORE_TOWN.match(context.raw, place)
+    word = next(words_from(stop.end(), context), None) if stop else None
+    is_place = word and (
+        word.may_be_name or word.text in context.words("identity.UNITS", "identity.PLACE_WORDS")
+    )
+    return stop if is_place else None
 
 
 def _is_initials(start: int, end: int, context: Context) -> bool:
@@ -161,7 +198,7 @@ def _number_end(start: int, context: Context) -> int:
         sizes = (5, len(run.digits)) if len(run.digits) < 10 and len(run.groups[-1]) == 5 else (5,)
         fitting = [head for head in heads if len(head.digits) in sizes and len(run.digits) not in (10, 11)]
         return start + fitting[-1].end if fitting else 0
-    if ordinal := vocabulary["[ -]?{identity.ORDINALS}"].match(folded, end or start):
+    if ordinal := vocabulary["[ -]?{identity.ORDINALS}|(?<=[0-9])[a-z]{1,2}\\b"].match(folded, end or start):
         return ordinal.end()
     is_amount = vocabulary["[ -]?{pii.UNITS}|:[0-9]| ?[ap]\\.?m\\b"].match(folded, end)
     is_place = vocabulary[f"[ -]?{{{_PLACES}}}"].match(folded, end)
@@ -175,14 +212,16 @@ def _postcode_end(start: int, context: Context) -> int:
         return start + run.end
     if run and len(run.digits) > 9:
         return _number_end(start, context)
-    is_only = all(cue.kind not in vocabulary.table("pii.CUES") for cue in context.asked)
-    rest = vocabulary["(?:(?!{identity.CLAUSE_OPENERS})[a-z0-9]{1,9}\\b[ -]*){1,14}"].match(folded, start)
+    is_only = not asks_for_number(context)
+    rest = vocabulary["(?:(?!{identity.CLAUSE_OPENERS})[a-z0-9]{1,9}\\b[ +&-]*){1,14}"].match(folded, start)
     if not (rest and is_only and vocabulary[number_words].opener.search(rest[0])):
         return 0
     words = rest[0].split()
+    if sum(map(str.isdecimal, rest[0])) >= _PHONE_DIGITS:
+        return 0
     spelled = context.words("pii.SPELLING_ALPHABET") | vocabulary[number_words].openers
     count = sum(len(word) <= 2 or not word.isalpha() or word in spelled for word in words)
-    return start + len(rest[0].rstrip(" -")) if 2 * count > len(words) and len(rest[0]) > 3 else 0
+    return start + len(rest[0].rstrip(" +&-")) if 2 * count > len(words) and len(rest[0]) > 3 else 0
 
 
 def _han_end(start: int, context: Context) -> int:
@@ -195,15 +234,19 @@ def _han_end(start: int, context: Context) -> int:
             break
         rest = vocabulary["{identity.AFTER_PLACE_MARKS}"].match(folded, found[-1].end(), clause.end())
         end, marks = (rest or found[-1]).end(), marks + len(found) + bool(rest and rest[0])
-        if end < clause.end() or not folded.startswith((",", "、"), end):
+        pause = vocabulary["(?:[,、…]|{identity.HESITATIONS})+"].match(folded, end)
+        if end < clause.end() or not pause:
             break
-        place = end + 1
+        place = pause.end()
     return end if marks > 1 else 0
 
 
 def _as_written(start: int, end: int, part: str, context: Context) -> str:
     """With figures for numbers that were said in words."""
     raw, folded, vocabulary = context.raw[start:end], context.folded[start:end], context.vocabulary
+    hesitations = vocabulary["[ ,…]*{identity.HESITATIONS}[,…]?"].finditer(folded)
+    if said := [Span("", *each.span()) for each in hesitations]:
+        raw, folded = (replace(text, [(each, "") for each in said]) for text in (raw, folded))
     if has_han(raw) and part != POSTCODE:
         return raw
     edits = []

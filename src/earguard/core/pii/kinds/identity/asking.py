@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.text.characters import fold
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.tokens import key_words
@@ -34,6 +35,7 @@ def asked_for(context: Context, parts: Sequence[str]) -> str:
     for sentence in reversed(_SENTENCE.findall(context.question)):
         plain = vocabulary["identity.NOT_ASKS"].sub("|", sentence)
         found |= {part for _, part in _rows_in(plain, vocabulary)}
+        found |= {part for part in parts if vocabulary[f"identity.QUESTIONS.{part}"].search(plain)}
         # What was said before the question is no part of it: "I have your name. How can I help?"
         if "?" in sentence and not vocabulary["identity.ASKS_AGAIN"].search(sentence):
             break
@@ -41,11 +43,20 @@ def asked_for(context: Context, parts: Sequence[str]) -> str:
     return wanted[0] if len(wanted) == 1 else parts[-1] if wanted else ""
 
 
+def asks_for_number(context: Context) -> bool:
+    """Whether a phone, a code or the like was asked for too, which bare figures would more likely be."""
+    return any(cue.kind not in (OTHER, ENDING) for cue in context.asked)
+
+
+def without_other_owners(context: Context) -> str:
+    """The folded text, with marks over the cues that are for a thing's name or address."""
+    return context.vocabulary["identity.NOT_CUES"].sub(lambda cue: "|" * len(cue[0]), context.folded)
+
+
 def cued(context: Context, parts: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Where a value would begin after "my last name is" or "DOB:", and which of `parts` it would be."""
     vocabulary, folded = context.vocabulary, context.folded
-    plain = vocabulary["identity.NOT_CUES"].sub(lambda cue: "|" * len(cue[0]), folded)
-    for end, part in _rows_in(plain, vocabulary):
+    for end, part in _rows_in(without_other_owners(context), vocabulary):
         if part in parts and (link := vocabulary["{identity.LINKS}"].match(folded, end)):
             yield link.end(), part
     for label in vocabulary[_LABEL].finditer(folded) if ":" in folded or "=" in folded else ():
@@ -82,11 +93,17 @@ def part_of_key(path: Sequence[str], vocabulary: Vocabulary, beside: Iterable[st
     people = vocabulary["identity.PEOPLE"]
     if part == ANY_NAME and people.search(owner):
         return FULL_NAME
-    if part not in (ANY_NAME, TOWN, REGION):
+    # A whole region points to nobody.
+    if part == REGION:
+        return ""
+    if part not in (ANY_NAME, TOWN):
         return part or (ANY_NAME if owner in people else "")
-    others = {_read_key(key, vocabulary)[1] for key in islice(beside, _MOST_BESIDE)}
+    read = [_read_key(key, vocabulary) for key in islice(beside, _MOST_BESIDE)]
+    others = {part or whose for whose, part in read if not (whose and part)}
     if part == ANY_NAME:
-        is_person = not owner and (above in people or BIRTH_DATE in others)
+        is_person = not owner and (
+            above in people or others & {BIRTH_DATE, *vocabulary.words("identity.PERSONAL_KEYS")}
+        )
         return FULL_NAME if is_person else TITLE if owner else ANY_NAME
     # A town alone may be where a flight goes.
     is_postal = whole == ADDRESS or others & {STREET, ADDRESS, POSTCODE} or key_words(path[-1])[0] == "post"

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.identity.asking import ANY_NAME, FULL_NAME, SURNAME
+from earguard.core.pii.kinds.identity.asking import ANY_NAME, FULL_NAME, SURNAME, without_other_owners
 from earguard.core.pii.kinds.identity.words import after_lead, is_for_log
 from earguard.core.pii.kinds.record import Detailed
 
 _HAN = re.compile("[一-鿿]")
 _CLAUSE_START = re.compile(r"\A|[ ,.;:?!。、\0]+")
+_HAN_CLAUSE = re.compile(r"\w{1,20}")
+_PAUSE_AFTER = "[,。 ]+(?:[0-9\0]|{identity.AFTER_FULL_NAMES})|\0"
+_SHORT_ANSWER = 60
 _ANY_SURNAME = "{identity.SURNAMES identity.RARE_SURNAMES}"
 _GIVEN = "(?!{identity.NOT_NAMES})[一-鿿]"
 _DUE = (
@@ -24,24 +27,15 @@ _DESCRIPTION = (
 
 def find(context: Context, asked: str, cues: list[tuple[int, str]]) -> Iterator[Detailed]:
     vocabulary, folded = context.vocabulary, context.folded
-    due = [(cue.end(), FULL_NAME) for cue in vocabulary["identity.NAME_CUES"].finditer(folded)]
+    plain = without_other_owners(context)
+    due = [(cue.end(), FULL_NAME) for cue in vocabulary["identity.NAME_CUES"].finditer(plain)]
     due += [(cue.end(), SURNAME) for cue in vocabulary["identity.SURNAME_CUES"].finditer(folded)]
     for place, part in (*cues, *due):
         start = after_lead(place, context)
-        name = _due_at(start, part, context)
+        name = _due_at(start, part, context) or _rare_at(start, context)
         if name and (part != ANY_NAME or is_likely(name, context)):
             yield _described(start, name, part, context)
-    has_answer = False
-    for clause in _CLAUSE_START.finditer(folded):
-        start = after_lead(clause.end(), context)
-        name = _due_at(start, asked, context) if asked else ""
-        if name and _is_closed(start + len(name), context) and (not has_answer or is_likely(name, context)):
-            has_answer = True
-            yield _described(start, name, asked, context)
-        elif (name := _likely_at(start, context)) and (
-            asked or vocabulary["identity.AFTER_NAMES"].match(folded, start + len(name))
-        ):
-            yield _described(start, name, FULL_NAME, context)
+    yield from _opening_clauses(context, asked)
     is_agent = not is_for_log(context) and vocabulary["identity.AGENT_PHRASES"].search(folded)
     for cue in vocabulary["(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS})[ ,]?"].finditer(folded):
         if not (is_agent and cue["own"]):
@@ -56,35 +50,76 @@ def is_likely(name: str, context: Context) -> bool:
     surname = context.vocabulary[_ANY_SURNAME].match(name)
     if not surname or context.vocabulary["identity.NOT_NAMES"].match(name):
         return False
+    if context.vocabulary["identity.TITLES identity.STAFF"].search(name):
+        return False
     given, characters = name[surname.end() :], context.vocabulary.lists("identity.NAME_CHARACTERS")
     usual = sum(character in characters for character in given)
     is_common = surname[0] in context.words("identity.SURNAMES")
     return 0 < len(given) <= 2 and usual == len(given) and (is_common or usual == 2)
 
 
+def _opening_clauses(context: Context, asked: str) -> Iterator[Detailed]:
+    """An answer, or a name with which a turn opens."""
+    vocabulary, folded, is_due = context.vocabulary, context.folded, bool(asked)
+    for clause in _CLAUSE_START.finditer(folded):
+        start = after_lead(clause.end(), context)
+        name = (_due_at(start, asked, context) or _rare_at(start, context)) if is_due else ""
+        if not (name and (_is_closed(start + len(name), context) or is_likely(name, context))):
+            name = _likely_at(start, context)
+            is_announced = vocabulary["identity.AFTER_NAMES"].match(folded, start + len(name))
+            is_first = start == after_lead(0, context) and not (
+                context.is_field or context.asks("identity.OTHER_OWNERS")
+            )
+            is_apart = is_first and vocabulary[_PAUSE_AFTER].match(folded, start + len(name))
+            name = name if asked or is_announced or is_apart else ""
+        if name:
+            is_due = False
+            yield _described(start, name, asked or FULL_NAME, context)
+    for start in range(min(len(folded), _SHORT_ANSWER)) if is_due else ():
+        if folded[start] in context.words("identity.SURNAMES") and (name := _likely_at(start, context)):
+            yield _described(start, name, asked, context)
+            return
+
+
 def _introduced(cue: re.Match[str], context: Context) -> Iterator[Detailed]:
-    starts = [cue.end()]
+    folded = context.folded
+    starts = [after_lead(cue.end(), context) if cue["own"] else cue.end()]
     # 我是三号楼的王芳
-    if cue["own"] and (
-        whose := context.vocabulary["[\\w]{1,12}?{identity.BEFORE_NAMES}"].match(cue.string, cue.end())
-    ):
-        starts.append(whose.end())
+    if cue["own"] and (clause := _HAN_CLAUSE.match(folded, cue.end())):
+        starts += [
+            whose.end()
+            for whose in context.vocabulary["identity.BEFORE_NAMES"].finditer(folded, *clause.span())
+        ]
     for start in starts:
         name = _likely_at(start, context)
-        if not name and cue["own"] and start == cue.end():
+        if not name and cue["own"]:
             name = _due_at(start, FULL_NAME, context)
-            name = name if _is_whole_name(name, start, context) else ""
+            name = name if name and _is_whole_name(name, start, context, is_next=start == starts[0]) else ""
         if name:
             yield _described(start, name, FULL_NAME, context)
+            return
 
 
-def _is_whole_name(name: str, start: int, context: Context) -> bool:
-    """A familiar form such as 小王, or a common surname with one rare character after it, up to a pause."""
-    if not name or _HAN.match(context.folded, start + len(name)):
+def _is_whole_name(name: str, start: int, context: Context, *, is_next: bool) -> bool:
+    """For a name with a rare character, one that runs on into other words, or a familiar one such as 小王."""
+    vocabulary, end = context.vocabulary, start + len(name)
+    if vocabulary["{identity.FAMILIAR}{identity.SURNAMES}"].fullmatch(name):
+        return True
+    if name[0] not in context.words("identity.SURNAMES"):
         return False
-    is_familiar = context.vocabulary["{identity.FAMILIAR}{identity.SURNAMES}"].fullmatch(name)
-    usual = any(character in context.vocabulary.lists("identity.NAME_CHARACTERS") for character in name[1:])
-    return bool(is_familiar) or (usual and name[0] in context.words("identity.SURNAMES"))
+    if vocabulary["identity.TITLES identity.STAFF"].match(context.folded, end):
+        return is_next
+    if is_likely(name, context):
+        return len(name) > 2 or is_next
+    usual = any(character in vocabulary.lists("identity.NAME_CHARACTERS") for character in name[1:])
+    return is_next and usual and not _HAN.match(context.folded, end)
+
+
+def _rare_at(start: int, context: Context) -> str:
+    """A whole short clause with no listed surname, such as 扎西顿珠."""
+    name = context.vocabulary[f"(?:{_GIVEN}){{2,5}}(?![一-鿿])"].match(context.folded, start)
+    characters = context.vocabulary.lists("identity.NAME_CHARACTERS", "identity.SOUND_CHARACTERS")
+    return name[0] if name and 2 * sum(each in characters for each in name[0]) > len(name[0]) else ""
 
 
 def _likely_at(start: int, context: Context) -> str:
@@ -105,11 +140,13 @@ def _due_at(start: int, part: str, context: Context) -> str:
     if part == SURNAME and (surname := vocabulary[f"{_ANY_SURNAME}"].match(folded, start)):
         is_full = is_likely(full := _likely_at(start, context), context)
         return full if is_full else surname[0]
-    if familiar := vocabulary[f"{{identity.FAMILIAR}}(?:{_GIVEN})(?![一-鿿])"].match(folded, start):
+    if familiar := vocabulary[f"{{identity.FAMILIAR}}(?:{{identity.SURNAMES}}|{_GIVEN}(?![一-鿿]))"].match(
+        folded, start
+    ):
         return familiar[0]
     if not (name := vocabulary[_DUE].match(folded, start)):
         return ""
-    if title := vocabulary["identity.TITLES"].search(folded, start + 1, name.end() + 2):
+    if title := vocabulary["identity.TITLES identity.STAFF"].search(folded, start + 1, name.end() + 2):
         return folded[start : title.start()]
     surname = vocabulary[_ANY_SURNAME].match(name[0])
     size = len(surname[0]) if surname else 0

@@ -20,7 +20,8 @@ def of_name(value: str) -> list[str]:
     """One Han character alone is mostly part of another word."""
     words = value.replace(",", " ").split()
     parts = [value[-2:]] if has_han(value) and len(value) > 2 else words
-    return [part for part in (value, *parts) if len(part.rstrip(".")) > 1]
+    spelled = [" ".join(word) for word in words if len(word) > 2 and word.isascii()]
+    return [part for part in (value, *parts, *spelled) if len(part.rstrip(".")) > 1]
 
 
 def of_address(value: str) -> list[str]:

@@ -12,6 +12,7 @@ from earguard.data import read_lexicon
 WORD = re.compile(r"(?<![a-zß-ɏ0-9])[a-zß-ɏ]{1,30}+(?:(?:-|'(?!s\b))[a-zß-ɏ]{1,30}+){0,30}+(?![0-9])")
 _SENTENCE_START = re.compile(r"(?:\A|[.?!¿¡\n\"])\W*\Z")
 _CLAUSE_END = re.compile(r" *(?:[^\w ]|[一-鿿]|\Z)")
+_LONG_WORD = 7
 _TAKEN_BACK = r"[ ,.—-]*(?:{numbers.CORRECTIONS}[ ,.—-]*){1,3}(?:{pii.COPULAS} )?"
 _LEAD = r"(?:[\s,.:!¡…、—-]|{identity.LEADS numbers.FILLERS}){0,40}"
 
@@ -49,7 +50,16 @@ class Lexicon:
         lists = "pii.COMMON_WORDS", "pii.COPULAS", "identity.NOT_NAMES", "identity.TITLES", "identity.STAFF"
         self.functions = vocabulary.words(*lists, "numbers.FILLERS") | vocabulary[number_words].openers
         own = frozenset[str]().union(*(pack.words for pack in vocabulary.packs))
-        self.everyday = read_lexicon("words") | (own - self.given_names - self.surnames)
+        # With these a caller may be asking for something, or for help.
+        self.meaningful = own - self.given_names - self.surnames
+        self._everyday = read_lexicon("words") | self.meaningful
+        self._endings = tuple(vocabulary.words("identity.WORD_ENDINGS"))
+
+    def is_everyday(self, word: str) -> bool:
+        is_built = len(word) > _LONG_WORD and word.endswith(self._endings)
+        return word in self._everyday or (
+            is_built and not (word in self.given_names or word in self.surnames)
+        )
 
 
 def word_of(found: re.Match[str], context: Context) -> Word:
@@ -64,7 +74,7 @@ def word_of(found: re.Match[str], context: Context) -> Word:
         end,
         text,
         is_function,
-        is_function or all(part in lexicon.everyday for part in text.split("-")),
+        is_function or all(map(lexicon.is_everyday, text.split("-"))),
         first in lexicon.given_names,
         first in lexicon.surnames,
         is_capitalised,
