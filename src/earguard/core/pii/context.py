@@ -26,15 +26,18 @@ _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
 _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
-_KEYPAD = "{pii.KEYPAD_MARKS} ?: ?([0-9*][0-9* ]*)(#?)"
+_ENDING_SAID = "{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
+# "DTMF: 12#", "[DTMF: 12]", "[DTMF] 12" and "<dtmf>12</dtmf>".
+_KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
 PLAIN_ANSWER = "pii.PLAIN_ANSWERS pii.EXPIRY_CUES pii.POSTAL_CUES"
 # A policy outlives many texts, and indexing its cues takes milliseconds.
 _reader_with = lru_cache(maxsize=16)(CueReader)
 
 
 def _as_keys(entry: re.Match[str]) -> str:
-    """The digits of a keypad entry alone, with a pause for the "#" that ends it."""
-    return (entry[1] + "," * len(entry[2])).rjust(len(entry[0]))
+    """The digits of a keypad entry alone, with a pause for each "#" or "*"."""
+    keys = re.sub("[*#]", ",", entry[1])
+    return (keys + " " * len(entry[2] or "")).rjust(len(entry[0]))
 
 
 class Context:
@@ -53,11 +56,11 @@ class Context:
         text = read(raw, languages, question)
         self.raw, self.folded, self.custom, self.hide = raw, text.folded, custom, hide
         self.vocabulary, self.words = text.vocabulary, text.vocabulary.words
-        if "[" in raw:
-            tokens = [Span("", *token.span()) for token in TOKEN_OR_MASK.finditer(raw)]
-            self.folded = blank(text.folded, tokens)
-        if ":" in text.folded and self.vocabulary["pii.KEYPAD_MARKS"].search(text.folded):
+        if "[" in raw or "<" in raw or ":" in text.folded:
             self.folded = self.vocabulary[_KEYPAD].sub(_as_keys, self.folded)
+        if "[" in raw:
+            tokens = (token for token in TOKEN_OR_MASK.finditer(raw) if self.folded[token.start()] == "[")
+            self.folded = blank(self.folded, [Span("", *token.span()) for token in tokens])
         if asked:
             # The text may be the value of a JSON key, whose words are then the question.
             self.is_field = _JSON_KEY.fullmatch(asked) is not None
@@ -150,11 +153,16 @@ class Context:
         if self.is_field:
             return self.key_cue(self.question)
         for sentence in reversed(_SENTENCE.findall(self.question)):
+            # "The card ending in 4242" asks for no ending.
+            sentence = self.vocabulary[_ENDING_SAID].sub(" ", sentence)
             # The added word keeps "help with your booking" from labelling the answer.
             found = self.reader.cues_in(sentence + " 0", _QUESTION_REACH)
             which = found and self.vocabulary["pii.QUESTION_WORDS"].search(sentence)
             # The first that is named is what is asked for: "your phone number, so I can text a code".
             cues = [Cue(c.kind, c.firm, 0) for c in found[::-1] if c.firm or which or c.kind != OTHER]
+            # "The last three digits on the back" are all of a code.
+            if Cue("CVV", True, 0) in cues and not self.vocabulary["pii.CUES.NATIONAL_ID"].search(sentence):
+                cues = [cue for cue in cues if cue.kind != ENDING]
             if self.vocabulary[PLAIN_ANSWER].search(sentence):
                 cues.append(Cue(OTHER, True, 0))
             if cues:

@@ -14,6 +14,7 @@ from earguard.core.pii.mending.gaps import joined_over_gaps, with_birth_dates_jo
 from earguard.core.pii.mending.homophones import completed, with_garbled_edges
 from earguard.core.pii.mending.scattered import scattered_value, with_stray_digits
 from earguard.core.pii.numbers import values
+from earguard.core.pii.numbers.answers import with_answers_apart, without_other_answers
 from earguard.core.pii.numbers.card_details import with_card_code
 from earguard.core.pii.numbers.dates import without_dates
 from earguard.core.pii.spans import Span, in_order
@@ -77,8 +78,8 @@ def _prefilter(vocabulary: Vocabulary) -> Prefilter:
 def _numbers(context: Context) -> list[Span]:
     spans: list[Span] = []
     if context.runs:
-        undated = without_dates(context)
-        spans = _values_among(undated) or scattered_value(undated)
+        apart = with_answers_apart(without_dates(context))
+        spans = without_other_answers(_values_among(apart), apart) or scattered_value(apart)
     figures = as_figures(context)
     if figures is not context:
         spans = with_formatted_values(spans, _values_among(figures), context)
@@ -136,4 +137,4 @@ def _first_value(run: NumberRun, context: Context) -> Span | None:
     # A resident number's start may pass for a phone or a card, but its birth date shows that it is one value.
     is_resident = len(span.value) <= 20 and national_id.RESIDENT_OPENING.match(span.value)
     inner = None if is_resident else values.leading_value(run, context) or values.trailing_value(run, context)
-    return inner or completed(run, context) or values.with_amount_filled(span, run)
+    return inner or completed(run, context) or values.with_amount_filled(span, run, context)

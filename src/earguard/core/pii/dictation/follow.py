@@ -54,7 +54,7 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
     if is_announced and not context.asked and context.words_besides(*context.runs) <= 2:
         context = context.changed(asked=[Cue(so_far.kind, True, 0)], question=so_far.kind.lower())
     spans = keeper.find(context)
-    opening = cued_opening(context.answered_by(spans))
+    opening = cued_opening((context.unasked() if spans else context).answered_by(spans))
     if opening and keeper.accepts(Piece(opening, is_cued_opening=True)):
         spans = in_order([*spans, opening])
     if spans:
@@ -69,7 +69,7 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
 
 def _prefilter(vocabulary: Vocabulary) -> Prefilter:
     """For the cues after which a dictation may begin."""
-    cues = vocabulary[CueReader].clues_of([kind for kind in Kind if kind.record.full_length])
+    cues = vocabulary[CueReader].clues_of([kind for kind in Kind if kind.record.is_number])
     return Prefilter({"cue": cues, Kind.EMAIL: Clues(vocabulary.words("pii.EMAIL_CUES"))}, vocabulary)
 
 

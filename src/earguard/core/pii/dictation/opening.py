@@ -41,12 +41,21 @@ def cued_opening(context: Context) -> Span | None:
         return None
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
     if not cues and words <= 5 and not context.asks("pii.NEW_QUESTIONS"):
-        cues = context.asked
+        cues = [cue for cue in context.asked if not context.asks_several or _is_unlike_others(cue, run)]
     cue = next((cue for cue in cues if cue.kind in (OTHER, ENDING) or _may_open(cue, run, context)), None)
     if not cue or cue.kind in (OTHER, ENDING):
         return None
     plus = cue.kind == Kind.PHONE and context.match_up_to("{pii.PLUS_SIGNS} ?", run.start, 6)
     return Span(cue.kind, plus.start() if plus else run.start, run.end, "+" * bool(plus) + run.digits)
+
+
+def _is_unlike_others(cue: Cue, run: NumberRun) -> bool:
+    """Whether digits open a value, where they might be the order number or date that was asked for too."""
+    if cue.kind == Kind.CARD:
+        return len(run.digits) % _CARD_GROUP == 0
+    return cue.kind in (OTHER, ENDING) or (
+        cue.kind == Kind.PHONE and bool(_UNCUED_PHONE.fullmatch(run.digits))
+    )
 
 
 def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
@@ -104,7 +113,7 @@ def expected(context: Context, guess: Dictation | None, *, may_name_kind: bool) 
     # A value that was promised ("I'll read you my card number") or asked for, and hasn't begun.
     promised = context.before(len(context.text)) if context.vocabulary[LABEL].search(context.text) else []
     for cue in (promised or context.asked)[:1]:
-        if not digits and cue.firm and record_of(cue.kind, context.custom).full_length:
+        if not digits and cue.firm and record_of(cue.kind, context.custom).is_number:
             return Dictation("", cue.kind, "")
     return Dictation("", kind, digits, is_guess=True) if kind or digits else None
 

@@ -15,7 +15,10 @@ def usual_length(digits: str) -> int:
 
 def _has_rare_length(digits: str) -> bool:
     """Only its checksum tells such a card from one with a digit lost or doubled."""
-    return SHORTEST <= len(digits) <= LONGEST and luhn.is_valid(digits)
+    if digits.startswith("4"):
+        return len(digits) in (SHORTEST, LONGEST) and luhn.is_valid(digits)
+    is_long_unionpay = digits.startswith("62") and len(digits) == LONGEST
+    return is_long_unionpay or (SHORTEST <= len(digits) <= LONGEST and luhn.is_valid(digits))
 
 
 CARD: KindRecord = KindRecord(

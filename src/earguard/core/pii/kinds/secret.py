@@ -8,10 +8,11 @@ from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.api_keys import KEY
 from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
+from earguard.core.pii.spans import BLANK, Span, replace
 from earguard.core.text.characters import has_han
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.runs import read_numbers
-from earguard.core.text.numerals.words import number_words
+from earguard.core.text.numerals.words import SOUNDALIKE, number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
 
 _Place = tuple[int, int]
@@ -24,13 +25,14 @@ _CUE = "pii.PASSWORD_CUES pii.KEY_CUES"
 # "... for my account is", "...: ", or nothing but a space.
 _LINK = r"""["']? ?[:=]|(?: {pii.PASSWORD_OWNERS}(?: [a-z-]{1,20}){1,3}?)??[ ,]*{pii.PASSWORD_LINKS}:?"""
 _LEAD = "(?P<link>" + _LINK + ")?[ ,]*(?:{pii.SPELLING_ASIDES}[ ,]*){0,3}"
-_ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}[^a-z]{0,8}\Z"
+_ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!。 ]*\Z"
 _ANSWER_LEAD = "(?:{pii.HESITATIONS}[ ,.]+)*+(?:{pii.PASSWORD_LINKS}[ ,]*)?"
 # A "next_page_token" is no secret.
 _PAGING_FIELD = re.compile(r"page|next|cursor|continuation|sync")
 _QUOTED = re.compile(r"\"[^\"\n]{1,200}\"|'[^'\n]{1,200}'|「[^」\n]{1,200}」")
 _LETTERS_AND_NUMERALS = re.compile("[a-z][一-鿿]{3}|[一-鿿]{3}[a-z]")
 _MASKED = re.compile(r"\[[a-z_0-9]+\]|[*x•]+\Z|\0")
+_FORMATTED = re.compile("[0-9]{1,2}:[0-9]{2}")
 _CLOSING_MARKS = ".,;?\"')}"
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _MOST_WORDS = 4, 8, 40
 
@@ -45,7 +47,32 @@ def _find(context: Context) -> list[Found]:
     places += _introduced(context)
     places = keys + [place for place in places if not _is_number(place, context)] or _answer(context)
     # From the raw text, since a password's case and accents matter.
-    return [(start, end, context.raw[start:end]) for start, end in places]
+    return [(start, end, _as_typed(start, end, context)) for start, end in places]
+
+
+def _as_typed(start: int, end: int, context: Context) -> str:
+    """A password that was said with numbers or spelled has figures and symbols, and no spaces."""
+    raw, said, vocabulary = context.raw[start:end], context.folded[start:end], context.vocabulary
+    is_quoted = _QUOTED.match(context.folded, max(start - 1, 0))
+    if context.is_field or is_quoted or "\n" in raw or not (" " in said or has_han(said)):
+        return raw
+    parts = [part for run in read_numbers(said, vocabulary) for part in run.parts if part.role != SOUNDALIKE]
+    edits = [
+        (Span("", part.start, part.end), part.digits) for part in parts if said[part.start : part.end] != "o"
+    ]
+    symbols = vocabulary.keys_by_phrase("pii.SYMBOLS") | vocabulary.keys_by_phrase("pii.PASSWORD_SYMBOLS")
+    for name in vocabulary[_spelling_words].finditer(said):
+        is_capital = name[0] in vocabulary["pii.CAPITALS"]
+        edits.append((Span("", *name.span()), BLANK if is_capital else symbols.get(name[0], "")))
+    if not (edits or max(map(len, said.replace(",", " ").split())) == 1):
+        return raw
+    typed = re.sub("[ ,]", "", replace(raw, sorted(edits, key=lambda edit: edit[0].start)))
+    return re.sub(BLANK + "(.?)", lambda capital: capital[1].upper(), typed)
+
+
+def _spelling_words(vocabulary: Vocabulary) -> re.Pattern[str]:
+    symbols = *vocabulary.keys_by_phrase("pii.SYMBOLS"), *vocabulary.keys_by_phrase("pii.PASSWORD_SYMBOLS")
+    return re.compile(any_of((*symbols, *vocabulary.words("pii.SPELLING_ASIDES", "pii.CAPITALS")), gap=" "))
 
 
 def _introduced(context: Context) -> Iterator[_Place]:
@@ -106,6 +133,10 @@ def _looks_random(word: str, shortest: int) -> bool:
 def _may_open_password(first: re.Match[str], context: Context) -> bool:
     word, vocabulary = first[1].rstrip(_CLOSING_MARKS + "!"), context.vocabulary
     following = "".join(first.string[first.end() : first.end() + 12].split()[:1])
+    # Any word at all may be one, if it ends the turn and is nothing that people say about a password.
+    is_given = context.match_up_to("{pii.COPULAS} ", first.start(1)) or context.asks("pii.QUESTION_WORDS")
+    if is_given and not following and len(word) > _SHORTEST_PASSWORD:
+        return word not in context.words("pii.PASSWORD_STATES", "pii.GLUE", "pii.CLOSINGS")
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
         return len(word) == len(following) == 1
     if following in vocabulary[number_words].openers or following.isdigit():
@@ -129,7 +160,9 @@ def _last_word(word: re.Match[str], context: Context) -> re.Match[str]:
 
 def _is_number(place: _Place, context: Context) -> bool:
     """A PIN or a code is left to the finder of numbers, which knows its kind and its digits."""
-    runs = read_numbers(value := context.folded[slice(*place)], context.vocabulary)
+    if _FORMATTED.fullmatch(value := context.folded[slice(*place)]) and not context.is_field:
+        return True
+    runs = read_numbers(value, context.vocabulary)
     return len(runs) == 1 and runs[0].end - runs[0].start == len(value) and len(runs[0].digits) <= 20
 
 

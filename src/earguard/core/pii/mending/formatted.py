@@ -70,5 +70,5 @@ def _is_expected(span: Span, start: int, overlapped: list[Span], context: Contex
     # "The fee for a new PIN is $12.50."
     is_price = context.folded[start] == "$" and "." in context.folded[start : span.end]
     is_cued = bool(context.before(start)) and not (cue.distance or is_price)
-    is_named = cue.firm or length > 4 or any(each.firm and each.kind == span.kind for each in context.asked)
+    is_named = cue.firm or length > 4 or any(each.kind == span.kind for each in context.asked)
     return (is_whole(span) or span.kind == Kind.NATIONAL_ID) and (is_answer or is_cued) and is_named

@@ -73,11 +73,19 @@ def _is_aside(run: NumberRun, other: NumberRun, between: str, context: Context) 
     return not has_han(between) or (cue.firm and cue.kind != OTHER)
 
 
+def _with_century(run: NumberRun) -> NumberRun:
+    """八八年 is 1988, and 零二年 is 2002."""
+    century = "20" if run.digits[6] < "3" else "19"
+    return run_of([Part(run.start, run.end, run.digits[:6] + century + run.digits[6:], NUMBER)])
+
+
 def with_birth_dates_joined(context: Context) -> list[NumberRun]:
     """The runs. One that opens a resident number takes in its date: 310104 1988年6月15日 2437."""
     runs = list(context.runs)
     for index, whole in enumerate(runs):
         # It opens with a region, or a region and a year.
+        if len(whole.digits) == 8 and context.match_at(_DATE_MARK, whole.end):
+            whole = _with_century(whole)
         for used, run in enumerate(runs[index + 1 : index + 5] if len(whole.digits) in (6, 10) else (), 2):
             if not context.lies_between(_DATE_MARK, whole.end, run.start):
                 break

@@ -17,9 +17,10 @@ from earguard.core.text.numerals.runs import NumberRun
 
 # The sentence is about something else, though nothing labels the number.
 _OTHER_TOPIC = "other topic"
-_FAR = 4
+_FAR, _POSTAL_DIGITS = 4, 5
 _DOTTED_LOCAL = re.compile(r"[2-9][0-9]{2}\.[0-9]{4}")
-_PARTED = ", ?(?:{pii.LABELS pii.GLUE} ?){0,4}"
+_KEPT_BY_PHONE = "{pii.KEPT_BY_PHONE}, ?(?:{pii.LABELS pii.GLUE} ?){0,4}"
+_REAL_THING = "pii.ACCOUNT_CUES pii.CARD_TALK pii.CUES.OTP pii.CUES.PHONE pii.OWN_SECRETS"
 _AMOUNT_CUE = "{pii.AMOUNT_CUES}[ ,]*{pii.COPULAS}?[ ,]*"
 
 
@@ -37,6 +38,9 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         cue = context.nearest_cue(run.start)
         return cue.kind if cue.kind in (Kind.LICENSE, Kind.MEDICARE) else Kind.NATIONAL_ID
     kind = _by_cues(before, run, value, context)
+    # In "find my booking, five five five ...", the booking is only what the call is about.
+    if kind == OTHER and is_dictated(run) and context.match_up_to(_KEPT_BY_PHONE, run.start, 32):
+        kind = _OTHER_TOPIC
     if kind in (None, OTHER, _OTHER_TOPIC):
         # "About my booking, ... is the number to call."
         after = context.after(run.end, may_be_code=length < Kind.OTP.record.lengths.stop)
@@ -51,12 +55,21 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         return Kind.CARD if may_be_card and context.match_up_to(_AMOUNT_CUE, run.start) else None
     if kind in (Kind.PHONE, Kind.NATIONAL_ID) and length > 14 and Kind.CARD.is_whole(value):
         return kind if kind == Kind.NATIONAL_ID and national_id.RESIDENT_OPENING.match(value) else Kind.CARD
+    if kind in (Kind.SECRET, Kind.OTP) and _is_guess_in_game(run, context):
+        return None
     if kind not in (None, _OTHER_TOPIC):
         return kind
     shaped = kind_by_shape(run, value, context)
     # Scores and lists seldom hold a zero or come in groups of three and four.
     is_local = run.size == 2 or (length == phone.LOCAL_DIGITS and "0" in value[1:])
     return None if kind and shaped == Kind.PHONE and not (is_local or shaped.is_whole(value)) else shaped
+
+
+def _is_guess_in_game(run: NumberRun, context: Context) -> bool:
+    """The code of a chest in a puzzle, with no word on either side of an account or a card."""
+    if len(run.digits) > 6 or not context.asks("pii.PUZZLES"):
+        return False
+    return not context.vocabulary[_REAL_THING].search(f"{context.question} {context.folded}")
 
 
 def _is_end_of_id(before: list[Cue], context: Context) -> bool:
@@ -72,6 +85,8 @@ def _asked_for(run: NumberRun, value: str, context: Context) -> list[Cue]:
     """Of several things in one question, the answer is first of all one that it is a whole value of."""
     cues = context.asked
     whole = [cue for cue in cues if cue.firm and record_of(cue.kind).is_whole(value)]
+    if context.asks("pii.POSTAL_CUES") and len(value) == _POSTAL_DIGITS and not whole:
+        return [Cue(OTHER, True, 0)]
     if context.asks_several and run.size == 1:
         # "A waybill or a phone number?" Unlike dictated digits, these are no garbled phone.
         is_lettered = is_identifier(run, context)
@@ -94,9 +109,7 @@ def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> s
             return kind
     if other == _FAR or has_personal_layout(run, context):
         return None
-    # In "find my booking, five five five ...", the booking is only what the call is about.
-    is_parted = is_dictated(run) and context.match_up_to(_PARTED, run.start)
-    return _OTHER_TOPIC if other or is_parted else OTHER
+    return _OTHER_TOPIC if other else OTHER
 
 
 def _kind_meant(cue: Cue, run: NumberRun, value: str, context: Context) -> str:

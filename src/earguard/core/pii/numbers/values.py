@@ -11,7 +11,7 @@ from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.amounts import Part
 from earguard.core.text.numerals.corrections import readings_of
 from earguard.core.text.numerals.runs import NumberRun, run_of
-from earguard.core.text.numerals.words import NUMBER, WRITTEN
+from earguard.core.text.numerals.words import NUMBER, WRITTEN, number_words
 
 _PLUS = r"(?<![0-9]){pii.PLUS_SIGNS} ?\(?"
 CHECK_LETTER = "[ ,-]?{pii.CHECK_LETTERS}"
@@ -34,7 +34,10 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     prefix = suffix = ""
     if length > phone.LOCAL_DIGITS and (plus := context.match_up_to(_PLUS, start, 8)):
         prefix, start = "+", plus.start()
-    if length >= 15 and (letter := context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)):
+    is_id_ending = length in (3, 5) and _is_about_id(run, context)
+    if (length >= 15 or is_id_ending) and (
+        letter := context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)
+    ):
         suffix, end = "X", letter.end()
     # Nobody dials the zero of "+44 (0)20".
     parts = [part for part in run.parts if text[part.start - 1 : part.end + 1] != "(0)"] if prefix else None
@@ -49,12 +52,20 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     return best
 
 
-def with_amount_filled(span: Span, run: NumberRun) -> Span:
+def _is_about_id(run: NumberRun, context: Context) -> bool:
+    return any(cue.kind == Kind.NATIONAL_ID for cue in context.before(run.start) or context.asked)
+
+
+def with_amount_filled(span: Span, run: NumberRun, context: Context) -> Span:
     """After "five hundred", a "three" is one more digit, or else makes 503 if that makes the value whole."""
     for index, (amount, rest) in enumerate(pairwise(run.parts)):
         room, is_spoken = len(rest.digits), amount.role != WRITTEN and rest.role == NUMBER
         if is_spoken and rest.digits != "0" and amount.digits[1:].endswith("0" * max(2, room)):
-            value = "".join([*run.groups[:index], amount.digits[:-room], *run.groups[index + 1 :]])
+            filled = amount.digits[:-room] + rest.digits
+            # 一百五 is 150.
+            if context.text[amount.end - 1] in context.vocabulary[number_words].shortened_scales:
+                filled = (amount.digits.rstrip("0") + rest.digits).ljust(len(amount.digits), "0")
+            value = "".join([*run.groups[:index], filled, *run.groups[index + 2 :]])
             if span.value == run.digits and record_of(span.kind).is_whole(value):
                 return Span(span.kind, span.start, span.end, value)
     return span

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context, Custom
-from earguard.core.pii.dictation.corrections import correction_in
+from earguard.core.pii.corrections.turn import correction_in
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.fields.keys import Fields
@@ -169,7 +169,7 @@ class _Draft:
         latest = self._vault.entries[: -_CORRECTABLE - 1 : -1]
         own = [entry for entry in latest if entry.owner == self._owner and not entry.public]
         given = [(entry.kind, entry.value) for entry in own]
-        if not (own and (found := correction_in(context, given) or lettered_correction(context, given))):
+        if not (found := correction_in(context, given) or (own and lettered_correction(context, given))):
             return []
         span, replaced = found
         if replaced is not None:

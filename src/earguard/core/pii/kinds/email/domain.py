@@ -65,7 +65,7 @@ class Domains:
     def _name(self, spoken: str) -> str:
         """How the words between an at sign and an ending are written, or "" if they are no name."""
         spelling = self._spelling
-        name = spelling.without_asides(spoken)
+        name = spelling.without_asides(self._vocabulary["numbers.CORRECTIONS"].split(spoken)[-1] or spoken)
         pieces = spelling.piece.findall(name := self._providers.get(name.strip(" ,"), name))
         if not pieces or ". " in name or not spelling.at_signs.isdisjoint(pieces):
             return ""

@@ -2,6 +2,7 @@
 
 import re
 
+from earguard.core.pii.kinds.email.respelling import Respelling
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.runs import read_numbers
 from earguard.core.text.numerals.words import REPEAT, number_words
@@ -43,6 +44,7 @@ class Spelling:
     def without_asides(self, text: str) -> str:
         """With blanks for "all lower case", and for the "as in boy" after a letter."""
         text = self._example.sub(self._without_example, text)
+        text = self.vocabulary[Respelling].applied(text)
         return self.vocabulary["pii.SPELLING_ASIDES"].sub(lambda aside: " " * len(aside[0]), text)
 
     def _without_example(self, said: re.Match[str]) -> str:

@@ -1,0 +1,1 @@
+"""Finished values that the caller corrects, in the same breath or after a read-back."""

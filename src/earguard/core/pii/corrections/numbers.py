@@ -1,0 +1,118 @@
+"""A number as it is after a correction. Where the new digits could belong in two places, it is unsure."""
+
+import re
+
+from earguard.core.pii.corrections.wording import ELSEWHERE, FIRST, LAST, Wording
+from earguard.core.pii.cues import ENDING, OTHER
+from earguard.core.pii.kinds import Kind
+from earguard.core.pii.spans import Span
+
+_CODES = Kind.CVV, Kind.OTP, Kind.SECRET
+_READ_BACK, _MOST_WORDS, _MOST_SLIPS = 4, 8, 2
+_NONE = None, False
+
+
+def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool) -> tuple[Span | None, bool]:
+    """The new value, and whether the old one was a slip of it."""
+    old, context = value.lstrip("+"), wording.context
+    if not re.fullmatch("[0-9]+X?", old) or not wording.runs or wording.other_words > _MOST_WORDS:
+        return _NONE
+    # What the agent said of this value, which is then what the caller corrects.
+    echo = next(
+        (said for said in wording.heard if len(said) >= min(len(old), _READ_BACK) and said in old), ""
+    )
+    echo = echo or (old[-_READ_BACK:] if f"[{kind.lower()}_" in context.question else "")
+    is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in _CODES)
+    fresh = [digits for digits in wording.right if wording.is_explained or digits not in old]
+    if not (fresh and (wording.is_retracted or is_setback or echo)) or _is_about_more(kind, echo, wording):
+        return _NONE
+    digits, is_due = (
+        _restated(max(fresh, key=len), len(old)),
+        bool(echo or is_setback or wording.is_same_breath),
+    )
+    start, end, sign = wording.runs[0].start, wording.runs[-1].end, value.removesuffix(old)
+    if len(digits) >= len(old):
+        most = _MOST_SLIPS if is_due or len(old) > _READ_BACK else 1
+        is_slip = len(digits) == len(old) and (_slips(old, digits) <= most or sorted(old) == sorted(digits))
+        is_new_code = is_due and kind in _CODES and len(digits) == len(old)
+        is_one = len(fresh) == 1 and digits != old and (is_slip or is_new_code)
+        return (Span(kind, start, end, sign + digits), is_slip) if is_one else _NONE
+    if not _is_part(digits, old, echo, wording, is_due=is_due or is_latest):
+        return _NONE
+    place = _place_of(digits, old, echo, wording) if len(fresh) == 1 else None
+    if place is None:
+        return Span(kind, start, end, digits, is_unsure=True), True
+    mended = old[:place] + digits + old[place + len(digits) :]
+    # A card that was good and no longer is had more than one slip.
+    is_unsure = kind == Kind.CARD and Kind.CARD.is_whole(old) and not Kind.CARD.is_whole(mended)
+    return (Span(kind, start, end, sign + mended, is_unsure), True) if mended != old else _NONE
+
+
+def _is_about_more(kind: str, echo: str, wording: Wording) -> bool:
+    """Whether the caller's words or the question name something else."""
+    context = wording.context
+    near = [cue for cue in context.before(wording.runs[0].start) if cue.distance <= 1]
+    named = {cue.kind for cue in near if cue.firm or cue.kind == OTHER} - {ENDING}
+    if not named and (not echo or not wording.is_retracted):
+        named = {cue.kind for cue in context.asked if cue.firm} - {ENDING}
+        # "The card ends in 4242. And its code?"
+        if context.asks("pii.NEW_QUESTIONS") or (echo and named - {kind}):
+            return True
+    # A card is declined for its code too.
+    return bool(named) and kind not in named and not (kind == Kind.CVV and named <= {Kind.CARD, Kind.OTP})
+
+
+def _restated(digits: str, length: int) -> str:
+    """Without a false start, as in "0161, 137 5555 0161"."""
+    return digits[-length:] if len(digits) > length and digits[:-length] in digits[-length:] else digits
+
+
+def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool) -> bool:
+    """Whether fewer digits than the value has are meant for it, and not for a time, a count or a street."""
+    others = [said for said in wording.heard if len(said) < 3 or said not in old]
+    if wording.wrong:
+        is_known = all(wrong in old and wrong not in others for wrong in wording.wrong)
+        return is_known and (bool(echo) or len(digits) > 2 or wording.is_same_breath or bool(wording.place))
+    if any(_is_like(said, digits) for said in others):
+        return False
+    if wording.place:
+        return is_due and wording.other_words <= 2 and (bool(echo) or not others)
+    is_like = _is_like(old[: len(digits)], digits) or _is_like(old[-len(digits) :], digits)
+    if not wording.is_retracted:
+        return is_like and not wording.other_words
+    is_only_echo = bool(echo) and not others and not wording.context.asks("pii.NEW_QUESTIONS")
+    return (is_like and wording.other_words <= 2) or (
+        is_only_echo and wording.other_words <= 1 and len(digits) < 7
+    )
+
+
+def _place_of(digits: str, old: str, echo: str, wording: Wording) -> int | None:
+    last = len(old) - len(digits)
+    places = list(range(last + 1))
+    if wording.wrong:
+        places = [at for at in places if all(old[at : at + len(digits)] == wrong for wrong in wording.wrong)]
+    if wording.place in (FIRST, LAST):
+        # The area code comes after the country's.
+        first = int(len(old) == 11 and re.match("1[2-9]", old) is not None and not wording.context.has_han)
+        place = first if wording.place == FIRST else last
+        return place if place in places else None
+    if wording.wrong:
+        heard = [at for at in places if echo and old.rfind(echo) <= at]
+        places = heard or places
+        return places[0] if len(places) == 1 else None
+    if wording.place == ELSEWHERE and len(digits) < 3:
+        return None
+    slips = [_slips(old[at:], digits) for at in places]
+    is_for_echo = len(digits) == len(echo) and old.endswith(echo) and slips[last] <= min(slips) + 1
+    if is_for_echo or (len(digits) > 1 and sorted(old[last:]) == sorted(digits)):
+        return last
+    is_clear = len(digits) > 2 and slips.count(min(slips)) == 1 and 2 * min(slips) <= len(digits)
+    return slips.index(min(slips)) if is_clear else None
+
+
+def _slips(old: str, new: str) -> int:
+    return sum(map(str.__ne__, old, new))
+
+
+def _is_like(old: str, new: str) -> bool:
+    return len(old) == len(new) > 2 and (_slips(old, new) <= len(new) // 3 or sorted(old) == sorted(new))

@@ -1,0 +1,68 @@
+"""Whether a turn corrects a value, and which."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace as changed
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.corrections.emails import corrected_email
+from earguard.core.pii.corrections.numbers import corrected_number
+from earguard.core.pii.corrections.wording import RETRACTION, Wording
+from earguard.core.pii.find import find_in
+from earguard.core.pii.kinds import Kind, is_whole, record_of
+from earguard.core.pii.spans import Span
+
+# A correction is short, which also bounds the work.
+_LONGEST = 240
+
+
+class Correction(NamedTuple):
+    # Its value is the whole value as it now is.
+    span: Span
+    # The place among the earlier values of the one that was wrong. A new code replaces none.
+    replaces: int | None = None
+
+
+def correction_in(context: Context, given: Sequence[tuple[str, str]]) -> Correction | None:
+    """`given` has the kind and value of what the speaker gave before, latest first."""
+    if len(context.folded) > _LONGEST:
+        return None
+    retraction = context.vocabulary[RETRACTION].search(context.folded)
+    if retraction and (span := _in_same_breath(context)):
+        return Correction(span)
+    if not (given and (retraction or context.runs or ":" in context.folded)):
+        return None
+    wording = Wording(context)
+    for index, (kind, value) in enumerate(given):
+        span, is_slip = _corrected(kind, value, wording, is_latest=not index)
+        if span:
+            return Correction(span, index if is_slip else None)
+    return None
+
+
+def _corrected(kind: str, value: str, wording: Wording, *, is_latest: bool) -> tuple[Span | None, bool]:
+    if kind == Kind.EMAIL:
+        return corrected_email(value, wording.context, is_latest=is_latest), True
+    if not record_of(kind, wording.context.custom).is_number:
+        return None, False
+    return corrected_number(kind, value, wording, is_latest=is_latest)
+
+
+def _in_same_breath(context: Context) -> Span | None:
+    """As in "415 555 0123, sorry, the last digit is 4"."""
+    text = context.folded
+    taken_back = context.vocabulary["numbers.CORRECTIONS"].search(text, len(text) - len(text.lstrip()) + 7)
+    if not taken_back:
+        return None
+    rest = Span("", taken_back.start(), len(text))
+    found = find_in(context.without([rest]))
+    if not found or text[found[-1].end : rest.start].strip(" ,.。-"):
+        return None
+    first, later = found[-1], context.unasked().without([Span("", 0, rest.start)])
+    wording = Wording(later, is_same_breath=True)
+    # The reader of numbers follows a correction that is nothing but digits.
+    if first.kind != Kind.EMAIL and not (is_whole(first) and wording.is_explained):
+        return None
+    span, _ = _corrected(first.kind, first.value, wording, is_latest=True)
+    return span and changed(span, start=first.start)

@@ -1,0 +1,87 @@
+"""What a correction says: the right digits, the wrong ones, and where they belong."""
+
+import re
+from functools import cached_property
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.dictation.continuing import is_quantity
+from earguard.core.pii.mending.formatted import as_figures
+from earguard.core.text.numerals.runs import NumberRun, read_numbers, run_of
+
+FIRST, LAST, ELSEWHERE = "first", "last", "elsewhere"
+_PLACE = "pii.PLACES.elsewhere pii.PLACES.first pii.PLACES.last"
+RETRACTION = f"numbers.CORRECTIONS pii.RETRACTIONS pii.DENIALS {_PLACE}"
+# These part one run from the next, though the reader of numbers would read across some of them.
+_BETWEEN = f"{RETRACTION} pii.COPULAS"
+_DENIED = "{pii.DENIALS} ?(?:{pii.GLUE} ?){0,2}"
+
+
+class Wording:
+    """A turn, read as a correction."""
+
+    def __init__(self, context: Context, *, is_same_breath: bool = False) -> None:
+        self.context, self.is_same_breath = context, is_same_breath
+        vocabulary, text = context.vocabulary, context.folded
+        self.is_retracted = vocabulary[RETRACTION].search(text) is not None
+        named = vocabulary[_PLACE].search(text)
+        self.place = vocabulary.keys_by_phrase("pii.PLACES").get(named[0], ELSEWHERE) if named else ""
+
+    @cached_property
+    def _bare(self) -> Context:
+        """Without the words of correction."""
+        text = as_figures(self.context).text
+        return self.context.read_as(self.context.vocabulary[_BETWEEN].sub(_struck, text))
+
+    @cached_property
+    def runs(self) -> list[NumberRun]:
+        bare, runs = self._bare, list[NumberRun]()
+        for run in bare.runs:
+            if not (bare.unit_follows(run.end) or (run.size <= 2 and is_quantity(run, bare))):
+                runs += self._parted(run) if self._is_denied(run) else [run]
+        return runs
+
+    @property
+    def wrong(self) -> list[str]:
+        return [run.digits for run in self.runs if self._is_denied(run)]
+
+    @property
+    def right(self) -> list[str]:
+        return [run.digits for run in self.runs if not self._is_denied(run)]
+
+    @property
+    def is_explained(self) -> bool:
+        return bool(self.place or self.wrong)
+
+    @cached_property
+    def other_words(self) -> int:
+        return self._bare.words_besides(*self._bare.runs)
+
+    @cached_property
+    def heard(self) -> list[str]:
+        """The numbers that the agent said."""
+        runs = read_numbers(self.context.question, self.context.vocabulary)
+        # Not the counts of "the last four digits" and 一下, nor the number of a token.
+        return [
+            run.digits
+            for run in runs
+            if (run.is_written or len(run.digits) > 1)
+            and not self.context.question.endswith("_", 0, run.start)
+        ]
+
+    def _is_denied(self, run: NumberRun) -> bool:
+        return (
+            self.context.vocabulary[_DENIED].ending(self.context.folded, run.start - 20, run.start)
+            is not None
+        )
+
+    def _parted(self, run: NumberRun) -> list[NumberRun]:
+        """In "not 0123, 0132", only the first half is denied."""
+        for count in range(1, run.size):
+            before, after = run_of(run.parts[:count]), run_of(run.parts[count:])
+            if len(before.digits) == len(after.digits) and "," in self._bare.text[before.end : after.start]:
+                return [before, after]
+        return [run]
+
+
+def _struck(words: re.Match[str]) -> str:
+    return "|" * len(words[0])

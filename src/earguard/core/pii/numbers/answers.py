@@ -1,0 +1,69 @@
+"""An answer to a question that asks for several things, such as a phone number and a postal code."""
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.cues import ENDING, OTHER
+from earguard.core.pii.kinds import Kind, is_whole, record_of
+from earguard.core.pii.spans import BLANK, Span
+from earguard.core.text.numerals.runs import NumberRun, run_of
+
+_MOST_PARTS, _ENDING_DIGITS, _SHORTEST_OTHER = 40, 4, 4
+_POSTAL_DIGITS = 5, 6
+
+
+def _things_asked(context: Context) -> set[str]:
+    things = {cue.kind for cue in context.asked if cue.firm} - {ENDING}
+    # A card's details have a reader of their own.
+    return things if len(things) > 1 and not context.is_field and Kind.CVV not in things else set()
+
+
+def with_answers_apart(context: Context) -> Context:
+    """With a run parted where it holds two of the things, and is neither as a whole."""
+    text, things = context.text, _things_asked(context) if context.question else set()
+    for run in context.runs if things else ():
+        if run.size > _MOST_PARTS or run.is_corrected:
+            continue
+        cuts = [count for count in range(1, run.size) if _holds_two(run, count, things, context)]
+        gaps = [(run.parts[count - 1].end, run.parts[count].start) for count in cuts]
+        pauses = [gap for gap in gaps if "," in text[slice(*gap)]]
+        # Five digits and four are as long as a social security number, which wasn't asked for.
+        is_one = not context.asks("pii.ENDING_CUES") and _things_in(run.digits, things, context) - {OTHER}
+        if not is_one and len(best := pauses or gaps) == 1 and text[best[0][0]] in " ,":
+            text = text[: best[0][0]] + BLANK + text[best[0][0] + 1 :]
+    return context if text is context.text else context.read_as(text)
+
+
+def _holds_two(run: NumberRun, count: int, things: set[str], context: Context) -> bool:
+    halves = run_of(run.parts[:count]), run_of(run.parts[count:])
+    first, second = (_things_in(half.digits, things, context) for half in halves)
+    return bool(first and second) and len(first | second) > 1
+
+
+def _things_in(digits: str, things: set[str], context: Context) -> set[str]:
+    """Which of the things the digits could be, all by themselves."""
+    found = {thing for thing in things if record_of(thing).is_whole(digits)}
+    if Kind.NATIONAL_ID in things and context.asks("pii.ENDING_CUES"):
+        found = found - {Kind.NATIONAL_ID} | ({Kind.NATIONAL_ID} if len(digits) == _ENDING_DIGITS else set())
+    # Some kinds have no one shape.
+    found |= {
+        thing
+        for thing in things
+        if len(digits) in record_of(thing).lengths
+        and not record_of(thing).full_length
+        and thing != Kind.SECRET
+    }
+    is_postal = context.asks("pii.POSTAL_CUES")
+    if OTHER in things and (len(digits) in _POSTAL_DIGITS if is_postal else len(digits) >= _SHORTEST_OTHER):
+        found.add(OTHER)
+    return found
+
+
+def without_other_answers(spans: list[Span], context: Context) -> list[Span]:
+    """Beside a whole value of a kind, digits that only the question made that kind are the other answer."""
+    if len(spans) < 2 or not context.asks_several:
+        return spans
+    answered = {span.kind for span in spans if is_whole(span)}
+    return [
+        span
+        for span in spans
+        if is_whole(span) or span.kind not in answered or span.kind == Kind.CARD or context.before(span.start)
+    ]
