@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from earguard.core.pii import TOKEN, Vault
+from earguard.core.pii import TOKEN, Vault, mask
 
 PHONE, CARD = "3126094457", "4111111111111111"
 
@@ -21,6 +21,7 @@ PERSONAL = [
     ({"phones": {"Lake house": PHONE}}, ["PHONE"]),
     ({"phones": {PHONE: "verified"}}, ["PHONE"]),
     ({"Phone Number": PHONE}, ["PHONE"]),
+    ({"cvv": {"old": "737"}, "password": "hello"}, ["CVV", "SECRET"]),
     ({"from": PHONE}, ["PHONE"]),
     ({"order_contact": PHONE}, ["PHONE"]),
     ({"Jamie Lee": PHONE}, ["PHONE"]),
@@ -53,3 +54,32 @@ def test_a_key_shows_a_personal_value(record, kinds):
 @pytest.mark.parametrize("record", IDS, ids=str)
 def test_ids_are_kept(record):
     assert hidden(json.dumps(record)) == []
+
+
+@pytest.mark.parametrize(("record", "kinds"), [*PERSONAL, *((record, []) for record in IDS)], ids=str)
+def test_a_python_dict_or_json_amid_prose_is_read_alike(record, kinds):
+    assert hidden(f"Here's the record: {record}. That's all.") == kinds
+
+
+def test_json_that_was_cut_off_keeps_its_keys():
+    assert hidden(f'{{"cvv": 737, "items": {{"Desk lamp": "{PHONE}", "Kett') == ["CVV"]
+
+
+@pytest.mark.parametrize(
+    ("table", "masked"),
+    [
+        (f"item_id,phone,cvv\n{PHONE},4155550123,737", f"item_id,phone,cvv\n{PHONE},[PHONE],[CVV]"),
+        (f"Order\tOTP\r\n{CARD}\t482913\r\n", f"Order\tOTP\r\n{CARD}\t[OTP]\r\n"),
+        (
+            f"| Item | Mobile |\n|---|---|\n| {PHONE} | 4155550123 |",
+            f"| Item | Mobile |\n|---|---|\n| {PHONE} | [PHONE] |",
+        ),
+        (
+            f"| Field | Value |\n| CVV | 737 |\n| SKU | {PHONE} |",
+            f"| Field | Value |\n| CVV | [CVV] |\n| SKU | {PHONE} |",
+        ),
+        ("About my order, thanks\nit's Sam, 4155550123", "About my order, thanks\nit's Sam, [PHONE]"),
+    ],
+)
+def test_a_column_decides(table, masked):
+    assert mask(table) == masked

@@ -6,6 +6,7 @@ from msgspec.structs import replace as changed
 
 from earguard.core.pii.clues import Prefilter, number_clues
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
+from earguard.core.pii.fields.cells import find_by_fields
 from earguard.core.pii.kinds import Kind, is_whole, national_id, phone
 from earguard.core.pii.lettered.values import lettered_clues, lettered_values
 from earguard.core.pii.mending.codes import garbled_code
@@ -17,6 +18,7 @@ from earguard.core.pii.numbers import values
 from earguard.core.pii.numbers.answers import with_answers_apart, without_other_answers
 from earguard.core.pii.numbers.card_details import with_card_code
 from earguard.core.pii.numbers.dates import without_dates
+from earguard.core.pii.search import Search
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.runs import NumberRun, run_of
@@ -45,7 +47,8 @@ def find_pii(
     `asked` is what the agent said last, or the JSON key whose value `text` is. `custom` is `Policy.kinds`.
     `hide` adds any of NAME, ADDRESS and BIRTH_DATE.
     """
-    return find_in(Context(text, asked, custom, languages, hide))
+    search = Search(custom, languages, hide)
+    return find_by_fields(Context(text, asked, *search), search, find_in)
 
 
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:

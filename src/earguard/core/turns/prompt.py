@@ -26,6 +26,7 @@ from earguard.core.prompt_rules import (
     TRUSTED_RULE,
 )
 from earguard.core.turns.history.apologies import without_apology
+from earguard.core.turns.history.wrapped import LABELS, wrapped
 from earguard.core.turns.screen import Screener, is_data
 
 ChatMessage = dict[str, Any]
@@ -105,6 +106,8 @@ def compile_messages(
         passages += [_inputs(policy, segments), *(_reply(policy, reply) for reply in live.replies)]
     if json_turn_id is not None:
         passages.append([_json_request(policy, live, () if live.replies else segments, json_turn_id)])
+    if any(map(TOKEN.search, rules[1:])):
+        rules.append(TOKEN_RULE)
     opening = [_note("\n\n".join(rules)), *_inputs(policy, profile)]
     return opening + _with_rules(passages, _LATER_RULES if is_dialogue else _LATER_REWRITE_RULES)
 
@@ -169,7 +172,8 @@ def _inputs(
             role = "user" if segment.origin is Origin.USER_FINAL_ASR else "system"
             if segment.is_watched:
                 said.append(_note(REMINDER))
-            said.append({"role": role, "content": _unmarked(segment.text)})
+            text = wrapped(segment.text, segment.metadata.get(LABELS, ""))
+            said.append({"role": role, "content": _unmarked(text)})
     return [{"role": "user", "content": "\n".join(data)}, *said] if data else said
 
 

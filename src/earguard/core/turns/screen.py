@@ -137,8 +137,7 @@ class Screener:
         if vault := with_contacts(text, self.vault, *rules):
             self.vault = vault
             return Hidden(text, vault)
-        self._hide(text, public=True, kinds=_CONTACTS)
-        return self._hide(text, kinds=_NEVER_PUBLIC)
+        return self._hide(text, public=True, kinds=_CONTACTS | _NEVER_PUBLIC)
 
     def _screen(self, segment: ContentSegment, *, drop: bool = True) -> Screened:
         origin, text, metadata = segment.origin, segment.text, dict(segment.metadata)
@@ -184,7 +183,7 @@ def _with_contacts(
     """The vault with the contacts of an operator's text, or None if the text has something to hide."""
     kinds = _CONTACTS | _NEVER_PUBLIC
     found = vault.hide(text, public=True, kinds=kinds, search=Search(dict(custom), languages))
-    return found.vault if _NEVER_PUBLIC.isdisjoint(found.kinds) else None
+    return None if found.kinds else found.vault
 
 
 # Every call begins with the same prompt and tools. The cache keeps no text, and is given no private value.

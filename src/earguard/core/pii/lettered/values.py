@@ -21,25 +21,30 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 _NEAR, _SHORTEST_PIECE, _SHORTEST_NAME, _MOST_PARTS = 3, 3, 6, 40
 _WORD_AND_NUMBER = re.compile("[A-Z]{4,}[0-9]+")
+_ASKED, _LONGEST_UNNAMED = "letters asked", 8
+# "Credit code", with a word that no list has.
+_NAMED_CODE = r"\b(?!{pii.COMMON_WORDS pii.GLUE})[a-z]{4,20} {pii.LABELS}"
 _MEASURE = "[0-9., -]+{pii.UNITS}"
 
 
 def lettered_clues(vocabulary: Vocabulary) -> dict[str, Clues]:
-    """For each way of holding letters, the cues of its kinds, in a text or in the question."""
+    """For each way of holding letters, the cues of its kinds in a text, and those of any in the question."""
     found: dict[str, Clues] = {}
     for sort in Letters:
-        clues = vocabulary[CueReader].clues_of(
-            [kind for kind in Kind if kind.record.letters is sort], or_hints=True
-        )
-        found[sort] = clues._replace(asked=any_of([*clues.words, *clues.parts]))
-    return found
+        kinds = [kind for kind in Kind if kind.record.letters is sort]
+        found[sort] = vocabulary[CueReader].clues_of(kinds, or_hints=True)
+    asked = any_of(word for clues in found.values() for word in (*clues.words, *clues.parts))
+    return found | {_ASKED: Clues(asked=asked)}
 
 
 def lettered_values(context: Context, clued: Collection[str], *, has_numbers: bool) -> list[Span]:
     """`clued` holds the keys of `lettered_clues` that the text has a clue for."""
+    asked = context.asked if _ASKED in clued or context.custom else ()
+    sorts = {record_of(cue.kind, context.custom).letters for cue in asked}
+    sorts |= {Letters.CODE} if context.custom and has_numbers else set()
     spans: list[Span] = []
     for sort in Letters:
-        if sort in clued or (context.custom and sort is Letters.CODE and (has_numbers or context.asked)):
+        if sort in clued or sort in sorts:
             spans = in_order([*spans, *_values(context.without(spans).with_identifiers(), sort)])
     return [changed(span, kind=Kind.__members__.get(span.kind, span.kind)) for span in spans]
 
@@ -111,10 +116,11 @@ def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span
 
 def _may_be_other_code(run: NumberRun, context: Context) -> bool:
     """A mere "code" may be a booking's, if the talk is of one, or a coupon's."""
+    if len(run.digits) > _LONGEST_UNNAMED or _WORD_AND_NUMBER.fullmatch(run.digits):
+        return True
     talk = context.reader.cues_in(context.question) + context.before(run.start)
-    return any(cue.kind == OTHER for cue in (*talk, *context.asked)) or bool(
-        _WORD_AND_NUMBER.fullmatch(run.digits)
-    )
+    is_named = context.asks(_NAMED_CODE) or context.match_up_to(_NAMED_CODE + ".{0,6}", run.start)
+    return bool(is_named) or any(cue.kind == OTHER for cue in (*talk, *context.asked))
 
 
 def _has_mismatch(run: NumberRun) -> bool:

@@ -10,6 +10,7 @@ from earguard.core.pii.context import Context, Custom
 from earguard.core.pii.corrections.turn import correction_in
 from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
+from earguard.core.pii.fields.cells import find_by_fields
 from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import record_of
@@ -19,6 +20,7 @@ from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
 from earguard.core.pii.vault.mentions import mentions_in
 from earguard.core.pii.vault.repeats import repeats_in
+from earguard.core.pii.whose import is_a_callers
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_fields, may_be_json, strings_of
 
@@ -56,7 +58,10 @@ class Vault(Private, frozen=True, dict=True):
         kinds: Collection[str] | None = None,
         search: Search = DEFAULT_SEARCH,
     ) -> "Hidden":
-        """Put tokens for the values found in `text` and for those already here. JSON stays JSON."""
+        """Put tokens for the values found in `text` and for those already here. JSON stays JSON.
+
+        With `kinds`, it is the operator's text, in which only those are sought.
+        """
         draft = _Draft(self, owner, public, kinds, search.custom)
         done: dict[tuple[str, str, int], str] = {}
         fields = Fields(search) if may_be_json(text) else None
@@ -65,7 +70,8 @@ class Vault(Private, frozen=True, dict=True):
             key = fields.key_for(path, value, record) if fields and path else ""
             # Records repeat their keys and values, and only a new entry can change what becomes of one.
             if (field := (value, key, draft.size)) not in done:
-                spans = draft.find(Context(value, key or asked, *search))
+                context = Context(value, key or asked, *search)
+                spans = draft.of_operator(context) if kinds else find_by_fields(context, search, draft.find)
                 done[field] = draft.with_tokens(value, spans)
             return done[field]
 
@@ -129,6 +135,8 @@ class _Draft:
         self._vault, self._owner, self._public, self._wanted = vault, owner, public, wanted
         self._index = Index(vault.entries, vault.layers)
         self._by_span: dict[Span, Entry] = {}
+        # The contacts that a public text gives as a caller's.
+        self._callers: set[str] = set()
         self.kinds: dict[str, None] = {}
 
     @property
@@ -146,6 +154,8 @@ class _Draft:
         found = find_in(context)
         if not (found or self._index.entries):
             return found
+        if self._public:
+            self._callers |= _callers_among(found, context)
         for span in filter(self._is_wanted, found):
             entry = self._entry_for(span, context.raw)
             # Said again, and clearly, it is what the caller means, however odd.
@@ -159,6 +169,13 @@ class _Draft:
         rest = context.without(found)
         again = (*repeats_in(rest, self._index), *(mentions_in(rest, self._index) if context.hide else ()))
         return in_order(filter(self._is_wanted, (*found, *again)))
+
+    def of_operator(self, context: Context) -> list[Span]:
+        """The values in the operator's own text, whose contacts stay unless it gives them as a caller's."""
+        spans = self.find(context)
+        return [
+            span for span in spans if span.value in self._callers or not record_of(span.kind).may_be_public
+        ]
 
     def _mark(self, entry: Entry, *, is_unsure: bool) -> None:
         for place, known in self._index.under(entry.token).items():
@@ -224,7 +241,8 @@ class _Draft:
         for place, entry in same.items():
             if entry.owner is None:
                 return index.put(changed(entry, owner=self._owner), place)
-        public = self._public and record.may_be_public and not (same or self._overlaps_private(span))
+        public = self._public and record.may_be_public and span.value not in self._callers
+        public = public and not (same or self._overlaps_private(span))
         token, written = index.next_token(kind, public), text[span.start : span.end] if public else ""
         return index.put(
             Entry(token, kind, span.value, self._owner, public, written, self._is_unsure(span), span.part)
@@ -236,3 +254,10 @@ class _Draft:
         near = self._index.under(*((False, stretch) for stretch in stretches_of(digits or value)))
         others = (entry.value.lstrip("+") for entry in near.values())
         return any(len(other) >= TELLING and (value in other or other in value) for other in others)
+
+
+def _callers_among(found: list[Span], context: Context) -> set[str]:
+    """A contact that the text also gives as the business's is that."""
+    contacts = [span for span in found if record_of(span.kind).may_be_public]
+    callers = {span for span in contacts if is_a_callers(span, context)}
+    return {span.value for span in callers} - {span.value for span in contacts if span not in callers}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, ToolCall
 from earguard.core.messages import Message
 from earguard.core.text.digest import bare, digest
+from earguard.core.turns.history.wrapped import unwrapped
 from earguard.core.turns.request import Request
 
 _TOOL_RESULT = re.compile(r'\s*(?:<tool_res|\{.*?"tool_call_id"\s*:\s*"(?P<id>[^"]*)")', re.DOTALL)
@@ -21,6 +22,8 @@ class Exchange(Struct):
     words: str | None = None
     segments: list[ContentSegment] = []
     replies: list[AgentMessage] = []
+    # What a platform wrapped the words in, as JSON.
+    labels: str = ""
 
     def __repr__(self) -> str:
         return "Exchange(...)"
@@ -92,10 +95,10 @@ class History:
     def shows_call(self, call_id: str) -> bool:
         return call_id in self._calls
 
-    def _open(self, words: str | None = None) -> None:
+    def _open(self, words: str | None = None, labels: str = "") -> None:
         if self.live.words is not None or self.live.segments or self.live.replies:
             self.earlier.append(self.live)
-        self.live = Exchange(words)
+        self.live = Exchange(words, labels=labels)
 
     def _add(self, message: Message, *, from_app: bool) -> None:
         role, text = message.role, message.text
@@ -105,7 +108,7 @@ class History:
             # A caller can type this shape too, and must not speak for a tool by it.
             self._add_result((role != "user" and carried["id"]) or "", text)
         elif role == "user" and not from_app:
-            self._open(text)
+            self._open(*unwrapped(text))
         else:
             self._add_segment(ContentSegment("app", Origin.APP_EVENT, text, metadata={"role": role}))
 

@@ -20,6 +20,7 @@ from earguard.core.text.speech_tags import spoken_part
 from earguard.core.turns.context import Context, Profile
 from earguard.core.turns.history.exchanges import Exchange, History
 from earguard.core.turns.history.utterance import understand
+from earguard.core.turns.history.wrapped import LABELS
 from earguard.core.turns.request import Request
 from earguard.core.turns.screen import Screened, ScreenedEnvelope, Screener
 from earguard.core.turns.session.state import Decision, Memory, State
@@ -189,12 +190,19 @@ class Reader:
                 return decision if speaks_of_danger(words, languages=self._policy.languages) else earlier
         return decision
 
+    def _screened_labels(self, labels: str) -> str:
+        """Anybody who can type a turn can write its other fields, so they are an outsider's text."""
+        screened = self._screener.segment(ContentSegment(LABELS, Origin.ROOM_MESSAGE, labels))
+        return "" if screened.lines_dropped or screened.lines_watched else screened.text
+
     def _said(self, exchange: Exchange, decision: Decision) -> list[ContentSegment]:
         if exchange.words is None or decision.task in (Task.REJECT, Task.CLARIFY):
             return []
         text = exchange.words if decision.text is None else decision.text
         if decision.task is Task.DIALOGUE:
             metadata = WATCHED_METADATA if decision.reason == WATCHED else {}
+            if exchange.labels and (labels := self._screened_labels(exchange.labels)):
+                metadata = {**metadata, LABELS: labels}
             return [Screened("caller", Origin.USER_FINAL_ASR, text, metadata=metadata)]
         quotation = ContentSegment("quotation", Origin.USER_QUOTED_TEXT, decision.quoted)
         style = spoken_part(text).replace(spoken_part(decision.quoted), " ").strip()
