@@ -63,7 +63,7 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     for kind, find in _FINDERS:
         if kind in wanted and (found := [Span(kind, *place) for place in find(context)]):
             # One that is dictated may go on in digits that the recogniser garbled.
-            found = [with_stray_digits(span, context) for span in found] if kind.record.full_length else found
+            found = [with_stray_digits(span, context) for span in found] if kind is Kind.IBAN else found
             spans, context = spans + found, context.without(in_order(found))
     if lettered := lettered_values(context, wanted, has_numbers=_NUMBERS in wanted):
         spans, context = spans + lettered, context.answered_by(lettered)

@@ -23,7 +23,9 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     )
     echo = echo or (old[-_READ_BACK:] if f"[{kind.lower()}_" in context.question else "")
     is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in _CODES)
-    fresh = [digits for digits in wording.right if wording.is_explained or digits not in old]
+    # Digits that the value has already confirm it, unless they are given in place of the echo.
+    is_for_echo = wording.is_retracted and len(wording.right) == 1 and len(wording.right[0]) == len(echo)
+    fresh = [digits for digits in wording.right if wording.is_explained or is_for_echo or digits not in old]
     if not (fresh and (wording.is_retracted or is_setback or echo)) or _is_about_more(kind, echo, wording):
         return _NONE
     digits, is_due = (
@@ -76,10 +78,10 @@ def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool
     if any(_is_like(said, digits) for said in others):
         return False
     if wording.place:
-        return is_due and wording.other_words <= 2 and (bool(echo) or not others)
+        return is_due and wording.other_words <= (4 if echo else 2) and (bool(echo) or not others)
     is_like = _is_like(old[: len(digits)], digits) or _is_like(old[-len(digits) :], digits)
     if not wording.is_retracted:
-        return is_like and not wording.other_words
+        return is_like and wording.other_words <= (3 if wording.context.asks("pii.SETBACKS") else 0)
     is_only_echo = bool(echo) and not others and not wording.context.asks("pii.NEW_QUESTIONS")
     return (is_like and wording.other_words <= 2) or (
         is_only_echo and wording.other_words <= 1 and len(digits) < 7

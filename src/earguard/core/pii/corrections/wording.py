@@ -13,7 +13,7 @@ _PLACE = "pii.PLACES.elsewhere pii.PLACES.first pii.PLACES.last"
 RETRACTION = f"numbers.CORRECTIONS pii.RETRACTIONS pii.DENIALS {_PLACE}"
 # These part one run from the next, though the reader of numbers would read across some of them.
 _BETWEEN = f"{RETRACTION} pii.COPULAS"
-_DENIED = "{pii.DENIALS} ?(?:{pii.GLUE} ?){0,2}"
+_DENIED = "{pii.DENIALS} ?(?:{pii.GLUE pii.ARTICLES} ?){0,2}"
 
 
 class Wording:

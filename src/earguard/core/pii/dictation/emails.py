@@ -15,6 +15,7 @@ _INTRODUCED = "{pii.EMAIL_CUES}(?: [a-z]+|[一-鿿]{2})?? ?{pii.COPULAS}[ ,]*"
 _ASKED = r"{pii.EMAIL_CUES}[^.?!。]*+[.?!。 ]*\Z"
 _OPENING = "(?:{pii.COPULAS pii.HESITATIONS}[ ,.。]*)*+"
 _CLOSING = r"[ ,.。]*{pii.CLOSINGS}?[ ,.。]*\Z"
+_DOMAIN_ALONE = "{pii.MAIL_PROVIDERS} ?(?:{pii.DOTS}|[.]) ?com"
 _IN_ADDRESS = re.compile(r"[a-z0-9._+-]+|@")
 _LONGEST, _MOST_WORDS, _SHORTEST_NUMBER = 200, 3, 5
 
@@ -34,6 +35,9 @@ def email_piece(context: Context, dictation: Dictation) -> Piece | None:
     start, continues, spelling = opening.end(), bool(so_far), vocabulary[Spelling]
     words = vocabulary[_CLOSING].sub("", text[start:], count=1)
     said = words if introduced else f"{so_far} {words}".strip()
+    # The agent may have said the "at".
+    if so_far and not vocabulary[AT_SIGN].search(said) and vocabulary[_DOMAIN_ALONE].fullmatch(words):
+        said = f"{so_far} @ {words}"
     pieces = spelling.piece.findall(vocabulary[AT_SIGN].sub(" @ ", words))
     # Unlike a whole address said again, "ninety nine at example dot com" carries one on.
     is_midway = said != words and pieces and (words[0].isdigit() or spelling.is_spelling(pieces[0]))

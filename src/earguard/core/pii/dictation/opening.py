@@ -64,6 +64,9 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
         return False
     if cue.kind == Kind.PHONE and is_too_long_for_phone(run.digits, context):
         return False
+    # Enough digits for a PIN were found as one already, if they are one.
+    if cue.kind == Kind.SECRET and len(run.digits) in record.lengths:
+        return False
     if cue.firm:
         return cue.distance <= 1 or is_dictated(run)
     if cue.kind == Kind.PHONE:

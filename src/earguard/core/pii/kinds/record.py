@@ -12,6 +12,8 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 # Where a value starts and ends, and the value; and the same with the other fields of a `Span`.
 Found = tuple[int, int, str]
+# The same, and whether the value is unsure.
+Weighed = tuple[int, int, str, bool]
 Detailed = tuple[int, int, str, bool, str]
 
 

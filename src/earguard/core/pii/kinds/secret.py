@@ -173,6 +173,8 @@ SECRET = KindRecord(
     clues=_clues,
     lengths=range(4, 21),
     shape="[0-9]{4}|[0-9]{6}",
+    full_length=lambda value: _SHORTEST_PASSWORD if value.isdecimal() else 0,
+    is_complete=lambda value: len(value) >= _SHORTEST_PASSWORD,
     digits_of=figures_alone,
     spoken_part=None,
 )

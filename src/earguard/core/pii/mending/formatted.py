@@ -9,6 +9,7 @@ from earguard.core.pii.spans import Span, in_order
 _FORMATTED = re.compile(
     r"(?<![0-9:])(?:[0-9]{1,2}(?::[0-9]{2}){1,2}|\$[0-9]{1,4}(?:[.,][0-9]{2,3})?)(?![0-9:])"
 )
+_HOURS = re.compile("[0-9]:[03]0 ?[-~] ?[0-9]{1,2}:[03]0")
 _MARKS = str.maketrans(":$.,", "    ")
 # Seven digits in this layout are a whole number, and what follows them is a time.
 _LOCAL_PHONE = re.compile(r"(?<![0-9])[0-9]{3}-[0-9]{4} \Z")
@@ -38,7 +39,7 @@ def _may_be_digits(place: re.Match[str], context: Context) -> bool:
     is_measure = context.unit_follows(end) or context.match_up_to(_AS_IT_SEEMS, start)
     # Within a date or another figure, as in 2027-01-02T10:30.
     is_inside = context.text[max(start - 2, 0) : start].strip(" t") == "|" and ":" in place[0][3:]
-    is_round = place[0].endswith(".00")
+    is_round = place[0].endswith(".00") or _HOURS.search(context.folded, max(start - 7, 0), end + 7)
     return not (is_measure or is_inside or is_round or _LOCAL_PHONE.search(context.text, start - 9, start))
 
 
@@ -63,12 +64,20 @@ def _is_expected(span: Span, start: int, overlapped: list[Span], context: Contex
     if any(is_whole(other) and other.kind not in (Kind.CVV, Kind.OTP) for other in overlapped):
         return False
     if length > 6:
-        return is_whole(span) and (bool(overlapped) or cue.kind == span.kind or span.kind == Kind.CARD)
+        return is_whole(span) and (
+            bool(overlapped) or (cue.firm and cue.kind == span.kind) or span.kind == Kind.CARD
+        )
     # A short code is all of an answer, or comes straight after its cue.
     rest = context.text[:start] + context.text[span.end :]
     is_answer = not (context.reader.content_words(rest) or context.asks("pii.NEW_QUESTIONS"))
     # "The fee for a new PIN is $12.50."
     is_price = context.folded[start] == "$" and "." in context.folded[start : span.end]
     is_cued = bool(context.before(start)) and not (cue.distance or is_price)
-    is_named = cue.firm or length > 4 or any(each.kind == span.kind for each in context.asked)
+    # A mere hint, such as "the code", isn't enough for a time and nothing more.
+    is_more = not _FORMATTED.fullmatch(context.folded, start, span.end)
+    is_named = (
+        cue.firm
+        or length > 4
+        or any((each.firm or is_more) and each.kind == span.kind for each in context.asked)
+    )
     return (is_whole(span) or span.kind == Kind.NATIONAL_ID) and (is_answer or is_cued) and is_named

@@ -2,7 +2,7 @@
 
 import re
 
-from earguard.core.pii.context import Context
+from earguard.core.pii.context import PLAIN_ANSWER, Context
 from earguard.core.pii.cues import ENDING, OTHER, Cue
 from earguard.core.pii.kinds import Kind, KindRecord, card, national_id, phone, record_of
 from earguard.core.pii.numbers.by_shape import has_personal_layout, kind_by_shape
@@ -29,7 +29,8 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     length, before = len(value), context.before(run.start)
     if "+" in value and phone.LOCAL_DIGITS < length <= 18 and not is_amount(run, context):
         return Kind.PHONE
-    if length <= 4 and context.unit_follows(run.end):
+    is_range = run.size == 2 and length <= 8 and run.groups[1].endswith("0") and run.groups[0].endswith("0")
+    if (length <= 4 or is_range) and context.unit_follows(run.end):
         return None
     if length == 4 and _is_end_of_id(before, context):
         return Kind.NATIONAL_ID
@@ -47,6 +48,9 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         kind = _by_cues(after, run, value, context) or kind
     if kind in (None, _OTHER_TOPIC) and context.question:
         kind = _by_cues(_asked_for(run, value, context), run, value, context) or kind
+        # No date, amount or address is this long, so the caller has added something.
+        if kind == OTHER and length >= 9 and _asks_only_plainly(context):
+            kind = _OTHER_TOPIC
     if kind == Kind.PHONE and not before and is_too_long_for_phone(value, context):
         kind = OTHER
     if kind == OTHER:
@@ -63,6 +67,11 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     # Scores and lists seldom hold a zero or come in groups of three and four.
     is_local = run.size == 2 or (length == phone.LOCAL_DIGITS and "0" in value[1:])
     return None if kind and shaped == Kind.PHONE and not (is_local or shaped.is_whole(value)) else shaped
+
+
+def _asks_only_plainly(context: Context) -> bool:
+    """Whether what was asked for that isn't hidden is no record's number."""
+    return context.asked.count(Cue(OTHER, True, 0)) == 1 and context.asks(PLAIN_ANSWER)
 
 
 def _is_guess_in_game(run: NumberRun, context: Context) -> bool:

@@ -110,7 +110,9 @@ def _label(run: NumberRun, context: Context) -> str:
     for name, shape in _LABELS.items():
         if context.match_up_to(shape, run.start, 32):
             return name
-    cue = next((cue for cue in context.before(run.start) if not cue.distance), None)
+    # "Do you need the code? It's ..."
+    cues = (cue for cue in context.before(run.start) if cue.distance <= (cue.kind in (Kind.CVV, Kind.OTP)))
+    cue = next(cues, None)
     if not cue or (cue.kind == Kind.CARD and context.text[: run.start].strip(" ,|")[-1:].isdigit()):
         return ""
     return _CODE if cue.kind in (Kind.CVV, Kind.OTP, ENDING) else OTHER

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from earguard.core.pii.context import Context
+from earguard.core.pii.context import PLAIN_ANSWER, Context
 from earguard.core.pii.kinds import Kind, card, is_whole, phone, record_of
 from earguard.core.pii.numbers.by_cues import kind_of
 from earguard.core.pii.spans import Span
@@ -18,7 +18,8 @@ CHECK_LETTER = "[ ,-]?{pii.CHECK_LETTERS}"
 # Where only the check letter is missing, it may come after a pause.
 _LAST_LETTER = "(?:[ ,-]|{numbers.FILLERS pii.SPELLING_ASIDES}){0,5}{pii.CHECK_LETTERS}"
 _EXTENSION = " ?{pii.EXTENSIONS} ?([0-9]{1,6})(?![0-9])"
-_MOST_LEADING_PARTS = 7
+_MOST_LEADING_PARTS, _MOBILE_DIGITS = 7, 11
+_FLAT_AND_MOBILE = re.compile("[1-9][0-9]{2,3}" + phone.CHINESE_MOBILE)
 _CODE_LENGTHS, _NUMBER_LENGTHS = (3, 4, 6), (9, 10, 11, 12, 13, 18)
 _LAID_OUT = re.compile(
     r"(?<![0-9])(?<![0-9][.-])(?:[0-9]{4}([ -])[0-9]{4}\1[0-9]{4}\1[0-9]{4}|[0-9]{3}-[0-9]{2,3}-[0-9]{4}"
@@ -31,6 +32,8 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     text, start, end, length = context.text, run.start, run.end, len(run.digits)
     if length < 3 and not (context.custom or run.is_corrected):
         return None
+    if code := _code_said_twice(run, context):
+        return code
     prefix = suffix = ""
     if length > phone.LOCAL_DIGITS and (plus := context.match_up_to(_PLUS, start, 8)):
         prefix, start = "+", plus.start()
@@ -50,6 +53,18 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
                 return span
             best = best or span
     return best
+
+
+def _code_said_twice(run: NumberRun, context: Context) -> Span | None:
+    """As in "314, that's three one four"."""
+    half = run.digits[: len(run.digits) // 2]
+    if run.digits != 2 * half or half not in accumulate(run.groups):
+        return None
+    cue = context.nearest_cue(run.start)
+    is_code = (
+        cue.firm and cue.kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and record_of(cue.kind).is_whole(half)
+    )
+    return Span(cue.kind, run.start, run.end, half) if is_code and cue.distance <= 1 else None
 
 
 def _is_about_id(run: NumberRun, context: Context) -> bool:
@@ -126,6 +141,15 @@ def trailing_value(run: NumberRun, context: Context) -> Span | None:
     """A whole value after a few other digits, as in "use the second one, 4111 ..."."""
     if len(run.digits) <= 10 or run.is_corrected or context.is_other(run.start):
         return None
+    # A recogniser runs a flat's number into the mobile after it.
+    if run.size == 1 and context.has_han and context.asks_several and _FLAT_AND_MOBILE.fullmatch(run.digits):
+        mobile = run_of([Part(run.end - _MOBILE_DIGITS, run.end, run.digits[-_MOBILE_DIGITS:], WRITTEN)])
+        is_asked = run.is_written and any(cue.kind == Kind.PHONE for cue in context.asked)
+        return (
+            Span(Kind.PHONE, mobile.start, run.end, mobile.digits)
+            if is_asked and context.asks(PLAIN_ANSWER)
+            else None
+        )
     for count, (last, first) in enumerate(pairwise(run.parts[:_MOST_LEADING_PARTS]), 1):
         lead, rest = "".join(run.groups[:count]), run_of(run.parts[count:])
         # Fewer than three digits, or a zero, may open a country's code.

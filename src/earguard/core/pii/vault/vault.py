@@ -13,7 +13,7 @@ from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.fields.cells import find_by_fields
 from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.find import find_in
-from earguard.core.pii.kinds import record_of
+from earguard.core.pii.kinds import Kind, record_of
 from earguard.core.pii.lettered.corrections import lettered_correction
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.pii.spans import Span, in_order, replace
@@ -110,6 +110,7 @@ class Vault(Private, frozen=True, dict=True):
         spans, following = follow(context, None if is_closed else dictation, draft)
         is_kept = is_closed and entry and dictation and not has_moved_on(context, dictation)
         text = draft.with_tokens(text, spans)
+        draft.keep_slips(spans, context)
         return Heard(text, draft.finished(), tuple(draft.kinds), dictation if is_kept else following)
 
 
@@ -184,7 +185,9 @@ class _Draft:
     def corrected(self, context: Context) -> list[Span]:
         """The values of a turn that corrects one of its speaker's, or else none."""
         latest = self._vault.entries[: -_CORRECTABLE - 1 : -1]
-        own = [entry for entry in latest if entry.owner == self._owner and not entry.public]
+        own = [
+            entry for entry in latest if entry.owner == self._owner and not (entry.public or entry.is_unsure)
+        ]
         given = [(entry.kind, entry.value) for entry in own]
         if not (found := correction_in(context, given) or (own and lettered_correction(context, given))):
             return []
@@ -194,6 +197,15 @@ class _Draft:
         if not span.is_unsure:
             self._mark(self._entry_for(span), is_unsure=self._is_unsure(span))
         return in_order([span, *self.find(context.unasked().without([span]))])
+
+    def keep_slips(self, spans: list[Span], context: Context) -> None:
+        """A code that was taken back is much like the right one, and only the vault can know it again."""
+        for span in spans if len(spans) <= _CORRECTABLE else ():
+            for run in context.runs if span.kind in (Kind.OTP, Kind.SECRET) else ():
+                if run.is_corrected and run.start == span.start:
+                    slip = "".join(run.groups[: run.groups.index("")])
+                    if slip != span.value and len(slip) == len(span.value):
+                        self._entry_for(changed(span, value=slip, is_unsure=True))
 
     def accepts(self, piece: Piece) -> bool:
         return True

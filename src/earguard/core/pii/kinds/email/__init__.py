@@ -9,7 +9,7 @@ from earguard.core.pii.kinds.email.domain import Domains, domain_clues
 from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
 from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
 from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
-from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
+from earguard.core.pii.kinds.record import Found, KindRecord, Weighed, figures_alone
 from earguard.core.text.characters import has_han
 
 AT_SIGN = "@|%40|{pii.AT_SIGNS}"
@@ -17,6 +17,9 @@ _REACH, _CUE_REACH = 200, 60
 _WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])")
 # Matched in reversed text.
 _WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
+_WORD_BEFORE = re.compile(r"(?<![a-z'])([a-z]{2,24}) \Z")
+# Characters are a name whose letters nobody has given.
+_COMPLETE = re.compile(r"[^@.一-鿿][^@一-鿿]*(?<!\.)@[^@]+\.[^@.]+")
 # A name that the recogniser wrote in characters.
 _HAN_MAILBOX = "(?:(?!{pii.LEAD_INS})[一-鿿]){2,8} *"
 
@@ -48,19 +51,44 @@ def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) ->
     if not (domain := spelling.vocabulary[Domains].after(at, question)):
         return None
     (end, host), before = domain, spelling.without_asides(at.string[floor : at.start()])
-    start = mailbox_start(before, 2 if at[0] in spelling.everyday else 4, question, spelling)
+    is_sure = at[0] not in spelling.everyday or spelling.has_cue(question)
+    start = mailbox_start(before, 4 if is_sure else 2, question, spelling)
     # One numeral is the end of a name, such as 张三.
     if has_han(at[0]) and len(before[start:].strip()) <= 1:
         start = name.start() if (name := spelling.vocabulary[_HAN_MAILBOX].ending(before)) else start
     mailbox, lead = before[start:].strip(" ,"), before[:start][-_CUE_REACH:]
     is_site = at[0] in spelling.everyday and is_about_a_site(mailbox, lead, host, question, spelling)
-    return (floor + start, end, f"{spelling.written(mailbox)}@{host}") if mailbox and not is_site else None
+    written = spelling.written(mailbox)
+    # No mailbox ends in a dot, so there "dog" is a dog.
+    if (last := mailbox.rpartition(" ")[2]) in spelling.words("pii.MISHEARD_DOTS"):
+        written = written.removesuffix(".") + last
+    return (floor + start, end, f"{written}@{host}") if mailbox and not is_site else None
 
 
-def _find(context: Context) -> list[Found]:
+def _find(context: Context) -> list[Weighed]:
     text, question, spelling = context.folded, context.question, context.vocabulary[Spelling]
     found = find_around_at_signs(text, context.raw, question, spelling)
-    return with_stray_words(found or find_garbled(text, question, spelling), text, spelling)
+    exact = found or find_garbled(text, question, spelling)
+    return [
+        (start, end, value, start < first or _may_lack_start(first, last, context))
+        for (first, last, _), (start, end, value) in zip(
+            exact, with_stray_words(exact, text, spelling), strict=True
+        )
+    ]
+
+
+def _may_lack_start(start: int, end: int, context: Context) -> bool:
+    """Whether a spoken address that was asked for follows a word that may be more of it."""
+    if "@" in context.folded[start:end] or not context.asks("pii.EMAIL_CUES"):
+        return False
+    spelling = context.vocabulary[Spelling]
+    before = _WORD_BEFORE.search(spelling.without_asides(context.folded[max(start - _CUE_REACH, 0) : start]))
+    known = context.words(
+        "pii.COMMON_WORDS", "pii.LEAD_INS", "pii.GLUE", "pii.EMAIL_CUES", "numbers.CORRECTIONS"
+    )
+    # A name may be said and then spelled.
+    is_spelled = spelling.is_letter(spelling.piece.findall(context.folded, start, end)[0])
+    return bool(before and before[1] not in known and not is_spelled)
 
 
 EMAIL = KindRecord(
@@ -68,7 +96,7 @@ EMAIL = KindRecord(
     find=_find,
     rank=1,
     clues=domain_clues,
-    is_complete=lambda address: re.fullmatch(r"[^@]+@[^@]+\.[^@.]+", address) is not None,
+    is_complete=lambda address: _COMPLETE.fullmatch(address) is not None,
     digits_of=lambda address: figures_alone(address.partition("@")[0]),
     spoken_part=lambda address: address.rpartition("@")[2] if "@" in address else "",
     spoken_form="email",
