@@ -17,6 +17,8 @@ _FIGURES, _LETTERS = re.compile("[0-9]+"), re.compile("[a-z]+")
 _IN_URL = re.compile(r"%(?!2b)[0-9a-f]{2}|(?P<plus>\+|%2b)?[0-9]+(?:[-+][0-9]+)*")
 _AMID_NUMBER = re.compile(r"(?<=\+)|(?<=[0-9]\.)[0-9]")
 _HYPHEN_AT_LETTER = re.compile("^[a-z]+-|-[a-z]+[0-9]*$")
+# A group of digits that was heard as a word.
+_GARBLED_PHONE = re.compile("[2-9][0-9]{2}(?:-[0-9]{3,4}){0,2}-[a-z]{4,}")
 _CAPITAL = re.compile("(?<![A-Za-z])(?![OX])[A-Z](?![A-Za-z])")
 _HEX = re.compile("[0-9a-f]+")
 _HASH_LENGTHS = frozenset([20, 24, 32, 40, 56, 64, 96, 128])
@@ -69,7 +71,7 @@ def _is_identifier(whole: re.Match[str], raw: str, reader: CueReader, vocabulary
         return False
     # "Mymobilis404-5197" is grouped as speech is.
     is_marked = _HYPHEN_AT_LETTER.search(token) or raw[start : start + len(prefix)].isupper()
-    is_spoken = "-" in token and not is_marked
+    is_spoken = "-" in token and (not is_marked or _GARBLED_PHONE.fullmatch(token))
     return (
         len(token) >= _SHORTEST_CODE and not is_spoken and bool(prefix or not token[first.end() :].isalpha())
     )

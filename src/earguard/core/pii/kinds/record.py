@@ -12,8 +12,7 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 # Where a value starts and ends, and the value; and the same with the other fields of a `Span`.
 Found = tuple[int, int, str]
-# The same, and whether the value is unsure.
-Weighed = tuple[int, int, str, bool]
+# The same, with whether the value is unsure, and which part of a whole it is.
 Detailed = tuple[int, int, str, bool, str]
 
 

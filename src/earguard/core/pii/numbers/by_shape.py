@@ -70,7 +70,8 @@ def _is_card(run: NumberRun, value: str) -> bool:
 def _is_phone(run: NumberRun, value: str, context: Context) -> bool:
     if len(value) > 15:
         return False
-    if len(value) >= 9 and not context.has_han and context.is_all(run) and not has_range(run):
+    is_range = has_range(run) and len(value) < card.SHORTEST
+    if len(value) >= 9 and not context.has_han and context.is_all(run) and not is_range:
         # "It's 212550136." is a whole utterance. Figures with nothing around them may be any record's field.
         is_said = run.end - run.start < len(context.text.strip()) and not value.endswith("000")
         if run.size > 2 or (is_said and len(value) == 9):

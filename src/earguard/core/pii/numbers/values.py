@@ -154,7 +154,9 @@ def trailing_value(run: NumberRun, context: Context) -> Span | None:
         lead, rest = "".join(run.groups[:count]), run_of(run.parts[count:])
         # Fewer than three digits, or a zero, may open a country's code.
         is_apart = "," in context.text[last.end : first.start] and 3 <= len(lead) <= 6
-        is_apart = is_apart and (lead in rest.digits or (lead[0] != "0" and len(run.digits) > 12))
+        is_apart = is_apart and (
+            lead in rest.digits or (lead[0] != "0" and count == 1 and len(run.digits) > 12)
+        )
         span = value_of(rest, context) if is_apart or lead == "1" else None
         if span and is_whole(span) and not (span.kind == Kind.PHONE and _may_be_card(run.digits)):
             # A false start is part of the value, and is hidden with it.

@@ -9,7 +9,7 @@ from earguard.core.pii.kinds.email.domain import Domains, domain_clues
 from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
 from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
 from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
-from earguard.core.pii.kinds.record import Found, KindRecord, Weighed, figures_alone
+from earguard.core.pii.kinds.record import Detailed, Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
 
 AT_SIGN = "@|%40|{pii.AT_SIGNS}"
@@ -65,12 +65,12 @@ def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) ->
     return (floor + start, end, f"{written}@{host}") if mailbox and not is_site else None
 
 
-def _find(context: Context) -> list[Weighed]:
+def _find(context: Context) -> list[Detailed]:
     text, question, spelling = context.folded, context.question, context.vocabulary[Spelling]
     found = find_around_at_signs(text, context.raw, question, spelling)
     exact = found or find_garbled(text, question, spelling)
     return [
-        (start, end, value, start < first or _may_lack_start(first, last, context))
+        (start, end, value, start < first or _may_lack_start(first, last, context), "")
         for (first, last, _), (start, end, value) in zip(
             exact, with_stray_words(exact, text, spelling), strict=True
         )
