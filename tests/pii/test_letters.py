@@ -46,6 +46,8 @@ def play(exchange):
         ("Your plan ID? > kilo bravo four four // Go on. > 7 1 // Mm-hm. > Z", "PLAN KB-4471Z"),
         ("Your Medicare number? > 1EG4-TE5-MK73 // Ending in MK73? > No, M K 7 4", "MEDICARE 1EG4TE5MK74"),
         ("Your driver's license number? > It's D as in David, 1 2 3, 4 5 6 7.", "LICENSE D1234567"),
+        ("请说身份证后六位 > 15243X", "NATIONAL_ID 15243X"),
+        ("I've just sent it. What's the code? > A7K29Q", "OTP A7K29Q"),
         ("护照号是EA1234567", "NATIONAL_ID EA1234567"),
         ("我QQ号是826574903", "MESSAGING_ID 826574903"),
         ("我的微信号是xiaoyu_0306", "MESSAGING_ID xiaoyu_0306"),
@@ -94,6 +96,8 @@ def test_a_known_phone_is_hidden_inside_a_url():
         "What's your user name or phone? > jamie4155550123",
         "To verify, what's your confirmation number? > the code is Z K 3 F F W",
         "use code SAVE20",
+        "Could you repeat the code? > The code is K 9 T 4 8 2 1",
+        "Code is K7PQ2L, last name Patel.",
         "pay with credit_card_7815826",
         "3126094457-A1",
         "see https://shop.example/orders/4111111111111111?item=3126094457",
@@ -108,6 +112,14 @@ def test_hashes_stay_whole():
     assert mask(text) == text
 
 
-@pytest.mark.parametrize("text", ["id 4111111111111111", "order=4111-1111-1111-1111", "ref_4111111111111111"])
-def test_a_log_loses_a_card_whatever_it_is_called(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id 4111111111111111",
+        "order=4111-1111-1111-1111",
+        "ref_4111111111111111",
+        "got {'otp': {'value': 111122}}",
+    ],
+)
+def test_a_log_loses_a_value_whatever_it_is_called(text):
     assert "1111" not in mask_for_log(text)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Collection, Sequence
 
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
+from earguard.core.pii.fields.cells import find_in_cells
 from earguard.core.pii.find import find_in, find_pii
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.kinds.identity.asking import PARTS, asked_for
+from earguard.core.pii.search import Search
 from earguard.core.pii.spans import BLANK, Span, replace
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 
@@ -36,7 +38,8 @@ def mask_for_log(
 
     def find(text: str) -> list[Span]:
         context = Context(text, asked, custom, languages)
-        return _find_for_log(context) or _cards_by_any_name(context)
+        keyed = find_in_cells(context, Search(custom, languages), find_in)[0]
+        return keyed or _find_for_log(context) or _cards_by_any_name(context)
 
     return _mask_all(text, find)
 

@@ -11,7 +11,7 @@ from earguard.core.pii.cues import ENDING, LABEL, OTHER, Cue
 from earguard.core.pii.dictation.continuing import is_quantity, with_opening_homophone
 from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
 from earguard.core.pii.kinds import Kind, record_of
-from earguard.core.pii.numbers.traits import is_dictated, is_series, is_too_long_for_phone
+from earguard.core.pii.numbers.traits import is_among_letters, is_dictated, is_series, is_too_long_for_phone
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.runs import NumberRun
 
@@ -72,6 +72,8 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
     if cue.kind == Kind.PHONE:
         is_area_code = not cue.distance and _AREA_CODE.fullmatch(run.digits) is not None
         return (is_dictated(run) or is_area_code) and _PHONE_START.match(run.digits) is not None
+    if is_among_letters(run, context):
+        return False
     return len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and is_dictated(run)
 
 

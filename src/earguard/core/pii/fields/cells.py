@@ -11,6 +11,7 @@ from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.search import Search
 from earguard.core.pii.spans import Span, in_order
 
+_Find = Callable[[Context], list[Span]]
 _OPENING = re.compile(r"""\{\s*["']|\[\s*["'0-9]""")
 # A string may be cut off by a limit on length.
 _PIECE = re.compile(
@@ -37,11 +38,17 @@ class _Cell(NamedTuple):
     record: dict[str, object]
 
 
-def find_by_fields(context: Context, search: Search, find: Callable[[Context], list[Span]]) -> list[Span]:
+def find_by_fields(context: Context, search: Search, find: _Find) -> list[Span]:
     """What `find` finds in each cell, read under its key, and in the rest of the text."""
+    spans, rest = find_in_cells(context, search, find)
+    return in_order([*spans, *find(rest)]) if spans else find(rest)
+
+
+def find_in_cells(context: Context, search: Search, find: _Find) -> tuple[list[Span], Context]:
+    """The values in the cells, and the text without its cells."""
     text = context.raw
     if not ("\n" in text or _OPENING.search(text)):
-        return find(context)
+        return [], context
     fields = Fields(search)
     cells = list(_in_tables(text, fields)) or list(_in_brackets(text))
     spans: list[Span] = []
@@ -49,8 +56,7 @@ def find_by_fields(context: Context, search: Search, find: Callable[[Context], l
         key = fields.key_for(path, text[start:end], record)
         found = find(Context(text[start:end], key, *search))
         spans += [changed(span, start=start + span.start, end=start + span.end) for span in found]
-    rest = context.without([Span("", cell.start, cell.end) for cell in cells])
-    return in_order([*spans, *find(rest)])
+    return spans, context.without([Span("", cell.start, cell.end) for cell in cells])
 
 
 def _in_brackets(text: str) -> Iterator[_Cell]:

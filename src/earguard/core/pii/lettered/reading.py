@@ -21,8 +21,6 @@ _NO_GROUPS = (
     "numbers.CORRECTIONS",
 )
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
-# The role of a letter whose example begins with another: "B as in Paul".
-MISMATCHED = "mismatched"
 
 
 class _Letters:
@@ -62,6 +60,14 @@ def lettered_runs(context: Context, *, as_names: bool = False) -> Iterator[Numbe
             yield run_of(parts)
 
 
+def has_mismatch(run: NumberRun, context: Context) -> bool:
+    """Whether a letter's example begins with another: "B as in Paul" may be either."""
+    letters = context.vocabulary[_Letters]
+    examples = (letters.word.fullmatch(context.text, part.start, part.end) for part in run.parts)
+    pairs = ((said["initial"], said["example"]) for said in examples if said and said["example"])
+    return any(letters.names.get(initial, initial) != example[0] for initial, example in pairs)
+
+
 def _parts(context: Context, as_names: bool) -> list[Part]:
     """A letter that was spelled has the role of a number word, and one that may be a word is a SOUNDALIKE."""
     letters, meanings = context.vocabulary[_Letters], context.vocabulary[number_words].meanings
@@ -81,7 +87,7 @@ def _parts(context: Context, as_names: bool) -> list[Part]:
         if len(letter) == 1:
             is_word = context.text[start:end] in context.words("pii.LETTER_WORDS", "letters.DOUBTFUL")
             is_word = is_word and not _is_letter_a(start, end, context)
-            role = MISMATCHED if example[:1] not in letter else SOUNDALIKE if is_word else NUMBER
+            role = SOUNDALIKE if is_word else NUMBER
             written = context.raw[start] if word == letter and not said["repeat"] else letter
             written *= int(letters.repeats.get(said["repeat"], 1))
             parts.append(Part(start, end, written if as_names else written.upper(), role))

@@ -11,7 +11,7 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER, Cue, CueReader
 from earguard.core.pii.kinds import Kind, KindRecord, record_of
 from earguard.core.pii.kinds.record import Letters, figures_of
-from earguard.core.pii.lettered.reading import MISMATCHED, lettered_runs
+from earguard.core.pii.lettered.reading import has_mismatch, lettered_runs
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.corrections import readings_of
@@ -19,9 +19,9 @@ from earguard.core.text.numerals.runs import NumberRun
 from earguard.core.text.numerals.words import NUMBER, SOUNDALIKE
 from earguard.core.text.packs.vocabulary import Vocabulary
 
-_NEAR, _SHORTEST_PIECE, _SHORTEST_NAME, _MOST_PARTS = 3, 3, 6, 40
+_NEAR, _SHORTEST_PIECE, _SHORTEST_NAME, _MOST_PARTS = 2, 3, 6, 40
 _WORD_AND_NUMBER = re.compile("[A-Z]{4,}[0-9]+")
-_ASKED, _LONGEST_UNNAMED = "letters asked", 8
+_ASKED, _LONGEST_UNNAMED, _REACH = "letters asked", 8, 60
 # "Credit code", with a word that no list has.
 _NAMED_CODE = r"\b(?!{pii.COMMON_WORDS pii.GLUE})[a-z]{4,20} {pii.LABELS}"
 _MEASURE = "[0-9., -]+{pii.UNITS}"
@@ -73,7 +73,7 @@ def more_letters(context: Context, kind: str, so_far: str) -> Span | None:
                 run.start,
                 run.end,
                 run.digits if is_restated else so_far + run.digits,
-                _has_mismatch(run),
+                has_mismatch(run, context),
             )
     return None
 
@@ -98,7 +98,7 @@ def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span
         return None
     if whole := _whole_in(run, record):
         is_plain = whole.value.isdigit() and len(whole.value) in record.lengths
-        return None if is_plain else changed(whole, is_unsure=_has_mismatch(run))
+        return None if is_plain else changed(whole, is_unsure=has_mismatch(run, context))
     value, figures = run.digits, len(figures_of(run.digits))
     if figures == len(value) or figures >= record.lengths.stop:
         return None
@@ -110,21 +110,23 @@ def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span
         # Letters alone may be a name that was asked for too.
         is_spelled = all(part.role == NUMBER for part in run.parts[1:]) and run.size > 1
         is_value = is_last and (is_spelled or len(value) <= _SHORTEST_PIECE) and not context.asks_several
-    is_unsure = _has_mismatch(run) or _may_be_article(run, context)
+    is_unsure = has_mismatch(run, context) or _may_be_article(run, context)
     return Span(cue.kind, run.start, run.end, value, is_unsure) if is_value else None
 
 
 def _may_be_other_code(run: NumberRun, context: Context) -> bool:
-    """A mere "code" may be a booking's, if the talk is of one, or a coupon's."""
+    """A mere "code" may be a booking's or a coupon's, unless it was sent to the caller."""
     if len(run.digits) > _LONGEST_UNNAMED or _WORD_AND_NUMBER.fullmatch(run.digits):
         return True
     talk = context.reader.cues_in(context.question) + context.before(run.start)
     is_named = context.asks(_NAMED_CODE) or context.match_up_to(_NAMED_CODE + ".{0,6}", run.start)
-    return bool(is_named) or any(cue.kind == OTHER for cue in (*talk, *context.asked))
-
-
-def _has_mismatch(run: NumberRun) -> bool:
-    return any(part.role == MISMATCHED for part in run.parts)
+    if any(cue.kind == OTHER and cue.firm for cue in (*talk, *context.asked)):
+        return True
+    if context.vocabulary["letters.SENDING"].search(
+        f"{context.question} {context.text[: run.start][-_REACH:]}"
+    ):
+        return False
+    return bool(is_named or context.question) or context.words_besides(run) > 1
 
 
 def _may_be_article(run: NumberRun, context: Context) -> bool:

@@ -7,6 +7,7 @@ from earguard.core.pii.cues import ENDING, OTHER, Cue
 from earguard.core.pii.kinds import Kind, KindRecord, card, national_id, phone, record_of
 from earguard.core.pii.numbers.by_shape import has_personal_layout, kind_by_shape
 from earguard.core.pii.numbers.traits import (
+    is_among_letters,
     is_amount,
     is_dictated,
     is_identifier,
@@ -137,6 +138,8 @@ def _suits(cue: Cue, record: KindRecord, run: NumberRun, value: str, context: Co
     if cue.kind == Kind.PHONE and distance <= 2 and _DOTTED_LOCAL.fullmatch(context.text, run.start, run.end):
         return not context.unit_follows(run.end)
     if is_amount(run, context) and (not cue.firm or distance or context.unit_follows(run.end)):
+        return False
+    if record.letters and not cue.firm and is_among_letters(run, context):
         return False
     if record.shortest_alone is None:
         reach = (4 if cue.firm else 0) + (4 if length == 6 or is_dictated(run) else 0)

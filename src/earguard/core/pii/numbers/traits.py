@@ -12,6 +12,7 @@ from earguard.core.text.numerals.words import NUMBER, SCALE, SOUNDALIKE
 _YEARS_OR_TENNIS_SETS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+|(?:6[0-47]|[0-47]6|75|57){3,5}")
 # Hours and round minutes, with a space after each group: "9 15 9 45 " or "915 945 ".
 _TIMES = re.compile(r"(?:(?:1[0-9]|2[0-3]|[1-9]) ?(?:[1-5][05]|00) ){2,}(?:(?:1[0-2]|[1-9]) )?")
+_LETTER = "(?<![a-z'])[b-hj-np-z](?![a-z'])"
 _LONGEST_PHONE = 11
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 # The end of a word or path that the digits belong to, as in BK-1234567 or /items/1234567.
@@ -73,3 +74,11 @@ def is_too_long_for_phone(value: str, context: Context) -> bool:
         value.startswith(("+", "00")) or phone.PHONE.is_whole(value)
     )
     return is_long and any(cue.kind == OTHER for cue in context.asked) and context.asks("pii.ALTERNATIVES")
+
+
+def is_among_letters(run: NumberRun, context: Context) -> bool:
+    """As in "K 9 T 4 8 2 1", of which the digits alone are no value."""
+    return bool(
+        context.match_up_to(f"{_LETTER}[ ,-]{{1,2}}", run.start, 4)
+        or context.match_at(f"[ ,-]{{1,2}}{_LETTER}", run.end)
+    )

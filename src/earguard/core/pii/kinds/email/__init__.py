@@ -2,7 +2,6 @@
 
 import re
 from unicodedata import normalize
-from urllib.parse import unquote
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.email.domain import Domains, domain_clues
@@ -20,6 +19,7 @@ _WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
 _WORD_BEFORE = re.compile(r"(?<![a-z'])([a-z]{2,24}) \Z")
 # Characters are a name whose letters nobody has given.
 _COMPLETE = re.compile(r"[^@.一-鿿][^@一-鿿]*(?<!\.)@[^@]+\.[^@.]+")
+_ESCAPE = re.compile("(?:%[0-9A-Fa-f]{2})+")
 # A name that the recogniser wrote in characters.
 _HAN_MAILBOX = "(?:(?!{pii.LEAD_INS})[一-鿿]){2,8} *"
 
@@ -44,7 +44,11 @@ def _written(at: re.Match[str], floor: int, raw: str, spelling: Spelling) -> Fou
         return None
     # Its letters come from the raw text, since josé@ is another mailbox than jose@.
     exact = "".join(raw[place] if raw[place].isalpha() else text[place] for place in range(start, end))
-    return start, end, normalize("NFKC", exact if at[0] == "@" else unquote(exact)).lower()
+    return start, end, normalize("NFKC", exact if at[0] == "@" else _ESCAPE.sub(_unescaped, exact)).lower()
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(escapes[0].replace("%", "")).decode(errors="replace")
 
 
 def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) -> Found | None:
