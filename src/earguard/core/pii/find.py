@@ -75,7 +75,7 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
 def _prefilter(vocabulary: Vocabulary) -> Prefilter:
     hidden = (kind.record for kind in Kind if kind.record.is_hidden)
     clues = {record.name: record.clues(vocabulary) for record in hidden if record.clues}
-    return Prefilter(clues | lettered_clues(vocabulary) | {_NUMBERS: number_clues(vocabulary)}, vocabulary)
+    return Prefilter(clues | vocabulary[lettered_clues] | {_NUMBERS: number_clues(vocabulary)}, vocabulary)
 
 
 def _numbers(context: Context) -> list[Span]:

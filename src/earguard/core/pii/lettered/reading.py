@@ -1,5 +1,6 @@
 """Reading letters and digits as one run. Its `digits` then hold the letters too, in capitals."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from earguard.core.pii.context import Context
@@ -40,11 +41,13 @@ class _Letters:
         ]
 
 
-def lettered_runs(context: Context, *, as_names: bool = False) -> Iterator[NumberRun]:
+def lettered_runs(
+    context: Context, place: tuple[int, int] | None = None, *, as_names: bool = False
+) -> Iterator[NumberRun]:
     """Each stretch of letters and digits. A user name may also hold uncommon words, "_" and "-"."""
     letters, text = context.vocabulary[_Letters], context.text
     stretches: list[list[Part]] = []
-    for part in _parts(context, as_names):
+    for part in _parts(context, *(place or (0, len(text))), as_names):
         last = stretches[-1][-1] if stretches else None
         if last and letters.gap.fullmatch(text, last.end, part.start) and not _are_apart(last, part, text):
             if as_names and last.digits and (symbol := letters.symbol.search(text, last.end, part.start)):
@@ -68,13 +71,13 @@ def has_mismatch(run: NumberRun, context: Context) -> bool:
     return any(letters.names.get(initial, initial) != example[0] for initial, example in pairs)
 
 
-def _parts(context: Context, as_names: bool) -> list[Part]:
+def _parts(context: Context, position: int, limit: int, as_names: bool) -> list[Part]:
     """A letter that was spelled has the role of a number word, and one that may be a word is a SOUNDALIKE."""
     letters, meanings = context.vocabulary[_Letters], context.vocabulary[number_words].meanings
-    parts = [part for run in context.runs for part in run.parts]
+    first, last = (bisect_left(context.runs, edge, key=lambda run: run.start) for edge in (position, limit))
+    parts = [part for run in context.runs[first:last] for part in run.parts]
     taken = {place for part in parts for place in range(part.start, part.end)}
-    position = 0
-    while said := letters.word.search(context.text, position):
+    while said := letters.word.search(context.text, position, limit):
         word, (start, end) = said["initial"] or said["word"], said.span()
         letter, example = letters.names.get(word, word), said["example"] or ""
         # In "K for seven", the link is a digit and no example follows.

@@ -24,6 +24,8 @@ _WORD_AND_NUMBER = re.compile("[A-Z]{4,}[0-9]+")
 _ASKED, _LONGEST_UNNAMED, _REACH = "letters asked", 8, 60
 # "Credit code", with a word that no list has.
 _NAMED_CODE = r"\b(?!{pii.COMMON_WORDS pii.GLUE})[a-z]{4,20} {pii.LABELS}"
+_CUE_REACH, _VALUE_REACH = 20, 300
+_Place = tuple[int, int]
 _MEASURE = "[0-9., -]+{pii.UNITS}"
 
 
@@ -33,28 +35,48 @@ def lettered_clues(vocabulary: Vocabulary) -> dict[str, Clues]:
     for sort in Letters:
         kinds = [kind for kind in Kind if kind.record.letters is sort]
         found[sort] = vocabulary[CueReader].clues_of(kinds, or_hints=True)
-    asked = any_of(word for clues in found.values() for word in (*clues.words, *clues.parts))
-    return found | {_ASKED: Clues(asked=asked)}
+    words = any_of(word for clues in found.values() for word in clues.words)
+    parts = any_of((part for clues in found.values() for part in clues.parts), whole=False)
+    return found | {_ASKED: Clues(asked=f"{words}|{parts}")}
 
 
 def lettered_values(context: Context, clued: Collection[str], *, has_numbers: bool) -> list[Span]:
     """`clued` holds the keys of `lettered_clues` that the text has a clue for."""
-    asked = context.asked if _ASKED in clued or context.custom else ()
-    sorts = {record_of(cue.kind, context.custom).letters for cue in asked}
-    sorts |= {Letters.CODE} if context.custom and has_numbers else set()
+    asked = _sorts_of(context.asked, context) if _ASKED in clued or context.custom else set()
+    asked |= {Letters.CODE} if context.custom and has_numbers else set()
     spans: list[Span] = []
     for sort in Letters:
-        if sort in clued or sort in sorts:
-            spans = in_order([*spans, *_values(context.without(spans).with_identifiers(), sort)])
+        places = (
+            [(0, len(context.raw))] if sort in asked else _after_cues(context, sort) if sort in clued else []
+        )
+        if places:
+            spans = in_order([*spans, *_values(context.without(spans).with_identifiers(), sort, places)])
     return [changed(span, kind=Kind.__members__.get(span.kind, span.kind)) for span in spans]
 
 
-def _values(context: Context, sort: Letters) -> Iterator[Span]:
+def _sorts_of(cues: list[Cue], context: Context) -> set[Letters | None]:
+    return {record_of(cue.kind, context.custom).letters for cue in cues}
+
+
+def _after_cues(context: Context, sort: Letters) -> list[_Place]:
+    """Reading letters is slow, so it is done only where a cue may introduce some."""
+    vocabulary, text = context.vocabulary, context.folded
+    places: list[_Place] = []
+    for clue in vocabulary[vocabulary[lettered_clues][_ASKED].asked].finditer(text):
+        near = text[max(clue.start() - _CUE_REACH, 0) : clue.end() + _CUE_REACH]
+        if sort in _sorts_of(context.reader.cues_in(near, len(near)), context):
+            start = places.pop()[0] if places and clue.start() <= places[-1][1] else clue.start()
+            places.append((start, clue.end() + _VALUE_REACH))
+    return places
+
+
+def _values(context: Context, sort: Letters, places: list[_Place]) -> Iterator[Span]:
     """A run of digits alone is left to the finder of numbers, unless only a pattern can tell it."""
-    for run in lettered_runs(context, as_names=sort is Letters.NAME):
-        if len(run.digits) > 1 and run.size <= _MOST_PARTS:
-            found = (_value_of(run, cue, context, sort) for cue in _cues_for(run, context))
-            yield from islice(filter(None, found), 1)
+    for place in places:
+        for run in lettered_runs(context, place, as_names=sort is Letters.NAME):
+            if len(run.digits) > 1 and run.size <= _MOST_PARTS:
+                found = (_value_of(run, cue, context, sort) for cue in _cues_for(run, context))
+                yield from islice(filter(None, found), 1)
 
 
 def more_letters(context: Context, kind: str, so_far: str) -> Span | None:
@@ -122,9 +144,8 @@ def _may_be_other_code(run: NumberRun, context: Context) -> bool:
     is_named = context.asks(_NAMED_CODE) or context.match_up_to(_NAMED_CODE + ".{0,6}", run.start)
     if any(cue.kind == OTHER and cue.firm for cue in (*talk, *context.asked)):
         return True
-    if context.vocabulary["letters.SENDING"].search(
-        f"{context.question} {context.text[: run.start][-_REACH:]}"
-    ):
+    before = context.text[max(run.start - _REACH, 0) : run.start]
+    if context.vocabulary["letters.SENDING"].search(f"{context.question} {before}"):
         return False
     return bool(is_named or context.question) or context.words_besides(run) > 1
 
