@@ -73,10 +73,10 @@ class CueReader:
 
         self._cues = cues
 
-    def clues_of(self, kinds: Collection[str], *, or_hints: bool = False) -> Clues:
+    def clues_of(self, kinds: Collection[str]) -> Clues:
         """The least common word of each cue that names one of `kinds`, in every form that is read as it."""
         common = self._glue | self._everyday
-        naming = (cue[::-1] for kind, firm, cue in self._cues if (firm or or_hints) and cue and kind in kinds)
+        naming = (cue[::-1] for kind, firm, cue in self._cues if firm and cue and kind in kinds)
         words = {max(cue, key=lambda w: (w not in common, w in self._labels, len(w))) for cue in naming}
         forms = [form for form, word in self._as_listed.items() if word in words]
         return Clues(forms, [*(end for end, word in self._by_end.items() if word in words), *LIGATURES])

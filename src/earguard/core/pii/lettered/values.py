@@ -34,7 +34,10 @@ def lettered_clues(vocabulary: Vocabulary) -> dict[str, Clues]:
     found: dict[str, Clues] = {}
     for sort in Letters:
         kinds = [kind for kind in Kind if kind.record.letters is sort]
-        found[sort] = vocabulary[CueReader].clues_of(kinds, or_hints=True)
+        found[sort] = vocabulary[CueReader].clues_of(kinds)
+    # A hint at a code counts only with one of these, or with "code" itself.
+    code = found[Letters.CODE]
+    found[Letters.CODE] = code._replace(words=[*code.words, *vocabulary.words("letters.SENDING")])
     words = any_of(word for clues in found.values() for word in clues.words)
     parts = any_of((part for clues in found.values() for part in clues.parts), whole=False)
     return found | {_ASKED: Clues(asked=f"{words}|{parts}")}

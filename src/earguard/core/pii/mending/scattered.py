@@ -9,7 +9,7 @@ from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds import Kind, is_whole, phone, record_of
 from earguard.core.pii.mending.sounds import Sounds
 from earguard.core.pii.numbers.by_cues import kind_of
-from earguard.core.pii.numbers.traits import is_dictated, is_series
+from earguard.core.pii.numbers.traits import is_among_letters, is_dictated, is_series
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.amounts import Part
 from earguard.core.text.numerals.runs import NumberRun, run_of
@@ -94,6 +94,8 @@ def _as_one_value(chain: list[NumberRun], context: Context) -> Span | None:
     is_long = len(heard) >= phone.LOCAL_DIGITS and len(whole.digits) > 8 and not in_pairs
     is_likely = 0 < len(lost) <= len(heard) and (is_long or context.nearest_cue(start).kind != OTHER)
     kind = (is_likely and kind_of(whole, whole.digits, context)) or _kind_by_sound(whole, context)
+    if kind == Kind.OTP and is_among_letters(chain[0], context):
+        return None
     is_value = not (len(heard) > 4 and is_series(whole))
     return Span(kind, start, end, heard, is_unsure=bool(lost)) if kind and is_value else None
 
