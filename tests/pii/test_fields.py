@@ -21,7 +21,7 @@ PERSONAL = [
     ({"phones": {"Lake house": PHONE}}, ["PHONE"]),
     ({"phones": {PHONE: "verified"}}, ["PHONE"]),
     ({"Phone Number": PHONE}, ["PHONE"]),
-    ({"cvv": {"old": "737"}, "password": "hello"}, ["CVV", "SECRET"]),
+    ({"cvv": {"old": "737"}, "password": "online"}, ["CVV", "SECRET"]),
     ({"from": PHONE}, ["PHONE"]),
     ({"order_contact": PHONE}, ["PHONE"]),
     ({"Jamie Lee": PHONE}, ["PHONE"]),

@@ -1,5 +1,6 @@
 """Reading letters and digits as one run. Its `digits` then hold the letters too, in capitals."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -21,6 +22,7 @@ _NO_GROUPS = (
     "numbers.FILLERS",
     "numbers.CORRECTIONS",
 )
+_LATIN, _CAPITALS = re.compile("[A-Za-z]"), re.compile("[A-Z]{2}|[0-9] A")
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
 
 
@@ -33,12 +35,22 @@ class _Letters:
         symbol = any_of(name for name, sign in self.symbols.items() if sign in "-_")
         self.symbol = vocabulary[f"[_-]|{symbol}"]
         self.gap = vocabulary[f"(?:{_PAUSE}|{self.symbol.pattern}){{0,8}}"]
+        sure = any_of(self.names.keys() - vocabulary.words("letters.DOUBTFUL", "pii.LETTER_WORDS"))
+        number = f"[0-9]|{any_of(vocabulary[number_words].openers)}"
+        alone = f"(?<![a-z'])(?:[b-hj-z](?![a-z'])|[ai][ ,]{{0,2}}(?:{number}))"
+        self.clue = vocabulary[f"[a-z]-?[0-9]|[0-9]-?[a-z]|{alone}|{sure}"]
         # A letter may be doubled, and may come with an example: "double b", "d as in david".
         self.word = vocabulary[
             rf"(?<![a-z'])(?:(?P<repeat>{any_of(self.repeats)}) (?=[a-z]\b))?"
             rf"(?:(?P<initial>[a-z]|{any_of(self.names)}),? {{pii.SPELLING_LINKS}} (?P<example>[a-z]{{3,}})"
             rf"|(?P<word>{{numbers.CORRECTIONS}}|{any_of(self.names)}|[a-z]++(?!')))"
         ]
+
+
+def may_have_letters(context: Context, start: int, end: int, as_names: bool) -> bool:
+    if (_LATIN if as_names else _CAPITALS).search(context.raw, start, end):
+        return True
+    return context.vocabulary[_Letters].clue.search(context.folded, start, end) is not None
 
 
 def lettered_runs(

@@ -11,7 +11,7 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER, Cue, CueReader
 from earguard.core.pii.kinds import Kind, KindRecord, record_of
 from earguard.core.pii.kinds.record import Letters, figures_of
-from earguard.core.pii.lettered.reading import has_mismatch, lettered_runs
+from earguard.core.pii.lettered.reading import has_mismatch, lettered_runs, may_have_letters
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.corrections import readings_of
@@ -24,7 +24,7 @@ _WORD_AND_NUMBER = re.compile("[A-Z]{4,}[0-9]+")
 _ASKED, _LONGEST_UNNAMED, _REACH = "letters asked", 8, 60
 # "Credit code", with a word that no list has.
 _NAMED_CODE = r"\b(?!{pii.COMMON_WORDS pii.GLUE})[a-z]{4,20} {pii.LABELS}"
-_CUE_REACH, _VALUE_REACH = 20, 300
+_CUE_REACH, _LETTER_REACH, _VALUE_REACH = 20, 80, 300
 _Place = tuple[int, int]
 _MEASURE = "[0-9., -]+{pii.UNITS}"
 
@@ -66,6 +66,8 @@ def _after_cues(context: Context, sort: Letters) -> list[_Place]:
     vocabulary, text = context.vocabulary, context.folded
     places: list[_Place] = []
     for clue in vocabulary[vocabulary[lettered_clues][_ASKED].asked].finditer(text):
+        if not may_have_letters(context, clue.start(), clue.end() + _LETTER_REACH, sort is Letters.NAME):
+            continue
         near = text[max(clue.start() - _CUE_REACH, 0) : clue.end() + _CUE_REACH]
         if sort in _sorts_of(context.reader.cues_in(near, len(near)), context):
             start = places.pop()[0] if places and clue.start() <= places[-1][1] else clue.start()
