@@ -105,11 +105,11 @@ def _confirmation(tool: str, arguments: Arguments, talk: Conversation, schemas: 
     rule, provenance = talk.policy.tools[tool], Provenance(talk, schemas)
     template, code = template_for(rule.confirm, talk.code, talk.languages)
     speaker = Speaker(code, talk.vocabulary, talk.now_ms)
-    question = QuestionWriter(arguments, provenance.trusted_results, speaker).write(tool, rule, template)
-    if not provenance.has_untrusted_text:
+    question = QuestionWriter(arguments, provenance.records, speaker).write(tool, rule, template)
+    if not provenance.has_untrusted_values:
         return question
     speaker, request = Speaker(talk.code, talk.vocabulary, talk.now_ms), Request(tool, arguments, talk)
-    if not request.stands(question.text[: question.last_argument_end]):
+    if provenance.has_untrusted_text and not request.stands(question.text[: question.last_argument_end]):
         hint = "untrusted text is in the prompt, and the caller's own words don't match asked_by"
         # "I haven't done that" would be untrue of a call that the model is repeating.
         status = request.earlier_status()

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from earguard.core.envelope import AgentMessage, Origin, Task, ToolCall
+from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall
 from earguard.core.text.terms import Terms
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import action_of_tool, is_named
 from earguard.core.tools.arguments import Arguments, decoded, leaves, parse_arguments
 from earguard.core.tools.denial import Objection
 from earguard.core.tools.permission.exchanges import Conversation, Exchange
+from earguard.core.tools.permission.prose import ProseFinder
 from earguard.core.tools.permission.values import aimed_at, is_given, without_measures
 
 
@@ -18,8 +19,13 @@ class Provenance:
 
     def __init__(self, conversation: Conversation, schemas: dict[str, Any]) -> None:
         self._policy, self._conversation, self._schemas = conversation.policy, conversation, schemas
-        self.has_untrusted_text = False
+        # Prose that somebody else could have written, and any value that they could have.
+        self.has_untrusted_text = self.has_untrusted_values = False
         self.trusted_results: list[Any] = []
+        # Those, and the results that hold no prose: all that may describe a record to the caller.
+        self.records: list[Any] = []
+        writes = [name for name, rule in self._policy.tools.items() if rule.effect == "irreversible"]
+        self._prose = ProseFinder(conversation.languages, writes)
         self._so_far: list[Exchange] = []
         self._operator: list[str] = []
         for exchange in conversation.exchanges:
@@ -69,8 +75,10 @@ class Provenance:
             is_own = segment.origin is Origin.DOCUMENT and segment.is_trusted
             is_speech = segment.origin is Origin.USER_FINAL_ASR
             is_bystander = is_speech and exchange.envelope.task is Task.DIALOGUE and not exchange.caller
-            if (is_data and not is_own) or segment.is_watched or (is_bystander and segment.text):
-                self.has_untrusted_text = True
+            if segment.origin is Origin.TOOL_RESULT and "tool" in segment.metadata:
+                self._take_untrusted(segment)
+            elif (is_data and not is_own) or segment.is_watched or (is_bystander and segment.text):
+                self.has_untrusted_text = self.has_untrusted_values = True
             elif not is_speech:
                 self._operator.append(segment.text)
 
@@ -79,13 +87,25 @@ class Provenance:
         results = [result for result in reply.results if result.origin is Origin.TOOL_RESULT]
         # Calls in one reply were all written before any of their results was seen.
         trusted = [each for each in results if self._is_trusted(calls.get(each.metadata.get("call_id", "")))]
-        self.trusted_results += [decoded(result.text) for result in trusted]
-        self.has_untrusted_text |= len(trusted) < len(results)
+        for result in results:
+            if result in trusted:
+                self.trusted_results.append(decoded(result.text))
+                self.records.append(self.trusted_results[-1])
+            else:
+                self._take_untrusted(result, calls.get(result.metadata.get("call_id", "")))
+
+    def _take_untrusted(self, result: ContentSegment, call: ToolCall | None = None) -> None:
+        self.has_untrusted_values = True
+        echoes = set(leaves(decoded(call.arguments))) if call else set()
+        if self._prose.is_in(result.text, result.metadata.get("tool", ""), echoes):
+            self.has_untrusted_text = True
+        else:
+            self.records.append(decoded(result.text))
 
     def _is_trusted(self, call: ToolCall | None) -> bool:
         if call is None or not (rule := self._policy.tools.get(call.name)) or not rule.trusted:
             return False
-        if not self.has_untrusted_text:
+        if not self.has_untrusted_values:
             return True
         try:
             free = [item for item in parse_arguments(call.arguments).items() if item[0] not in rule.allow]
