@@ -12,7 +12,6 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 # Where a value starts and ends, and the value; and the same with the other fields of a `Span`.
 Found = tuple[int, int, str]
-# The same, with whether the value is unsure, and which part of a whole it is.
 Detailed = tuple[int, int, str, bool, str]
 
 

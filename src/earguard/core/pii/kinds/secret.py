@@ -136,7 +136,9 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
     # Any word at all may be one, if it ends the turn and is nothing that people say about a password.
     is_given = context.match_up_to("{pii.COPULAS} ", first.start(1)) or context.asks("pii.QUESTION_WORDS")
     if is_given and not following and len(word) > _SHORTEST_PASSWORD:
-        return word not in context.words("pii.PASSWORD_STATES", "pii.GLUE", "pii.CLOSINGS")
+        return word not in context.words(
+            "pii.PASSWORD_STATES", "pii.NO_PASSWORDS", "pii.GLUE", "pii.CLOSINGS"
+        )
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
         return len(word) == len(following) == 1
     if following in vocabulary[number_words].openers or following.isdigit():

@@ -7,6 +7,7 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.email.domain import Domains, domain_clues
 from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
 from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
+from earguard.core.pii.kinds.email.sounded import find_sounded
 from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
 from earguard.core.pii.kinds.record import Detailed, Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
@@ -16,6 +17,7 @@ _REACH, _CUE_REACH = 200, 60
 _WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])")
 # Matched in reversed text.
 _WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
+_GIVEN_NAME = re.compile(r"(?<=[a-z,] )([A-Z](?=\.)|[A-Z][a-z]{1,20}(?= ))\.? [A-Z][a-z]\Z")
 _WORD_BEFORE = re.compile(r"(?<![a-z'])([a-z]{2,24}) \Z")
 # Characters are a name whose letters nobody has given.
 _COMPLETE = re.compile(r"[^@.一-鿿][^@一-鿿]*(?<!\.)@[^@]+\.[^@.]+")
@@ -29,7 +31,7 @@ def find_around_at_signs(folded: str, raw: str, question: str, spelling: Spellin
     for at in spelling.vocabulary[AT_SIGN].finditer(folded):
         floor = max(found[-1][1] if found else 0, at.start() - _REACH)
         if at.start() >= floor:
-            address = _written(at, floor, raw, spelling) or _spoken(at, floor, question, spelling)
+            address = _written(at, floor, raw, spelling) or _spoken(at, floor, raw, question, spelling)
             found += [address] if address else []
     return found
 
@@ -51,7 +53,7 @@ def _unescaped(escapes: re.Match[str]) -> str:
     return bytes.fromhex(escapes[0].replace("%", "")).decode(errors="replace")
 
 
-def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) -> Found | None:
+def _spoken(at: re.Match[str], floor: int, raw: str, question: str, spelling: Spelling) -> Found | None:
     if not (domain := spelling.vocabulary[Domains].after(at, question)):
         return None
     (end, host), before = domain, spelling.without_asides(at.string[floor : at.start()])
@@ -60,6 +62,11 @@ def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) ->
     # One numeral is the end of a name, such as 张三.
     if has_han(at[0]) and len(before[start:].strip()) <= 1:
         start = name.start() if (name := spelling.vocabulary[_HAN_MAILBOX].ending(before)) else start
+    # A recogniser that writes names in capitals shows where one begins: "with Lee Park at".
+    given = _GIVEN_NAME.search(raw[floor : floor + start + 2])
+    if given and given[1].lower() not in spelling.everyday and "." not in spelling.written(before[start:]):
+        before = before[: given.end(1)] + before[given.end(1) :].replace(". ", "  ", 1)
+        start = given.start()
     mailbox, lead = before[start:].strip(" ,"), before[:start][-_CUE_REACH:]
     is_site = at[0] in spelling.everyday and is_about_a_site(mailbox, lead, host, question, spelling)
     written = spelling.written(mailbox)
@@ -72,7 +79,7 @@ def _spoken(at: re.Match[str], floor: int, question: str, spelling: Spelling) ->
 def _find(context: Context) -> list[Detailed]:
     text, question, spelling = context.folded, context.question, context.vocabulary[Spelling]
     found = find_around_at_signs(text, context.raw, question, spelling)
-    exact = found or find_garbled(text, question, spelling)
+    exact = found or find_garbled(text, question, spelling) or find_sounded(text, question, spelling)
     return [
         (start, end, value, start < first or _may_lack_start(first, last, context), "")
         for (first, last, _), (start, end, value) in zip(

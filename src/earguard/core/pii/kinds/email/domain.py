@@ -13,6 +13,7 @@ _GENERIC_ENDINGS = ("com", "org", "net", "edu", "gov")
 _DOT = r"(?:{~pii.DOTS}[ ,]*|\.|(?<= )\. )"
 _GARBLED_DOT = rf"(?:{_DOT}|{{~pii.MISHEARD_DOTS}}[ -]?|[.。] ?| (?=(?:com|org|edu)\b))"
 _NEXT_DOT = r"(?:[ ,]++(?!\.[^ ]))?" + _DOT
+_PROVIDER_AND_DOT = " *({pii.MAIL_PROVIDERS}) (?:{pii.DOT_SOUNDS}) *"
 _REACH, _CUE_REACH = 90, 60
 
 
@@ -21,7 +22,7 @@ def domain_clues(vocabulary: Vocabulary) -> Clues:
     dots = vocabulary.words("pii.DOTS", "pii.MISHEARD_DOTS")
     parts = *dots, *vocabulary.keys_by_phrase("pii.PROVIDER_NAMES")
     words = *_GENERIC_ENDINGS, *vocabulary.words("pii.MAIL_PROVIDERS")
-    return Clues(words, parts, shapes=(r"[.。] ?\w", "pii.ENDING_SOUNDS"))
+    return Clues(words, parts, shapes=(r"[.。] ?\w", "pii.ENDING_SOUNDS"), asked="pii.EMAIL_CUES")
 
 
 class Domains:
@@ -47,7 +48,7 @@ class Domains:
         # Unlike "at", a word such as 艾特 is said of little but addresses, so less will show one.
         is_sure = at[0] not in spelling.everyday
         ending = self.ending.search(text, start, start + _REACH)
-        if is_sure and not ending:
+        if not ending and (is_sure or spelling.has_cue(question)):
             ending = self._vocabulary[" {pii.DOTS} ([a-z]{2,12})"].search(text, start, start + _REACH // 3)
         if ending and (name := self._name(text[start : ending.start()])):
             heard, end = ending[1] or ending[2], (self._more.match(text, ending.end()) or ending).end()
@@ -57,7 +58,7 @@ class Domains:
         if provider := self._vocabulary["[ ,]*{pii.MAIL_PROVIDERS}"].match(text, start):
             return provider.end(), spelling.written(provider[0]) + ".com"
         # 艾特网易 takes a cue, since one may as well tag a firm in a post.
-        if is_sure and (provider := self._provider.match(text, start)):
+        if (is_sure or spelling.has_cue(question)) and (provider := self._provider.match(text, start)):
             near = f"{question} {text[max(0, start - _CUE_REACH) : provider.end() + _CUE_REACH]}"
             return (provider.end(), self._providers[provider[1]] + ".com") if spelling.has_cue(near) else None
         return None
@@ -66,6 +67,9 @@ class Domains:
         """How the words between an at sign and an ending are written, or "" if they are no name."""
         spelling = self._spelling
         name = spelling.without_asides(self._vocabulary["numbers.CORRECTIONS"].split(spoken)[-1] or spoken)
+        # "Outlook that com" has its dot in the name.
+        if provider := self._vocabulary[_PROVIDER_AND_DOT].fullmatch(name):
+            name = provider[1]
         pieces = spelling.piece.findall(name := self._providers.get(name.strip(" ,"), name))
         if not pieces or ". " in name or not spelling.at_signs.isdisjoint(pieces):
             return ""
