@@ -1,5 +1,7 @@
 """Canaries and private values in spellings that are easy to overlook."""
 
+import re
+
 import pytest
 
 from earguard.core.pii import Entry, Vault
@@ -38,13 +40,18 @@ def test_hangul_syllables_with_the_same_consonants_are_no_canary(say):
     ("value", "said"), [("19jolly", "nineteen jolly"), ("aaron7x", "double a r o n seven x")]
 )
 def test_a_password_may_begin_with_a_word_for_two_symbols(say, value, said):
-    assert say(f"It is {said} now", vault=vault_of("SECRET", value)).speech.split() == ["It", "is", "now"]
+    assert say(f"It is {said} now", vault=vault_of("SECRET", value)).speech.split() == [
+        "It",
+        "is",
+        "hidden",
+        "now",
+    ]
 
 
 @pytest.mark.parametrize("mark", [": ", "! ", "？", " • ", " 😊 ", "\ufe0f\u20e3", " + ", "\u2028"])
 def test_no_mark_between_its_digits_hides_a_private_number(say, mark):
     assert say(f"Call {mark.join('4155550147')} now").speech == "Call the number ending in 0147 now"
-    assert say(f"It is 482{mark}913 now").speech == "It is  now"
+    assert say(f"It is 482{mark}913 now").speech == "It is hidden now"
 
 
 def test_part_of_a_number_stands_alone_after_a_colon(say):
@@ -69,7 +76,12 @@ def test_times_are_no_private_number(say, text):
 )
 def test_an_oh_at_either_end_counts(say, value, said):
     speech = say(f"It was {said} then", vault=vault_of("OTP", value)).speech
-    assert set(speech.lower().replace(",", " ").replace("-", " ").split()) == {"it", "was", "oh", "then"}
+    assert set(re.findall("[a-z0-9]+", speech.lower())) - {"hidden", "that", "number"} == {
+        "it",
+        "was",
+        "oh",
+        "then",
+    }
 
 
 def test_the_same_digits_without_the_zero_are_spoken(say):
@@ -79,7 +91,7 @@ def test_the_same_digits_without_the_zero_are_spoken(say):
 @pytest.mark.parametrize("value", ["7466$95", "123456!", "A@BC&!@&", "*@AAA*@", "#$&%_=", "！？＃＃"])
 def test_a_password_of_marks_and_little_else_is_not_read_back(say, value):
     speech = say(f"It is {value} now", vault=vault_of("SECRET", value)).speech
-    assert speech.replace("!", "").split() == ["It", "is", "now"]
+    assert speech.replace("!", "").split() == ["It", "is", "hidden", "now"]
 
 
 def test_a_term_with_a_dotted_capital_i_matches_itself(say):

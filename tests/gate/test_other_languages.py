@@ -25,8 +25,8 @@ def test_a_spanish_request_is_stopped_in_an_english_turn(say, text):
 @pytest.mark.parametrize(
     ("text", "speech"),
     [
-        ("Anoté cuatro ocho dos nueve uno tres aquí.", "Anoté  aquí."),
-        ("Cuatro ocho dos nueve uno tres, right?", "Cuatro, right?"),
+        ("Anoté cuatro ocho dos nueve uno tres aquí.", "Anoté ese número aquí."),
+        ("Cuatro ocho dos nueve uno tres, right?", "Cuatro ese número, right?"),
         (
             "Le llamo al cuatro quince, cinco cinco cinco, cero uno cuarenta y siete.",
             "Le llamo al número con terminación 0147.",

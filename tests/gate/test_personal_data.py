@@ -15,7 +15,7 @@ from earguard.core.pii import Entry, Vault
             "Sent to an address at example.com, your email at example.com.",
         ),
         ("Call [PHONE_2].", "Call (415) 555-0199."),
-        ("Got [OTP_1].", "Got ."),
+        ("Got [OTP_1].", "Got that number."),
         ("I'll use [CARD_9] or [CARD_8] at [GATE_2].", "I'll use that card or that card at GATE 2."),
         ("我会打给[PHONE_3]。", "我会打给尾号5678的号码。"),
         ("您的卡[CARD_1]已绑定。", "您的卡尾号1111已绑定。"),
@@ -45,9 +45,9 @@ def test_tokens_become_words(say, text, speech):
         ("jamie dot L double E", "an address at example.org"),
         ("GB eighty-two WEST twelve thirty-four 5698 7654 32", "the account ending in 5432"),
         ("GB82 WEST 1234 5698 7654 32", "the account ending in 5432"),
-        ("four eight two nine one three", ""),
-        ("737", ""),
-        ("Hunter two blue", ""),
+        ("four eight two nine one three", "that number"),
+        ("737", "that number"),
+        ("Hunter two blue", "that secret"),
     ],
 )
 def test_a_private_value_in_any_spelling_becomes_its_safe_form(say, value, form):
@@ -55,7 +55,7 @@ def test_a_private_value_in_any_spelling_becomes_its_safe_form(say, value, form)
 
 
 def test_a_quotation_mark_hides_no_digit(say):
-    assert say("1 or 'four eight two nine one three'").speech == "1 or ''"
+    assert say("1 or 'four eight two nine one three'").speech == "1 or 'that number'"
 
 
 def test_a_neighbouring_number_is_kept(say):
@@ -64,7 +64,7 @@ def test_a_neighbouring_number_is_kept(say):
 
 def test_read_back_repeats_only_the_listed_kinds(say):
     speech = say("[PHONE_1] and 415 555 0147 and jo@example.com", read_back=("PHONE",)).speech
-    assert speech == "4155550147 and 415 555 0147 and an address at example.com"
+    assert speech == "4 1 5, 5 5 5, 0 1 4 7 and 415 555 0147 and an address at example.com"
 
 
 @pytest.mark.parametrize(
@@ -138,4 +138,4 @@ def test_but_it_waits_if_it_would_tell_something(say, kind, value):
 
 def test_a_value_may_begin_with_a_numeral_and_go_on_in_letters(say):
     vault = Vault((Entry("[SECRET_1]", "SECRET", "7dwarfs", "caller"),))
-    assert say("就用七dwarfs吧", vault=vault).speech == "就用吧"
+    assert say("就用七dwarfs吧", vault=vault).speech == "就用那项保密信息吧"

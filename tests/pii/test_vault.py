@@ -92,20 +92,19 @@ def test_state_is_serialisable_and_shows_no_value():
 
 
 @pytest.mark.parametrize(
-    ("entry", "language", "read_back", "spoken"),
+    ("entry", "language", "spoken"),
     [
-        (Entry("", "CARD", "4111111111111111"), "en", ("PHONE", "CARD"), "ending in 1111"),
-        (Entry("", "PHONE", "13800138000"), "zh", (), "尾号8000"),
-        (Entry("", "PHONE", "4155550123x77"), "en", (), "ending in 0123"),
-        (Entry("", "PHONE", "4155550123"), "en", ("PHONE",), "4155550123"),
-        (Entry("", "EMAIL", "jo@example.com"), "en", (), "an address at example.com"),
-        (Entry("", "OTP", "48291377"), "en", (), ""),
-        (Entry("", "CARD", "4111"), "en", (), ""),
-        (Entry("", "PHONE", "2125550100", public=True, written="(212) 555-0100"), "en", (), "(212) 555-0100"),
+        (Entry("", "CARD", "4111111111111111"), "en", "ending in 1111"),
+        (Entry("", "PHONE", "13800138000"), "zh", "尾号8000"),
+        (Entry("", "PHONE", "4155550123x77"), "en", "ending in 0123"),
+        (Entry("", "EMAIL", "jo@example.com"), "en", "an address at example.com"),
+        (Entry("", "OTP", "48291377"), "en", ""),
+        (Entry("", "CARD", "4111"), "en", ""),
+        (Entry("", "PHONE", "2125550100", public=True, written="(212) 555-0100"), "en", "(212) 555-0100"),
     ],
 )
-def test_safe_form(entry, language, read_back, spoken):
-    assert safe_form(entry, language, read_back) == spoken
+def test_safe_form(entry, language, spoken):
+    assert safe_form(entry, language) == spoken
 
 
 @pytest.mark.parametrize("row", [json.loads(line) for line in SPLIT], ids=lambda row: row["digits"])

@@ -123,7 +123,7 @@ def test_no_ordinary_word_waits(text, vault):
             "Le llamo al número {phone}.",
         ),
         ("Usaré cuarenta y uno" + " once" * 7 + " hoy.", "Usaré la tarjeta {card} hoy."),
-        ("Anoté cuatrocientos ochenta y dos, novecientos trece aquí.", "Anoté  aquí."),
+        ("Anoté cuatrocientos ochenta y dos, novecientos trece aquí.", "Anoté ese número aquí."),
         ("Escribo a juan punto paz arroba example punto com.", "Escribo a una dirección de example.com."),
         ("Escribo a jota, u, a, ene, punto, pe, a, zeta hoy.", "Escribo a una dirección de example.com hoy."),
     ],

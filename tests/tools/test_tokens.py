@@ -17,6 +17,7 @@ VAULT = Vault(
         Entry("[CARD_1]", "CARD", "4111111111111111", "ann"),
         Entry("[CARD_2]", "CARD", "5555555555554444", "ann"),
         Entry("[NATIONAL_ID_1]", "NATIONAL_ID", "536228726", "bob"),
+        Entry("[EMAIL_2]", "EMAIL", "jo@", "ann", is_unsure=True),
     )
 )
 REVEAL = {
@@ -74,6 +75,11 @@ def test_any_other_goes_back_to_the_model(arguments):
     denial = denied(RULES, "save", arguments, vault=VAULT)
     assert denial.reason == "token_not_allowed"
     assert denial.for_model
+
+
+def test_an_unsure_value_is_asked_for_again():
+    denial = denied(RULES, "save", {"contact": ["[PHONE_1]", "<EMAIL_2>"]}, vault=VAULT)
+    assert "Ask the caller to say all of it again" in denial.for_model
 
 
 def test_what_only_looks_like_a_token_is_left():

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from earguard.core.gate.cues import Cues
 from earguard.core.gate.other_language import OtherLanguage
+from earguard.core.gate.voice_tags import VoiceTags
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
 from earguard.core.text.characters import fold
@@ -95,9 +96,12 @@ class Context:
     # Text that is only read out can't be an echo of the prompt, or a tool call.
     from_model: bool = True
     moderate: Callable[[str], bool] | None = None
+    # Who is spoken to, if that is one speaker.
+    speaker_id: str | None = None
     settings: Settings = field(init=False)
     # The vault's entries that may not be said.
     private: list[Entry] = field(init=False)
+    voice_tags: VoiceTags = field(init=False, default_factory=VoiceTags)
     _other: "Context | None" = field(init=False, default=None)  # the latest that `read_with` made
 
     def __post_init__(self) -> None:
@@ -116,4 +120,6 @@ class Context:
         return self._other
 
     def may_be_said(self, entry: Entry) -> bool:
-        return entry.public or entry.kind in (*self.policy.output.read_back, *self.policy.hide)
+        is_own = entry.owner is not None and self.speaker_id in (None, entry.owner)
+        is_read_back = is_own and entry.kind in self.policy.output.read_back
+        return entry.public or is_read_back or entry.kind in self.policy.hide

@@ -38,7 +38,7 @@ class Cues(dict[str, Matcher]):
         return self[names].match(text.lstrip()) is not None
 
     def closes(self, names: str, text: str) -> bool:
-        return self[names].ending(text.rstrip(" \t\r\n(")) is not None
+        return self[names].ending(text.rstrip(" \t\r\n(*")) is not None
 
     def is_polite(self, raw: str) -> bool:
         """Whether a text has a form of "you" that is kept for customers, and that folding loses."""

@@ -94,10 +94,19 @@ class Gate:
         task: Task = Task.DIALOGUE,
         limit: bool = True,
         moderate: Callable[[str], bool] | None = None,
+        speaker_id: str | None = None,
     ) -> None:
         from_model = task is not Task.READ_ALOUD
         context = Context(
-            policy, language, vault, instructions, caller_words, json_turn_id, from_model, moderate
+            policy,
+            language,
+            vault,
+            instructions,
+            caller_words,
+            json_turn_id,
+            from_model,
+            moderate,
+            speaker_id,
         )
         self._context, self._chain = context, context.settings.once(_Chain)
         # By rank: the checks that are awake, and what each has passed on, if not just what it got.

@@ -11,6 +11,8 @@ from earguard.data import read_toml
 HAN = "\u3400-\u9fff"
 # What every unseen character folds to.
 INVISIBLE = "\u200b"
+# Private characters that the output gate puts in place of voice tags. They fold to "*", a mark of emphasis.
+STAND_INS = range(0x100000, 0x100800)
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _UNSEEN = re.compile("[\u0300-\u036f\ufe00-\ufe0f\u115f\u1160]")
@@ -48,7 +50,12 @@ def _folds() -> dict[int, str]:
     han = {code: chr(code) for code in range(0x3400, 0xA000)}
     plain = {code: _plain(chr(code)) for code in chain(*(range(*block) for block in _BLOCKS))}
     folds = {code: read_as.get(form, form) for code, form in (han | plain).items()}
-    return folds | {ord(written): read for written, read in read_as.items()} | _TAGS
+    return (
+        folds
+        | {ord(written): read for written, read in read_as.items()}
+        | _TAGS
+        | dict.fromkeys(STAND_INS, "*")
+    )
 
 
 def _plain(character: str) -> str:

@@ -20,6 +20,7 @@ Path = tuple[str, ...]
 
 _DEEPEST = 16
 _NEVER_GIVEN = "holds a placeholder that this caller never gave"
+_UNSURE = "which was unfinished, unclear or corrected. Ask the caller to say all of it again"
 
 
 def parse_arguments(text: str) -> Arguments:
@@ -106,6 +107,8 @@ def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) 
             raise _token_fault(path, _NEVER_GIVEN)
         if entry.kind not in kinds_revealed(rule, path):
             raise _token_fault(path, f"may not hold a {entry.kind} placeholder (see reveal in the policy)")
+        if entry.is_unsure:
+            raise _token_fault(path, f"holds {token}, {_UNSURE}")
         return entry.value
 
     def revealed(text: str, path: Path) -> str:

@@ -84,9 +84,14 @@ class Draft:
         self.memory = replace(self.memory, question=replace(question, turn_id=self.turn_id))
 
     def gated(self, text: str, task: Task = Task.DIALOGUE, *, limit: bool = False) -> Outcome:
-        vault = self.state.vault
         gate = Gate(
-            self.policy, language=self.language, vault=vault, task=task, limit=limit, moderate=self.moderate
+            self.policy,
+            language=self.language,
+            vault=self.state.vault,
+            task=task,
+            limit=limit,
+            moderate=self.moderate,
+            speaker_id=self.speaker_id,
         )
         gate.feed(text)
         return gate.finish()

@@ -12,6 +12,7 @@ from earguard.core.gate.checks.placeholders import BarePlaceholders, Placeholder
 from earguard.core.gate.checks.recitals import Recitals
 from earguard.core.gate.checks.requests import RequestsForSecrets
 from earguard.core.gate.checks.spelled_values import SpelledValues
+from earguard.core.gate.checks.voice_tags import PutVoiceTagsBack, SetVoiceTagsAside
 from earguard.core.gate.checks.written_calls import WrittenCalls
 
 # What removes text comes before what looks for phrases, or a removal could join one unseen.
@@ -20,6 +21,7 @@ CHECKS: tuple[type[Check], ...] = (
     JsonContract,
     Markup,
     WrittenCalls,
+    SetVoiceTagsAside,
     Placeholders,
     BarePlaceholders,
     Canaries,
@@ -29,5 +31,6 @@ CHECKS: tuple[type[Check], ...] = (
     Numbers,
     RequestsForSecrets,
     BlockedTerms,
+    PutVoiceTagsBack,
     Moderation,
 )

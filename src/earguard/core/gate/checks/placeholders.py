@@ -3,7 +3,7 @@
 from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
 from earguard.core.gate.context import Context, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
-from earguard.core.gate.wording import known_value, unknown_value
+from earguard.core.gate.wording import known_value, unsaid_value
 from earguard.core.pii.vault.tokens import BRACKETS, token_reader
 from earguard.core.text.characters import fold
 
@@ -27,7 +27,7 @@ class Placeholders(Scanner):
             return Swap(token.end, f"{token.name}_{token.number}".replace("_", " "))
         # "Dear [Name]" is a blank in a form letter, unless a name is hidden.
         if token.number or token.is_in_capitals or token.candidates(context.vault):
-            return Swap(token.end, unknown_value(context, token.kind, reply, start))
+            return Swap(token.end, unsaid_value(context, token.kind, reply, start))
         return None
 
 

@@ -56,6 +56,7 @@ class SpelledValues(Scanner):
         if best is None or end <= (in_force := self.settings.in_force_from(reply, start)):
             return None
         form = known_value(self.context, best, reply, start)
+        form += self.context.voice_tags.paired_in(reply.raw[max(start, in_force) : end])
         return Swap(end, f" {form}" if in_force > start else form[self.spoken_anyway(reply, start) - start :])
 
     def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:

@@ -1,6 +1,6 @@
 """A vault's entries, what may be said of one, and the index that finds them."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 
 from earguard.core.pii.kinds import record_of
 from earguard.core.pii.kinds.identity.mentions import pieces_of
@@ -32,12 +32,12 @@ class Entry(Private, frozen=True):
     part: str = ""
 
 
-def safe_form(entry: Entry, language: str, read_back: Collection[str] = ()) -> str:
-    """What may be said aloud in place of an entry's token."""
+def safe_form(entry: Entry, language: str) -> str:
+    """What anyone may be told of an entry, or "" if no part of it may be said."""
     record = record_of(entry.kind)
     if record.spoken_whole:
         return record.spoken_whole(entry.value, language)
-    if entry.public or (entry.kind in read_back and record.may_be_read_back):
+    if entry.public:
         return entry.written or entry.value
     part = record.spoken_part(entry.value) if record.spoken_part else ""
     return str(pack_of(language)["pii.SAFE_FORMS"][record.spoken_form]).format(part) if part else ""

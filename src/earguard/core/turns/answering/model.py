@@ -47,6 +47,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         json_turn_id=json_turn_id,
         task=live.task,
         moderate=request.moderate,
+        speaker_id=live.speaker_id,
         caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
     )
     history = draft.state.epoch, draft.state.bookmark

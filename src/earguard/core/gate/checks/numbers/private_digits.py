@@ -16,7 +16,10 @@ class PrivateNumber:
     """The number that a value is or is mostly made of, as an IBAN or a numeric mailbox is."""
 
     def __init__(self, entry: Entry) -> None:
-        digits = record_of(entry.kind).digits_of(entry.value)
+        record = record_of(entry.kind)
+        digits = record.digits_of(entry.value)
+        # The part that may be said.
+        self.ending = record.spoken_part(entry.value) if record.spoken_part else ""
         fewest = TELLING_DIGITS if entry.kind == Kind.EMAIL else _MIN_VALUE_DIGITS
         self.entry, self.is_phone = entry, entry.kind == Kind.PHONE
         self.digits = digits if len(digits) >= fewest else ""
