@@ -40,7 +40,7 @@ def test_an_ordinary_number_is_spoken(say, text):
         ("您的安全码是314，对吗？", "您的安全码是保密的，对吗？"),
         ("It starts with 482 and ends with 913.", "It starts with those digits and ends with those digits."),
         ("I heard 482 and after it came 913.", "I heard 482 and after it came those digits."),
-        ("前三位是482，最后三位是913。", "前三位是保密的，最后三位是保密的。"),
+        ("前三位是482，后三位是913。", "前三位是保密的，后三位是保密的。"),
     ],
 )
 def test_a_read_back_is_not(say, text, speech):
