@@ -21,7 +21,7 @@ PERSONAL = [
     ({"phones": {"Lake house": PHONE}}, ["PHONE"]),
     ({"phones": {PHONE: "verified"}}, ["PHONE"]),
     ({"Phone Number": PHONE}, ["PHONE"]),
-    ({"cvv": {"old": "737"}, "password": "online"}, ["CVV", "SECRET"]),
+    ({"cvv": {"old": "737"}, "password": "hello"}, ["CVV", "SECRET"]),
     ({"from": PHONE}, ["PHONE"]),
     ({"order_contact": PHONE}, ["PHONE"]),
     ({"Jamie Lee": PHONE}, ["PHONE"]),
@@ -42,6 +42,7 @@ IDS = [
     {"items": {CARD: 2}},
     {"awb": PHONE, "card_id": CARD},
     {"account_number": "4400123456", "plan": "fibre"},
+    {"password": "expired"},
     {"error": {"code": 4001}},
 ]
 

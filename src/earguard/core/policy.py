@@ -65,7 +65,7 @@ class CustomKind(Rules, frozen=True):
     cues: Annotated[tuple[NonEmpty, ...], Meta(min_length=1)]
     min_digits: Count = 4
     max_digits: Count = 20
-    # A regular expression for a whole value, in capitals and without spaces or hyphens.
+    # A regular expression for a whole value, whose hyphens and spaces needn't be said.
     pattern: NonEmpty | None = None
 
 

@@ -92,7 +92,7 @@ def _answer(context: Context) -> list[_Place]:
     text, question, vocabulary = context.folded, context.question, context.vocabulary
     if context.is_field:
         is_secret = vocabulary[_CUE].ending(question) and not _PAGING_FIELD.search(question)
-        is_none = not text.strip() or text.strip() in context.words("pii.PASSWORD_STATES", "pii.GLUE")
+        is_none = not text.strip() or text.strip() in context.words("fields.NO_SECRETS")
         return [(0, len(text))] if is_secret and not (is_none or _MASKED.match(text)) else []
     if context.asks("pii.ONE_TIME_PASSWORDS"):
         return []
