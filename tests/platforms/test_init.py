@@ -83,13 +83,13 @@ def test_only_the_platforms_hang_up_and_transfer_tools_are_routine(draft):
         {"type": "endCall"},
         {"type": "transferCall", "function": {"name": "to_nurse"}},
     ]
-    others = [tool("transfer_money", **{"to\nwhom": "string"}), tool("yes"), tool("12"), {"name": "查询"}]
+    others = [tool("transfer_money", **{"to\nwhom": "string"}), tool("yes"), tool("12"), {"name": "办事"}]
     effects = {
         name: rule.effect for name, rule in draft({"tools": routine + others}, "utf-8-sig").tools.items()
     }
     assert effects == {
         **dict.fromkeys(["end_call", "transfer_to_number", "endCall", "to_nurse"], "routine"),
-        **dict.fromkeys(["transfer_money", "yes", "12", "查询"], "irreversible"),
+        **dict.fromkeys(["transfer_money", "yes", "12", "办事"], "irreversible"),
     }
 
 

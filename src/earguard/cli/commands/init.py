@@ -1,6 +1,7 @@
 """`earguard init`."""
 
 import json
+import re
 from enum import StrEnum
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +17,9 @@ DEFAULT_FILE = Path("earguard.yaml")
 _STARTER = files("earguard.cli.starter") / "starter.yaml"
 _STDOUT = Path("-")
 _TOOLS_KEY = "\n  tools:\n"
-_REVIEW = "    # Drafted. Write effect: read for each tool that only looks something up.\n"
+_REVIEW = (
+    "    # Drafted from the definitions. Check each guess: read and routine tools run without a question.\n"
+)
 
 
 class Platform(StrEnum):
@@ -74,9 +77,15 @@ def _policy(tools: Path | None) -> str:
     from earguard.cli.starter.tool_table import ToolsError, draft_table
 
     try:
-        return starter.replace(_TOOLS_KEY, f"{_TOOLS_KEY}{_REVIEW}{draft_table(tools)}\n    # Examples:\n")
+        table, kinds = draft_table(tools)
     except ToolsError as error:
         fail(str(error))
+    if kinds:
+        collect = (
+            f"collect: [{', '.join(kinds)}]  # guessed: your tools take these, so the agent may ask for them"
+        )
+        starter = re.sub(r"collect: \[\].*", collect, starter)
+    return starter.replace(_TOOLS_KEY, f"{_TOOLS_KEY}{_REVIEW}{table}\n    # Examples:\n")
 
 
 def _write(file: Path, text: str) -> None:

@@ -2,24 +2,28 @@
 
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import yaml
 from msgspec import Struct
 
+from earguard.cli.starter.guesses import (
+    ENDS_CALL,
+    Guess,
+    Personal,
+    guess_effect,
+    personal_arguments,
+    takes_money,
+)
 from earguard.core.pii import Kind
-from earguard.core.pii.cues import CueReader
-from earguard.core.text.packs.language import DEFAULT_LANGUAGES
-from earguard.core.text.packs.vocabulary import vocabulary_of
-from earguard.core.text.tokens import key_words
 from earguard.gateway.platforms import elevenlabs, vapi
 
 _HANG_UP_AND_TRANSFER = (*vapi.BUILT_IN_TOOLS, *elevenlabs.BUILT_IN_TOOLS)
 _NAME = re.compile(r"[\w.:-]{1,128}")
+_ASKED_BY_LEAVE = (Kind.CARD, Kind.CVV, Kind.OTP, Kind.SECRET)
 _DESTINATIONS = ("destination", "transfer_number")
 
 
@@ -27,13 +31,16 @@ class ToolsError(ValueError):
     """The definitions can't be used. The message names the file and the cause."""
 
 
-class _Schema(Struct):
-    properties: dict[str, Any] | None = None
+class Draft(NamedTuple):
+    # The lines that go under `tools:`, and the kinds that the agent has to ask callers for.
+    table: str
+    collect: list[str]
 
 
 class _Function(Struct):
     name: str | None = None
-    parameters: _Schema | None = None
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
 
 
 class _Tool(_Function):
@@ -47,8 +54,8 @@ class _Request(Struct):
     tools: list[_Tool]
 
 
-def draft_table(file: Path) -> str:
-    """The lines that go under `tools:`."""
+def draft_table(file: Path) -> Draft:
+    needed: set[str] = set()
     entries: dict[str, str] = {}
     for number, tool in enumerate(_read(file), 1):
         function = tool.function or tool
@@ -59,10 +66,18 @@ def draft_table(file: Path) -> str:
             raise ToolsError(f"{file}: tool {number}'s name must be at most 128 letters, digits or _ . : -")
         if name in entries:
             raise ToolsError(f"{file}: two tools are named {name}; remove or rename one")
-        arguments = (function.parameters and function.parameters.properties) or {}
+        arguments = (function.parameters or {}).get("properties") or {}
+        if not isinstance(arguments, dict):
+            raise ToolsError(f"{file}: {name}'s properties must be an object")
         is_routine = name in _HANG_UP_AND_TRANSFER or tool.type in vapi.BUILT_IN_TOOLS
-        entries[name] = _routine(name, arguments) if is_routine else _irreversible(name, arguments)
-    return indent("".join(entries.values()), "    ")
+        guess = guess_effect(name, function.description or "", arguments)
+        # ElevenLabs' transfer_to_number and transfer_to_agent are names that a bank might use too.
+        guess = ENDS_CALL if is_routine and not takes_money(arguments) else guess
+        personal = list({each.path: each for each in personal_arguments(function.parameters)}.values())
+        needed.update(kind for each in personal if not each.is_part for kind in each.kinds)
+        entries[name] = _entry(name, guess, arguments, personal)
+    collect = [str(kind) for kind in _ASKED_BY_LEAVE if kind in needed]
+    return Draft(indent("".join(entries.values()), "    "), collect)
 
 
 def _read(file: Path) -> list[_Tool]:
@@ -82,39 +97,23 @@ def _read(file: Path) -> list[_Tool]:
     return tools
 
 
-def _routine(name: str, arguments: dict[str, Any]) -> str:
-    hints = [f"allow: {{{key}: [...]}}  # where calls may go" for key in _DESTINATIONS if key in arguments]
-    return _entry(name, {"effect": "routine"}, hints)
+def _entry(name: str, guess: Guess, arguments: dict[str, Any], personal: list[Personal]) -> str:
+    lines = [f"effect: {guess.effect}  # {guess.why}"]
+    if personal:
+        lines.append("reveal:  # guessed from names and descriptions; these get the real values")
+        lines += (f"  {_key(each.path)}: [{', '.join(each.kinds)}]" for each in personal)
+    if guess is ENDS_CALL:
+        lines += (
+            f"# allow: {{{key}: [...]}}  # where calls may go" for key in _DESTINATIONS if key in arguments
+        )
+    if guess.effect == "irreversible":
+        if elevenlabs.SPOKEN_BEFORE_TOOL in arguments:
+            lines.append(f"unspoken: [{elevenlabs.SPOKEN_BEFORE_TOOL}]")
+        if own := [argument for argument in arguments if argument != elevenlabs.SPOKEN_BEFORE_TOOL]:
+            lines.append(f"# from_caller: {json.dumps(own)}")
+    return f"{_key(name)}:\n" + "".join(f"  {line}\n" for line in lines)
 
 
-def _irreversible(name: str, arguments: dict[str, Any]) -> str:
-    rule: dict[str, Any] = {"effect": "irreversible"}
-    if elevenlabs.SPOKEN_BEFORE_TOOL in arguments:
-        rule["unspoken"] = [elevenlabs.SPOKEN_BEFORE_TOOL]
-    own = [argument for argument in arguments if argument != elevenlabs.SPOKEN_BEFORE_TOOL]
-    hints = [f"from_caller: {json.dumps(own)}"] if own else []
-    if revealed := dict(_personal_arguments(arguments)):
-        hints.append(f"reveal: {json.dumps(revealed)}")
-    return _entry(name, rule, hints)
-
-
-def _personal_arguments(schemas: object, path: str = "") -> Iterator[tuple[str, list[str]]]:
-    """The path of each argument whose name is that of some hidden kinds, and those kinds."""
-    for name, schema in schemas.items() if isinstance(schemas, dict) else ():
-        while isinstance(schema, dict) and "items" in schema:
-            schema = schema["items"]
-        if isinstance(schema, dict) and "properties" in schema:
-            yield from _personal_arguments(schema["properties"], f"{path}{name}.")
-        elif kinds := _kinds_named(name):
-            yield path + name, kinds
-
-
-def _kinds_named(name: str) -> list[str]:
-    words = " ".join(key_words(name))
-    cues = vocabulary_of(DEFAULT_LANGUAGES)[CueReader].cues_in(words)
-    named = {cue.kind for cue in cues if cue.firm} | set(words.upper().split())
-    return [str(kind) for kind in Kind if kind in named and kind.record.is_hidden]
-
-
-def _entry(name: str, rule: dict[str, Any], hints: list[str]) -> str:
-    return yaml.safe_dump({name: rule}, allow_unicode=True) + "".join(f"  # {hint}\n" for hint in hints)
+def _key(name: str) -> str:
+    is_plain = _NAME.fullmatch(name) and yaml.safe_dump(name, allow_unicode=True).startswith(f"{name}\n")
+    return name if is_plain else json.dumps(name)
