@@ -17,7 +17,7 @@ _SPELLED = rf"(?:{_WITH_LETTER}|(?<![a-z'])[a-z][ -][a-z][ -][a-z])\b"
 def corrected_email(old: str, context: Context, *, is_latest: bool) -> Span | None:
     vocabulary, spelling = context.vocabulary, context.vocabulary[Spelling]
     mailbox, at, host = old.partition("@")
-    is_echoed = host in context.question or context.asks("pii.EMAIL_CUES") or "[email_" in context.question
+    is_echoed = host.partition(".")[0] in context.question or "[email_" in context.question
     if not (at and (is_latest or is_echoed) and vocabulary[RETRACTION].search(context.folded)):
         return None
     text = vocabulary[_DENIED].sub(lambda denied: " " * len(denied[0]), context.folded)

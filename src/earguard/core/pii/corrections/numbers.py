@@ -1,6 +1,7 @@
 """A number as it is after a correction. Where the new digits could belong in two places, it is unsure."""
 
 import re
+from itertools import pairwise
 
 from earguard.core.pii.corrections.wording import ELSEWHERE, FIRST, LAST, Wording
 from earguard.core.pii.cues import ENDING, OTHER
@@ -9,6 +10,8 @@ from earguard.core.pii.spans import Span
 
 _CODES = Kind.CVV, Kind.OTP, Kind.SECRET
 _READ_BACK, _MOST_WORDS, _MOST_SLIPS = 4, 8, 2
+# How numbers of these lengths are said. Others come in fours.
+_GROUP_STARTS = {6: (0, 3), 7: (0, 3), 9: (0, 3, 5), 10: (0, 3, 6), 11: (0, 3, 7)}
 _NONE = None, False
 
 
@@ -39,7 +42,7 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
         is_new_code = is_due and kind in _CODES and len(digits) == len(old)
         is_one = len(fresh) == 1 and digits != old and (is_slip or is_new_code)
         return (Span(kind, start, end, sign + digits), is_slip) if is_one else _NONE
-    if not _is_part(digits, old, echo, wording, is_due=is_due or is_latest):
+    if not _is_part(digits, old, echo, wording, is_due=is_due, is_latest=is_latest):
         return _NONE
     place = _place_of(digits, old, echo, wording) if len(fresh) == 1 else None
     if place is None:
@@ -53,8 +56,9 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
 def _is_about_more(kind: str, echo: str, wording: Wording) -> bool:
     """Whether the caller's words or the question name something else."""
     context = wording.context
-    near = [cue for cue in context.before(wording.runs[0].start) if cue.distance <= 1]
-    named = {cue.kind for cue in near if cue.firm or cue.kind == OTHER} - {ENDING}
+    if context.vocabulary["pii.OTHER_ONES"].search(context.folded):
+        return True
+    named = {cue.kind for cue in wording.cues if cue.firm or cue.kind == OTHER} - {ENDING}
     if not named and (not echo or not wording.is_retracted):
         named = {cue.kind for cue in context.asked if cue.firm} - {ENDING}
         # "The card ends in 4242. And its code?"
@@ -69,7 +73,7 @@ def _restated(digits: str, length: int) -> str:
     return digits[-length:] if len(digits) > length and digits[:-length] in digits[-length:] else digits
 
 
-def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool) -> bool:
+def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool, is_latest: bool) -> bool:
     """Whether fewer digits than the value has are meant for it, and not for a time, a count or a street."""
     others = [said for said in wording.heard if len(said) < 3 or said not in old]
     if wording.wrong:
@@ -77,12 +81,16 @@ def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool
         return is_known and (bool(echo) or len(digits) > 2 or wording.is_same_breath or bool(wording.place))
     if any(_is_like(said, digits) for said in others):
         return False
-    if wording.place:
-        return is_due and wording.other_words <= (4 if echo else 2) and (bool(echo) or not others)
+    context = wording.context
     is_like = _is_like(old[: len(digits)], digits) or _is_like(old[-len(digits) :], digits)
+    is_alone = not (others or context.asks("pii.NEW_QUESTIONS"))
+    if wording.place:
+        # "The first one" and "at the end" are said of much besides numbers.
+        is_plain = is_like or context.vocabulary["pii.DIGIT_WORDS"].search(context.folded) is not None
+        return wording.other_words <= 4 and ((is_due and is_alone) or (is_plain and (is_due or is_latest)))
     if not wording.is_retracted:
-        return is_like and wording.other_words <= (3 if wording.context.asks("pii.SETBACKS") else 0)
-    is_only_echo = bool(echo) and not others and not wording.context.asks("pii.NEW_QUESTIONS")
+        return is_like and wording.other_words <= (3 if context.asks("pii.SETBACKS") else 1)
+    is_only_echo = bool(echo) and is_alone
     return (is_like and wording.other_words <= 2) or (
         is_only_echo and wording.other_words <= 1 and len(digits) < 7
     )
@@ -100,16 +108,23 @@ def _place_of(digits: str, old: str, echo: str, wording: Wording) -> int | None:
         return place if place in places else None
     if wording.wrong:
         heard = [at for at in places if echo and old.rfind(echo) <= at]
-        places = heard or places
-        return places[0] if len(places) == 1 else None
+        return _only(heard or places, digits, old)
     if wording.place == ELSEWHERE and len(digits) < 3:
         return None
     slips = [_slips(old[at:], digits) for at in places]
     is_for_echo = len(digits) == len(echo) and old.endswith(echo) and slips[last] <= min(slips) + 1
     if is_for_echo or (len(digits) > 1 and sorted(old[last:]) == sorted(digits)):
         return last
-    is_clear = len(digits) > 2 and slips.count(min(slips)) == 1 and 2 * min(slips) <= len(digits)
-    return slips.index(min(slips)) if is_clear else None
+    closest = [at for at in places if slips[at] == min(slips)]
+    return _only(closest, digits, old) if len(digits) > 2 and 2 * min(slips) <= len(digits) else None
+
+
+def _only(places: list[int], digits: str, old: str) -> int | None:
+    """The one place, or else the one at which the digits are a whole group."""
+    starts = _GROUP_STARTS.get(len(old), range(0, len(old), 4))
+    groups = set(pairwise([*starts, len(old)]))
+    places = places if len(places) == 1 else [at for at in places if (at, at + len(digits)) in groups]
+    return places[0] if len(places) == 1 else None
 
 
 def _slips(old: str, new: str) -> int:

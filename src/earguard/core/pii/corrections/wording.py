@@ -4,15 +4,17 @@ import re
 from functools import cached_property
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.cues import Cue
 from earguard.core.pii.dictation.continuing import is_quantity
 from earguard.core.pii.mending.formatted import as_figures
 from earguard.core.text.numerals.runs import NumberRun, read_numbers, run_of
 
 FIRST, LAST, ELSEWHERE = "first", "last", "elsewhere"
 _PLACE = "pii.PLACES.elsewhere pii.PLACES.first pii.PLACES.last"
-RETRACTION = f"numbers.CORRECTIONS pii.RETRACTIONS pii.DENIALS {_PLACE}"
+RETRACTION = f"numbers.CORRECTIONS pii.RETRACTIONS pii.DENIALS pii.REPLACED_BY {_PLACE}"
 # These part one run from the next, though the reader of numbers would read across some of them.
 _BETWEEN = f"{RETRACTION} pii.COPULAS"
+_REPLACED = " ?{pii.REPLACED_BY}"
 _DENIED = "{pii.DENIALS} ?(?:{pii.GLUE pii.ARTICLES} ?){0,2}"
 
 
@@ -52,6 +54,11 @@ class Wording:
     def is_explained(self) -> bool:
         return bool(self.place or self.wrong)
 
+    @property
+    def cues(self) -> list[Cue]:
+        """What the caller names before the digits."""
+        return [cue for cue in self._bare.before(self.runs[0].start) if cue.distance <= 1]
+
     @cached_property
     def other_words(self) -> int:
         return self._bare.words_besides(*self._bare.runs)
@@ -69,6 +76,8 @@ class Wording:
         ]
 
     def _is_denied(self, run: NumberRun) -> bool:
+        if self.context.vocabulary[_REPLACED].match(self.context.folded, run.end):
+            return True
         return (
             self.context.vocabulary[_DENIED].ending(self.context.folded, run.start - 20, run.start)
             is not None

@@ -31,7 +31,9 @@ def cued_opening(context: Context) -> Span | None:
     if not context.runs:
         return None
     runs = [*context.runs[:-1], run := with_opening_homophone(context.runs[-1], context)]
-    if len(run.digits) < 2 or context.unit_follows(run.end):
+    # A platform may send each key as a turn of its own.
+    is_short = len(run.digits) < 2 and not context.vocabulary["pii.KEYPAD_MARKS"].search(context.raw.lower())
+    if is_short or context.unit_follows(run.end):
         return None
     if (words_after := context.words_after(run.end)) > 2:
         return None

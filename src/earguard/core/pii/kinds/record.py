@@ -106,5 +106,9 @@ class KindRecord:
         """Whether `value` is exactly one good value."""
         return self._shape.fullmatch(value) is not None and self.checksum(value)
 
+    def has_shape(self, value: str) -> bool:
+        """Whether `value` is one value, though a digit may have been misheard."""
+        return self._shape.fullmatch(value) is not None and self.may_begin(value) and self.is_complete(value)
+
     def may_begin(self, value: str) -> bool:
         return re.match(self.opening, value) is not None

@@ -12,6 +12,7 @@ from earguard.core.pii.cues import OTHER, Cue, CueReader
 from earguard.core.pii.kinds import Kind, KindRecord, record_of
 from earguard.core.pii.kinds.record import Letters, figures_of
 from earguard.core.pii.lettered.reading import has_mismatch, lettered_runs, may_have_letters
+from earguard.core.pii.numbers.dates import MONTH
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.corrections import readings_of
@@ -26,6 +27,7 @@ _ASKED, _LONGEST_UNNAMED, _REACH = "letters asked", 8, 60
 _NAMED_CODE = r"\b(?!{pii.COMMON_WORDS pii.GLUE})[a-z]{4,20} {pii.LABELS}"
 _CUE_REACH, _LETTER_REACH, _VALUE_REACH = 20, 80, 300
 _Place = tuple[int, int]
+_DAY = re.compile("[0-3]?[0-9](?:ST|ND|RD|TH)")
 _MEASURE = "[0-9., -]+{pii.UNITS}"
 
 
@@ -115,6 +117,10 @@ def _cues_for(run: NumberRun, context: Context) -> list[Cue]:
 def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span | None:
     record = record_of(cue.kind, context.custom)
     if record.letters is not sort or context.lies_between(_MEASURE, run.start, run.end):
+        return None
+    if _DAY.match(run.digits) and context.vocabulary[MONTH].search(
+        context.text, run.start - 12, run.end + 12
+    ):
         return None
     is_next = not cue.distance and bool(context.before(run.start) or not context.words_besides(run))
     if sort is Letters.NAME:

@@ -12,6 +12,7 @@ from earguard.core.text.numerals.words import WRITTEN
 
 _REACH, _COPULA = 24, "{pii.COPULAS} ?"
 _FORMATTED = re.compile(r"[$0-9][0-9]{0,3}(?:[:/,.][0-9]{2,5}){1,2}(?=[.。]?\Z)")
+_NO_AMOUNT = re.compile(r"[0-9]+\.[0-9]{3,}")
 # "The fee for a new PIN is $10.00."
 _LIKELY_PRICE = re.compile(r"\$.*\...|.*00")
 
@@ -30,7 +31,9 @@ def garbled_code(context: Context) -> Span | None:
 def _formatted(context: Context) -> NumberRun | None:
     """As in "the CVV is 7:32" and "my pin is $4,826"."""
     found = _FORMATTED.search(context.folded, len(context.folded) - _REACH)
-    if found and not _LIKELY_PRICE.fullmatch(found[0]) and context.match_up_to(_COPULA, found.start()):
+    if not found or _LIKELY_PRICE.fullmatch(found[0]):
+        return None
+    if context.match_up_to(_COPULA, found.start()) or (not found.start() and _NO_AMOUNT.fullmatch(found[0])):
         return run_of([Part(*found.span(), re.sub("[^0-9]", "", found[0]), WRITTEN)])
     return None
 

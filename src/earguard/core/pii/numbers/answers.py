@@ -40,7 +40,7 @@ def _holds_two(run: NumberRun, count: int, things: set[str], context: Context) -
 
 def _things_in(digits: str, things: set[str], context: Context) -> set[str]:
     """Which of the things the digits could be, all by themselves."""
-    found = {thing for thing in things if record_of(thing).is_whole(digits)}
+    found = {thing for thing in things if record_of(thing).has_shape(digits)}
     if Kind.NATIONAL_ID in things and context.asks("pii.ENDING_CUES"):
         found = found - {Kind.NATIONAL_ID} | ({Kind.NATIONAL_ID} if len(digits) == _ENDING_DIGITS else set())
     # Some kinds have no one shape.

@@ -88,6 +88,8 @@ def _is_end_of_id(before: list[Cue], context: Context) -> bool:
     if near and near != [ENDING]:
         return near == [Kind.NATIONAL_ID, ENDING]
     asked = [cue.kind for cue in context.asked if cue.firm and cue.kind != OTHER]
+    # A phone that is asked for too is asked for whole.
+    asked = [kind for kind in asked if kind != Kind.PHONE]
     return asked[:2] == [ENDING, Kind.NATIONAL_ID] or (bool(near) and asked == [Kind.NATIONAL_ID])
 
 
@@ -101,7 +103,9 @@ def _asked_for(run: NumberRun, value: str, context: Context) -> list[Cue]:
         # "A waybill or a phone number?" Unlike dictated digits, these are no garbled phone.
         is_lettered = is_identifier(run, context)
         cues = [cue for cue in cues if cue.kind != Kind.PHONE or (cue in whole and not is_lettered)]
-    return sorted(cues, key=lambda cue: (cue.kind != ENDING, cue not in whole))
+    # Nobody gives two PINs, so the next number is the other code.
+    answered = context.last_kind if context.last_kind in (Kind.SECRET, Kind.OTP) else ""
+    return sorted(cues, key=lambda cue: (cue.kind != ENDING, cue.kind == answered, cue not in whole))
 
 
 def _by_cues(cues: list[Cue], run: NumberRun, value: str, context: Context) -> str | None:
@@ -126,8 +130,8 @@ def _kind_meant(cue: Cue, run: NumberRun, value: str, context: Context) -> str:
     """Banks call a one-time code a security code too, and callers call a card's "the code"."""
     if cue.kind == Kind.OTP and len(value) == 3 and not cue.distance:
         card_talk = context.vocabulary["pii.CARD_TALK"].search(context.text, run.start - 80, run.start)
-        card_talk = card_talk or context.asks("pii.CARD_TALK")
-        return Kind.CVV if card_talk or context.last_kind == Kind.CARD else cue.kind
+        is_about_card = card_talk or context.asks("pii.CARD_TALK") or context.last_kind == Kind.CARD
+        return Kind.CVV if is_about_card else cue.kind
     return Kind.OTP if cue.kind == Kind.CVV and len(value) > 4 else cue.kind
 
 

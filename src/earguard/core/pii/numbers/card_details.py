@@ -6,7 +6,7 @@ from itertools import accumulate, permutations
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
-from earguard.core.pii.kinds import Kind, card, is_whole
+from earguard.core.pii.kinds import Kind, card
 from earguard.core.pii.numbers.dates import MONTH
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.numerals.runs import NumberRun, run_of
@@ -30,7 +30,9 @@ _MOST_RUNS, _MOST_DIGITS = 6, 15
 
 def with_card_code(spans: list[Span], context: Context) -> list[Span]:
     """`spans`, with the code and none of the rest, if the turn or its question has a card's details."""
-    number = next((span for span in spans if span.kind == Kind.CARD and is_whole(span)), None)
+    number = next(
+        (span for span in spans if span.kind == Kind.CARD and Kind.CARD.record.has_shape(span.value)), None
+    )
     has_details = context.asks("pii.EXPIRY_CUES pii.POSTAL_CUES") and not context.is_field
     kinds = {cue.kind for cue in context.asked}
     is_asked = Kind.CVV in kinds or (

@@ -169,11 +169,15 @@ def _may_be_card(digits: str) -> bool:
     return abs(len(digits) - card.usual_length(digits)) <= 1 and Kind.CARD.may_begin(digits)
 
 
+def _is_long_and_misheard(span: Span) -> bool:
+    return len(span.value) >= card.SHORTEST and record_of(span.kind).has_shape(span.value)
+
+
 def laid_out(start: int, end: int, context: Context) -> Iterator[Span]:
     """Values in their usual written layouts, in a row of other figures."""
     for match in _LAID_OUT.finditer(context.text, start, end):
         run = run_of([Part(*match.span(), re.sub("[^0-9]", "", match[0]), WRITTEN)])
         # What introduces the row says nothing of its later values.
         span = value_of(run, context.changed(floor=start) if run.start > start else context)
-        if span and is_whole(span) and match.span() != (start, end):
+        if span and (is_whole(span) or _is_long_and_misheard(span)) and match.span() != (start, end):
             yield span
