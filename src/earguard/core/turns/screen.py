@@ -6,10 +6,12 @@ from msgspec.structs import astuple, replace
 
 from earguard.core.envelope import TRUSTED_METADATA, AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
 from earguard.core.pii import Hidden, Kind, Search, Vault
+from earguard.core.pii.kinds.identity.prompts import caller_parts
 from earguard.core.policy import CustomKind, Policy, ToolRule
 from earguard.core.routing.verdicts.assessment import is_injection, is_override
 from earguard.core.routing.verdicts.sentences import drop_injections
 from earguard.core.text.digest import cached_by_digest, digest
+from earguard.core.text.json_text import may_be_json
 
 CUT_MARK = "\n[cut: too long]"
 _MAX_LABEL_CHARS = 80
@@ -131,6 +133,7 @@ class Screener:
 
     def _operator_text(self, text: str) -> Hidden:
         """The business's own contacts stay as written, and stay speakable if a caller repeats them."""
+        text = self._without_caller(text) if self.policy.hide and not may_be_json(text) else text
         has_private = not all(entry.public for entry in self.vault.entries)
         with_contacts = _with_contacts if has_private else _with_contacts_cached
         rules = tuple(self.policy.kinds.items()), self.policy.languages
@@ -138,6 +141,12 @@ class Screener:
             self.vault = vault
             return Hidden(text, vault)
         return self._hide(text, public=True, kinds=_CONTACTS | _NEVER_PUBLIC)
+
+    def _without_caller(self, prompt: str) -> str:
+        """A platform may fill in who is calling. The agent's name and the business's address stay."""
+        kinds = frozenset(map(Kind, self.policy.hide))
+        parts = caller_parts(prompt, self.policy.languages)
+        return "".join(self._hide(part, kinds=kinds).text if is_theirs else part for part, is_theirs in parts)
 
     def _screen(self, segment: ContentSegment, *, drop: bool = True) -> Screened:
         origin, text, metadata = segment.origin, segment.text, dict(segment.metadata)

@@ -15,6 +15,7 @@ from earguard.core.pii.kinds.identity.asking import (
     cued,
 )
 from earguard.core.pii.kinds.identity.words import (
+    CLAUSE_START,
     WORD,
     after_lead,
     is_for_log,
@@ -31,7 +32,6 @@ from earguard.core.text.numerals.words import number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
 
 _LONGEST, _MOST_PLAIN_WORDS, _LONGEST_POSTCODE, _PHONE_DIGITS = 200, 3, 48, 7
-_CLAUSE_START = re.compile(r"\A|[,.;:?!。、\0]+")
 _GAP = re.compile(r"[\s,#/°º()>-]{0,6}")
 _BEFORE_TOWN = re.compile(r"\. (?=(?:[A-Z0-9]\w{0,20}[ ,]{0,2}){1,6}+(?:\.|\Z))")
 _FIGURES = re.compile(r"[a-z]{0,2}[0-9]{1,6}(?:-[0-9]{4})?[a-z]{0,3}(?:[0-9][a-z]{0,2})?(?![0-9a-z])")
@@ -75,7 +75,7 @@ def _starts(context: Context, asked: str) -> Iterator[tuple[int, str, bool]]:
     for place, part in (*cued(context, ADDRESS_PARTS), *phrases):
         yield _after_lead(place, context), part, True
     may_be_name = bool(asked and asked_for(context, NAME_PARTS))
-    for clause in _CLAUSE_START.finditer(folded) if asked else ():
+    for clause in CLAUSE_START.finditer(folded) if asked else ():
         start = _after_lead(clause.end(), context)
         if not (may_be_name and _opens_with_name(start, context)):
             yield start, asked, True

@@ -10,6 +10,7 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.data import read_lexicon
 
 WORD = re.compile(r"(?<![a-zß-ɏ0-9])[a-zß-ɏ]{1,30}+(?:(?:-|'(?!s\b))[a-zß-ɏ]{1,30}+){0,30}+(?![0-9])")
+CLAUSE_START = re.compile(r"\A|[,.;:?!。、\0]+")
 _SENTENCE_START = re.compile(r"(?:\A|[.?!¿¡\n\"])\W*\Z")
 _CLAUSE_END = re.compile(r" *(?:[^\w ]|[一-鿿]|\Z)")
 _LONG_WORD = 7

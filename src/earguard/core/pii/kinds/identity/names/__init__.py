@@ -1,0 +1,129 @@
+"""People's names: after a cue, in answer to a question, under a key, or in a self-introduction."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from earguard.core.pii.context import Context
+from earguard.core.pii.kinds.identity.asking import (
+    ANY_NAME,
+    FULL_NAME,
+    NAME_PARTS,
+    asked_for,
+    cued,
+    without_other_owners,
+)
+from earguard.core.pii.kinds.identity.names import han
+from earguard.core.pii.kinds.identity.names.introductions import capitalised, introduced
+from earguard.core.pii.kinds.identity.names.reading import (
+    after_title,
+    describes,
+    is_person,
+    name_at,
+    with_spelling,
+)
+from earguard.core.pii.kinds.identity.names.spelled import parted, respelled, spelled_at
+from earguard.core.pii.kinds.identity.words import (
+    CLAUSE_START,
+    WORD,
+    Lexicon,
+    Word,
+    after_lead,
+    ends_clause,
+    is_for_log,
+    taken_back_at,
+    word_of,
+    words_from,
+)
+from earguard.core.pii.kinds.record import Detailed
+from earguard.core.pii.spans import BLANK
+
+_SHORT_ANSWER = 80
+_WHOLE_FIELD = re.compile(r"[^\W\d_]{1,30}(?:[ ,.'’·-]{1,2}[^\W\d_]{1,30}){0,6}\.?")
+_LETTER = re.compile(r"(?<![\w'])[a-z](?![\w'])")
+
+
+def find(context: Context) -> Iterator[Detailed]:
+    asked = asked_for(context, (ANY_NAME, *NAME_PARTS))
+    if context.is_field and asked and _fills_field(context, asked):
+        yield 0, len(context.raw), context.raw.strip(), False, asked
+        return
+    asked = "" if context.is_field else asked
+    cues = list(cued(context, (ANY_NAME, *NAME_PARTS)))
+    found = [*_cued(context, cues), *introduced(context)]
+    found += _answers(context, asked, has_name=bool(found)) if asked else []
+    found += han.find(context, asked, cues) if context.has_han else []
+    found += capitalised(context) if is_for_log(context) else []
+    end = 0
+    starts = {name[0] for name in found}
+    for start, stop, value, is_unsure, part in sorted(found, key=lambda name: (name[0], -name[1])):
+        if stop > end:
+            end, corrected_at = stop, taken_back_at(stop, context)
+            yield start, end, value, is_unsure or (corrected_at > 0 and corrected_at in starts), part
+
+
+def _fills_field(context: Context, asked: str) -> bool:
+    value = context.folded.strip()
+    if not _WHOLE_FIELD.fullmatch(value) or value in context.words("identity.NO_VALUES"):
+        return False
+    if asked != ANY_NAME:
+        return True
+    if context.has_han:
+        return han.is_likely(value, context)
+    words = [word_of(word, context) for word in WORD.finditer(context.folded)]
+    return bool(words) and is_person(words)
+
+
+def _cued(context: Context, cues: list[tuple[int, str]]) -> Iterator[Detailed]:
+    phrases = context.vocabulary["identity.NAME_CUES"].finditer(without_other_owners(context))
+    for place, part in (*cues, *((cue.end(), FULL_NAME) for cue in phrases)):
+        start = after_title(after_lead(place, context), context)
+        words = name_at(start, context, is_due=True)
+        if part != ANY_NAME or (words and is_person(words)):
+            yield from with_spelling(start, words, context, part)
+
+
+def _answers(context: Context, part: str, *, has_name: bool) -> list[Detailed]:
+    folded, found = context.folded, list[Detailed]()
+    for clause in CLAUSE_START.finditer(folded):
+        start = after_title(after_lead(clause.end(), context), context, is_own=not (found or has_name))
+        if found and start < found[-1][1]:
+            continue
+        words = name_at(start, context, is_due=False, is_answer=True)
+        # What follows the name answers something else: "Jamie Lee, metformin".
+        is_first = not (found or has_name)
+        is_telling = any(word.is_listed and not word.is_everyday for word in words)
+        if not words or is_first or is_telling or is_person(words):
+            found += with_spelling(start, words, context, part)
+    if not (found or has_name):
+        for word in (word_of(word, context) for word in WORD.finditer(folded)):
+            is_name = word.is_listed and not word.is_everyday and not _is_of_staff(word.start, context)
+            if is_name and not (found and word.start < found[-1][1]):
+                found += with_spelling(word.start, name_at(word.start, context, is_due=False), context, part)
+    if not (found or has_name) and (words := _short_answer(context)):
+        found += with_spelling(words[0].start, words, context, part)
+    return [(0, len(folded), context.raw, True, part)] if _is_garbled(found, context) else found
+
+
+def _is_garbled(found: list[Detailed], context: Context) -> bool:
+    """Whether a short answer is a spelling with letters that no name accounts for."""
+    folded = context.folded
+    if len(folded) > _SHORT_ANSWER or re.search(f"[0-9] ?[0-9]|{BLANK}", folded):
+        return False
+    letters = [letter.start() for letter in _LETTER.finditer(folded)]
+    left = [at for at in letters if not any(name[0] <= at < name[1] for name in found)]
+    return len(letters) > 2 and any(folded[at] not in context.words("pii.LETTER_WORDS") for at in left)
+
+
+def _short_answer(context: Context) -> list[Word]:
+    """One or two everyday words that are all of the answer, and that ask for nothing: "river tailor"."""
+    words = list(islice(words_from(after_lead(0, context), context), 2))
+    meaningful = context.vocabulary[Lexicon].meaningful
+    is_plain = not any(
+        word.is_function or word.text in meaningful or describes(word, context) for word in words
+    )
+    return words if words and is_plain and not context.folded[words[-1].end :].strip(" .") else []
+
+
+def _is_of_staff(start: int, context: Context) -> bool:
+    return bool(context.vocabulary["{identity.STAFF}\\.? "].ending(context.folded, max(0, start - 16), start))
