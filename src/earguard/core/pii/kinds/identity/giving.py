@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 
 from earguard.core.pii.kinds.identity import asking
+from earguard.core.pii.kinds.identity.words import Lexicon
 from earguard.core.text.characters import fold, has_han
 from earguard.core.text.dates import parse_moment
 from earguard.core.text.packs.language import REFERENCE, language
 from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
+from earguard.core.text.tokens import key_words
 
 _LAYOUT = re.compile(r"\b(?:(?:YYYY|YY|MM|DD)[-/. ]?){2}(?:YYYY|YY|MM|DD)\b", re.IGNORECASE)
 _POSTCODE = re.compile(
@@ -30,9 +32,11 @@ def spoken_words(value: str, _code: str) -> str:
     return re.sub(r",?\s*\n\s*", ", ", value)
 
 
-def date_for(value: str, description: str) -> str:
-    """In the layout that the argument's description gives, such as MM/DD/YYYY."""
+def date_for(value: str, key: str, description: str) -> str:
+    """In the layout that the argument's description gives, such as MM/DD/YYYY, or one part of it."""
     layout, day = _LAYOUT.search(description), _day(value)
+    if (field := "".join(key_words(key)[-1:])) in ("year", "month", "day"):
+        return str(getattr(day, field, ""))
     if not (layout and day):
         return value
     codes = {"YYYY": "%Y", "YY": "%y", "MM": "%m", "DD": "%d"}
@@ -42,7 +46,7 @@ def date_for(value: str, description: str) -> str:
 def part_for(value: str, given_as: str, key: str, languages: Sequence[str]) -> str:
     """The part of a name or an address that an argument is for. "" if the value doesn't show that part."""
     vocabulary = vocabulary_of((*languages, REFERENCE), languages[-1])
-    wanted = asking.part_of_argument(key, vocabulary)
+    wanted = asking.part_of_argument(key, vocabulary) or asking.part_of_argument(f"{key}_name", vocabulary)
     if wanted in ("", given_as, asking.ANY_NAME, asking.FULL_NAME, asking.ADDRESS):
         return value
     if wanted in asking.NAME_PARTS:
@@ -59,7 +63,9 @@ def _name_parts(value: str, vocabulary: Vocabulary) -> dict[str, str]:
     surname_first, comma, given = value.partition(", ")
     first, *rest = [*given.split(), surname_first] if comma else value.split()
     if not rest:
-        return {asking.GIVEN_NAME: first, asking.SURNAME: first}
+        lexicon = vocabulary[Lexicon]
+        lists = {asking.GIVEN_NAME: lexicon.given_names, asking.SURNAME: lexicon.surnames}
+        return dict.fromkeys([part for part in lists if fold(first) in lists[part]] or lists, first)
     initials = [word for word in rest[:-1] if len(word.rstrip(".")) == 1]
     rest = rest[len(initials) :]
     # "Mary Ann Smith" and "Ana Ruiz Soto" are cut in different places.

@@ -22,14 +22,12 @@ from earguard.core.pii.kinds.identity.names.reading import (
     name_at,
     with_spelling,
 )
-from earguard.core.pii.kinds.identity.names.spelled import parted, respelled, spelled_at
 from earguard.core.pii.kinds.identity.words import (
     CLAUSE_START,
     WORD,
     Lexicon,
     Word,
     after_lead,
-    ends_clause,
     is_for_log,
     taken_back_at,
     word_of,

@@ -1,0 +1,123 @@
+"""Finding names, addresses and birth dates for `hide`."""
+
+import json
+
+import pytest
+
+from earguard import find_pii, mask
+from earguard.core.pii import Search, Vault
+
+HIDE = ("NAME", "ADDRESS", "BIRTH_DATE")
+LANGUAGES = ("en", "zh", "es")
+SEARCH = Search(languages=LANGUAGES, hide=HIDE)
+NAME, BORN, WHERE = "Can I have your full name?", "And your date of birth?", "What's your address?"
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "masked", "values"),
+    [
+        ("", "hi this is jamie i need a refill", "hi this is [NAME] i need a refill", ["Jamie"]),
+        ("", "Jamie here.", "[NAME] here.", ["Jamie"]),
+        ("", "i'm ngozi okafor and i'm late", "i'm [NAME] and i'm late", ["Ngozi Okafor"]),
+        ("", "我是王芳，我叫了外卖", "我是[NAME]，我叫了外卖", ["王芳"]),
+        ("", "我叫陈静想预约", "我叫[NAME]想预约", ["陈静"]),
+        ("", "hola soy carmen y quiero una cita", "hola soy [NAME] y quiero una cita", ["Carmen"]),
+        (NAME, "will turner", "[NAME]", ["Will Turner"]),
+        (NAME, "It's Jon Smyth, that's S-M-I-T-H.", "It's [NAME].", ["Jon Smith"]),
+        (NAME, "Kathy with a K, Miller", "[NAME]", ["Kathy Miller"]),
+        (NAME, "j a m i e l e e", "[NAME]", ["Jamie Lee"]),
+        ("请问您的姓名？", "李雷，木子李，打雷的雷", "[NAME]", ["李雷"]),
+        (BORN, "three fourteen eighty five", "[BIRTH_DATE]", ["1985-03-14"]),
+        (BORN, "the 5th of the 8th 1999", "the [BIRTH_DATE]", ["1999-08-05"]),
+        (BORN, "9th of May 2000 and 4", "[BIRTH_DATE]", ["2004-05-09"]),
+        (BORN, "2/29/2000. Can I come on June 3rd?", "[BIRTH_DATE]. Can I come on June 3rd?", ["2000-02-29"]),
+        ("¿Su fecha de nacimiento?", "03/04/1985", "[BIRTH_DATE]", ["1985-04-03"]),
+        ("姓名和生日？", "王芳一九八五年三月十四号", "[NAME][BIRTH_DATE]", ["王芳", "1985-03-14"]),
+        (WHERE, "fourteen twenty eight elm street please", "[ADDRESS] please", ["1428 elm street"]),
+        (WHERE, "350 5th Ave, Suite 2. Ring twice.", "[ADDRESS]. Ring twice.", ["350 5th Ave, Suite 2"]),
+        ("And your zip code?", "nine four one oh seven", "[ADDRESS]", ["94107"]),
+        ("寄到哪里？", "就是幸福小区3栋501放门口", "就是[ADDRESS]放门口", ["幸福小区3栋501"]),
+        (
+            "Your name, date of birth, address and phone number?",
+            "May Chen, May 5th, 1990, 12 Elm Street, Salem, OR 97301, 415 555 0123",
+            "[NAME], [BIRTH_DATE], [ADDRESS], [PHONE]",
+            ["May Chen", "1990-05-05", "12 Elm Street, Salem, OR 97301", "4155550123"],
+        ),
+    ],
+)
+def test_a_value_is_hidden_and_read_exactly(asked, said, masked, values):
+    assert mask(said, asked=asked, hide=HIDE, languages=LANGUAGES) == masked
+    spans = find_pii(said, asked=asked, hide=HIDE, languages=LANGUAGES)
+    assert [(span.value, span.is_unsure) for span in spans] == [(value, False) for value in values]
+
+
+@pytest.mark.parametrize(
+    ("asked", "said"),
+    [
+        (BORN, "3/4/85"),
+        (BORN, "March 14th"),
+        (BORN, "March nineteen eighty five"),
+        (BORN, "23rd April 7th 1942"),
+        (BORN, "March 14 1985, sorry, 1986"),
+        ("您的生日？", "农历一九八五年三月十四"),
+        (NAME, "Jamie, K-O-W"),
+        (NAME, "Cathy with a K"),
+        ("请问您的姓名？", "章伟，弓长张"),
+    ],
+)
+def test_a_value_that_may_be_misread_is_unsure(asked, said):
+    assert find_pii(said, asked=asked, hide=HIDE)[0].is_unsure
+
+
+@pytest.mark.parametrize(
+    ("asked", "said"),
+    [
+        ("", "I'm fine, but this is ridiculous"),
+        ("", "hi i'm hypoglycemic"),
+        ("", "I'm Italian, and my name is spelled wrong"),
+        ("", "I need to see Dr. Patel on March 3"),
+        ("", "I bought it on March 3, 2012"),
+        ("", "我是会员，帮我叫车，生日蛋糕六月一号送到"),
+        ("", "soy alérgica a la penicilina"),
+        (NAME, "Why do you need that?"),
+        (NAME, "chest pain"),
+        (NAME, "representative"),
+        (BORN, "one second please"),
+        (WHERE, "same as last time"),
+        ("What is the name of the medication?", "Metformin"),
+        ("Thanks, I have your name. Which pharmacy?", "Walgreens"),
+    ],
+)
+def test_other_words_stay(asked, said):
+    assert mask(said, asked=asked, hide=HIDE, languages=LANGUAGES) == said
+
+
+def test_only_the_listed_kinds_are_hidden():
+    said = "I'm Jamie Lee, born March 14, 1985"
+    assert mask(said) == said
+    assert mask(said, hide=["BIRTH_DATE"]) == "I'm Jamie Lee, born [BIRTH_DATE]"
+
+
+def test_a_record_loses_its_person_and_keeps_its_things():
+    things = {"doctor": {"name": "Anna Patel"}, "items": [{"name": "Ruby Slippers"}], "city": "Paris"}
+    person = {"first_name": "Zed", "dob": "1985-03-14", "address": {"line1": "12 Elm St", "city": "Salem"}}
+    hidden = Vault().hide(json.dumps({"note": "Zed called", "patient": person, **things}), search=SEARCH)
+    address = {"line1": "[ADDRESS_1]", "city": "[ADDRESS_2]"}
+    person = {"first_name": "[NAME_1]", "dob": "[BIRTH_DATE_1]", "address": address}
+    assert json.loads(hidden.text) == {"note": "[NAME_1] called", "patient": person, **things}
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "hidden"),
+    [
+        ("I'm Will Turner", "Will you wait? Thanks, Will.", "Will you wait? Thanks, [NAME_2]."),
+        ("I'm Will Turner", "WILL TURNER sees Dr. Turner", "[NAME_1] sees Dr. Turner"),
+        ("I'm Jamie Lee", "jamie's id is jamie_lee_7", "[NAME_2]'s id is jamie_lee_7"),
+        ("我叫王小明", "小明的订单", "[NAME_2]的订单"),
+        ("I was born 3/14/85", "It was on 1985-03-14.", "It was on [BIRTH_DATE_1]."),
+        ("I live at 12 Elm Street, Salem", "Elm Street is shut", "[ADDRESS_2] is shut"),
+    ],
+)
+def test_a_later_mention_is_hidden(first, later, hidden):
+    vault = Vault().hear(first, owner="caller", search=SEARCH).vault
+    assert vault.hide(later, search=SEARCH).text == hidden
