@@ -234,8 +234,9 @@ def _han_end(start: int, context: Context) -> int:
             break
         rest = vocabulary["{identity.AFTER_PLACE_MARKS}"].match(folded, found[-1].end(), clause.end())
         end, marks = (rest or found[-1]).end(), marks + len(found) + bool(rest and rest[0])
-        pause = vocabulary["(?:[,、…]|{identity.HESITATIONS})+"].match(folded, end)
-        if end < clause.end() or not pause:
+        pause = vocabulary["(?:[,、…]|{identity.HESITATIONS})+"].match(folded, clause.end())
+        # A district may end in no mark: 深圳南山.
+        if clause.end() - end > 2 or not pause:
             break
         place = pause.end()
     return end if marks > 1 else 0

@@ -8,6 +8,8 @@ from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.kinds.identity.asking import asks_for_number
+from earguard.core.text.characters import has_han
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.words import ZERO, number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -73,13 +75,13 @@ def _dates_in(row: _Row, context: Context) -> list[Stretch]:
         for at, (start, _) in enumerate(row)
         if month.match(folded, start) or IN_FIGURES.match(folded, start)
     }
+    # A phone number is said with pauses too.
+    closes = {len(row)} if asks_for_number(context) or not context.question else pauses
     done = 0
     for first in sorted(pauses | marked)[: min(_MOST_STARTS, len(pauses | marked) - 1)]:
         for last in range(min(first + _MOST_PIECES, len(row)), first, -1) if first >= done else ():
             start, end = row[first][0], row[last - 1][1]
-            is_whole = (first in pauses and last == len(row)) or bool(
-                IN_FIGURES.fullmatch(folded, start, end)
-            )
+            is_whole = (first in pauses and last in closes) or bool(IN_FIGURES.fullmatch(folded, start, end))
             if days := _days(start, end, context, is_whole=is_whole):
                 before = row[done:first] if first not in pauses else []
                 # A number with a word after it is a house's, or an amount.
@@ -145,7 +147,7 @@ def _in_numbers(terms: Terms, said: str, context: Context) -> Iterator[tuple[str
     month_first = vocabulary["identity.MONTH_FIRST"].search(context.question)
     for one, two in {*combinations(edges, 2), *unbroken} if len(figures) <= 8 and not is_partial else ():
         first, second, third = figures[:one], figures[one:two], figures[two:]
-        if len(first) == 4 or terms.has("identity.YEAR_MARKS"):
+        if len(first) == 4 or has_han(said + context.question):
             yield first, second, third
             continue
         if not day_first or int(second) > 12:

@@ -91,7 +91,7 @@ def _answers(context: Context, part: str, *, has_name: bool) -> list[Detailed]:
         # What follows the name answers something else: "Jamie Lee, metformin".
         is_first = not (found or has_name)
         is_telling = any(word.is_listed and not word.is_everyday for word in words)
-        if not words or is_first or is_telling or is_person(words):
+        if not words or is_first or is_telling or is_person(words) or (words[1:] and words[-1].is_surname):
             found += with_spelling(start, words, context, part)
     if not (found or has_name):
         for word in (word_of(word, context) for word in WORD.finditer(folded)):

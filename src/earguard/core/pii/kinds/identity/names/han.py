@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds.identity.asking import ANY_NAME, FULL_NAME, SURNAME, without_other_owners
+from earguard.core.pii.kinds.identity.asking import (
+    ANY_NAME,
+    FULL_NAME,
+    GIVEN_NAME,
+    SURNAME,
+    without_other_owners,
+)
 from earguard.core.pii.kinds.identity.words import after_lead, is_for_log
 from earguard.core.pii.kinds.record import Detailed
 
@@ -18,6 +24,7 @@ _GIVEN = "(?!{identity.NOT_NAMES})[一-鿿]"
 _DUE = (
     f"(?!{{identity.NOT_NAMES}})(?:[一-鿿]{{1,7}}(?:[·•][一-鿿]{{1,6}})+|{_ANY_SURNAME}(?:{_GIVEN}){{0,3}})"
 )
+_SHORT_CLAUSE = f"(?:{{identity.SURNAMES}}|{_GIVEN})(?:{_GIVEN}){{1,4}}(?![一-鿿])"
 # "弓长张" and "芳是芳草的芳" say which character is meant.
 _DESCRIPTION = (
     "[ ,、。]*{identity.SPELLING_LEADS}?(?:{identity.CHARACTER_PARTS}(?:的[一-鿿])?"
@@ -35,6 +42,8 @@ def find(context: Context, asked: str, cues: list[tuple[int, str]]) -> Iterator[
         name = _due_at(start, part, context) or _rare_at(start, context)
         if name and (part != ANY_NAME or is_likely(name, context)):
             yield _described(start, name, part, context)
+    for single in vocabulary["{identity.SINGLE_NAME_CUES}([一-鿿])"].finditer(folded):
+        yield _described(single.start(1), single[1], GIVEN_NAME, context)
     yield from _opening_clauses(context, asked)
     is_agent = not is_for_log(context) and vocabulary["identity.AGENT_PHRASES"].search(folded)
     for cue in vocabulary["(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS})[ ,]?"].finditer(folded):
@@ -116,8 +125,8 @@ def _is_whole_name(name: str, start: int, context: Context, *, is_next: bool) ->
 
 
 def _rare_at(start: int, context: Context) -> str:
-    """A whole short clause with no listed surname, such as 扎西顿珠."""
-    name = context.vocabulary[f"(?:{_GIVEN}){{2,5}}(?![一-鿿])"].match(context.folded, start)
+    """A whole short clause with no listed surname, such as 扎西顿珠, or that is a word too, such as 高兴."""
+    name = context.vocabulary[_SHORT_CLAUSE].match(context.folded, start)
     characters = context.vocabulary.lists("identity.NAME_CHARACTERS", "identity.SOUND_CHARACTERS")
     return name[0] if name and 2 * sum(each in characters for each in name[0]) > len(name[0]) else ""
 

@@ -90,6 +90,13 @@ def with_spelling(start: int, words: list[Word], context: Context, part: str) ->
     else:
         said, end = spelled_at(start, context)
         said = parted(said[0], context) if len(said) == 1 and part == FULL_NAME else said
+        # Two letters before a surname are initials.
+        after = end + 1 + folded.startswith(". ", end)
+        if len("".join(said)) == 2 and (rest := name_at(after, context, is_due=False)):
+            said = [f"{letter}." for letter in said[0]] + [
+                context.raw[word.start : word.end] for word in rest
+            ]
+            end = rest[-1].end
     if not said or (not words and context.vocabulary["[ -]?[0-9]"].match(folded, end)):
         return
     if hint := vocabulary[_HINT].match(folded, end):
