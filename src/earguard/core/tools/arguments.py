@@ -1,6 +1,6 @@
 """A call's arguments: parsed, with personal data put back where the policy allows, and checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -10,6 +10,7 @@ from earguard.core.pii.spans import replace
 from earguard.core.pii.vault.tokens import TokenReader, WrittenToken
 from earguard.core.policy import ToolRule
 from earguard.core.tools.denial import Denial, Objection, loggable
+from earguard.core.tools.fitting import fitted
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -20,6 +21,7 @@ Path = tuple[str, ...]
 
 _DEEPEST = 16
 _NEVER_GIVEN = "holds a placeholder that this caller never gave"
+_NO_SUCH_PART = "which doesn't clearly show that part. Ask the caller for that part alone"
 _UNSURE = "which was unfinished, unclear or corrected. Ask the caller to say all of it again"
 
 
@@ -98,7 +100,9 @@ def restore_tokens(arguments: Arguments, rule: ToolRule, vault: Vault, reader: T
     return dict(with_strings(arguments, restore))
 
 
-def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) -> Arguments:
+def reveal(
+    arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str, schema: Any, languages: Sequence[str]
+) -> Arguments:
     """The arguments with real values for their tokens. Spoken ones keep theirs, for the output gate."""
 
     def real_value(token: str, path: Path) -> str:
@@ -109,7 +113,9 @@ def reveal(arguments: Arguments, rule: ToolRule, vault: Vault, speaker_id: str) 
             raise _token_fault(path, f"may not hold a {entry.kind} placeholder (see reveal in the policy)")
         if entry.is_unsure:
             raise _token_fault(path, f"holds {token}, {_UNSURE}")
-        return entry.value
+        if not (value := fitted(entry, path, schema, languages)):
+            raise _token_fault(path, f"holds {token}, {_NO_SUCH_PART}")
+        return value
 
     def revealed(text: str, path: Path) -> str:
         return text if path[0] in rule.spoken else TOKEN.sub(lambda token: real_value(token[0], path), text)

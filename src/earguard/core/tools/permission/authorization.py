@@ -68,7 +68,8 @@ def authorize(
         rule = _rule(policy, call.name, is_offered=not tools or call.name in schemas)
         reader = token_reader(tuple(policy.kinds))
         arguments = restore_tokens(parse_arguments(call.arguments), rule, vault, reader)
-        real = reveal(arguments, rule, vault, envelopes[-1].speaker_id if envelopes else "")
+        speaker_id = envelopes[-1].speaker_id if envelopes else ""
+        real = reveal(arguments, rule, vault, speaker_id, schemas.get(call.name), policy.languages)
         check_schema(real, schemas.get(call.name))
         check_allowed(real, rule)
         question = Question("", 0)

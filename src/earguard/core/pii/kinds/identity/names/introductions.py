@@ -25,7 +25,8 @@ from earguard.core.pii.kinds.identity.words import (
 from earguard.core.pii.kinds.record import Detailed
 
 _MOST_CLAUSES = 8
-_INTRODUCTION = "(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS}),? (?:{identity.HESITATIONS identity.HEDGES},? )?"
+_HEDGE = "(?:{identity.HESITATIONS identity.HEDGES},? )?"
+_INTRODUCTION = "(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS}),? " + _HEDGE
 _OWN_WORDS = " {identity.INTRODUCTIONS identity.AFTER_FULL_NAMES}"
 _CAPITALS = re.compile(r"(?<![\w'-])[A-ZÀ-Þ][^\W\d_A-Z]")
 
