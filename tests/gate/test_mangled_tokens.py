@@ -37,3 +37,7 @@ def test_what_only_looks_like_a_token_is_spoken(say, text):
 def test_ordinary_words_do_not_wait_to_become_a_token(new_gate):
     gate, chunks = new_gate(vault=VAULT), ["I", " have", " a", " phone", " here"]
     assert [gate.feed(chunk) for chunk in chunks] == chunks
+
+
+def test_a_bare_token_may_begin_with_a_word_that_does_not_wait(say):
+    assert say("I will use IBAN_1.").speech == "I will use IBAN the account ending in 5432."

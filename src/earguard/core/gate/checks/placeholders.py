@@ -32,7 +32,7 @@ class Placeholders(Scanner):
 
 
 class BarePlaceholders(Placeholders):
-    """CARD_1. Only the kinds in the vault are sought, or every "I" would wait to become IBAN_1."""
+    """CARD_1. Only the kinds in the vault are sought, so that few words wait."""
 
     @staticmethod
     def applies(context: Context) -> bool:
@@ -47,4 +47,12 @@ class BarePlaceholders(Placeholders):
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         head = "[" + reply.raw[start : start + 2]
         is_sought = any(entry.token.startswith(head) for entry in self.context.vault.entries)
-        return super().judge(reply, start) if is_sought else None
+        ruling = super().judge(reply, start) if is_sought else None
+        if isinstance(ruling, Swap) and (cut := self.spoken_anyway(reply, start)) > start:
+            rest_of_name = reply.raw[cut : ruling.end].partition("_")[0].rstrip("\\")
+            return Swap(ruling.end, f"{rest_of_name} {ruling.text}")
+        return ruling
+
+    def spoken_anyway(self, reply: ReplySoFar, start: int) -> int:
+        """ "I" doesn't wait. If it does begin IBAN_1, the caller hears "IBAN" and then the safe form."""
+        return start + (reply.folded[start] in self.settings.cues["EVERYDAY_WORDS"])
