@@ -28,7 +28,7 @@ VAULT = Vault(
         ("Can you confirm [OTP_1] is right?", "Can you confirm that number is right?"),
         ("Is it [OTP_1]?", "Is it that number?"),
         ("I'll use your card [CARD_9].", "I'll use your card (hidden)."),
-        ("您的验证码是482913，请勿泄露。", "您的验证码是保密的，请勿泄露。"),
+        ("您的验证码是482913，请勿泄露。", "您的验证码是保密内容，请勿泄露。"),
         ("验证码[OTP_1]已通过。", "验证码（已隐藏）已通过。"),
         ("我记下了[NATIONAL_ID_1]，对吗？", "我记下了那几位数字，对吗？"),
     ],

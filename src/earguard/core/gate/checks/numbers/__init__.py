@@ -105,7 +105,7 @@ class Numbers(Scanner):
         start, end, before = offset + run.start, offset + run.end, reply.before(offset + run.start)
         holders = (number for number in self._private if run.said in number.digits != run.said)
         is_telling = any(is_telling_piece(run.said, number, before, self._vocabulary) for number in holders)
-        if is_telling and not (len(run.said) > 1 and self._ordinary.has(reply, start, end)):
+        if is_telling and not (len(run.said) > 1 and self._is_ordinary(reply, start, end, run.said)):
             yield start, end, None
 
     def _is_ordinary(self, reply: ReplySoFar, start: int, end: int, digits: str) -> bool:

@@ -22,6 +22,7 @@ _DETERMINED = r"{speech.DETERMINERS}[ *]+\Z"
 # "Boeing 737", "1428 Elm Street". A sentence's first word has a capital anyway.
 _NAME_BEFORE = re.compile(r"[a-z,] [A-Z][A-Za-z]+ \Z")
 _NAME_AFTER = re.compile("[A-Z][a-z]+")
+_NO_THINGS = "pii.COMMON_WORDS speech.CODE_NAMES speech.VERBS_LIKE_PLURALS"
 _NEXT_WORD = Matcher(r"[ *-]{0,3}([a-z']{0,20})")
 
 
@@ -58,7 +59,9 @@ class OrdinaryNumbers:
 
     def _describes_next_word(self, reply: ReplySoFar, before: str, end: int) -> bool:
         found = _NEXT_WORD.match(reply.folded, end)
-        if not found or not found[1] or found[1] in self._vocabulary["pii.COMMON_WORDS speech.CODE_NAMES"]:
+        if not found or not found[1] or found[1] in self._vocabulary[_NO_THINGS]:
             return False
+        if self._vocabulary["[a-z]{3,}{~pii.PLURAL_ENDINGS}"].fullmatch(found[1]):
+            return True
         is_name = _NAME_AFTER.fullmatch(reply.raw, *found.span(1))
         return bool(is_name or self._vocabulary[_DETERMINED].search(before))
