@@ -51,8 +51,11 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
         spans = in_order([piece.span, *keeper.find(unasked.without([piece.span]))])
         return spans, _left_open(piece, token, context) if token else None
     # A value that was announced is still due, if the agent has only said "go ahead" since.
-    if is_announced and not context.asked and context.words_besides(*context.runs) <= 2:
-        context = context.changed(asked=[Cue(so_far.kind, True, 0)], question=so_far.kind.lower())
+    # "And the number?" hints at a phone only when nothing else is due.
+    is_due = is_announced and all(cue == Cue(Kind.PHONE, False, 0) for cue in context.asked)
+    if is_due and context.words_besides(*context.runs) <= 2:
+        cue = min(context.words(f"pii.CUES.{so_far.kind}"), default="")
+        context = context.changed(asked=[Cue(so_far.kind, True, 0)], question=f"{so_far.kind.lower()} {cue}")
     spans = keeper.find(context)
     opening = cued_opening((context.unasked() if spans else context).answered_by(spans))
     if opening and keeper.accepts(Piece(opening, is_cued_opening=True)):
