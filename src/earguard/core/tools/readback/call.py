@@ -1,0 +1,167 @@
+"""A call as a read-back would have to put it: its action, its values and the records that it acts on."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import Any
+
+from earguard.core.envelope import Origin
+from earguard.core.pii import TOKEN
+from earguard.core.text import dates
+from earguard.core.text.terms import Terms
+from earguard.core.text.tokens import key_words
+from earguard.core.tools.arguments import Arguments, decoded, nodes
+from earguard.core.tools.permission.exchanges import Conversation
+from earguard.core.tools.readback.figures import Measure
+from earguard.core.tools.readback.names import Action, is_kind, naming
+from earguard.core.tools.readback.records import Field, Thing, look_up, lookalikes
+from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Sentence, amount_of, read, with_codes
+from earguard.core.tools.readback.values import Sort, Value
+
+Function = dict[str, Any]
+_FIRST_SENTENCE = re.compile(r"[^.;,(。；，]{0,120}")
+_LONGEST_DESCRIPTOR = 80
+_CENTS = 100
+
+_Leaf = tuple[str, Any, tuple[int, ...], dict[str, Any]]
+
+
+class Call:
+    """`arguments` hold tokens, and `aloud` gives a text as the caller would hear it."""
+
+    def __init__(
+        self, function: Function, arguments: Arguments, talk: Conversation, aloud: Callable[[str], str]
+    ) -> None:
+        self.talk, self.vocabulary, self._aloud = talk, talk.vocabulary, aloud
+        self.action = Action(function["name"], self.vocabulary)
+        self.terms = cache(self._terms)
+        summary = _FIRST_SENTENCE.match(str(function.get("description") or ""))
+        self.summary = self.terms(summary[0] if summary else "")
+        turns = [exchange.envelope for exchange in talk.exchanges]
+        segments = [each for turn in turns for reply in turn.replies for each in reply.results]
+        segments += [each for turn in turns for each in turn.segments]
+        self._results = [decoded(each.text) for each in segments if each.origin is Origin.TOOL_RESULT]
+        self.operator = " ".join(each.text for each in segments if each.origin is Origin.SERVER_POLICY)
+        leaves = _leaves("", arguments, (), function.get("parameters"))
+        self.values = [value for leaf in leaves for value in self._values(*leaf)]
+        self._give_roles()
+        self.ids = [value for value in self.values if value.sort is Sort.ID]
+        own = {str(value.raw) for value in self.ids}
+        self.rivals = [rival for value in self.ids for rival in value.rivals if rival.id not in own]
+        self._strangers = {id(record) for rival in self.rivals for record in rival.records}
+
+    def fields_of(self, thing: Thing) -> list[Field]:
+        return list(thing.fields(self._strangers))
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        """Those of every record that the call names."""
+        return [field for value in self.ids if value.thing for field in self.fields_of(value.thing)]
+
+    @cached_property
+    def currencies(self) -> set[str]:
+        """What its amounts are in: by the call, its records, the conversation or else the language."""
+        named = [(value.key, value.raw) for value in self.values], [field[:2] for field in self.fields]
+        texts = [" ".join(f"{key} {raw}" for key, raw in each if "curr" in key or "_" in key) for each in named]
+        for text in (*texts, " ".join(each.caller for each in self.talk.exchanges), self.operator):
+            if found := {code for *_, code in read(text, self.vocabulary).rows("readback.CURRENCIES")}:
+                return found
+        return set()
+
+    def describing(self, sentence: Sentence, fields: list[Field]) -> Places:
+        """Where a sentence says something that these fields hold."""
+        found: Places = set()
+        for key, raw, _ in fields:
+            if isinstance(raw, bool | None) or len(str(raw)) > _LONGEST_DESCRIPTOR:
+                continue
+            places = {at for figure in sentence.fitting(raw, self.talk.now_ms) for at in figure.places}
+            if isinstance(raw, str) and not dates.parse_moment(raw):
+                places |= sentence.echoing(self.terms(raw))
+            if places:
+                # A field's name is known only beside its value: "the insurance" is no part of "the booking".
+                beside = {at + step for at in places for step in range(-3, 3)}
+                found |= places | (naming(sentence, key_words(key)) & beside)
+        return found - sentence.doubts
+
+    def has_come_up(self, value: Value) -> bool:
+        return str(value.raw) in self.operator or any(str(value.raw) == str(n) for n in nodes(self._results))
+
+    def aloud(self, text: str) -> str:
+        return TOKEN.sub(lambda token: self._aloud(token[0]), text)
+
+    def _terms(self, text: str) -> Terms:
+        return read(self.aloud(text), self.vocabulary).bare()
+
+    def _is(self, key: str, kind: str) -> bool:
+        return is_kind(key, kind, self.vocabulary)
+
+    def _values(self, key: str, raw: Any, item: tuple[int, ...], schema: dict[str, Any]) -> Iterator[Value]:
+        name = [word for word in key_words(key) if word not in self.vocabulary.words("readback.FLAG_FRAME")]
+        name = [word for word in name if word not in self.action.words] or name
+        for sort in self._sorts(key, raw):
+            value = Value(key, raw, sort, self.terms(str(raw)), name, item, schema, self.talk.now_ms)
+            if sort in (Sort.MONEY, Sort.COUNT) and (amount := amount_of(raw)) is not None:
+                value.amount = amount / _CENTS if self._is(key, "CENTS") else amount
+            if sort is Sort.ID:
+                value.thing, value.rivals = look_up(str(raw), self._results, self._id_keys)
+                known = {rival.id.lower() for rival in value.rivals}
+                others = lookalikes(str(raw), self._all_said) if not value.thing.records else set()
+                value.rivals += [Thing(other, []) for other in sorted(others) if other.lower() not in known]
+            yield value
+
+    def _sorts(self, key: str, raw: Any) -> list[Sort]:
+        if raw is True:
+            return [Sort.FLAG]
+        if self._is(key, "MONEY_NAMES") and amount_of(raw) is not None and not self._is_id(key):
+            return [Sort.MONEY]
+        if not raw or (isinstance(raw, str) and self.terms(raw).is_in("readback.NOTHING")):
+            return [Sort.NOTHING]
+        if moment := dates.parse_moment(raw):
+            return [sort for sort, part in zip((Sort.DAY, Sort.TIME), moment, strict=True) if part is not None]
+        if self._is_id(key) or (isinstance(raw, str) and raw in self._listed_ids):
+            return [Sort.ID]
+        return [Sort.TEXT if isinstance(raw, str) or amount_of(raw) is None else Sort.COUNT]
+
+    def _is_id(self, key: str) -> bool:
+        return self._is(" ".join(key_words(key)[-1:]), "ID_NAMES")
+
+    @cached_property
+    def _records(self) -> list[dict[str, Any]]:
+        return [node for node in nodes(self._results) if isinstance(node, dict)]
+
+    @cached_property
+    def _id_keys(self) -> set[str]:
+        return set(filter(self._is_id, {key for record in self._records for key in record}))
+
+    @cached_property
+    def _listed_ids(self) -> set[str]:
+        return {str(record[key]) for record in self._records for key in self._id_keys & record.keys()}
+
+    @cached_property
+    def _all_said(self) -> str:
+        """With each figure that is no id left out, and each spoken number in digits."""
+        text = " . ".join(f"{exchange.agent} . {exchange.caller}" for exchange in self.talk.exchanges)
+        said = Sentence(read(text, self.vocabulary))
+        numbers = ("".join(figure.terms) for figure in said.figures if figure.measure is Measure.NUMBER)
+        return " ".join([re.sub(r"(?<![\w-])\d+(?![\w-])", "", with_codes(text), flags=re.ASCII), *numbers])
+
+    def _give_roles(self) -> None:
+        renewed = {key_words(value.key)[1:] for value in self.values if key_words(value.key)[:1] == ("new",)}
+        for value in self.values:
+            if self._is(value.key, "SOURCE_NAMES") or key_words(value.key) in renewed:
+                value.role = SOURCE
+            elif self._is(value.key, "TARGET_NAMES"):
+                value.role = TARGET
+
+
+def _leaves(key: str, node: Any, item: tuple[int, ...], schema: Any) -> Iterator[_Leaf]:
+    schema = schema if isinstance(schema, dict) else {}
+    if isinstance(node, dict):
+        properties = schema.get("properties")
+        for name, child in node.items():
+            yield from _leaves(name, child, item, properties.get(name) if isinstance(properties, dict) else {})
+    elif isinstance(node, list):
+        for index, child in enumerate(node):
+            yield from _leaves(key, child, (*item, index), schema.get("items"))
+    else:
+        yield key, node, item, schema

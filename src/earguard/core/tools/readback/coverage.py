@@ -1,0 +1,64 @@
+"""Whether a reply reads one call back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from earguard.core.messages import ToolSpec
+from earguard.core.text.tokens import key_words
+from earguard.core.tools.arguments import Arguments, leaves
+from earguard.core.tools.permission.exchanges import Conversation
+from earguard.core.tools.readback.call import Call, Function
+from earguard.core.tools.readback.evidence import Evidence
+from earguard.core.tools.readback.names import Action, naming
+from earguard.core.tools.readback.proposal import Offer, offers
+from earguard.core.tools.readback.sentence import sentences_of
+
+# Past these, earguard asks its own question. They keep the work linear in the conversation.
+_LONGEST_REPLY, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 100
+
+
+class Coverage(NamedTuple):
+    # Which of the reply's proposals the call carries out. Each is good for one call.
+    part: str
+    # The sentence that proposes it.
+    proposal: str
+
+
+def coverages(
+    reply: str,
+    tool: str,
+    arguments: Arguments,
+    talk: Conversation,
+    tools: Sequence[ToolSpec],
+    aloud: Callable[[str], str],
+) -> Iterator[Coverage]:
+    """Each proposal in `reply` that is this call. `aloud` says a token as the caller would hear it."""
+    if len(reply) > _LONGEST_REPLY or len([*leaves(arguments)]) > _MOST_VALUES:
+        return
+    rules = talk.policy.tools
+    functions: dict[str, Function] = {name: {"name": name} for name in rules}
+    functions |= {each["function"]["name"]: each["function"] for each in tools}
+    call = Call(functions.pop(tool), arguments, talk, aloud)
+    if len(call.rivals) > _MOST_RIVALS:
+        return
+    others = [Action(name, talk.vocabulary) for name in functions if rules[name].effect != "read"]
+    for offer in offers(sentences_of(reply, talk.vocabulary), call, others):
+        is_clear = all(_tells_apart(offer, call, other, functions[other.tool]) for other in others)
+        if is_clear and Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken)).is_enough():
+            yield Coverage(offer.part, offer.reading.sentence.text)
+
+
+def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) -> bool:
+    """ "Shall I issue the voucher?" fits a tool for meals and one for hotels alike."""
+    proposal = offer.reading
+    if not {*proposal.verbs} <= {*other.verbs(proposal.sentence)}:
+        return True
+    parameters = function.get("parameters")
+    theirs = {*other.words, *(w for key in (parameters or {}).get("properties", ()) for w in key_words(key))}
+    nouns = set(call.action.words) - theirs
+    values = [value for value in call.values if not theirs.issuperset(key_words(value.key))]
+    for reading in (proposal, *offer.context):
+        if naming(reading.sentence, nouns) - naming(reading.sentence, other.words) or any(map(reading.given, values)):
+            return True
+    # Where the other tool's name only adds to this one's, saying no more picks this one.
+    return not nouns and len(other.words) > len(call.action.words)

@@ -1,0 +1,188 @@
+"""Whether a proposal gives each value of a call, or may leave it unsaid, and contradicts none."""
+
+from functools import cached_property
+
+from earguard.core.text.tokens import key_words
+from earguard.core.tools.permission.clauses import affirmed
+from earguard.core.tools.readback.call import Call
+from earguard.core.tools.readback.figures import HALF_DAYS, Measure
+from earguard.core.tools.readback.names import is_kind, naming
+from earguard.core.tools.readback.proposal import FRAMES, Offer
+from earguard.core.tools.readback.reading import Reading
+from earguard.core.tools.readback.sentence import TARGET, Sentence, with_codes
+from earguard.core.tools.readback.values import Sort, Value
+
+_PLAIN = f"readback.DETAILS readback.LEADS {FRAMES}"
+
+
+class Evidence:
+    def __init__(self, offer: Offer, call: Call, unspoken: tuple[str, ...]) -> None:
+        self._offer, self._call, self._proposal = offer, call, offer.reading
+        self._values = [each for each in call.values if each.key not in unspoken or each.sort is Sort.MONEY]
+        self._whole = [offer.reading, *offer.context]
+        # The other sentences that are about this call and nothing else.
+        self._details = [each for each in offer.context if not each.unknown(_PLAIN)]
+
+    def is_enough(self) -> bool:
+        return (
+            self._names_its_object()
+            and not self._has_other_figure()
+            and all(each.keeps_roles() for each in (self._proposal, *self._details))
+            and all(map(self._is_accounted_for, self._values))
+        )
+
+    def _names_its_object(self) -> bool:
+        """Whether the action is on the call's thing, and not on a part of it or on some other "it"."""
+        proposal, call, sentence = self._proposal, self._call, self._proposal.sentence
+        said = (proposal.values | proposal.descriptions) - sentence.glue
+        if call.action.needs_noun and not all(naming(sentence, [noun]) for noun in self._telling_nouns):
+            return False
+        if self._values and not call.ids and not any(map(self._is_read_back, self._values)):
+            return False
+        if not said and not proposal.nouns - proposal.verb_places:
+            return self._has_antecedent()
+        if any(value.sort is Sort.MONEY or value.item for value in call.values):
+            return True
+        whole = proposal.nouns | {at for value in call.ids for at in value.fitting(sentence)}
+        parts = said - proposal.values - call.describing(sentence, [f for f in call.fields if not f.is_part])
+        if parts and min(whole, default=len(sentence.terms)) > min(parts):
+            return False
+        links = sentence.terms.spans("readback.PART_OF")
+        return not any(end in whole and min(said - whole, default=start) < start for start, end in links)
+
+    @property
+    def _telling_nouns(self) -> list[str]:
+        nouns, vocabulary = self._call.action.nouns, self._call.vocabulary
+        return [noun for noun in nouns if not is_kind(noun, "PAPERWORK", vocabulary)][-1:] or nouns[-1:]
+
+    def _has_antecedent(self) -> bool:
+        context, previous = self._offer.context, self._offer.previous
+        for reading in context:
+            unknown = reading.unknown(_PLAIN) - reading.sentence.figure_places
+            if any(chunk & reading.verb_places and chunk & unknown for chunk in reading.sentence.chunks()):
+                return False
+        has_pronoun = self._proposal.sentence.terms.has("readback.PRONOUNS")
+        if previous and has_pronoun and previous not in self._details and not previous.verbs:
+            return False
+        return not context or any(each.nouns or each.values or each.descriptions for each in context)
+
+    def _has_other_figure(self) -> bool:
+        """A record's own figure may stand beside an argument only as what is being left: "from 3 pm"."""
+        proposal, call = self._proposal, self._call
+        for figure in proposal.strays:
+            role = proposal.sentence.roles.get(min(figure.places))
+            for value in (value for value in self._values if figure.measure in value.measures):
+                is_money = figure.measure is Measure.MONEY
+                if is_money or not proposal.given(value) or (role == TARGET and figure.measure is not Measure.NUMBER):
+                    return True
+        said = {figure.currency for each in (proposal, *self._details) for figure in each.sentence.figures}
+        spoken = next(pack for pack in call.vocabulary.packs if pack.code == call.talk.code)
+        return not said - {""} <= (call.currencies or set(spoken["readback.USUAL_CURRENCIES"]))
+
+    def _is_accounted_for(self, value: Value) -> bool:
+        if value.sort is Sort.ID:
+            return self._is_read_back(value) or self._goes_without_saying(value)
+        if value.sort is Sort.NOTHING:
+            return self._asks_for_nothing(value)
+        if value.sort is Sort.TIME and not self._is_in_its_half_day(value):
+            return False
+        if self._proposal.binds(value):
+            return True
+        if self._is_contested(value):
+            return False
+        if self._is_read_back(value):
+            return True
+        if value.sort is Sort.MONEY or is_kind(value.key, "PARTIES", self._call.vocabulary):
+            return False
+        return self._is_unchanged(value) or self._is_callers(value)
+
+    def _is_read_back(self, value: Value) -> bool:
+        if self._proposal.binds(value):
+            return True
+        if value.sort is not Sort.ID:
+            return any(each.binds(value) for each in self._details)
+        context = self._offer.context
+        rivals = [rival for rival in value.rivals if rival in self._call.rivals]
+        named = [each for each in context if any(map(each.naming_rival, rivals))]
+        is_list = self._proposal.sentence.terms.has("readback.SEVERAL")
+        if named and (not is_list or any(each.sentence.doubts for each in context)):
+            return False
+        return any(each.binds(value) and each.keeps_roles() for each in context if not each.sentence.doubts)
+
+    def _goes_without_saying(self, value: Value) -> bool:
+        """It is the only one that has come up, or the one that the record acted on already has."""
+        call = self._call
+        if any(figure.measure is Measure.NUMBER for each in self._whole for figure in each.strays):
+            if not (value.thing and value.thing.records):
+                return False
+        if not value.rivals:
+            return call.has_come_up(value) or any(each.given(value) for each in self._callers)
+        holders = [other.thing for other in call.ids if other.thing and self._is_read_back(other)]
+        held = {str(f.value) for thing in holders for f in thing.fields(set()) if f.key == value.key}
+        is_disputed = any(each.naming_rival(rival) for each in self._whole for rival in value.rivals)
+        return held == {str(value.raw)} and not is_disputed
+
+    def _asks_for_nothing(self, value: Value) -> bool:
+        """ "No" may be a choice with a cost, as in keep_number, unless it is the default or declines an extra."""
+        is_harmless = value.raw is not False or is_kind(value.key, "EXTRAS", self._call.vocabulary)
+        for sentence in (each.sentence for each in self._whole):
+            for chunk in sentence.chunks():
+                is_named = all(chunk & naming(sentence, [word]) for word in value.name)
+                if is_named and not sentence.terms.has("readback.NOTHING"):
+                    return False
+        if value.schema.get("default", value.raw) != value.raw:
+            return False
+        held = [field.value for field in self._call.fields if field.key == value.key]
+        return not any(each and each != value.raw for each in held) and (is_harmless or "default" in value.schema)
+
+    def _is_in_its_half_day(self, value: Value) -> bool:
+        """ "At 7:30" is in the evening, if that is what the call has been about."""
+        for reading in (self._proposal, *reversed(self._callers)):
+            if said := [figure for figure in reading.sentence.figures if figure.terms.has(HALF_DAYS)]:
+                return any(value.fits(figure.half_day()) for figure in said)
+        return True
+
+    def _is_contested(self, value: Value) -> bool:
+        """Whether the reply may have given another value for it."""
+        if any(figure.measure in value.measures for each in self._details for figure in each.strays):
+            if not any(each.given(value) for each in self._details):
+                return True
+        remarks = [each for each in self._offer.context if each not in self._details]
+        if any(figure.measure in value.measures for each in remarks for figure in each.strays):
+            return True
+        choices = [self._call.terms(str(choice)) for choice in value.schema.get("enum", ()) if choice != value.raw]
+        if any(each.sentence.saying(choice) - each.values for each in self._whole for choice in choices):
+            return True
+        is_open = value.sort in (Sort.TEXT, Sort.FLAG) and not choices
+        if is_open and remarks and not any(each.given(value) for each in self._details):
+            return True
+        # The reply gives what the record has now.
+        old = [field for field in self._call.fields if field.key == value.key and field.value != value.raw]
+        return any(self._call.describing(each.sentence, old) for each in self._whole if not each.given(value))
+
+    def _is_unchanged(self, value: Value) -> bool:
+        if value.sort is Sort.COUNT and value.raw == 1 and is_kind(value.key, "QUANTITIES", self._call.vocabulary):
+            return not any(Measure.NUMBER is f.measure for each in self._callers for f in each.strays)
+        fields = [field for field in self._call.fields if key_words(field.key) == key_words(value.key)]
+        held = {str(field.value) for field in fields}
+        return str(value.raw) in held and (len(held) == 1 or bool(value.item))
+
+    def _is_callers(self, value: Value) -> bool:
+        """Whether the caller gave it, and has neither corrected it nor named another since."""
+        for reading in reversed(self._callers):
+            sentence = reading.sentence
+            if any(figure.measure in value.measures for figure in reading.strays):
+                return False
+            corrected = max(sentence.terms.places("readback.CORRECTIONS"), default=-1)
+            if reading.binds(value):
+                has_choice = sentence.terms.has("readback.ALTERNATIVES")
+                return max(reading.given(value)) > corrected and reading.keeps_roles() and not has_choice
+            if corrected >= 0 and value.sort is Sort.TEXT:
+                return False
+        return False
+
+    @cached_property
+    def _callers(self) -> list[Reading]:
+        call = self._call
+        texts = (call.aloud(each.caller) for each in call.talk.exchanges if each.caller)
+        return [Reading(Sentence(affirmed(with_codes(text), call.vocabulary)), call) for text in texts]

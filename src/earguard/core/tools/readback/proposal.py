@@ -1,0 +1,149 @@
+"""The sentence of a reply that proposes a call's action and asks for a yes, if there plainly is one."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from earguard.core.text.terms import PAUSE
+from earguard.core.tools.readback.call import Call
+from earguard.core.tools.readback.names import Action
+from earguard.core.tools.readback.reading import Reading
+from earguard.core.tools.readback.sentence import Places, Sentence
+from earguard.core.tools.readback.values import Sort
+
+FRAMES = "readback.ASKING readback.STATING"
+_AROUND = f"{FRAMES} readback.LEADS readback.TAGS readback.CLOSERS"
+
+
+class Offer(NamedTuple):
+    # The words about this call alone, and which of the reply's proposals they are.
+    reading: Reading
+    part: str
+    # The reply's other sentences, and the one just before.
+    context: list[Reading]
+    previous: Reading | None
+
+
+def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Iterator[Offer]:
+    """`others` are the actions of the agent's other tools, which the same sentence may propose too."""
+    readings = [Reading(sentence, call) for sentence in sentences]
+    is_prompted = False
+    while readings and _is_only(readings[-1].sentence, "readback.CLOSERS readback.LEADS"):
+        is_prompted |= readings.pop().sentence.terms.has("readback.PROMPTS")
+    if not readings:
+        return
+    last = readings[-1].sentence
+    if not (last.is_question or is_prompted or last.terms.has("readback.PROMPTS")):
+        return
+    at = len(readings) - 1
+    if _is_go_ahead(last):
+        at = _proposed_before(readings[:-1], is_explicit=last.terms.has("readback.PROCEEDING"))
+        readings.pop()
+    context = readings[:at] + readings[at + 1 :]
+    if at < 0 or any(each.sentence.is_question or each.sentence.terms.has("readback.STEERING") for each in context):
+        return
+    for number, part in _parts(readings[at], call, others):
+        for item, sentence in _items(Reading(part, call), call):
+            reading = Reading(sentence, call)
+            if not reading.unknown(_AROUND) and _is_said_once(reading):
+                yield Offer(reading, f"{number}:{item}", context, readings[at - 1] if at else None)
+
+
+def _is_only(sentence: Sentence, lists: str, also: Places | None = None) -> bool:
+    listed = {at for name in lists.split() for at in sentence.terms.places(name)}
+    return set(sentence.words) <= listed | (also or set())
+
+
+def _is_go_ahead(sentence: Sentence) -> bool:
+    """Whether it only asks for a yes to what came before: "Shall I go ahead?", "Is that okay?"."""
+    asks = sentence.terms.has("readback.ASKING readback.TAGS readback.PROMPTS")
+    return asks and _is_only(sentence, f"{_AROUND} readback.PROCEEDING readback.PRONOUNS")
+
+
+def _proposed_before(readings: list[Reading], *, is_explicit: bool) -> int:
+    """Only details may come between a proposal and its question. "Okay?" is about the very last of them."""
+    for at, reading in reversed([*enumerate(readings)]):
+        sentence = reading.sentence
+        if reading.verbs and _is_framed(reading) and (sentence.terms.has(FRAMES) or at == len(readings) - 1):
+            is_first = not any(each.verbs and _is_framed(each) for each in readings[:at])
+            if is_first or sentence.terms.has("readback.SPEAKER"):
+                return at
+        is_remark = is_explicit and not sentence.doubts and not sentence.terms.has("readback.SPEAKER")
+        if reading.unknown("readback.DETAILS") and not is_remark:
+            break
+    return -1
+
+
+def _is_framed(reading: Reading) -> bool:
+    """Whether the action is put as one that is yet to be done: after "shall I", or as a bare order."""
+    terms, (start, end) = reading.sentence.terms, reading.verbs[0]
+    if any(at <= start for at, _ in terms.spans(FRAMES)):
+        return True
+    clause = max((at + 1 for at in range(start) if terms[at] == PAUSE), default=0)
+    clause = max(terms.ends("readback.LEADS", clause), default=clause)
+    is_order = clause == start or bool(terms.ends("readback.FRONTING", clause))
+    return is_order and terms.is_in("readback.VERBS.*", start, end)
+
+
+def _is_said_once(reading: Reading) -> bool:
+    """"Cancel the cancellation" is no cancellation."""
+    roots = [reading.sentence.roots[start:end] for start, end in reading.verbs if start not in reading.values]
+    return len(roots) == len(set(roots))
+
+
+def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[tuple[int, Sentence]]:
+    """The parts of "I'll keep A, cancel B and text you" that have the call's verb, each with the opening."""
+    sentence, terms = whole.sentence, whole.sentence.terms
+    verbs = {start for start, _ in sentence.roots.spans("readback.VERBS.*")} | {at for at, _ in whole.verbs}
+    verbs = (verbs | {start for start, _ in terms.spans("readback.KEEPING")}) - whole.values
+    first = min(verbs, default=0)
+    starts = [0]
+    for chunk in sentence.chunks():
+        at = min(chunk)
+        at = max(terms.ends("readback.NEXT_ACTIONS", at), default=at)
+        is_own_name = at in whole.known - whole.verb_places
+        is_order = terms.ends("readback.KEEPING", at) or terms.ends("readback.VERBS.*", at)
+        if at > first and is_order and not is_own_name:
+            starts.append(at)
+    joints = terms.places("readback.NEXT_ACTIONS") - terms.places(FRAMES)
+    parts = [[at for at in range(*span) if at not in joints] for span in pairwise([*starts, len(terms)])]
+    readings = [Reading(sentence.part(part), call) for part in parts]
+    for number, part in enumerate(parts):
+        own = sentence.part([*(range(first) if number else ()), *part])
+        reading = Reading(own, call)
+        aside = [(at < number, each) for at, each in enumerate(readings) if at != number]
+        if reading.verbs and _is_framed(reading) and all(_is_aside(*each, call, others) for each in aside):
+            yield number, own
+
+
+def _is_aside(comes_first: bool, reading: Reading, call: Call, others: list[Action]) -> bool:
+    """Whether another part of the sentence leaves this call's part standing."""
+    sentence = reading.sentence
+    if sentence.doubts - sentence.terms.places("readback.KEEPING"):
+        return False
+    if sentence.terms.has("readback.KEEPING"):
+        is_about_this = any(reading.given(value) for value in call.values)
+        return not is_about_this and any(map(reading.naming_rival, call.rivals))
+    # In "send you a link to sign in and cancel it", the cancelling is the caller's.
+    return not comes_first or bool(reading.verbs) or any(action.verbs(sentence) for action in others)
+
+
+def _items(reading: Reading, call: Call) -> Iterator[tuple[str, Sentence]]:
+    """The words as they are, or else without the other things that get the same action: "12 and 34"."""
+    sentence = reading.sentence
+    listed = [value for value in call.ids if not value.item and value.rivals]
+    own = " ".join(str(value.raw) for value in listed)
+    yield own if sentence.terms.has("readback.SEVERAL") else "", sentence
+    has_amount = any(value.sort is Sort.MONEY for value in call.values)
+    opening = set(range(reading.verbs[0][1]))
+    dropped: Places = set()
+    for chunk in (chunk - opening for chunk in sentence.chunks()):
+        item = Reading(sentence.part(sorted(chunk)), call)
+        for rival in (rival for value in listed for rival in value.rivals if item.naming_rival(rival)):
+            rest = item.unknown(_AROUND) - item.described(rival)
+            amounts = {at for figure in item.sentence.figures if figure.currency for at in figure.places}
+            is_own = any(item.given(value) for value in listed if rival in value.rivals)
+            if not is_own and rest <= amounts and bool(amounts) >= has_amount:
+                dropped |= chunk
+    if dropped and sentence.terms.has("readback.AND"):
+        yield own, sentence.part(at for at in range(len(sentence.terms)) if at not in dropped)

@@ -1,0 +1,110 @@
+"""One sentence set beside one call: which of its words the call accounts for."""
+
+from functools import cached_property
+
+from earguard.core.text.tokens import key_words
+from earguard.core.tools.readback.call import Call
+from earguard.core.tools.readback.figures import Figure, Measure
+from earguard.core.tools.readback.names import naming
+from earguard.core.tools.readback.records import Thing
+from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Sentence
+from earguard.core.tools.readback.values import Sort, Value
+
+
+class Reading:
+    def __init__(self, sentence: Sentence, call: Call) -> None:
+        self.sentence, self._call = sentence, call
+        self.verbs = call.action.verbs(sentence)
+        self.verb_places = {at for span in self.verbs for at in range(*span)}
+        self._described: dict[str, Places] = {}
+
+    @cached_property
+    def nouns(self) -> Places:
+        return naming(self.sentence, self._call.action.nouns)
+
+    @cached_property
+    def values(self) -> Places:
+        """The places that agree with an argument."""
+        return {at for value in self._call.values for at in value.fitting(self.sentence)}
+
+    @cached_property
+    def descriptions(self) -> Places:
+        """Those that agree with a record that the call names. A record's words can't add an action."""
+        sentence, call = self.sentence, self._call
+        return call.describing(sentence, call.fields) - sentence.roots.places("readback.VERBS.*")
+
+    @cached_property
+    def known(self) -> Places:
+        sentence, call = self.sentence, self._call
+        names = naming(sentence, {word for value in call.values for word in self._name_of(value)})
+        summary = sentence.echoing(call.summary) - sentence.roots.places("readback.VERBS.*")
+        said = self.verb_places | self.nouns | self.values | self.descriptions
+        return said | names | sentence.glue | (summary - sentence.doubts)
+
+    def unknown(self, lists: str) -> Places:
+        """The words that neither the call nor these lists account for."""
+        listed = {at for name in lists.split() for at in self.sentence.terms.places(name)}
+        return set(self.sentence.words) - self.known - listed
+
+    @cached_property
+    def strays(self) -> list[Figure]:
+        """The figures that are no argument's."""
+        own = self.values | self.sentence.glue | self.sentence.terms.places("readback.ASKING")
+        return [figure for figure in self.sentence.figures if not figure.places <= own]
+
+    def described(self, thing: Thing) -> Places:
+        if thing.id not in self._described:
+            self._described[thing.id] = self._call.describing(self.sentence, self._call.fields_of(thing))
+        return self._described[thing.id]
+
+    def given(self, value: Value) -> Places:
+        """Where a value is said. An id may be described, by words that fit none of its rivals."""
+        if (said := value.given(self.sentence)) or value.thing is None:
+            return said
+        amounts = {at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places}
+        own = self.described(value.thing) - self.sentence.glue - self.nouns - self.verb_places - amounts
+        telling = [own - self.described(rival) for rival in value.rivals]
+        return own.intersection(*telling) or set().union(*telling) if all(telling) else set()
+
+    def naming_rival(self, rival: Thing) -> Places:
+        return self.described(rival) - self.known
+
+    def keeps_roles(self) -> bool:
+        """Whether nothing goes the wrong way: from where it should go to, or to where it is now."""
+        roles, values = self.sentence.roles, self._call.values
+        said = {value: places for value in values if (places := self.given(value))}
+        governed = {value: {roles[at] for at in places if at in roles} for value, places in said.items()}
+        for value, found in governed.items():
+            may_be_source = value.role == SOURCE or (value.sort is Sort.ID and not value.role)
+            if (SOURCE in found and not may_be_source) or (TARGET in found and value.role == SOURCE):
+                return False
+        unmarked = [value for value in said if not governed[value]]
+        sources = [(value.sort, min(said[value])) for value in unmarked if value.role == SOURCE]
+        targets = [(value.sort, min(said[value])) for value in unmarked if value.role == TARGET]
+        return not any(sort is other and to < at for sort, at in sources for other, to in targets)
+
+    def binds(self, value: Value) -> bool:
+        """Whether a value stands by its own name or item, where another could be taken for it."""
+        peers = [other for other in self._call.values if _may_be_swapped(value, other)]
+        said = self.given(value)
+        if not peers or not said:
+            return bool(said)
+        name = set(value.name).difference(*(peer.name for peer in peers))
+        mates = [other for other in self._call.values if other.item == value.item != ()]
+        if mates[:1] == [value] and all(peer.item != value.item for peer in peers):
+            return True
+        anchors = naming(self.sentence, name) | (self.given(mates[0]) if mates[1:] else set())
+        theirs = {at for peer in peers for at in self.given(peer)} - said
+        chunks = self.sentence.chunks() if theirs else [set(self.sentence.words)]
+        return any(chunk & said and chunk & anchors and not chunk & theirs for chunk in chunks)
+
+    def _name_of(self, value: Value) -> tuple[str, ...]:
+        """What a call leaves out, or says no to, isn't part of it."""
+        return () if value.sort is Sort.NOTHING else key_words(value.key)
+
+
+def _may_be_swapped(value: Value, other: Value) -> bool:
+    if value.sort is not other.sort or value.raw == other.raw or value.role != other.role:
+        return False
+    is_figure = value.sort not in (Sort.ID, Sort.TEXT, Sort.FLAG, Sort.NOTHING)
+    return value.item != other.item if value.key == other.key else is_figure and value.item == other.item

@@ -1,0 +1,155 @@
+"""One sentence of a read-back, and the places in it that say a value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate, groupby
+
+from earguard.core.text import dates
+from earguard.core.text.matching.chart import tokens_per_word
+from earguard.core.text.numerals.quantities import is_number
+from earguard.core.text.packs.vocabulary import Vocabulary
+from earguard.core.text.sentences import AFTER_SENTENCE
+from earguard.core.text.terms import BREAKS, PAUSE, QUESTION_MARK, STOP, Terms, terms_of
+from earguard.core.tools.readback.figures import Figure, Measure, figures_of
+
+Places = set[int]
+SOURCE, TARGET = "source", "target"
+
+_PRICE = re.compile(r"([$€£¥￥]) ?(\d[\d,]{0,20}(?:\.\d{1,4})?)(?<!,)")
+# Terms leave currency signs out. Every pack's CURRENCIES has these codes.
+_CODES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "cny", "￥": "cny"}
+_BULLET = re.compile(r"^[ \t]*(?:[-*•#]+|\d{1,2}[.)])[ \t]", re.MULTILINE)
+_NUMBER = re.compile(r"\d{1,18}(\.\d{1,18})?")
+_ID_ENDING = re.compile(r"\d{3,}$")
+_MOST_LOOSE_WORDS = 3
+
+
+def sentences_of(text: str, vocabulary: Vocabulary) -> list["Sentence"]:
+    text = _BULLET.sub("", text)
+    starts = [0, *(found.start() for found in AFTER_SENTENCE.finditer(text)), len(text)]
+    pieces = (text[start:end].strip() for start, end in zip(starts, starts[1:], strict=False))
+    found = (Sentence(read(piece, vocabulary), piece) for piece in pieces)
+    return [sentence for sentence in found if sentence.terms.bare()]
+
+
+def read(text: str, vocabulary: Vocabulary) -> Terms:
+    return terms_of(with_codes(text), vocabulary)
+
+
+def with_codes(text: str) -> str:
+    return _PRICE.sub(lambda price: f" {price[2]} {_CODES[price[1]]} ", text)
+
+
+def amount_of(value: object) -> Decimal | None:
+    return Decimal(str(value)) if _NUMBER.fullmatch(str(value)) else None
+
+
+class Sentence:
+    def __init__(self, terms: Terms, text: str = "") -> None:
+        self.text, self.is_question = text, QUESTION_MARK in terms
+        # The only stops within a sentence are those of abbreviations.
+        self.terms = terms.like(PAUSE if term == QUESTION_MARK else term for term in terms if term != STOP)
+        self.roots = self.terms.stems()
+        self.words = [at for at, term in enumerate(self.terms) if term not in BREAKS]
+
+    def part(self, places: Iterable[int]) -> "Sentence":
+        return Sentence(self.terms.like(self.terms[at] for at in places), self.text)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_of(self.terms)
+
+    @cached_property
+    def figure_places(self) -> Places:
+        return {at for figure in self.figures for at in figure.places}
+
+    @cached_property
+    def doubts(self) -> Places:
+        return self.terms.places("readback.DOUBTS") - self.terms.places("readback.NOT_DOUBTS")
+
+    @cached_property
+    def glue(self) -> Places:
+        """Words that add nothing to what is proposed."""
+        found = self.terms.places("readback.GLUE") | self.terms.places("readback.NOT_DOUBTS")
+        for at, term in enumerate(self.terms):
+            if term in self.terms.vocabulary[_openers]:
+                found |= {later for later in self.terms.places(f"readback.GLUE_AFTER.{term}") if later > at}
+        return found
+
+    @cached_property
+    def roles(self) -> dict[int, str]:
+        """The places that a "from" or a "to" governs."""
+        marks = {at: role for start, end, role in self.terms.rows("readback.ROLES") for at in range(start, end)}
+        verbs, roles, role = self.roots.places("readback.VERBS.*"), {}, ""
+        for at, term in enumerate(self.terms):
+            ends_role = (term == PAUSE and at - 1 not in marks) or (at in verbs and at - 1 in marks)
+            role = marks.get(at, "" if ends_role else role)
+            if role in (SOURCE, TARGET):
+                roles[at] = role
+        return roles
+
+    def chunks(self) -> list[Places]:
+        """The items of a list, as pauses and "and" part them."""
+        ands = self.terms.places("readback.AND") - self.figure_places
+        items = groupby(range(len(self.terms)), lambda at: at in ands or self.terms[at] == PAUSE)
+        return [set(places) for is_break, places in items if not is_break]
+
+    def saying(self, text: Terms) -> Places:
+        """Where a whole text is said. Spacing is the writer's own: "B K one two" is BK-12."""
+        wanted, (joined, edges) = "".join(text), self._joined
+        found: Places = set()
+        for start, first in edges.items():
+            if wanted and joined.startswith(wanted, start) and (last := edges.get(start + len(wanted))):
+                found.update(self.words[first:last])
+        roots = set(text.stems())
+        is_loose = len(roots) <= _MOST_LOOSE_WORDS and all(_is_word(root) for root in roots)
+        if not found and is_loose and roots <= set(self.roots):
+            found = {at for at, root in enumerate(self.roots) if root in roots}
+        # "14 Birch Lane" isn't said by "2 14 Birch Lane", nor the 12 of an id by "12 dollars".
+        has_figures = any(map(is_number, text))
+        split = (figure for figure in self.figures if figure.places & found and not figure.places <= found)
+        return set() if has_figures and any(map(_cannot_be_split, split)) else found
+
+    def echoing(self, text: Terms) -> Places:
+        """Where some words of a text are said, as "the water bill" echoes City Water."""
+        roots = text.stems()
+        words, pairs = set(filter(_is_word, roots)), set(zip(roots, roots[1:], strict=False))
+        found = {at for at, root in enumerate(self.roots) if root in words}
+        for at, pair in enumerate(zip(self.roots, self.roots[1:], strict=False)):
+            if pair in pairs and not any(map(is_number, pair)):
+                found |= {at, at + 1}
+        if ending := _ID_ENDING.search("".join(text)):
+            for figure in self.figures:
+                digits = "".join(figure.terms)
+                if figure.measure is Measure.NUMBER and digits in (ending[0], ending[0][-4:]):
+                    found |= figure.places
+        return found | self.saying(text)
+
+    def fitting(self, value: object, now_ms: int) -> Iterator[Figure]:
+        """The figures that may mean a number, a day or a time."""
+        day, clock = dates.parse_moment(value) or (None, None)
+        amount = amount_of(value)
+        for figure in self.figures:
+            is_moment = (day and figure.fits_day(day, now_ms)) or (clock and figure.fits_time(clock))
+            if is_moment or (amount is not None and figure.is_amount(amount)):
+                yield figure
+
+    @cached_property
+    def _joined(self) -> tuple[str, dict[int, int]]:
+        words = [self.terms[at] for at in self.words]
+        return "".join(words), {edge: at for at, edge in enumerate([0, *accumulate(map(len, words))])}
+
+
+def _openers(vocabulary: Vocabulary) -> frozenset[str]:
+    return frozenset(vocabulary.table("readback.GLUE_AFTER"))
+
+
+def _is_word(root: str) -> bool:
+    """A number, or a character of an unspaced script, means nothing out of its order."""
+    return not is_number(root) and tokens_per_word(root) == 1
+
+
+def _cannot_be_split(figure: Figure) -> bool:
+    return figure.measure is not Measure.DAY or any(map(is_number, figure.terms))
