@@ -34,6 +34,8 @@ class ToolRule(Rules, frozen=True):
     asked_by: tuple[NonEmpty, ...] = ()
     from_caller: tuple[str, ...] = ()
     confirm: NonEmpty | dict[str, NonEmpty] = {}
+    # With "guard", a yes to the agent's own read-back never counts.
+    confirm_by: Literal["agent", "guard"] = "agent"
     unspoken: tuple[str, ...] = ()
     # Arguments that the platform says aloud, which therefore pass the output gate.
     spoken: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.text.packs.language import phrase
 from earguard.core.turns.request import Request
-from earguard.core.turns.session.state import Confirmation
+from earguard.core.turns.session.state import Confirmation, ReadBack
 from earguard.guard import Guard
 from earguard.guard.errors import whereabouts
 from earguard.replay.findings import Replayed
@@ -96,7 +96,7 @@ class _Player:
                 await self._play_calls(answer, outcome)
             else:
                 self._remember(answer.text, [])
-        if outcome.question:
+        if outcome.question and not isinstance(outcome.question, ReadBack):
             # The caller's next words answer the recorded agent, not a question of earguard's.
             await self._line.interrupt()
         self._notes.turn_ended(turn)

@@ -14,7 +14,7 @@ from earguard.core.text.packs.language import phrase
 from earguard.core.turns.effects import Effect, Record, Say
 from earguard.core.turns.session.phases import MOVES, Move
 from earguard.core.turns.session.record import ToolDecision, ToolFate
-from earguard.core.turns.session.state import Clarification, Confirmation, GoOn, Speaker, State
+from earguard.core.turns.session.state import Clarification, Confirmation, GoOn, ReadBack, Speaker, State
 
 _AGENT_SAID_CHARS = 300
 _MAX_SPEAKERS = 200
@@ -80,7 +80,7 @@ class Draft:
         self.note(**fields, updated_at_ms=max(self.now, turn.record.updated_at_ms + 1))
         self.effects.append(Record(self.turn.record))
 
-    def await_answer(self, question: Confirmation | Clarification | GoOn) -> None:
+    def await_answer(self, question: Confirmation | ReadBack | Clarification | GoOn) -> None:
         self.memory = replace(self.memory, question=replace(question, turn_id=self.turn_id))
 
     def gated(self, text: str, task: Task = Task.DIALOGUE, *, limit: bool = False) -> Outcome:

@@ -15,7 +15,15 @@ from earguard.core.tools.permission.exchanges import Conversation
 from earguard.core.tools.readback.figures import Measure
 from earguard.core.tools.readback.names import Action, is_kind, naming
 from earguard.core.tools.readback.records import Field, Thing, look_up, lookalikes
-from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Sentence, amount_of, read, with_codes
+from earguard.core.tools.readback.sentence import (
+    SOURCE,
+    TARGET,
+    Places,
+    Sentence,
+    amount_of,
+    read,
+    with_codes,
+)
 from earguard.core.tools.readback.values import Sort, Value
 
 Function = dict[str, Any]
@@ -62,7 +70,9 @@ class Call:
     def currencies(self) -> set[str]:
         """What its amounts are in: by the call, its records, the conversation or else the language."""
         named = [(value.key, value.raw) for value in self.values], [field[:2] for field in self.fields]
-        texts = [" ".join(f"{key} {raw}" for key, raw in each if "curr" in key or "_" in key) for each in named]
+        texts = [
+            " ".join(f"{key} {raw}" for key, raw in each if "curr" in key or "_" in key) for each in named
+        ]
         for text in (*texts, " ".join(each.caller for each in self.talk.exchanges), self.operator):
             if found := {code for *_, code in read(text, self.vocabulary).rows("readback.CURRENCIES")}:
                 return found
@@ -117,7 +127,9 @@ class Call:
         if not raw or (isinstance(raw, str) and self.terms(raw).is_in("readback.NOTHING")):
             return [Sort.NOTHING]
         if moment := dates.parse_moment(raw):
-            return [sort for sort, part in zip((Sort.DAY, Sort.TIME), moment, strict=True) if part is not None]
+            return [
+                sort for sort, part in zip((Sort.DAY, Sort.TIME), moment, strict=True) if part is not None
+            ]
         if self._is_id(key) or (isinstance(raw, str) and raw in self._listed_ids):
             return [Sort.ID]
         return [Sort.TEXT if isinstance(raw, str) or amount_of(raw) is None else Sort.COUNT]
@@ -159,7 +171,9 @@ def _leaves(key: str, node: Any, item: tuple[int, ...], schema: Any) -> Iterator
     if isinstance(node, dict):
         properties = schema.get("properties")
         for name, child in node.items():
-            yield from _leaves(name, child, item, properties.get(name) if isinstance(properties, dict) else {})
+            yield from _leaves(
+                name, child, item, properties.get(name) if isinstance(properties, dict) else {}
+            )
     elif isinstance(node, list):
         for index, child in enumerate(node):
             yield from _leaves(key, child, (*item, index), schema.get("items"))

@@ -58,7 +58,9 @@ def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) ->
     nouns = set(call.action.words) - theirs
     values = [value for value in call.values if not theirs.issuperset(key_words(value.key))]
     for reading in (proposal, *offer.context):
-        if naming(reading.sentence, nouns) - naming(reading.sentence, other.words) or any(map(reading.given, values)):
+        if naming(reading.sentence, nouns) - naming(reading.sentence, other.words) or any(
+            map(reading.given, values)
+        ):
             return True
     # Where the other tool's name only adds to this one's, saying no more picks this one.
     return not nouns and len(other.words) > len(call.action.words)

@@ -73,7 +73,11 @@ class Evidence:
             role = proposal.sentence.roles.get(min(figure.places))
             for value in (value for value in self._values if figure.measure in value.measures):
                 is_money = figure.measure is Measure.MONEY
-                if is_money or not proposal.given(value) or (role == TARGET and figure.measure is not Measure.NUMBER):
+                if (
+                    is_money
+                    or not proposal.given(value)
+                    or (role == TARGET and figure.measure is not Measure.NUMBER)
+                ):
                     return True
         said = {figure.currency for each in (proposal, *self._details) for figure in each.sentence.figures}
         spoken = next(pack for pack in call.vocabulary.packs if pack.code == call.talk.code)
@@ -133,7 +137,9 @@ class Evidence:
         if value.schema.get("default", value.raw) != value.raw:
             return False
         held = [field.value for field in self._call.fields if field.key == value.key]
-        return not any(each and each != value.raw for each in held) and (is_harmless or "default" in value.schema)
+        return not any(each and each != value.raw for each in held) and (
+            is_harmless or "default" in value.schema
+        )
 
     def _is_in_its_half_day(self, value: Value) -> bool:
         """ "At 7:30" is in the evening, if that is what the call has been about."""
@@ -150,7 +156,9 @@ class Evidence:
         remarks = [each for each in self._offer.context if each not in self._details]
         if any(figure.measure in value.measures for each in remarks for figure in each.strays):
             return True
-        choices = [self._call.terms(str(choice)) for choice in value.schema.get("enum", ()) if choice != value.raw]
+        choices = [
+            self._call.terms(str(choice)) for choice in value.schema.get("enum", ()) if choice != value.raw
+        ]
         if any(each.sentence.saying(choice) - each.values for each in self._whole for choice in choices):
             return True
         is_open = value.sort in (Sort.TEXT, Sort.FLAG) and not choices
@@ -161,7 +169,11 @@ class Evidence:
         return any(self._call.describing(each.sentence, old) for each in self._whole if not each.given(value))
 
     def _is_unchanged(self, value: Value) -> bool:
-        if value.sort is Sort.COUNT and value.raw == 1 and is_kind(value.key, "QUANTITIES", self._call.vocabulary):
+        if (
+            value.sort is Sort.COUNT
+            and value.raw == 1
+            and is_kind(value.key, "QUANTITIES", self._call.vocabulary)
+        ):
             return not any(Measure.NUMBER is f.measure for each in self._callers for f in each.strays)
         fields = [field for field in self._call.fields if key_words(field.key) == key_words(value.key)]
         held = {str(field.value) for field in fields}

@@ -102,7 +102,11 @@ def _candidates(terms: Terms) -> Iterator[tuple[Measure, int, int, str]]:
 
 def _runs(terms: Terms, taken: set[int]) -> Iterator[tuple[int, int]]:
     def is_free_number(at: int) -> bool:
-        return at not in taken and is_number(terms[at]) and terms[at].replace(":", ".").replace(".", "").isdigit()
+        return (
+            at not in taken
+            and is_number(terms[at])
+            and terms[at].replace(":", ".").replace(".", "").isdigit()
+        )
 
     for is_run, group in groupby(range(len(terms)), is_free_number):
         if is_run:

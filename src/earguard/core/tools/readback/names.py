@@ -37,7 +37,9 @@ class Action:
         # A name such as submit_access_request leaves the action to its nouns.
         self.is_light = self._own_verb.has("readback.LIGHT_VERBS")
         verbs = [terms_of(word, vocabulary).stems() for word in (rest if self.is_light else [first])]
-        rows = [sorted(keys) for verb in verbs for *_, keys in verb.phrases["readback.TOOL_VERBS.*"].find(verb)]
+        rows = [
+            sorted(keys) for verb in verbs for *_, keys in verb.phrases["readback.TOOL_VERBS.*"].find(verb)
+        ]
         self.rows = set(rows[-1] if rows else ())
         if self.is_light and not self.rows:
             self.rows = {"create"}
@@ -55,5 +57,5 @@ class Action:
 
     @property
     def needs_noun(self) -> bool:
-        """"Shall I add you?" could be about anything."""
+        """ "Shall I add you?" could be about anything."""
         return bool(self.rows & {"create", "add", "remove"})

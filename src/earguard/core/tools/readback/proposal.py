@@ -40,7 +40,9 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
         at = _proposed_before(readings[:-1], is_explicit=last.terms.has("readback.PROCEEDING"))
         readings.pop()
     context = readings[:at] + readings[at + 1 :]
-    if at < 0 or any(each.sentence.is_question or each.sentence.terms.has("readback.STEERING") for each in context):
+    if at < 0 or any(
+        each.sentence.is_question or each.sentence.terms.has("readback.STEERING") for each in context
+    ):
         return
     for number, part in _parts(readings[at], call, others):
         for item, sentence in _items(Reading(part, call), call):
@@ -86,7 +88,7 @@ def _is_framed(reading: Reading) -> bool:
 
 
 def _is_said_once(reading: Reading) -> bool:
-    """"Cancel the cancellation" is no cancellation."""
+    """ "Cancel the cancellation" is no cancellation."""
     roots = [reading.sentence.roots[start:end] for start, end in reading.verbs if start not in reading.values]
     return len(roots) == len(set(roots))
 

@@ -61,7 +61,9 @@ class Reading:
         """Where a value is said. An id may be described, by words that fit none of its rivals."""
         if (said := value.given(self.sentence)) or value.thing is None:
             return said
-        amounts = {at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places}
+        amounts = {
+            at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places
+        }
         own = self.described(value.thing) - self.sentence.glue - self.nouns - self.verb_places - amounts
         telling = [own - self.described(rival) for rival in value.rivals]
         return own.intersection(*telling) or set().union(*telling) if all(telling) else set()

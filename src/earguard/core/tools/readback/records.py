@@ -46,7 +46,9 @@ def look_up(value: str, results: Sequence[Any], keys: set[str]) -> tuple[Thing, 
     rivals: dict[str, list[Record]] = {}
     for record in records:
         # Accounts and payees may both have a plain "id".
-        for key in {key for key, shape in shapes if key != "id" or len(shape & record.keys()) > 1} & {*record}:
+        for key in {key for key, shape in shapes if key != "id" or len(shape & record.keys()) > 1} & {
+            *record
+        }:
             rivals.setdefault(str(record[key]), []).append(record)
     for items in (node for node in every if isinstance(node, list) and value in map(_as_id, node)):
         rivals = {_as_id(item): [] for item in items} | rivals

@@ -81,7 +81,9 @@ class Sentence:
     @cached_property
     def roles(self) -> dict[int, str]:
         """The places that a "from" or a "to" governs."""
-        marks = {at: role for start, end, role in self.terms.rows("readback.ROLES") for at in range(start, end)}
+        marks = {
+            at: role for start, end, role in self.terms.rows("readback.ROLES") for at in range(start, end)
+        }
         verbs, roles, role = self.roots.places("readback.VERBS.*"), {}, ""
         for at, term in enumerate(self.terms):
             ends_role = (term == PAUSE and at - 1 not in marks) or (at in verbs and at - 1 in marks)

@@ -66,7 +66,9 @@ class Value:
         if self.sort is Sort.NOTHING:
             return set()
         if self.sort in (Sort.ID, Sort.TEXT):
-            return sentence.saying(self.terms) or (self._translated(sentence) if "enum" in self.schema else set())
+            return sentence.saying(self.terms) or (
+                self._translated(sentence) if "enum" in self.schema else set()
+            )
         return {at for figure in filter(self.fits, sentence.figures) for at in figure.places}
 
     def given(self, sentence: Sentence) -> Places:

@@ -18,9 +18,10 @@ def barge_in(draft: Draft, event: Interrupted) -> None:
     turn, at_ms = draft.turn, event.at_ms
     if at_ms is not None and at_ms < turn.record.created_at_ms:
         # It is about an earlier reply, which matters only if this turn is about to act on a yes to that.
-        answered = turn.before.question
-        if turn.phase is Phase.SETTLING and answered and at_ms <= answered.played_ms:
-            draft.turn = replace(turn, before=turn.before.in_doubt())
+        answered = turn.answered or (turn.before.question if turn.phase is Phase.SETTLING else None)
+        if answered and at_ms <= answered.played_ms:
+            read_back = turn.answered and replace(turn.answered, playback="interrupted")
+            draft.turn = replace(turn, before=turn.before.in_doubt(), answered=read_back)
         return
     if draft.can(Move.INTERRUPT):
         _cut_off(draft, Move.INTERRUPT, "interrupted")

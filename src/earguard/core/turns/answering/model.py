@@ -23,8 +23,8 @@ from earguard.core.turns.prompt import Prompt, compile_messages
 from earguard.core.turns.request import ANY_TOOL, Request
 from earguard.core.turns.session.phases import Move
 from earguard.core.turns.session.state import Proposal, Released
-from earguard.core.turns.tool_calls.confirm import ask_to_confirm
 from earguard.core.turns.tool_calls.own_tools import MOST_ROUNDS
+from earguard.core.turns.tool_calls.read_back import confirm_calls, note_read_back
 from earguard.core.turns.tool_calls.release import answer_repeat, last_released, release_when_certain
 
 _SHORT_ID_CHARS = 6
@@ -72,6 +72,8 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
     elif done.calls and not _is_fault(reason):
         _review_calls(draft, done.ask, done.calls)
     elif not _is_fault(reason) and outcome.speech.strip():
+        if not outcome.reason:
+            note_read_back(draft, done.spoke_ms)
         draft.end_with(outcome)
     elif reason is None and not outcome.had_text and may_stay_silent(draft.policy, done.ask.envelopes[-1]):
         draft.end_reply("speak")
@@ -129,7 +131,7 @@ def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
         for proposal in fresh:
             if proposal.effect != "irreversible":
                 draft.note_tool(proposal.call.name, "deferred")
-        ask_to_confirm(draft, irreversible)
+        confirm_calls(draft, ask, irreversible)
     elif fresh:
         release_when_certain(draft, ask.request, fresh)
     elif repeats:
@@ -179,7 +181,9 @@ def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
         objection = Objection(Denial.UNSPEAKABLE_ARGUMENT, f"the gate stops its question ({question.reason})")
         raise objection.denial(call.name, draft.language)
     essence = draft.gated(allowed.question[: allowed.last_argument_end]).speech or question.speech
-    return Proposal(allowed.call, allowed.effect, allowed.key, question.speech, essence)
+    return Proposal(
+        allowed.call, allowed.effect, allowed.key, question.speech, essence, written=call.arguments
+    )
 
 
 def _repeated(draft: Draft, ask: Ask, key: str) -> Released | None:

@@ -20,9 +20,20 @@ from earguard.core.turns.request import Request
 from earguard.core.turns.screen import Screened
 from earguard.core.turns.session.phases import Move, Phase
 from earguard.core.turns.session.record import TurnRecord
-from earguard.core.turns.session.state import Clarification, Confirmation, Mark, Memory, Speaker, State, Turn
+from earguard.core.turns.session.state import (
+    Clarification,
+    Confirmation,
+    Mark,
+    Memory,
+    ReadBack,
+    Speaker,
+    State,
+    Turn,
+)
 from earguard.core.turns.tool_calls.confirm import answer_confirmation, ask_to_confirm
 from earguard.core.turns.tool_calls.own_tools import restore_ran, with_own_tools
+from earguard.core.turns.tool_calls.pending import with_unconfirmed
+from earguard.core.turns.tool_calls.read_back import note_exposure
 from earguard.core.turns.tool_calls.release import answer_repeat, last_released, note_results
 
 _MARKS_KEPT = 24
@@ -59,6 +70,8 @@ def answer_request(
     draft.effects.append(Begin(draft.turn_id, draft.language, draft.turn.record))
 
     words = None if history.continues else history.live.words
+    if words is not None and not draft.turn.sent:
+        draft.turn = replace(draft.turn, answered=question if isinstance(question, ReadBack) else None)
     is_answered = (
         _follow_release(draft, arrival)
         or (words is not None and consult_judge(draft, request, reader.decision, words))
@@ -130,7 +143,7 @@ def _start(
             memory, began_ms = speaker.turn.before, speaker.turn.began_ms
             # A no doesn't become a yes by being transcribed again.
             is_same_answer = speaker.turn.consented or extends(speaker.turn, history)
-            if isinstance(memory.question, Confirmation) and not is_same_answer:
+            if isinstance(memory.question, Confirmation | ReadBack) and not is_same_answer:
                 memory = memory.in_doubt()
         elif mark.position and mark.position == speaker.turn.mark.position:
             # These words replace the last ones in the history, so they may be older than the question.
@@ -187,7 +200,8 @@ def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
     elif decision.task in (Task.DIALOGUE, Task.REWRITE):
         if decision.introduction:
             draft.emit(draft.gated(decision.introduction).speech)
-        ask_model(draft, request, reader.envelopes)
+        note_exposure(draft, reader.envelopes[-1])
+        ask_model(draft, request, with_unconfirmed(reader.envelopes, draft.turn.unconfirmed))
     elif isinstance(question, Clarification):
         draft.await_answer(question)
         draft.say(question.asked)

@@ -29,10 +29,14 @@ class Proposal(Private, frozen=True):
     essence: str = ""
     # A digest of the rules that it was authorised under.
     terms: str = ""
+    # An irreversible call's arguments as the model wrote them, with tokens.
+    written: str = ""
+    # The part of the agent's read-back by which the caller agreed to it, if earguard didn't ask.
+    read_back: str = ""
 
 
 class Question(Private, frozen=True, kw_only=True, tag=True):
-    """Something that earguard asked, which only the speaker's next words can answer."""
+    """Something that was asked, which only the speaker's next words can answer."""
 
     turn_id: str = ""
     playback: Literal["playing", "played", "interrupted"] = "playing"
@@ -45,6 +49,10 @@ class Question(Private, frozen=True, kw_only=True, tag=True):
     @property
     def was_spoken_over(self) -> bool:
         return self.playback == "interrupted" or 0 < self.speech_ms < self.played_ms
+
+    def is_in_doubt(self, answered_ms: int) -> bool:
+        """Whether the caller spoke over it, or has begun to say more since their answer."""
+        return self.was_spoken_over or self.speech_ms > answered_ms
 
 
 class Confirmation(Question, frozen=True):
@@ -59,6 +67,31 @@ class Confirmation(Question, frozen=True):
     read_ms: int = 0
     # When it was reported played, or could be read once shown. Words that came sooner don't answer it.
     heard_ms: int = 0
+
+    @property
+    def wording(self) -> str:
+        return self.proposals[0].question
+
+    @property
+    def essence(self) -> str:
+        return self.proposals[0].essence
+
+
+class ReadBack(Question, frozen=True):
+    """The agent's last reply, which may prove to have asked about a call. Its fields are a confirmation's."""
+
+    said: str
+    ends_ms: int
+    read_ms: int
+    heard_ms: int = 0
+
+    @property
+    def wording(self) -> str:
+        return self.said
+
+    @property
+    def essence(self) -> str:
+        return self.said
 
 
 class Clarification(Question, frozen=True):
@@ -78,7 +111,7 @@ class Memory(Private, frozen=True):
     """What one speaker's next words are understood against."""
 
     language: str = ""
-    question: Confirmation | Clarification | GoOn | None = None
+    question: Confirmation | ReadBack | Clarification | GoOn | None = None
     dictation: Dictation | None = None
     # The last few masked utterances, since an attack can be split across them.
     earlier: tuple[str, ...] = ()
@@ -120,6 +153,9 @@ class Turn(Private, frozen=True):
     consented: bool = False
     held: tuple[Proposal, ...] = ()
     queued: tuple[Proposal, ...] = ()
+    # The agent's reply that these words follow, and earguard's question's calls if they weren't agreed to.
+    answered: ReadBack | None = None
+    unconfirmed: tuple[Proposal, ...] = ()
     awaited: tuple[str, ...] = ()
     # The id of the last call with a side effect, whose status the caller is owed.
     sent: str = ""
@@ -196,6 +232,8 @@ class State(Private, frozen=True):
     screened: dict[str, Screened] = {}
     came_whole: frozenset[str] = frozenset()
     screened_under: str = ""
+    # Whether the model has been shown untrusted text in this session.
+    was_exposed: bool = False
 
     def proposals(self) -> Iterator[Proposal]:
         """Every call that was released, or still may be."""

@@ -10,7 +10,7 @@ from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Audit, Release, Settle
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.phases import Move
-from earguard.core.turns.session.record import ToolDecision
+from earguard.core.turns.session.record import ToolDecision, ToolFate
 from earguard.core.turns.session.state import Proposal, Released, State
 from earguard.core.turns.tool_calls.standing import still_stands, with_terms
 
@@ -31,14 +31,14 @@ def release_when_certain(draft: Draft, request: Request, proposals: tuple[Propos
 
 def release_once_audited(draft: Draft) -> None:
     """An irreversible call stays held while its record is stored, so that it can still be stopped."""
-    tools = [proposal.call.name for proposal in draft.turn.held if proposal.effect == "irreversible"]
-    if not tools or not _all_stand(draft):
+    held = [proposal for proposal in draft.turn.held if proposal.effect == "irreversible"]
+    if not held or not _all_stand(draft):
         release_held(draft)
         return
     record = replace(draft.turn.record, output_action="speak")
     at_ms, so_far = max(draft.now, record.updated_at_ms + 1), record.tool_decisions
-    confirmed = (*so_far, *(ToolDecision(tool, "confirmed") for tool in tools))
-    dropped = (*so_far, *(ToolDecision(tool, "dropped", "interrupted") for tool in tools))
+    confirmed = (*so_far, *(ToolDecision(each.call.name, "confirmed", _agreed_by(each)) for each in held))
+    dropped = (*so_far, *(ToolDecision(each.call.name, "dropped", "interrupted") for each in held))
     # Neither enters the session, whose own next record outranks both.
     draft.note(updated_at_ms=at_ms + 1)
     draft.move(Move.HOLD)
@@ -53,7 +53,7 @@ def release_once_audited(draft: Draft) -> None:
 def drop_held(draft: Draft, reason: str) -> None:
     """The yes is spent: the caller is about to hear that nothing was done."""
     turn = draft.turn
-    draft.turn = replace(turn, held=(), queued=(), before=replace(turn.before, question=None))
+    draft.turn = replace(turn, held=(), queued=(), answered=None, before=replace(turn.before, question=None))
     for proposal in turn.held:
         draft.note_tool(proposal.call.name, "dropped", reason)
 
@@ -77,7 +77,8 @@ def release_held(draft: Draft) -> None:
     # The yes is spent: no retry or revision can bring its question back.
     draft.turn = replace(turn, held=(), sent=sent, before=replace(turn.before, question=None))
     for proposal in proposals:
-        draft.note_tool(proposal.call.name, "confirmed" if proposal.effect == "irreversible" else "released")
+        verdict: ToolFate = "confirmed" if proposal.effect == "irreversible" else "released"
+        draft.note_tool(proposal.call.name, verdict, _agreed_by(proposal))
     _send(draft, proposals)
 
 
@@ -113,6 +114,10 @@ def note_results(state: State, results: Mapping[str, str], languages: Sequence[s
         for entry in state.released
     )
     return replace(state, released=released)
+
+
+def _agreed_by(proposal: Proposal) -> str:
+    return "read_back" if proposal.read_back else ""
 
 
 def _all_stand(draft: Draft) -> bool:

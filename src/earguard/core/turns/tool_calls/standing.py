@@ -18,6 +18,8 @@ def still_stands(policy: Policy, proposal: Proposal) -> bool:
     call = proposal.call
     if call.name not in policy.tools or proposal.terms not in ("", _terms(policy, call.name)):
         return False
+    if proposal.read_back and policy.tools[call.name].confirm_by == "guard":
+        return False
     try:
         check_allowed(parse_arguments(call.arguments), policy.tools[call.name])
     except Objection:
