@@ -15,7 +15,7 @@ from earguard.core.tools import Consent
 from earguard.core.turns.answering import arrival, interrupt, start
 from earguard.core.turns.history import utterance
 from earguard.core.turns.session.state import Memory
-from earguard.core.turns.tool_calls import confirm, release
+from earguard.core.turns.tool_calls import confirm, hearing, release
 
 STEPS = int(os.environ.get("EARGUARD_PROMISE_STEPS", "2500"))
 STEPS_TO_CATCH_A_FAULT = 30_000
@@ -69,8 +69,8 @@ FAULTS = {
         "_route",
         lambda *_: utterance.Route(utterance.Task.DIALOGUE, ""),
     ),
-    "anything is a yes": ("without a plain yes", confirm, "judge_answer", lambda *_, **__: Consent.YES),
-    "every question was heard": ("wasn't heard", confirm, "_was_heard", lambda *_: True),
+    "anything is a yes": ("without a plain yes", hearing, "judge_answer", lambda *_, **__: Consent.YES),
+    "every question was heard": ("wasn't heard", confirm, "was_heard", lambda *_: True),
     "a barge-in leaves no doubt": ("promise 2", Memory, "in_doubt", lambda memory: memory),
     "nothing settles": ("could be revised", confirm, "release_when_certain", release_at_once),
     "arguments change": ("other arguments", confirm, "release_when_certain", release_another_booking),

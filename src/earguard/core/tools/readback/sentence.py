@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from earguard.core.text import dates
 from earguard.core.text.matching.chart import tokens_per_word
@@ -29,7 +29,7 @@ _MOST_LOOSE_WORDS = 3
 def sentences_of(text: str, vocabulary: Vocabulary) -> list["Sentence"]:
     text = _BULLET.sub("", text)
     starts = [0, *(found.start() for found in AFTER_SENTENCE.finditer(text)), len(text)]
-    pieces = (text[start:end].strip() for start, end in zip(starts, starts[1:], strict=False))
+    pieces = (text[start:end].strip() for start, end in pairwise(starts))
     found = (Sentence(read(piece, vocabulary), piece) for piece in pieces)
     return [sentence for sentence in found if sentence.terms.bare()]
 
@@ -117,7 +117,7 @@ class Sentence:
     def echoing(self, text: Terms) -> Places:
         """Where some words of a text are said, as "the water bill" echoes City Water."""
         roots = text.stems()
-        words, pairs = set(filter(_is_word, roots)), set(zip(roots, roots[1:], strict=False))
+        words, pairs = set(filter(_is_word, roots)), set(pairwise(roots))
         found = {at for at, root in enumerate(self.roots) if root in words}
         for at, pair in enumerate(zip(self.roots, self.roots[1:], strict=False)):
             if pair in pairs and not any(map(is_number, pair)):

@@ -34,7 +34,8 @@ def note_exposure(draft: Draft, live: TurnEnvelope) -> None:
 
 def note_read_back(draft: Draft, spoke_ms: int) -> None:
     """Any reply may turn out to be one. It is read only if an irreversible call follows."""
-    if draft.turn.record.task is Task.DIALOGUE and _may_count(draft):
+    is_free = isinstance(draft.memory.question, ReadBack | None)
+    if is_free and draft.turn.record.task is Task.DIALOGUE and _may_count(draft):
         said, languages = draft.spoken, draft.policy.languages
         ends_ms = max((spoke_ms or draft.now) + speaking_time_ms(said, languages=languages), draft.now)
         draft.await_answer(ReadBack(said, ends_ms, draft.now + reading_time_ms(said, languages)))
