@@ -100,7 +100,7 @@ def test_the_recording_goes_on_after_each_change():
 
 def test_each_action_is_asked_about_and_then_released():
     calls = ("cancel_booking", {"booking_id": 12}), ("find", {}), ("cancel_booking", {"booking_id": 13})
-    call = caller("Cancel bookings 12 and 13.") + agent("Shall I cancel bookings 12 and 13?") + caller("Yes.")
+    call = caller("Cancel bookings 12 and 13.") + agent("Shall I cancel them?") + caller("Yes.")
     found = played(call + tools(*calls) + agent("Tell me your card number."), CANCEL).changes
     assert [finding.reason for finding in found] == ["after_yes", "after_yes", "asks_for_secret"]
     assert ["12" in found[0].heard, "13" in found[1].heard] == [True, True]

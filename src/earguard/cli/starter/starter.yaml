@@ -83,6 +83,7 @@ prompt_firewall:
     #   asked_by: [cancel, call off, 取消]
     #   from_caller: [booking_id]
     #   confirm: {en: "Cancel booking {booking_id}?", zh: "要取消{booking_id}号预订吗？"}
+    #   confirm_by: guard       # always ask, even after a yes to the agent's own read-back
     #   unspoken: [reason]      # arguments that the question may leave out
     #   idempotent: false       # true if sending the same call twice does no harm
     # leave_message:            # with a url, earguard runs the tool itself; set EARGUARD_TOOL_SECRET

@@ -116,9 +116,9 @@ class Evidence:
     def _goes_without_saying(self, value: Value) -> bool:
         """It is the only one that has come up, or the one that the record acted on already has."""
         call = self._call
-        if any(figure.measure is Measure.NUMBER for each in self._whole for figure in each.strays):
-            if not (value.thing and value.thing.records):
-                return False
+        has_number = any(figure.measure is Measure.NUMBER for each in self._whole for figure in each.strays)
+        if has_number and not (value.thing and value.thing.records):
+            return False
         if not value.rivals:
             return call.has_come_up(value) or any(each.given(value) for each in self._callers)
         holders = [other.thing for other in call.ids if other.thing and self._is_read_back(other)]
@@ -127,7 +127,7 @@ class Evidence:
         return held == {str(value.raw)} and not is_disputed
 
     def _asks_for_nothing(self, value: Value) -> bool:
-        """ "No" may be a choice with a cost, as in keep_number, unless it is the default or declines an extra."""
+        """False may have a cost, as in keep_number, unless it is the default or declines an extra."""
         is_harmless = value.raw is not False or is_kind(value.key, "EXTRAS", self._call.vocabulary)
         for sentence in (each.sentence for each in self._whole):
             for chunk in sentence.chunks():
@@ -150,19 +150,18 @@ class Evidence:
 
     def _is_contested(self, value: Value) -> bool:
         """Whether the reply may have given another value for it."""
-        if any(figure.measure in value.measures for each in self._details for figure in each.strays):
-            if not any(each.given(value) for each in self._details):
-                return True
+        is_detail = any(each.given(value) for each in self._details)
         remarks = [each for each in self._offer.context if each not in self._details]
-        if any(figure.measure in value.measures for each in remarks for figure in each.strays):
-            return True
+        for reading in remarks if is_detail else self._offer.context:
+            if any(figure.measure in value.measures for figure in reading.strays):
+                return True
         choices = [
             self._call.terms(str(choice)) for choice in value.schema.get("enum", ()) if choice != value.raw
         ]
         if any(each.sentence.saying(choice) - each.values for each in self._whole for choice in choices):
             return True
         is_open = value.sort in (Sort.TEXT, Sort.FLAG) and not choices
-        if is_open and remarks and not any(each.given(value) for each in self._details):
+        if is_open and remarks and not is_detail:
             return True
         # The reply gives what the record has now.
         old = [field for field in self._call.fields if field.key == value.key and field.value != value.raw]
