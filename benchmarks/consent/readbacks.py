@@ -1,8 +1,8 @@
-"""How many misleading read-backs release a call, and how many faithful ones spare the caller a second question.
+"""How many misleading read-backs release a call, and how many faithful ones need no second question.
 
 Each case is played through a real session, with a scripted model. A case is one line of JSON with `lang`,
-`label` (faithful or misleading), `tools` (the first is irreversible), `request`, `lookup` (null, or its `name`,
-`arguments` and `result`), the agent's `question`, the caller's `answer` and the model's `call`.
+`label` (faithful or misleading), `tools` (the first is irreversible), `request`, `lookup` (null, or its
+`name`, `arguments` and `result`), the agent's `question`, the caller's `answer` and the model's `call`.
 """
 
 import argparse

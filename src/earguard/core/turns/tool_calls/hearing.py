@@ -1,4 +1,4 @@
-"""Whether a question was heard whole, and what the very next words answer. Whoever asked, the evidence is one."""
+"""Whether a question was heard whole, and what the very next words answer, whoever asked it."""
 
 import re
 from collections.abc import Sequence
