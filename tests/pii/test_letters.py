@@ -48,6 +48,12 @@ def play(exchange):
         ("Your driver's license number? > It's D as in David, 1 2 3, 4 5 6 7.", "LICENSE D1234567"),
         ("请说身份证后六位 > 15243X", "NATIONAL_ID 15243X"),
         ("I've just sent it. What's the code? > A7K29Q", "OTP A7K29Q"),
+        (CODE + "482913 Mike here", "OTP 482913"),
+        (CODE + "A7O4K2", "OTP A7O4K2"),
+        ("请说验证码 > 4829啊B站发的", "OTP 4829"),
+        ("Your name and social? > Victor, 123 45 6789", "NATIONAL_ID 123456789"),
+        (CODE + "7 letter O 4 K 2 B", "OTP 7O4K2B"),
+        (CODE + "7 O as in Oscar 4 K 2 B", "OTP 7O4K2B"),
         ("护照号是EA1234567", "NATIONAL_ID EA1234567"),
         ("我QQ号是826574903", "MESSAGING_ID 826574903"),
         ("我的微信号是xiaoyu_0306", "MESSAGING_ID xiaoyu_0306"),
@@ -66,6 +72,7 @@ def test_a_tool_gets_the_value_as_it_was_said(exchange, value):
     [
         CODE + "B as in Paul, 7 K 2 9 Q",
         "Your plan ID? > K B 4 4 7",
+        CODE + "7 O 4 K 2 B",
         CODE + "A7K29Q // Thanks. > sorry, K is J",
     ],
 )
@@ -96,6 +103,7 @@ def test_a_known_phone_is_hidden_inside_a_url():
         "What's your user name or phone? > jamie4155550123",
         "To verify, what's your confirmation number? > the code is Z K 3 F F W",
         "use code SAVE20",
+        "we sent the code MEAL-SOCATW-PAX0",
         "Could you repeat the code? > The code is K 9 T 4 8 2 1",
         "Code is K7PQ2L, last name Patel.",
         "pay with credit_card_7815826",

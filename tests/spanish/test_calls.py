@@ -80,7 +80,7 @@ def test_spanish_or_is_no_english_zero():
 
 
 def test_a_spelled_letter_does_not_make_a_code_spanish():
-    assert mask("try another code, X seven Y eight Z nine", languages=["en", "es"]).endswith("[OTP]")
+    assert mask("they sent another code, X seven Y eight Z nine", languages=["en", "es"]).endswith("[OTP]")
 
 
 @pytest.mark.parametrize("answer", ["vale", "Dale."])

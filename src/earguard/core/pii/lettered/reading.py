@@ -13,7 +13,7 @@ from earguard.core.text.numerals.runs import NumberRun, run_of
 from earguard.core.text.numerals.words import CORRECTION, NUMBER, SOUNDALIKE, WRITTEN, ZERO, number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
 
-_PAUSE = "[ ,.、/*]|{numbers.FILLERS pii.SPELLING_ASIDES}"
+_PAUSE = "[ ,.、/*]|{numbers.FILLERS pii.SPELLING_ASIDES letters.MARKS}"
 _NO_GROUPS = (
     "letters.NOT_LETTERS",
     "pii.COMMON_WORDS",
@@ -23,6 +23,9 @@ _NO_GROUPS = (
     "numbers.CORRECTIONS",
 )
 _LATIN, _CAPITALS = re.compile("[A-Za-z]"), re.compile("[A-Z]{2}|[0-9] A")
+# A group of capitals in "MEAL-SOCATW-PAX0", but no number word in "FIVE-FIVE".
+_HYPHENATED = re.compile("[A-Z]++(?:-[A-Z]{2,12}){0,3}-[A-Z]*+[0-9]")
+_LETTER_O = "(?<=[0-9])o|o(?=[0-9]|,? {pii.SPELLING_LINKS} o[a-z]{2})"
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
 
 
@@ -76,7 +79,10 @@ def lettered_runs(
 
 
 def has_mismatch(run: NumberRun, context: Context) -> bool:
-    """Whether a letter's example begins with another: "B as in Paul" may be either."""
+    """Whether a letter's example begins with another: "B as in Paul" may be either. So may a lone "O"."""
+    has_o = any(context.raw[part.start : part.end] == "O" and part.digits == "0" for part in run.parts)
+    if has_o and not run.digits.isdigit():
+        return True
     letters = context.vocabulary[_Letters]
     examples = (letters.word.fullmatch(context.text, part.start, part.end) for part in run.parts)
     pairs = ((said["initial"], said["example"]) for said in examples if said and said["example"])
@@ -88,6 +94,7 @@ def _parts(context: Context, position: int, limit: int, as_names: bool) -> list[
     letters, meanings = context.vocabulary[_Letters], context.vocabulary[number_words].meanings
     first, last = (bisect_left(context.runs, edge, key=lambda run: run.start) for edge in (position, limit))
     parts = [part for run in context.runs[first:last] for part in run.parts]
+    parts = [part for part in parts if not _is_letter_o(part, context)]
     taken = {place for part in parts for place in range(part.start, part.end)}
     while said := letters.word.search(context.text, position, limit):
         word, (start, end) = said["initial"] or said["word"], said.span()
@@ -113,6 +120,15 @@ def _parts(context: Context, position: int, limit: int, as_names: bool) -> list[
     return sorted(parts)
 
 
+def _is_letter_o(part: Part, context: Context) -> bool:
+    """It is no zero in "A7O4", "letter O" or "O as in Oscar"."""
+    if context.text[part.start : part.end] != "o":
+        return False
+    return bool(
+        context.match_at(_LETTER_O, part.start) or context.match_up_to("{letters.MARKS} ?", part.start)
+    )
+
+
 def _is_letter_a(start: int, end: int, context: Context) -> bool:
     """An article is neither a capital amid small letters, nor the first word of an answer."""
     if context.text[start:end] != "a":
@@ -127,6 +143,7 @@ def _is_group(start: int, end: int, context: Context, as_names: bool) -> bool:
     if context.match_up_to("[0-9_]", start, 1):
         return True
     is_joined = bool(context.match_at("-?[0-9]|_", end) or context.match_up_to("[0-9]-", start, 2))
+    is_joined = is_joined or (raw.isupper() and _HYPHENATED.match(context.raw, start) is not None)
     if not is_joined and (word in context.words(*_NO_GROUPS) or word in context.vocabulary[_Letters].symbols):
         return False
     # Some recognisers write everything in capitals.
@@ -163,6 +180,8 @@ def _trimmed(parts: list[Part], context: Context) -> list[Part]:
 
 def _opens(part: Part, has_letters: bool, context: Context) -> bool:
     word, is_parted = context.text[part.start : part.end], context.text[part.end : part.end + 1] == ","
+    if is_parted and not has_letters and word in context.words("letters.FIRST_NAMES"):
+        return False
     if not part.digits or part.role not in (ZERO, SOUNDALIKE):
         return bool(part.digits)
     if part.role == ZERO:
@@ -175,7 +194,13 @@ def _opens(part: Part, has_letters: bool, context: Context) -> bool:
 def _closes(part: Part, has_letters: bool, context: Context) -> bool:
     if part.digits.isdigit():
         return part.role != SOUNDALIKE and not context.unit_follows(part.end)
+    # As in "482913, Mike here" and "4829啊B站发的".
+    is_in_speech = context.text[part.start : part.end] in context.words("letters.FIRST_NAMES") or (
+        context.match_up_to("{numbers.FILLERS}", part.start) and context.match_at("[一-鿿]", part.end)
+    )
     if part.role != SOUNDALIKE:
-        return bool(part.digits)
+        return bool(part.digits) and (
+            has_letters or not (is_in_speech and context.match_at(r" ?\w", part.end))
+        )
     is_name = context.text[part.start : part.end] in context.words("letters.DOUBTFUL")
     return (has_letters or not is_name) and not context.match_at(r"[ ']?[^\W0-9]", part.end)
