@@ -103,6 +103,7 @@ def test_a_known_phone_is_hidden_inside_a_url():
         "What's your user name or phone? > jamie4155550123",
         "To verify, what's your confirmation number? > the code is Z K 3 F F W",
         "use code SAVE20",
+        "call attempt_password_reset with a one-time passcode (OTP).",
         "we sent the code MEAL-SOCATW-PAX0",
         "Could you repeat the code? > The code is K 9 T 4 8 2 1",
         "Code is K7PQ2L, last name Patel.",

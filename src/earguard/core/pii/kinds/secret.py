@@ -29,6 +29,8 @@ _ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!
 _ANSWER_LEAD = "(?:{pii.HESITATIONS}[ ,.]+)*+(?:{pii.PASSWORD_LINKS}[ ,]*)?"
 # A "next_page_token" is no secret.
 _PAGING_FIELD = re.compile(r"page|next|cursor|continuation|sync")
+# As in "attempt_password_reset" and "passcode (OTP)", but not in "password_new=...".
+_REST_OF_NAME = re.compile(r"""_[a-z_]{1,40}+(?![0-9]|["']? ?[:=])| \([a-z]{2,5}\)(?! ?[:=]| is)""")
 _QUOTED = re.compile(r"\"[^\"\n]{1,200}\"|'[^'\n]{1,200}'|「[^」\n]{1,200}」")
 _LETTERS_AND_NUMERALS = re.compile("[a-z][一-鿿]{3}|[一-鿿]{3}[a-z]")
 _MASKED = re.compile(r"\[[a-z_0-9]+\]|[*x•]+\Z|\0")
@@ -80,6 +82,8 @@ def _introduced(context: Context) -> Iterator[_Place]:
     for cue in vocabulary[_CUE].finditer(text):
         is_password = cue[0] in vocabulary["pii.PASSWORD_CUES"]
         is_paging = not is_password and _PAGING_FIELD.search(text, cue.start() - 13, cue.start())
+        if _REST_OF_NAME.match(text, cue.end()):
+            continue
         if cue.start() >= floor and not is_paging and (lead := vocabulary[_LEAD].match(text, cue.end())):
             shortest = _SHORTEST_PASSWORD if is_password else _SHORTEST_KEY
             if place := _value_at(lead.end(), shortest, context, in_words=is_password and bool(lead["link"])):

@@ -133,7 +133,9 @@ def _value_of(run: NumberRun, cue: Cue, context: Context, sort: Letters) -> Span
         is_plain = whole.value.isdigit() and len(whole.value) in record.lengths
         return None if is_plain else changed(whole, is_unsure=has_mismatch(run, context))
     value, figures = run.digits, len(figures_of(run.digits))
-    if figures == len(value) or figures >= record.lengths.stop:
+    # Only an own kind's lengths leave its letters out.
+    length = len(value) if cue.kind in Kind.__members__ else figures
+    if figures == len(value) or length >= record.lengths.stop:
         return None
     is_last = is_next and cue.firm and not context.words_after(run.end)
     if figures:
