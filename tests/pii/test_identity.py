@@ -26,6 +26,7 @@ NAME, BORN, WHERE = "Can I have your full name?", "And your date of birth?", "Wh
         (NAME, "It's Jon Smyth, that's S-M-I-T-H.", "It's [NAME].", ["Jon Smith"]),
         (NAME, "Kathy with a K, Miller", "[NAME]", ["Kathy Miller"]),
         (NAME, "j a m i e l e e", "[NAME]", ["Jamie Lee"]),
+        (NAME, "j. r. smith, metformin", "[NAME], metformin", ["J. R. Smith"]),
         ("请问您的姓名？", "李雷，木子李，打雷的雷", "[NAME]", ["李雷"]),
         (BORN, "three fourteen eighty five", "[BIRTH_DATE]", ["1985-03-14"]),
         (BORN, "the 5th of the 8th 1999", "the [BIRTH_DATE]", ["1999-08-05"]),

@@ -33,6 +33,7 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 _LONGEST, _MOST_PLAIN_WORDS, _LONGEST_POSTCODE, _PHONE_DIGITS = 200, 3, 48, 7
 _GAP = re.compile(r"[\s,#/°º()>-]{0,6}")
+_MOST_CLAUSES = 24
 _BEFORE_TOWN = re.compile(r"\. (?=(?:[A-Z0-9]\w{0,20}[ ,]{0,2}){1,6}+(?:\.|\Z))")
 _FIGURES = re.compile(r"[a-z]{0,2}[0-9]{1,6}(?:-[0-9]{4})?[a-z]{0,3}(?:[0-9][a-z]{0,2})?(?![0-9a-z])")
 _HAN_CLAUSE = "(?:(?!{identity.CLAUSE_OPENERS}|[0-9零〇一幺二三四五六七八九]{7})[\\w#-]| (?=\\w)){1,80}"
@@ -75,7 +76,7 @@ def _starts(context: Context, asked: str) -> Iterator[tuple[int, str, bool]]:
     for place, part in (*cued(context, ADDRESS_PARTS), *phrases):
         yield _after_lead(place, context), part, True
     may_be_name = bool(asked and asked_for(context, NAME_PARTS))
-    for clause in CLAUSE_START.finditer(folded) if asked else ():
+    for clause in islice(CLAUSE_START.finditer(folded), _MOST_CLAUSES) if asked else ():
         start = _after_lead(clause.end(), context)
         if not (may_be_name and _opens_with_name(start, context)):
             yield start, asked, True
@@ -84,7 +85,7 @@ def _starts(context: Context, asked: str) -> Iterator[tuple[int, str, bool]]:
             for address in shape.finditer(folded):
                 if asked or is_for_log(context) or not address.lastgroup:
                     yield address.start(), ADDRESS, False
-    for run in context.runs if asked == POSTCODE or may_be_name else ():
+    for run in context.runs[:_MOST_CLAUSES] if asked == POSTCODE or may_be_name else ():
         if len(run.digits) == 5 or (asked == ADDRESS and len(run.digits) < 5):
             yield run.start, asked, True
 

@@ -11,7 +11,7 @@ from earguard.core.pii.kinds.record import Detailed
 from earguard.core.text.terms import MONTH
 
 _LONG_AGO = 2016
-_SHORT_TURN, _REACH, _LONGEST_DATE = 200, 40, 120
+_SHORT_TURN, _REACH, _LONGEST_DATE, _MOST_BESIDE = 200, 40, 120, 24
 _WHOLE_FIELD = re.compile(r"[\w ,./:+-]{0,40}[0-9][\w ,./:+-]{0,40}")
 _CUE = "{identity.ASKS.birth_date identity.BIRTH_CUES}"
 _JUST_BEFORE = _CUE + "(?:{identity.LINKS}|[ ,.:=\"'-]|{identity.LEADS identity.BIRTH_LINKS}){0,10}"
@@ -34,7 +34,8 @@ def find(context: Context) -> Iterator[Detailed]:
         may_be_bare and vocabulary["identity.BIRTH_YEARS"].search(folded)
     )
     stretches = list(stretches_in(context)) if is_asked or is_clued else []
-    is_due, corrected_at = is_asked, 0
+    # A text that is masked a second time has had its answer.
+    is_due, corrected_at = is_asked and "[BIRTH_DATE" not in context.raw, 0
     for place, stretch in enumerate(stretches, 1):
         is_correction = 0 < corrected_at <= stretch.start <= corrected_at + 4
         if is_correction or is_due or _is_cued(stretch, context):
@@ -84,6 +85,7 @@ def _is_part_of_date(stretch: Stretch, context: Context) -> bool:
         return bool(figures)
     if any(map(YEAR.fullmatch, (figures, *terms))) and len(figures) < 10:
         return True
-    is_alone = len(context.folded) - (end - start) < 24 and not context.unit_follows(end)
+    if len(context.folded) - (end - start) > _MOST_BESIDE or context.unit_follows(end):
+        return False
     is_long_enough = len(figures) > 2 or (terms.has("values.DAY_MARKS") and not context.words_after(end))
-    return is_alone and is_long_enough and len(figures) < 10 and not asks_for_number(context)
+    return is_long_enough and len(figures) < 10 and not asks_for_number(context)

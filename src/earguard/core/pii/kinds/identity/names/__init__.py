@@ -49,7 +49,7 @@ def find(context: Context) -> Iterator[Detailed]:
     asked = "" if context.is_field else asked
     cues = list(cued(context, (ANY_NAME, *NAME_PARTS)))
     found = [*_cued(context, cues), *introduced(context)]
-    found += _answers(context, asked, has_name=bool(found)) if asked else []
+    found += _answers(context, asked, has_name=bool(found) or "[NAME" in context.raw) if asked else []
     found += han.find(context, asked, cues) if context.has_han else []
     found += capitalised(context) if is_for_log(context) else []
     end = 0
