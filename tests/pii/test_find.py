@@ -106,6 +106,8 @@ def test_a_span_has_a_kind_and_shows_no_value():
         ("it's twelve baker street", "it's [ADDRESS]"),
         ("born on the fourth of july nineteen ninety", "born on the [BIRTH_DATE]"),
         ("18th February 1997", "[BIRTH_DATE]"),
+        ("18 2 1997", "[BIRTH_DATE]"),
+        ("Storgatan 52 Apt. 4, Umeå", "[ADDRESS]"),
         ('{"name": "Kim Park", "dob": "1990-01-02"}', '{"name": "[NAME]", "dob": "[BIRTH_DATE]"}'),
         (
             "我叫王小明，住在北京市朝阳区建国路88号，生日是九零年三月七号",

@@ -144,7 +144,7 @@ class Screener:
 
     def _without_caller(self, prompt: str) -> str:
         """A platform may fill in who is calling. The agent's name and the business's address stay."""
-        kinds = frozenset(map(Kind, self.policy.hide))
+        kinds = frozenset(Kind[name] for name in self.policy.hide)
         parts = caller_parts(prompt, self.policy.languages)
         return "".join(self._hide(part, kinds=kinds).text if is_theirs else part for part, is_theirs in parts)
 

@@ -33,7 +33,9 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 _LONGEST, _MOST_PLAIN_WORDS, _LONGEST_POSTCODE, _PHONE_DIGITS = 200, 3, 48, 7
 _GAP = re.compile(r"[\s,#/°º()>-]{0,6}")
-_MOST_CLAUSES = 24
+_MOST_CLAUSES, _STREET_REACH = 24, 70
+_STREET_BEFORE = r"(?:\b[0-9][\w.'-]*+(?: [\w.'-]++){0,7}|\b[A-Z]\w++ [0-9]++)[\s,>]{1,4}"
+_TOWN_AFTER = r"(?:\.?[\s,>]{1,6}(?!(?i:{pii.SPEAKER_WORDS}))[A-ZÀ-Þ0-9(][\w'()-]{0,30}){1,8}"
 _BEFORE_TOWN = re.compile(r"\. (?=(?:[A-Z0-9]\w{0,20}[ ,]{0,2}){1,6}+(?:\.|\Z))")
 _FIGURES = re.compile(r"[a-z]{0,2}[0-9]{1,6}(?:-[0-9]{4})?[a-z]{0,3}(?:[0-9][a-z]{0,2})?(?![0-9a-z])")
 _HAN_CLAUSE = "(?:(?!{identity.CLAUSE_OPENERS}|[0-9零〇一幺二三四五六七八九]{7})[\\w#-]| (?=\\w)){1,80}"
@@ -63,10 +65,18 @@ def find(context: Context) -> Iterator[Detailed]:
     done = 0
     for start, part, is_due in sorted(_starts(context, "" if context.is_field else asked)):
         if start >= done and (end := _end(start, part, context, is_due=is_due)) > start:
+            start, end = _widened(start, end, context) if is_for_log(context) else (start, end)
             done, corrected_at = end, taken_back_at(end, context)
             opener = context.vocabulary[number_words].opener
             is_taken_back = bool(corrected_at and opener.match(context.folded, corrected_at))
             yield start, end, _as_written(start, end, part, context), is_taken_back, part
+
+
+def _widened(start: int, end: int, context: Context) -> tuple[int, int]:
+    """For logs, with the street before "Apt. 4", as in "Storgatan 52", and the capitalised words after it."""
+    street = context.vocabulary[_STREET_BEFORE].ending(context.raw, max(0, start - _STREET_REACH), start)
+    town = context.vocabulary[_TOWN_AFTER].match(context.raw, end)
+    return street.start() if street else start, town.end() if town else end
 
 
 def _starts(context: Context, asked: str) -> Iterator[tuple[int, str, bool]]:

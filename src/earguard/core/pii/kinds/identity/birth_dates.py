@@ -40,6 +40,8 @@ def find(context: Context) -> Iterator[Detailed]:
         is_correction = 0 < corrected_at <= stretch.start <= corrected_at + 4
         if is_correction or is_due or _is_cued(stretch, context):
             is_wanted = bool(stretch.days) or is_correction or _is_part_of_date(stretch, context)
+        elif is_for_log(context):
+            is_wanted = _may_be_long_ago(stretch, context) or _is_near_cue(stretch, context)
         else:
             is_old = bool(stretch.days) and max(stretch.days).year < _LONG_AGO
             is_wanted = is_old and (is_asked or _is_unexplained(stretch, context, may_be_bare=may_be_bare))
@@ -60,10 +62,24 @@ def _is_cued(stretch: Stretch, context: Context) -> bool:
     return bool(before or vocabulary[_JUST_AFTER].match(folded, stretch.end))
 
 
+def _is_near_cue(stretch: Stretch, context: Context) -> bool:
+    cue = context.vocabulary[_CUE].search(context.folded, max(0, stretch.start - _REACH), stretch.start)
+    return bool(cue and stretch.days)
+
+
+def _may_be_long_ago(stretch: Stretch, context: Context) -> bool:
+    """For logs, a year long ago with two more parts will do, even if they make no day."""
+    start, end, _ = stretch
+    has_year = end - start <= _LONGEST_DATE and context.vocabulary["identity.BIRTH_YEARS"].search(
+        context.folded, start, end
+    )
+    return bool(has_year) and len(terms_in(start, end, context).bare()) > 2
+
+
 def _is_unexplained(stretch: Stretch, context: Context, *, may_be_bare: bool) -> bool:
     """Whether a date long ago is given with nothing to say that it is the date of something else."""
     vocabulary, folded, (start, end, _) = context.vocabulary, context.folded, stretch
-    if vocabulary[_CUE].search(folded, max(0, start - _REACH), start):
+    if _is_near_cue(stretch, context):
         return True
     is_marked = vocabulary["identity.DATE_WORDS identity.YEAR_MARKS"].search(folded, start, end)
     if not (may_be_bare and (is_marked or IN_FIGURES.fullmatch(folded, start, end))):
@@ -71,7 +87,7 @@ def _is_unexplained(stretch: Stretch, context: Context, *, may_be_bare: bool) ->
     dating = vocabulary["{identity.OTHER_DATES}[ :]*(?:{pii.ARTICLES} )?"].ending(
         folded, max(0, start - _REACH), start
     )
-    return is_for_log(context) or not (dating or context.asks("identity.OTHER_DATE_QUESTIONS"))
+    return not (dating or context.asks("identity.OTHER_DATE_QUESTIONS"))
 
 
 def _is_part_of_date(stretch: Stretch, context: Context) -> bool:
