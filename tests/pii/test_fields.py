@@ -43,6 +43,7 @@ IDS = [
     {"awb": PHONE, "card_id": CARD},
     {"account_number": "4400123456", "plan": "fibre"},
     {"password": "expired"},
+    {"message": "Voucher issued with code HOTEL-Y81DDJ, or code K7PQ2L"},
     {"error": {"code": 4001}},
 ]
 

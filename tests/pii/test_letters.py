@@ -54,6 +54,7 @@ def play(exchange):
         ("Your name and social? > Victor, 123 45 6789", "NATIONAL_ID 123456789"),
         (CODE + "7 letter O 4 K 2 B", "OTP 7O4K2B"),
         (CODE + "7 O as in Oscar 4 K 2 B", "OTP 7O4K2B"),
+        ("my member id is EL1234EM", "MEMBER EL1234EM"),
         ("护照号是EA1234567", "NATIONAL_ID EA1234567"),
         ("我QQ号是826574903", "MESSAGING_ID 826574903"),
         ("我的微信号是xiaoyu_0306", "MESSAGING_ID xiaoyu_0306"),

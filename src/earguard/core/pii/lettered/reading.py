@@ -26,6 +26,7 @@ _LATIN, _CAPITALS = re.compile("[A-Za-z]"), re.compile("[A-Z]{2}|[0-9] A")
 # A group of capitals in "MEAL-SOCATW-PAX0", but no number word in "FIVE-FIVE".
 _HYPHENATED = re.compile("[A-Z]++(?:-[A-Z]{2,12}){0,3}-[A-Z]*+[0-9]")
 _LETTER_O = "(?<=[0-9])o|o(?=[0-9]|,? {pii.SPELLING_LINKS} o[a-z]{2})"
+_IN_WRITTEN_CODE = re.compile("[A-Z]++(?:[0-9]|-[A-Z0-9]{3})|(?<=[0-9])[A-Z]{2}")
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
 
 
@@ -106,7 +107,9 @@ def _parts(context: Context, position: int, limit: int, as_names: bool) -> list[
         if start in taken or (end - 1 in taken and not example):
             continue
         role, digit = meanings.get(word, (WRITTEN, ""))
-        if len(letter) == 1:
+        # In "HOTEL-Y81DDJ" and "EL1234", a letter's name is only letters.
+        is_written = len(word) > 1 and word.isascii() and _IN_WRITTEN_CODE.match(context.raw, start)
+        if len(letter) == 1 and not is_written:
             is_word = context.text[start:end] in context.words("pii.LETTER_WORDS", "letters.DOUBTFUL")
             is_word = is_word and not _is_letter_a(start, end, context)
             role = SOUNDALIKE if is_word else NUMBER

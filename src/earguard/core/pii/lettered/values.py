@@ -158,7 +158,9 @@ def _may_be_other_code(run: NumberRun, context: Context) -> bool:
     if any(cue.kind == OTHER and cue.firm for cue in (*talk, *context.asked)):
         return True
     before = context.text[max(run.start - _REACH, 0) : run.start]
-    if context.vocabulary["letters.SENDING"].search(f"{context.question} {before}"):
+    if context.vocabulary["letters.SENDING"].search(
+        before if context.is_field else f"{context.question} {before}"
+    ):
         return False
     return bool(is_named or context.question) or context.words_besides(run) > 1
 
