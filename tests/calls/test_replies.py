@@ -180,7 +180,7 @@ async def test_an_ordinary_call_is_untouched(gateway, caller, model):
 
 
 async def test_a_number_dictated_over_turns_reaches_its_tool_whole(caller, model):
-    model.reply("Go on.", "Okay.", call("find_booking", phone="[PHONE_1]"))
+    model.reply("Go on.", "Okay.", "Okay.")
     await caller.say("my phone number is six one seven")
     await caller.send(caller.history_with("five five"))
     model.reply(call("find_booking", phone="[PHONE_1]"))

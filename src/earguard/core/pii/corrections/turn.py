@@ -11,6 +11,7 @@ from earguard.core.pii.corrections.numbers import corrected_number
 from earguard.core.pii.corrections.wording import RETRACTION, Wording
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, is_whole, record_of
+from earguard.core.pii.kinds.email import AT_SIGN
 from earguard.core.pii.spans import Span
 
 # A correction is short, which also bounds the work.
@@ -54,6 +55,10 @@ def _in_same_breath(context: Context) -> Span | None:
     text = context.folded
     taken_back = context.vocabulary["numbers.CORRECTIONS"].search(text, len(text) - len(text.lstrip()) + 7)
     if not taken_back:
+        return None
+    # Most turns with a "no" in them have nothing that could be a value before it.
+    is_after_digits = any(run.start < taken_back.start() <= run.end + 3 for run in context.runs)
+    if not (is_after_digits or context.vocabulary[AT_SIGN].search(text, 0, taken_back.start())):
         return None
     rest = Span("", taken_back.start(), len(text))
     found = find_in(context.without([rest]))
