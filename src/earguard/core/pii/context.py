@@ -26,7 +26,7 @@ _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
 _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
-_ENDING_SAID = "{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
+_NOT_ASKED = "{pii.CHECKING}|{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
 # "DTMF: 12#", "[DTMF: 12]", "[DTMF] 12" and "<dtmf>12</dtmf>".
 _KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
 PLAIN_ANSWER = "pii.PLAIN_ANSWERS pii.EXPIRY_CUES pii.POSTAL_CUES"
@@ -153,8 +153,8 @@ class Context:
         if self.is_field:
             return self.key_cue(self.question)
         for sentence in reversed(_SENTENCE.findall(self.question)):
-            # "The card ending in 4242" asks for no ending.
-            sentence = self.vocabulary[_ENDING_SAID].sub(" ", sentence)
+            # "The card ending in 4242" asks for no ending, and "verify your plan" for no code.
+            sentence = self.vocabulary[_NOT_ASKED].sub(" ", sentence)
             # The added word keeps "help with your booking" from labelling the answer.
             found = self.reader.cues_in(sentence + " 0", _QUESTION_REACH)
             which = found and self.vocabulary["pii.QUESTION_WORDS"].search(sentence)

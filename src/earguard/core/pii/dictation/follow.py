@@ -4,7 +4,7 @@ from typing import Protocol
 
 from earguard.core.pii.clues import Clues, Prefilter
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import Cue, CueReader
+from earguard.core.pii.cues import ENDING, Cue, CueReader
 from earguard.core.pii.dictation.continuing import next_piece
 from earguard.core.pii.dictation.emails import email_piece
 from earguard.core.pii.dictation.opening import cued_opening, expected, uncued_opening
@@ -52,10 +52,17 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
         return spans, _left_open(piece, token, context) if token else None
     # A value that was announced is still due, if the agent has only said "go ahead" since.
     # "And the number?" hints at a phone only when nothing else is due.
-    is_due = is_announced and all(cue == Cue(Kind.PHONE, False, 0) for cue in context.asked)
+    ending = (
+        [cue for cue in context.asked if cue.kind == ENDING and so_far.kind == Kind.NATIONAL_ID]
+        if is_announced
+        else []
+    )
+    is_due = is_announced and all(cue in (Cue(Kind.PHONE, False, 0), *ending) for cue in context.asked)
     if is_due and context.words_besides(*context.runs) <= 2:
         cue = min(context.words(f"pii.CUES.{so_far.kind}"), default="")
-        context = context.changed(asked=[Cue(so_far.kind, True, 0)], question=f"{so_far.kind.lower()} {cue}")
+        context = context.changed(
+            asked=[*ending, Cue(so_far.kind, True, 0)], question=f"{so_far.kind.lower()} {cue}"
+        )
     spans = keeper.find(context)
     opening = cued_opening((context.unasked() if spans else context).answered_by(spans))
     if opening and keeper.accepts(Piece(opening, is_cued_opening=True)):
@@ -104,6 +111,6 @@ def _left_open(piece: Piece, token: str, context: Context) -> Dictation | None:
     full_length = record_of(kind, context.custom).full_length
     is_open = may_be_card or len(value) < (full_length(value) if full_length else 0)
     # The last four digits are all that was asked for.
-    if kind == Kind.NATIONAL_ID and len(value) == 4 and context.asks("pii.ENDING_CUES"):
+    if kind == Kind.NATIONAL_ID and len(value) == 4 and any(cue.kind == ENDING for cue in context.asked):
         return None
     return Dictation(token, kind, value, is_uncued=piece.is_uncued) if is_open else None

@@ -76,7 +76,10 @@ def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
         return (is_dictated(run) or is_area_code) and _PHONE_START.match(run.digits) is not None
     if is_among_letters(run, context):
         return False
-    return len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and is_dictated(run)
+    is_half_code = (
+        cue.kind == Kind.OTP and len(run.digits) == 3 and context.asks(LABEL) and context.is_all(run)
+    )
+    return is_half_code or (len(run.digits) >= (3 if cue.kind == Kind.OTP else 4) and is_dictated(run))
 
 
 def uncued_opening(context: Context, guess: Dictation | None) -> Piece | None:

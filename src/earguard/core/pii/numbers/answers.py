@@ -35,6 +35,8 @@ def with_answers_apart(context: Context) -> Context:
 def _holds_two(run: NumberRun, count: int, things: set[str], context: Context) -> bool:
     halves = run_of(run.parts[:count]), run_of(run.parts[count:])
     first, second = (_things_in(half.digits, things, context) for half in halves)
+    # The year of a date may be all that has run on.
+    second |= things & {OTHER} if context.unit_follows(run.end) else set()
     return bool(first and second) and len(first | second) > 1
 
 

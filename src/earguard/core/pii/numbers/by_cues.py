@@ -130,7 +130,9 @@ def _kind_meant(cue: Cue, run: NumberRun, value: str, context: Context) -> str:
     """Banks call a one-time code a security code too, and callers call a card's "the code"."""
     if cue.kind == Kind.OTP and len(value) == 3 and not cue.distance:
         card_talk = context.vocabulary["pii.CARD_TALK"].search(context.text, run.start - 80, run.start)
-        is_about_card = card_talk or context.asks("pii.CARD_TALK") or context.last_kind == Kind.CARD
+        is_about_card = (
+            card_talk or context.asks("pii.CARD_TALK") or Kind.CARD in (context.last_kind, *context.given)
+        )
         return Kind.CVV if is_about_card else cue.kind
     return Kind.OTP if cue.kind == Kind.CVV and len(value) > 4 else cue.kind
 
