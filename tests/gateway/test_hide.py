@@ -20,7 +20,8 @@ FIND["function"]["parameters"]["properties"] = {"born": {"type": "string", "desc
 
 @pytest.fixture
 async def gateway(model):
-    tools = {"find_patient": {"effect": "read", "reveal": REVEAL}}
+    book = {"reveal": REVEAL, "confirm": "Book a visit for {name}, born {dob}?"}
+    tools = {"find_patient": {"effect": "read", "reveal": REVEAL}, "book": book}
     policy = clinic_policy(hide=["NAME", "ADDRESS", "BIRTH_DATE"], tools=tools)
     async with running_gateway(model, policy) as gateway:
         yield gateway
@@ -82,6 +83,15 @@ async def test_what_the_caller_did_not_make_plain_is_asked_again(caller, model, 
     heard = await caller.say(said)
     assert (heard.called, heard.speech) == ([], "Could you say that again?")
     assert "Ask the caller" in prompt_text(model.requests[-1])
+
+
+async def test_a_confirmation_says_the_values(gateway, model):
+    caller = Caller(gateway, tools=[tool("book", name="string", dob="string")])
+    model.reply(call("book", name="[NAME_1]", dob="[BIRTH_DATE_1]"))
+    heard = await caller.say("this is jamie lee, born march fourteenth eighty five, please book a visit")
+    assert heard.speech == "Book a visit for Jamie Lee, born March 14th, 1985?"
+    caller.listen()
+    assert (await caller.say("yes")).called == [("book", {"name": "Jamie Lee", "dob": "1985-03-14"})]
 
 
 async def test_a_prompt_loses_the_callers_details_and_keeps_the_businesss(gateway, model):

@@ -83,6 +83,7 @@ def test_a_value_that_may_be_misread_is_unsure(asked, said):
         (NAME, "Why do you need that?"),
         (NAME, "chest pain"),
         (NAME, "representative"),
+        ("用这个名字预约，可以吗？", "成交"),
         (BORN, "one second please"),
         (WHERE, "same as last time"),
         ("What is the name of the medication?", "Metformin"),

@@ -120,8 +120,11 @@ def _is_whole_name(name: str, start: int, context: Context, *, is_next: bool) ->
         return is_next
     if is_likely(name, context):
         return len(name) > 2 or is_next
-    usual = any(character in vocabulary.lists("identity.NAME_CHARACTERS") for character in name[1:])
-    return is_next and usual and not _HAN.match(context.folded, end)
+    return is_next and _has_usual_character(name, context) and not _HAN.match(context.folded, end)
+
+
+def _has_usual_character(name: str, context: Context) -> bool:
+    return not set(name[1:]).isdisjoint(context.vocabulary.lists("identity.NAME_CHARACTERS"))
 
 
 def _rare_at(start: int, context: Context) -> str:
@@ -159,6 +162,10 @@ def _due_at(start: int, part: str, context: Context) -> str:
         return folded[start : title.start()]
     surname = vocabulary[_ANY_SURNAME].match(name[0])
     size = len(surname[0]) if surname else 0
+    # Many words begin with a rare surname: 成交, 安排.
+    is_rare = surname and surname[0] not in context.words("identity.SURNAMES") and size == 1
+    if is_rare and name[0][1:] and not _has_usual_character(name[0], context):
+        return ""
     if len(name[0]) <= size + 2 or not name[0].isalpha():
         return name[0] if len(name[0]) > size or not _HAN.match(folded, name.end()) else ""
     # It runs on into other words, so only its characters can tell where it ends.
