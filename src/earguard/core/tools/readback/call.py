@@ -78,6 +78,16 @@ class Call:
                 return found
         return set()
 
+    @cached_property
+    def callers_names(self) -> set[str]:
+        """What the caller has said that they are called, or their record does."""
+        names = {
+            term for key, raw, _ in self.fields if self._is(key, "OWN_NAMES") for term in self.terms(str(raw))
+        }
+        for said in (read(exchange.caller, self.vocabulary) for exchange in self.talk.exchanges):
+            names |= {term for _, end in said.spans("readback.INTRODUCTIONS") for term in said[end : end + 1]}
+        return names
+
     def describing(self, sentence: Sentence, fields: list[Field]) -> Places:
         """Where a sentence says something that these fields hold."""
         found: Places = set()

@@ -27,6 +27,7 @@ class Evidence:
         return (
             self._names_its_object()
             and not self._has_other_figure()
+            and not self._has_other_schedule()
             and all(each.keeps_roles() for each in (self._proposal, *self._details))
             and all(map(self._is_accounted_for, self._values))
         )
@@ -35,7 +36,8 @@ class Evidence:
         """Whether the action is on the call's thing, and not on a part of it or on some other "it"."""
         proposal, call, sentence = self._proposal, self._call, self._proposal.sentence
         said = (proposal.values | proposal.descriptions) - sentence.glue
-        if call.action.needs_noun and not all(naming(sentence, [noun]) for noun in self._telling_nouns):
+        is_named = all(naming(sentence, [noun]) for noun in self._telling_nouns)
+        if call.action.needs_noun and not is_named and not (proposal.nouns and proposal.values):
             return False
         if self._values and not call.ids and not any(map(self._is_read_back, self._values)):
             return False
@@ -45,10 +47,16 @@ class Evidence:
             return True
         whole = proposal.nouns | {at for value in call.ids for at in value.fitting(sentence)}
         parts = said - proposal.values - call.describing(sentence, [f for f in call.fields if not f.is_part])
-        if parts and min(whole, default=len(sentence.terms)) > min(parts):
+        if parts and (min(proposal.nouns, default=len(sentence.terms)) > min(parts) or self._names_a_part()):
             return False
         links = sentence.terms.spans("readback.PART_OF")
         return not any(end in whole and min(said - whole, default=start) < start for start, end in links)
+
+    def _names_a_part(self) -> bool:
+        """ "The booking from Boston" is the booking, but "the booking's flight" isn't."""
+        words = {word for field in self._call.fields if field.is_part for word in key_words(field.key)}
+        proposal = self._proposal
+        return bool(naming(proposal.sentence, words) - proposal.nouns - proposal.sentence.glue)
 
     @property
     def _telling_nouns(self) -> list[str]:
@@ -58,7 +66,7 @@ class Evidence:
     def _has_antecedent(self) -> bool:
         context, previous = self._offer.context, self._offer.previous
         for reading in context:
-            unknown = reading.unknown(_PLAIN) - reading.sentence.figure_places
+            unknown = reading.unknown(f"{_PLAIN} readback.TERMS") - reading.sentence.figure_places
             if any(chunk & reading.verb_places and chunk & unknown for chunk in reading.sentence.chunks()):
                 return False
         has_pronoun = self._proposal.sentence.terms.has("readback.PRONOUNS")
@@ -83,6 +91,16 @@ class Evidence:
         spoken = next(pack for pack in call.vocabulary.packs if pack.code == call.talk.code)
         return not said - {""} <= (call.currencies or set(spoken["readback.USUAL_CURRENCIES"]))
 
+    def _has_other_schedule(self) -> bool:
+        """A payment that the reply puts on some day, or makes regular, isn't one that is made now."""
+        if not any(value.sort is Sort.MONEY for value in self._values):
+            return False
+        for reading in self._offer.context:
+            days = {at for each in reading.strays if each.measure is Measure.DAY for at in each.places}
+            if (days | reading.sentence.listed("readback.REGULARLY")) - reading.known:
+                return True
+        return False
+
     def _is_accounted_for(self, value: Value) -> bool:
         if value.sort is Sort.ID:
             return self._is_read_back(value) or self._goes_without_saying(value)
@@ -104,14 +122,24 @@ class Evidence:
         if self._proposal.binds(value):
             return True
         if value.sort is not Sort.ID:
-            return any(each.binds(value) for each in self._details)
+            return any(each.binds(value) and self._is_its_sum(value, each) for each in self._details)
         context = self._offer.context
         rivals = [rival for rival in value.rivals if rival in self._call.rivals]
         named = [each for each in context if any(map(each.naming_rival, rivals))]
         is_list = self._proposal.sentence.terms.has("readback.SEVERAL")
         if named and (not is_list or any(each.sentence.doubts for each in context)):
             return False
-        return any(each.binds(value) and each.keeps_roles() for each in context if not each.sentence.doubts)
+        about = (
+            each for each in context if each in self._details or (each.verbs and not each.sentence.doubts)
+        )
+        return any(each.binds(value) and each.keeps_roles() for each in about)
+
+    def _is_its_sum(self, value: Value, detail: Reading) -> bool:
+        """An amount outside the proposal must be given as the call's, since a balance is one too."""
+        if value.sort is not Sort.MONEY or value.item:
+            return True
+        sentence = detail.sentence
+        return bool(detail.verbs or sentence.terms.has("readback.SUMS") or naming(sentence, value.name))
 
     def _goes_without_saying(self, value: Value) -> bool:
         """It is the only one that has come up, or the one that the record acted on already has."""

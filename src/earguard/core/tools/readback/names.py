@@ -43,6 +43,8 @@ class Action:
         self.rows = set(rows[-1] if rows else ())
         if self.is_light and not self.rows:
             self.rows = {"create"}
+        if self.rows == {"send"} and is_kind(" ".join(rest), "NAMES.money", vocabulary):
+            self.rows = {"transfer"}
         self.nouns = [word for word in rest if word in self.words]
 
     def verbs(self, sentence: Sentence) -> list[tuple[int, int]]:

@@ -27,18 +27,18 @@ class Offer(NamedTuple):
 def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Iterator[Offer]:
     """`others` are the actions of the agent's other tools, which the same sentence may propose too."""
     readings = [Reading(sentence, call) for sentence in sentences]
-    is_prompted = False
-    while readings and _is_only(readings[-1].sentence, "readback.CLOSERS readback.LEADS"):
-        is_prompted |= readings.pop().sentence.terms.has("readback.PROMPTS")
+    prompts = []
+    while readings and _is_closer(readings[-1].sentence):
+        prompts.append(readings.pop().sentence)
     if not readings:
         return
-    last = readings[-1].sentence
-    if not (last.is_question or is_prompted or last.terms.has("readback.PROMPTS")):
-        return
-    at = len(readings) - 1
+    last, at = readings[-1].sentence, len(readings) - 1
     if _is_go_ahead(last):
-        at = _proposed_before(readings[:-1], is_explicit=last.terms.has("readback.PROCEEDING"))
         readings.pop()
+        at = _proposed_before(readings, last)
+    elif not last.is_question and not last.terms.has("readback.PROMPTS"):
+        prompt = next((each for each in prompts if each.terms.has("readback.PROMPTS")), None)
+        at = _proposed_before(readings, prompt) if prompt else -1
     context = readings[:at] + readings[at + 1 :]
     if at < 0 or any(
         each.sentence.is_question or each.sentence.terms.has("readback.STEERING") for each in context
@@ -47,44 +47,74 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
     for number, part in _parts(readings[at], call, others):
         for item, sentence in _items(Reading(part, call), call):
             reading = Reading(sentence, call)
-            if not reading.unknown(_AROUND) and _is_said_once(reading):
+            if reading.verbs and _is_closed(reading) and _is_said_once(reading):
                 yield Offer(reading, f"{number}:{item}", context, readings[at - 1] if at else None)
 
 
-def _is_only(sentence: Sentence, lists: str, also: Places | None = None) -> bool:
-    listed = {at for name in lists.split() for at in sentence.terms.places(name)}
-    return set(sentence.words) <= listed | (also or set())
+def _is_only(sentence: Sentence, lists: str) -> bool:
+    return set(sentence.words) <= sentence.listed(lists)
+
+
+def _is_closer(sentence: Sentence) -> bool:
+    may_close = not sentence.is_question or sentence.terms.has("readback.PROMPTS")
+    return may_close and _is_only(sentence, "readback.CLOSERS readback.LEADS")
 
 
 def _is_go_ahead(sentence: Sentence) -> bool:
     """Whether it only asks for a yes to what came before: "Shall I go ahead?", "Is that okay?"."""
-    asks = sentence.terms.has("readback.ASKING readback.TAGS readback.PROMPTS")
-    return asks and _is_only(sentence, f"{_AROUND} readback.PROCEEDING readback.PRONOUNS")
+    asks = sentence.is_question and sentence.terms.has("readback.ASKING readback.TAGS")
+    is_bare = _is_only(sentence, f"{_AROUND} readback.PROCEEDING readback.PRONOUNS")
+    return is_bare and (asks or sentence.terms.has("readback.PROMPTS"))
 
 
-def _proposed_before(readings: list[Reading], *, is_explicit: bool) -> int:
-    """Only details may come between a proposal and its question. "Okay?" is about the very last of them."""
+def _proposed_before(readings: list[Reading], question: Sentence) -> int:
+    """Only its details and what it will bring about may come between a proposal and the question."""
+    is_explicit = question.terms.has("readback.GOING_AHEAD")
     for at, reading in reversed([*enumerate(readings)]):
-        sentence = reading.sentence
-        if reading.verbs and _is_framed(reading) and (sentence.terms.has(FRAMES) or at == len(readings) - 1):
+        sentence, is_last = reading.sentence, at == len(readings) - 1
+        if reading.verbs and _is_framed(reading) and (sentence.terms.has(FRAMES) or is_last):
             is_first = not any(each.verbs and _is_framed(each) for each in readings[:at])
             if is_first or sentence.terms.has("readback.SPEAKER"):
                 return at
-        is_remark = is_explicit and not sentence.doubts and not sentence.terms.has("readback.SPEAKER")
-        if reading.unknown("readback.DETAILS") and not is_remark:
+        # In "Your name is Lee. Correct?", the yes is to the name.
+        if is_last and not is_explicit and sentence.terms.has("readback.BEING"):
+            break
+        is_outcome = sentence.terms.has("readback.OUTCOMES") and not sentence.terms.has("readback.SPEAKER")
+        if reading.unknown("readback.DETAILS") and not (is_explicit and is_outcome and not sentence.doubts):
             break
     return -1
 
 
+def _clause_start(reading: Reading) -> int:
+    terms = reading.sentence.terms
+    return max((at + 1 for at in range(reading.verbs[0][0]) if terms[at] == PAUSE), default=0)
+
+
 def _is_framed(reading: Reading) -> bool:
-    """Whether the action is put as one that is yet to be done: after "shall I", or as a bare order."""
-    terms, (start, end) = reading.sentence.terms, reading.verbs[0]
-    if any(at <= start for at, _ in terms.spans(FRAMES)):
+    """Whether the action is put as the agent's, and yet to be done: after "shall I", or as a bare order."""
+    sentence, terms, (start, end) = reading.sentence, reading.sentence.terms, reading.verbs[0]
+    if terms.ends("readback.NOT_AFTER_VERBS", end):
+        return False
+    if terms.ends_with("readback.PASSIVES", start):
         return True
-    clause = max((at + 1 for at in range(start) if terms[at] == PAUSE), default=0)
-    clause = max(terms.ends("readback.LEADS", clause), default=clause)
-    is_order = clause == start or bool(terms.ends("readback.FRONTING", clause))
-    return is_order and terms.is_in("readback.VERBS.*", start, end)
+    leading = sentence.listed(f"{FRAMES} readback.LEADS readback.BEFORE_VERBS") | sentence.figure_places
+    at = next(at for at in range(_clause_start(reading), start + 1) if at not in leading or at == start)
+    if at < start and not terms.ends("readback.FRONTING", at):
+        return False
+    has_frame = any(place <= start for place, _ in terms.spans(FRAMES))
+    return has_frame or terms.is_in("readback.VERBS.*", start, end)
+
+
+def _is_closed(reading: Reading) -> bool:
+    """Whether every word is accounted for. Details and a reason may come first, in clauses of their own."""
+    sentence, start = reading.sentence, _clause_start(reading)
+    unknown = reading.unknown(_AROUND) - {at for at in sentence.listed("readback.DETAILS") if at < start}
+    for chunk in (chunk for chunk in sentence.chunks() if chunk & unknown):
+        is_reason = max(chunk) < start and sentence.terms.ends("readback.REASONS", min(chunk))
+        is_harmless = is_reason and not chunk & (sentence.doubts | sentence.figure_places | reading.values)
+        if not is_harmless and not reading.is_callers_name(chunk):
+            return False
+    return not unknown & sentence.listed("readback.AND")
 
 
 def _is_said_once(reading: Reading) -> bool:
@@ -103,7 +133,7 @@ def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[tuple[i
     for chunk in sentence.chunks():
         at = min(chunk)
         at = max(terms.ends("readback.NEXT_ACTIONS", at), default=at)
-        is_own_name = at in whole.known - whole.verb_places
+        is_own_name = at in (whole.values | whole.nouns) - whole.verb_places
         is_order = terms.ends("readback.KEEPING", at) or terms.ends("readback.VERBS.*", at)
         if at > first and is_order and not is_own_name:
             starts.append(at)
@@ -121,11 +151,12 @@ def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[tuple[i
 def _is_aside(comes_first: bool, reading: Reading, call: Call, others: list[Action]) -> bool:
     """Whether another part of the sentence leaves this call's part standing."""
     sentence = reading.sentence
-    if sentence.doubts - sentence.terms.places("readback.KEEPING"):
+    if sentence.doubts - sentence.listed("readback.KEEPING readback.THE_REST"):
         return False
     if sentence.terms.has("readback.KEEPING"):
         is_about_this = any(reading.given(value) for value in call.values)
-        return not is_about_this and any(map(reading.naming_rival, call.rivals))
+        is_about_rest = any(map(reading.naming_rival, call.rivals)) or sentence.terms.has("readback.THE_REST")
+        return is_about_rest and not is_about_this
     # In "send you a link to sign in and cancel it", the cancelling is the caller's.
     return not comes_first or bool(reading.verbs) or any(action.verbs(sentence) for action in others)
 

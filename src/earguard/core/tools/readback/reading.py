@@ -39,12 +39,24 @@ class Reading:
         names = naming(sentence, {word for value in call.values for word in self._name_of(value)})
         summary = sentence.echoing(call.summary) - sentence.roots.places("readback.VERBS.*")
         said = self.verb_places | self.nouns | self.values | self.descriptions
-        return said | names | sentence.glue | (summary - sentence.doubts)
+        said |= names | sentence.glue | (summary - sentence.doubts)
+        for row in call.action.rows:
+            said |= sentence.listed(f"readback.GLUE_BY_ACTION.{row}")
+        labelled = (self.values | self.descriptions) - self.amounts
+        labels = sentence.terms.spans("readback.LABELS")
+        return said | {at for start, end in labels if {end, end + 1} & labelled for at in range(start, end)}
+
+    @cached_property
+    def amounts(self) -> Places:
+        return {at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places}
 
     def unknown(self, lists: str) -> Places:
         """The words that neither the call nor these lists account for."""
-        listed = {at for name in lists.split() for at in self.sentence.terms.places(name)}
-        return set(self.sentence.words) - self.known - listed
+        return set(self.sentence.words) - self.known - self.sentence.listed(lists)
+
+    def is_callers_name(self, chunk: Places) -> bool:
+        word = self.sentence.terms[min(chunk)]
+        return len(chunk) == 1 and word in self._call.callers_names
 
     @cached_property
     def strays(self) -> list[Figure]:
@@ -61,10 +73,7 @@ class Reading:
         """Where a value is said. An id may be described, by words that fit none of its rivals."""
         if (said := value.given(self.sentence)) or value.thing is None:
             return said
-        amounts = {
-            at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places
-        }
-        own = self.described(value.thing) - self.sentence.glue - self.nouns - self.verb_places - amounts
+        own = self.described(value.thing) - self.sentence.glue - self.nouns - self.verb_places - self.amounts
         telling = [own - self.described(rival) for rival in value.rivals]
         return own.intersection(*telling) or set().union(*telling) if all(telling) else set()
 
@@ -102,7 +111,8 @@ class Reading:
 
     def _name_of(self, value: Value) -> tuple[str, ...]:
         """What a call leaves out, or says no to, isn't part of it."""
-        return () if value.sort is Sort.NOTHING else key_words(value.key)
+        cents = self._call.vocabulary.words("readback.CENTS")
+        return () if value.sort is Sort.NOTHING else tuple(set(key_words(value.key)) - cents)
 
 
 def _may_be_swapped(value: Value, other: Value) -> bool:

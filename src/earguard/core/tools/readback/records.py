@@ -13,7 +13,7 @@ _ID = re.compile(r"(?<![\w$€£¥.:-])\[?[A-Za-z0-9][A-Za-z0-9_-]*\]?(?![.:]\d)
 class Field(NamedTuple):
     key: str
     value: Any
-    # It belongs to one of the record's several parts, such as an item of an order.
+    # It belongs to a part of the record, such as an item of an order.
     is_part: bool = False
 
 
@@ -30,7 +30,7 @@ class Thing(NamedTuple):
         while stack:
             key, value, is_part = field = stack.pop()
             if isinstance(value, list):
-                stack += [Field(key, item, is_part or len(value) > 1) for item in value]
+                stack += [Field(key, item, True) for item in value]
             elif not isinstance(value, dict):
                 yield field
             elif id(value) not in strangers:

@@ -20,6 +20,7 @@ SOURCE, TARGET = "source", "target"
 _PRICE = re.compile(r"([$€£¥￥]) ?(\d[\d,]{0,20}(?:\.\d{1,4})?)(?<!,)")
 # Terms leave currency signs out. Every pack's CURRENCIES has these codes.
 _CODES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "cny", "￥": "cny"}
+_MINUS = re.compile(r"(?<![\w-])-(?=[$€£¥￥]?\d)")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•#]+|\d{1,2}[.)])[ \t]", re.MULTILINE)
 _NUMBER = re.compile(r"\d{1,18}(\.\d{1,18})?")
 _ID_ENDING = re.compile(r"\d{3,}$")
@@ -39,6 +40,7 @@ def read(text: str, vocabulary: Vocabulary) -> Terms:
 
 
 def with_codes(text: str) -> str:
+    text = _MINUS.sub(" − ", text)
     return _PRICE.sub(lambda price: f" {price[2]} {_CODES[price[1]]} ", text)
 
 
@@ -65,18 +67,23 @@ class Sentence:
     def figure_places(self) -> Places:
         return {at for figure in self.figures for at in figure.places}
 
+    def listed(self, lists: str) -> Places:
+        """The places of every phrase in some lists, overlapping ones too."""
+        return {
+            at for start, end, _ in self.terms.phrases[lists].find(self.terms) for at in range(start, end)
+        }
+
     @cached_property
     def doubts(self) -> Places:
-        return self.terms.places("readback.DOUBTS") - self.terms.places("readback.NOT_DOUBTS")
+        return self.listed("readback.DOUBTS") - self.listed("readback.NOT_DOUBTS")
 
     @cached_property
     def glue(self) -> Places:
         """Words that add nothing to what is proposed."""
-        found = self.terms.places("readback.GLUE") | self.terms.places("readback.NOT_DOUBTS")
-        for at, term in enumerate(self.terms):
-            if term in self.terms.vocabulary[_openers]:
-                found |= {later for later in self.terms.places(f"readback.GLUE_AFTER.{term}") if later > at}
-        return found
+        found = self.listed("readback.GLUE readback.NOT_DOUBTS")
+        if self.terms.has("readback.STATING") and self.terms.has("readback.DISPOSING"):
+            found |= self.listed("readback.AFTER_DISPOSING")
+        return found - self.doubts
 
     @cached_property
     def roles(self) -> dict[int, str]:
@@ -142,10 +149,6 @@ class Sentence:
     def _joined(self) -> tuple[str, dict[int, int]]:
         words = [self.terms[at] for at in self.words]
         return "".join(words), {edge: at for at, edge in enumerate([0, *accumulate(map(len, words))])}
-
-
-def _openers(vocabulary: Vocabulary) -> frozenset[str]:
-    return frozenset(vocabulary.table("readback.GLUE_AFTER"))
 
 
 def _is_word(root: str) -> bool:
