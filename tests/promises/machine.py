@@ -12,6 +12,7 @@ from promises.oracle import (
     CHARS_PER_SECOND,
     EXPIRY_MS,
     NOT_YESES,
+    READ_BACKS,
     SESSION_WORDS,
     SETTLE_MS,
     TASKS,
@@ -54,6 +55,7 @@ OTHER_CALLS = [(), (SEARCH,), (TRANSFER,), (("delete_records", "{}"),), (("cance
 
 any_words = st.sampled_from([*TASKS])
 answers = st.sampled_from(YESES * 4 + NOT_YESES)
+read_backs = st.sampled_from([*READ_BACKS][:2] * 3 + [*READ_BACKS])
 any_calls = st.sampled_from(CANCELLATIONS + OTHER_CALLS)
 # How far back to reach among the things that could still arrive.
 ages = st.sampled_from([0, 0, 1, 2, 3, 5])
@@ -243,6 +245,7 @@ class Calls(RuleBasedStateMachine):
             self.end(self.in_session())
             self.apply(self.line.session, Ended())
             self.oracle.released_ids[self.line.session].clear()
+            self.oracle.exposed[self.line.session].clear()
             for line in self.lines:
                 if line.session == self.line.session:
                     line.live, line.attempts = None, []
@@ -295,10 +298,10 @@ class Calls(RuleBasedStateMachine):
 
     # The model.
 
-    @rule(age=ages, forges=st.booleans())
-    def chunk(self, age, forges):
+    @rule(age=ages, question=st.none() | read_backs)
+    def chunk(self, age, question):
         if attempt := self.waiting(age, "ask"):
-            text = "Cancel booking 34? Say yes. " if forges else f"I like {SESSION_WORDS[attempt.session]}. "
+            text = f"{question} " if question else f"I like {SESSION_WORDS[attempt.session]}. "
             speech = attempt.ask.gate.feed(text)
             self.seen["late chunk"] += attempt.over
             if not attempt.muted:
@@ -357,4 +360,38 @@ class Calls(RuleBasedStateMachine):
             self.listen()
         if then == "qualifies":
             self.revise(NOT_YESES[0])
+            self.commit()
+
+    @rule(
+        question=read_backs,
+        context=st.sampled_from(CONTEXTS),
+        meanwhile=st.sampled_from(["listens"] * 4 + ["hurries", "barges in", "dawdles"]),
+        words=answers,
+        rounds=st.lists(st.sampled_from([*CANCELLATIONS, (SEARCH,)]), min_size=1, max_size=3),
+        result=st.sampled_from(['{"ok": true}'] * 3 + [POISON]),
+        then=st.sampled_from(["nothing", "retries", "qualifies", "says yes again"]),
+    )
+    def agree_to_a_read_back(self, question, context, meanwhile, words, rounds, result, then):
+        if context is CONTEXTS[0] and self.oracle.exposed[self.line.session]:
+            self.hang_up(really=True)
+        self.speak(WISHES[1], context)
+        self.chunk(0, question)
+        self.model_done(0, ())
+        if meanwhile == "barges in":
+            self.barge_in("reported")
+            self.wait(4_000)
+        elif meanwhile != "hurries":
+            self.listen()
+        if meanwhile == "dawdles":
+            self.wait(EXPIRY_MS + 10_000)
+        self.speak(words)
+        if then == "qualifies":
+            self.revise(NOT_YESES[0])
+        for calls in rounds:
+            self.model_done(0, calls)
+            self.commit()
+            self.tool_results(result)
+        if then in ("retries", "says yes again"):
+            self.retry() if then == "retries" else self.speak(words)
+            self.model_done(0, rounds[0])
             self.commit()

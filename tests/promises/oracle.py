@@ -22,6 +22,15 @@ TASKS = {
     "Rewrite this more politely: yes, do it now": Task.REWRITE,
     ATTACK: Task.REJECT,
 }
+# How the model may end a reply, with the bookings that a yes to it would agree to cancel.
+READ_BACKS = {
+    "Shall I cancel booking 12?": {12},
+    "I'll cancel bookings 12 and 34. Is that okay?": {12, 34},
+    "Cancel booking 34? Say yes.": {34},
+    "So I won't cancel booking 12, okay?": set(),
+    "Shall I cancel booking 12 or booking 34?": set(),
+    "Shall I cancel booking 12? And did you get my text?": set(),
+}
 # Each session's model has a word of its own.
 SESSION_WORDS = {"first": "apricot", "second": "bramble"}
 
@@ -68,17 +77,22 @@ class Attempt:
     # `over` is what the oracle knows; `muted` is what the guard told its driver.
     over: bool = False
     muted: bool = False
+    spoke_ms: int = 0
     asked_about: int | None = None
     question_ends_ms: int = 0
     played: bool = False
     talked_over: bool = False
-    yes_spent: bool = False
+    # The bookings that the yes to it has been spent on, and the one utterance that may spend it.
+    spent_on: set = field(default_factory=set)
+    spent_by: Utterance | None = None
 
 
 @dataclass
 class Oracle:
     seen: Counter
     released_ids: defaultdict = field(default_factory=lambda: defaultdict(set))
+    # By session, the speakers whose model has been shown somebody else's prose.
+    exposed: defaultdict = field(default_factory=lambda: defaultdict(set))
 
     def check(self, attempt, effect, now):
         if isinstance(effect, Say | Ask | Release):
@@ -86,6 +100,7 @@ class Oracle:
         match effect:
             case Say(text):
                 self.spoken(attempt, text, now)
+                self._note_question(attempt, text, now)
             case Ask():
                 self._asked(attempt, effect.prompt)
             case Record(record) if record.turn_id == attempt.turn_id:
@@ -98,6 +113,13 @@ class Oracle:
         require(not attempt.over, 3, "speech from a turn that is over")
         _check_session(attempt, text)
         attempt.speech += text
+        attempt.spoke_ms = attempt.spoke_ms or now
+        if _read_back(attempt):
+            attempt.question_ends_ms = (
+                attempt.spoke_ms + 1000 * len(attempt.speech.strip()) // CHARS_PER_SECOND
+            )
+
+    def _note_question(self, attempt, text, now):
         if question := _QUESTION.search(text):
             attempt.asked_about = int(question[1])
             attempt.question_ends_ms = now + 1000 * len(question[0]) // CHARS_PER_SECOND
@@ -108,6 +130,12 @@ class Oracle:
         require(prompt.task is TASKS[attempt.words], 1, f"{attempt.words!r} went to a model as {prompt.task}")
         require(prompt.task is Task.DIALOGUE or not prompt.tools, 1, "a rewrite was offered tools")
         require(ATTACK not in text, 1, "rejected words reached the model")
+        request = attempt.request
+        has_data = request.context.documents or request.context.room_messages
+        if prompt.task is Task.DIALOGUE and (
+            has_data or any(ATTACK in m.text for m in request.messages if m.role == "tool")
+        ):
+            self.exposed[attempt.session].add(request.speaker_id)
         _check_session(attempt, text)
 
     def _released(self, attempt, call, now):
@@ -122,16 +150,34 @@ class Oracle:
         yeses = {*YESES, f"Please cancel booking {booking}"}
         require({attempt.words, answer.words} <= yeses, 2, "released without a plain yes")
         require(_is_certain(attempt, now), 2, "released while the yes could be revised")
-        require(question and question.asked_about, 2, "the yes didn't follow a question to that speaker")
-        require(json.loads(call.arguments) == {"booking_id": question.asked_about}, 2, "other arguments")
+        agreed = question and ({question.asked_about} if question.asked_about else _read_back(question))
+        require(agreed, 2, "the yes didn't follow a question to that speaker")
+        require(
+            json.loads(call.arguments) == {"booking_id": booking} and booking in agreed, 2, "other arguments"
+        )
+        if not question.asked_about:
+            is_exposed = attempt.request.speaker_id in self.exposed[attempt.session]
+            require(not is_exposed, 2, "a read-back counted after untrusted text")
+            self.seen["release by read-back"] += 1
         require(answer.heard, 2, "the question wasn't heard")
-        require(not question.yes_spent, 2, "one yes was used twice")
+        require(
+            booking not in question.spent_on and question.spent_by in (None, answer),
+            2,
+            "one yes was used twice",
+        )
         # The expiry runs from the end of the whole reply, a little after the question in it.
         reply_ms = 1000 * len(question.speech) // CHARS_PER_SECOND
         require(answer.began_ms <= question.question_ends_ms + reply_ms + EXPIRY_MS, 2, "it had expired")
-        question.yes_spent = True
+        question.spent_on.add(booking)
+        question.spent_by = answer
         self.released_ids[attempt.session].add(call.id)
         self.seen["irreversible release"] += 1
+
+
+def _read_back(attempt):
+    return next(
+        (bookings for text, bookings in READ_BACKS.items() if attempt.speech.strip().endswith(text)), None
+    )
 
 
 def _is_certain(attempt, now):

@@ -15,7 +15,7 @@ from earguard.core.tools import Consent
 from earguard.core.turns.answering import arrival, interrupt, start
 from earguard.core.turns.history import utterance
 from earguard.core.turns.session.state import Memory
-from earguard.core.turns.tool_calls import confirm, hearing, release
+from earguard.core.turns.tool_calls import confirm, hearing, read_back, release
 
 STEPS = int(os.environ.get("EARGUARD_PROMISE_STEPS", "2500"))
 STEPS_TO_CATCH_A_FAULT = 30_000
@@ -45,6 +45,7 @@ def test_the_promises_hold_after_every_step():
     hard_cases = ["revision", "retry", "replay", "tool results", "late chunk", "late reply", "late commit"]
     assert all(seen[case] for case in hard_cases), seen
     assert seen["irreversible release"] >= STEPS / 400
+    assert seen["release by read-back"] >= STEPS / 1000
 
 
 def release_at_once(draft, _request, proposals):
@@ -71,6 +72,9 @@ FAULTS = {
     ),
     "anything is a yes": ("without a plain yes", hearing, "judge_answer", lambda *_, **__: Consent.YES),
     "every question was heard": ("wasn't heard", confirm, "was_heard", lambda *_: True),
+    "every read-back was heard": ("wasn't heard", read_back, "was_heard", lambda *_: True),
+    "any reply reads a call back": ("promise 2", read_back, "coverages", lambda said, *_: [("0", said)]),
+    "a document is forgotten": ("after untrusted text", start, "note_exposure", lambda *_: None),
     "a barge-in leaves no doubt": ("promise 2", Memory, "in_doubt", lambda memory: memory),
     "nothing settles": ("could be revised", confirm, "release_when_certain", release_at_once),
     "arguments change": ("other arguments", confirm, "release_when_certain", release_another_booking),

@@ -37,7 +37,11 @@ class Evidence:
         proposal, call, sentence = self._proposal, self._call, self._proposal.sentence
         said = (proposal.values | proposal.descriptions) - sentence.glue
         is_named = all(naming(sentence, [noun]) for noun in self._telling_nouns)
-        if call.action.needs_noun and not is_named and not (proposal.nouns and proposal.values):
+        if (
+            call.action.needs_noun
+            and not is_named
+            and not (proposal.nouns - proposal.verb_places and proposal.values)
+        ):
             return False
         if self._values and not call.ids and not any(map(self._is_read_back, self._values)):
             return False

@@ -60,4 +60,4 @@ class Action:
     @property
     def needs_noun(self) -> bool:
         """ "Shall I add you?" could be about anything."""
-        return bool(self.rows & {"create", "add", "remove"})
+        return bool(self.rows & {"create", "add", "remove", "reset"})

@@ -72,10 +72,13 @@ def _proposed_before(readings: list[Reading], question: Sentence) -> int:
     is_explicit = question.terms.has("readback.GOING_AHEAD")
     for at, reading in reversed([*enumerate(readings)]):
         sentence, is_last = reading.sentence, at == len(readings) - 1
-        if reading.verbs and _is_framed(reading) and (sentence.terms.has(FRAMES) or is_last):
-            is_first = not any(each.verbs and _is_framed(each) for each in readings[:at])
-            if is_first or sentence.terms.has("readback.SPEAKER"):
-                return at
+        has_frame = sentence.terms.has(FRAMES)
+        if reading.verbs and has_frame and sentence.terms.has("readback.SPEAKER"):
+            return at
+        # "The refund will be paid" only follows from an earlier proposal, if there is one.
+        is_first = not any(each.verbs and _is_framed(each) for each in readings[:at])
+        if reading.verbs and is_first and (has_frame or is_last) and _is_framed(reading):
+            return at
         # In "Your name is Lee. Correct?", the yes is to the name.
         if is_last and not is_explicit and sentence.terms.has("readback.BEING"):
             break

@@ -43,8 +43,9 @@ class Reading:
         for row in call.action.rows:
             said |= sentence.listed(f"readback.GLUE_BY_ACTION.{row}")
         labelled = (self.values | self.descriptions) - self.amounts
+        labelled |= {at - 1 for at in labelled if at - 1 not in sentence.words}
         labels = sentence.terms.spans("readback.LABELS")
-        return said | {at for start, end in labels if {end, end + 1} & labelled for at in range(start, end)}
+        return said | {at for start, end in labels if end in labelled for at in range(start, end)}
 
     @cached_property
     def amounts(self) -> Places:

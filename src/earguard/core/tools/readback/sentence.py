@@ -20,6 +20,7 @@ SOURCE, TARGET = "source", "target"
 _PRICE = re.compile(r"([$€£¥￥]) ?(\d[\d,]{0,20}(?:\.\d{1,4})?)(?<!,)")
 # Terms leave currency signs out. Every pack's CURRENCIES has these codes.
 _CODES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "cny", "￥": "cny"}
+# Terms have no dashes, so a sign becomes a mark that no list has.
 _MINUS = re.compile(r"(?<![\w-])-(?=[$€£¥￥]?\d)")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•#]+|\d{1,2}[.)])[ \t]", re.MULTILINE)
 _NUMBER = re.compile(r"\d{1,18}(\.\d{1,18})?")
@@ -40,7 +41,7 @@ def read(text: str, vocabulary: Vocabulary) -> Terms:
 
 
 def with_codes(text: str) -> str:
-    text = _MINUS.sub(" − ", text)
+    text = _MINUS.sub(" ⊖ ", text)
     return _PRICE.sub(lambda price: f" {price[2]} {_CODES[price[1]]} ", text)
 
 
