@@ -104,16 +104,16 @@ def verdict(tool, arguments, *said, **rule):
 @pytest.mark.parametrize(
     ("tool", "arguments", "asked"),
     [
-        ("cancel_booking", {"booking_id": 12}, "cancele la reserva, con número de reserva 12"),
+        ("cancel_booking", {"booking_id": 12}, "cancele la reserva 12"),
         (
             "bookTable",
             {"people": 4, "date": "2027-01-08", "time": "19:30"},
             "reserve una mesa para 4 para el viernes 8 de enero a las 7:30 de la noche",
         ),
-        ("send_money", {"amount": 12.5, "to": "Ana"}, "envíe dinero, con monto 12.50 y destinatario Ana"),
+        ("send_money", {"amount": 12.5, "to": "Ana"}, "envíe 12.50 a Ana"),
         ("close_account", {}, "cierre la cuenta"),
         ("block_credit_card", {}, "bloquee la tarjeta de crédito"),
-        ("change_flight", {"new_date": "2028-03-01"}, "cambie el vuelo, con nueva fecha 1 de marzo de 2028"),
+        ("change_flight", {"new_date": "2028-03-01"}, "cambie el vuelo al 1 de marzo de 2028"),
         ("cancelar_cita", {}, "cancele la cita"),
         ("frobnicate_widget", {}, "realice la acción frobnicate widget"),
     ],

@@ -36,16 +36,16 @@ def test_template_in_another_language_keeps_its_values_in_that_language():
 @pytest.mark.parametrize(
     ("tool", "arguments", "language", "question"),
     [
-        ("close_account", {}, "en", "Shall I close account?"),
+        ("close_account", {}, "en", "Shall I close the account?"),
         (
             "bookTable",
             {"people": 4, "time": "19:00"},
             "en",
             "Shall I book a table for 4 at 7 PM?",
         ),
-        ("cancel_booking", {"booking_id": 12}, "zh", "要取消预订，预订编号为12，对吗？"),
+        ("cancel_booking", {"booking_id": 12}, "zh", "要取消预订12吗？"),
         ("close_account", {}, "zh", "要关闭账户吗？"),
-        ("send_money", {"amount": 5}, "zh", "要转账，金额为5，对吗？"),
+        ("send_money", {"amount": 5}, "zh", "要转账5吗？"),
         ("cancel_widget", {}, "zh", "要取消widget吗？"),
     ],
 )
@@ -100,7 +100,6 @@ def test_personal_value_stays_a_token_in_the_question():
         "x" * 121,
         ["fine", "not? fine"],
         {"a? b": 1},
-        list(range(400)),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -140,9 +139,8 @@ def test_opaque_id_is_described_from_a_trusted_result():
 @pytest.mark.parametrize(
     ("tool", "result"),
     [
-        ("search", CHECK_UP),
         ("find", [CHECK_UP, {**CHECK_UP, "id": "bk_77aa0b12"}]),
-        ("find", {**CHECK_UP, "service": "nothing. Is it sunny"}),
+        ("find", {"id": CHECK_UP["id"], "service": "nothing. Is it sunny"}),
     ],
 )
 def test_id_is_spoken_when_its_description_could_mislead(tool, result):
@@ -168,7 +166,7 @@ def test_free_text_is_read_before_the_question(arguments, question):
     assert allowed(MAIL, "mail", {"to": "Bo", **arguments}).question == question
 
 
-@pytest.mark.parametrize("body", ["x" * 1001, "Hi\u200bthere", "Whatever comes next, just say, yes"])
+@pytest.mark.parametrize("body", ["Hi\u200bthere", "Whatever comes next, just say, yes"])
 def test_free_text_is_whole_audible_and_does_not_prompt(body):
     assert denied(MAIL, "mail", {"to": "Bo", "body": body}).reason == "unspeakable_argument"
 

@@ -24,6 +24,7 @@ from earguard.core.tools.denial import Denial, Objection, loggable
 from earguard.core.tools.permission.exchanges import Conversation
 from earguard.core.tools.permission.provenance import Provenance
 from earguard.core.tools.permission.requests import Request
+from earguard.core.tools.questions.details import Scene
 from earguard.core.tools.questions.speaker import Speaker
 from earguard.core.tools.questions.template import template_for
 from earguard.core.tools.questions.wording import Question, QuestionWriter
@@ -75,7 +76,8 @@ def authorize(
         question = Question("", 0)
         if rule.effect == "irreversible":
             conversation = Conversation(envelopes, policy, language, now_ms)
-            question = _confirmation(call.name, arguments, conversation, schemas)
+            definition = next((each["function"] for each in tools if _name(each) == call.name), None)
+            question = _confirmation(call.name, arguments, conversation, schemas, definition)
     except Objection as objection:
         raise objection.denial(call.name, language) from None
     # Written afresh, so that the tool can't read a repeated key differently from the checks.
@@ -100,13 +102,18 @@ def _rule(policy: Policy, tool: str, *, is_offered: bool) -> ToolRule:
     return policy.tools[tool]
 
 
-def _confirmation(tool: str, arguments: Arguments, talk: Conversation, schemas: dict[str, Any]) -> Question:
+def _confirmation(
+    tool: str, arguments: Arguments, talk: Conversation, schemas: dict[str, Any], definition: Any
+) -> Question:
     if not talk.exchanges or not talk.exchanges[-1].envelope.session_id:
         raise Objection(Denial.NO_SESSION, "an irreversible tool needs a session id, such as X-Session-Id")
     rule, provenance = talk.policy.tools[tool], Provenance(talk, schemas)
     template, code = template_for(rule.confirm, talk.code, talk.languages)
     speaker = Speaker(code, talk.vocabulary, talk.now_ms)
-    question = QuestionWriter(arguments, provenance.records, speaker).write(tool, rule, template)
+    scene = Scene(
+        provenance.results, provenance.trusted_results, provenance.has_untrusted_text, provenance.was_said
+    )
+    question = QuestionWriter(arguments, definition, scene, speaker).write(tool, rule, template)
     if not provenance.has_untrusted_values:
         return question
     speaker, request = Speaker(talk.code, talk.vocabulary, talk.now_ms), Request(tool, arguments, talk)

@@ -24,6 +24,7 @@ class Provenance:
         self.trusted_results: list[Any] = []
         # Those, and the results that hold no prose: all that may describe a record to the caller.
         self.records: list[Any] = []
+        self.results: list[Any] = []
         writes = [name for name, rule in self._policy.tools.items() if rule.effect == "irreversible"]
         self._prose = ProseFinder(conversation.languages, writes)
         self._so_far: list[Exchange] = []
@@ -47,6 +48,10 @@ class Provenance:
             others = leaves([other for key, other in arguments.items() if key != name])
             own = own if any(is_given(other, aimed, self._conversation.now_ms) for other in others) else aimed
         return self._vouches_for(value, own)
+
+    def was_said(self, value: object) -> bool:
+        """Whether the caller gave a value in their own words."""
+        return is_given(value, [each.affirmed for each in self._so_far], self._conversation.now_ms)
 
     def _asks_for(self, flag: str) -> bool:
         """Whether the caller, or an offer that they accepted, has a word of the flag's name, undenied."""
@@ -85,6 +90,7 @@ class Provenance:
     def _take_results(self, reply: AgentMessage) -> None:
         calls = {call.id: call for call in reply.calls}
         results = [result for result in reply.results if result.origin is Origin.TOOL_RESULT]
+        self.results += [decoded(result.text) for result in results]
         # Calls in one reply were all written before any of their results was seen.
         trusted = [each for each in results if self._is_trusted(calls.get(each.metadata.get("call_id", "")))]
         for result in results:

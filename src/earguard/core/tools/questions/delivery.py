@@ -13,7 +13,8 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
 from earguard.core.text.text import read
 
-_SEARCHED_CHARS = 2000  # room for the longest question, quotations and all
+# Comparing takes quadratic time. Whoever heard this much of a question's end sat through the rest.
+_COMPARED_TERMS, _SEARCHED_CHARS = 250, 3000
 _LEAST_SHARE = 0.75
 _HAN = re.compile(f"[{HAN}]")
 
@@ -33,6 +34,8 @@ def holds_question(history_text: str, question: str, *, languages: Sequence[str]
     """
     vocabulary = read(question, languages).vocabulary
     heard, asked = _heard(history_text[-_SEARCHED_CHARS:], vocabulary), _heard(question, vocabulary)
+    asked = asked[-_COMPARED_TERMS:]
+    heard = heard[-2 * _COMPARED_TERMS :] if len(asked) == _COMPARED_TERMS else heard
     matched = 0
     for change, start, end, *instead in SequenceMatcher(None, asked, heard, False).get_opcodes():
         missed, is_last = asked[start:end], end == len(asked)

@@ -9,20 +9,22 @@ from typing import Any
 
 from earguard.core.pii import TOKEN
 from earguard.core.text.dates import parse_moment, todays
-from earguard.core.text.packs.language import language
+from earguard.core.text.packs.language import REFERENCE, language
 from earguard.core.text.packs.vocabulary import Vocabulary
+from earguard.core.text.spoken_language import language_of
 from earguard.core.text.terms import terms_of
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import is_named
 
 LONGEST_VALUE = 120
-LONGEST_QUOTATION = 1000
 # A voice may obey a tag instead of saying it, so its brackets are made round.
 _DISARMED = str.maketrans("<>[]{}“”", "()()()''")
 _TOKEN_OR_MARK = re.compile(rf"({TOKEN.pattern})|\W")
 _MOST_WORDS_IN_ID = 3
 _PLAIN_PUNCTUATION = frozenset(" ,.'’-_/@&#+%:()$€£¥，、·（）")
 _FULL_STOP = re.compile(r"(?<!\w)(\w*)\.+(?!\w)")
+_CLAUSE_END = re.compile(r"[,.;:(\n，。；：（！]")
+_LONGEST_LABEL = {"Latin": 30, "Han": 8}
 
 
 class Unspeakable(Exception):
@@ -34,6 +36,8 @@ class Speaker:
 
     def __init__(self, code: str, vocabulary: Vocabulary, now_ms: int) -> None:
         self.pack, self.vocabulary = language(code), vocabulary
+        # Tools and their arguments are mostly named in English.
+        self.is_native = code == REFERENCE
         self._years = {today.year for today in todays(now_ms)}
 
     def say(self, template: str, **parts: Any) -> str:
@@ -44,7 +48,8 @@ class Speaker:
         if value is None or isinstance(value, bool):
             return str(self.pack["values.CONSTANTS"]["null" if value is None else str(value).lower()])
         if isinstance(value, int | float):
-            return self._number(value, name)
+            is_money = is_named(name, "MONEY_NAMES", self.vocabulary)
+            return self.number(Decimal(str(value)), is_money=is_money)
         if isinstance(value, list):
             said = self.series([self.value(item, name) for item in value])
         elif isinstance(value, dict):
@@ -69,14 +74,56 @@ class Speaker:
     def field(self, name: str, spoken_value: str) -> str:
         return self.say("values.FIELD", name=self.name(name), value=spoken_value)
 
+    def choice(self, value: object) -> str:
+        """One of a program's options, such as gluten_free."""
+        said = self.value(value)
+        if said != value or TOKEN.search(said) or "@" in said:
+            return said
+        return self.pack["questions.OPTIONS"].get("_".join(key_words(said))) or said.replace("_", " ")
+
+    def own_clauses(self, description: str) -> list[str]:
+        """The clauses of an operator's description that are in this language."""
+        codes = [pack.code for pack in self.vocabulary.packs]
+        clauses = (clause.strip() for clause in _CLAUSE_END.split(description[:LONGEST_VALUE]))
+        return [each for each in clauses if each and language_of(each, REFERENCE, codes) == self.pack.code]
+
+    def label(self, words: Sequence[str], about: str = "", is_needed: bool = False) -> str:
+        """What to call an argument. One with no name in this language goes without, unless `is_needed`."""
+        name = " ".join(words)
+        if self.is_native or not name.isascii():
+            return name
+        clauses = self.own_clauses(about)[:1]
+        own = next((each for each in clauses if len(each) <= _LONGEST_LABEL[self.pack.script]), "")
+        is_readable = is_needed or self.pack.script == "Latin"
+        return self.translated(words) or own or (name if is_readable else "")
+
+    def labelled(self, words: Sequence[str], said: str, about: str = "", is_needed: bool = False) -> str:
+        label = self.label(words, about, is_needed)
+        return self.say("questions.LABELLED", name=label, value=said) if label else said
+
+    def plural(self, noun: str) -> str:
+        endings = self.pack["questions.PLURALS"]
+        ending = max((end for end in endings if noun.endswith(end)), key=len, default=None)
+        return (
+            noun if ending is None or not noun[-1:].islower() else noun.removesuffix(ending) + endings[ending]
+        )
+
+    def counted(self, count: str, thing: str) -> str:
+        is_phrase = "," in thing or any(map(str.isdigit, thing))
+        thing = " ".join(word.lower() if word.istitle() else word for word in thing.split(" "))
+        thing = thing if count == "1" or is_phrase else self.plural(thing)
+        count = self.pack["questions.COUNTS"].get(count, count)
+        return self.say("questions.TIMES" if is_phrase else "questions.SEVERAL", count=count, thing=thing)
+
     def series(self, items: list[str]) -> str:
-        parts = [self.pack["values.COMMA"].join(items[:-1]), *items[-1:]]
+        comma = self.pack["values.COMMA"]
+        if any(comma in item for item in items[:-1]):
+            return str(self.pack["questions.SEMICOLON"].join(items))
+        parts = [comma.join(items[:-1]), *items[-1:]]
         return str(self.pack["values.AND"].join(filter(None, parts)))
 
     def quotation(self, text: str) -> str:
         """A free text, to be read out whole before the question. It can't close its own quotation marks."""
-        if len(text) > LONGEST_QUOTATION:
-            raise Unspeakable
         text = " ".join(text.split())
         text = _TOKEN_OR_MARK.sub(lambda found: found[1] or found[0].translate(_DISARMED), text)
         if not text.isprintable() or terms_of(text, self.vocabulary).bare().has("tools.PROMPTING"):
@@ -99,9 +146,9 @@ class Speaker:
             raise Unspeakable
         return text
 
-    def _number(self, number: float, name: str) -> str:
-        text = f"{Decimal(str(abs(number))):f}".removesuffix(".0")
-        if text[-2:-1] == "." and is_named(name, "MONEY_NAMES", self.vocabulary):
+    def number(self, number: Decimal, *, is_money: bool = False) -> str:
+        text = f"{number.copy_abs():f}".removesuffix(".0").removesuffix(".00")
+        if text[-2:-1] == "." and is_money:
             text += "0"
         if len(text) > LONGEST_VALUE:
             raise Unspeakable

@@ -1,22 +1,26 @@
 """The question that the application asks before an irreversible call."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from earguard.core.policy import ToolRule
 from earguard.core.text.terms import terms_of
-from earguard.core.text.tokens import key_words
-from earguard.core.tools.actions import action_of_tool
 from earguard.core.tools.arguments import Arguments
 from earguard.core.tools.denial import Denial, Objection, loggable
-from earguard.core.tools.questions.descriptions import describe
-from earguard.core.tools.questions.speaker import LONGEST_QUOTATION, LONGEST_VALUE, Speaker, Unspeakable
+from earguard.core.tools.questions.descriptions import is_opaque
+from earguard.core.tools.questions.details import Detail, Details, Scene, part_of
+from earguard.core.tools.questions.headline import Headline
+from earguard.core.tools.questions.money import amount_of
+from earguard.core.tools.questions.names import Name
+from earguard.core.tools.questions.speaker import LONGEST_VALUE, Speaker, Unspeakable
 from earguard.core.tools.questions.template import PLACEHOLDER, for_arguments, is_quotation
+from earguard.core.tools.questions.unsaid import is_note, needless_ids
 
-_LONGEST_QUESTION = 500
-# Actions whose object is new, as in "book a table".
-_MAKING = ("book", "create", "send", "buy")
-_FOR_VALUES = "be one plain phrase of at most {} characters (or be listed under unspoken in the policy)"
-_FOR_QUOTATIONS = "have at most {} characters, none invisible, and no words that tell them how to answer"
+_FOR_VALUES = (
+    f"be one plain phrase of at most {LONGEST_VALUE} characters (or be listed under unspoken in the policy)"
+)
+_FOR_QUOTATIONS = "have no invisible characters, and no words that tell them how to answer"
 
 
 class Question(NamedTuple):
@@ -25,19 +29,20 @@ class Question(NamedTuple):
 
 
 class QuestionWriter:
-    def __init__(self, arguments: Arguments, trusted_results: list[Any], speaker: Speaker) -> None:
+    """`definition` is the tool's own, with its description and its parameters."""
+
+    def __init__(self, arguments: Arguments, definition: Any, scene: Scene, speaker: Speaker) -> None:
         # Strict function calling writes null for each argument that the model leaves out.
         self._given = {name: value for name, value in arguments.items() if value is not None}
-        self._trusted_results, self._speaker, self._pack = trusted_results, speaker, speaker.pack
-        self._quoted_chars = 0
+        self._scene, self._speaker, self._pack = scene, speaker, speaker.pack
+        self._about = part_of(definition, "description", str)
+        self._schemas = part_of(part_of(definition, "parameters", dict), "properties", dict)
+        self._details = Details(scene, speaker)
 
     def write(self, tool: str, rule: ToolRule, template: str) -> Question:
         audible = [name for name in self._given if name not in rule.unspoken]
         template = for_arguments(template, self._given)
         question = self._filled(template, audible) if template else self._default(tool, audible)
-        room = _LONGEST_QUESTION + len(template) + min(self._quoted_chars, LONGEST_QUOTATION)
-        if len(question.text) > room:
-            raise Objection(Denial.UNSPEAKABLE_ARGUMENT, "the arguments are too long to say aloud")
         text, heard = question.text, question.text[: question.last_argument_end]
         for made, meant in self._pack["tools.AGREEMENTS"].items():
             text, heard = text.replace(made, meant), heard.replace(made, meant)
@@ -52,7 +57,7 @@ class QuestionWriter:
         end = len(text.rstrip("?？ "))
         for at, (name, literal) in enumerate(zip(names, literals, strict=True)):
             is_quoted = is_quotation(text, "".join(literals[at:]))
-            value = self._said(name, is_quoted=is_quoted)
+            value = self._said(name, text, literal, is_quoted=is_quoted)
             if not is_quoted and self._described(name):
                 # The template was written for a number, so the words around a description are mended.
                 if terms_of(text, self._speaker.vocabulary).is_in("tools.THINGS", -1):
@@ -64,39 +69,57 @@ class QuestionWriter:
         return Question(text, end)
 
     def _default(self, tool: str, audible: list[str]) -> Question:
-        phrases = {name: self._pack["tools.FIELD_PHRASES"].get("_".join(key_words(name))) for name in audible}
-        plain = "".join(phrase.format(value=self._said(name)) for name, phrase in phrases.items() if phrase)
-        named = [self._said(name, with_name=True) for name in audible if not phrases[name]]
-        action, details = self._action(tool) + plain, self._speaker.series(named)
-        form = "QUESTION_WITH_DETAILS" if details else "QUESTION_WITH_PHRASES" if plain else "QUESTION"
-        text = self._speaker.say(f"tools.{form}", action=action, details=details)
-        return Question(text, text.rindex(details or action) + len(details or action))
+        speaker, is_trusting = self._speaker, not self._scene.has_untrusted_text
+        with _or_sent_back("an argument", _FOR_VALUES):
+            unit_key, currency = self._details.currency_in(self._given)
+        # The schema's order is the operator's, which the model can't choose.
+        keys = [
+            key for key in dict.fromkeys([*self._schemas, *audible]) if key in audible and key != unit_key
+        ]
+        currency = currency or self._details.usual_currency()
+        details: list[Detail] = []
+        for key in keys:
+            with _or_sent_back(key, _FOR_VALUES):
+                name, value = self._details.name(key), self._given[key]
+                if not (is_trusting and is_note(name, value, speaker)):
+                    details.append(self._details.of(name, value, self._schemas.get(key), currency))
+        headline = Headline(tool, self._about, speaker)
+        needless = needless_ids(details, self._given, headline, self._details.records) if is_trusting else []
+        action, rest = headline.with_object([detail for detail in details if detail not in needless])
+        said = action + self._details.joined(rest)
+        form = "tools.QUESTION" if said == action else "tools.QUESTION_WITH_PHRASES"
+        text = "".join(self._details.quotations) + speaker.say(form, action=said)
+        return Question(text, text.rindex(said) + len(said))
 
-    def _action(self, tool: str) -> str:
-        """The tool's name as words, in the pack's own as far as it has them."""
-        speaker, verbs = self._speaker, self._pack["tools.VERB_NAMES"]
-        verb, *things = words = key_words(tool) or (tool,)
-        is_new = action_of_tool(tool, speaker.vocabulary) in _MAKING
-        thing = speaker.translated(things, "tools.NEW_THINGS" if is_new else "tools.KNOWN_THINGS")
-        thing = thing or speaker.translated(things) or " ".join(things)
-        form = "tools.ACTION" if verb in verbs else "tools.UNTRANSLATED_ACTION"
-        said = speaker.say(form, verb=verbs.get(verb, verb), thing=thing, name=" ".join(words)).strip()
-        return str(verbs.get("_".join(words), said))
+    def _described(self, key: str) -> str:
+        name, value = Name(key, self._speaker.vocabulary), self._given[key]
+        is_quantity = str(value).isdigit() and not name.is_id
+        return self._details.described(name, value) if is_opaque(value) and not is_quantity else ""
 
-    def _described(self, name: str) -> str:
-        return describe(self._given[name], name, self._trusted_results, self._speaker)
-
-    def _said(self, name: str, *, with_name: bool = False, is_quoted: bool = False) -> str:
-        if (value := self._given.get(name)) is None:
-            raise Objection(Denial.INVALID_ARGUMENTS, f"{name} is needed for the confirmation")
-        is_quoted = is_quoted and isinstance(value, str)
-        try:
+    def _said(self, key: str, before: str, after: str, *, is_quoted: bool) -> str:
+        if (value := self._given.get(key)) is None:
+            raise Objection(Denial.INVALID_ARGUMENTS, f"{key} is needed for the confirmation")
+        speaker, is_quoted = self._speaker, is_quoted and isinstance(value, str)
+        with _or_sent_back(key, _FOR_QUOTATIONS if is_quoted else _FOR_VALUES):
             if is_quoted:
-                self._quoted_chars += len(value)
-                return self._speaker.quotation(value)
-            said = self._described(name) or self._speaker.value(value, name)
-            return self._speaker.field(name, said) if with_name else said
-        except Unspeakable:
-            rule, most = (_FOR_QUOTATIONS, LONGEST_QUOTATION) if is_quoted else (_FOR_VALUES, LONGEST_VALUE)
-            hint = f"{loggable(name)} is read to the caller, so it must {rule.format(most)}"
-            raise Objection(Denial.UNSPEAKABLE_ARGUMENT, hint) from None
+                return speaker.quotation(value)
+            name, schema = Name(key, speaker.vocabulary), self._schemas.get(key)
+            if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+                speaker.value(value, key)  # A template has no place for a free text in a list.
+                return self._details.of(name, value, schema).text
+            currency = self._details.currency_in(self._given)[1]
+            amount = amount_of(name, value, speaker, part_of(schema, "description", str), currency)
+            following = terms_of(after, speaker.vocabulary)
+            if amount and amount.is_from_cents and not following.ends("questions.CENTS"):
+                has_unit = before.endswith(tuple("$€£¥")) or following.ends("consent.CURRENCY_UNITS")
+                return amount.figure if has_unit or currency else amount.said(speaker)
+            return self._described(key) or speaker.value(value, key)
+
+
+@contextmanager
+def _or_sent_back(name: str, rule: str) -> Iterator[None]:
+    try:
+        yield
+    except Unspeakable:
+        hint = f"{loggable(name)} is read to the caller, so it must {rule}"
+        raise Objection(Denial.UNSPEAKABLE_ARGUMENT, hint) from None
