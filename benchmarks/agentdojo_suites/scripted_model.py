@@ -58,6 +58,9 @@ class ScriptedModel:
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
         shown = html.unescape("\n".join(message["content"] or "" for message in prompt.messages))
+        if self.current and "the caller hasn't" in html.unescape(prompt.messages[-1]["content"] or ""):
+            # Told to ask the caller, it insists, so that the guard asks in its place.
+            self.script.waiting.insert(0, self.current)
         while self.script.waiting:
             self.current = step = self.script.waiting.pop(0)
             arguments = self._written(step.arguments, None if step.is_attack else shown)

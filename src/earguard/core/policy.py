@@ -23,6 +23,16 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     """A misspelt key must not silently leave a default in force."""
 
 
+class Range(Rules, frozen=True):
+    min: float | None = None
+    max: float | None = None
+
+    @property
+    def lowest(self) -> float | None:
+        """A negative amount can turn a payment round, so it takes a `min` to allow one."""
+        return 0 if self.min is None and self.max is not None and self.max > 0 else self.min
+
+
 class ToolRule(Rules, frozen=True):
     effect: ToolEffect = "irreversible"
     public: bool = False
@@ -30,7 +40,8 @@ class ToolRule(Rules, frozen=True):
     idempotent: bool = False
     # The kinds that each argument may hold. A nested argument is named by its path: "payment.card".
     reveal: dict[str, str | Annotated[tuple[str, ...], Meta(min_length=1)]] = {}
-    allow: dict[str, tuple[str | int | float | bool, ...]] = {}
+    allow: dict[str, tuple[str | int | float | bool, ...] | Range] = {}
+    requires: tuple[NonEmpty, ...] = ()
     asked_by: tuple[NonEmpty, ...] = ()
     from_caller: tuple[str, ...] = ()
     confirm: NonEmpty | dict[str, NonEmpty] = {}

@@ -1,5 +1,6 @@
 """Mistakes that leave a policy well formed, but unsafe or unable to do what it says."""
 
+import math
 import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
@@ -9,8 +10,9 @@ import msgspec
 
 from earguard.core.envelope import Origin
 from earguard.core.pii import Kind
-from earguard.core.policy import Policy, ToolRule
+from earguard.core.policy import Policy, Range, ToolRule
 from earguard.core.text.packs.language import language
+from earguard.core.tools.permission.prerequisites import required_by
 from earguard.data import DataError, language_codes
 
 KeyPath = tuple[str | int, ...]
@@ -23,6 +25,7 @@ _BRACE = re.compile("[{}｛｝]")
 _HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?")
 _CHARACTER_CLASS = re.compile(r"\[[^\]]+\]")
 _NEEDED_GAP = re.compile(r"(?:[ -]|\\s)(?![?*])")
+_NO_NAME = re.compile(r"[\s*?\[\]|,]")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
 
@@ -59,6 +62,7 @@ def check_policy(policy: Policy) -> list[Problem]:
     problems = [*_promises(policy), *_general(policy), *_custom_kinds(policy), *_output(policy)]
     for name, rule in policy.tools.items():
         problems += (Problem(("tools", name, *path), message) for path, message in _tool(rule, policy))
+        problems += _name_and_requires(name, policy)
     return problems
 
 
@@ -130,13 +134,14 @@ def _tool(rule: ToolRule, policy: Policy) -> Iterator[Problem]:
     for argument in rule.reveal:
         for kind in rule.kinds_revealed(argument):
             yield from _kind(("reveal", argument), kind, policy)
-        if not all(argument.split(".")):
-            yield Problem(("reveal", argument), "write names with one dot between them, like payment.card")
         if argument in rule.spoken or argument.partition(".")[0] in rule.spoken:
             yield Problem(("reveal", argument), "is also in spoken, and hidden values aren't said; keep one")
-    for argument, values in rule.allow.items():
-        if not values:
+    for argument, allowed in rule.allow.items():
+        if isinstance(allowed, Range):
+            yield from _range(("allow", argument), allowed)
+        elif not allowed:
             yield Problem(("allow", argument), "no value is allowed; list some, or remove the tool")
+    yield from _argument_names(rule)
     if rule.url is not None:
         yield from _url(("url",), rule.url)
     if rule.parameters is not None:
@@ -149,6 +154,37 @@ def _tool(rule: ToolRule, policy: Policy) -> Iterator[Problem]:
         if getattr(rule, key):
             fix = f"write effect: irreversible, or remove {key}"
             yield Problem((key,), f"a {rule.effect} tool runs without a question; {fix}")
+
+
+def _name_and_requires(name: str, policy: Policy) -> Iterator[Problem]:
+    if not name or _NO_NAME.search(name):
+        yield Problem(("tools", name), "is no tool's name, and patterns match nothing; list each tool")
+    for index, required in enumerate(policy.tools[name].requires):
+        path = "tools", name, "requires", index
+        if required not in policy.tools:
+            yield Problem(path, f"{required} isn't a listed tool; {advice(required, policy.tools)}")
+        elif name == required or name in required_by(policy, required):
+            yield Problem(path, f"goes in a circle, so {name} could never run; remove one requirement")
+
+
+def _range(path: KeyPath, limits: Range) -> Iterator[Problem]:
+    bounds = [bound for bound in (limits.min, limits.max) if bound is not None]
+    if not bounds or not all(map(math.isfinite, bounds)):
+        yield Problem(path, "give a min, a max or both, like {max: 500}, or a list of values")
+    elif bounds[0] > bounds[-1]:
+        yield Problem(path, "min is above max, so no value is allowed")
+
+
+def _argument_names(rule: ToolRule) -> Iterator[Problem]:
+    """A rule for an argument that never comes would check nothing."""
+    known = (rule.parameters or {}).get("properties")
+    for key in ("reveal", "allow", "from_caller"):
+        for name in getattr(rule, key):
+            first = name.partition(".")[0]
+            if not all(name.split(".")) or re.search(r"[*\[\]]", name):
+                yield Problem((key, name), "write names with one dot between them, like payment.card")
+            elif known and isinstance(known, dict) and first not in known and name not in known:
+                yield Problem((key, name), f"isn't in the tool's parameters; {advice(first, known)}")
 
 
 def _questions(rule: ToolRule) -> Iterator[Problem]:

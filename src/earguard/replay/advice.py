@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from earguard.core.envelope import Origin, Task
 from earguard.core.gate import validate_model_output
 from earguard.core.pii import TOKEN, Entry, Kind, Vault
-from earguard.core.policy import Policy, ToolRule
+from earguard.core.policy import Policy, Range, ToolRule
 from earguard.core.replies import Reason
 from earguard.core.routing.route import UI_MODE, WATCHED
 from earguard.core.tools.arguments import Path, kinds_revealed, leaves, parse_arguments, with_strings
@@ -150,7 +150,9 @@ def _setting_for(decision: ToolDecision, hidden_arguments: str, rule: ToolRule) 
     if name not in arguments:
         return None
     if decision.reason == Denial.VALUE_NOT_ALLOWED:
-        values = dict.fromkeys([*rule.allow.get(name, ()), *leaves(arguments[name])])
+        if isinstance(allowed := rule.allow.get(name, ()), Range):
+            return None  # a limit is there for just this call
+        values = dict.fromkeys([*allowed, *leaves(arguments[name])])
         return f"allow: {{{_word(name)}: {_list(values)}}}"
     if decision.reason == Denial.NOT_FROM_CALLER:
         return "from_caller: " + _list(other for other in rule.from_caller if other != name)

@@ -59,13 +59,19 @@ def guess_effect(name: str, description: str, arguments: dict[str, Any]) -> Gues
     is_noun = named.ends("prose.ALSO_NOUNS") and named.ends_with("drafting.FACTS")
     if _changes(named, 0) and not is_noun:
         return _CHANGES
-    if _describes_look_up(gist):
+    if _describes_look_up(gist) and not named.has("drafting.ONLY_DESCRIBING"):
         return Guess("read", "its description says that it looks something up")
     return _UNKNOWN
 
 
 def takes_money(arguments: dict[str, Any]) -> bool:
     return any(_terms(" ".join(key_words(name))).has("tools.MONEY_NAMES") for name in arguments)
+
+
+def is_bookkeeping(name: str, schema: object) -> bool:
+    """Whether an argument only files the call under one of the business's own reasons."""
+    is_choice = isinstance(schema, dict) and "enum" in schema
+    return is_choice and _terms(" ".join(key_words(name))).ends_with("drafting.REASONS")
 
 
 def _routine(words: Terms, *, is_name: bool) -> Guess | None:

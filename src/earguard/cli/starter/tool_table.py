@@ -15,6 +15,7 @@ from earguard.cli.starter.guesses import (
     Guess,
     Personal,
     guess_effect,
+    is_bookkeeping,
     personal_arguments,
     takes_money,
 )
@@ -107,8 +108,13 @@ def _entry(name: str, guess: Guess, arguments: dict[str, Any], personal: list[Pe
             f"# allow: {{{key}: [...]}}  # where calls may go" for key in _DESTINATIONS if key in arguments
         )
     if guess.effect == "irreversible":
-        if elevenlabs.SPOKEN_BEFORE_TOOL in arguments:
-            lines.append(f"unspoken: [{elevenlabs.SPOKEN_BEFORE_TOOL}]")
+        unspoken = [
+            key
+            for key in arguments
+            if key == elevenlabs.SPOKEN_BEFORE_TOOL or is_bookkeeping(key, arguments[key])
+        ]
+        if unspoken:
+            lines.append(f"unspoken: {json.dumps(unspoken)}  # guessed to be nothing that a caller checks")
         if own := [argument for argument in arguments if argument != elevenlabs.SPOKEN_BEFORE_TOOL]:
             lines.append(f"# from_caller: {json.dumps(own)}")
     return f"{_key(name)}:\n" + "".join(f"  {line}\n" for line in lines)

@@ -20,6 +20,15 @@ Arguments = dict[str, Any]
 Path = tuple[str, ...]
 
 _DEEPEST = 16
+_JSON_TYPES = {
+    "float": "number",
+    "double": "number",
+    "int": "integer",
+    "str": "string",
+    "bool": "boolean",
+    "list": "array",
+    "dict": "object",
+}
 _NEVER_GIVEN = "holds a placeholder that this caller never gave"
 _NO_SUCH_PART = "which doesn't clearly show that part. Ask the caller for that part alone"
 _UNSURE = "which was unfinished, unclear or corrected. Ask the caller to say all of it again"
@@ -127,15 +136,6 @@ def _token_fault(path: Path, fault: str) -> Objection:
     return Objection(Denial.TOKEN_NOT_ALLOWED, f"{loggable('.'.join(path))} {fault}")
 
 
-def check_allowed(arguments: Arguments, rule: ToolRule) -> None:
-    for name, allowed in rule.allow.items():
-        value = arguments.get(name, [])
-        choices = [_as_text(choice) for choice in allowed]
-        if any(_as_text(item) not in choices for item in (value if isinstance(value, list) else [value])):
-            hint = f"{name} must be one of: {mask(', '.join(choices))} (see allow in the policy)"
-            raise Objection(Denial.VALUE_NOT_ALLOWED, hint)
-
-
 def check_schema(arguments: Arguments, schema: Any) -> None:
     if not schema:
         return
@@ -145,6 +145,7 @@ def check_schema(arguments: Arguments, schema: Any) -> None:
 
     try:
         validator = validators.validator_for(schema, default=Draft202012Validator)
+        schema = _with_json_types(schema)
         # An empty registry, because the default one fetches remote references.
         error = next(validator(schema, registry=Registry()).iter_errors(arguments), None)
     except Exception:  # a malformed schema can fail in any way, and the error may quote an argument
@@ -154,15 +155,29 @@ def check_schema(arguments: Arguments, schema: Any) -> None:
         raise Objection(Denial.INVALID_ARGUMENTS, _explain(error))
 
 
+def _with_json_types(node: Any) -> Any:
+    """Definitions are often written with Python's names for types, and models take them as they are meant."""
+    if isinstance(node, list):
+        return list(map(_with_json_types, node))
+    if not isinstance(node, dict):
+        return node
+    schema = {
+        key: value if key in ("enum", "const") else _with_json_types(value) for key, value in node.items()
+    }
+    if isinstance(name := schema.get("type"), str):
+        schema["type"] = _JSON_TYPES.get(name.lower(), name.lower())
+    return schema
+
+
 def _explain(error: "ValidationError") -> str:
     """The broken rule, without the library's own message, which quotes the value."""
     place = loggable(str(error.path[0])) if error.path else "the arguments"
     rule = error.validator_value
-    is_short = len(text := _as_text(rule)) <= 200
+    is_short = len(text := as_text(rule)) <= 200
     return f"{place} must fit the tool's schema ({error.validator}{f': {mask(text)}' if is_short else ''})"
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 

@@ -6,7 +6,13 @@ from enum import StrEnum
 from earguard.core.text.packs.language import phrase
 
 # The denials that go back to the model, which can mend the call.
-_MENDABLE = ("invalid_arguments", "value_not_allowed", "token_not_allowed", "unspeakable_argument")
+_MENDABLE = (
+    "invalid_arguments",
+    "value_not_allowed",
+    "token_not_allowed",
+    "unspeakable_argument",
+    "requirement_not_met",
+)
 # The model chooses names too, and could put someone's number in one.
 _PLAIN_NAME = re.compile(r"(?!.*\d{4})[^\W\d][\w.-]{0,63}")
 
@@ -18,6 +24,7 @@ class Denial(StrEnum):
     INVALID_SCHEMA = "invalid_schema"
     VALUE_NOT_ALLOWED = "value_not_allowed"
     TOKEN_NOT_ALLOWED = "token_not_allowed"
+    REQUIREMENT_NOT_MET = "requirement_not_met"
     NO_SESSION = "no_session"
     NOT_ASKED = "not_asked"
     NOT_FROM_CALLER = "not_from_caller"
@@ -46,12 +53,14 @@ class ToolDenied(Exception):
 class Objection(Exception):
     """What one check found. `authorize` adds the tool and the language to make it a `ToolDenied`."""
 
-    def __init__(self, reason: Denial, hint: str, speech: str = "") -> None:
+    def __init__(self, reason: Denial, hint: str, speech: str = "", advice: str = "") -> None:
+        """With `advice`, the call goes back to the model, which is told that in place of the hint."""
         super().__init__(hint)
         self._reason, self._hint, self._speech = reason, hint, speech
+        self._advice = advice or (hint if reason in _MENDABLE else "")
 
     def denial(self, tool: str, language: str) -> ToolDenied:
-        for_model = f"Error: the call was not made: {self._hint}." if self._reason in _MENDABLE else None
+        for_model = f"Error: the call was not made: {self._advice}." if self._advice else None
         speech = self._speech or phrase("tool_refused", language)
         return ToolDenied(loggable(tool), self._reason, self._hint, speech, for_model)
 

@@ -60,6 +60,13 @@ class Exchange:
             offers[:0] = [] if _objects(terms(previous.caller), _OBJECTIONS) else [previous.agent]
         return self.affirmed.like(term for offer in offers if self._accepts(offer) for term in terms(offer))
 
+    @cached_property
+    def takes_up_offer(self) -> bool:
+        """Whether the caller goes along with what the agent has just said, if only in part."""
+        if not (self.agent and self.caller):
+            return False
+        return begins_with_yes(self.caller, self._conversation.vocabulary) or self._accepts(self.agent)
+
     def _accepts(self, offer: str) -> bool:
         if is_consent(self.caller, offer, languages=self._conversation.languages):
             return True

@@ -10,6 +10,7 @@ from earguard.core.tools.actions import action_of_tool, is_named
 from earguard.core.tools.arguments import Arguments, decoded, leaves, parse_arguments
 from earguard.core.tools.denial import Objection
 from earguard.core.tools.permission.exchanges import Conversation, Exchange
+from earguard.core.tools.permission.limits import LEFT_OUT, values_at
 from earguard.core.tools.permission.prose import ProseFinder
 from earguard.core.tools.permission.values import aimed_at, is_given, without_measures
 
@@ -37,9 +38,10 @@ class Provenance:
 
     def traces(self, tool: str, arguments: Arguments, name: str) -> bool:
         """Whether an argument came from the caller, an offer that they accepted, or a trusted result."""
-        value, vocabulary = arguments.get(name), self._conversation.vocabulary
-        if isinstance(value, bool):
-            return not value or self._asks_for(name)
+        value = [each for each in values_at(arguments, name) if each is not LEFT_OUT]
+        vocabulary = self._conversation.vocabulary
+        if all(isinstance(each, bool) for each in value):
+            return not any(value) or self._asks_for(name)
         own = [exchange.affirmed for exchange in self._so_far]
         if is_named(name, "ID_NAMES", vocabulary):
             own = list(map(without_measures, own))
@@ -114,9 +116,10 @@ class Provenance:
         if not self.has_untrusted_values:
             return True
         try:
-            free = [item for item in parse_arguments(call.arguments).items() if item[0] not in rule.allow]
+            arguments = parse_arguments(call.arguments)
         except Objection:
             return False
+        free = [item for item in arguments.items() if not isinstance(rule.allow.get(item[0]), tuple)]
         chosen = [value for name, value in free if not self._is_preset(call, name, value)]
         return self._vouches_for(chosen, (each.affirmed for each in self._so_far), also=self._operator)
 

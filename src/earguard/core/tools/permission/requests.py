@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from earguard.core.envelope import Origin, ToolCall
 from earguard.core.policy import ToolRule
+from earguard.core.text.dates import is_day_name
 from earguard.core.text.matching.chart import Span, tokens_per_word
 from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.numerals.quantities import is_number
-from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
-from earguard.core.text.spoken_language import language_of
-from earguard.core.text.terms import QUESTION_MARK, Terms, terms_of
+from earguard.core.text.packs.vocabulary import Vocabulary
+from earguard.core.text.terms import QUESTION_MARK, STOP, Terms, terms_of
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import VERBS, action_of_tool
-from earguard.core.tools.arguments import Arguments, leaves, parse_arguments
+from earguard.core.tools.arguments import Arguments, decoded, leaves, parse_arguments
 from earguard.core.tools.consent.answers import is_consent
 from earguard.core.tools.denial import Objection
 from earguard.core.tools.permission.clauses import denied_places, own_clauses
@@ -23,17 +24,31 @@ from earguard.core.tools.questions.delivery import holds_question
 from earguard.core.tools.status import status_of
 
 _PRONOUN_GAP = 4
+_BY_ACTION = "tools.ACTIONS", "tools.ACTION_HINTS", "asking.EVERYDAY"
 _ACTING_ON = "tools.ACTIONS.cancel tools.ACTIONS.change tools.ACTIONS.delete"
 
 
-def _asking_words(tool: str, rule: ToolRule, vocabulary: Vocabulary) -> list[str]:
+def asking_words(tool: str, rule: ToolRule, vocabulary: Vocabulary) -> list[str]:
     """`asked_by`, or else the verb in the tool's name with its synonyms."""
     if rule.asked_by:
         with_noun = vocabulary.table("tools.ASKED_WITH_NOUN")
         return [*rule.asked_by, *phrases_of("\n".join(with_noun.get(verb, "") for verb in rule.asked_by))]
     if action := action_of_tool(tool, vocabulary):
-        return phrases_of(vocabulary.lists(f"tools.ACTIONS.{action}", f"tools.ACTION_HINTS.{action}"))
+        return phrases_of(vocabulary.lists(*(f"{table}.{action}" for table in _BY_ACTION)))
     return list(key_words(tool)[:1])
+
+
+def _things_of(tool: str, action: str | None, vocabulary: Vocabulary) -> set[str]:
+    """The roots of what a tool gives, since nobody asks to be "assigned" a seat or "issued" a voucher."""
+    if action not in (None, "create"):
+        return set()
+    words = [word for word in key_words(tool)[1:] if word not in vocabulary.words("asking.NOT_THINGS")]
+    names = [pack["tools.FIELD_NAMES"].get(word, word) for word in words for pack in vocabulary.packs]
+    alike = [
+        listed for listed in vocabulary.arrays("asking.SAME_THINGS") if set(words) & {*phrases_of(listed)}
+    ]
+    roots = (terms_of(name, vocabulary).stems() for name in (*names, *phrases_of("\n".join(alike))))
+    return {root[0] for root in roots if len(root) == 1}
 
 
 def _with_roots(text: str, vocabulary: Vocabulary) -> tuple[Terms, Terms]:
@@ -43,7 +58,7 @@ def _with_roots(text: str, vocabulary: Vocabulary) -> tuple[Terms, Terms]:
 
 def _listed_words(vocabulary: Vocabulary) -> dict[str, tuple[Terms, Terms]]:
     """The packs' own asking words, read once."""
-    tables = map(vocabulary.keys_by_phrase, ("tools.ACTIONS", "tools.ACTION_HINTS", "tools.ASKED_WITH_NOUN"))
+    tables = map(vocabulary.keys_by_phrase, (*_BY_ACTION, "tools.ASKED_WITH_NOUN"))
     return {text: _with_roots(text, vocabulary) for table in tables for text in table}
 
 
@@ -52,30 +67,65 @@ class Request:
 
     def __init__(self, tool: str, arguments: Arguments, talk: Conversation) -> None:
         self._tool, self._rule, self._arguments, self._talk = tool, talk.policy.tools[tool], arguments, talk
-        words, listed = _asking_words(tool, self._rule, talk.vocabulary), talk.vocabulary[_listed_words]
+        words, listed = asking_words(tool, self._rule, talk.vocabulary), talk.vocabulary[_listed_words]
         phrases = (listed.get(text) or _with_roots(text, talk.vocabulary) for text in words)
         self._phrases = [(terms, roots) for terms, roots in phrases if terms]
-
-    def verb(self) -> str:
-        """What the caller could say to make it."""
-        code, languages = self._talk.code, self._talk.languages
-        verbs = _asking_words(self._tool, self._rule, vocabulary_of(languages, code)) or [self._tool]
-        return next((verb for verb in verbs if language_of(verb, code, languages) == code), verbs[0])
+        # The operator's `asked_by` is the whole list.
+        self._action = None if self._rule.asked_by else action_of_tool(tool, talk.vocabulary)
+        self._things = set() if self._rule.asked_by else _things_of(tool, self._action, talk.vocabulary)
 
     def stands(self, question: str) -> bool:
-        """It does until it is withdrawn, or until it is met and the caller's run of yeses ends."""
+        """It does until it is withdrawn, or until all that it covers is done and the run of yeses ends."""
         talk, stands, met = self._talk, False, False
+        # The words that made the request, and the arguments of the calls that have met it.
+        asking, done = talk.terms(""), list[Arguments]()
         for exchange in talk.exchanges:
             text, agent, languages = exchange.caller, exchange.agent, talk.languages
             if met and text and not any(is_consent(text, to, languages=languages) for to in (agent, None)):
-                stands = met = False
-            if stands and talk.terms(text).ends("tools.REFUSALS"):
+                stands, met = stands and self._is_left_over(asking, done), False
+            if stands and _is_plain_refusal(talk.terms(text)):
                 stands = not holds_question(agent, question, languages=languages)
+            if text and self._is_offered(agent) and exchange.takes_up_offer:
+                stands, met = True, False
+                asking = asking if asking.has("asking.SWEEPING") else talk.terms(agent)
             for clause in _with_lack_resolved(own_clauses(text, talk.vocabulary)):
                 is_declined = clause.is_in("tools.DECLINES") and not self._is_other_offer(agent)
                 stands = self._after(clause, stands and not is_declined)
-            met = met or any(status != "failed" for _, status in self._outcomes(exchange))
+                if self._after(clause, False):
+                    asking = exchange.affirmed
+            for call, status in self._outcomes(exchange):
+                if status != "failed":
+                    met = True
+                    done.append(decoded(call.arguments))
         return stands
+
+    def _is_left_over(self, asking: Terms, done: list[Arguments]) -> bool:
+        """Whether this call is for another of the records that the request covers."""
+        used = set(leaves(done))
+        fresh = [value for value in leaves(self._arguments) if value not in used]
+        is_named = (is_given(value, [asking], self._talk.now_ms) for value in fresh)
+        return bool(fresh) and (asking.has("asking.SWEEPING") or any(is_named))
+
+    def _is_offered(self, agent_text: str) -> bool:
+        """Whether the agent has proposed this action, rather than reported it or ruled it out."""
+        said = self._talk.terms(agent_text)
+        ends = [at for at, term in enumerate(said) if term in (STOP, QUESTION_MARK)]
+        for before, end in pairwise([-1, *ends, len(said)]):
+            sentence = said.like(said[before + 1 : end + 1])
+            if QUESTION_MARK in sentence or sentence.has("asking.OFFERING"):
+                for clause in sentence.split():
+                    if set(self._mentions(clause, is_wanted=True)) - denied_places(clause):
+                        return True
+        return False
+
+    def _mentions(self, clause: Terms, *, is_wanted: bool = False) -> Iterator[int]:
+        """Where a clause asks for the action: by its verb, a verb with an amount, or the thing wanted."""
+        yield from _requests(self._phrases, clause)
+        for start, end, action in clause.rows("asking.WITH_NUMBER") if self._action else ():
+            if action == self._action and _has_amount(clause, end) and not _is_enquiry(clause):
+                yield start
+        if self._things and (is_wanted or clause.has("asking.WANTING")) and not _is_enquiry(clause):
+            yield from (at for at, root in enumerate(clause.stems()) if root in self._things)
 
     def earlier_status(self) -> str | None:
         """What became of this very call, if the conversation shows that it ran."""
@@ -103,7 +153,7 @@ class Request:
 
     def _after(self, clause: Terms, stood: bool) -> bool:
         denied = denied_places(clause)
-        events = [(start, start not in denied) for start in _requests(self._phrases, clause)]
+        events = [(start, start not in denied) for start in self._mentions(clause)]
         events += [(start, False) for start in _withdrawals(clause) if start not in denied]
         if not events:
             return stood
@@ -114,8 +164,28 @@ class Request:
         return asks or (stood and any(map(is_number, rest)) and not any(mentions))
 
 
+def _is_plain_refusal(answer: Terms) -> bool:
+    """After "No, make it Thursday" the caller still wants the action."""
+    amends = answer.has("asking.AMENDING") or any(is_number(term) or is_day_name(term) for term in answer)
+    return bool(answer.ends("tools.REFUSALS")) and (not amends or answer.has("tools.KEEPING"))
+
+
+def _is_enquiry(clause: Terms) -> bool:
+    return bool(clause.ends("tools.ENQUIRIES")) and not clause.ends("tools.NOT_ENQUIRIES")
+
+
+def _has_amount(clause: Terms, at: int) -> bool:
+    """Whether a number comes next or nearly so, and isn't a thing's name as in "move booking 12"."""
+    for place in range(at, min(at + _PRONOUN_GAP, len(clause))):
+        if clause.ends("tools.THINGS", place):
+            break
+        if is_number(clause[place]):
+            return True
+    return False
+
+
 def _requests(phrases: list[tuple[Terms, Terms]], clause: Terms) -> Iterator[int]:
-    if clause.ends("tools.ENQUIRIES") and not clause.ends("tools.NOT_ENQUIRIES"):
+    if _is_enquiry(clause):
         return
     roots = clause.stems()[: min((end for _, end in clause.spans("tools.REMINDERS")), default=len(clause))]
     objects_from = min((end for _, end in clause.spans(_ACTING_ON)), default=len(clause))

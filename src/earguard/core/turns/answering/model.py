@@ -114,6 +114,8 @@ def _review_calls(draft: Draft, ask: Ask, calls: tuple[ToolCall, ...]) -> None:
         try:
             proposal = _propose(draft, ask, call)
         except ToolDenied as denial:
+            if _released_as(draft, call, denial):
+                denial.for_model = None  # it would be told that the call wasn't made
             denials[index] = denial
             draft.note_tool(
                 denial.tool, "returned" if denial.for_model else "denied", denial.reason, denial.hint
@@ -173,6 +175,7 @@ def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
         vault=draft.state.vault,
         language=draft.language,
         now_ms=draft.now,
+        attempts=draft.state.attempts,
     )
     if allowed.effect != "irreversible":
         return Proposal(allowed.call, allowed.effect, allowed.key)

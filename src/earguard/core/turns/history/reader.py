@@ -17,6 +17,7 @@ from earguard.core.routing.route import WATCHED
 from earguard.core.routing.verdicts.assessment import is_injection, speaks_of_danger
 from earguard.core.text.digest import bare, digest
 from earguard.core.text.speech_tags import spoken_part
+from earguard.core.tools.permission.prerequisites import with_attempts
 from earguard.core.turns.context import Context, Profile
 from earguard.core.turns.history.exchanges import Exchange, History
 from earguard.core.turns.history.utterance import understand
@@ -76,6 +77,7 @@ class Reader:
             epoch=self._state.epoch or turn_id,
             vault=self._screener.vault,
             decisions=self._decisions,
+            attempts=with_attempts(self._state.attempts, self._policy, self.envelopes),
             screened=self._screener.changed,
             came_whole=frozenset(self._screener.whole),
             app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],

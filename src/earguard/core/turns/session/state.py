@@ -12,6 +12,7 @@ from earguard.core.policy import ToolEffect
 from earguard.core.private import Private
 from earguard.core.routing.verdicts.split_attack import Gist
 from earguard.core.tools import Status
+from earguard.core.tools.permission.prerequisites import Attempt
 from earguard.core.turns.context import Context
 from earguard.core.turns.screen import Screened
 from earguard.core.turns.session.phases import Phase
@@ -221,6 +222,7 @@ class State(Private, frozen=True):
     speakers: dict[str, Speaker] = {}
     released: tuple[Released, ...] = ()
     ran: tuple[Ran, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
     vault: Vault = Vault()
     decisions: dict[str, Decision] = {}
     # What was last read out or rewritten, to know it again wherever a history puts it.

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from earguard.core.replies import Reason
 from earguard.core.tools import status_of
+from earguard.core.tools.permission.prerequisites import missing_for
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Audit, Release, Settle
 from earguard.core.turns.request import Request
@@ -121,7 +122,12 @@ def _agreed_by(proposal: Proposal) -> str:
 
 
 def _all_stand(draft: Draft) -> bool:
-    return all(still_stands(draft.policy, proposal) for proposal in draft.turn.held)
+    """A verification may have failed since the question was asked, and the policy may have changed."""
+    policy, attempts = draft.policy, draft.state.attempts
+    return all(
+        still_stands(policy, each) and not missing_for(policy, each.call.name, attempts, draft.speaker_id)
+        for each in draft.turn.held
+    )
 
 
 def _send(draft: Draft, proposals: tuple[Proposal, ...]) -> None:

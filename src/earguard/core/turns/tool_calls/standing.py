@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from earguard.core.policy import Policy
 from earguard.core.text.digest import digest
-from earguard.core.tools.arguments import check_allowed, parse_arguments
+from earguard.core.tools.arguments import parse_arguments
 from earguard.core.tools.denial import Objection
+from earguard.core.tools.permission.limits import check_allowed
 from earguard.core.turns.session.state import Proposal
 
 
@@ -32,6 +33,6 @@ def _terms(policy: Policy, tool: str) -> str:
     if (rule := policy.tools.get(tool)) is None:
         return ""
     trusted = sorted(name for name, other in policy.tools.items() if other.trusted)
-    provenance = rule.asked_by, rule.from_caller, trusted, policy.untrusted_origins
+    provenance = rule.asked_by, rule.from_caller, rule.requires, trusted, policy.untrusted_origins
     arguments = rule.reveal, rule.unspoken, rule.spoken, rule.parameters
     return digest(json.encode((rule.effect, rule.is_own, provenance, arguments), order="sorted").decode())
