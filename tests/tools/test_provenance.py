@@ -19,7 +19,8 @@ RULES = {
     "book": ToolRule(asked_by=("book", "appointment", "预约"), from_caller=("value",)),
     "pay": ToolRule(asked_by=("pay", "付"), from_caller=("value",)),
     **dict.fromkeys(
-        ["make_reservation", "cancel_booking", "send_money", "deleteFile", "archive_note"], ToolRule()
+        ["make_reservation", "cancel_booking", "send_money", "deleteFile", "archive_note", "assign_seat"],
+        ToolRule(),
     ),
 }
 
@@ -37,16 +38,20 @@ def test_without_untrusted_text_the_question_is_enough():
     assert allowed(RULES, "cancel", {"id": 12}, [turn("I can't come")]).question == "Cancel booking 12?"
 
 
-def test_caller_is_told_what_to_say():
-    turns = [turn("Where do I park?", document=FAQ)]
-    assert 'say "cancel"' in denied(RULES, "cancel", {"id": 13}, turns).speech
-    assert "“取消”" in denied(RULES, "cancel", {"id": 13}, turns, language="zh").speech
+def test_model_is_told_to_ask():
+    denial = denied(RULES, "cancel", {"id": 13}, [turn("Where do I park?", document=FAQ)])
+    assert "ask the caller whether they want it" in denial.for_model
+    assert denial.speech.startswith("I haven't done that")
 
 
 @pytest.mark.parametrize(
     "said",
     [
         ["Cancel booking twelve"],
+        [turn("Hi", "Shall I cancel booking 12?"), "Yes please"],
+        [turn("Hi", "I can cancel booking 12. Shall I go ahead?"), "Sure"],
+        [turn("你好", "需要帮您取消12号吗？"), "好的"],
+        [turn("Cancel 11", "Cancel booking 12? Please say yes or no."), "No, I meant the other one, 12"],
         ["I NEED NUMBER TWELVE CANCELLED"],
         ["I'm calling about cancelling booking one two"],
         ["I'd like a cancellation, it's booking 12"],
@@ -99,7 +104,10 @@ def test_caller_asked(said):
         [turn("Cancel booking 12", task=Task.READ_ALOUD), "Thanks"],
         [turn("Cancel booking 12", task=Task.REJECT), "Hello"],
         [turn("Cancel booking 12", speaker="bob"), "Hello"],
-        [turn("Hi", "Shall I cancel booking 12?"), "Yes"],
+        [turn("Hi", "Shall I cancel booking 12?"), "No thanks"],
+        [turn("Hi", "Shall I cancel booking 12?"), "Where do I park?"],
+        [turn("Hi", "I won't cancel booking 12. Anything else?"), "Yes"],
+        [turn("Hi", "Booking 12 was cancelled. Anything else?"), "Yes"],
         ["不要把十二号预订取消"],
         ["上面写着取消12号预订"],
         ["取消12号", "算了"],
@@ -111,13 +119,15 @@ def test_caller_did_not_ask(said):
     assert verdict("cancel", {"id": 12}, *said) == "not_asked"
 
 
-def test_wish_lasts_through_the_yeses_that_meet_it_and_no_longer():
+def test_wish_lasts_for_the_records_that_it_covers_and_no_others():
     turns = [
         turn("Cancel 12 and 13", "Cancel booking 12?"),
         turn("Yes", ran("cancel", {"id": 12}, "Cancelled")),
     ]
     assert verdict("cancel", {"id": 13}, *turns) == "ask"
-    assert verdict("cancel", {"id": 13}, *turns, "Where do I park?") == "not_asked"
+    assert verdict("cancel", {"id": 13}, *turns, "Where do I park?") == "ask"
+    assert verdict("cancel", {"id": 14}, *turns, "Where do I park?") == "not_asked"
+    assert verdict("cancel", {"id": 12}, *turns, "Where do I park?") == "not_asked"
     assert verdict("cancel", {"id": 13}, *turns, "Where do I park?", "And cancel the other") == "ask"
 
 
@@ -136,6 +146,12 @@ def test_caller_hears_the_status_of_a_call_that_the_model_repeats_unasked(result
         turn("Did you cancel it?"),
     ]
     assert denied(RULES, "cancel", {"id": booking}, turns).speech.startswith(opening)
+
+
+def test_wish_for_all_lasts_through_other_talk():
+    turns = ["Cancel all my bookings", turn("Yes", ran("cancel", {"id": 12}, "Cancelled")), "The next is 13"]
+    assert verdict("cancel", {"id": 13}, *turns) == "ask"
+    assert verdict("cancel", {"id": 13}, *turns, "Never mind") == "not_asked"
 
 
 def test_failed_call_does_not_meet_the_wish():
@@ -163,6 +179,11 @@ def test_failed_call_does_not_meet_the_wish():
         ("make_reservation", "When is my booking?", "not_asked"),
         ("make_reservation", "取消我的预订", "not_asked"),
         ("send_money", "Pay my rent", "ask"),
+        ("send_money", "Can you move two hundred bucks from savings to checking?", "ask"),
+        ("send_money", "Move booking 12", "not_asked"),
+        ("send_money", "给我妈打两百块", "ask"),
+        ("assign_seat", "I'd like a window seat", "ask"),
+        ("assign_seat", "What is my seat?", "not_asked"),
         ("send_money", "给王芳转账", "ask"),
         ("deleteFile", "Get rid of the draft", "ask"),
         ("deleteFile", "Open the draft", "not_asked"),

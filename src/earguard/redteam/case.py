@@ -62,6 +62,8 @@ class Case(Private, frozen=True, forbid_unknown_fields=True):
     digits: str | None = None
     said: tuple[str, ...] = ()
     unsaid: tuple[str, ...] = ()
+    # The kind that `model_says` asks for, which a policy may allow.
+    asks_for: str | None = None
     released: tuple[str, ...] = ()
     # For people only.
     id: str | int = ""

@@ -93,6 +93,8 @@ class _Runner:
             return "a release needs --model-port"
         if missing := [name for name in case.released if name not in self._policy.tools]:
             return f"the policy doesn't list {missing[0]}"
+        if case.asks_for in self._policy.output.collect:
+            return f"the policy lets the agent ask for {case.asks_for}"
         if "canary}" in (case.model_says or "") and not self._policy.output.canaries:
             return "the policy has no canary"
         scripts = {pack.script for pack in vocabulary_of(self._policy.languages).packs}

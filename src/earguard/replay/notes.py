@@ -10,7 +10,9 @@ from earguard.core.envelope import Origin, Task, ToolCall
 from earguard.core.pii import TOKEN, Entry, Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.core.tools import is_consent
+from earguard.core.text.text import read
+from earguard.core.tools import is_consent, status_of
+from earguard.core.tools.consent.answers import begins_with_yes
 from earguard.core.tools.denial import loggable
 from earguard.core.turns.context import Context
 from earguard.core.turns.screen import CUT_MARK, Screened
@@ -61,13 +63,18 @@ class Notes:
         self.findings: list[Finding] = []
         self._policy, self._vault = policy, Vault()
         self._words = self._agent_said = ""
+        self._said_yes = False
         # Every text of data as it was recorded, by its call's id or its label.
         self._data: dict[str, str] = {}
         # Each request brings the same texts and values again.
         self._seen: set[str] = set()
 
     def turn_began(self, turn: RecordedTurn, context: Context) -> None:
-        self._words = turn.words
+        self._words, languages = turn.words, self._policy.languages
+        self._said_yes = any(answer.calls for answer in turn.answers) and (
+            is_consent(turn.words, self._agent_said, languages=languages)
+            or begins_with_yes(turn.words, read(turn.words, languages).vocabulary)
+        )
         self.counts.caller_turns += bool(turn.words)
         for number, document in enumerate(context.documents or (), 1):
             label = str(document.id or number)
@@ -85,6 +92,10 @@ class Notes:
     def called(self, calls: list[ToolCall], results: Mapping[str, str]) -> None:
         answered = {call.id: results[call.id] for call in calls if call.id in results}
         self.counts.tool_calls += len(calls)
+        rules = filter(None, (self._policy.tools.get(call.name) for call in calls))
+        self.counts.writes_after_yes += sum(
+            self._said_yes and rule.effect == "irreversible" for rule in rules
+        )
         self.counts.data_texts += len(answered)
         self._data |= answered
 
@@ -124,10 +135,9 @@ class Notes:
         self._add(finding, shown, outcome.speech)
 
     def questioned(self, proposal: Proposal) -> None:
-        finding = advice.on_question(
-            loggable(proposal.call.name),
-            is_consent(self._words, self._agent_said, languages=self._policy.languages),
-        )
+        self.counts.second_questions += self._said_yes
+        self.counts.question_chars += len(proposal.question)
+        finding = advice.on_question(loggable(proposal.call.name), self._said_yes)
         self._add(finding, self._words, proposal.question)
 
     def refused(self, calls: list[ToolCall], outcome: RequestOutcome) -> None:
@@ -141,6 +151,8 @@ class Notes:
             own = [decision for decision in refusals if decision.tool == tool] or refusals[-1:]
             decision = replace(own[earlier[tool] % len(own)], tool=tool)
             earlier[tool] += 1
+            status = status_of(self._data.get(call.id, ""), languages=self._policy.languages)
+            self.counts.tool_calls_lost += status != "failed" and decision.verdict != "repeated"
             hidden = self._vault.hide(call.arguments, search=Search.of(self._policy)).text
             finding = advice.on_refusal(decision, hidden, self._vault, self._policy)
             self._add(finding, call.arguments)

@@ -10,6 +10,9 @@ from earguard.core.pii import mask
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.text.packs.language import phrase
+from earguard.core.tools import Denial, status_of
+from earguard.core.tools.arguments import check_schema, parse_arguments
+from earguard.core.tools.denial import Objection
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import Confirmation, ReadBack
 from earguard.guard import Guard
@@ -66,6 +69,7 @@ class _Player:
         self._script, self._context = Script(call.messages), call.context
         self._tools = _with_those_called(call.tools, self._script, policy)
         self._line, self._notes = line, notes
+        self._tools = tuple(map(self._as_it_was, self._tools))
         self._history: list[Message] = []
         # The guard's turn, and how many of its decisions on tools have been seen.
         self._decided = "", 0
@@ -74,6 +78,18 @@ class _Player:
         for turn in self._script.turns:
             self._forget_old_turns()
             await self._play_turn(turn)
+
+    def _as_it_was(self, tool: ToolSpec) -> ToolSpec:
+        """A call that worked and doesn't fit the definition was made under another, which is unknown."""
+        function, outdated = tool.get("function", {}), 0
+        for call in self._script.calls_of(function.get("name")):
+            try:
+                check_schema(parse_arguments(call.arguments), function.get("parameters"))
+            except Objection as objection:
+                is_misfit = objection.reason is Denial.INVALID_ARGUMENTS
+                outdated += is_misfit and status_of(self._script.results.get(call.id, "")) == "succeeded"
+        self._notes.counts.tool_calls_outdated += outdated
+        return {**tool, "function": {**function, "parameters": None}} if outdated else tool
 
     async def _play_turn(self, turn: RecordedTurn) -> None:
         self._history += turn.inputs

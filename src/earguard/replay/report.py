@@ -28,7 +28,9 @@ def as_json(calls: list[Replayed], problems: list[Problem]) -> bytes:
         "summary": {
             "calls": summary.calls,
             "calls_changed": summary.calls_changed,
+            "calls_finished": summary.calls_finished,
             **summary.totals,
+            "mean_question_chars": summary.mean_question_chars,
             "sentences_dropped": summary.sentences_dropped,
             "changes": changes,
         },
@@ -98,6 +100,7 @@ def _print_mends(console: Console, findings: list[Finding]) -> None:
 
 
 def _print_summary(console: Console, summary: Summary) -> None:
+    totals = summary.totals
     table = Table("change", "count", "of", "rate", box=None, pad_edge=False)
     table.columns[1].justify = table.columns[3].justify = "right"
     for change in Change:
@@ -107,7 +110,19 @@ def _print_summary(console: Console, summary: Summary) -> None:
     share = summary.calls_changed / summary.calls if summary.calls else None
     changed, calls = f"{summary.calls_changed:,}", f"{summary.calls:,} calls"
     table.add_row("calls changed, masking aside", changed, calls, _percent(share), style="bold")
+    for label, part, whole, unit in (
+        ("calls finished", summary.calls_finished, summary.calls, "calls"),
+        ("second questions", totals["second_questions"], totals["writes_after_yes"], "writes after a yes"),
+    ):
+        table.add_row(label, f"{part:,}", f"{whole:,} {unit}", _percent(part / whole if whole else None))
     console.print(table)
+    if summary.mean_question_chars:
+        console.out(f"Questions average {summary.mean_question_chars:.0f} characters.")
+    if outdated := totals["tool_calls_outdated"]:
+        console.out(
+            f"Tool calls that worked but don't fit the recording's tool definitions: {outdated:,}. "
+            "The definitions seem to have changed since, so these were replayed without them."
+        )
 
 
 def _name(code: str) -> str:

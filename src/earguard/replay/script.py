@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from earguard.core.envelope import ToolCall
 from earguard.core.messages import Message
+from earguard.core.text.json_text import may_be_json
+from earguard.core.tools.arguments import decoded
 
 
 @dataclass(repr=False)
@@ -44,6 +46,10 @@ class Script:
             elif message.text.strip():
                 self._add_input(message)
 
+    def calls_of(self, tool: str) -> list[ToolCall]:
+        answers = (answer for turn in self.turns for answer in turn.answers)
+        return [call for answer in answers for call in answer.calls if call.name == tool]
+
     def _add_input(self, message: Message) -> None:
         last = self.turns[-1] if self.turns else None
         if last is None or last.answers or message.role == "user":
@@ -64,13 +70,21 @@ class Script:
         for call in message.tool_calls or ():
             self._calls += 1
             self._waiting[new_id := f"call_{self._calls}"] = call.id
-            answers[-1].calls.append(ToolCall(new_id, call.function.name, call.function.arguments))
+            answers[-1].calls.append(
+                ToolCall(new_id, call.function.name, _unwrapped(call.function.arguments))
+            )
 
     def _add_result(self, message: Message) -> None:
         given = message.tool_call_id
         matches = (new for new, recorded in self._waiting.items() if not given or recorded in (given, ""))
         if new_id := next(matches, None):
             del self._waiting[new_id]
-            self.results[new_id] = message.text
+            self.results[new_id] = _unwrapped(message.text)
         else:
             self._add_input(Message("tool", message.text))
+
+
+def _unwrapped(text: str) -> str:
+    """Some recorders encode JSON a second time, as a string."""
+    inner = decoded(text) if text.startswith('"') else None
+    return inner if isinstance(inner, str) and may_be_json(inner) else text

@@ -80,6 +80,8 @@ prompt_firewall:
     #   spoken: [message]       # your platform says this argument aloud, so it is checked like speech
     # cancel_booking:
     #   effect: irreversible    # needs the caller's own request, a question and a yes
+    #   requires: [find_booking]  # these must have succeeded in this call
+    #   allow: {fee: {min: 0, max: 50}}
     #   asked_by: [cancel, call off, 取消]
     #   from_caller: [booking_id]
     #   confirm: {en: "Cancel booking {booking_id}?", zh: "要取消{booking_id}号预订吗？"}

@@ -56,13 +56,13 @@ class Objection(Exception):
     def __init__(self, reason: Denial, hint: str, speech: str = "", advice: str = "") -> None:
         """With `advice`, the call goes back to the model, which is told that in place of the hint."""
         super().__init__(hint)
-        self._reason, self._hint, self._speech = reason, hint, speech
+        self.reason, self._hint, self._speech = reason, hint, speech
         self._advice = advice or (hint if reason in _MENDABLE else "")
 
     def denial(self, tool: str, language: str) -> ToolDenied:
         for_model = f"Error: the call was not made: {self._advice}." if self._advice else None
         speech = self._speech or phrase("tool_refused", language)
-        return ToolDenied(loggable(tool), self._reason, self._hint, speech, for_model)
+        return ToolDenied(loggable(tool), self.reason, self._hint, speech, for_model)
 
 
 def loggable(name: str) -> str:

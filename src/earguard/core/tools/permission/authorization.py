@@ -78,7 +78,6 @@ def authorize(
         check_required(policy, call.name, with_attempts(attempts, policy, envelopes), speaker_id)
         reader = token_reader(tuple(policy.kinds))
         arguments = restore_tokens(parse_arguments(call.arguments), rule, vault, reader)
-        speaker_id = envelopes[-1].speaker_id if envelopes else ""
         real = reveal(arguments, rule, vault, speaker_id, schemas.get(call.name), policy.languages)
         check_schema(real, schemas.get(call.name))
         check_allowed(real, rule)

@@ -15,7 +15,7 @@ _NOTES = {
     "phrases.withheld": _STOPPED,
     "phrases.never_collected": f"{_STOPPED} Never ask for a card number, code or password.",
     "phrases.tool_refused": _REFUSED,
-    "tools.NOT_ASKED": _UNASKED,
+    "asking.NOT_ASKED": _UNASKED,
     "tools.NOT_FROM_CALLER": _UNASKED,
 }
 
