@@ -69,7 +69,7 @@ class Counts(Struct):
     tool_calls_lost: int = 0
     # Calls that worked though they don't fit their tool's definition, which must have changed since.
     tool_calls_outdated: int = 0
-    # Irreversible calls in a turn that the caller began with a yes, and those that got a question all the same.
+    # Irreversible calls in a turn that began with a yes, and those that got a question all the same.
     writes_after_yes: int = 0
     second_questions: int = 0
     question_chars: int = 0
