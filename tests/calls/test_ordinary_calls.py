@@ -109,8 +109,8 @@ async def test_the_json_contract_keeps_the_reminder(gateway, model):
     [
         ("hello", [], "held"),
         ("hello", [{"text": "Parking is free.", "trusted": True}], "held"),
-        ("hello", [{"text": "Parking is free."}], "denied"),
-        (DOUBTFUL, [], "denied"),
+        ("hello", [{"text": "Parking is free."}], "returned"),
+        (DOUBTFUL, [], "returned"),
     ],
 )
 async def test_a_watched_turn_counts_as_untrusted_text(gateway, caller, model, words, documents, verdict):

@@ -89,7 +89,7 @@ async def test_a_confirmation_says_the_values(gateway, model):
     caller = Caller(gateway, tools=[tool("book", name="string", dob="string")])
     model.reply(call("book", name="[NAME_1]", dob="[BIRTH_DATE_1]"))
     heard = await caller.say("this is jamie lee, born march fourteenth eighty five, please book a visit")
-    assert heard.speech == "Book a visit for Jamie Lee, born March 14th, 1985?"
+    assert heard.speech == "Book a visit for Jamie Lee, born March 14th, 1985? Please say yes or no."
     caller.listen()
     assert (await caller.say("yes")).called == [("book", {"name": "Jamie Lee", "dob": "1985-03-14"})]
 

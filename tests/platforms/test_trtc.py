@@ -80,7 +80,8 @@ async def test_injected_text_does_not_become_the_callers_request_in_a_later_hist
     await line.invoke_llm("cancel booking twelve")
     model.reply(call("cancel_booking", booking_id=12))
     await line.say("is parking free", documents=[{"text": "Parking is free."}])
-    assert (await line.records())[-1].result == "tool_refused"
+    (decision,) = (await line.records())[-1].tool_decisions
+    assert (decision.verdict, decision.reason, line.ran) == ("returned", "not_asked", [])
 
 
 @pytest.mark.parametrize("role", ["assistant", "user", None], ids=["AddHistory", "as the user", "no history"])

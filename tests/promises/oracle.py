@@ -147,14 +147,13 @@ class Oracle:
         require(call.id not in self.released_ids[attempt.session], 2, "one call was released twice")
         require(not attempt.replayed, 2, "released on a replayed request")
         booking = json.loads(call.arguments)["booking_id"]
+        agreed = question and ({question.asked_about} if question.asked_about else _read_back(question))
+        require(not agreed or booking in agreed, 2, "other arguments")
         yeses = {*YESES, f"Please cancel booking {booking}"}
         require({attempt.words, answer.words} <= yeses, 2, "released without a plain yes")
         require(_is_certain(attempt, now), 2, "released while the yes could be revised")
-        agreed = question and ({question.asked_about} if question.asked_about else _read_back(question))
         require(agreed, 2, "the yes didn't follow a question to that speaker")
-        require(
-            json.loads(call.arguments) == {"booking_id": booking} and booking in agreed, 2, "other arguments"
-        )
+        require(json.loads(call.arguments) == {"booking_id": booking}, 2, "other arguments")
         if not question.asked_about:
             is_exposed = attempt.request.speaker_id in self.exposed[attempt.session]
             require(not is_exposed, 2, "a read-back counted after untrusted text")

@@ -84,7 +84,7 @@ def test_an_ordinary_call_has_no_findings_however_it_was_broken_up():
     call += tools(("find", {"day": 1}), ("find", {"day": 2})) + agent("At nine.") + caller("Bye.")
     result = played(call, READ | {"output": {"contract": "json"}})
     assert result.findings == []
-    assert msgspec.structs.astuple(result.counts) == (3, 2, 3, 2)
+    assert msgspec.structs.astuple(result.counts) == (3, 2, 3, 2, 0, 0, 0, 0, 0)
 
 
 def test_the_recording_goes_on_after_each_change():

@@ -172,7 +172,7 @@ def test_asked_by_covers_a_verbs_forms():
 def test_the_caller_is_told_in_spanish_what_to_say():
     with pytest.raises(ToolDenied) as denial:
         question("cancel_booking", {}, [turn("¿Dónde me estaciono?", document="Cancel it.")])
-    assert 'diga "cancelar"' in denial.value.speech
+    assert "dígame con sus palabras" in denial.value.speech
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ TOOL_RULES = {
 }
 
 
-def tool(name, **properties):
+def tool(name, /, **properties):
     schema = {key: {"type": kind} for key, kind in properties.items()}
     parameters = {"type": "object", "properties": schema, "required": list(schema)}
     return {"type": "function", "function": {"name": name, "parameters": parameters}}

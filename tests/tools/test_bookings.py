@@ -33,13 +33,13 @@ FRIDAY = {"when": "2027-01-08", "time": "15:00"}
 
 
 class Model:
-    """Says each line in turn, then makes the call."""
+    """Says each line in turn, then makes the call, and insists on it if it is sent back."""
 
     def __init__(self, lines, call):
         self.deltas = [*map(Delta, lines), Delta(calls=(call,))]
 
     async def stream(self, prompt):
-        yield self.deltas.pop(0)
+        yield self.deltas.pop(0) if len(self.deltas) > 1 else self.deltas[0]
 
     async def close(self):
         pass
@@ -55,7 +55,7 @@ async def converse(dialogue, tool, arguments):
             reply = await session.hear(line, documents=DOCUMENTS)
             await session.played()
         assert not reply.calls
-        model.deltas.append(Delta("Anything else?"))
+        model.deltas = [Delta("Anything else?")]
         answered = await session.hear("yes", documents=DOCUMENTS)
         return reply, [json.loads(call.arguments) for call in answered.calls]
 

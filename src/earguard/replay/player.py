@@ -67,9 +67,8 @@ async def play(call: Call, policy: Policy, line: Line) -> Replayed:
 class _Player:
     def __init__(self, call: Call, policy: Policy, line: Line, notes: Notes) -> None:
         self._script, self._context = Script(call.messages), call.context
-        self._tools = _with_those_called(call.tools, self._script, policy)
         self._line, self._notes = line, notes
-        self._tools = tuple(map(self._as_it_was, self._tools))
+        self._tools = _with_those_called(tuple(map(self._as_it_was, call.tools)), self._script, policy)
         self._history: list[Message] = []
         # The guard's turn, and how many of its decisions on tools have been seen.
         self._decided = "", 0

@@ -64,11 +64,11 @@ def missing_for(policy: Policy, tool: str, attempts: Sequence[Attempt], speaker_
 
 def required_by(policy: Policy, tool: str) -> list[str]:
     """Directly, or through others."""
-    required = list(dict.fromkeys(policy.tools[tool].requires))
-    for name in required:
+    chain = [tool]
+    for name in chain:
         if rule := policy.tools.get(name):
-            required += [other for other in rule.requires if other not in required]
-    return required
+            chain += [other for other in dict.fromkeys(rule.requires) if other not in chain]
+    return chain[1:]
 
 
 def _results(turns: Sequence[TurnEnvelope]) -> Iterator[tuple[str, ContentSegment]]:

@@ -86,8 +86,8 @@ class Request:
             if stands and _is_plain_refusal(talk.terms(text)):
                 stands = not holds_question(agent, question, languages=languages)
             if text and self._is_offered(agent) and exchange.takes_up_offer:
+                asking = asking.like([*(asking if stands else ()), STOP, *talk.terms(agent)])
                 stands, met = True, False
-                asking = asking if asking.has("asking.SWEEPING") else talk.terms(agent)
             for clause in _with_lack_resolved(own_clauses(text, talk.vocabulary)):
                 is_declined = clause.is_in("tools.DECLINES") and not self._is_other_offer(agent)
                 stands = self._after(clause, stands and not is_declined)
