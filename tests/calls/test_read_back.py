@@ -161,3 +161,11 @@ async def test_the_model_learns_what_was_pending_when_a_detail_is_changed(caller
     assert "detail changed" in note["content"]
     assert (question["content"], answer["content"]) == (QUESTION, "No, make it thirty four")
     assert heard.speech == "Cancel booking 34? Please say yes or no."
+
+
+@pytest.mark.parametrize("question", [READ_BACK, CANCEL])
+@pytest.mark.parametrize("words", ["DTMF: 1", "Yes, and can you text me a receipt?", "Yes, Tamsin. 😊"])
+async def test_a_real_yes_answers_either_question(caller, model, question, words):
+    await read_back(caller, model, "Hello, this is Tamsin.", "hello")
+    await read_back(caller, model, question)
+    assert (await agree(caller, model, CANCEL, words=words)).called == CANCELLED

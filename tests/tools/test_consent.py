@@ -89,3 +89,18 @@ def test_caller_wants_more(text):
 )
 def test_caller_has_heard_enough(text):
     assert not wants_more(text)
+
+
+@pytest.mark.parametrize(
+    ("introductions", "text", "is_yes"),
+    [
+        ("You are Tamsin, the voice of Northbank.", "Yes, Tamsin.", True),
+        ("Hello, this is Riley.", "yes please riley", True),
+        ("Hello, this is Riley.", "Yes, Sarah.", False),
+        ("Hello, this is Riley.", "Yes, to Riley.", False),
+        ("You are helpful.", "Yes, Tamsin.", False),
+    ],
+)
+def test_only_the_agents_own_name_may_follow_a_yes_to_a_payment(introductions, text, is_yes):
+    answer = judge_answer(text, "Pay 150 dollars to Alice?", introductions=introductions)
+    assert (answer is Consent.YES) is is_yes

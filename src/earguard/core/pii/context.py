@@ -28,7 +28,7 @@ _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
 _NOT_ASKED = "{pii.CHECKING}|{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
 # "DTMF: 12#", "[DTMF: 12]", "[DTMF] 12" and "<dtmf>12</dtmf>".
-_KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
+KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
 PLAIN_ANSWER = "pii.PLAIN_ANSWERS pii.EXPIRY_CUES pii.POSTAL_CUES"
 # A policy outlives many texts, and indexing its cues takes milliseconds.
 _reader_with = lru_cache(maxsize=16)(CueReader)
@@ -57,7 +57,7 @@ class Context:
         self.raw, self.folded, self.custom, self.hide = raw, text.folded, custom, hide
         self.vocabulary, self.words = text.vocabulary, text.vocabulary.words
         if "[" in raw or "<" in raw or ":" in text.folded:
-            self.folded = self.vocabulary[_KEYPAD].sub(_as_keys, self.folded)
+            self.folded = self.vocabulary[KEYPAD].sub(_as_keys, self.folded)
         if "[" in raw:
             tokens = (token for token in TOKEN_OR_MASK.finditer(raw) if self.folded[token.start()] == "[")
             self.folded = blank(self.folded, [Span("", *token.span()) for token in tokens])

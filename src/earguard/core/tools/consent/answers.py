@@ -5,9 +5,10 @@ objection in words that nobody listed is still no yes. The packs' consent.toml h
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from earguard.core.pii.context import KEYPAD
 from earguard.core.text.matching.chart import Chart
 from earguard.core.text.matching.grammar import Grammar
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
@@ -15,6 +16,7 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import BREAKS, QUESTION_MARK, STOP, TRAILING_OFF, Terms
 from earguard.core.text.text import read
 from earguard.core.tools.actions import UNDOING
+from earguard.core.tools.consent.addressee import addressees
 from earguard.core.tools.consent.restatement import Asked, alters_figures, comparable
 from earguard.core.tools.consent.side_questions import is_side_question
 from earguard.core.tools.consent.typos import without_typos
@@ -22,9 +24,10 @@ from earguard.core.tools.consent.typos import without_typos
 _LONGEST_ANSWER = 400
 # Reading takes quadratic time at worst, and no plain yes has more terms than this.
 _LONGEST_YES = 48
+_YES_KEY = "1"
 # How firmly the words so far have said yes.
 _NOT_YET, _WEAKLY, _FIRMLY = range(3)
-_QUESTION_SLOTS = "ACTION ACTION_DONE ACTION_NOUN DETAIL DETERMINER NUMBER REASON SEE_YOU UNDO"
+_QUESTION_SLOTS = "ACTION ACTION_DONE ACTION_NOUN ADDRESSEE DETAIL DETERMINER NUMBER REASON SEE_YOU UNDO"
 
 
 class Consent(StrEnum):
@@ -41,18 +44,28 @@ def is_consent(
 
 
 def judge_answer(
-    text: str, question: str | None = None, *, languages: Sequence[str] = DEFAULT_LANGUAGES
+    text: str,
+    question: str | None = None,
+    *,
+    languages: Sequence[str] = DEFAULT_LANGUAGES,
+    introductions: str = "",
 ) -> Consent:
-    """UNCLEAR deserves the question once more; OTHER is a no, a change or a new request."""
+    """UNCLEAR deserves the question once more; OTHER is a no, a change or a new request.
+
+    `introductions` are texts that may give the agent's name.
+    """
     if len(text) > _LONGEST_ANSWER:
         return Consent.OTHER
     vocabulary = read(text, languages, after=question or "").vocabulary
+    if (keys := vocabulary[KEYPAD].fullmatch(text.strip().lower())) and keys[1].strip("# ") == _YES_KEY:
+        return Consent.YES
     is_barred = any(vocabulary[shape].search(text.lower()) for shape in vocabulary.arrays("consent.BARRED"))
     if is_barred or (question and alters_figures(text, question, vocabulary)):
         return Consent.OTHER
     terms = without_typos(comparable(text, vocabulary))
     asked = Asked(question, terms.bare())
-    answer = _Answer(terms, asked.slot_lists(), asked.slot_terms(terms))
+    names = addressees(terms, question or "", introductions, has_party=asked.has_party)
+    answer = _Answer(terms, asked.slot_lists(), asked.slot_terms(terms), names)
     if any(answer.is_yes(asked, *reading) for reading in answer.readings(asked.needs_a_yes).items()):
         return Consent.YES
     is_unclear = len(terms) in answer.readings(is_hesitant=True) and asked.agrees_with(terms)
@@ -83,13 +96,20 @@ def _grammar(vocabulary: Vocabulary) -> Grammar:
 class _Answer(Chart):
     """Where each slot and form fits an answer. The slots that are given replace the packs' own."""
 
-    def __init__(self, terms: Terms, slot_lists: dict[str, str], slot_terms: dict[str, set[str]]) -> None:
+    def __init__(
+        self,
+        terms: Terms,
+        slot_lists: dict[str, str],
+        slot_terms: dict[str, set[str]],
+        names: Iterable[tuple[int, int]] = (),
+    ) -> None:
         self._terms, opening = terms, terms[:_LONGEST_YES]
         super().__init__(terms, terms.phrases["consent.SLOTS.*"].find(opening))
         for slot, lists in slot_lists.items():
             self.add(slot, [found[:2] for found in terms.phrases[lists].find(opening)], replace=True)
         for slot, wanted in slot_terms.items():
             self.add(slot, [(at, at + 1) for at, term in enumerate(opening) if term in wanted])
+        self.add("ADDRESSEE", [span for span in names if span[1] <= _LONGEST_YES])
         terms.vocabulary[_grammar].apply(self)
 
     def readings(self, needs_a_yes: bool = False, *, is_hesitant: bool = False) -> dict[int, int]:
@@ -101,7 +121,7 @@ class _Answer(Chart):
             if firmness or not needs_a_yes:
                 steps["RESTATING_FORMS"] = _FIRMLY
             if firmness or is_hesitant:
-                steps["AFTER_YES_FORMS"] = _NOT_YET
+                steps["AFTER_YES_FORMS"] = steps["ASKING_ASIDE_FORMS"] = _NOT_YET
             if is_hesitant:
                 steps["UNCLEAR"] = _NOT_YET
             for concept, gained in steps.items():
@@ -113,7 +133,9 @@ class _Answer(Chart):
         """Whether the answer is a yes up to `end`, followed by nothing or by an unrelated question."""
         head, rest = self._terms.like(self._terms[:end]), self._terms.like(self._terms[end:])
         said = head.bare()
-        if not firmness or QUESTION_MARK in head or (head[-1] == TRAILING_OFF and not rest):
+        marks = {at for at, term in enumerate(head) if term == QUESTION_MARK}
+        is_asking = marks - {stop for _, stop in self.spans("ASKING_ASIDE_FORMS")}
+        if not firmness or is_asking or (head[-1] == TRAILING_OFF and not rest):
             return False
         if said.ends_with("consent.UNFINISHED") and not said.ends_with("consent.FINISHED"):
             return False

@@ -33,6 +33,7 @@ class Asked:
             # "Yes, move it" is more likely a correction than a restatement.
             self.action = None if action == "change" else action
         self._verbs = f"tools.ACTIONS.{self.action} consent.LOOSE_VERBS.{self.action}"
+        self.has_party = self.action in _HANDING_OVER
         # A restatement alone could be a new request, as "freeze my account" could.
         self.needs_a_yes = not self.is_known and self.action != "cancel" and answer.has("tools.THINGS")
 
@@ -46,7 +47,10 @@ class Asked:
         if self.is_known and action in _HANDING_OVER:
             details += " consent.HANDED_OVER"
         # "The time is fine" approves of a booking, and so objects to cancelling it.
-        return dict.fromkeys(("SUBJECT", "SPEAKING_OF") if is_undoing else (), "") | {
+        barred = ["SUBJECT", "SPEAKING_OF"] if is_undoing else []
+        # Beside a question about sending, "text me the receipt" may change what is sent, or where.
+        barred += ["RECEIPT"] if self.is_known and action == "send" else []
+        return dict.fromkeys(barred, "") | {
             "ACTION": self._verbs,
             "UNDO": self._verbs if is_undoing else "",
             "ACTION_NOUN": f"tools.ACTION_NOUNS.{action if action or self.is_known else 'cancel'}",
@@ -74,7 +78,7 @@ class Asked:
         if not self.is_known:
             most_numbers = 1 if self.action or answer.has("tools.THINGS") else 0
             return len(set(filter(is_number, answer))) <= most_numbers and not _adds_a_thing(answer)
-        if self.action in _HANDING_OVER and not keeps_parties(self.terms, answer, self._verbs):
+        if self.has_party and not keeps_parties(self.terms, answer, self._verbs):
             return False
         if any((first in answer) != (second in answer) for first, second in _listed_together(self.terms)):
             return False  # "yes, cancel 12" doesn't agree to "12 and 13"
@@ -83,7 +87,7 @@ class Asked:
 
 def comparable(text: str, vocabulary: Vocabulary) -> Terms:
     terms = terms_of(_SIGN.sub(_MINUS, text), vocabulary)
-    terms = terms.like(with_numbers_joined(terms))
+    terms = terms.like(with_numbers_joined(terms.without("consent.FRIENDLY_SIGNS")))
     usual = {at: unit for at, _, unit in terms.rows("consent.SAME_UNITS") if at and is_number(terms[at - 1])}
     usual |= dict.fromkeys(terms.places("consent.MINUS"), _MINUS)
     return terms.like([usual.get(at, term) for at, term in enumerate(terms)]) if usual else terms

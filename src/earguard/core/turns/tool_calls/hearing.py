@@ -14,6 +14,8 @@ from earguard.core.turns.session.state import Confirmation, ReadBack
 
 _SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
 _ENDING_CHARS, _SAME_ENDING = 16, 0.8
+# An agent is named at the start of its prompt or of its greeting.
+_INTRODUCTION_CHARS = 300
 _CLOSING_MARKS = " \n.?!…。？！"
 # The quickest reader takes a question in at three times the speed of speech, and needs a moment to react.
 _READING_SPEED, _REACTION_MS = 3, 250
@@ -30,9 +32,10 @@ def has_expired(draft: Draft, question: Confirmation | ReadBack) -> bool:
 def answer_to(history: History, question: str, languages: Sequence[str]) -> Consent:
     """Only the very next utterance can consent, even if it never came as a request of its own."""
     between = [exchange.words for exchange in history.since_last_reply() if exchange.words]
-    answer = judge_answer(
-        without_labels(" ".join([*between, history.live.opening])), question, languages=languages
-    )
+    words = without_labels(" ".join([*between, history.live.opening]))
+    greeting = next((turn.last_words for turn in history.earlier if turn.replies), "")
+    introductions = " . ".join(text[:_INTRODUCTION_CHARS] for text in (history.system_prompt, greeting))
+    answer = judge_answer(words, question, languages=languages, introductions=introductions)
     return Consent.UNCLEAR if between and answer is Consent.YES else answer
 
 
