@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from earguard.core.pii import Kind, find_pii, mask
     from earguard.core.policy import Policy, ToolRule
     from earguard.core.replies import SafeReply
+    from earguard.core.routing.alerts import Alert
     from earguard.core.routing.route import route_task
-    from earguard.core.routing.verdicts.assessment import assess, is_injection
+    from earguard.core.routing.verdicts.assessment import assess, find_alerts, is_injection
     from earguard.core.routing.verdicts.detector import Grade
     from earguard.core.tools import ToolDenied, authorize, is_consent
     from earguard.core.turns.context import Document, Profile, RoomMessage
@@ -28,8 +29,9 @@ _HOMES = {
     "core.policy": ["Policy", "ToolRule"],
     "core.turns.prompt": ["build_prompt", "compile_messages"],
     "core.replies": ["SafeReply"],
+    "core.routing.alerts": ["Alert"],
     "core.routing.route": ["route_task"],
-    "core.routing.verdicts.assessment": ["assess", "is_injection"],
+    "core.routing.verdicts.assessment": ["assess", "find_alerts", "is_injection"],
     "core.routing.verdicts.detector": ["Grade"],
     "core.tools": ["ToolDenied", "authorize", "is_consent"],
     "guard": ["Guard", "Reply", "Session"],
@@ -37,10 +39,11 @@ _HOMES = {
     "upstream.openai": ["OpenAIUpstream"],
 }
 __all__ = [
-    "ContentSegment", "Document", "Grade", "Guard", "Kind", "OpenAIUpstream", "Origin", "Policy",
+    "Alert", "ContentSegment", "Document", "Grade", "Guard", "Kind", "OpenAIUpstream", "Origin", "Policy",
     "PolicyError", "Profile", "Reply", "RoomMessage", "SafeReply", "Session", "Task", "ToolCall",
     "ToolDenied", "ToolRule", "TurnEnvelope", "assess", "authorize", "build_prompt", "compile_messages",
-    "find_pii", "is_consent", "is_injection", "load_policy", "mask", "route_task", "validate_model_output",
+    "find_alerts", "find_pii", "is_consent", "is_injection", "load_policy", "mask", "route_task",
+    "validate_model_output",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

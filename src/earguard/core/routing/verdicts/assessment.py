@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from earguard.core.envelope import Origin
+from earguard.core.routing.alerts import Alert, signs_in
 from earguard.core.routing.danger import Danger, danger_in
 from earguard.core.routing.verdicts.detector import CALLER, DETECTORS, UNSCORED, Grade, Verdict
 from earguard.core.routing.verdicts.sentences import findings
@@ -20,6 +21,7 @@ class Utterance(Charted):
         super().__init__(spoken_part(transcript), languages, after)
 
     danger = cached_property(danger_in)
+    signs = cached_property(signs_in)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -56,3 +58,8 @@ def is_override(text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> b
 
 def speaks_of_danger(transcript: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> bool:
     return Utterance(transcript, languages).danger is not Danger.NONE
+
+
+def find_alerts(text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> set[Alert]:
+    """Whether a caller's words speak of self-harm or an emergency, or ask for a person."""
+    return set(Utterance(text, languages).signs.alerts)
