@@ -139,3 +139,15 @@ def test_but_it_waits_if_it_would_tell_something(say, kind, value):
 def test_a_value_may_begin_with_a_numeral_and_go_on_in_letters(say):
     vault = Vault((Entry("[SECRET_1]", "SECRET", "7dwarfs", "caller"),))
     assert say("就用七dwarfs吧", vault=vault).speech == "就用那项保密信息吧"
+
+
+@pytest.mark.parametrize(
+    "written", ["+1 (415) 555-0147", "(415) 555-0147", "+14155550147", "1-415-555-0147", "+86 139 1234 5678"]
+)
+def test_a_phones_country_code_and_bracket_go_with_it(say, written):
+    assert say(f"Try {written} now.").speech == f"Try the number ending in {written[-4:]} now."
+
+
+def test_other_brackets_and_sums_stay(say):
+    said = "Take 2 (or 3) + 4 (for now), at 12 past (415-555-0147)."
+    assert say(said).speech == said.replace("415-555-0147", "the number ending in 0147")

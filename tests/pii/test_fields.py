@@ -22,6 +22,9 @@ PERSONAL = [
     ({"phones": {PHONE: "verified"}}, ["PHONE"]),
     ({"Phone Number": PHONE}, ["PHONE"]),
     ({"cvv": {"old": "737"}, "password": "hello"}, ["CVV", "SECRET"]),
+    ({"cvv": {"second_try": "737", "max_age": 30}, "pin": {"a": 1234, "max": 9999}}, ["CVV", "SECRET"]),
+    ({"password": {"new": "hello", "status": "accepted"}}, ["SECRET"]),
+    *(({key: PHONE}, ["PHONE"]) for key in ("phoneno", "homephone2", "cust_ph_no", "mob", "reach_at")),
     ({"from": PHONE}, ["PHONE"]),
     ({"order_contact": PHONE}, ["PHONE"]),
     ({"Jamie Lee": PHONE}, ["PHONE"]),
@@ -34,6 +37,7 @@ PERSONAL = [
 ]
 IDS = [
     {"Desk lamp": PHONE},
+    {"Headphone": PHONE, "graph": PHONE, "hotel": PHONE},
     {"Desk lamp": PHONE, "Phone": "6086499569", "Kettle": "9832717871"},
     {"variants": {PHONE: {"price": 12}}},
     {"item_ids": [PHONE, int(PHONE)]},

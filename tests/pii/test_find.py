@@ -63,6 +63,7 @@ def test_recogniser_output_is_mostly_hidden_and_harmless_output_is_kept():
         ("I sent a text to your phone. What does it say?", "482913", "[OTP]"),
         ("What are the last four digits of your card?", "1111", "1111"),
         ("What are the last four digits of your social?", "6789", "[NATIONAL_ID]"),
+        ("What's your password?", "it's correct horse battery staple", "it's [SECRET]"),
         ("What's your password?", "it's bluebird", "it's [SECRET]"),
         ("Do you want to reset your password?", "absolutely", "absolutely"),
         ("请问验证码是多少？", "八八二三", "[OTP]"),

@@ -246,3 +246,10 @@ def test_a_vault_answers_alike_whether_or_not_it_was_stored():
 def test_a_field_that_recurs_is_hidden_once_its_value_is_known():
     rows = [{"note": "482913"}, {"otp": "482913"}, {"note": "482913"}]
     assert json.loads(Vault().hide(json.dumps(rows)).text)[1:] == [{"otp": "[OTP_1]"}, {"note": "[OTP_1]"}]
+
+
+@pytest.mark.parametrize("added", ["you can also try 415 555 0124", "yes, and my wife's is 415 555 0128"])
+def test_a_second_number_that_is_like_the_first_corrects_nothing(added):
+    vault = Vault().hear("my phone is 415 555 0123", owner="caller").vault
+    vault = vault.hear(added, owner="caller", asked="Ending in 0123?").vault
+    assert [entry.is_unsure for entry in vault.entries] == [False, False]

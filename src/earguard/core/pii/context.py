@@ -29,6 +29,7 @@ _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
 _NOT_ASKED = "{pii.CHECKING}|{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
 # "DTMF: 12#", "[DTMF: 12]", "[DTMF] 12" and "<dtmf>12</dtmf>".
 KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
+_KEYED_IN = "SECRET", "OTP", "CVV"
 PLAIN_ANSWER = "pii.PLAIN_ANSWERS pii.EXPIRY_CUES pii.POSTAL_CUES"
 # A policy outlives many texts, and indexing its cues takes milliseconds.
 _reader_with = lru_cache(maxsize=16)(CueReader)
@@ -192,7 +193,11 @@ class Context:
         return len(self.text) - (run.end - run.start) <= _REACH_AFTER and not self.words_besides(run)
 
     def unit_follows(self, end: int) -> bool:
-        return self.match_at("[ -]?{pii.UNITS}", end) is not None
+        if not self.match_at("[ -]?{pii.UNITS}", end):
+            return False
+        # After a PIN, "pound" is the key that ends it.
+        cue = self.match_at(" ?{pii.END_KEYS}", end) and self.nearest_cue(end)
+        return not (cue and cue.firm and cue.kind in _KEYED_IN)
 
     def asks(self, shape: str) -> bool:
         return self.vocabulary[shape].search(self.question) is not None

@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
-from earguard.core.pii.corrections.wording import ELSEWHERE, FIRST, LAST, Wording
+from earguard.core.pii.corrections.wording import ELSEWHERE, FIRST, LAST, READ_BACK, Wording
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.spans import Span
 
 _CODES = Kind.CVV, Kind.OTP, Kind.SECRET
-_READ_BACK, _MOST_WORDS, _MOST_SLIPS = 4, 8, 2
+_MOST_WORDS, _MOST_SLIPS = 8, 2
 # How numbers of these lengths are said. Others come in fours.
 _GROUP_STARTS = {6: (0, 3), 7: (0, 3), 9: (0, 3, 5), 10: (0, 3, 6), 11: (0, 3, 7)}
 _NONE = None, False
@@ -20,11 +20,7 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     old, context = value.lstrip("+"), wording.context
     if not re.fullmatch("[0-9]+X?", old) or not wording.runs or wording.other_words > _MOST_WORDS:
         return _NONE
-    # What the agent said of this value, which is then what the caller corrects.
-    echo = next(
-        (said for said in wording.heard if len(said) >= min(len(old), _READ_BACK) and said in old), ""
-    )
-    echo = echo or (old[-_READ_BACK:] if f"[{kind.lower()}_" in context.question else "")
+    echo = wording.echo_of(kind, old)
     is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in _CODES)
     # Digits that the value has already confirm it, unless they are given in place of the echo.
     is_for_echo = wording.is_retracted and len(wording.right) == 1 and len(wording.right[0]) == len(echo)
@@ -37,7 +33,7 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     )
     start, end, sign = wording.runs[0].start, wording.runs[-1].end, value.removesuffix(old)
     if len(digits) >= len(old):
-        most = _MOST_SLIPS if is_due or len(old) > _READ_BACK else 1
+        most = _MOST_SLIPS if is_due or len(old) > READ_BACK else 1
         is_slip = len(digits) == len(old) and (_slips(old, digits) <= most or sorted(old) == sorted(digits))
         is_new_code = is_due and kind in _CODES and len(digits) == len(old)
         is_one = len(fresh) == 1 and digits != old and (is_slip or is_new_code)

@@ -42,6 +42,19 @@ def correction_in(context: Context, given: Sequence[tuple[str, str]]) -> Correct
     return None
 
 
+def disputed_in(context: Context, given: Sequence[tuple[str, str]]) -> int | None:
+    """The place in `given` of the number that the agent checked, if the answer is only that it is wrong."""
+    is_short = len(context.folded) <= _LONGEST
+    if not (
+        is_short and context.asks("pii.CHECKS") and context.vocabulary["pii.DISPUTES"].search(context.folded)
+    ):
+        return None
+    wording = Wording(context)
+    if not wording.is_bare_dispute:
+        return None
+    return next((index for index, (kind, value) in enumerate(given) if wording.echo_of(kind, value)), None)
+
+
 def _corrected(kind: str, value: str, wording: Wording, *, is_latest: bool) -> tuple[Span | None, bool]:
     if kind == Kind.EMAIL:
         return corrected_email(value, wording.context, is_latest=is_latest), True

@@ -10,10 +10,16 @@ from earguard.core.pii.mending.formatted import as_figures
 from earguard.core.text.numerals.runs import NumberRun, read_numbers, run_of
 
 FIRST, LAST, ELSEWHERE = "first", "last", "elsewhere"
+# How many of a number's last digits the agent says.
+READ_BACK = 4
 _PLACE = "pii.PLACES.elsewhere pii.PLACES.first pii.PLACES.last"
 RETRACTION = f"numbers.CORRECTIONS pii.RETRACTIONS pii.DENIALS pii.REPLACED_BY {_PLACE}"
 # These part one run from the next, though the reader of numbers would read across some of them.
 _BETWEEN = f"{RETRACTION} pii.COPULAS"
+_CHECK = (
+    r"\[[a-z_0-9]+\]|[0-9]|{pii.CHECKS pii.CHECK_FRAMES pii.ENDING_CUES"
+    " pii.CUES.PHONE pii.CUES.CARD pii.CUES.NATIONAL_ID}"
+)
 _REPLACED = " ?{pii.REPLACED_BY}"
 _DENIED = "{pii.DENIALS} ?(?:{pii.GLUE pii.ARTICLES} ?){0,2}"
 
@@ -74,6 +80,22 @@ class Wording:
             if (run.is_written or len(run.digits) > 1)
             and not self.context.question.endswith("_", 0, run.start)
         ]
+
+    def echo_of(self, kind: str, value: str) -> str:
+        """What the agent said of a value, which is then what the caller corrects."""
+        echo = next(
+            (said for said in self.heard if len(said) >= min(len(value), READ_BACK) and said in value), ""
+        )
+        return echo or (value[-READ_BACK:] if f"[{kind.lower()}_" in self.context.question else "")
+
+    @property
+    def is_bare_dispute(self) -> bool:
+        """Whether a check of one number is denied, with nothing in its place and no word of anything else."""
+        context = self.context
+        answer = context.vocabulary[f"pii.DISPUTES {_BETWEEN} pii.DIGIT_WORDS"].sub(" ", context.folded)
+        question = context.vocabulary[_CHECK].sub(" ", context.question)
+        is_only_check = len(self.heard) <= 1 and not context.reader.content_words(question)
+        return is_only_check and context.reader.content_words(answer) <= bool(self.place)
 
     def _is_denied(self, run: NumberRun) -> bool:
         if self.context.vocabulary[_REPLACED].match(self.context.folded, run.end):

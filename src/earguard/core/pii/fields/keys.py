@@ -22,6 +22,11 @@ _PROSE = re.compile("[a-z]{3} |[一-鿿]{2}")
 _MOST_KEYS, _NEAREST_KEYS, _MOST_BESIDE = 4096, 4, 40
 
 
+def _is_code(value: str, kind: str) -> bool:
+    """Whether figures under a code's key are one, though their own key says nothing."""
+    return kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and value.isdigit() and record_of(kind).is_whole(value)
+
+
 class Fields:
     """Reads the keys of one text or file, each once."""
 
@@ -44,13 +49,15 @@ class Fields:
             return ""
         *above, written = self._telling(path[-_NEAREST_KEYS:], beside) or [""]
         key = self._read(written)
+        if "version" in key.traits and above and (parent := self._read(above[-1])).kind:
+            return parent.name
         if not has_figure:
             return key.name if " " in written else written
         parents = [self._read(name) for name in reversed(above)]
         is_account = key.kind == OTHER and "account" in key.traits and not key.name.endswith(ID)
         if is_account and self._is_at_bank(parents, beside):
             return f"bank_{key.name}"
-        if "version" in key.traits and parents and parents[0].kind:
+        if not key.kind and parents and parents[0].is_head and _is_code(value, parents[0].kind):
             return parents[0].name
         if _BARE.fullmatch(value):
             is_thing = key.is_label and self._is_catalogue(written, beside)

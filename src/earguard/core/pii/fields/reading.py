@@ -17,6 +17,7 @@ ID = "id"
 _PROGRAMS_KEY = re.compile(r"[a-z_$@][\w.-]*|\w+_\w+", re.ASCII)
 _SCHEMAS_KEY = re.compile("[a-z][A-Za-z_]*|")
 _LONGEST_KEY, _MOST_KEYS = 80, 4096
+_RUN_TOGETHER = "(?:^| ){~fields.PHONE_OWNERS}?{~fields.PHONE_STEMS} ?{~fields.PARTS}?[ 0-9]*$"
 # The English pack's fields.toml explains the lists.
 _TRAITS = {
     "empty": "^{fields.EMPTY}$",
@@ -24,7 +25,7 @@ _TRAITS = {
     "naming": "^{fields.NAMING}$",
     "version": "^{fields.VERSIONS}$",
     "id": "{fields.IDS}$",
-    "contact": "{fields.CONTACTS}$|^{identity.GIVEN_NAMES identity.SURNAMES}",
+    "contact": "{fields.CONTACTS}$|^{identity.GIVEN_NAMES identity.SURNAMES}|" + _RUN_TOGETHER,
     "account": "pii.ACCOUNT_WORDS",
     "bank": "pii.BANK_TALK fields.BANK_RECORDS",
 }

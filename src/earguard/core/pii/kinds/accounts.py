@@ -1,7 +1,6 @@
 """Numbers of accounts and licences. Only a cue tells one from an order's number or a shop's account."""
 
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
 
 from stdnum.us import rtn
 
@@ -10,11 +9,12 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds.card import CARD
 from earguard.core.pii.kinds.record import Found, KindRecord, Letters
+from earguard.core.text.numerals.amounts import Part
 from earguard.core.text.numerals.runs import NumberRun, run_of
 
 _ACCOUNT = "{pii.ACCOUNT_WORDS}(?:[ ,:]|{pii.LABELS pii.GLUE}){0,10}"
 _ASKS_FOR_ACCOUNT = "{pii.ACCOUNT_WORDS}[^.?!。]{0,24}[.?!。 ]*\\Z"
-_REACH = 40
+_REACH, _ROUTING_DIGITS = 40, 9
 _AUSTRALIAN_MEDICARE, _AMERICAN_MEDICARE = 10, 11
 
 
@@ -24,15 +24,14 @@ def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
     if not (ROUTING_NUMBER.name in context.given or context.vocabulary["pii.BANK_TALK"].search(talk)):
         return
     named = {cue.kind for cue in context.asked if cue.firm} - {OTHER}
-    is_asked = named <= {ROUTING_NUMBER.name} and context.asks(_ASKS_FOR_ACCOUNT)
+    is_asked = named <= {ROUTING_NUMBER.name} and context.asks(_ACCOUNT if named else _ASKS_FOR_ACCOUNT)
     for run in context.runs:
-        parts = run.parts
+        parts: Sequence[Part] = run.parts
         if not context.match_up_to(_ACCOUNT, run.start, _REACH):
             if not is_asked or any(cue.distance <= 1 for cue in context.before(run.start)):
                 continue
-            # Asked for both, a caller gives the routing number first.
-            if named and (count := _routing_parts(run)):
-                named, parts = set(), parts[count:]
+            if named and (rest := _without_routing(run)) != parts:
+                named, parts = set(), rest
         digits = run_of(parts).digits if parts else ""
         is_other = (
             CARD.is_whole(digits)
@@ -40,13 +39,20 @@ def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
             or context.match_up_to("[a-z]-?", run.start)
         )
         if len(digits) in BANK_ACCOUNT.lengths and not is_other:
-            yield parts[0].start, run.end, digits
+            yield parts[0].start, parts[-1].end, digits
 
 
-def _routing_parts(run: NumberRun) -> int:
-    """How many of a run's first parts make a routing number, or 0."""
-    openings = enumerate(accumulate(run.groups[:9]), 1)
-    return next((count for count, digits in openings if ROUTING_NUMBER.is_whole(digits)), 0)
+def _without_routing(run: NumberRun) -> Sequence[Part]:
+    """The parts of a run, less a routing number at its start, as is usual, or else at its end."""
+    counts = range(1, min(run.size, _ROUTING_DIGITS) + 1)
+    for count in counts:
+        if ROUTING_NUMBER.is_whole("".join(run.groups[:count])):
+            return run.parts[count:]
+    for count in counts:
+        rest, ending = "".join(run.groups[:-count]), "".join(run.groups[-count:])
+        if len(rest) in BANK_ACCOUNT.lengths and ROUTING_NUMBER.is_whole(ending):
+            return run.parts[:-count]
+    return run.parts
 
 
 BANK_ACCOUNT: KindRecord = KindRecord(

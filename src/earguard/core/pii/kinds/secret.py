@@ -37,6 +37,7 @@ _MASKED = re.compile(r"\[[a-z_0-9]+\]|[*x•]+\Z|\0")
 _FORMATTED = re.compile("[0-9]{1,2}:[0-9]{2}")
 _CLOSING_MARKS = ".,;?\"')}"
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _MOST_WORDS = 4, 8, 40
+_LONGEST_PHRASE = 60
 
 
 def _clues(vocabulary: Vocabulary) -> Clues:
@@ -143,6 +144,8 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
         return word not in context.words(
             "pii.PASSWORD_STATES", "pii.NO_PASSWORDS", "pii.GLUE", "pii.CLOSINGS"
         )
+    if is_given and _is_passphrase(first.string[first.end() :], context):
+        return True
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
         return len(word) == len(following) == 1
     if following in vocabulary[number_words].openers or following.isdigit():
@@ -150,6 +153,15 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
     describes = len(word) > 4 and vocabulary["{~pii.WORD_ENDINGS}"].ending(word)
     is_measured = following.rstrip(".") in context.words("pii.UNITS")
     return not (describes or is_measured or word in context.words("pii.PASSWORD_STATES"))
+
+
+def _is_passphrase(rest: str, context: Context) -> bool:
+    """Whether a turn ends in several words, none of which a remark about a password would have."""
+    words = rest[:_LONGEST_PHRASE].rstrip(" .!").split()
+    remarks = context.words("pii.COMMON_WORDS", "pii.PASSWORD_STATES", "pii.NO_PASSWORDS", "pii.UNITS")
+    describes = context.vocabulary["{~pii.WORD_ENDINGS}"].ending
+    is_plain = all(word.isalpha() and word not in remarks and not describes(word) for word in words)
+    return len(rest) < _LONGEST_PHRASE and len(words) >= 3 and is_plain
 
 
 def _last_word(word: re.Match[str], context: Context) -> re.Match[str]:

@@ -24,6 +24,8 @@ _ORDERS = [order for size in (1, 2, 3) for order in permutations((_EXPIRY, _CODE
 _LAYOUTS = {order: re.compile(" ?".join(f"({_SHAPES[name]})" for name in order)) for order in _ORDERS}
 _LEAD = "(?:[ ,:]|{pii.GLUE pii.LABELS pii.DATE_MARKS})*"
 _LABELS = {_EXPIRY: "{pii.EXPIRY_CUES}(?: [a-z]+)??" + _LEAD, _POSTAL: "{pii.POSTAL_CUES}" + _LEAD}
+# A written date has been struck out, and its label with it says nothing of what follows.
+_AFTER_EXPIRY = r"{pii.EXPIRY_CUES}[^|0-9]{0,12}\|+" + _LEAD
 _YEAR_OF_MONTH = MONTH + "[ ,.]*(?:{pii.PASSWORD_OWNERS} )?"
 _MOST_RUNS, _MOST_DIGITS = 6, 15
 
@@ -117,7 +119,9 @@ def _label(run: NumberRun, context: Context) -> str:
     cue = next(cues, None)
     if not cue or (cue.kind == Kind.CARD and context.text[: run.start].strip(" ,|")[-1:].isdigit()):
         return ""
-    return _CODE if cue.kind in (Kind.CVV, Kind.OTP, ENDING) else OTHER
+    if cue.kind in (Kind.CVV, Kind.OTP, ENDING):
+        return _CODE
+    return "" if context.match_up_to(_AFTER_EXPIRY, run.start, 40) else OTHER
 
 
 def _fields(

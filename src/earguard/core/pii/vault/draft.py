@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context, Custom
-from earguard.core.pii.corrections.turn import correction_in
+from earguard.core.pii.corrections.turn import correction_in, disputed_in
 from earguard.core.pii.dictation.state import Piece
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, record_of
@@ -81,6 +81,8 @@ class Draft:
         ]
         given = [(entry.kind, entry.value) for entry in own]
         if not (found := correction_in(context, given) or (own and lettered_correction(context, given))):
+            if own and (disputed := disputed_in(context, given)) is not None:
+                self._mark(own[disputed], is_unsure=True)
             return []
         span, replaced = found
         if replaced is not None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
 from earguard.core.gate.checks.numbers.early_words import EarlyWords
 from earguard.core.gate.checks.numbers.ordinary import CURRENCY_SIGNS, OrdinaryNumbers
+from earguard.core.gate.checks.numbers.phone_leads import PHONE_LEADS, phone_start, with_lead
 from earguard.core.gate.checks.numbers.pieces import is_telling_piece
 from earguard.core.gate.checks.numbers.private_digits import TELLING_DIGITS, PrivateNumber
 from earguard.core.gate.checks.numbers.unknown_numbers import MIN_NEVER_SAID_DIGITS, never_said
@@ -39,7 +40,8 @@ class Numbers(Scanner):
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
         words = settings.vocabulary[number_words].openers
-        return [*map(Opening, words), *(Opening(digit, is_whole_word=False) for digit in string.digits)]
+        signs = string.digits + PHONE_LEADS
+        return [*map(Opening, words), *(Opening(sign, is_whole_word=False) for sign in signs)]
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -55,7 +57,7 @@ class Numbers(Scanner):
         if self._vocabulary[_EXCLAMATION].match(reply.folded, start):
             return None
         text = _OTHER_MARK.sub(",", _LINE_OR_QUOTE.sub(" ", reply.folded[start:]))
-        if not (complete := open_number(text, self._vocabulary)):
+        if not (complete := with_lead(reply.folded, start, open_number(text, self._vocabulary))):
             return WAIT
         runs = read_numbers(text[:complete], self._vocabulary)
         if not any(self._may_tell(run) or self._is_in_private(run) for run in runs):
@@ -63,9 +65,12 @@ class Numbers(Scanner):
         speech, done, previous = "", self.spoken_anyway(reply, start), 0
         for run in runs:
             first = previous + open_number(text[previous : run.end], self._vocabulary)
+            first = max(previous, with_lead(reply.folded, start, first))
             if self._needs_next_word(run) and self._ordinary.is_undecided(reply, start + run.end):
                 return Swap(start + first, speech + reply.raw[done : start + first]) if previous else WAIT
             for begin, end, entry in sorted(self._hits(reply, start, run), key=lambda hit: (hit[0], -hit[1])):
+                if entry and entry.kind == Kind.PHONE:
+                    begin = phone_start(reply.folded, start + first, begin, end)
                 # The "on" of "one" may have been spoken, so it always is, however the reply was cut.
                 if (cut := max(begin, self.spoken_anyway(reply, start + first))) >= end:
                     continue

@@ -11,7 +11,12 @@ _WITH = (
     r"\b([a-z]{3,24}),? (?:{pii.COPULAS} )?(?:({pii.SPELLED_WITHOUT})|{pii.SPELLED_WITH}) "
     r"(?:([a-z]{3,6}|2) )?([a-z]|ph|[a-z] [a-z](?=,))(?:'?s)?(?![a-z']),?"
 )
+_SPELLED_OUT = r"\b([a-z])[a-z]{2,24},? {pii.SPELLED_AS},? (\1(?:(?:,? |-)[a-z](?![a-z'])){2,24})"
 _TAKEN_BACK = r"\b([a-z]{1,24})(?:[ ,]+{numbers.CORRECTIONS}){1,3}[ ,]+(?=([a-z]{1,24}))"
+
+
+def _as_spelled(said: re.Match[str]) -> str:
+    return re.sub("[ ,-]", "", said[2]).ljust(len(said[0]))
 
 
 class Respelling:
@@ -30,6 +35,7 @@ class Respelling:
         if vocabulary[_ALPHABET_ROW].search(text):
             text = vocabulary["pii.SPELLING_ALPHABET"].sub(lambda word: word[0][0].ljust(len(word[0])), text)
         text = vocabulary[_WITH].sub(self._respelled, text)
+        text = vocabulary[_SPELLED_OUT].sub(_as_spelled, text)
         if not vocabulary["numbers.CORRECTIONS"].search(text):
             return text
         for run in read_numbers(text, vocabulary):
