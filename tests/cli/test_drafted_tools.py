@@ -34,6 +34,9 @@ def draft(tmp_path):
         ("opening_hours", "Use this to get the opening hours.", "read"),
         ("chaxun", "根据订单号查询物流信息", "read"),
         ("查询余额", "", "read"),
+        ("think", "Reason aloud. It does not fetch anything or change the account.", "read"),
+        ("get_slot", "If it does not exist, create a new one.", "irreversible"),
+        ("get_slot", "It does not wait and books the slot.", "irreversible"),
         ("verify_caller", "", "routine"),
         ("send_otp", "", "routine"),
         ("hexiao", "核实来电者的身份", "routine"),
@@ -89,3 +92,23 @@ def test_personal_arguments_are_revealed_and_may_be_asked_for(draft):
 
 def test_the_last_digits_of_a_card_give_no_leave_to_ask_for_it_all(draft):
     assert draft("freeze", card_last4={}).output.collect == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "kinds"),
+    [
+        ("transfer_to_agent", {}, {"PHONE", "EMAIL"}),
+        ("think", {}, {"PHONE", "EMAIL"}),
+        ("transfer_to_agent", {"destination": {}}, set()),
+        ("transfer_to_agent", {"phone": {}}, set()),
+        ("search_web", {}, set()),
+    ],
+)
+def test_a_summary_gets_the_callers_contacts_only_if_it_stays_in_house(draft, name, others, kinds):
+    assert set(draft(name, summary={}, **others).tools[name].kinds_revealed("summary")) == kinds
+
+
+@pytest.mark.parametrize(("about", "kinds"), [("Their account number", {"BANK_ACCOUNT"}), ("Its id", set())])
+def test_a_description_completes_a_name(draft, about, kinds):
+    rule = draft("wire", to_account={"description": about}).tools["wire"]
+    assert set(rule.kinds_revealed("to_account")) == kinds

@@ -74,6 +74,18 @@ def is_bookkeeping(name: str, schema: object) -> bool:
     return is_choice and _terms(" ".join(key_words(name))).ends_with("drafting.REASONS")
 
 
+def notes_in(arguments: dict[str, Any]) -> Iterator[Personal]:
+    """The free texts that sum a call up, in which a model repeats how to reach the caller."""
+    for name, schema in arguments.items():
+        is_free = isinstance(schema, dict) and "enum" not in schema
+        if is_free and _terms(" ".join(key_words(name))).ends_with("drafting.NOTES"):
+            yield Personal(name, [str(Kind.PHONE), str(Kind.EMAIL)], is_part=False)
+
+
+def is_scratch_pad(name: str) -> bool:
+    return _terms(" ".join(key_words(name))).is_in("drafting.SCRATCH_PADS")
+
+
 def _routine(words: Terms, *, is_name: bool) -> Guess | None:
     is_silent = words.vocabulary["^{tools.SILENT_TOOLS}$"].search(" ".join(words))
     if is_silent or words.ends("drafting.ENDING_CALLS") or words.ends_with("drafting.ENDING_CALLS"):
@@ -109,7 +121,7 @@ def _describes_look_up(gist: Terms) -> bool:
 def _also_changes(described: Terms) -> bool:
     """Whether a sentence begins with a change, or goes on to one: "Find the error and link it"."""
     roots = described.stems()
-    joined = [end for _, end in described.spans("drafting.JOINING")]
+    joined = [end for start, end in described.spans("drafting.JOINING") if not _is_nor(described, start)]
     for at in (0, *joined, *(at + 1 for at, term in enumerate(described) if term in (STOP, PAUSE))):
         for end in () if roots.ends(f"{_READING} drafting.VERIFYING", at) else _changes(roots, at):
             is_han = has_han(described[at]) and end - at > 1 and (at == 0 or at in joined)
@@ -118,6 +130,13 @@ def _also_changes(described: Terms) -> bool:
             ):
                 return True
     return False
+
+
+def _is_nor(described: Terms, at: int) -> bool:
+    """Whether a joining word carries a denial on: "It won't fetch anything or change the order"."""
+    breaks = (place for place in range(at) if described[place] in (STOP, PAUSE))
+    clause = described.like(described[max(breaks, default=-1) + 1 : at])
+    return bool(described.ends("drafting.OR", at)) and clause.has("drafting.DOES_NOT")
 
 
 def _changes(words: Terms, at: int) -> list[int]:
@@ -168,12 +187,17 @@ def _personal(path: tuple[str, ...], about: str) -> Personal:
         # The whole name may be a cue all the same, as national_id is.
         kinds = _kinds_in(name) - _kinds_in(name.rpartition(" ")[0]) if " " in name else set()
     else:
-        kinds = _kinds_in(name) or _kinds_in(gist)
+        kinds = (_kinds_in(name) or _kinds_in(gist)) | _spelled_out(named, _terms(gist))
     # "The code sent to your phone" and card_pin name a second kind only to say which code it is.
     kinds = next(({code} for code in (Kind.OTP, Kind.CVV, Kind.SECRET) if code in kinds), kinds)
     is_part = named.has("drafting.PARTS") or _terms(gist).has("drafting.PARTS")
     hidden = [str(kind) for kind in Kind if kind in kinds and kind.record.is_hidden]
     return Personal(".".join(path), hidden, is_part)
+
+
+def _spelled_out(named: Terms, gist: Terms) -> set[str]:
+    """The kinds whose name a description completes: to_account is "The payee's account number"."""
+    return {kind for start, _, kind in gist.rows("drafting.HOLDERS") if gist[start] in named[-1:]}
 
 
 def _kinds_in(text: str) -> set[str]:

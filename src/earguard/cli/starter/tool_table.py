@@ -16,6 +16,8 @@ from earguard.cli.starter.guesses import (
     Personal,
     guess_effect,
     is_bookkeeping,
+    is_scratch_pad,
+    notes_in,
     personal_arguments,
     takes_money,
 )
@@ -25,7 +27,7 @@ from earguard.gateway.platforms import elevenlabs, vapi
 _HANG_UP_AND_TRANSFER = (*vapi.BUILT_IN_TOOLS, *elevenlabs.BUILT_IN_TOOLS)
 _NAME = re.compile(r"[\w.:-]{1,128}")
 _ASKED_BY_LEAVE = (Kind.CARD, Kind.CVV, Kind.OTP, Kind.SECRET)
-_DESTINATIONS = ("destination", "transfer_number")
+_DESTINATIONS = ("destination", "transfer_number", "to", "number", "target")
 
 
 class ToolsError(ValueError):
@@ -75,10 +77,17 @@ def draft_table(file: Path) -> Draft:
         # ElevenLabs' transfer_to_number and transfer_to_agent are names that a bank might use too.
         guess = ENDS_CALL if is_routine and not takes_money(arguments) else guess
         personal = list({each.path: each for each in personal_arguments(function.parameters)}.values())
+        # Where the model chooses the number, it could choose who gets the note.
+        if not personal and (is_scratch_pad(name) or _hands_over_in_house(guess, arguments)):
+            personal = list(notes_in(arguments))
         needed.update(kind for each in personal if not each.is_part for kind in each.kinds)
         entries[name] = _entry(name, guess, arguments, personal)
     collect = [str(kind) for kind in _ASKED_BY_LEAVE if kind in needed]
     return Draft(indent("".join(entries.values()), "    "), collect)
+
+
+def _hands_over_in_house(guess: Guess, arguments: dict[str, Any]) -> bool:
+    return guess is ENDS_CALL and not any(key in arguments for key in _DESTINATIONS)
 
 
 def _read(file: Path) -> list[_Tool]:

@@ -20,6 +20,7 @@ from earguard.core.tools.arguments import (
     reveal,
 )
 from earguard.core.tools.denial import Denial, Objection, loggable
+from earguard.core.tools.permission.additions import is_addition
 from earguard.core.tools.permission.exchanges import Conversation
 from earguard.core.tools.permission.limits import check_allowed
 from earguard.core.tools.permission.prerequisites import Attempt, check_required, with_attempts
@@ -125,7 +126,8 @@ def _confirmation(
     if not provenance.has_untrusted_values:
         return question
     speaker, request = Speaker(talk.code, talk.vocabulary, talk.now_ms), Request(tool, arguments, talk)
-    if provenance.has_untrusted_text and not request.stands(question.text[: question.last_argument_end]):
+    asked = question.text[: question.last_argument_end]
+    if provenance.has_untrusted_text and not (request.stands(asked) or is_addition(tool, arguments, talk)):
         hint = "untrusted text is in the prompt, and the caller's own words don't match asked_by"
         # "I haven't done that" would be untrue of a call that the model is repeating.
         status = request.earlier_status()
