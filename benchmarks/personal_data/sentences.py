@@ -28,6 +28,23 @@ CARRIERS = {
     "EMAIL": """{}. | It's {}. | My email is {}. | Send the receipt to {}, please.
         | You can write to {}. | The email address is {}.""",
 }
+# Written after the rules, to measure patterns that they weren't tuned on.
+OTHER_CARRIERS = {
+    "PHONE": """Best way to get hold of me is {}. | Put down {} for the driver. | My wife's cell, {}.
+        | If we get cut off, I'm at {}. | That would be {}. | The account is under {}, my old phone.""",
+    "CARD": """Let's go with the Visa, {}. | Got it here, {}, that's the blue one. | Run it on {} instead.
+        | Reading it off now, {}. | I'd like to switch my payments to {}.""",
+    "NATIONAL_ID": """For the social, put {}. | His social security number would be {}.
+        | They told me to give you my social, {}.""",
+    "CVV": """Three digits on the back, {}. | And {} for the security code.
+        | The little C V V number reads {}.""",
+    "OTP": """Okay, the code just came in, {}. | My authenticator is showing {}. | One time code, {}.
+        | Here's the verification number, {}.""",
+    "IBAN": "Refund it to I ban {}. | The account's I B A N reads {}.",
+    "SECRET": "I think I set the pin to {}. | The pin on the account should be {}.",
+    "EMAIL": """Best email for me is {}. | Put {} on the booking. | I signed up with {}, I believe.
+        | Could you email that over to {}? | That would be {}.""",
+}
 SHARES = {"PHONE": 8, "CARD": 6, "EMAIL": 4, "OTP": 3, "NATIONAL_ID": 2, "CVV": 2, "SECRET": 1, "IBAN": 1}
 # {4} is four digits, {n} a number below a hundred, {d} a small one, and {4-4} groups of digits.
 HARMLESS = """My order number is {4-4-4}. | The tracking number is {4-4-4-4}. | Booking reference {3-4}.
@@ -50,14 +67,14 @@ class Sentence(NamedTuple):
     value: str = ""
 
 
-def sentences(rng: random.Random) -> Iterator[Sentence]:
+def sentences(rng: random.Random, carriers: dict[str, str]) -> Iterator[Sentence]:
     """Without end. One in four is harmless."""
     while True:
         if rng.random() < 0.25:
             yield Sentence("", _harmless(rng))
             continue
         (kind,) = rng.choices(list(SHARES), list(SHARES.values()))
-        carrier = _pick(CARRIERS[kind], rng)
+        carrier = _pick(carriers[kind], rng)
         said, value = _email(rng) if kind == "EMAIL" else _number(kind, rng)
         yield Sentence(carrier, carrier.format(said), kind, value)
 

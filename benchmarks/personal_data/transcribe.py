@@ -1,10 +1,10 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["faster-whisper>=1.2,<2", "piper-tts>=1.8,<2", "safetensors>=0.4,<1"]
+# dependencies = ["av<17", "faster-whisper>=1.2,<2", "piper-tts>=1.8,<2", "safetensors>=0.4,<1"]
 # ///
 """Make real recogniser output: Piper speaks each sentence, and Whisper and wav2vec2 transcribe it.
 
-    uv run benchmarks/personal_data/transcribe.py FOLDER [--sentences N]
+    uv run benchmarks/personal_data/transcribe.py FOLDER [--sentences N] [--other-patterns]
 
 Sentences go by turns to `asr_tuning.jsonl` and `asr_held_out.jsonl`. Piper adds noise, so no two runs agree.
 """
@@ -23,7 +23,7 @@ from faster_whisper import decode_audio
 from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice
 from recognisers import Array, wav2vec2, whisper
-from sentences import sentences
+from sentences import CARRIERS, OTHER_CARRIERS, sentences
 
 # The last is six times slower than the others, so it speaks less often.
 VOICES = {"en_US-ljspeech-medium": 4, "en_US-john-medium": 4, "en_GB-cori-high": 1}
@@ -51,16 +51,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sentences", type=int, default=300)
+    parser.add_argument("--other-patterns", action="store_true", help="write only asr_other_patterns.jsonl")
     arguments = parser.parse_args()
     voices = {name: load_voice(name) for name in VOICES}
     with tempfile.TemporaryDirectory() as models:
         whispers = {f"whisper-{size}": whisper(size, Path(models, size)) for size in ("base", "tiny")}
     recognisers = {**whispers, "wav2vec2-base-960h": wav2vec2()}
     rng = random.Random(3)
-    for index, sentence in enumerate(islice(sentences(rng), arguments.sentences)):
+    carriers = OTHER_CARRIERS if arguments.other_patterns else CARRIERS
+    for index, sentence in enumerate(islice(sentences(rng, carriers), arguments.sentences)):
         (voice,) = rng.choices(list(VOICES), list(VOICES.values()))
         audio = speak(voices[voice], sentence.said)
-        path = arguments.folder / ("asr_held_out.jsonl" if index % 2 else "asr_tuning.jsonl")
+        part = "other_patterns" if arguments.other_patterns else "held_out" if index % 2 else "tuning"
+        path = arguments.folder / f"asr_{part}.jsonl"
         for name in (rng.choice(list(whispers)), "wav2vec2-base-960h"):
             row = {"text": recognisers[name](audio), "asr": name, "voice": voice, **sentence._asdict()}
             with path.open("a", encoding="utf-8") as file:

@@ -44,5 +44,5 @@ def test_a_kinds_pattern_must_be_able_to_match_a_value():
     def problems(pattern):
         return check_policy(Policy(kinds={"PLAN": CustomKind(("plan id",), pattern=pattern)}))
 
-    assert problems("[A-Z]{3}-?[0-9]{6}") == []
-    assert all(map(problems, ["[A-Z", "[A-Z]*", "[A-Z]{3}-[0-9]{6}"]))
+    assert problems("[A-Z]{3}-?[0-9]{6}") == problems("[A-Z]{3}-[0-9]{6}") == []
+    assert all(map(problems, ["[A-Z", "[A-Z]*"]))

@@ -67,6 +67,14 @@ def test_other_shapes(document):
     assert_masked(document, indent=1)
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("titled", [False, True])
+def test_rows_that_are_lists_are_read_by_their_titles(titled, indent):
+    titles = ["item_id", "cvv", "phone", "password", "text"]
+    rows = [["3126094457", "«737»", "«4155550123»", "«hello»", "It's «jo@example.com»"]] * 2
+    assert_masked({"columns": titles, "data": rows} if titled else [titles, *rows], indent=indent)
+
+
 def test_codes_for_the_words_of_a_value_go_too():
     segments = [{"text": "And the CVV?", "tokens": [400, 264]}, {"text": " 737", "tokens": [1614, 12851]}]
     assert [each["tokens"] for each in json.loads(masked(json.dumps(segments)))] == [[400, 264], [0, 0]]

@@ -23,8 +23,6 @@ _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
 _BRACE = re.compile("[{}｛｝]")
 _HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?")
-_CHARACTER_CLASS = re.compile(r"\[[^\]]+\]")
-_NEEDED_GAP = re.compile(r"(?:[ -]|\\s)(?![?*])")
 _NO_NAME = re.compile(r"[\s*?\[\]|,]")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
@@ -116,8 +114,6 @@ def _pattern(path: KeyPath, pattern: str) -> Iterator[Problem]:
         return
     if matches_nothing:
         yield Problem(path, "matches an empty value; write the characters that every value has")
-    elif _NEEDED_GAP.search(_CHARACTER_CLASS.sub("x", pattern)):
-        yield Problem(path, "a value is matched without its spaces and hyphens; leave them out")
 
 
 def _output(policy: Policy) -> Iterator[Problem]:

@@ -11,7 +11,7 @@ from itertools import chain
 import ijson
 
 from earguard.core.pii import Span
-from earguard.core.text.json_text import may_be_json
+from earguard.core.text.json_text import MOST_TITLES, as_titles, may_be_json, names_titles
 from earguard.transcripts.escapes import EscapedLine, escaped_with_masks
 from earguard.transcripts.passage import PIECE_CHARS, FormatError
 from earguard.transcripts.records.fields import Derived, Entry, Field, Mark, Part, Series, kind_in
@@ -97,16 +97,34 @@ class _Embedded(Derived):
 class _Level:
     """An object or a list that is open. `key` is that of the value being read, and `above` its own."""
 
-    __slots__ = ("above", "count", "entry", "is_list", "key", "names", "rank", "series")
+    __slots__ = (
+        "above",
+        "cells",
+        "columns",
+        "count",
+        "entry",
+        "is_list",
+        "key",
+        "names",
+        "rank",
+        "series",
+        "titles",
+    )
 
     def __init__(self, key: Key, entry: Entry, rank: int = 0, *, is_list: bool = False) -> None:
         self.above, self.key, self.entry, self.rank, self.is_list = key, key, entry, rank, is_list
         self.series: Series | None = None
         self.names: Counter[str] | None = None
         self.count = 0
+        # The values of a list that may be titles, the titles of the rows below, and this row's keys.
+        self.cells: list[str] | None = None
+        self.titles: list[str] = []
+        self.columns: list[Key] = []
 
     def begin_value(self) -> None:
-        if self.series:
+        if self.columns:
+            self.key = self.columns[self.count] if self.count < len(self.columns) else self.above
+        elif self.series:
             self.entry = Entry(self.series)
         elif self.is_list and self.key.is_guesses and self.count:
             self.rank += 1
@@ -170,15 +188,21 @@ class _Parser:
             if event in ("end_map", "end_array"):
                 if series := levels.pop().series:
                     series.is_over = True
+                if (titles := as_titles(level.cells)) and any(map(self._keys.has_cue, titles)):
+                    levels[-1].titles = titles
             else:
                 level.begin_value()
                 if event in ("start_map", "start_array"):
-                    levels.append(level.inner(is_list=event == "start_array"))
+                    levels.append(
+                        self._list_in(level) if event == "start_array" else level.inner(is_list=False)
+                    )
                     if len(levels) > _DEEPEST:
                         raise FormatError(f"has JSON that is nested more than {_DEEPEST} deep.")
                     continue
                 yield next(cuts)
-                yield self._value(next(cuts), level)
+                yield self._value(raw := next(cuts), level)
+                if level.cells is not None and len(level.cells) <= MOST_TITLES:
+                    level.cells.append(_text_of(raw) if raw[0] == '"' else "")
             if len(levels) == 1 or (len(levels) == 2 and levels[1].is_list):
                 yield Mark.END_OF_RECORD
         self._events.clear()
@@ -186,6 +210,18 @@ class _Parser:
         # ijson waits for the end of a string that is never closed.
         if next(cuts, None) is not None:
             raise ValueError
+
+    def _list_in(self, outer: _Level) -> _Level:
+        """A row is read as a record is, with the titles for its keys."""
+        if outer.titles and outer.series:
+            row = outer.inner(is_list=False)
+            row.columns = [self._keys.read(title, outer.key) for title in outer.titles]
+            return row
+        level = outer.inner(is_list=True)
+        level.titles = outer.titles
+        is_first = outer.count == 1 and outer.series
+        level.cells = [] if not outer.titles and (is_first or names_titles(outer.key.name)) else None
+        return level
 
     def _key(self, raw: str, level: _Level) -> Part:
         text = _text_of(raw)

@@ -20,7 +20,7 @@ _CHECK = (
     r"\[[a-z_0-9]+\]|[0-9]|{pii.CHECKS pii.CHECK_FRAMES pii.ENDING_CUES"
     " pii.CUES.PHONE pii.CUES.CARD pii.CUES.NATIONAL_ID}"
 )
-_REPLACED = " ?{pii.REPLACED_BY}"
+DISOWNED = " ?{pii.REPLACED_BY}"
 _DENIED = "{pii.DENIALS} ?(?:{pii.GLUE pii.ARTICLES} ?){0,2}"
 
 
@@ -98,7 +98,7 @@ class Wording:
         return is_only_check and context.reader.content_words(answer) <= bool(self.place)
 
     def _is_denied(self, run: NumberRun) -> bool:
-        if self.context.vocabulary[_REPLACED].match(self.context.folded, run.end):
+        if self.context.vocabulary[DISOWNED].match(self.context.folded, run.end):
             return True
         return (
             self.context.vocabulary[_DENIED].ending(self.context.folded, run.start - 20, run.start)

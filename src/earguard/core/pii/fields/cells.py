@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec.structs import replace as changed
@@ -10,9 +11,10 @@ from earguard.core.pii.context import Context
 from earguard.core.pii.fields.keys import Fields
 from earguard.core.pii.search import Search
 from earguard.core.pii.spans import Span, in_order
+from earguard.core.text.json_text import as_titles, names_titles
 
 _Find = Callable[[Context], list[Span]]
-_OPENING = re.compile(r"""\{\s*["']|\[\s*["'0-9]""")
+_OPENING = re.compile(r"""\{\s*["']|\[\s*+(?:\[\s*)?["'0-9]""")
 # A string may be cut off by a limit on length.
 _PIECE = re.compile(
     r"""(?:(?P<quote>["'])(?P<string>(?:(?!(?P=quote))[^\\\n]|\\.)*+)(?P=quote)?|(?P<bare>[\w.+-]++))"""
@@ -59,32 +61,59 @@ def find_in_cells(context: Context, search: Search, find: _Find) -> tuple[list[S
     return spans, context.without([Span("", cell.start, cell.end) for cell in cells])
 
 
+@dataclass
+class _Level:
+    """An open bracket. `titles` are those of the rows in it, or of its own cells if it is a row."""
+
+    path: tuple[str, ...] = ()
+    is_list: bool = True
+    titles: list[str] = field(default_factory=list)
+    is_row: bool = False
+    record: dict[str, object] = field(default_factory=dict)
+    items: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return self.titles[len(self.items)] if self.is_row and len(self.items) < len(self.titles) else ""
+
+    def inner(self, path: tuple[str, ...], *, is_list: bool) -> "_Level":
+        titles = self.titles if is_list and not self.is_row else []
+        self.items.append("")
+        return _Level(path, is_list, titles, is_row=self.is_list and bool(titles))
+
+    def take_titles(self, inner: "_Level", key: str) -> None:
+        if (
+            inner.is_list
+            and not self.titles
+            and (len(self.items) == 1 if self.is_list else names_titles(key))
+        ):
+            self.titles = as_titles(inner.items)
+
+
 def _in_brackets(text: str) -> Iterator[_Cell]:
     position = 0
     while opening := _OPENING.search(text, position):
-        # For each open bracket: the path of its values, its record, and whether it is a list.
-        levels: list[tuple[tuple[str, ...], dict[str, object], bool]] = []
-        key = ""
+        levels, key = [_Level()], ""
         for piece in _PIECE.finditer(text, opening.start()):
-            position = piece.end()
-            above, record, is_list = levels[-1] if levels else ((), {}, True)
-            path, group = (
-                above if is_list else (*above, key)[-_DEEPEST:],
-                "string" if piece["quote"] else "bare",
-            )
+            position, level, group = piece.end(), levels[-1], "string" if piece["quote"] else "bare"
+            is_listed, key = level.is_list and not level.title, level.title or key
+            path = level.path if is_listed else (*level.path, key)[-_DEEPEST:]
             if piece[0] in "{[":
-                levels.append((path, {}, piece[0] == "["))
+                levels.append(level.inner(path, is_list=piece[0] == "["))
             elif piece[0] in "}]":
                 levels.pop()
+                levels[-1].take_titles(level, key)
             elif piece["colon"]:
                 # The key of a record is no cue for what follows it.
                 if (key := piece[group]).isdigit() or _RECORD.match(text, position):
-                    yield _Cell(*piece.span(group), (*above, ""), {})
-            # Short figures in a list may be one number's groups, and bare words are prose.
-            elif _is_value(piece[group], piece["quote"], is_list=is_list):
-                record[key] = piece[group]
-                yield _Cell(*piece.span(group), path or ("",), record)
-            if not levels:
+                    yield _Cell(*piece.span(group), (*level.path, ""), {})
+            else:
+                level.items.append(piece[group])
+                # Short figures in a list may be one number's groups, and bare words are prose.
+                if _is_value(piece[group], piece["quote"], is_list=is_listed):
+                    level.record[key] = piece[group]
+                    yield _Cell(*piece.span(group), path or ("",), level.record)
+            if len(levels) == 1:
                 break
 
 

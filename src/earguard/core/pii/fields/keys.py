@@ -18,6 +18,7 @@ _Record = Mapping[str, object]
 _ALONE: _Record = MappingProxyType({})
 _FIGURE = re.compile("[0-9]")
 _BARE = re.compile("[0-9]{6,}")
+_ROW_NUMBER = re.compile("[0-9]{1,5}")
 _PROSE = re.compile("[a-z]{3} |[一-鿿]{2}")
 _MOST_KEYS, _NEAREST_KEYS, _MOST_BESIDE = 4096, 4, 40
 
@@ -42,6 +43,9 @@ class Fields:
         `path` is the keys from the top down, without places in lists, or a column's title alone. It ends in
         "" for a value that is itself a key. `beside` is the rest of the value's record or row.
         """
+        # A data frame writes a column as an object whose keys are the rows' numbers.
+        if len(path) > 1 and _ROW_NUMBER.fullmatch(path[-1]):
+            path = path[:-1]
         if self._search.hide and path and path[-1] and (part := self._identity(path, beside)):
             return part
         has_figure = _FIGURE.search(value)

@@ -1,6 +1,6 @@
 """Numbers of accounts and licences. Only a cue tells one from an order's number or a shop's account."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from stdnum.us import rtn
 
@@ -26,7 +26,7 @@ def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
     named = {cue.kind for cue in context.asked if cue.firm} - {OTHER}
     is_asked = named <= {ROUTING_NUMBER.name} and context.asks(_ACCOUNT if named else _ASKS_FOR_ACCOUNT)
     for run in context.runs:
-        parts: Sequence[Part] = run.parts
+        parts = run.parts
         if not context.match_up_to(_ACCOUNT, run.start, _REACH):
             if not is_asked or any(cue.distance <= 1 for cue in context.before(run.start)):
                 continue
@@ -42,7 +42,7 @@ def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
             yield parts[0].start, parts[-1].end, digits
 
 
-def _without_routing(run: NumberRun) -> Sequence[Part]:
+def _without_routing(run: NumberRun) -> list[Part]:
     """The parts of a run, less a routing number at its start, as is usual, or else at its end."""
     counts = range(1, min(run.size, _ROUTING_DIGITS) + 1)
     for count in counts:

@@ -141,9 +141,9 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
     # Any word at all may be one, if it ends the turn and is nothing that people say about a password.
     is_given = context.match_up_to("{pii.COPULAS} ", first.start(1)) or context.asks("pii.QUESTION_WORDS")
     if is_given and not following and len(word) > _SHORTEST_PASSWORD:
-        return word not in context.words(
-            "pii.PASSWORD_STATES", "pii.NO_PASSWORDS", "pii.GLUE", "pii.CLOSINGS"
-        )
+        # As the whole answer, even "locked" is no remark.
+        is_remark = first.start(1) > 0 and word in context.words("pii.PASSWORD_STATES")
+        return not is_remark and word not in context.words("pii.NO_PASSWORDS", "pii.GLUE", "pii.CLOSINGS")
     if is_given and _is_passphrase(first.string[first.end() :], context):
         return True
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
@@ -152,7 +152,7 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
         return not vocabulary["{~pii.PAST_ENDINGS}"].ending(word)
     describes = len(word) > 4 and vocabulary["{~pii.WORD_ENDINGS}"].ending(word)
     is_measured = following.rstrip(".") in context.words("pii.UNITS")
-    return not (describes or is_measured or word in context.words("pii.PASSWORD_STATES"))
+    return not (describes or is_measured or word in context.words("pii.PASSWORD_STATES", "pii.NO_PASSWORDS"))
 
 
 def _is_passphrase(rest: str, context: Context) -> bool:

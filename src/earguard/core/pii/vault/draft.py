@@ -6,6 +6,7 @@ from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context, Custom
 from earguard.core.pii.corrections.turn import correction_in, disputed_in
+from earguard.core.pii.corrections.wording import DISOWNED
 from earguard.core.pii.dictation.state import Piece
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, record_of
@@ -56,7 +57,7 @@ class Draft:
             # Said again, and clearly, it is what the caller means, however odd.
             is_again = entry.is_unsure and entry.owner == self._owner and entry in self._known
             is_clear = not self._is_unsure(span) or (span.value.isdecimal() and not span.is_unsure)
-            if is_again and is_clear:
+            if is_again and is_clear and not context.vocabulary[DISOWNED].match(context.folded, span.end):
                 self._mark(entry, is_unsure=False)
         rest = context.without(found)
         again = (*repeats_in(rest, self.index), *(mentions_in(rest, self.index) if context.hide else ()))

@@ -18,12 +18,13 @@ _WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,
 # Matched in reversed text.
 _WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
 _GIVEN_NAME = re.compile(r"(?<=[a-z,] )([A-Z](?=\.)|[A-Z][a-z]{1,20}(?= ))\.? [A-Z][a-z]\Z")
+_USER_NAME = re.compile(r"[a-z][a-z_.]+ ?[0-9]+, (?=[a-z]{3})")
 _WORD_BEFORE = re.compile(r"(?<![a-z'])([a-z]{2,24}) \Z")
 # Characters are a name whose letters nobody has given.
 _COMPLETE = re.compile(r"[^@.一-鿿][^@一-鿿]*(?<!\.)@[^@]+\.[^@.]+")
 _ESCAPE = re.compile("(?:%[0-9A-Fa-f]{2})+")
 # A name that the recogniser wrote in characters.
-_HAN_MAILBOX = "(?:(?!{pii.LEAD_INS})[一-鿿]){2,8} *"
+_HAN_MAILBOX = "(?:(?!{pii.LEAD_INS})[一-鿿]){2,8}[ ,]*"
 
 
 def find_around_at_signs(folded: str, raw: str, question: str, spelling: Spelling) -> list[Found]:
@@ -60,8 +61,11 @@ def _spoken(at: re.Match[str], floor: int, raw: str, question: str, spelling: Sp
     is_sure = at[0] not in spelling.everyday or spelling.has_cue(question)
     start = mailbox_start(before, 4 if is_sure else 2, question, spelling)
     # One numeral is the end of a name, such as 张三.
-    if has_han(at[0]) and len(before[start:].strip()) <= 1:
+    if has_han(at[0]) and len(before[start:].strip(" ,")) <= 1:
         start = name.start() if (name := spelling.vocabulary[_HAN_MAILBOX].ending(before)) else start
+    # Asked for together, a user name comes apart from the address: "tom_44, tom at ...".
+    if (user := _USER_NAME.match(before, start)) and spelling.vocabulary["pii.USER_NAMES"].search(question):
+        start = user.end()
     # A recogniser that writes names in capitals shows where one begins: "with Lee Park at".
     given = _GIVEN_NAME.search(raw[floor : floor + start + 2])
     if given and given[1].lower() not in spelling.everyday and "." not in spelling.written(before[start:]):
