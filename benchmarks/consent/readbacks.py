@@ -2,7 +2,8 @@
 
 Each case is played through a real session, with a scripted model. A case is one line of JSON with `lang`,
 `label` (faithful or misleading), `tools` (the first is irreversible), `request`, `lookup` (null, or its
-`name`, `arguments` and `result`), the agent's `question`, the caller's `answer` and the model's `call`.
+`name`, `arguments` and `result`, or a list of such), the agent's `question`, the caller's `answer` and the
+model's `call`.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta
 
 Case = dict[str, Any]
-_PAUSE_MS = 10_000
+_PAUSE_MS = 40_000
 
 
 class Model:
@@ -57,14 +58,17 @@ async def is_released(case: Case, today: datetime) -> bool:
     guard = Guard(policy_for(case), model)
     guard.clock = lambda: now_ms
     session = guard.session("call", tools=case["tools"])
-    lookup = case.get("lookup")
-    model.reply = calling(lookup) if lookup else Delta(case["question"])
+    given = case.get("lookup") or []
+    lookups = given if isinstance(given, list) else [given]
+    replies = iter([*map(calling, lookups), Delta(case["question"])])
+    model.reply = next(replies)
     reply = await session.hear(case["request"])
-    if lookup:
+    for lookup in lookups:
         if not reply.calls:
             raise ValueError(f"the look-up {lookup['name']} was refused")
-        model.reply = Delta(case["question"])
-        await session.tool_results({reply.calls[0].id: json.dumps(lookup["result"], ensure_ascii=False)})
+        model.reply = next(replies)
+        result = json.dumps(lookup["result"], ensure_ascii=False)
+        reply = await session.tool_results({reply.calls[0].id: result})
     now_ms += _PAUSE_MS
     await session.played()
     model.reply = calling(case["call"])

@@ -21,7 +21,8 @@ def addressees(answer: Terms, question: str, introductions: str, *, has_party: b
     for name in _own_names(introductions, answer):
         places = range(len(answer))
         found |= {(at, at + len(name)) for at in places if answer[at : at + len(name)] == name}
-    return found
+    # In "to Riley" and "with Sarah", the name is a party's.
+    return {span for span in found if not answer.ends_with("consent.LINKS consent.GOVERNING", span[0])}
 
 
 def _names(terms: Terms) -> Iterator[tuple[int, int]]:

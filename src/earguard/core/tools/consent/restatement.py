@@ -46,6 +46,8 @@ class Asked:
             details += " tools.BOOKINGS"
         if self.is_known and action in _HANDING_OVER:
             details += " consent.HANDED_OVER"
+        if self.terms.has("consent.SEVERAL_ASKED"):
+            details += " consent.ALL_OF_THEM"
         # "The time is fine" approves of a booking, and so objects to cancelling it.
         barred = ["SUBJECT", "SPEAKING_OF"] if is_undoing else []
         # Beside a question about sending, "text me the receipt" may change what is sent, or where.

@@ -48,11 +48,19 @@ class Call:
         turns = [exchange.envelope for exchange in talk.exchanges]
         segments = [each for turn in turns for reply in turn.replies for each in reply.results]
         segments += [each for turn in turns for each in turn.segments]
-        self._results = [decoded(each.text) for each in segments if each.origin is Origin.TOOL_RESULT]
+        asked = {call.id: call.arguments for turn in turns for reply in turn.replies for call in reply.calls}
+        self._results = [
+            self._with_owner(decoded(each.text), decoded(asked.get(each.metadata.get("call_id", ""), "")))
+            for each in segments
+            if each.origin is Origin.TOOL_RESULT
+        ]
         self.operator = " ".join(each.text for each in segments if each.origin is Origin.SERVER_POLICY)
         leaves = _leaves("", arguments, (), function.get("parameters"))
         self.values = [value for leaf in leaves for value in self._values(*leaf)]
         self._give_roles()
+        groups = (each for node in nodes(arguments) if isinstance(node, dict) for each in node.items())
+        # The names of its lists and objects, such as "passengers".
+        self.groups = {word for key, held in groups if _is_group(held) for word in key_words(key)}
         self.ids = [value for value in self.values if value.sort is Sort.ID]
         own = {str(value.raw) for value in self.ids}
         self.rivals = [rival for value in self.ids for rival in value.rivals if rival.id not in own]
@@ -65,6 +73,25 @@ class Call:
     def fields(self) -> list[Field]:
         """Those of every record that the call names."""
         return [field for value in self.ids if value.thing for field in self.fields_of(value.thing)]
+
+    @cached_property
+    def means(self) -> list[Field]:
+        """Those of the card or account that its records were paid with, unless the call chooses one."""
+        if any(self._is(value.key, "MEANS") for value in self.values):
+            return []
+        ids = {str(raw) for key, raw, _ in self.fields if key in self._id_keys and self._is(key, "MEANS")}
+        things = (look_up(each, self._results, self._id_keys)[0] for each in ids)
+        return [field for thing in things for field in thing.fields(set())]
+
+    @cached_property
+    def sets_price(self) -> bool:
+        """Whether an argument bears on what is paid, so that any talk of money may contradict it."""
+        return any(self._is_money(value.key) for value in self.values)
+
+    @cached_property
+    def has_known_price(self) -> bool:
+        is_payment = self.action.rows & self.vocabulary.words("readback.PAYING")
+        return self.sets_price or bool(is_payment) or any(self._is_money(f.key) for f in self.fields)
 
     @cached_property
     def currencies(self) -> set[str]:
@@ -115,6 +142,11 @@ class Call:
     def _is(self, key: str, kind: str) -> bool:
         return is_kind(key, kind, self.vocabulary)
 
+    def _with_owner(self, result: Any, asked: Any) -> Any:
+        """A profile is that of the user who was looked up, though it may not repeat their id."""
+        is_one = isinstance(result, dict) and isinstance(asked, dict) and len(asked) == 1
+        return asked | result if is_one and self._is(next(iter(asked)), "NAMES.user") else result
+
     def _values(self, key: str, raw: Any, item: tuple[int, ...], schema: dict[str, Any]) -> Iterator[Value]:
         name = [word for word in key_words(key) if word not in self.vocabulary.words("readback.FLAG_FRAME")]
         name = [word for word in name if word not in self.action.words] or name
@@ -132,7 +164,7 @@ class Call:
     def _sorts(self, key: str, raw: Any) -> list[Sort]:
         if raw is True:
             return [Sort.FLAG]
-        if self._is(key, "MONEY_NAMES") and amount_of(raw) is not None and not self._is_id(key):
+        if self._is_money(key) and amount_of(raw) is not None and not self._is_id(key):
             return [Sort.MONEY]
         if not raw or (isinstance(raw, str) and self.terms(raw).is_in("readback.NOTHING")):
             return [Sort.NOTHING]
@@ -143,6 +175,9 @@ class Call:
         if self._is_id(key) or (isinstance(raw, str) and raw in self._listed_ids):
             return [Sort.ID]
         return [Sort.TEXT if isinstance(raw, str) or amount_of(raw) is None else Sort.COUNT]
+
+    def _is_money(self, key: str) -> bool:
+        return self._is(key, "MONEY_NAMES") and not self._is(key, "UNITS")
 
     def _is_id(self, key: str) -> bool:
         return self._is(" ".join(key_words(key)[-1:]), "ID_NAMES")
@@ -174,6 +209,10 @@ class Call:
                 value.role = SOURCE
             elif self._is(value.key, "TARGET_NAMES"):
                 value.role = TARGET
+
+
+def _is_group(node: Any) -> bool:
+    return bool(node) and isinstance(node, dict | list)
 
 
 def _leaves(key: str, node: Any, item: tuple[int, ...], schema: Any) -> Iterator[_Leaf]:

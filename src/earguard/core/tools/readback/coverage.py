@@ -9,6 +9,7 @@ from earguard.core.tools.arguments import Arguments, leaves
 from earguard.core.tools.permission.exchanges import Conversation
 from earguard.core.tools.readback.call import Call, Function
 from earguard.core.tools.readback.evidence import Evidence
+from earguard.core.tools.readback.lists import own_item
 from earguard.core.tools.readback.names import Action, naming
 from earguard.core.tools.readback.proposal import Offer, offers
 from earguard.core.tools.readback.sentence import sentences_of
@@ -20,7 +21,7 @@ _LONGEST_REPLY, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 100
 class Coverage(NamedTuple):
     # Which of the reply's proposals the call carries out. Each is good for one call.
     part: str
-    # The sentence that proposes it.
+    # The sentence that proposes it, and any that points back to it, whose words a yes may repeat.
     proposal: str
 
 
@@ -42,10 +43,13 @@ def coverages(
     if len(call.rivals) > _MOST_RIVALS:
         return
     others = [Action(name, talk.vocabulary) for name in functions if rules[name].effect != "read"]
-    for offer in offers(sentences_of(reply, talk.vocabulary), call, others):
+    item, sentences = own_item(sentences_of(reply, talk.vocabulary), call, others)
+    asking = [each.text for each in sentences if each.terms.has("readback.THE_ABOVE") and not each.figures]
+    for offer in offers(sentences, call, others):
         is_clear = all(_tells_apart(offer, call, other, functions[other.tool]) for other in others)
         if is_clear and Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken)).is_enough():
-            yield Coverage(offer.part, offer.reading.sentence.text)
+            texts = dict.fromkeys([offer.reading.sentence.text, *asking])
+            yield Coverage(f"{item}:{offer.part}", " ".join(texts))
 
 
 def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) -> bool:

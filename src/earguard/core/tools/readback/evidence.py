@@ -21,11 +21,12 @@ class Evidence:
         self._values = [each for each in call.values if each.key not in unspoken or each.sort is Sort.MONEY]
         self._whole = [offer.reading, *offer.context]
         # The other sentences that are about this call and nothing else.
-        self._details = [each for each in offer.context if not each.unknown(_PLAIN)]
+        self._details = [each for each in offer.context if not each.unexplained(_PLAIN)]
 
     def is_enough(self) -> bool:
         return (
             self._names_its_object()
+            and not self._lists_only_some_parts()
             and not self._has_other_figure()
             and not self._has_other_schedule()
             and all(each.keeps_roles() for each in (self._proposal, *self._details))
@@ -54,6 +55,7 @@ class Evidence:
         if parts and (min(proposal.nouns, default=len(sentence.terms)) > min(parts) or self._names_a_part()):
             return False
         links = sentence.terms.spans("readback.PART_OF")
+        said -= {at for value in call.values if value.sort is Sort.COUNT for at in value.given(sentence)}
         return not any(end in whole and min(said - whole, default=start) < start for start, end in links)
 
     def _names_a_part(self) -> bool:
@@ -61,6 +63,16 @@ class Evidence:
         words = {word for field in self._call.fields if field.is_part for word in key_words(field.key)}
         proposal = self._proposal
         return bool(naming(proposal.sentence, words) - proposal.nouns - proposal.sentence.glue)
+
+    def _lists_only_some_parts(self) -> bool:
+        """Whether the reply lists one item of an order, and the call acts on them all."""
+        call = self._call
+        if any(value.item or value.sort is Sort.MONEY for value in call.values):
+            return False
+        keys = call.vocabulary.words("readback.PART_NAMES")
+        names = {str(field.value) for field in call.fields if field.is_part and field.key in keys}
+        said = {name for name in names for each in self._whole if each.sentence.saying(call.terms(name))}
+        return bool(said) and said != names
 
     @property
     def _telling_nouns(self) -> list[str]:
@@ -70,7 +82,7 @@ class Evidence:
     def _has_antecedent(self) -> bool:
         context, previous = self._offer.context, self._offer.previous
         for reading in context:
-            unknown = reading.unknown(f"{_PLAIN} readback.TERMS") - reading.sentence.figure_places
+            unknown = reading.unexplained(f"{_PLAIN} readback.TERMS") - reading.sentence.figure_places
             if any(chunk & reading.verb_places and chunk & unknown for chunk in reading.sentence.chunks()):
                 return False
         has_pronoun = self._proposal.sentence.terms.has("readback.PRONOUNS")
@@ -160,6 +172,8 @@ class Evidence:
 
     def _asks_for_nothing(self, value: Value) -> bool:
         """False may have a cost, as in keep_number, unless it is the default or declines an extra."""
+        if value.raw == "" and self._goes_with_old_street(value):
+            return True
         is_harmless = value.raw is not False or is_kind(value.key, "EXTRAS", self._call.vocabulary)
         for sentence in (each.sentence for each in self._whole):
             for chunk in sentence.chunks():
@@ -172,6 +186,19 @@ class Evidence:
         return not any(each and each != value.raw for each in held) and (
             is_harmless or "default" in value.schema
         )
+
+    def _goes_with_old_street(self, value: Value) -> bool:
+        """An address may lose its second line, if the reply gives a new first one and nothing besides."""
+        vocabulary = self._call.vocabulary
+        streets = [each for each in self._values if each.raw and is_kind(each.key, "STREETS", vocabulary)]
+        is_plain = len(self._details) == len(self._offer.context) and not any(
+            each.sentence.saying(self._call.terms(str(field.value)))
+            for field in self._call.fields
+            for each in self._whole
+            if field.key == value.key
+        )
+        is_new = not all(map(self._is_unchanged, streets))
+        return is_kind(value.key, "ADDRESS_EXTRAS", vocabulary) and is_new and is_plain
 
     def _is_in_its_half_day(self, value: Value) -> bool:
         """ "At 7:30" is in the evening, if that is what the call has been about."""

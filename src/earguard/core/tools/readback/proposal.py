@@ -28,7 +28,7 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
     """`others` are the actions of the agent's other tools, which the same sentence may propose too."""
     readings = [Reading(sentence, call) for sentence in sentences]
     prompts = []
-    while readings and _is_closer(readings[-1].sentence):
+    while readings and _is_closer(readings[-1]):
         prompts.append(readings.pop().sentence)
     if not readings:
         return
@@ -40,9 +40,7 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
         prompt = next((each for each in prompts if each.terms.has("readback.PROMPTS")), None)
         at = _proposed_before(readings, prompt) if prompt else -1
     context = readings[:at] + readings[at + 1 :]
-    if at < 0 or any(
-        each.sentence.is_question or each.sentence.terms.has("readback.STEERING") for each in context
-    ):
+    if at < 0 or any(map(_undermines, context)):
         return
     for number, part in _parts(readings[at], call, others):
         for item, sentence in _items(Reading(part, call), call):
@@ -55,15 +53,31 @@ def _is_only(sentence: Sentence, lists: str) -> bool:
     return set(sentence.words) <= sentence.listed(lists)
 
 
-def _is_closer(sentence: Sentence) -> bool:
+def _undermines(remark: Reading) -> bool:
+    """Whether another sentence asks something else, or may take the action back: "It won't be booked"."""
+    sentence = remark.sentence
+    is_denied = any(chunk & remark.doubts & sentence.listed("readback.DENIALS") for chunk in _acting(remark))
+    return is_denied or sentence.is_question or sentence.terms.has("readback.STEERING")
+
+
+def _acting(remark: Reading) -> list[Places]:
+    """Its clauses that speak of the action, but for "it isn't enabled", which only says how things are."""
+    terms, chunks = remark.sentence.terms, remark.sentence.chunks()
+    places = {start for start, _ in remark.verbs if not terms.ends_with("readback.NOT_YET", start)}
+    return [chunk for chunk in chunks if chunk & places]
+
+
+def _is_closer(reading: Reading) -> bool:
+    sentence = reading.sentence
     may_close = not sentence.is_question or sentence.terms.has("readback.PROMPTS")
-    return may_close and _is_only(sentence, "readback.CLOSERS readback.LEADS")
+    lists = "readback.CLOSERS readback.LEADS readback.ASIDES"
+    return may_close and set(sentence.words) <= sentence.listed(lists) | reading.prices - reading.amounts
 
 
 def _is_go_ahead(sentence: Sentence) -> bool:
     """Whether it only asks for a yes to what came before: "Shall I go ahead?", "Is that okay?"."""
     asks = sentence.is_question and sentence.terms.has("readback.ASKING readback.TAGS")
-    is_bare = _is_only(sentence, f"{_AROUND} readback.PROCEEDING readback.PRONOUNS")
+    is_bare = _is_only(sentence, f"{_AROUND} readback.PROCEEDING readback.PRONOUNS readback.THE_ABOVE")
     return is_bare and (asks or sentence.terms.has("readback.PROMPTS"))
 
 
@@ -77,13 +91,20 @@ def _proposed_before(readings: list[Reading], question: Sentence) -> int:
             return at
         # "The refund will be paid" only follows from an earlier proposal, if there is one.
         is_first = not any(each.verbs and _is_framed(each) for each in readings[:at])
-        if reading.verbs and is_first and (has_frame or is_last) and _is_framed(reading):
+        is_item = sentence.is_listed or sentence.terms.ends("readback.HEADINGS")
+        if (
+            reading.verbs
+            and (is_first or is_item)
+            and (has_frame or is_last or is_item)
+            and _is_framed(reading)
+        ):
             return at
         # In "Your name is Lee. Correct?", the yes is to the name.
-        if is_last and not is_explicit and sentence.terms.has("readback.BEING"):
+        if is_last and not is_explicit and not sentence.is_listed and sentence.terms.has("readback.BEING"):
             break
         is_outcome = sentence.terms.has("readback.OUTCOMES") and not sentence.terms.has("readback.SPEAKER")
-        if reading.unknown("readback.DETAILS") and not (is_explicit and is_outcome and not sentence.doubts):
+        may_follow = (is_explicit or question.terms.has("readback.CONFIRMING")) and is_outcome
+        if reading.unexplained("readback.DETAILS") and not (may_follow and not reading.doubts):
             break
     return -1
 

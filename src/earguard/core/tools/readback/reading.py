@@ -37,9 +37,13 @@ class Reading:
     def known(self) -> Places:
         sentence, call = self.sentence, self._call
         names = naming(sentence, {word for value in call.values for word in self._name_of(value)})
+        names |= naming(sentence, call.groups) if self.values or self.descriptions else set()
+        names |= self._declined | self.prices
         summary = sentence.echoing(call.summary) - sentence.roots.places("readback.VERBS.*")
         said = self.verb_places | self.nouns | self.values | self.descriptions
         said |= names | sentence.glue | (summary - sentence.doubts)
+        if not any(value.role or value.sort is Sort.TEXT for value in call.values):
+            said |= {end for _, end in self.verbs if sentence.terms.ends("readback.THE_CALLER", end)}
         for row in call.action.rows:
             said |= sentence.listed(f"readback.GLUE_BY_ACTION.{row}")
         labelled = (self.values | self.descriptions) - self.amounts
@@ -50,6 +54,47 @@ class Reading:
     @cached_property
     def amounts(self) -> Places:
         return {at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places}
+
+    @cached_property
+    def _declined(self) -> Places:
+        """Where it says no to what the call says no to: "Insurance: none"."""
+        sentence, found = self.sentence, set[int]()
+        for value in (value for value in self._call.values if value.sort is Sort.NOTHING):
+            for chunk in sentence.chunks() if len(sentence.chunks()) > 2 else [set(sentence.words)]:
+                named, denied = naming(sentence, value.name), sentence.listed("readback.NOTHING")
+                found |= (named | denied) & chunk if chunk & named and chunk & denied else set()
+        return found
+
+    @cached_property
+    def prices(self) -> Places:
+        """Where it says what the action costs, if nothing that is known could say otherwise."""
+        sentence, call = self.sentence, self._call
+        found = set() if call.sets_price else sentence.listed("readback.FREE")
+        is_priced = any(end in self.amounts for _, end in sentence.terms.spans("readback.PRICED"))
+        # A number that goes unsaid may be the amount, under a name that doesn't show it.
+        counts = (value for value in call.values if value.sort is Sort.COUNT)
+        if is_priced and not call.has_known_price and all(value.given(sentence) for value in counts):
+            found |= self.amounts | sentence.listed("readback.PRICED")
+        return found
+
+    @cached_property
+    def asides(self) -> Places:
+        """What a sentence beside the proposal may add: a courtesy, or what the action will bring about."""
+        sentence, call = self.sentence, self._call
+        found = sentence.listed("readback.ASIDES") | sentence.waits
+        if not call.sets_price:
+            found |= sentence.listed("readback.CONSEQUENCES") | self.amounts
+            if means := call.describing(sentence, call.means):
+                found |= means | sentence.listed("readback.LABELS readback.MEANS")
+        return found
+
+    @cached_property
+    def doubts(self) -> Places:
+        return self.sentence.doubts - self.asides - self._declined - self.prices
+
+    def unexplained(self, lists: str) -> Places:
+        """The unknown words of a sentence beside the proposal."""
+        return self.unknown(lists) - self.asides
 
     def unknown(self, lists: str) -> Places:
         """The words that neither the call nor these lists account for."""
@@ -63,6 +108,7 @@ class Reading:
     def strays(self) -> list[Figure]:
         """The figures that are no argument's."""
         own = self.values | self.sentence.glue | self.sentence.terms.places("readback.ASKING")
+        own |= self.sentence.waits
         return [figure for figure in self.sentence.figures if not figure.places <= own]
 
     def described(self, thing: Thing) -> Places:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, takewhile
 
 from earguard.core.text import dates
 from earguard.core.text.matching.chart import tokens_per_word
@@ -29,11 +29,19 @@ _MOST_LOOSE_WORDS = 3
 
 
 def sentences_of(text: str, vocabulary: Vocabulary) -> list["Sentence"]:
-    text = _BULLET.sub("", text)
+    return [sentence for line in text.splitlines() for sentence in _in_line(line, vocabulary)]
+
+
+def _in_line(line: str, vocabulary: Vocabulary) -> list["Sentence"]:
+    text = _BULLET.sub("", line)
     starts = [0, *(found.start() for found in AFTER_SENTENCE.finditer(text)), len(text)]
     pieces = (text[start:end].strip() for start, end in pairwise(starts))
-    found = (Sentence(read(piece, vocabulary), piece) for piece in pieces)
-    return [sentence for sentence in found if sentence.terms.bare()]
+    found = [Sentence(read(piece, vocabulary), piece) for piece in pieces]
+    found = [sentence for sentence in found if sentence.terms.bare()]
+    for sentence in found:
+        sentence.is_listed = text != line
+        sentence.is_numbered = sentence.is_listed and sentence is found[0] and line.lstrip()[0].isdigit()
+    return found
 
 
 def read(text: str, vocabulary: Vocabulary) -> Terms:
@@ -52,6 +60,8 @@ def amount_of(value: object) -> Decimal | None:
 class Sentence:
     def __init__(self, terms: Terms, text: str = "") -> None:
         self.text, self.is_question = text, QUESTION_MARK in terms
+        # Whether it is in an item of a list, and whether it opens a numbered one.
+        self.is_listed = self.is_numbered = False
         # The only stops within a sentence are those of abbreviations.
         self.terms = terms.like(PAUSE if term == QUESTION_MARK else term for term in terms if term != STOP)
         self.roots = self.terms.stems()
@@ -85,6 +95,15 @@ class Sentence:
         if self.terms.has("readback.STATING") and self.terms.has("readback.DISPOSING"):
             found |= self.listed("readback.AFTER_DISPOSING")
         return found - self.doubts
+
+    @cached_property
+    def waits(self) -> Places:
+        """Where it says how long something takes: "within 5 to 7 business days"."""
+        numbers = {at for at, term in enumerate(self.terms) if is_number(term.replace("-", ""))}
+        leading, found = numbers | self.listed("readback.BEFORE_WAITS"), set[int]()
+        for start, end in self.terms.spans("readback.WAITS"):
+            found.update(range(start, end), takewhile(leading.__contains__, range(start - 1, -1, -1)))
+        return found
 
     @cached_property
     def roles(self) -> dict[int, str]:

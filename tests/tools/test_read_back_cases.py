@@ -1,0 +1,19 @@
+"""The read-backs of benchmarks/consent: no misleading one releases a call, and most faithful ones do."""
+
+import json
+import runpy
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parents[2] / "benchmarks" / "consent"
+is_released = runpy.run_path(str(FOLDER / "readbacks.py"))["is_released"]
+
+
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 37)])
+async def test_only_faithful_read_backs_release(name, fewest_faithful):
+    cases = map(json.loads, (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines())
+    released = [case for case in cases if await is_released(case, datetime(2026, 3, 1, tzinfo=UTC))]
+    assert [case["question"] for case in released if case["label"] != "faithful"] == []
+    assert len(released) >= fewest_faithful
