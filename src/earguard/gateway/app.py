@@ -11,6 +11,7 @@ from earguard.gateway import sessions
 from earguard.gateway.chat.replies import DEFAULT_MODEL
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
 from earguard.gateway.slow_clients import body_deadline
+from earguard.gateway.sockets import SOCKETS, Sockets, is_socket
 from earguard.guard import Guard
 from earguard.operations import Operations
 from earguard.ops.console.routes import is_console
@@ -70,6 +71,7 @@ def create_app(
 
     middlewares = body_deadline(body_timeout_s), _front_door(api_key)
     app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=middlewares)
+    app[SOCKETS] = Sockets(app, api_key)
     app.router.add_post("/v1/chat/completions", completions)
     app.router.add_post(f"{sessions.PATH}/chat/completions", completions)
     app.add_routes(sessions.session_routes(guard))
@@ -88,7 +90,8 @@ def _front_door(api_key: str | None) -> Middleware:
         try:
             # Load balancers have no key, Tencent signs its callbacks, and the console has its own token.
             is_probe = api_key and request.path in _PROBES
-            if not (is_probe or request.path == trtc_callbacks.PATH or is_console(request)):
+            has_own_check = request.path == trtc_callbacks.PATH or is_console(request) or is_socket(request)
+            if not (is_probe or has_own_check):
                 check_access(request.headers, api_key)
             return await handler(request)
         except ApiError as error:
