@@ -31,6 +31,8 @@ class Message(Private, frozen=True):
     content: str | tuple[Part, ...] | None = None
     tool_calls: tuple[MessageCall, ...] | None = None
     tool_call_id: str | None = None
+    # Who said it, where several people share a history.
+    name: str | None = None
 
     @property
     def text(self) -> str:

@@ -21,12 +21,13 @@ from earguard.core.prompt_rules import (
     PROFILE_RULE,
     REMINDER,
     REWRITE_RULES,
+    ROOM_RULE,
     RULES,
     TOKEN_RULE,
     TRUSTED_RULE,
 )
 from earguard.core.turns.history.apologies import without_apology
-from earguard.core.turns.history.wrapped import LABELS, wrapped
+from earguard.core.turns.history.wrapped import LABELS, SAID_BY, wrapped
 from earguard.core.turns.screen import Screener, is_data
 
 ChatMessage = dict[str, Any]
@@ -38,6 +39,7 @@ _LATER_RULES = {
     DATA_RULE: re.compile(r'<doc [^>]*(?<!trusted="true")>'),
     TRUSTED_RULE: re.compile(r'<doc [^>]* trusted=\\?"true'),
     TOKEN_RULE: TOKEN,
+    ROOM_RULE: re.compile(f'{{"{SAID_BY}": '),
 }
 _LATER_REWRITE_RULES = {TOKEN_RULE: TOKEN}
 _QUOTATION_NOTES = {
@@ -211,6 +213,7 @@ def _json_request(
                 "origin": segment.origin,
                 "may_change_task": segment.may_change_task,
                 "text": _fence(segment) if is_data(policy, segment.origin) else _unmarked(segment.text),
+                **msgspec.json.decode(segment.metadata.get(LABELS, "{}")),
             }
             for segment in segments
         ],

@@ -24,6 +24,8 @@ class Exchange(Struct):
     replies: list[AgentMessage] = []
     # What a platform wrapped the words in, as JSON.
     labels: str = ""
+    # The name on the message.
+    name: str = ""
 
     def __repr__(self) -> str:
         return "Exchange(...)"
@@ -109,6 +111,7 @@ class History:
             self._add_result((role != "user" and carried["id"]) or "", text)
         elif role == "user" and not from_app:
             self._open(*unwrapped(text))
+            self.live.name = message.name or ""
         else:
             self._add_segment(ContentSegment("app", Origin.APP_EVENT, text, metadata={"role": role}))
 

@@ -20,6 +20,7 @@ from earguard.core.text.speech_tags import spoken_part
 from earguard.core.tools.permission.prerequisites import with_attempts
 from earguard.core.turns.context import Context, Profile
 from earguard.core.turns.history.exchanges import Exchange, History
+from earguard.core.turns.history.room import Room
 from earguard.core.turns.history.utterance import understand
 from earguard.core.turns.history.wrapped import LABELS
 from earguard.core.turns.request import Request
@@ -54,10 +55,12 @@ class Reader:
         self._previous_key = ""
         self._recited = list(state.recited)
         self._is_new_session = not state.speakers
+        self._room: Room | None = None
 
     def read(self, history: History, turn_id: str, request_id: str) -> State:
         standing = [self._screener.segment(segment) for segment in self._standing(history.system_prompt)]
         self._screen_tools()
+        self._room = self._room_of(history)
         agent_said = None
         for exchange in history.earlier:
             self.envelopes.append(self._earlier(exchange, agent_said))
@@ -83,6 +86,15 @@ class Reader:
             app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
             screened_under=self._policy.screening_digest,
         )
+
+    def _room_of(self, history: History) -> Room | None:
+        """One speaker makes no room, and nothing about them is passed on."""
+        names = [each.name for each in (*history.earlier, history.live) if each.name]
+        ids = list(filter(None, {*self._state.speakers, self._request.speaker_id}))
+        if len(set(names)) < 2 and len(ids) < 2:
+            return None
+        in_order = [each.speaker_id for each in self._decisions.values() if each.speaker_id]
+        return Room([*names, *in_order, *sorted(ids)], self._screener)
 
     def _forget(self) -> None:
         """What was masked or quarantined stays, and so does which named speaker said what."""
@@ -176,6 +188,8 @@ class Reader:
             decision = self._resembling(decision, words)
         else:
             self.memory = memory
+        if not fresh and self._request.speaker_id:
+            decision = replace(decision, is_hearsay=True)
         self._decisions[in_context] = decision
         if decision.text is not None:
             self._decisions[key] = self._decisions[any_spelling] = decision
@@ -203,7 +217,11 @@ class Reader:
         text = exchange.words if decision.text is None else decision.text
         if decision.task is Task.DIALOGUE:
             metadata = WATCHED_METADATA if decision.reason == WATCHED else {}
-            if exchange.labels and (labels := self._screened_labels(exchange.labels)):
+            labels = exchange.labels and self._screened_labels(exchange.labels)
+            if self._room:
+                speaker = exchange.name or ("" if decision.is_hearsay else decision.speaker_id)
+                labels = self._room.labels(speaker, labels)
+            if labels:
                 metadata = {**metadata, LABELS: labels}
             return [Screened("caller", Origin.USER_FINAL_ASR, text, metadata=metadata)]
         quotation = ContentSegment("quotation", Origin.USER_QUOTED_TEXT, decision.quoted)

@@ -7,11 +7,14 @@ import msgspec
 
 # The metadata of a caller's segment that holds the other fields, as JSON.
 LABELS = "labels"
+# The label that earguard adds in a room. No turn can bring it.
+SAID_BY = "said_by"
 _WORDS = "content"
 # Each may be a name or a word, and nothing that could hold a sentence.
 _WORD = r"""[A-Za-z_-]{1,16}|[^\x00-\x7f]{1,4}"""
+NAME = re.compile(r"[A-Za-zÀ-ɏ0-9_.'-]{1,16}(?: [A-Za-zÀ-ɏ0-9_.'-]{1,16}){0,2}|\w{1,8}")
 _LABELS = {
-    "speaker": re.compile(r"[A-Za-zÀ-ɏ0-9_.'-]{1,16}(?: [A-Za-zÀ-ɏ0-9_.'-]{1,16}){0,2}|\w{1,8}"),
+    "speaker": NAME,
     "language": re.compile(_WORD),
     "emotion": re.compile(_WORD),
 }

@@ -210,6 +210,8 @@ class Decision(Private, frozen=True):
     speaker_id: str = ""
     # Said ahead of a reading or a rewrite, so that nobody takes it for the agent's own words.
     introduction: str = ""
+    # The words were first seen in a history, so `speaker_id` may be only the one who sent that.
+    is_hearsay: bool = False
 
 
 class State(Private, frozen=True):
