@@ -4,11 +4,12 @@ import unicodedata
 from itertools import filterfalse
 
 from earguard.core.gate.check import Ruling, Scanner, stop_at
+from earguard.core.gate.chinese_terms import ChineseTerms
 from earguard.core.gate.context import END, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.spelling import symbols_of
 from earguard.core.replies import Reason
-from earguard.core.text.characters import INVISIBLE, fold
+from earguard.core.text.characters import INVISIBLE, fold, has_han
 from earguard.core.text.matching.matcher import Matcher, any_of
 
 # Every letter must stand apart, or "the rapist" would block "therapist". Unspaced scripts have no such risk.
@@ -21,20 +22,26 @@ _EDGE = "(?!(?<=[a-z0-9])[a-z0-9])"
 class BlockedTerms(Scanner):
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
-        return [Opening(text) for term in settings.once(_Terms).folded for text in (term[0], term)]
+        terms = settings.once(_Terms)
+        texts = [text for term in terms.folded for text in (term[0], term)]
+        return list(map(Opening, texts)) + (terms.chinese.openings() if terms.chinese else [])
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
         terms = self.settings.once(_Terms)
+        chinese = terms.chinese.ruling(reply, start) if terms.chinese else None
         ruling = stop_at(terms.matcher, reply.folded, start, Reason.MODERATION)
         if ruling is Reason.MODERATION and (found := terms.matcher.match(reply.folded, start)):
             # Folding drops accents, but "año" isn't "ano".
-            return ruling if _with_accents(reply.raw[start : found.end()]) in terms.accented else None
-        return ruling
+            ruling = ruling if _with_accents(reply.raw[start : found.end()]) in terms.accented else None
+        return ruling or chinese
 
 
 class _Terms:
     def __init__(self, settings: Settings) -> None:
         terms = [" ".join(term.split()) for term in settings.rules.blocked_terms if term.strip()]
+        chinese = [fold(term) for term in terms if has_han(fold(term))]
+        self.chinese = ChineseTerms(chinese) if chinese else None
+        terms = [term for term in terms if not has_han(fold(term))]
         self.folded = sorted(map(fold, terms))
         self.accented = set(map(_with_accents, terms))
         letters = [" ".join(term.replace(" ", "")) for term in self.folded]

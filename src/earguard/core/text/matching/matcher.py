@@ -79,11 +79,17 @@ def any_of(phrases: Iterable[str], *, whole: bool = True, gap: str = LOOSE_GAP, 
 
 def _branches(tree: _Tree, last: str, whole: bool, gap: str, cut_off: bool) -> str:
     """Phrases share a branch for as long as they agree, so the engine reads each character once."""
+    # Hundreds of Chinese characters may each end a phrase, and a class tries them all at once.
+    ends = "".join(
+        character for character, rest in tree.items() if character >= "\u3400" and rest == {"": {}}
+    )
     options = [
         (gap if character == " " else re.escape(character)) + _branches(rest, character, whole, gap, cut_off)
         for character, rest in tree.items()
-        if character
+        if character and character not in ends
     ]
+    if ends:
+        options.append(f"[{ends}]")
     if "" in tree:
         options.append(_guards(last)[1] if whole else "")
     elif cut_off and last:
