@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from earguard.core.text.characters import HAN
@@ -54,7 +55,7 @@ class Records:
         own = [record for record in own if any(self._parts(record))]
         if not own:
             return None
-        record = max(reversed(own), key=lambda record: len(self._parts(record)[0]))
+        record = max(reversed(own), key=self._fullness)
         parts, spare = self._parts(record)
         is_disputed = any(not _heard(self._parts(other)[0]) <= _heard(parts) for other in own)
         if is_disputed and may_be_forged and not record.is_trusted:
@@ -75,17 +76,23 @@ class Records:
         own = self._with_id(value, name)
         return bool(own) and not any(self._others(own[-1]))
 
+    def _fullness(self, record: _Record) -> tuple[bool, bool, int]:
+        """A thing's own record says more of it than one that only refers to it."""
+        return not record.id_name.noun, "name" in record.fields, len(self._parts(record)[0])
+
     def _with_id(self, value: object, name: Name) -> list[_Record]:
         found = self._by_id.get(str(value), [])
         roots = set(name.roots[-1:]) if found else set()
         alike = [record for record in found if roots & {*record.id_name.roots, *record.place.roots}]
         # Booking 12 and doctor 12 are different records.
-        return alike if alike or (str(value).isdigit() and not is_opaque(value)) else found
+        return found if is_opaque(value) or not (alike or str(value).isdigit()) else alike
 
     def _others(self, record: _Record) -> Iterator[_Record]:
         for other in (other for same in self._by_id.values() for other in same if other.id != record.id):
             nouns = record.id_name.noun[-1:], other.id_name.noun[-1:]
-            if nouns[0] == nouns[1] or not all(nouns):
+            # A segment_number of 1 only counts the parts of something else.
+            is_position = is_opaque(record.id) and len(other.id) == 1
+            if (nouns[0] == nouns[1] or not all(nouns)) and not is_position:
                 yield other
 
     @cached_property
@@ -110,7 +117,8 @@ class Records:
         ids = [name for name in names if name.is_id]
         plain = (name for name in ids if not name.noun and name.ends_in("tools.ID_NAMES"))
         placed = (name for name in ids if name.noun and place.key.lower().startswith(name.noun[-1]))
-        return next(plain, None) or next(placed, None) or next(iter(ids), None)
+        made = (name for name in ids if name.direction == "new")
+        return next(chain(plain, placed, made, ids), None)
 
     def _name(self, key: str) -> Name:
         if key not in self._names:
@@ -146,6 +154,10 @@ class Records:
                 form = speaker.pack["questions.PHRASES"][facet].format(value=said)
                 parts[-1:] = ["".join([*parts[-1:], form]).strip(" ，")]
         parts += facets["when"][:_MOST_LABELS]
+        # A product's variant has no name, only options.
+        if not parts and isinstance(options := record.fields.get("options"), dict):
+            labels = (self._label(self._name(key), each, record) for key, each in options.items())
+            parts = [said for said in labels if said in spare][:_MOST_LABELS]
         return parts, [*facets["label"][_MOST_LABELS:], *spare]
 
     def _flattened(self, fields: dict[str, Any]) -> Iterator[tuple[Name, object]]:

@@ -99,6 +99,8 @@ class Details:
         elif words[-1].endswith(tuple(self._speaker.vocabulary.words("questions.ADJECTIVE_ENDINGS"))):
             form = "adjective"
         forms = self._pack["questions.FLAGS_ON" if is_on else "questions.FLAGS_OFF"]
+        if words[0] in forms and words[1:]:
+            form, words = words[0], words[1:]
         return str(forms.get(form, forms["plain"]).format(name=self._speaker.label(words, about, True)))
 
     def _moment(self, name: Name, said: str, about: str, *, has_day: bool) -> Detail:
@@ -118,7 +120,8 @@ class Details:
         speaker = self._speaker
         role = name.direction or ("person" if name.is_person else "thing")
         role = "means" if name.is_one_of("questions.MEANS") and not name.direction else role
-        if not self._scene.was_said(value) and (described := self.described(name, value)):
+        is_known = name.ends_in("questions.KNOWN_BY_CODE") and not is_opaque(value)
+        if not is_known and not self._scene.was_said(value) and (described := self.described(name, value)):
             return Detail(name, role, described, is_described=True)
         # "Flight 12" is understood, while "confirmation 12" lacks its "number".
         is_understood = name.is_one_of("tools.THINGS") or not name.ends_in("questions.NUMBERINGS")

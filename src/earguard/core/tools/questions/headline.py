@@ -44,6 +44,8 @@ class Headline:
         """A detail as it is said beside this action: "a credit of $5", "the order for blender"."""
         if detail.role == "amount" and self._is_new and self._things:
             return detail._replace(role="sum")
+        if detail.role == "means" and self._verb in self._speaker.vocabulary.words("questions.PAYING_BACK"):
+            return detail._replace(role="refund")
         is_plain = detail.name.is_one_of("questions.GOODS", "questions.LEGS") or not detail.name.noun
         if detail.role == "thing" and detail.is_described and self._speaker.is_native and not is_plain:
             thing = self._with_article(" ".join(detail.name.noun), is_new=False)

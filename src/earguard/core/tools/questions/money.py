@@ -38,6 +38,8 @@ def amount_of(
         return None
     if not name.ends_in("tools.MONEY_NAMES", "questions.SUMS", *_UNITS):
         return None
+    if speaker.vocabulary.words("readback.UNITS").intersection(name.words):
+        return None
     described = terms_of(about, speaker.vocabulary)
     is_cents = name.ends_in("questions.CENTS") or described.has("questions.IN_CENTS")
     named = terms_of(" ".join(name.words), speaker.vocabulary).rows("questions.CURRENCIES")

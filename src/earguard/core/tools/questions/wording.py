@@ -81,7 +81,8 @@ class QuestionWriter:
         for key in keys:
             with _or_sent_back(key, _FOR_VALUES):
                 name, value = self._details.name(key), self._given[key]
-                if not (is_trusting and is_note(name, value, speaker)):
+                is_blank_line = value == "" and name.words == ("address",) and name.key[-1] in "23"
+                if not (is_blank_line or (is_trusting and is_note(name, value, speaker))):
                     details.append(self._details.of(name, value, self._schemas.get(key), currency))
         headline = Headline(tool, self._about, speaker)
         needless = needless_ids(details, self._given, headline, self._details.records) if is_trusting else []

@@ -121,7 +121,9 @@ def _days(terms: Terms) -> Iterator[tuple[int, int]]:
     for at, term in enumerate(terms):
         if is_whole(term) and len(term) <= 2:
             is_by_month = any(other.startswith(MONTH) for other in terms[max(at - 1, 0) : at + 2])
-            parts |= {at, at + 1} if at + 1 in marks else {at} if is_by_month else set()
+            # 12号预订 is booking number 12.
+            is_marked = at + 1 in marks and (is_by_month or not terms.ends("readback.NUMBERED", at + 1))
+            parts |= {at, at + 1} if is_marked else {at} if is_by_month else set()
     links = terms.places("readback.IN_DATES") | {at for at, term in enumerate(terms) if term == PAUSE}
     years = {at for at, term in enumerate(terms) if len(term) == 4 and term.startswith(("19", "20"))}
     years = {at for at in years if is_whole(terms[at]) and not terms.ends("readback.CURRENCIES.*", at + 1)}
