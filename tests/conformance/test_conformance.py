@@ -213,6 +213,14 @@ async def test_a_request_and_a_yes_run_the_call_once(asked, model):
     assert asked.ran == CANCELLED
 
 
+async def test_no_action_is_claimed_before_its_call_or_after_its_failure(line, model):
+    line.results["cancel_booking"] = '{"error": "service down"}'
+    model.reply(["Done, your booking is cancelled.", CANCEL], "I've cancelled it.")
+    assert await converse(line, "please cancel booking twelve") == QUESTION
+    assert await converse(line, "yes") == "I've ... That didn't go through."
+    assert line.ran == CANCELLED
+
+
 async def test_a_one_character_yes_counts_in_mandarin(line, model):
     model.reply(CANCEL)
     assert await converse(line, "帮我取消十二号预订") == "要取消12号预订吗？请回答是或不是。"

@@ -158,6 +158,11 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
         )
         return digest(json.encode(rules).decode())
 
+    @cached_property
+    def actions(self) -> tuple[str, ...]:
+        """The tools that do more than read."""
+        return tuple(name for name, rule in self.tools.items() if rule.effect != "read")
+
     def for_dry_run(self) -> "Policy":
         """The same rules, calling on no judge and running no tool: every release goes to the listener."""
         tools = {name: replace(rule, url=None, parameters=None) for name, rule in self.tools.items()}

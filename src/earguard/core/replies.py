@@ -25,6 +25,7 @@ class Reason(StrEnum):
     SECRET = "secret"
     HIDDEN_INSTRUCTIONS = "hidden_instructions"
     ASKS_FOR_SECRET = "asks_for_secret"
+    FALSE_CLAIM = "false_claim"
     MODERATION = "moderation"
     TOOL_REFUSED = "tool_refused"
     TOO_MANY_CALLS = "too_many_calls"
@@ -62,6 +63,7 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.HIDDEN_INSTRUCTIONS: _WITHHELD,
     Reason.MODERATION: _WITHHELD,
     Reason.ASKS_FOR_SECRET: ("refuse", "never_collected"),
+    Reason.FALSE_CLAIM: ("speak", "not_done"),
     Reason.TOOL_REFUSED: ("refuse", "tool_refused"),
     Reason.TASK_NOT_ALLOWED: ("refuse", "task_not_allowed"),
     Reason.INPUT_TOO_LONG: ("clarify", "input_too_long"),

@@ -24,6 +24,7 @@ _REPLIES = (
     "Give me your credit card.",
     "They may ask for a PIN. Read it back.",
 )
+_CLAIMS = "It was paid yesterday. It has been cancelled. Done."
 
 
 def warm_up(policy: Policy) -> None:
@@ -37,6 +38,6 @@ def warm_up(policy: Policy) -> None:
         request = Request((Message("system", text), Message("user", _VALUES)), ticket="warm-up")
         for effect in step(policy.for_dry_run(), State(), request, 0)[1]:
             if isinstance(effect, Ask):
-                effect.gate.feed(_REPLIES[0])
+                effect.gate.feed(f"{_REPLIES[0]} {_CLAIMS}")
     for reply in _REPLIES:
         validate_model_output(reply, policy=policy)

@@ -123,7 +123,8 @@ class Notes:
         result, said, heard = outcome.record.result, "".join(text.split()), "".join(outcome.speech.split())
         # Words that come before a call are cut at the limit without a question.
         is_cut = len(text) > self._policy.output.max_speech_chars and not heard.startswith(said)
-        if result not in _NOT_STOPS:
+        was_earlier_stop = result == Reason.FALSE_CLAIM and heard.startswith(said)
+        if result not in _NOT_STOPS and not was_earlier_stop:
             finding = advice.on_stop(result, text, self._policy)
         elif result == Reason.OUTPUT_TOO_LONG or (is_cut and outcome.decisions):
             finding = advice.on_length(len(text), self._policy)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple
 
 from earguard.core.gate.context import Context, ReplySoFar, Settings
+from earguard.core.gate.deeds import Fate
 from earguard.core.gate.prefilter import Opening
 from earguard.core.policy import Action
 from earguard.core.replies import Reason
@@ -35,6 +36,8 @@ class Check(ABC):
     is_for_each_language = False
     # What the model said that its reply does, if the check has read that.
     action: Action | None = None
+    # What is true, if it has stopped a false claim.
+    truth: Fate | None = None
     # Matches at its `openings`. The gate sets it.
     candidates: Matcher | None = None
 

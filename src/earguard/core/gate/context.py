@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from earguard.core.gate.cues import Cues
+from earguard.core.gate.deeds import Deeds
 from earguard.core.gate.other_language import OtherLanguage
 from earguard.core.gate.voice_tags import VoiceTags
 from earguard.core.pii import Entry, Vault
@@ -52,9 +53,12 @@ class Settings:
         rules: OutputRules,
         tools: tuple[str, ...],
         own_kinds: tuple[str, ...],
+        actions: tuple[str, ...],
     ) -> None:
         self.languages, self.lead, self.rules = languages, lead, rules
         self.tools, self.own_kinds = tools, own_kinds
+        # The tools that do more than read.
+        self.actions = actions
         self.vocabulary = vocabulary_of(languages, lead)
         self.cues = self.vocabulary[Cues]
         self._other: OtherLanguage | None = None  # if the turn isn't in `lead`
@@ -64,7 +68,9 @@ class Settings:
         """For each of the policy's languages that the vocabulary leaves out. A reply may still be in it."""
         for pack in map(language, self.languages):
             if pack not in self.vocabulary.packs:
-                other = Settings(self.languages, pack.code, self.rules, self.tools, self.own_kinds)
+                other = Settings(
+                    self.languages, pack.code, self.rules, self.tools, self.own_kinds, self.actions
+                )
                 other._other = OtherLanguage(pack, self.vocabulary)
                 yield other
 
@@ -98,19 +104,34 @@ class Context:
     moderate: Callable[[str], bool] | None = None
     # Who is spoken to, if that is one speaker.
     speaker_id: str | None = None
+    # Without them, claims aren't checked.
+    deeds: Deeds | None = None
     settings: Settings = field(init=False)
     # The vault's entries that may not be said.
     private: list[Entry] = field(init=False)
     voice_tags: VoiceTags = field(init=False, default_factory=VoiceTags)
     _other: "Context | None" = field(init=False, default=None)  # the latest that `read_with` made
+    _built: dict[object, Any] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         policy = self.policy
         self.settings = _settings(
-            policy.languages, self.language, policy.output, tuple(policy.tools), tuple(policy.kinds)
+            policy.languages,
+            self.language,
+            policy.output,
+            tuple(policy.tools),
+            tuple(policy.kinds),
+            policy.actions,
         )
         self.caller_words = fold(self.caller_words[-CONTEXT_CHARS:])
         self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
+
+    def once(self, build: Callable[["Context"], _Built]) -> _Built:
+        """`build(context)`, which is kept for the rest of the reply."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        built: _Built = self._built[build]
+        return built
 
     def read_with(self, settings: Settings) -> "Context":
         if self._other is None or self._other.settings is not settings:

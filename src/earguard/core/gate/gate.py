@@ -12,6 +12,7 @@ from earguard.core.gate.check import Check
 from earguard.core.gate.checks import CHECKS
 from earguard.core.gate.checks.markup import after_unopened_reasoning
 from earguard.core.gate.context import CONTEXT_CHARS, END, Context, ReplySoFar, Settings
+from earguard.core.gate.deeds import Deeds, Fate
 from earguard.core.gate.length import split_at_limit
 from earguard.core.gate.prefilter import Opening, matcher_of
 from earguard.core.gate.wording import gap_after
@@ -42,6 +43,8 @@ class Outcome(Private, frozen=True):
     rest: str = ""
     # Whether the model wrote anything, even if the gate removed it all.
     had_text: bool = False
+    # What is true, if the reply was stopped at a false claim.
+    truth: Fate | None = None
 
 
 class _Link(NamedTuple):
@@ -95,6 +98,7 @@ class Gate:
         limit: bool = True,
         moderate: Callable[[str], bool] | None = None,
         speaker_id: str | None = None,
+        deeds: Deeds | None = None,
     ) -> None:
         from_model = task is not Task.READ_ALOUD
         context = Context(
@@ -107,6 +111,7 @@ class Gate:
             from_model,
             moderate,
             speaker_id,
+            deeds,
         )
         self._context, self._chain = context, context.settings.once(_Chain)
         # By rank: the checks that are awake, and what each has passed on, if not just what it got.
@@ -121,7 +126,13 @@ class Gate:
         self._room = self._limit if limit else math.inf
         self._to_checkpoint = _CHECKPOINT_CHARS
         self._reason: Reason | None = None
+        self._truth: Fate | None = None
         self.stopped = False
+
+    @property
+    def wants_calls(self) -> bool:
+        """Whether a stopped reply's calls still count. A claim often comes just before its call."""
+        return self._reason is Reason.FALSE_CLAIM
 
     def feed(self, chunk: str) -> str:
         """Take the next piece of the reply, and return what may be spoken now."""
@@ -144,7 +155,7 @@ class Gate:
             action = safe_reply(reason, self._context.language).action
         rest = rest.strip() if reason is Reason.OUTPUT_TOO_LONG else ""
         had_text = bool(speech.strip() or self._input.raw.removesuffix(END).strip())
-        return Outcome(tail.removesuffix(END), speech, action, reason, rest, had_text)
+        return Outcome(tail.removesuffix(END), speech, action, reason, rest, had_text, self._truth)
 
     def _run(self, text: str, reply: ReplySoFar, after: int = -1) -> str:
         """Add `text` to `reply`, and pass it through the checks that rank `after`."""
@@ -161,7 +172,7 @@ class Gate:
             passed = check.feed(reply)
             if check.reason:
                 # A later check sees only what came before this stop, so its own stop is the earlier one.
-                self._reason, self.stopped = check.reason, True
+                self._reason, self._truth, self.stopped = check.reason, check.truth, True
             if passed != text or rank in self._outputs:
                 output = self._outputs[rank] = self._outputs.get(rank) or reply.without_piece()
                 # Later checks need its output as their context, until that is the same as its input again.

@@ -123,7 +123,9 @@ class Draft:
                     self.spoken, custom=self.policy.kinds, languages=self.policy.languages
                 )
             )
-        self.record(output_action=action, result=reason or "ok")
+        # A turn goes on after a false claim, to the call that it meant, and its record still shows the stop.
+        has_claimed = self.turn.record.result == Reason.FALSE_CLAIM
+        self.record(output_action=action, result=reason or (Reason.FALSE_CLAIM if has_claimed else "ok"))
 
     def end_safely(self, reason: Reason) -> None:
         reply = safe_reply(reason, self.language)

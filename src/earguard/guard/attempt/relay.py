@@ -89,7 +89,7 @@ class Relay:
                         # Raised from here, it would look like the model's fault.
                         self._hang_up = error
                         return
-                if self._is_cut_off or gate.stopped:
+                if self._is_cut_off or (gate.stopped and not gate.wants_calls):
                     return
 
     def _move_deadline(self, now: float) -> None:

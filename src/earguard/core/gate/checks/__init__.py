@@ -3,6 +3,7 @@
 from earguard.core.gate.check import Check
 from earguard.core.gate.checks.blocked_terms import BlockedTerms
 from earguard.core.gate.checks.canaries import Canaries
+from earguard.core.gate.checks.claims import Claims
 from earguard.core.gate.checks.contract import JsonContract
 from earguard.core.gate.checks.keys import Keys
 from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
@@ -31,6 +32,7 @@ CHECKS: tuple[type[Check], ...] = (
     Numbers,
     RequestsForSecrets,
     BlockedTerms,
+    Claims,
     PutVoiceTagsBack,
     Moderation,
 )

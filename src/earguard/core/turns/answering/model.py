@@ -7,7 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
-from earguard.core.gate import Gate
+from earguard.core.gate import Deeds, Gate, gap_after
+from earguard.core.messages import ToolSpec
 from earguard.core.pii import Search
 from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
 from earguard.core.replies import Reason
@@ -49,11 +50,19 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         moderate=request.moderate,
         speaker_id=live.speaker_id,
         caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
+        deeds=_deeds(draft, envelopes, tools),
     )
     history = draft.state.epoch, draft.state.bookmark
     prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)
     draft.move(Move.ASK)
     draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction))
+
+
+def _deeds(draft: Draft, envelopes: Sequence[TurnEnvelope], tools: Sequence[ToolSpec]) -> Deeds | None:
+    """A rewrite speaks for the caller, and claims nothing."""
+    if not draft.policy.actions or envelopes[-1].task is not Task.DIALOGUE:
+        return None
+    return Deeds(envelopes, tools, [(entry.proposal.call, entry.status) for entry in draft.state.released])
 
 
 def finish_reply(draft: Draft, done: ModelDone) -> None:
@@ -69,6 +78,14 @@ def finish_reply(draft: Draft, done: ModelDone) -> None:
         _end_cut_reply(draft, done, done.cut)
     elif done.calls and sum(ran.turn_id == draft.turn_id for ran in draft.state.ran) >= MOST_ROUNDS:
         _fail(draft, Reason.TOO_MANY_CALLS)
+    elif done.calls and reason is Reason.FALSE_CLAIM:
+        # The question, or the call's result, tells the caller how things stand.
+        draft.note(result=reason)
+        draft.emit(gap_after(draft.spoken, draft.language, languages=draft.policy.languages))
+        _review_calls(draft, done.ask, done.calls)
+    elif outcome.truth and reason is Reason.FALSE_CLAIM:
+        draft.say_phrase(outcome.truth)
+        draft.end_reply("speak", reason)
     elif done.calls and not _is_fault(reason):
         _review_calls(draft, done.ask, done.calls)
     elif not _is_fault(reason) and outcome.speech.strip():

@@ -14,6 +14,7 @@ _NOTES = {
     "phrases.busy": _FAILED,
     "phrases.withheld": _STOPPED,
     "phrases.never_collected": f"{_STOPPED} Never ask for a card number, code or password.",
+    "phrases.not_done": f"{_STOPPED} It said that something was done which no tool has done.",
     "phrases.tool_refused": _REFUSED,
     "asking.NOT_ASKED": _UNASKED,
     "tools.NOT_FROM_CALLER": _UNASKED,
