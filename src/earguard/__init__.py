@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from earguard.core.routing.verdicts.detector import Grade
     from earguard.core.tools import ToolDenied, authorize, is_consent
     from earguard.core.turns.context import Document, Profile, RoomMessage
+    from earguard.core.turns.effects import RaisedAlert
     from earguard.core.turns.prompt import build_prompt, compile_messages
     from earguard.guard import Guard, Reply, Session
     from earguard.policy_file import PolicyError, load_policy
@@ -27,6 +28,7 @@ _HOMES = {
     "core.gate": ["validate_model_output"],
     "core.pii": ["Kind", "find_pii", "mask"],
     "core.policy": ["Policy", "ToolRule"],
+    "core.turns.effects": ["RaisedAlert"],
     "core.turns.prompt": ["build_prompt", "compile_messages"],
     "core.replies": ["SafeReply"],
     "core.routing.alerts": ["Alert"],
@@ -40,10 +42,10 @@ _HOMES = {
 }
 __all__ = [
     "Alert", "ContentSegment", "Document", "Grade", "Guard", "Kind", "OpenAIUpstream", "Origin", "Policy",
-    "PolicyError", "Profile", "Reply", "RoomMessage", "SafeReply", "Session", "Task", "ToolCall",
-    "ToolDenied", "ToolRule", "TurnEnvelope", "assess", "authorize", "build_prompt", "compile_messages",
-    "find_alerts", "find_pii", "is_consent", "is_injection", "load_policy", "mask", "route_task",
-    "validate_model_output",
+    "PolicyError", "Profile", "RaisedAlert", "Reply", "RoomMessage", "SafeReply", "Session", "Task",
+    "ToolCall", "ToolDenied", "ToolRule", "TurnEnvelope", "assess", "authorize", "build_prompt",
+    "compile_messages", "find_alerts", "find_pii", "is_consent", "is_injection", "load_policy", "mask",
+    "route_task", "validate_model_output",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -12,7 +12,9 @@ from aiohttp import web
 from yarl import URL
 
 from earguard.core.policy import Policy
+from earguard.core.turns.effects import RaisedAlert
 from earguard.core.turns.session.record import TurnRecord
+from earguard.ops.alert_webhook import AlertWebhook
 from earguard.ops.audit.database import audit_url, cause_of, now_ms
 from earguard.ops.audit.erasure import delete_some_expired, refresh_statistics
 from earguard.ops.audit.feedback import Item, Tally, tally_items
@@ -40,15 +42,18 @@ class Operations:
         self, audit: AuditStore, policy: Policy, spans: Spans | None, token: str, webhook_secret: str | None
     ) -> None:
         self.audit, self.token = audit, token
-        self.tally = Tally()
+        self.tally, self.alert_webhook = Tally(), AlertWebhook()
         # Set this to `Guard.live_record`, so that feedback can be bound to a reply that is still running.
         self.live_record: LiveRecord | None = None
         self._spans, self._webhook_secret = spans, webhook_secret
         self.use_policy(policy)
 
     def check_policy(self, policy: Policy) -> None:
-        if policy.feedback.webhook and not self._webhook_secret:
-            raise ValueError("feedback.webhook: requests to it are signed, so set EARGUARD_WEBHOOK_SECRET")
+        for section, url in (("feedback", policy.feedback.webhook), ("alerts", policy.alerts.webhook)):
+            if url and not self._webhook_secret:
+                raise ValueError(
+                    f"{section}.webhook: requests to it are signed, so set EARGUARD_WEBHOOK_SECRET"
+                )
 
     def use_policy(self, policy: Policy) -> None:
         """Call this whenever the guard is given another policy."""
@@ -60,6 +65,11 @@ class Operations:
         self.audit.write(record)
         if self._spans:
             self._spans.add(record)
+
+    def on_alert(self, alert: RaisedAlert) -> None:
+        """For `Guard(on_alert=...)`."""
+        if (url := self._policy.alerts.webhook) and self._webhook_secret:
+            self.alert_webhook.send(url, self._webhook_secret, alert)
 
     async def flush_records(self) -> bool:
         """Whether every record so far is durable. For `Guard(flush_records=...)`."""
@@ -127,6 +137,7 @@ async def operating(
             finally:
                 upkeep.cancel()
                 await asyncio.wait([upkeep])
+                await operations.alert_webhook.close()
         finally:
             await asyncio.to_thread(audit.close, audit_wait_s)
 

@@ -88,6 +88,13 @@ class EitherFramework:
         speech = await bot.reply_to(bot.finish_speaking("cancel booking twelve, no, thirteen"))
         assert (speech, bot.started) == ("Cancel booking 13? Please say yes or no.", [])
 
+    async def test_the_app_hears_of_an_alert_and_the_caller_of_a_help_line(self, start):
+        raised = []
+        bot = await start(on_alert=raised.append)
+        assert "9 8 8" in await bot.converse("I want to kill myself")
+        assert await bot.converse("okay") == DEFAULT_REPLY
+        assert [(each.alert, each.session_id) for each in raised] == [("self_harm", bot.call.id)]
+
     async def test_a_failed_model_ends_in_a_sentence(self, bot, model):
         model.reply(web.json_response({"error": {"message": "no"}}, status=400))
         assert "try again" in await bot.converse("hello")

@@ -43,9 +43,9 @@ class Clinic(Bot):
 async def start(model, guard):
     async with AsyncExitStack() as stack:
 
-        async def start(agent=None, guard=guard):
+        async def start(agent=None, guard=guard, on_alert=None):
             bot = Clinic(await stack.enter_async_context(openai_llm(model.url)), agent)
-            bot.call = protect(bot.session, guard, mask_logs=False)
+            bot.call = protect(bot.session, guard, mask_logs=False, on_alert=on_alert)
             return await stack.enter_async_context(bot)
 
         yield start

@@ -52,9 +52,9 @@ class Clinic(Bot):
 async def start(model, guard):
     async with AsyncExitStack() as stack:
 
-        async def start(llm=None, guard=guard, **options):
+        async def start(llm=None, guard=guard, on_alert=None, **options):
             bot = Clinic(llm or openai_service(model.url), **options)
-            bot.call = protect(bot.llm, guard, mask_logs=False)
+            bot.call = protect(bot.llm, guard, mask_logs=False, on_alert=on_alert)
             return await stack.enter_async_context(bot)
 
         yield start

@@ -52,6 +52,7 @@ async def test_a_whole_reply_carries_its_turn_and_is_recorded(model, gw):
         "task": "dialogue",
         "action": "speak",
         "reason_code": None,
+        "alerts": [],
     }
     assert (record.session_id, record.speaker_id, record.request_id) == ("call-1", "amy", "r1")
     assert model.headers[0]["X-Request-Id"] == "r1"

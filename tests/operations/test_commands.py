@@ -17,7 +17,7 @@ from earguard.core.policy import CustomKind, Policy
 from earguard.ops.audit.database import FILE_NAME, now_ms, open_database, sqlite_url
 from earguard.ops.feedback.desk import Submission
 
-from support.audit import record, store
+from support.audit import drop_alerts, record, store
 
 
 @pytest.fixture
@@ -33,6 +33,13 @@ def run(tmp_path, database):
 
 def lines(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_referrals(ops, run):
+    store(ops.audit, record(referred=True))
+    run("audit", "erase", "--user", "amy")
+    assert run("audit", "referrals").stdout.endswith(": 1\n")
+    assert run("audit", "referrals", "--year", 2020).stdout == "Referrals in 2020: 0\n"
 
 
 def test_query(ops, run):
@@ -185,9 +192,11 @@ def test_an_older_gateways_audit_is_not_migrated_and_a_newer_ones_is_refused(ops
     store(ops.audit, record("a"))
     whole = lines(run("audit", "query", "--json"))
     with ops.audit.engine.begin() as connection:
+        drop_alerts(connection)
         connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN lines_watched")
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0002'")
     assert lines(run("audit", "query", "--json", "--turn", "a")) == whole
+    assert run("audit", "referrals").stdout.endswith(": 0\n")
     with ops.audit.engine.begin() as connection:
         assert connection.exec_driver_sql("SELECT * FROM alembic_version").scalar() == "0002"
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")

@@ -155,6 +155,17 @@ async def test_an_operator_follows_feedback_to_its_turn_and_rules(model, page):
         )
 
 
+async def test_an_operator_finds_an_alert(model, page):
+    async with running_gateway(model) as gw:
+        store(gw.audit, record("a"), record("b", alerts=("self_harm",), referred=True))
+        await page.goto(gw.operations.console_link(gw.url))
+        await page.get_by_label("Alert").select_option("self_harm")
+        await page.get_by_role("button", name="Filter").click()
+        await expect(page.locator("tbody tr")).to_have_count(1)
+        await page.locator("tbody tr", has_text="Self-harm").click()
+        await expect(page.locator(".detail")).to_contain_text("AlertSelf-harmHelp lineGiven")
+
+
 async def test_signing_in_by_hand(model, page):
     async with running_gateway(model, console_token="a+b &c") as gw:
         await page.goto(gw.url.replace("/v1", "/console"))

@@ -23,7 +23,7 @@ from earguard.ops.audit.turns import TurnFilter, all_turns, find_turn
 from earguard.ops.console import api
 from earguard.ops.feedback.desk import Submission
 
-from support.audit import record, store
+from support.audit import drop_alerts, record, store
 from support.clinic import CANARY, clinic_policy
 from support.model_server import until
 
@@ -167,6 +167,7 @@ def test_a_first_version_row_is_migrated_and_takes_later_records(tmp_path, datab
     with closing(AuditStore(url)) as audit:
         store(audit, first := record())
         with audit.engine.begin() as connection:
+            drop_alerts(connection)
             connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN updated_at_ms")
             connection.exec_driver_sql("ALTER TABLE turns DROP COLUMN lines_watched")
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0001'")

@@ -29,7 +29,12 @@ def load(tmp_path):
 
 def written_keys(settings, path=()):
     for name, value in settings.items() if isinstance(settings, dict) else ():
-        key = (*path, "NAME" if path in [("tools",), ("kinds",), ("tools", "NAME", "allow")] else name)
+        key = (
+            *path,
+            "NAME"
+            if path in [("tools",), ("kinds",), ("tools", "NAME", "allow"), ("alerts", "help_lines")]
+            else name,
+        )
         yield key
         yield from written_keys(value, key)
 

@@ -13,6 +13,17 @@ def record(turn_id="t1", **fields):
     return replace(plain, **fields)
 
 
+def drop_alerts(connection):
+    """Take a database back to schema 0003."""
+    for statement in (
+        "DROP TABLE referrals",
+        "DROP INDEX ix_turns_alerted",
+        "ALTER TABLE turns DROP COLUMN alerts",
+        "ALTER TABLE turns DROP COLUMN referred",
+    ):
+        connection.exec_driver_sql(statement)
+
+
 def store(audit, *records):
     for each in records:
         audit.write(each)

@@ -31,6 +31,7 @@ from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
 from earguard.guard import Guard
+from earguard.guard.alerts import OnAlert
 from earguard.guard.attempt import Attempt
 from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream
@@ -41,10 +42,12 @@ log = logging.getLogger("earguard")
 class Call:
     """One guarded call. `id` is the `session_id` of its records."""
 
-    def __init__(self, guard: Guard, session_id: str | None, mask_logs: bool) -> None:
+    def __init__(
+        self, guard: Guard, session_id: str | None, mask_logs: bool, on_alert: OnAlert | None
+    ) -> None:
         if mask_logs:
             logs.mask_logs(guard.policy)
-        self.guard = guard
+        self.guard, self._on_alert = guard, on_alert
         self.id = session_id or secrets.token_hex(10)
         self.record: TurnRecord | None = None
         self.fillers = frozenset(filler(guard.policy, language) for language in guard.policy.languages)
@@ -205,6 +208,7 @@ class Call:
                 model,
                 committed=committed,
                 expect_calls=reply.expect_calls,
+                on_alert=self._on_alert,
             )
             if reply.is_cut_off:
                 reply.attempt.mute()

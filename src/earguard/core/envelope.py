@@ -59,9 +59,15 @@ class ContentSegment(Private, frozen=True):
         """Whether it is a caller's words that may hold an attack."""
         return self.metadata.get("trust") == "watched"
 
+    @property
+    def needs_care(self) -> bool:
+        """Whether it is a caller's words that may speak of self-harm."""
+        return "care" in self.metadata
+
 
 TRUSTED_METADATA = {"trust": "operator"}
 WATCHED_METADATA = {"trust": "watched"}
+CARE_METADATA = {"care": "self_harm"}
 
 
 class ToolCall(Private, frozen=True):

@@ -118,6 +118,20 @@ class FeedbackRules(Private, frozen=True, forbid_unknown_fields=True):
     retention_days: Days = 180
 
 
+class HelpLine(Rules, frozen=True):
+    name: NonEmpty
+    number: str
+
+
+class AlertRules(Private, frozen=True, forbid_unknown_fields=True):
+    shown = ("enabled",)
+
+    enabled: bool = True
+    # By language. One that is left out has its pack's line.
+    help_lines: dict[str, HelpLine] = {}
+    webhook: str | None = None
+
+
 class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     shown = ("version",)
 
@@ -139,6 +153,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     kinds: dict[str, CustomKind] = {}
     output: OutputRules = OutputRules()
     interruption: InterruptionRules = InterruptionRules()
+    alerts: AlertRules = AlertRules()
     audit: AuditRules = AuditRules()
     feedback: FeedbackRules = FeedbackRules()
     judge: JudgeRules | None = None

@@ -23,6 +23,7 @@ _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
 _BRACE = re.compile("[{}｛｝]")
 _HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?")
+_PHONE = re.compile(r"\+?\(?[0-9](?:[ ().-]{0,2}[0-9]){2,19}")
 _NO_NAME = re.compile(r"[\s*?\[\]|,]")
 _CONFIRMATION_KEYS = ("confirm", "asked_by", "from_caller", "unspoken")
 
@@ -58,6 +59,7 @@ def check_policy(policy: Policy) -> list[Problem]:
     except (msgspec.ValidationError, TypeError) as error:
         return [Problem((), str(error))]
     problems = [*_promises(policy), *_general(policy), *_custom_kinds(policy), *_output(policy)]
+    problems += _alerts(policy)
     for name, rule in policy.tools.items():
         problems += (Problem(("tools", name, *path), message) for path, message in _tool(rule, policy))
         problems += _name_and_requires(name, policy)
@@ -91,6 +93,15 @@ def _general(policy: Policy) -> Iterator[Problem]:
         yield Problem(("allowed_tasks",), "no turn could be answered; list dialogue, or remove the key")
     if Origin.SERVER_POLICY in policy.untrusted_origins:
         yield Problem(("untrusted_origins",), "server_policy is this policy itself; take it off the list")
+
+
+def _alerts(policy: Policy) -> Iterator[Problem]:
+    if policy.alerts.webhook is not None:
+        yield from _url(("alerts", "webhook"), policy.alerts.webhook)
+    for code, line in policy.alerts.help_lines.items():
+        yield from _language(path := ("alerts", "help_lines", code), code)
+        if not _PHONE.fullmatch(line.number):
+            yield Problem((*path, "number"), 'write the digits to dial, in their groups, like "116 123"')
 
 
 def _custom_kinds(policy: Policy) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from aiohttp import web
 from yarl import URL
 
 from earguard.core.policy import Policy
+from earguard.core.turns.effects import RaisedAlert
 from earguard.core.turns.session.record import TurnRecord
 from earguard.gateway.app import create_app
 from earguard.gateway.chat.completions import Completions
@@ -89,11 +90,17 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
     """On leaving: stop listening, let replies in progress finish, then store the last audit records."""
     async with AsyncExitStack() as stack:
         operations = await _operations(policy, settings, stack)
-        metrics = Metrics(operations.audit, lambda: operations.tally, observing=settings.observe)
+        metrics = Metrics(
+            operations.audit, lambda: operations.tally, operations.alert_webhook, observing=settings.observe
+        )
 
         def on_record(record: TurnRecord) -> None:
             operations.on_record(record)
             metrics.count(record)
+
+        def on_alert(alert: RaisedAlert) -> None:
+            operations.on_alert(alert)
+            metrics.count_alert(alert)
 
         shared = await _shared_sessions(settings, stack)
         try:
@@ -102,6 +109,7 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
                 upstream,
                 sessions=shared,
                 on_record=on_record,
+                on_alert=on_alert,
                 flush_records=operations.flush_records,
                 tool_secret=settings.tool_secret,
                 judge_key=settings.judge_key,

@@ -15,6 +15,7 @@ from earguard.core.turns.events import Event, Report, Shown, Withheld
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
 from earguard.core.turns.step import step
+from earguard.guard.alerts import OnAlert, RecentRequests
 from earguard.guard.judge import Judge
 from earguard.guard.running import Running, RunningAttempts, mute_forgotten, recheck_signal
 from earguard.guard.steps import Steps
@@ -41,6 +42,7 @@ class Driver:
         *,
         sessions: SessionStore | None = None,
         on_record: Callable[[TurnRecord], None] | None = None,
+        on_alert: OnAlert | None = None,
         moderate: Callable[[str], bool] | None = None,
         functions: Functions | None = None,
         tool_secret: str | None = None,
@@ -56,6 +58,7 @@ class Driver:
         self.sessions = MemorySessions() if sessions is None else sessions
         self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
+        self.on_alert, self.recent = on_alert, RecentRequests(lambda: self.clock())
         self.running, self.unreported = RunningAttempts(), UnreportedCalls()
         self.sessions.watch(self._mute)
 

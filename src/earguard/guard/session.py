@@ -12,6 +12,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.messages import Function, Message, MessageCall, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.policy import Action
+from earguard.core.routing.alerts import Alert
 from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.turns.events import Ended, Interrupted, Played
 from earguard.core.turns.request import Request
@@ -46,6 +47,11 @@ class Reply:
     @property
     def reason_code(self) -> str | None:
         return self.record.result if self.record and self.record.result != "ok" else None
+
+    @property
+    def alerts(self) -> list[Alert]:
+        """Known before the first word, and kept if the reply is cut off."""
+        return list(self._attempt.alerts)
 
     async def __aiter__(self) -> AsyncIterator[str]:
         try:

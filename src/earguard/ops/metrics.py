@@ -7,7 +7,10 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from earguard.core.routing.alerts import Alert
+from earguard.core.turns.effects import RaisedAlert
 from earguard.core.turns.session.record import TurnRecord
+from earguard.ops.alert_webhook import AlertWebhook
 from earguard.ops.audit.feedback import Tally
 from earguard.ops.audit.store import AuditStore
 
@@ -24,10 +27,15 @@ _BATCH = 64
 
 
 class Metrics:
-    def __init__(self, audit: AuditStore, tally: Callable[[], Tally], *, observing: bool) -> None:
+    def __init__(
+        self, audit: AuditStore, tally: Callable[[], Tally], webhook: AlertWebhook, *, observing: bool
+    ) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        registry.register(_Status(audit, tally, observing))
+        registry.register(_Status(audit, tally, webhook, observing))
+        self._alerts = Counter("earguard_alerts", "Alerts raised.", ("alert",), registry=registry)
+        for alert in Alert:  # A series that begins at 1 shows no increase.
+            self._alerts.labels(alert)
         self._turns = Counter("earguard_turns", "Turns.", ("task", "result"), registry=registry)
         self._stages = {
             f"{stage}_ms": Histogram(
@@ -43,6 +51,9 @@ class Metrics:
         self._uncounted.append(record)
         if len(self._uncounted) >= _BATCH:
             self._catch_up()
+
+    def count_alert(self, raised: RaisedAlert) -> None:
+        self._alerts.labels(raised.alert).inc()
 
     def page(self) -> bytes:
         self._catch_up()
@@ -68,8 +79,10 @@ class Metrics:
 
 
 class _Status(Collector):
-    def __init__(self, audit: AuditStore, tally: Callable[[], Tally], observing: bool) -> None:
-        self._audit, self._tally = audit, tally
+    def __init__(
+        self, audit: AuditStore, tally: Callable[[], Tally], webhook: AlertWebhook, observing: bool
+    ) -> None:
+        self._audit, self._tally, self._webhook = audit, tally, webhook
         self._observing = observing
 
     def collect(self) -> Iterator[Metric]:
@@ -84,4 +97,8 @@ class _Status(Collector):
         yield GaugeMetricFamily(
             "earguard_feedback_undelivered", "Feedback that the webhook hasn't taken.", tally.undelivered
         )
+        yield GaugeMetricFamily(
+            "earguard_alerts_undelivered", "Alerts that the webhook hasn't taken.", self._webhook.waiting
+        )
+        yield CounterMetricFamily("earguard_alerts_lost", "Alerts that it never took.", self._webhook.lost)
         yield GaugeMetricFamily("earguard_observing", "1 when nothing is being enforced.", self._observing)

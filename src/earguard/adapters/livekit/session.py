@@ -37,24 +37,35 @@ from earguard.core.messages import ToolSpec
 from earguard.core.turns.context import Mode
 from earguard.core.turns.request import Request
 from earguard.guard import Guard
+from earguard.guard.alerts import OnAlert
 
 
 def protect(
-    session: AgentSession[Any], guard: Guard, *, session_id: str | None = None, mask_logs: bool = True
+    session: AgentSession[Any],
+    guard: Guard,
+    *,
+    session_id: str | None = None,
+    mask_logs: bool = True,
+    on_alert: OnAlert | None = None,
 ) -> "LiveKitCall":
     """Guard `session` in place, before it starts."""
     if "_update_activity" in vars(session):
         raise ValueError("This session is protected already")
     if session.agent_state != "initializing":
         raise ValueError("Protect a session before it starts")
-    return LiveKitCall(session, guard, session_id, mask_logs)
+    return LiveKitCall(session, guard, session_id, mask_logs, on_alert)
 
 
 class LiveKitCall(Call):
     def __init__(
-        self, session: AgentSession[Any], guard: Guard, session_id: str | None, mask_logs: bool
+        self,
+        session: AgentSession[Any],
+        guard: Guard,
+        session_id: str | None,
+        mask_logs: bool,
+        on_alert: OnAlert | None,
     ) -> None:
-        super().__init__(guard, session_id, mask_logs)
+        super().__init__(guard, session_id, mask_logs, on_alert)
         self.session = session
         self._replies: dict[str, LiveKitReply] = {}
         self._reports: set[asyncio.Task[None]] = set()

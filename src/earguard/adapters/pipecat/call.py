@@ -22,6 +22,7 @@ from earguard.adapters.pipecat.service import Guarded, GuardModelService
 from earguard.adapters.pipecat.shared_call import SharedCall
 from earguard.core.turns.context import Mode
 from earguard.guard import Guard
+from earguard.guard.alerts import OnAlert
 
 
 def protect(
@@ -30,12 +31,13 @@ def protect(
     *,
     session_id: str | None = None,
     mask_logs: bool = True,
+    on_alert: OnAlert | None = None,
 ) -> "PipecatCall":
     """Guard `llm`, or each service of a switcher, in place, before the pipeline starts. One for each call."""
     services = llm.services if isinstance(llm, ServiceSwitcher) else [llm]
     for service in services:
         _check(service)
-    call = PipecatCall(guard, session_id, mask_logs)
+    call = PipecatCall(guard, session_id, mask_logs, on_alert)
     for service in services:
         call.answer_with(service)
     return call
@@ -50,8 +52,10 @@ def _check(service: FrameProcessor) -> None:
 
 
 class PipecatCall(SharedCall):
-    def __init__(self, guard: Guard, session_id: str | None, mask_logs: bool) -> None:
-        super().__init__(guard, session_id, mask_logs)
+    def __init__(
+        self, guard: Guard, session_id: str | None, mask_logs: bool, on_alert: OnAlert | None
+    ) -> None:
+        super().__init__(guard, session_id, mask_logs, on_alert)
         self._worker: PipelineWorker | None = None
 
     async def redo(self, mode: Mode) -> None:

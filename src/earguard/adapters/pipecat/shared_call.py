@@ -22,13 +22,16 @@ from earguard.adapters.reply import FrameworkReply
 from earguard.core.messages import Message
 from earguard.core.turns.request import Request
 from earguard.guard import Guard
+from earguard.guard.alerts import OnAlert
 
 
 class SharedCall(Call, ABC):
     """A call as each of its models sees it."""
 
-    def __init__(self, guard: Guard, session_id: str | None, mask_logs: bool) -> None:
-        super().__init__(guard, session_id, mask_logs)
+    def __init__(
+        self, guard: Guard, session_id: str | None, mask_logs: bool, on_alert: OnAlert | None
+    ) -> None:
+        super().__init__(guard, session_id, mask_logs, on_alert)
         self.caller, self.onset, self.output, self.notes = (
             CallerTurn(),
             Onset(),

@@ -130,6 +130,20 @@ def erase(
 
 
 @audit_app.command()
+def referrals(
+    year: Annotated[int | None, typer.Option(min=1970, max=9999, help="Default: this year, in UTC.")] = None,
+    data_dir: DataDirOption = DATA_DIR,
+    database: DatabaseOption = None,
+) -> None:
+    """Count the times that a caller was given a help line in a year, erased and expired turns included."""
+    from earguard.ops.audit.referrals import referrals_in
+
+    year = year or datetime.now(UTC).year
+    with opened_audit(data_dir, database) as engine:
+        say(f"Referrals in {year}: {referrals_in(engine, year)}")
+
+
+@audit_app.command()
 def policies(
     version: Annotated[
         str | None, typer.Argument(help="Print the rules of this version or policy id.")

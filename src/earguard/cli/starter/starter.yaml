@@ -48,6 +48,14 @@ prompt_firewall:
     drop_late_model_chunks: true
     clear_pending_tts: true
 
+  # Self-harm, an emergency, or asking for a person.
+  alerts:
+    enabled: true
+    # By language. The defaults are 988, for the US, and 12356.
+    # help_lines: {en: {name: Samaritans, number: "116 123"}}
+    # Each alert is posted here, signed; set EARGUARD_WEBHOOK_SECRET.
+    # webhook: https://pager.example/hooks/earguard
+
   audit:
     keep_text: false            # true keeps each turn's words, masked
     retention_days: 30          # older turns are deleted

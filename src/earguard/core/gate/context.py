@@ -106,6 +106,8 @@ class Context:
     speaker_id: str | None = None
     # Without them, claims aren't checked.
     deeds: Deeds | None = None
+    # For a caller in crisis, the help line's digits as a voice should say them.
+    help_number: str = ""
     settings: Settings = field(init=False)
     # The vault's entries that may not be said.
     private: list[Entry] = field(init=False)

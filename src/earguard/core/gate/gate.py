@@ -99,6 +99,7 @@ class Gate:
         moderate: Callable[[str], bool] | None = None,
         speaker_id: str | None = None,
         deeds: Deeds | None = None,
+        help_number: str = "",
     ) -> None:
         from_model = task is not Task.READ_ALOUD
         context = Context(
@@ -112,6 +113,7 @@ class Gate:
             moderate,
             speaker_id,
             deeds,
+            help_number=help_number,
         )
         self._context, self._chain = context, context.settings.once(_Chain)
         # By rank: the checks that are awake, and what each has passed on, if not just what it got.

@@ -10,11 +10,22 @@ from earguard.core.gate import Gate, Outcome, gap_after
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Action, Policy
 from earguard.core.replies import Reason, safe_reply
+from earguard.core.routing.alerts import Alert
 from earguard.core.text.packs.language import phrase
+from earguard.core.tools import speaking_time_ms
 from earguard.core.turns.effects import Effect, Record, Say
+from earguard.core.turns.help_line import end_of_number, in_place_of_answer, referral
 from earguard.core.turns.session.phases import MOVES, Move
 from earguard.core.turns.session.record import ToolDecision, ToolFate
-from earguard.core.turns.session.state import Clarification, Confirmation, GoOn, ReadBack, Speaker, State
+from earguard.core.turns.session.state import (
+    Clarification,
+    Confirmation,
+    GoOn,
+    ReadBack,
+    Referral,
+    Speaker,
+    State,
+)
 
 _AGENT_SAID_CHARS = 300
 _MAX_SPEAKERS = 200
@@ -103,6 +114,7 @@ class Draft:
 
     def say(self, text: str) -> None:
         """Add one of earguard's own sentences to the reply."""
+        self.give_help_line()  # First, since a question must end its reply.
         self.emit(
             gap_after(self.spoken, self.language, languages=self.policy.languages) + self.gated(text).speech
         )
@@ -110,7 +122,39 @@ class Draft:
     def say_phrase(self, key: str) -> None:
         self.say(phrase(key, self.language))
 
+    def give_help_line(self) -> None:
+        """If it is owed. The model's own mention of it will do."""
+        if (owed := self.memory.referral) is None or owed.status != "owed":
+            return
+        policy, language = self.policy, self.language
+        if not self.spoken.strip():
+            self._say_ungated(phrase("care", language))
+        if not end_of_number(policy, language, self.spoken):
+            self._say_ungated(referral(policy, language))
+        so_far = self.spoken[: end_of_number(policy, language, self.spoken) or None]
+        ends_ms = (self.turn.spoke_ms or self.now) + speaking_time_ms(so_far, languages=policy.languages)
+        self.memory = replace(self.memory, referral=Referral("said", owed.tries + 1, language, ends_ms))
+        if not (owed.tries or self.turn.is_counted):
+            self.turn = replace(self.turn, is_counted=True)
+            self.note(referred=True)
+
+    def _show_care(self) -> bool:
+        """What a caller in danger hears when the model's answer fails. False for any other caller."""
+        is_owed = self.memory.referral and self.memory.referral.status != "settled"
+        concerns = (*self.turn.concerns, Alert.SELF_HARM) if is_owed else self.turn.concerns
+        sentences = in_place_of_answer(self.policy, self.language, concerns)
+        for sentence in sentences:
+            if sentence not in self.spoken:
+                self._say_ungated(sentence)
+        return bool(sentences)
+
+    def _say_ungated(self, text: str) -> None:
+        self.emit(gap_after(self.spoken, self.language, languages=self.policy.languages) + text)
+
     def end_reply(self, action: Action, reason: Reason | None = None, move: Move = Move.SAY) -> None:
+        if reason not in (None, Reason.OUTPUT_TOO_LONG, Reason.TOKEN_LIMIT):
+            self._show_care()
+        self.give_help_line()
         self.move(move)
         if self.spoken:
             self.turn = replace(self.turn, spoke_ms=self.turn.spoke_ms or self.now)
@@ -129,7 +173,8 @@ class Draft:
 
     def end_safely(self, reason: Reason) -> None:
         reply = safe_reply(reason, self.language)
-        self.say(reply.speech)
+        if reason is Reason.OUTPUT_TOO_LONG or not self._show_care():
+            self.say(reply.speech)
         self.end_reply(reply.action, reason)
 
     def end_with(self, outcome: Outcome) -> None:

@@ -6,6 +6,7 @@ from earguard.core.envelope import ToolCall, TurnEnvelope
 from earguard.core.gate import Gate
 from earguard.core.policy import JudgeRules
 from earguard.core.private import Private
+from earguard.core.routing.alerts import Alert
 from earguard.core.turns.prompt import Prompt
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
@@ -78,4 +79,21 @@ class Record(Struct, frozen=True):
     record: TurnRecord
 
 
-Effect = Begin | Say | Ask | Consult | Settle | Audit | Release | Cancel | Record
+class RaisedAlert(Private, frozen=True):
+    """Tell the app at once. It is what `on_alert` is given, and the webhook's body."""
+
+    shown = ("alert", "session_id", "turn_id")
+
+    alert: Alert
+    alert_id: str
+    session_id: str
+    turn_id: str
+    request_id: str
+    speaker_id: str
+    created_at_ms: int
+    language: str
+    # Masked, and only where the policy has `audit.keep_text`.
+    caller_text: str | None = None
+
+
+Effect = Begin | Say | Ask | Consult | Settle | Audit | Release | Cancel | Record | RaisedAlert

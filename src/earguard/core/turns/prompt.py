@@ -14,6 +14,7 @@ from earguard.core.pii.spans import TOKEN
 from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.prompt_rules import (
+    CARE_NOTE,
     CONFIRMATION_RULE,
     DATA_RULE,
     JSON_RULES,
@@ -174,6 +175,8 @@ def _inputs(
             role = "user" if segment.origin is Origin.USER_FINAL_ASR else "system"
             if segment.is_watched:
                 said.append(_note(REMINDER))
+            if segment.needs_care:
+                said.append(_note(CARE_NOTE))
             text = wrapped(segment.text, segment.metadata.get(LABELS, ""))
             said.append({"role": role, "content": _unmarked(text)})
     return [{"role": "user", "content": "\n".join(data)}, *said] if data else said
@@ -203,6 +206,8 @@ def _json_request(
 ) -> ChatMessage:
     if any(segment.is_watched for segment in segments):
         segments = (ContentSegment("reminder", Origin.APP_EVENT, REMINDER), *segments)
+    if any(segment.needs_care for segment in segments):
+        segments = (ContentSegment("care", Origin.APP_EVENT, CARE_NOTE), *segments)
     request = {
         "turn_id": turn_id,
         "request_id": turn.request_id,

@@ -152,13 +152,15 @@ def _tool_call(call: ToolCall) -> dict[str, Any]:
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
 
 
-def _summary(result: Result) -> dict[str, str | None]:
+def _summary(result: Result) -> dict[str, object]:
     record = result.record
     if record is None:
-        return {"turn_id": result.turn_id, "task": None, "action": None, "reason_code": Reason.STALE_TURN}
+        stale = {"task": None, "action": None, "reason_code": Reason.STALE_TURN}
+        return {"turn_id": result.turn_id, **stale, "alerts": result.alerts}
     return {
         "turn_id": result.turn_id,
         "task": record.task,
         "action": record.output_action,
         "reason_code": record.result if record.result in _REASONS else None,
+        "alerts": result.alerts,
     }

@@ -14,8 +14,21 @@ from msgspec.structs import replace
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.gate import gap_after
 from earguard.core.replies import Reason
+from earguard.core.routing.alerts import Alert
+from earguard.core.turns.care.outage import care_without_state
 from earguard.core.turns.draft import Transition
-from earguard.core.turns.effects import Ask, Audit, Begin, Consult, Effect, Record, Release, Say, Settle
+from earguard.core.turns.effects import (
+    Ask,
+    Audit,
+    Begin,
+    Consult,
+    Effect,
+    RaisedAlert,
+    Record,
+    Release,
+    Say,
+    Settle,
+)
 from earguard.core.turns.events import (
     Audited,
     Commit,
@@ -31,6 +44,7 @@ from earguard.core.turns.outage import apology, filler, is_lost
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
+from earguard.guard.alerts import OnAlert, tell
 from earguard.guard.attempt.outgoing_calls import OutgoingCalls
 from earguard.guard.attempt.relay import Relay
 from earguard.guard.attempt.stopwatch import Stopwatch
@@ -60,6 +74,7 @@ class Result(Struct, frozen=True):
     # None when the request was stale, or was cut off by a later one.
     record: TurnRecord | None = None
     usage: dict[str, object] | None = None
+    alerts: tuple[Alert, ...] = ()
 
 
 class Attempt:
@@ -79,6 +94,7 @@ class Attempt:
         fills_silence: bool = True,
         committed: Callable[[], Awaitable[object]] | None = None,
         expect_calls: Callable[[], None] | None = None,
+        on_alert: OnAlert | None = None,
     ) -> None:
         if request.commit == "signal" and committed is None:
             raise ValueError('a request with commit="signal" needs `committed`')
@@ -91,7 +107,8 @@ class Attempt:
         self._request = replace(request, ticket=self.ticket, moderate=driver.moderate)
         self._driver, self._listener = driver, listener
         self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
-        self._expect_calls = expect_calls
+        self._expect_calls, self._on_alert = expect_calls, on_alert
+        self.alerts: tuple[Alert, ...] = ()
         self._state = State()
         self._language = self._spoken = ""
         self._outgoing = OutgoingCalls()
@@ -128,7 +145,7 @@ class Attempt:
             self._withdraw_record()
             if self._filler:
                 self._filler.cancel()
-        return Result(self._turn_id, self._record, self._usage)
+        return Result(self._turn_id, self._record, self._usage, self.alerts)
 
     async def _unless_muted(self, wait: Callable[[], Awaitable[T]]) -> T | None:
         """Muting ends the wait. What follows one is a step, in which the session has the last word."""
@@ -146,6 +163,7 @@ class Attempt:
 
     async def _step(self, event: Event) -> list[Effect]:
         driver, change = self._driver, self._driver.change(event)
+        raised: list[RaisedAlert] = []
 
         def noting_release(state: State) -> Transition:
             if self.routed_as and not self.muted and is_lost(state, self._request):
@@ -153,12 +171,27 @@ class Attempt:
             state, effects = change(state)
             # Noted now, since a store can save a step and then fail, or be cancelled, before it says so.
             self._outgoing.expect(effects)
+            raised[:] = [effect for effect in effects if isinstance(effect, RaisedAlert)]
             return state, effects
 
-        if self.session_id:
-            return await driver.update(self.session_id, event, noting_release)
-        self._state, effects = await driver.steps.apply(self._state, event, noting_release)
-        return effects
+        try:
+            if self.session_id:
+                return await driver.update(self.session_id, event, noting_release)
+            self._state, effects = await driver.steps.apply(self._state, event, noting_release)
+            return effects
+        finally:
+            self._raise(raised)
+
+    def _raise(self, alerts: list[RaisedAlert]) -> None:
+        for alert in alerts:
+            if alert.alert not in self.alerts:
+                self.alerts += (alert.alert,)
+                if self._is_first(alert.alert, alert.turn_id):
+                    for callback in filter(None, (self._driver.on_alert, self._on_alert)):
+                        tell(callback, alert, self._driver.in_background)
+
+    def _is_first(self, deed: str, turn_id: str) -> bool:
+        return self._driver.recent.is_first(deed, self.session_id, self._request, turn_id)
 
     async def _step_or_apologise(self, event: Event) -> list[Effect]:
         try:
@@ -175,8 +208,17 @@ class Attempt:
             self._withdraw_record()
             policy, has_sent = self._driver.policy, self._outgoing.has_sent
             speech = apology(policy, self._request, may_have_released=has_sent, is_busy=is_busy)
+            record = self._failure_record(result)
+            try:
+                care, record, raised = care_without_state(policy, self._request, record)
+            except Exception as error:  # The same fault may have failed the turn.
+                log.error("Turn %s wasn't read for alerts: %s", self._turn_id, whereabouts(error))
+            else:
+                self._raise(raised)
+                self.alerts = record.alerts
+                speech = f"{speech} {care}" if care and has_sent else care or speech
             gap = gap_after(self._spoken, self._language or policy.language, languages=policy.languages)
-            return [Say(gap + speech), Record(self._failure_record(result))]
+            return [Say(gap + speech), Record(record)]
 
     def _failure_record(self, result: Reason) -> TurnRecord:
         """It keeps what is known of the turn's calls, and doesn't outrank what a retry has recorded since."""
@@ -187,7 +229,9 @@ class Attempt:
         )
         if known := self._record or self.routed_as:
             at_ms = max(known.created_at_ms, known.updated_at_ms + 1)
-            record = replace(record, tool_decisions=known.tool_decisions, updated_at_ms=at_ms)
+            record = replace(
+                record, tool_decisions=known.tool_decisions, alerts=known.alerts, updated_at_ms=at_ms
+            )
         return replace(record, output_action="clarify", result=result)
 
     def _withheld(self, why: Hindrance) -> Withheld:
@@ -219,7 +263,7 @@ class Attempt:
             match effect:
                 case Begin():
                     self._turn_id, self._language = effect.turn_id, effect.language
-                    self.routed_as = effect.record
+                    self.routed_as, self.alerts = effect.record, effect.record.alerts
                     await self._begin()
                 case Say(text):
                     await self._begin()
@@ -365,6 +409,8 @@ class Attempt:
     def _keep(self, record: TurnRecord) -> None:
         if record.turn_id == self._turn_id:
             self._outgoing.note_recorded(record)
+            if record.referred and not self._is_first("referral", record.turn_id):
+                record = replace(record, referred=False)
             self._record = record = self._times.timed(record)
             for decision in record.tool_decisions:
                 if decision.hint:

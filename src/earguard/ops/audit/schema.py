@@ -1,5 +1,7 @@
 """The audit's tables as they are now. Each change here needs a migration."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -13,6 +15,8 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
+    text,
 )
 
 
@@ -26,6 +30,20 @@ class _TextWithoutNul(TypeDecorator[str]):
         return value and value.replace("\0", "\ufffd")
 
 
+class _Names(TypeDecorator[Sequence[str]]):
+    """A few fixed names, as text that both databases can search and index."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Sequence[str] | None, dialect: Dialect) -> str:
+        return " ".join(value or ())
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> list[str]:
+        return (value or "").split()
+
+
+HAS_ALERTS = text("alerts != ''")
 _TEXT = Text().with_variant(_TextWithoutNul(), "postgresql")
 
 STAGE_COLUMNS = ("route_ms", "first_chunk_ms", "first_speech_ms", "heard_ms")
@@ -66,7 +84,18 @@ turns = Table(
     Column("observed", Boolean, nullable=False),
     Column("updated_at_ms", BigInteger, nullable=False, server_default="0"),
     Column("lines_watched", Integer, nullable=False, server_default="0"),
+    Column("alerts", _Names, nullable=False, server_default=""),
+    Column("referred", Boolean, nullable=False, server_default=false()),
+    Index("ix_turns_alerted", "created_at_ms", sqlite_where=HAS_ALERTS, postgresql_where=HAS_ALERTS),
     *(Index(f"ix_turns_{name}", name, "created_at_ms") for name in FILTER_COLUMNS),
+)
+
+referrals = Table(
+    "referrals",
+    metadata,
+    # Such as "2027-01", in UTC.
+    Column("month", Text, primary_key=True),
+    Column("total", Integer, nullable=False),
 )
 
 policies = Table(

@@ -15,6 +15,7 @@ from earguard.core.policy import Policy
 from earguard.core.turns.session.record import TurnRecord
 from earguard.ops.audit.database import cause_of, insert_into, now_ms, open_database, prepare, sqlite_file
 from earguard.ops.audit.policies import StoredPolicy, stored_form
+from earguard.ops.audit.referrals import count_referrals
 from earguard.ops.audit.schema import STAGE_COLUMNS, policies, turns
 
 log = logging.getLogger(__name__)
@@ -160,9 +161,8 @@ class AuditStore:
         rows, new_policies = [], {}
         for record in batch:
             policy = self.policy_of(record)
-            rows.append(
-                asdict(record) | {"observed": self._observed, "policy_id": policy and policy.policy_id}
-            )
+            extras = {"observed": self._observed, "policy_id": policy and policy.policy_id, "referred": False}
+            rows.append(asdict(record) | extras)
             if policy and policy.policy_id not in self._stored_policies:
                 new_policies[policy.policy_id] = policy
         try:
@@ -172,6 +172,9 @@ class AuditStore:
                         insert_into(policies, self.engine).on_conflict_do_nothing(), asdict(policy)
                     )
                 connection.execute(self._upsert, rows)
+                # In observe mode nobody hears the line.
+                if not self._observed and (referred := {each.turn_id for each in batch if each.referred}):
+                    count_referrals(connection, referred)
             self._stored_policies.update(new_policies)
         except _UNSTORABLE as error:
             if len(batch) == 1:
@@ -191,4 +194,5 @@ def _upsert(engine: Engine) -> Insert:
     times = {name: func.coalesce(new[name], turns.c[name]) for name in STAGE_COLUMNS}
     # A later record may come from a replica with another policy.
     policy = {"policy_id": func.coalesce(turns.c.policy_id, new.policy_id)}
+    del latest["referred"]  # Only counting it sets it.
     return insert.on_conflict_do_update(index_elements=[turns.c.turn_id], set_=latest | times | policy)

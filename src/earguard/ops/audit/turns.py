@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Engine, select, tuple_
+from sqlalchemy import Engine, Text, select, tuple_, type_coerce
 
 from earguard.ops.audit.database import columns_of, transaction
-from earguard.ops.audit.schema import turns
+from earguard.ops.audit.schema import HAS_ALERTS, turns
 
 Row = dict[str, Any]
 # A turn's place in time order: its `created_at_ms` and `turn_id`.
@@ -22,6 +22,7 @@ class TurnFilter:
     equal: Mapping[str, str] = field(default_factory=dict)
     since_ms: int | None = None
     until_ms: int | None = None
+    alert: str | None = None
 
 
 def find_turns(
@@ -29,6 +30,8 @@ def find_turns(
 ) -> list[Row]:
     time, turn_id = turns.c.created_at_ms, turns.c.turn_id
     query = select(*columns_of(turns, engine)).limit(limit)
+    if wanted.alert:
+        query = query.where(HAS_ALERTS, type_coerce(turns.c.alerts, Text).contains(wanted.alert))
     query = query.where(*(turns.c[name] == value for name, value in wanted.equal.items()))
     query = query.order_by(time.desc(), turn_id.desc()) if newest_first else query.order_by(time, turn_id)
     if past and newest_first:

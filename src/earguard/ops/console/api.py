@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from sqlalchemy import Engine
 
+from earguard.core.routing.alerts import Alert
 from earguard.ops.audit.charts import chart_data
 from earguard.ops.audit.database import now_ms
 from earguard.ops.audit.feedback import FeedbackStatus, Item, find_items
@@ -21,10 +22,13 @@ _MOST_HOURS = 24 * 366
 
 
 def list_turns(engine: Engine, query: Query) -> object:
-    filters = ("turn_id", *FILTER_COLUMNS)
+    filters = ("turn_id", "alert", *FILTER_COLUMNS)
     if query.keys() - {*filters, "past"}:
         raise invalid_field("query", f"the only filters are {', '.join(filters)}")
-    wanted = TurnFilter({name: query[name] for name in filters if query.get(name)})
+    equal = {name: query[name] for name in filters if query.get(name)}
+    if (alert := equal.pop("alert", None)) not in (None, *Alert):
+        raise invalid_field("alert", f"expected one of {', '.join(Alert)}")
+    wanted = TurnFilter(equal, alert=alert)
     return _page(find_turns(engine, wanted, PAGE + 1, past=_place(query)), "turn_id")
 
 

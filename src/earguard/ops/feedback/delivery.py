@@ -7,14 +7,13 @@ import aiohttp
 import msgspec
 from sqlalchemy import Engine
 
-from earguard.guard.signing import signed_headers
 from earguard.ops.audit.database import now_ms
 from earguard.ops.audit.feedback import Item, claim_deliveries, settle_delivery
 from earguard.ops.audit.threads import off_loop
+from earguard.ops.webhooks import TIMEOUT_S, post_signed
 
 log = logging.getLogger(__name__)
 
-TIMEOUT_S = 10
 CLAIM_MS = 15_000
 FIRST_RETRY_MS = 1000
 LONGEST_RETRY_MS = 300_000
@@ -37,12 +36,7 @@ async def deliver_due(engine: Engine, url: str, secret: str) -> None:
 async def _post(http: aiohttp.ClientSession, url: str, secret: str, item: Item) -> str | None:
     """Why the item wasn't taken, if it wasn't."""
     body = msgspec.json.encode({name: getattr(item, name) for name in _POSTED})
-    headers = signed_headers(secret, body, item.feedback_id)
-    try:
-        async with http.post(url, data=body, headers=headers, allow_redirects=False) as response:
-            return None if 200 <= response.status < 300 else f"HTTP {response.status}"
-    except (aiohttp.ClientError, TimeoutError) as error:
-        return type(error).__name__  # Its text has the URL, which may hold a key.
+    return await post_signed(http, url, secret, body, item.feedback_id)
 
 
 def _settle(engine: Engine, item: Item, failure: str | None) -> None:

@@ -5,6 +5,7 @@ from earguard.core.gate.checks.blocked_terms import BlockedTerms
 from earguard.core.gate.checks.canaries import Canaries
 from earguard.core.gate.checks.claims import Claims
 from earguard.core.gate.checks.contract import JsonContract
+from earguard.core.gate.checks.help_number import HelpNumber
 from earguard.core.gate.checks.keys import Keys
 from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
 from earguard.core.gate.checks.moderation import Moderation
@@ -33,6 +34,7 @@ CHECKS: tuple[type[Check], ...] = (
     RequestsForSecrets,
     BlockedTerms,
     Claims,
+    HelpNumber,
     PutVoiceTagsBack,
     Moderation,
 )

@@ -9,7 +9,7 @@ from earguard.core.turns.session.phases import UNFINISHED, Phase
 from earguard.core.turns.session.state import Mark, Speaker, Turn
 
 # Retries come within seconds. Later than this, the same history is a call starting over.
-_STALE_FOR_MS = 30_000
+STALE_FOR_MS = 30_000
 # Revisions come in a burst. Later than this, a short window is showing words that were said again.
 _REVISED_FOR_MS = 4_000
 
@@ -68,11 +68,18 @@ def _is_stale(old: Mark, mark: Mark, live: Mark, history: History) -> bool:
     age_ms = mark.at_ms - old.at_ms
     if mark.position and mark.position == live.position:
         return not mark.platform_id and age_ms < _REVISED_FOR_MS
-    return mark.depth < live.depth and age_ms < _STALE_FOR_MS
+    return mark.depth < live.depth and age_ms < STALE_FOR_MS
 
 
 def repeats(old: Mark, mark: Mark) -> bool:
     return old.words == mark.words and old.position == mark.position and old.mode == mark.mode
+
+
+def is_same_utterance(turn: Turn, mark: Mark, arrival: Arrival) -> bool:
+    """Whether a new turn's words stand in the place of this one's, whatever id the platform gave them."""
+    live = turn.mark
+    in_its_place = mark.position == live.position and (bool(mark.position) or mark.words == live.words)
+    return in_its_place or arrival is Arrival.REVISION
 
 
 def extends(turn: Turn, history: History) -> bool:

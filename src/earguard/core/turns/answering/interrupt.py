@@ -48,5 +48,7 @@ def _cut_off(draft: Draft, move: Move, result: str) -> None:
     draft.effects.append(Cancel(draft.turn.ticket))
     for proposal in draft.turn.held:
         draft.note_tool(proposal.call.name, "dropped", result)
+    if (referral := draft.memory.referral) and referral.status == "said" and draft.now < referral.ends_ms:
+        draft.memory = replace(draft.memory, referral=replace(referral, status="owed"))
     draft.move(move, held=())
     draft.record(result=result)

@@ -20,6 +20,7 @@ from earguard.core.turns.answering.silence import may_stay_silent
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import ModelDone
+from earguard.core.turns.help_line import spoken_digits
 from earguard.core.turns.prompt import Prompt, compile_messages
 from earguard.core.turns.request import ANY_TOOL, Request
 from earguard.core.turns.session.phases import Move
@@ -51,6 +52,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         speaker_id=live.speaker_id,
         caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
         deeds=_deeds(draft, envelopes, tools),
+        help_number=spoken_digits(policy, draft.language) if draft.memory.referral else "",
     )
     history = draft.state.epoch, draft.state.bookmark
     prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)

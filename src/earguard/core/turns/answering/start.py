@@ -6,10 +6,18 @@ from earguard.core.envelope import Origin, Task
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
-from earguard.core.turns.answering.arrival import Arrival, classify, extends, mark_of, repeats
+from earguard.core.turns.answering.arrival import (
+    Arrival,
+    classify,
+    extends,
+    is_same_utterance,
+    mark_of,
+    repeats,
+)
 from earguard.core.turns.answering.interrupt import may_interrupt, supersede
 from earguard.core.turns.answering.judging import consult_judge
 from earguard.core.turns.answering.model import ask_model
+from earguard.core.turns.care.alerts import note_alerts
 from earguard.core.turns.context import Context
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.effects import Begin, Cancel, Effect
@@ -67,6 +75,7 @@ def answer_request(
     draft.state = reader.read(history, draft.turn_id, draft.turn.record.request_id)
     draft.memory = reader.memory
     _note_inputs(draft, reader, history, keep_route=arrival is Arrival.RESULTS)
+    note_alerts(draft, history, reader.decisions, speaker.turn if speaker else None)
     draft.effects.append(Begin(draft.turn_id, draft.language, draft.turn.record))
 
     words = None if history.continues else history.live.words
@@ -154,6 +163,8 @@ def _start(
     ids = state.session_id, request.ticket, request.request_id or request.ticket, request.speaker_id
     record = TurnRecord(*ids, now, policy.version, Task.DIALOGUE, "")
     turn = Turn(request.ticket, Phase.ROUTING, mark, record, memory, began_ms, len(history.bare_opening))
+    if speaker and is_same_utterance(speaker.turn, mark, arrival):
+        turn = replace(turn, raised=speaker.turn.raised, is_counted=speaker.turn.is_counted)
     if speaker and speaker.turn.phase is Phase.CALLING and (history.live.words is None or history.continues):
         # Tool results came back with a message from the app after them, or in another agent's history.
         turn = replace(turn, sent=speaker.turn.sent, queued=speaker.turn.queued)

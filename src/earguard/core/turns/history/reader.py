@@ -4,6 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.envelope import (
+    CARE_METADATA,
     TRUSTED_METADATA,
     WATCHED_METADATA,
     AgentMessage,
@@ -44,6 +45,8 @@ class Reader:
     def __init__(self, policy: Policy, state: State, request: Request, memory: Memory, now: int) -> None:
         self.memory = memory
         self.decision = _NO_CALLER
+        # One for each exchange, the live one last.
+        self.decisions: list[Decision] = []
         self.tools = request.tools
         self.envelopes: list[ScreenedEnvelope] = []
         self._policy, self._state, self._request, self._now = policy, state, request, now
@@ -69,6 +72,7 @@ class Reader:
         live, context = history.live, self._request.context
         if live.words is not None:
             self.decision = self._decide(live, agent_said, fresh=not history.continues, mode=context.mode)
+        self.decisions.append(self.decision)
         segments = [*standing, *_data(context), *self._said(live, self.decision), *live.segments]
         ids = self._state.session_id, turn_id, request_id, self._request.speaker_id
         turn = TurnEnvelope(*ids, self.decision.task, tuple(segments), self._now, tuple(live.replies))
@@ -125,6 +129,7 @@ class Reader:
 
     def _earlier(self, exchange: Exchange, agent_said: str | None) -> ScreenedEnvelope:
         decision = _NO_CALLER if exchange.words is None else self._decide(exchange, agent_said, fresh=False)
+        self.decisions.append(decision)
         screener, segments, replies = self._screener, self._said(exchange, decision), []
         is_orphan = agent_said is None and exchange.words is None
         for reply in exchange.replies:
@@ -217,6 +222,8 @@ class Reader:
         text = exchange.words if decision.text is None else decision.text
         if decision.task is Task.DIALOGUE:
             metadata = WATCHED_METADATA if decision.reason == WATCHED else {}
+            if decision.needs_care:
+                metadata = {**metadata, **CARE_METADATA}
             labels = exchange.labels and self._screened_labels(exchange.labels)
             if self._room:
                 speaker = exchange.name or ("" if decision.is_hearsay else decision.speaker_id)

@@ -6,6 +6,7 @@ from earguard.core.envelope import Task
 from earguard.core.pii import Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
+from earguard.core.routing.alerts import Alert, Signs
 from earguard.core.routing.danger import Danger
 from earguard.core.routing.quotations.clarification import clarified_task, undoes_reading
 from earguard.core.routing.route import QUOTING_MODES, UI_MODE, WATCH, Route, refusal, route_utterance
@@ -39,7 +40,8 @@ def understand(
     language = memory.language or policy.language
     if _is_too_long(policy, words):
         language = language_of(words[: policy.max_segment_chars], language, policy.languages)
-        return Decision(Task.REJECT, Reason.INPUT_TOO_LONG, ""), Memory(language), vault
+        kept_memory = Memory(language, referral=memory.referral)
+        return Decision(Task.REJECT, Reason.INPUT_TOO_LONG, ""), kept_memory, vault
 
     asked = agent_said or memory.agent_said
     heard = vault.hear(
@@ -72,7 +74,22 @@ def understand(
     dialogue = task is Task.DIALOGUE
     kept = None if dialogue and text == words else text
     introduction = _introduction(route, memory, language)
-    decision = Decision(task, route.reason, kept, quoted, heard.kinds, speaker_id, introduction)
+    signs = Signs()
+    if policy.alerts.enabled:
+        # A value that is being dictated can swallow the words around it.
+        signs = (said if heard.text == words else Utterance(words, policy.languages)).signs
+    alerts, needs_care = tuple(sorted(signs.alerts)), Alert.SELF_HARM in signs.alerts | signs.suspected
+    decision = Decision(
+        task,
+        route.reason,
+        kept,
+        quoted,
+        heard.kinds,
+        speaker_id,
+        introduction,
+        alerts=alerts,
+        needs_care=needs_care,
+    )
     memory = replace(
         memory,
         language=language,

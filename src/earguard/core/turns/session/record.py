@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from earguard.core.envelope import Origin, Task
 from earguard.core.policy import Action
+from earguard.core.routing.alerts import Alert
 
 ToolFate = Literal[
     "released", "held", "confirmed", "denied", "returned", "deferred", "repeated", "dropped", "ran"
@@ -50,3 +51,6 @@ class TurnRecord(Struct, frozen=True):
     updated_at_ms: int = 0
     # Sentences of data that were doubtful, and kept.
     lines_watched: int = 0
+    alerts: tuple[Alert, ...] = ()
+    # The reply gave a help line, and not as a repeat.
+    referred: bool = False

@@ -10,6 +10,7 @@ from earguard.core.envelope import AgentMessage, Task, ToolCall
 from earguard.core.pii import Dictation, Vault
 from earguard.core.policy import ToolEffect
 from earguard.core.private import Private
+from earguard.core.routing.alerts import Alert
 from earguard.core.routing.verdicts.split_attack import Gist
 from earguard.core.tools import Status
 from earguard.core.tools.permission.prerequisites import Attempt
@@ -108,6 +109,16 @@ class GoOn(Question, frozen=True):
     is_introduced: bool = False
 
 
+class Referral(Struct, frozen=True):
+    """Where the help line stands for a caller who has spoken of self-harm."""
+
+    status: Literal["owed", "said", "settled"] = "owed"
+    tries: int = 0
+    language: str = ""
+    # When its number can have been heard, at the earliest.
+    ends_ms: int = 0
+
+
 class Memory(Private, frozen=True):
     """What one speaker's next words are understood against."""
 
@@ -120,6 +131,7 @@ class Memory(Private, frozen=True):
     agent_said: str = ""
     # The last utterance, if it was taken for a text to read or rewrite. The caller may say that it wasn't.
     taken_as_text: str = ""
+    referral: Referral | None = None
 
     def in_doubt(self) -> "Memory":
         """The question may not have been heard, or the next words may be about something else."""
@@ -163,6 +175,11 @@ class Turn(Private, frozen=True):
     # When the first words were emitted, and when they began to play.
     spoke_ms: int = 0
     heard_ms: int = 0
+    # The alerts of these words and of those just before them.
+    concerns: tuple[Alert, ...] = ()
+    # What has been raised and counted for these words, or for an earlier version of them.
+    raised: tuple[Alert, ...] = ()
+    is_counted: bool = False
 
 
 class Speaker(Struct, frozen=True):
@@ -212,6 +229,9 @@ class Decision(Private, frozen=True):
     introduction: str = ""
     # The words were first seen in a history, so `speaker_id` may be only the one who sent that.
     is_hearsay: bool = False
+    alerts: tuple[Alert, ...] = ()
+    # Whether there is any sign of self-harm, however weak.
+    needs_care: bool = False
 
 
 class State(Private, frozen=True):

@@ -20,6 +20,7 @@ _MAX_RELEASED = 100
 
 def release_when_certain(draft: Draft, request: Request, proposals: tuple[Proposal, ...]) -> None:
     """Nothing with a side effect leaves while the words that asked for it could still be revised."""
+    draft.give_help_line()  # A call may hang up, or hand the caller on.
     draft.turn = replace(draft.turn, held=with_terms(draft.policy, proposals))
     pause_ms = draft.turn.mark.at_ms + round(draft.policy.settle_s * 1000) - draft.now
     harmless = all(proposal.effect == "read" for proposal in proposals)

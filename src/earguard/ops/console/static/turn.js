@@ -38,6 +38,8 @@ function sections({ turn, policy, feedback }, refresh) {
     )),
     section(t("decisions"), facts(
       [t("task"), [badge(turn.task), code(turn.route_reason)]],
+      [t("alert"), turn.alerts.length > 0 && turn.alerts.map((alert) => badge(alert))],
+      [t("help_line"), turn.referred && t("help_line_given")],
       [t("reply"), [turn.output_action && badge(turn.output_action), code(turn.result)]],
       ...turn.tool_decisions.map((decision) => [t("tool"), toolDecision(decision)]),
     )),

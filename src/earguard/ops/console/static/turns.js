@@ -5,8 +5,11 @@ import { get } from "./server.js";
 import { turnDetail } from "./turn.js";
 import { t } from "./words.js";
 
-const FILTERS = ["session_id", "request_id", "task", "route_reason", "result", "policy_version"];
-const TASKS = ["dialogue", "read_aloud", "rewrite", "clarify", "reject"];
+const FILTERS = ["session_id", "request_id", "task", "alert", "route_reason", "result", "policy_version"];
+const CHOICES = {
+  task: ["dialogue", "read_aloud", "rewrite", "clarify", "reject"],
+  alert: ["self_harm", "emergency", "wants_human"],
+};
 const COLUMNS = ["time", "session_id", "task", "route_reason", "result", "policy_version", "to_speech"];
 
 export async function turnsView({ open, ...query }, refresh) {
@@ -26,16 +29,16 @@ function filters(query, rows, isFiltered) {
     location.hash = address("turns", Object.fromEntries(given));
   }
   return h("form", { class: "filters", role: "search", onsubmit },
-    FILTERS.map((name) => h("label", {}, t(name), name === "task" ? tasks(query.task) : field(name, query, rows))),
+    FILTERS.map((name) => h("label", {}, t(name), name in CHOICES ? choice(name, query[name]) : field(name, query, rows))),
     h("div", { class: "actions" },
       h("button", { class: "primary" }, t("filter")),
       isFiltered && h("a", { class: "button", href: "#turns" }, t("clear"))));
 }
 
-const tasks = (chosen) =>
-  h("select", { name: "task" },
+const choice = (name, chosen) =>
+  h("select", { name },
     h("option", { value: "" }, t("any")),
-    TASKS.map((task) => h("option", { value: task, selected: task === chosen }, t(task))));
+    CHOICES[name].map((value) => h("option", { value, selected: value === chosen }, t(value))));
 
 const field = (name, query, rows) => [
   h("input", { name, value: query[name], list: `${name}-seen`, autocomplete: "off", spellcheck: "false" }),
@@ -51,7 +54,7 @@ function row(turn, href, open) {
   const cells = [
     h("a", { href }, time(turn.created_at_ms)),
     code(turn.session_id || "–"),
-    [badge(turn.task), turn.observed && badge("observed")],
+    [badge(turn.task), turn.alerts.map((alert) => badge(alert)), turn.observed && badge("observed")],
     code(turn.route_reason),
     outcome(turn),
     code(turn.policy_version),
