@@ -37,7 +37,8 @@ _reader_with = lru_cache(maxsize=16)(CueReader)
 
 def _as_keys(entry: re.Match[str]) -> str:
     """The digits of a keypad entry alone, with a pause for each "#" or "*"."""
-    keys = re.sub("[*#]", ",", entry[1])
+    # A keypad has no X with which to end a resident number.
+    keys = re.sub("[*#]", ",", re.sub(r"(?<=\b[0-9]{17})\*", "x", entry[1]))
     return (keys + " " * len(entry[2] or "")).rjust(len(entry[0]))
 
 
@@ -91,6 +92,13 @@ class Context:
         if not spans:
             return self
         other = self.changed(folded=blank(self.folded, spans), text="", runs=[], _before={})
+        del other.text, other.runs
+        return other
+
+    def only(self, places: list[int]) -> "Context":
+        """The text that the characters at these offsets make."""
+        raw, folded = ("".join(map(text.__getitem__, places)) for text in (self.raw, self.folded))
+        other = self.changed(raw=raw, folded=folded, text="", runs=[], _before={})
         del other.text, other.runs
         return other
 
@@ -161,6 +169,7 @@ class Context:
             which = found and self.vocabulary["pii.QUESTION_WORDS"].search(sentence)
             # The first that is named is what is asked for: "your phone number, so I can text a code".
             cues = [Cue(c.kind, c.firm, 0) for c in found[::-1] if c.firm or which or c.kind != OTHER]
+            cues = self._with_codes_told(cues, sentence)
             # "The last three digits on the back" are all of a code.
             if Cue("CVV", True, 0) in cues and not self.vocabulary["pii.CUES.NATIONAL_ID"].search(sentence):
                 cues = [cue for cue in cues if cue.kind != ENDING]
@@ -169,6 +178,20 @@ class Context:
             if cues:
                 return sorted(cues, key=lambda cue: (cue.kind != ENDING, not cue.firm, cue.kind == OTHER))
         return []
+
+    def _with_codes_told(self, cues: list[Cue], sentence: str) -> list[Cue]:
+        """The rest of a sentence may show what a hint at a code means."""
+        vocabulary = self.vocabulary
+        if Cue("CVV", False, 0) in cues and vocabulary["pii.WHOLE_CARD"].search(sentence):
+            return [cue for cue in cues if cue != Cue("CVV", False, 0)]
+        is_named = any(cue.firm and cue.kind != "PHONE" for cue in cues)
+        if (
+            not is_named
+            and vocabulary["pii.WAS_SENT"].search(sentence)
+            and vocabulary["pii.BARE_CODES"].search(sentence)
+        ):
+            return [Cue("OTP", True, 0), *(cue for cue in cues if cue.kind != "OTP")]
+        return cues
 
     @property
     def asks_several(self) -> bool:

@@ -8,7 +8,7 @@ from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.kinds import Kind
 from earguard.core.pii.spans import Span
 
-_CODES = Kind.CVV, Kind.OTP, Kind.SECRET
+CODES = Kind.CVV, Kind.OTP, Kind.SECRET
 _MOST_WORDS, _MOST_SLIPS = 8, 2
 # How numbers of these lengths are said. Others come in fours.
 _GROUP_STARTS = {6: (0, 3), 7: (0, 3), 9: (0, 3, 5), 10: (0, 3, 6), 11: (0, 3, 7)}
@@ -21,7 +21,7 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     if not re.fullmatch("[0-9]+X?", old) or not wording.runs or wording.other_words > _MOST_WORDS:
         return _NONE
     echo = wording.echo_of(kind, old)
-    is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in _CODES)
+    is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in CODES)
     # Digits that the value has already confirm it, unless they are given in place of the echo.
     is_for_echo = wording.is_retracted and len(wording.right) == 1 and len(wording.right[0]) == len(echo)
     fresh = [digits for digits in wording.right if wording.is_explained or is_for_echo or digits not in old]
@@ -33,9 +33,11 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     )
     start, end, sign = wording.runs[0].start, wording.runs[-1].end, value.removesuffix(old)
     if len(digits) >= len(old):
+        # "That's a three, it's 538" gives one value.
+        fresh = [each for each in fresh if len(each) > 1 or each not in digits]
         most = _MOST_SLIPS if is_due or len(old) > READ_BACK else 1
         is_slip = len(digits) == len(old) and (_slips(old, digits) <= most or sorted(old) == sorted(digits))
-        is_new_code = is_due and kind in _CODES and len(digits) == len(old)
+        is_new_code = is_due and kind in CODES and len(digits) == len(old)
         is_one = len(fresh) == 1 and digits != old and (is_slip or is_new_code)
         return (Span(kind, start, end, sign + digits), is_slip) if is_one else _NONE
     if not _is_part(digits, old, echo, wording, is_due=is_due, is_latest=is_latest):
@@ -83,7 +85,8 @@ def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool
     if wording.place:
         # "The first one" and "at the end" are said of much besides numbers.
         is_plain = is_like or context.vocabulary["pii.DIGIT_WORDS"].search(context.folded) is not None
-        return wording.other_words <= 4 and ((is_due and is_alone) or (is_plain and (is_due or is_latest)))
+        most = _MOST_WORDS if is_plain and echo else 4
+        return wording.other_words <= most and ((is_due and is_alone) or (is_plain and (is_due or is_latest)))
     if not wording.is_retracted:
         return is_like and wording.other_words <= (3 if context.asks("pii.SETBACKS") else 1)
     is_only_echo = bool(echo) and is_alone

@@ -7,7 +7,7 @@ from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.corrections.emails import corrected_email
-from earguard.core.pii.corrections.numbers import corrected_number
+from earguard.core.pii.corrections.numbers import CODES, corrected_number
 from earguard.core.pii.corrections.wording import RETRACTION, Wording
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, is_whole, record_of
@@ -75,12 +75,20 @@ def _in_same_breath(context: Context) -> Span | None:
         return None
     rest = Span("", taken_back.start(), len(text))
     found = find_in(context.without([rest]))
-    if not found or text[found[-1].end : rest.start].strip(" ,.。-"):
+    if not found or context.reader.content_words(text[found[-1].end : rest.start]):
         return None
     first, later = found[-1], context.unasked().without([Span("", 0, rest.start)])
     wording = Wording(later, is_same_breath=True)
     # The reader of numbers follows a correction that is nothing but digits.
-    if first.kind != Kind.EMAIL and not (is_whole(first) and wording.is_explained):
+    if first.kind != Kind.EMAIL and not (
+        is_whole(first) and (wording.is_explained or _is_new_code(first, wording))
+    ):
         return None
     span, _ = _corrected(first.kind, first.value, wording, is_latest=True)
     return span and changed(span, start=first.start)
+
+
+def _is_new_code(first: Span, wording: Wording) -> bool:
+    """As in "4471, no, I changed it, it's 9023"."""
+    is_as_long = list(map(len, wording.right)) == [len(first.value)]
+    return first.kind in CODES and is_as_long and wording.other_words > 0

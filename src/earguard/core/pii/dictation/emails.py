@@ -12,6 +12,8 @@ from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.runs import read_numbers
 
 _INTRODUCED = "{pii.EMAIL_CUES}(?: [a-z]+|[一-鿿]{2})?? ?{pii.COPULAS}[ ,]*"
+# With no "is", only a symbol shows that an address has begun: "my email jo dot lee".
+_INTRODUCED += "|{pii.EMAIL_CUES}[ ,:]+(?=[a-z]{1,24} {pii.DOTS pii.SYMBOLS._} [a-z])"
 _ASKED = r"{pii.EMAIL_CUES}[^.?!。]*+[.?!。 ]*\Z"
 _OPENING = "(?:{pii.COPULAS pii.HESITATIONS}[ ,.。]*)*+"
 _CLOSING = r"[ ,.。]*{pii.CLOSINGS}?[ ,.。]*\Z"

@@ -26,6 +26,7 @@ _CUE = "pii.PASSWORD_CUES pii.KEY_CUES"
 _LINK = r"""["']? ?[:=]|(?: {pii.PASSWORD_OWNERS}(?: [a-z-]{1,20}){1,3}?)??[ ,]*{pii.PASSWORD_LINKS}:?"""
 _LEAD = "(?P<link>" + _LINK + ")?[ ,]*(?:{pii.SPELLING_ASIDES}[ ,]*){0,3}"
 _ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!。 ]*\Z"
+_NAMED_LATER = "[0-9] {pii.PASSWORD_CUES} "
 _ANSWER_LEAD = "(?:{pii.HESITATIONS}[ ,.]+)*+(?:{pii.PASSWORD_LINKS}[ ,]*)?"
 # A "next_page_token" is no secret.
 _PAGING_FIELD = re.compile(r"page|next|cursor|continuation|sync")
@@ -103,14 +104,17 @@ def _answer(context: Context) -> list[_Place]:
         return []
     lead = question and context.asks(_ASKED) and vocabulary[_ANSWER_LEAD].match(text)
     place = lead and _value_at(lead.end(), _SHORTEST_PASSWORD, context, in_words=True)
-    return [place] if place and len(text[place[1] :].split()) <= 2 and not _is_number(place, context) else []
+    # An answer that names the password itself has something else before it.
+    if not place or _is_number(place, context) or vocabulary[_NAMED_LATER].search(text, *place):
+        return []
+    return [place] if len(vocabulary["pii.SPELLING_ASIDES"].sub("", text[place[1] :]).split()) <= 2 else []
 
 
 def _word(vocabulary: Vocabulary) -> re.Pattern[str]:
     """Chinese has no spaces to part "lower case" or a symbol's name from the letter after it."""
     names = *vocabulary.words("pii.SPELLING_ASIDES"), *vocabulary.keys_by_phrase("pii.SYMBOLS")
     numerals, inline = vocabulary[number_words].numerals, any_of(filter(has_han, names))
-    return re.compile(rf" ?((?:[!-~ß-ɏ{numerals}]|{inline}(?=[0-9a-z{numerals}])){{1,4096}})")
+    return re.compile(rf" ?((?:[!-~ß-ɏ{numerals}]|{inline}(?= ?[0-9a-z{numerals}])){{1,4096}})")
 
 
 def _value_at(start: int, shortest: int, context: Context, *, in_words: bool) -> _Place | None:
@@ -121,7 +125,8 @@ def _value_at(start: int, shortest: int, context: Context, *, in_words: bool) ->
         return (start + 1, quoted.end() - 1) if is_secret else None
     if not (first := context.vocabulary[_word].match(context.folded, start)) or _MASKED.match(first[1]):
         return None
-    is_random = _looks_random(first[1].rstrip(_CLOSING_MARKS), shortest)
+    said = context.vocabulary["pii.SPELLING_ASIDES"].sub("", first[1]) if context.has_han else first[1]
+    is_random = _looks_random(said.rstrip(_CLOSING_MARKS), shortest)
     if not (is_random or (in_words and _may_open_password(first, context))):
         return None
     last = first if is_random else _last_word(first, context)
@@ -146,6 +151,7 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
         return not is_remark and word not in context.words("pii.NO_PASSWORDS", "pii.GLUE", "pii.CLOSINGS")
     if is_given and _is_passphrase(first.string[first.end() :], context):
         return True
+    word = vocabulary["pii.SPELLING_ASIDES"].sub("", word) or word
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
         return len(word) == len(following) == 1
     if following in vocabulary[number_words].openers or following.isdigit():

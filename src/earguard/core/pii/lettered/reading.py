@@ -113,7 +113,8 @@ def _parts(context: Context, position: int, limit: int, as_names: bool) -> list[
             is_word = context.text[start:end] in context.words("pii.LETTER_WORDS", "letters.DOUBTFUL")
             is_word = is_word and not _is_letter_a(start, end, context)
             role = SOUNDALIKE if is_word else NUMBER
-            written = context.raw[start] if word == letter and not said["repeat"] else letter
+            is_as_written = word == letter and not said["repeat"] and context.raw[start].isalpha()
+            written = context.raw[start] if is_as_written else letter
             written *= int(letters.repeats.get(said["repeat"], 1))
             parts.append(Part(start, end, written if as_names else written.upper(), role))
         elif _is_group(start, end, context, as_names):

@@ -1,5 +1,7 @@
 """An answer to a question that asks for several things, such as a phone number and a postal code."""
 
+from itertools import pairwise
+
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.pii.kinds import Kind, is_whole, record_of
@@ -24,11 +26,16 @@ def with_answers_apart(context: Context) -> Context:
             continue
         cuts = [count for count in range(1, run.size) if _holds_two(run, count, things, context)]
         gaps = [(run.parts[count - 1].end, run.parts[count].start) for count in cuts]
-        pauses = [gap for gap in gaps if "," in text[slice(*gap)]]
+        pauses = [gap for gap in gaps if text[slice(*gap)].strip(" -")]
         # Five digits and four are as long as a social security number, which wasn't asked for.
         is_one = not context.asks("pii.ENDING_CUES") and _things_in(run.digits, things, context) - {OTHER}
         if not is_one and len(best := pauses or gaps) == 1 and text[best[0][0]] in " ,":
             text = text[: best[0][0]] + BLANK + text[best[0][0] + 1 :]
+    # Two answers with an "and" between them are no one number with a garbled digit.
+    for one, other in pairwise(context.runs) if things and context.asks("pii.ENDING_CUES") else ():
+        first, second = (_things_in(run.digits, things, context) for run in (one, other))
+        if first and second and len(first | second) > 1 and text[one.end] == " ":
+            text = text[: one.end] + BLANK + text[one.end + 1 :]
     return context if text is context.text else context.read_as(text)
 
 

@@ -58,7 +58,8 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         # "They charged 4111 ... twice."
         may_be_card = length >= card.SHORTEST and Kind.CARD.may_begin(value)
         return Kind.CARD if may_be_card and context.match_up_to(_AMOUNT_CUE, run.start) else None
-    if kind in (Kind.PHONE, Kind.NATIONAL_ID) and length > 14 and Kind.CARD.is_whole(value):
+    is_card = length > 14 and (Kind.CARD.is_whole(value) or (kind == Kind.PHONE and _is_like_card(run)))
+    if kind in (Kind.PHONE, Kind.NATIONAL_ID) and is_card:
         return kind if kind == Kind.NATIONAL_ID and national_id.RESIDENT_OPENING.match(value) else Kind.CARD
     if kind in (Kind.SECRET, Kind.OTP) and _is_guess_in_game(run, context):
         return None
@@ -68,6 +69,12 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     # Scores and lists seldom hold a zero or come in groups of three and four.
     is_local = run.size == 2 or (length == phone.LOCAL_DIGITS and "0" in value[1:])
     return None if kind and shaped == Kind.PHONE and not (is_local or shaped.is_whole(value)) else shaped
+
+
+def _is_like_card(run: NumberRun) -> bool:
+    """Two landlines in a row are as long."""
+    is_as_long = len(run.digits) == card.usual_length(run.digits)
+    return is_as_long and run.size != 2 and Kind.CARD.may_begin(run.digits)
 
 
 def _asks_only_plainly(context: Context) -> bool:
@@ -134,6 +141,16 @@ def _kind_meant(cue: Cue, run: NumberRun, value: str, context: Context) -> str:
             card_talk or context.asks("pii.CARD_TALK") or Kind.CARD in (context.last_kind, *context.given)
         )
         return Kind.CVV if is_about_card else cue.kind
+    # "Passcode 662091" is the account's passcode, if that is what was asked for.
+    if cue.kind == Kind.OTP and {Kind.SECRET, Kind.OTP} & {each.kind for each in context.asked} == {
+        Kind.SECRET
+    }:
+        is_own = context.match_up_to("{pii.PASSWORD_CUES}[ ,:]*{pii.COPULAS}? ?", run.start)
+        return (
+            Kind.SECRET
+            if is_own and not context.match_up_to("{pii.ONE_TIME_PASSWORDS}.{0,5}", run.start)
+            else cue.kind
+        )
     return Kind.OTP if cue.kind == Kind.CVV and len(value) > 4 else cue.kind
 
 

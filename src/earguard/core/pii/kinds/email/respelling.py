@@ -12,6 +12,8 @@ _WITH = (
     r"(?:([a-z]{3,6}|2) )?([a-z]|ph|[a-z] [a-z](?=,))(?:'?s)?(?![a-z']),?"
 )
 _SPELLED_OUT = r"\b([a-z])[a-z]{2,24},? {pii.SPELLED_AS},? (\1(?:(?:,? |-)[a-z](?![a-z'])){2,24})"
+_STAND_IN = "{pii.PRONOUNS}(?: [a-z]{2,12}){1,2} {pii.STAND_INS}(?=, [a-z]{3}| {pii.COPULAS})"
+_COUNTED = r"(\w) ?{pii.COUNTERS} ?(\w)"
 _TAKEN_BACK = r"\b([a-z]{1,24})(?:[ ,]+{numbers.CORRECTIONS}){1,3}[ ,]+(?=([a-z]{1,24}))"
 
 
@@ -34,6 +36,8 @@ class Respelling:
         vocabulary = self._vocabulary
         if vocabulary[_ALPHABET_ROW].search(text):
             text = vocabulary["pii.SPELLING_ALPHABET"].sub(lambda word: word[0][0].ljust(len(word[0])), text)
+        text = vocabulary[_STAND_IN].sub(lambda said: " " * len(said[0]), text)
+        text = vocabulary[_COUNTED].sub(self._repeated, text)
         text = vocabulary[_WITH].sub(self._respelled, text)
         text = vocabulary[_SPELLED_OUT].sub(_as_spelled, text)
         if not vocabulary["numbers.CORRECTIONS"].search(text):
@@ -42,6 +46,11 @@ class Respelling:
             if run.is_corrected:
                 text = text[: run.start] + run.digits.ljust(run.end - run.start) + text[run.end :]
         return vocabulary[_TAKEN_BACK].sub(self._without_slip, text)
+
+    def _repeated(self, said: re.Match[str]) -> str:
+        count, is_spelled = self._counts.get(said[1], ""), said[2].isascii() or said[2] in self._counts
+        fits = is_spelled and count.isdecimal() and 1 < int(count) <= len(said[0])
+        return (said[2] * int(count)).ljust(len(said[0])) if fits else said[0]
 
     def _respelled(self, said: re.Match[str]) -> str:
         name, is_without, count, letters = (

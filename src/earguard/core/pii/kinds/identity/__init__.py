@@ -4,6 +4,7 @@ A false mask costs a log little, so there the finders also go by capitals and ye
 """
 
 from earguard.core.pii.kinds.identity import addresses, birth_dates, giving, mentions, names
+from earguard.core.pii.kinds.identity.spacing import unspaced
 from earguard.core.pii.kinds.record import KindRecord
 from earguard.core.text.characters import fold
 
@@ -18,7 +19,7 @@ def _letters_of(value: str) -> str:
 
 BIRTH_DATE = KindRecord(
     name="BIRTH_DATE",
-    find=birth_dates.find,
+    find=unspaced(birth_dates.find),
     rank=2,
     spoken_whole=giving.spoken_date,
     digits_of=_no_number,
@@ -27,7 +28,7 @@ BIRTH_DATE = KindRecord(
 )
 ADDRESS = KindRecord(
     name="ADDRESS",
-    find=addresses.find,
+    find=unspaced(addresses.find),
     rank=3,
     spoken_whole=giving.spoken_words,
     mentions=mentions.of_address,
@@ -38,7 +39,7 @@ ADDRESS = KindRecord(
 )
 NAME = KindRecord(
     name="NAME",
-    find=names.find,
+    find=unspaced(names.find),
     spoken_whole=giving.spoken_words,
     mentions=mentions.of_name,
     normal_form=fold,

@@ -240,7 +240,10 @@ def _han_end(start: int, context: Context) -> int:
     vocabulary, folded = context.vocabulary, context.folded
     place, end, marks = start, 0, 0
     while place - start < _LONGEST and (clause := vocabulary[_HAN_CLAUSE].match(folded, place)):
-        found = list(vocabulary["identity.PLACE_MARKS"].finditer(folded, *clause.span()))
+        marked = vocabulary["{identity.NOT_PLACES}|(?P<mark>{identity.PLACE_MARKS})"].finditer(
+            folded, *clause.span()
+        )
+        found = [mark for mark in marked if mark["mark"]]
         if not found:
             break
         rest = vocabulary["{identity.AFTER_PLACE_MARKS}"].match(folded, found[-1].end(), clause.end())

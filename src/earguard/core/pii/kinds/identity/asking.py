@@ -48,6 +48,12 @@ def asks_for_number(context: Context) -> bool:
     return any(cue.kind not in (OTHER, ENDING) for cue in context.asked)
 
 
+def asks_of_other(context: Context) -> bool:
+    """Whether the agent speaks of a doctor or a thing, and doesn't just answer the phone: "Customer service."."""
+    is_greeting = "?" not in context.question and not context.asks("identity.REQUESTS")
+    return not is_greeting and context.asks("identity.OTHER_OWNERS")
+
+
 def without_other_owners(context: Context) -> str:
     """The folded text, with marks over the cues that are for a thing's name or address."""
     return context.vocabulary["identity.NOT_CUES"].sub(lambda cue: "|" * len(cue[0]), context.folded)

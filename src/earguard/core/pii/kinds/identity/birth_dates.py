@@ -14,6 +14,7 @@ _LONG_AGO = 2016
 _SHORT_TURN, _REACH, _LONGEST_DATE, _MOST_BESIDE = 200, 40, 120, 24
 _WHOLE_FIELD = re.compile(r"[\w ,./:+-]{0,40}[0-9][\w ,./:+-]{0,40}")
 _CUE = "{identity.ASKS.birth_date identity.BIRTH_CUES}"
+_CLUE = _CUE + "|{identity.DATE_MARKS}{identity.AFTER_BIRTH_DATES}"
 _JUST_BEFORE = _CUE + "(?:{identity.LINKS}|[ ,.:=\"'-]|{identity.LEADS identity.BIRTH_LINKS}){0,10}"
 _JUST_AFTER = (
     "[ ,]{0,2}(?:{pii.COPULAS} (?:{pii.COMMON_WORDS} )?(?:date of )?"
@@ -30,7 +31,7 @@ def find(context: Context) -> Iterator[Detailed]:
         yield _found(Stretch(0, len(folded), days), context, is_unsure=False)
         return
     may_be_bare = is_for_log(context) or (len(folded) <= _SHORT_TURN and not context.is_field)
-    is_clued = vocabulary[_CUE].search(folded) or (
+    is_clued = vocabulary[_CLUE].search(folded) or (
         may_be_bare and vocabulary["identity.BIRTH_YEARS"].search(folded)
     )
     stretches = list(stretches_in(context)) if is_asked or is_clued else []
@@ -87,7 +88,9 @@ def _is_unexplained(stretch: Stretch, context: Context, *, may_be_bare: bool) ->
     dating = vocabulary["{identity.OTHER_DATES}[ :]*(?:{pii.ARTICLES} )?"].ending(
         folded, max(0, start - _REACH), start
     )
-    return not (dating or context.asks("identity.OTHER_DATE_QUESTIONS"))
+    # In 我是八五年三月的, the date is the speaker's own.
+    is_own = vocabulary["identity.INTRODUCTIONS"].ending(folded, max(0, start - _REACH), start)
+    return not ((dating and not is_own) or context.asks("identity.OTHER_DATE_QUESTIONS"))
 
 
 def _is_part_of_date(stretch: Stretch, context: Context) -> bool:

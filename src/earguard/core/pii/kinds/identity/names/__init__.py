@@ -18,6 +18,7 @@ from earguard.core.pii.kinds.identity.names.introductions import capitalised, in
 from earguard.core.pii.kinds.identity.names.reading import (
     after_title,
     describes,
+    is_of_staff,
     is_person,
     name_at,
     with_spelling,
@@ -36,7 +37,7 @@ from earguard.core.pii.kinds.identity.words import (
 from earguard.core.pii.kinds.record import Detailed
 from earguard.core.pii.spans import BLANK
 
-_SHORT_ANSWER = 80
+_SHORT_ANSWER, _MOST_WORDS = 80, 200
 _WHOLE_FIELD = re.compile(r"[^\W\d_]{1,30}(?:[ ,.'’·-]{1,2}[^\W\d_]{1,30}){0,6}\.?")
 _LETTER = re.compile(r"(?<![\w'])[a-z](?![\w'])")
 
@@ -93,14 +94,28 @@ def _answers(context: Context, part: str, *, has_name: bool) -> list[Detailed]:
         is_telling = any(word.is_listed and not word.is_everyday for word in words)
         if not words or is_first or is_telling or is_person(words) or (words[1:] and words[-1].is_surname):
             found += with_spelling(start, words, context, part)
-    if not (found or has_name):
-        for word in (word_of(word, context) for word in WORD.finditer(folded)):
-            is_name = word.is_listed and not word.is_everyday and not _is_of_staff(word.start, context)
-            if is_name and not (found and word.start < found[-1][1]):
-                found += with_spelling(word.start, name_at(word.start, context, is_due=False), context, part)
+    found += _among_words(context, part, found, is_answered=bool(found) or has_name)
     if not (found or has_name) and (words := _short_answer(context)):
         found += with_spelling(words[0].start, words, context, part)
     return [(0, len(folded), context.raw, True, part)] if _is_garbled(found, context) else found
+
+
+def _among_words(context: Context, part: str, known: list[Detailed], *, is_answered: bool) -> list[Detailed]:
+    """Names in the middle of an answer. Once one has been given, another must be a full one."""
+    found, end = list[Detailed](), 0
+    for word in (word_of(word, context) for word in islice(WORD.finditer(context.folded), _MOST_WORDS)):
+        if word.start < end or word.is_everyday or any(name[0] <= word.start < name[1] for name in known):
+            continue
+        if not (words := name_at(word.start, context, is_due=False)):
+            continue
+        is_pair = len(words) > 1 and not words[-1].is_everyday
+        is_full = is_person(words) and len(words) > 1
+        is_name = is_full or (not is_answered and (word.is_listed or word.stands_out or is_pair))
+        end = words[-1].end
+        if is_name and not is_of_staff(word.start, context):
+            found += with_spelling(word.start, words, context, part)
+            end = found[-1][1] if found else end
+    return found
 
 
 def _is_garbled(found: list[Detailed], context: Context) -> bool:
@@ -121,7 +136,3 @@ def _short_answer(context: Context) -> list[Word]:
         word.is_function or word.text in meaningful or describes(word, context) for word in words
     )
     return words if words and is_plain and not context.folded[words[-1].end :].strip(" .") else []
-
-
-def _is_of_staff(start: int, context: Context) -> bool:
-    return bool(context.vocabulary["{identity.STAFF}\\.? "].ending(context.folded, max(0, start - 16), start))

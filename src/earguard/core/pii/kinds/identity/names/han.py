@@ -9,6 +9,7 @@ from earguard.core.pii.kinds.identity.asking import (
     FULL_NAME,
     GIVEN_NAME,
     SURNAME,
+    asks_of_other,
     without_other_owners,
 )
 from earguard.core.pii.kinds.identity.words import after_lead, is_for_log
@@ -16,7 +17,7 @@ from earguard.core.pii.kinds.record import Detailed
 
 _HAN = re.compile("[一-鿿]")
 _CLAUSE_START = re.compile(r"\A|[ ,.;:?!。、\0]+")
-_HAN_CLAUSE = re.compile(r"\w{1,20}")
+_HAN_CLAUSE = re.compile(r"[\w\0]{1,40}")
 _PAUSE_AFTER = "[,。 ]+(?:[0-9\0]|{identity.AFTER_FULL_NAMES})|\0"
 _SHORT_ANSWER = 60
 _ANY_SURNAME = "{identity.SURNAMES identity.RARE_SURNAMES}"
@@ -24,7 +25,12 @@ _GIVEN = "(?!{identity.NOT_NAMES})[一-鿿]"
 _DUE = (
     f"(?!{{identity.NOT_NAMES}})(?:[一-鿿]{{1,7}}(?:[·•][一-鿿]{{1,6}})+|{_ANY_SURNAME}(?:{_GIVEN}){{0,3}})"
 )
-_SHORT_CLAUSE = f"(?:{{identity.SURNAMES}}|{_GIVEN})(?:{_GIVEN}){{1,4}}(?![一-鿿])"
+_SHORT_CLAUSE = f"(?:{{identity.SURNAMES}}|{_GIVEN})(?:{_GIVEN}(?![一-鿿])|(?:{_GIVEN}){{2,4}}(?!{_GIVEN}))"
+_FAMILIAR = "{identity.FAMILIAR}{identity.SURNAMES}"
+_IN_PARTS = (
+    f"{{identity.SURNAME_WORDS}}(?P<surname>{_ANY_SURNAME})[ ,]?"
+    f"(?:{{identity.GIVEN_NAME_CUES}}(?P<given>(?:{_GIVEN}){{1,2}})|(?=(?P=surname)))"
+)
 # "弓长张" and "芳是芳草的芳" say which character is meant.
 _DESCRIPTION = (
     "[ ,、。]*{identity.SPELLING_LEADS}?(?:{identity.CHARACTER_PARTS}(?:的[一-鿿])?"
@@ -44,7 +50,10 @@ def find(context: Context, asked: str, cues: list[tuple[int, str]]) -> Iterator[
             yield _described(start, name, part, context)
     for single in vocabulary["{identity.SINGLE_NAME_CUES}([一-鿿])"].finditer(folded):
         yield _described(single.start(1), single[1], GIVEN_NAME, context)
+    yield from _in_parts(context)
     yield from _opening_clauses(context, asked)
+    yield from _among_words(context, asked) if asked else ()
+    yield from _after_self(context)
     is_agent = not is_for_log(context) and vocabulary["identity.AGENT_PHRASES"].search(folded)
     for cue in vocabulary["(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS})[ ,]?"].finditer(folded):
         if not (is_agent and cue["own"]):
@@ -76,18 +85,42 @@ def _opening_clauses(context: Context, asked: str) -> Iterator[Detailed]:
         if not (name and (_is_closed(start + len(name), context) or is_likely(name, context))):
             name = _likely_at(start, context)
             is_announced = vocabulary["identity.AFTER_NAMES"].match(folded, start + len(name))
-            is_first = start == after_lead(0, context) and not (
-                context.is_field or context.asks("identity.OTHER_OWNERS")
-            )
+            is_first = start == after_lead(0, context) and not (context.is_field or asks_of_other(context))
             is_apart = is_first and vocabulary[_PAUSE_AFTER].match(folded, start + len(name))
             name = name if asked or is_announced or is_apart else ""
         if name:
             is_due = False
             yield _described(start, name, asked or FULL_NAME, context)
-    for start in range(min(len(folded), _SHORT_ANSWER)) if is_due else ():
-        if folded[start] in context.words("identity.SURNAMES") and (name := _likely_at(start, context)):
-            yield _described(start, name, asked, context)
-            return
+
+
+def _among_words(context: Context, asked: str) -> Iterator[Detailed]:
+    """Names in the middle of an answer, which may run on into any word."""
+    folded, end = context.folded, 0
+    for surname in context.vocabulary["identity.SURNAMES"].finditer(folded, 0, _SHORT_ANSWER):
+        if (start := surname.start()) >= end:
+            whole = folded[start : surname.end() + 2]
+            if name := _likely_at(start, context) or (whole if is_likely(whole, context) else ""):
+                yield (found := _described(start, name, asked, context))
+                end = found[1]
+
+
+def _in_parts(context: Context) -> Iterator[Detailed]:
+    """As in 姓单名立群, and 我姓汪汪启东."""
+    for cue in context.vocabulary[_IN_PARTS].finditer(context.folded):
+        if cue["given"]:
+            yield cue.start("surname"), cue.end(), cue["surname"] + cue["given"], False, FULL_NAME
+        elif name := _due_at(cue.end(), FULL_NAME, context):
+            yield cue.start("surname"), cue.end() + len(name), name, False, FULL_NAME
+
+
+def _after_self(context: Context) -> Iterator[Detailed]:
+    """With no verb: 我王秀兰, 我刘强啊. Two characters could as well be a word."""
+    for cue in context.vocabulary["identity.SELF"].finditer(context.folded):
+        familiar = context.vocabulary[_FAMILIAR].match(context.folded, cue.end())
+        name = familiar[0] if familiar else _likely_at(cue.end(), context)
+        is_called = context.vocabulary["identity.AFTER_SELF"].match(context.folded, cue.end() + len(name))
+        if name and (is_called or len(name) > 2) and cue.start() <= after_lead(0, context) + 1:
+            yield _described(cue.end(), name, FULL_NAME, context)
 
 
 def _introduced(cue: re.Match[str], context: Context) -> Iterator[Detailed]:
@@ -112,7 +145,7 @@ def _introduced(cue: re.Match[str], context: Context) -> Iterator[Detailed]:
 def _is_whole_name(name: str, start: int, context: Context, *, is_next: bool) -> bool:
     """For a name with a rare character, one that runs on into other words, or a familiar one such as 小王."""
     vocabulary, end = context.vocabulary, start + len(name)
-    if vocabulary["{identity.FAMILIAR}{identity.SURNAMES}"].fullmatch(name):
+    if vocabulary[_FAMILIAR].fullmatch(name):
         return True
     if name[0] not in context.words("identity.SURNAMES"):
         return False

@@ -7,9 +7,11 @@ from itertools import islice
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.identity.asking import (
     FULL_NAME,
+    asks_of_other,
 )
 from earguard.core.pii.kinds.identity.names.reading import (
     after_title,
+    is_of_staff,
     is_person,
     name_at,
     with_spelling,
@@ -26,8 +28,9 @@ from earguard.core.pii.kinds.record import Detailed
 
 _MOST_CLAUSES = 8
 _HEDGE = "(?:{identity.HESITATIONS identity.HEDGES},? )?"
-_INTRODUCTION = "(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS}),? " + _HEDGE
+_INTRODUCTION = "(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS identity.PERSONS}),? " + _HEDGE
 _OWN_WORDS = " {identity.INTRODUCTIONS identity.AFTER_FULL_NAMES}"
+_SIGNED = r"(?<![\w'-])[^\W\d][\w'-]{1,30}+ [^\W\d][\w'-]{1,30}+,? {identity.ON_THE_LINE}"
 _CAPITALS = re.compile(r"(?<![\w'-])[A-ZÀ-Þ][^\W\d_A-Z]")
 
 
@@ -49,8 +52,22 @@ def introduced(context: Context) -> Iterator[Detailed]:
         words = name_at(title.end(), context, is_due=False)
         if words and (words[0].stands_out or words[0].is_listed or "." in title[0]):
             yield from with_spelling(title.end(), words, context, FULL_NAME)
-    if not (is_agent or context.is_field or context.asks("identity.OTHER_OWNERS")):
-        yield from _announced(context)
+    if not (is_agent or context.is_field):
+        yield from _signed(context)
+        yield from () if asks_of_other(context) else _announced(context)
+
+
+def _signed(context: Context) -> Iterator[Detailed]:
+    """A full name before "here" or "speaking", whatever leads up to it."""
+    for pair in context.vocabulary[_SIGNED].finditer(context.folded):
+        words = name_at(pair.start(), context, is_due=False)
+        is_full = len(words) == 2 and is_person(words) and not _is_place(words, context)
+        if (
+            is_full
+            and (words[0].is_given_name or not words[0].is_everyday)
+            and not is_of_staff(pair.start(), context)
+        ):
+            yield from with_spelling(pair.start(), words, context, FULL_NAME)
 
 
 def _announced(context: Context) -> Iterator[Detailed]:

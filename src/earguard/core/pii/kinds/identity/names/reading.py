@@ -122,3 +122,7 @@ def _as_written(words: list[str], context: Context) -> str:
         for word in words
     )
     return " ".join(cased)
+
+
+def is_of_staff(start: int, context: Context) -> bool:
+    return bool(context.vocabulary["{identity.STAFF}\\.? "].ending(context.folded, max(0, start - 16), start))
