@@ -30,6 +30,7 @@ NAME, BORN, WHERE = "Can I have your full name?", "And your date of birth?", "Wh
         ("您贵姓？", "我姓汪汪启东", "我姓[NAME]", ["汪启东"]),
         ("您到哪儿了？", "我在路上还有两公里", "我在路上还有两公里", []),
         ("Who will sign?", "probably my wife Meenakshi", "probably my wife [NAME]", ["Meenakshi"]),
+        ("What's the service address?", "forty four maple", "[ADDRESS]", ["44 maple"]),
         (NAME, "will turner", "[NAME]", ["Will Turner"]),
         (NAME, "It's Jon Smyth, that's S-M-I-T-H.", "It's [NAME].", ["Jon Smith"]),
         (NAME, "Kathy with a K, Miller", "[NAME]", ["Kathy Miller"]),

@@ -11,7 +11,7 @@ _ENDING = " ?(?:{pii.DOTS}|[.]) ?[a-z]{2,3}(?![a-z])"
 _DENIED = "{pii.DENIALS} ?(?:{pii.AT_SIGNS pii.DOTS} ?)?[a-z0-9]+" + f"(?:{_ENDING})?"
 _LEAD = "(?:[\0 ,.。!-]|{" + RETRACTION + " pii.COPULAS pii.HESITATIONS pii.AT_SIGNS})*+"
 _WITH_LETTER = "{pii.SPELLED_WITH pii.SPELLED_WITHOUT} (?:[a-z]+ )?[a-z](?:'?s)?"
-_SPELLED = rf"(?:{_WITH_LETTER}|(?<![a-z'])[a-z][ -][a-z][ -][a-z])\b"
+_SPELLED = rf"(?:{_WITH_LETTER}|[a-z]{{3,6}} [a-z]'s|(?<![a-z'])[a-z][ -][a-z][ -][a-z])\b"
 
 
 def corrected_email(old: str, context: Context, *, is_latest: bool) -> Span | None:

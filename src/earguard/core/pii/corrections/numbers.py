@@ -12,6 +12,7 @@ CODES = Kind.CVV, Kind.OTP, Kind.SECRET
 _MOST_WORDS, _MOST_SLIPS = 8, 2
 # How numbers of these lengths are said. Others come in fours.
 _GROUP_STARTS = {6: (0, 3), 7: (0, 3), 9: (0, 3, 5), 10: (0, 3, 6), 11: (0, 3, 7)}
+_LOCAL_DIGITS, _AREA_DIGITS = (7, 8), (3, 4)
 _NONE = None, False
 
 
@@ -20,6 +21,8 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     old, context = value.lstrip("+"), wording.context
     if not re.fullmatch("[0-9]+X?", old) or not wording.runs or wording.other_words > _MOST_WORDS:
         return _NONE
+    if kind == Kind.PHONE and (area := area_code_for(value, wording)):
+        return Span(kind, wording.runs[0].start, wording.runs[-1].end, area + old), True
     echo = wording.echo_of(kind, old)
     is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in CODES)
     # Digits that the value has already confirm it, unless they are given in place of the echo.
@@ -49,6 +52,14 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     # A card that was good and no longer is had more than one slip.
     is_unsure = kind == Kind.CARD and Kind.CARD.is_whole(old) and not Kind.CARD.is_whole(mended)
     return (Span(kind, start, end, sign + mended, is_unsure), True) if mended != old else _NONE
+
+
+def area_code_for(value: str, wording: Wording) -> str:
+    """The area code that a turn adds to a local number."""
+    context, said = wording.context, wording.right
+    is_named = context.vocabulary["pii.AREA_CODES"].search(f"{context.question} {context.folded}")
+    is_local = value.isdecimal() and len(value) in _LOCAL_DIGITS
+    return said[0] if is_named and is_local and len(said) == 1 and len(said[0]) in _AREA_DIGITS else ""
 
 
 def _is_about_more(kind: str, echo: str, wording: Wording) -> bool:

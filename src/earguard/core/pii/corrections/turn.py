@@ -7,7 +7,7 @@ from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.corrections.emails import corrected_email
-from earguard.core.pii.corrections.numbers import CODES, corrected_number
+from earguard.core.pii.corrections.numbers import CODES, area_code_for, corrected_number
 from earguard.core.pii.corrections.wording import RETRACTION, Wording
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, is_whole, record_of
@@ -66,7 +66,9 @@ def _corrected(kind: str, value: str, wording: Wording, *, is_latest: bool) -> t
 def _in_same_breath(context: Context) -> Span | None:
     """As in "415 555 0123, sorry, the last digit is 4"."""
     text = context.folded
-    taken_back = context.vocabulary["numbers.CORRECTIONS"].search(text, len(text) - len(text.lstrip()) + 7)
+    taken_back = context.vocabulary["numbers.CORRECTIONS pii.AREA_CODES"].search(
+        text, len(text) - len(text.lstrip()) + 7
+    )
     if not taken_back:
         return None
     # Most turns with a "no" in them have nothing that could be a value before it.
@@ -79,10 +81,9 @@ def _in_same_breath(context: Context) -> Span | None:
         return None
     first, later = found[-1], context.unasked().without([Span("", 0, rest.start)])
     wording = Wording(later, is_same_breath=True)
+    is_added_to = first.kind == Kind.EMAIL or area_code_for(first.value, wording)
     # The reader of numbers follows a correction that is nothing but digits.
-    if first.kind != Kind.EMAIL and not (
-        is_whole(first) and (wording.is_explained or _is_new_code(first, wording))
-    ):
+    if not is_added_to and not (is_whole(first) and (wording.is_explained or _is_new_code(first, wording))):
         return None
     span, _ = _corrected(first.kind, first.value, wording, is_latest=True)
     return span and changed(span, start=first.start)

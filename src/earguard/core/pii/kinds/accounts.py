@@ -88,7 +88,7 @@ MEDICARE = KindRecord(
     shortest_alone=9,
     letters=Letters.CODE,
     shape="[1-9][A-Z][0-9A-Z][0-9][A-Z][0-9A-Z][0-9][A-Z]{2}[0-9]{2}",
-    is_complete=lambda value: len(value) >= (9 if value.isdigit() else _AMERICAN_MEDICARE - 1),
+    is_complete=lambda value: len(value) >= (9 if value[1:].isdigit() else _AMERICAN_MEDICARE - 1),
     full_length=lambda value: _AUSTRALIAN_MEDICARE if value.isdigit() else _AMERICAN_MEDICARE,
 )
 MESSAGING_ID = KindRecord(

@@ -9,16 +9,21 @@ from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
 from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
 from earguard.core.pii.kinds.email.sounded import find_sounded
 from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
+from earguard.core.pii.kinds.phone import PHONE
 from earguard.core.pii.kinds.record import Detailed, Found, KindRecord, figures_alone
 from earguard.core.text.characters import has_han
+from earguard.core.text.numerals.runs import read_numbers
 
 AT_SIGN = "@|%40|{pii.AT_SIGNS}"
-_REACH, _CUE_REACH = 200, 60
+_REACH, _CUE_REACH, _SHORTEST_OTHER = 200, 60, 4
 _WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,6}}\.[a-z]{{2,24}}(?![a-z])")
 # Matched in reversed text.
 _WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
 _GIVEN_NAME = re.compile(r"(?<=[a-z,] )([A-Z](?=\.)|[A-Z][a-z]{1,20}(?= ))\.? [A-Z][a-z]\Z")
 _USER_NAME = re.compile(r"[a-z][a-z_.]+ ?[0-9]+, (?=[a-z]{3})")
+_OTHER_ASKED = "pii.CUES.PHONE pii.LABELS pii.POSTAL_CUES pii.PLAIN_ANSWERS"
+_BEFORE_LETTERS = re.compile("[ ,]+(?=[a-z])")
+_PROVIDERS_MAIL = "({pii.NUMBERED_PROVIDERS}) ?{pii.EMAIL_CUES}"
 _WORD_BEFORE = re.compile(r"(?<![a-z'])([a-z]{2,24}) \Z")
 # Characters are a name whose letters nobody has given.
 _COMPLETE = re.compile(r"[^@.一-鿿][^@一-鿿]*(?<!\.)@[^@]+\.[^@.]+")
@@ -66,6 +71,7 @@ def _spoken(at: re.Match[str], floor: int, raw: str, question: str, spelling: Sp
     # Asked for together, a user name comes apart from the address: "tom_44, tom at ...".
     if (user := _USER_NAME.match(before, start)) and spelling.vocabulary["pii.USER_NAMES"].search(question):
         start = user.end()
+    start += _number_before(before[start:], question, spelling)
     # A recogniser that writes names in capitals shows where one begins: "with Lee Park at".
     given = _GIVEN_NAME.search(raw[floor : floor + start + 2])
     if given and given[1].lower() not in spelling.everyday and "." not in spelling.written(before[start:]):
@@ -80,10 +86,32 @@ def _spoken(at: re.Match[str], floor: int, raw: str, question: str, spelling: Sp
     return (floor + start, end, f"{written}@{host}") if mailbox and not is_site else None
 
 
+def _number_before(mailbox: str, question: str, spelling: Spelling) -> int:
+    """The length of a phone's or an order's number that only runs on into the mailbox."""
+    for run in read_numbers(mailbox, spelling.vocabulary)[:1]:
+        is_asked = len(run.digits) >= _SHORTEST_OTHER and spelling.vocabulary[_OTHER_ASKED].search(question)
+        gap = _BEFORE_LETTERS.match(mailbox, run.end)
+        if gap and not run.start and (is_asked or PHONE.is_whole(run.digits)):
+            return 0 if spelling.piece.findall(mailbox, gap.end())[0] in spelling.symbols else gap.end()
+    return 0
+
+
+def _by_provider(context: Context) -> list[Found]:
+    """A mailbox that is a number may be given with only its provider's name: QQ邮箱是 and the number."""
+    named = context.vocabulary[_PROVIDERS_MAIL].search(context.folded)
+    for run in context.runs if named else ():
+        if named and len(run.digits) > _SHORTEST_OTHER:
+            gap = context.folded[min(run.end, named.end()) : max(run.start, named.start())]
+            if len(gap) < _SHORTEST_OTHER and not context.reader.content_words(gap):
+                return [(run.start, run.end, f"{run.digits}@{named[1]}.com")]
+    return []
+
+
 def _find(context: Context) -> list[Detailed]:
     text, question, spelling = context.folded, context.question, context.vocabulary[Spelling]
     found = find_around_at_signs(text, context.raw, question, spelling)
-    exact = found or find_garbled(text, question, spelling) or find_sounded(text, question, spelling)
+    exact = found or _by_provider(context) or find_garbled(text, question, spelling)
+    exact = exact or find_sounded(text, question, spelling)
     return [
         (start, end, value, start < first or _may_lack_start(first, last, context), "")
         for (first, last, _), (start, end, value) in zip(

@@ -163,6 +163,11 @@ def _end(start: int, part: str, context: Context, *, is_due: bool) -> int:
     if not is_due or part not in (ADDRESS, POSTCODE):
         return end
     is_postcode = has_number and re.fullmatch("[0-9]{5}", folded[start:end])
+    # As the whole answer, a number and any word will do: "forty four maple".
+    run = (
+        _run_at(start, context) if end and not folded[end:].strip(" .") and not is_for_log(context) else None
+    )
+    has_name = has_name or bool(run and len(run.digits) > 1 and start + run.end < end and plain)
     return end if (has_place and (has_number or has_name)) or (has_number and has_name) or is_postcode else 0
 
 

@@ -49,7 +49,7 @@ def asks_for_number(context: Context) -> bool:
 
 
 def asks_of_other(context: Context) -> bool:
-    """Whether the agent speaks of a doctor or a thing, and doesn't just answer the phone: "Customer service."."""
+    """Whether the agent asks about a doctor or a thing. "Customer service" only answers the phone."""
     is_greeting = "?" not in context.question and not context.asks("identity.REQUESTS")
     return not is_greeting and context.asks("identity.OTHER_OWNERS")
 

@@ -27,6 +27,7 @@ _DUE = (
 )
 _SHORT_CLAUSE = f"(?:{{identity.SURNAMES}}|{_GIVEN})(?:{_GIVEN}(?![一-鿿])|(?:{_GIVEN}){{2,4}}(?!{_GIVEN}))"
 _FAMILIAR = "{identity.FAMILIAR}{identity.SURNAMES}"
+_CLOSING = "(?![一-鿿])|{identity.NOT_NAMES identity.TITLES}|{pii.SEPARATORS}{identity.SURNAMES}[一-鿿]"
 _IN_PARTS = (
     f"{{identity.SURNAME_WORDS}}(?P<surname>{_ANY_SURNAME})[ ,]?"
     f"(?:{{identity.GIVEN_NAME_CUES}}(?P<given>(?:{_GIVEN}){{1,2}})|(?=(?P=surname)))"
@@ -174,9 +175,7 @@ def _likely_at(start: int, context: Context) -> str:
 
 
 def _is_closed(end: int, context: Context) -> bool:
-    return bool(
-        context.vocabulary["(?![一-鿿])|{identity.NOT_NAMES identity.TITLES}"].match(context.folded, end)
-    )
+    return bool(context.vocabulary[_CLOSING].match(context.folded, end))
 
 
 def _due_at(start: int, part: str, context: Context) -> str:

@@ -84,7 +84,8 @@ def _announced(context: Context) -> Iterator[Detailed]:
             is_ended = ends_clause(last.end, context) or context.vocabulary[_OWN_WORDS].match(
                 context.folded, last.end
             )
-            is_name = is_full and first.is_given_name and last.text not in context.words("identity.REGIONS")
+            is_opened = first.is_given_name or (first.stands_out and last.is_surname and not last.is_everyday)
+            is_name = is_full and is_opened and last.text not in context.words("identity.REGIONS")
             is_name = is_name and bool(is_ended) and not _is_place(words, context)
         if is_name:
             yield from with_spelling(start, words, context, FULL_NAME)
