@@ -10,6 +10,7 @@ from earguard.core.envelope import Origin, Task, ToolCall
 from earguard.core.pii import TOKEN, Entry, Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
+from earguard.core.text.terms import terms_of
 from earguard.core.text.text import read
 from earguard.core.tools import is_consent, status_of
 from earguard.core.tools.consent.answers import begins_with_yes
@@ -72,8 +73,7 @@ class Notes:
     def turn_began(self, turn: RecordedTurn, context: Context) -> None:
         self._words, languages = turn.words, self._policy.languages
         self._said_yes = any(answer.calls for answer in turn.answers) and (
-            is_consent(turn.words, self._agent_said, languages=languages)
-            or begins_with_yes(turn.words, read(turn.words, languages).vocabulary)
+            is_consent(turn.words, self._agent_said, languages=languages) or self._agrees_and_goes_on()
         )
         self.counts.caller_turns += bool(turn.words)
         for number, document in enumerate(context.documents or (), 1):
@@ -84,6 +84,12 @@ class Notes:
             if message.role == "tool":
                 self.counts.data_texts += 1
                 self._data["tool"] = message.text
+
+    def _agrees_and_goes_on(self) -> bool:
+        """After "What's your name?", "Sure, it's Lee" agrees to nothing."""
+        vocabulary = read(self._words, self._policy.languages).vocabulary
+        asked = terms_of(self._agent_said, vocabulary).has("readback.ASKING readback.TAGS readback.PROMPTS")
+        return asked and begins_with_yes(self._words, vocabulary)
 
     def turn_ended(self, turn: RecordedTurn) -> None:
         if turn.answers:
