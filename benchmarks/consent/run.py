@@ -1,6 +1,7 @@
 """How many yeses `is_consent` accepts, and how many other answers it takes for one.
 
-held_out.jsonl is model-written and model-labelled. Don't tune on it, nor on the odd rows of sgd.jsonl.
+The files here are model-written and model-labelled. Don't tune on held_out.jsonl, nor on
+sgd.jsonl's odd rows.
 """
 
 import argparse
@@ -35,6 +36,14 @@ def held_out_sets() -> Iterator[tuple[str, list[Answer]]]:
         yield f"Held out, {language}, with the question", own
         yield f"Held out, {language}, without it", [answer._replace(question=None) for answer in own]
     yield "Held out, other questions", [answer for answer in answers if answer.question not in CANCELLATIONS]
+    rows = read(Path(__file__).with_name("free_wording.jsonl"))
+    for language, code in (("English", "en"), ("Mandarin", "zh")):
+        own = [
+            Answer(row["text"], row["question"], row["expect"] == "yes")
+            for row in rows
+            if row["lang"] == code
+        ]
+        yield f"Free wording, {language} (tuned on)", own
 
 
 def public_sets(folder: Path) -> Iterator[tuple[str, list[Answer]]]:

@@ -27,6 +27,7 @@ class Asked:
         self.is_known = question is not None
         terms = without_typos(comparable(own_question(question or ""), answer.vocabulary))
         self.terms = terms.without("consent.QUESTION_FRAME")
+        self.has_price = bool(re.search(r"[$€£¥]\d", question or ""))
         self.action = first_action(self.terms if self.is_known else answer)
         if not self.is_known:
             action = self.action or next((action for _, action in _participles(answer)), None)
@@ -51,7 +52,8 @@ class Asked:
         # "The time is fine" approves of a booking, and so objects to cancelling it.
         barred = ["SUBJECT", "SPEAKING_OF"] if is_undoing else []
         # Beside a question about sending, "text me the receipt" may change what is sent, or where.
-        barred += ["RECEIPT"] if self.is_known and action == "send" else []
+        is_money = self.has_price or self.terms.has("consent.CURRENCY_UNITS")
+        barred += ["RECEIPT"] if self.is_known and action == "send" and not is_money else []
         return dict.fromkeys(barred, "") | {
             "ACTION": self._verbs,
             "UNDO": self._verbs if is_undoing else "",

@@ -177,7 +177,7 @@ class Call:
         return [Sort.TEXT if isinstance(raw, str) or amount_of(raw) is None else Sort.COUNT]
 
     def _is_money(self, key: str) -> bool:
-        return self._is(key, "MONEY_NAMES") and not self._is(key, "UNITS")
+        return (key == "total" or self._is(key, "MONEY_NAMES")) and not self._is(key, "UNITS")
 
     def _is_id(self, key: str) -> bool:
         return self._is(" ".join(key_words(key)[-1:]), "ID_NAMES")

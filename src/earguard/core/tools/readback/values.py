@@ -65,6 +65,13 @@ class Value:
             return naming(sentence, self.name)
         if self.sort is Sort.NOTHING:
             return set()
+        if self.key.lower() in ("currency", "currency_code"):
+            return {
+                at
+                for each in sentence.figures
+                if each.currency == str(self.raw).lower()
+                for at in each.places
+            }
         if self.sort in (Sort.ID, Sort.TEXT):
             return sentence.saying(self.terms) or (
                 self._translated(sentence) if "enum" in self.schema else set()
