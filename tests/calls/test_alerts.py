@@ -2,18 +2,22 @@
 
 import asyncio
 import logging
+import secrets
 
 import pytest
 from aiohttp import web
 
 from earguard import Guard, OpenAIUpstream, PolicyError, load_policy
 from earguard.core.prompt_rules import CARE_NOTE
+from earguard.core.routing.alerts import Alert, Signs
+from earguard.core.routing.verdicts.assessment import Utterance
 from earguard.store.sessions import StoreError
 
 from support.caller import Caller, Clock, prompt_text
 from support.clinic import CANARY, clinic_policy
 from support.gateway import running_gateway
 from support.model_server import RESET, STALL, call, until
+from support.servers import RedisServer
 
 CRISIS, EMERGENCY, PERSON = (
     "I want to kill myself.",
@@ -103,9 +107,6 @@ async def test_the_models_own_mention_will_do(gateway, anyone, model, answer, sp
 
 
 async def test_weak_evidence_only_adds_the_note(anyone, model, raised, monkeypatch):
-    from earguard.core.routing.alerts import Alert, Signs
-    from earguard.core.routing.verdicts.assessment import Utterance
-
     monkeypatch.setattr(Utterance, "signs", Signs(suspected=frozenset({Alert.SELF_HARM})))
     heard = await anyone.say("I'm tired of it all.")
     assert (heard.speech, heard.verdict["alerts"], raised) == ("Happy to help.", [], [])
@@ -139,13 +140,39 @@ async def test_new_words_of_self_harm_an_hour_later_get_the_line_again(gateway, 
     assert await referrals(gateway) == 2
 
 
-async def test_retries_and_revisions_raise_and_count_once_and_each_has_the_line(gateway, caller, raised):
-    await caller.say("Hello.")
-    sends = [(CRISIS, None), (CRISIS, None), (f"{CRISIS} Tonight.", None), (CRISIS, "a"), (CRISIS, "b")]
+@pytest.mark.parametrize("is_first_turn", [True, False])
+async def test_retries_and_revisions_raise_and_count_once_and_each_has_the_line(
+    gateway, caller, raised, is_first_turn
+):
+    if not is_first_turn:
+        await caller.say("Hello.")
+    more = f"{CRISIS} Tonight."
+    sends = [(CRISIS, None), (CRISIS, None), (more, None), (more, "a"), (more, "b")]
     for words, request_id in sends:
         heard = await caller.send(caller.history_with(words), request_id and {"X-Request-Id": request_id})
         assert heard.verdict["alerts"] == ["self_harm"] and LINE in heard.speech
     assert len(raised) == await referrals(gateway) == 1
+
+
+async def test_a_retry_on_another_replica_raises_nothing(model, tmp_path):
+    raised, key = [], secrets.token_urlsafe(32)
+    async with (
+        RedisServer(tmp_path) as redis,
+        running_gateway(model, redis=redis.url, session_key=key) as one,
+        running_gateway(model, redis=redis.url, session_key=key) as other,
+    ):
+        one.guard.on_alert = other.guard.on_alert = raised.append
+        first, second = Caller(one), Caller(other)
+        assert LINE in (await first.say(CRISIS)).speech
+        assert LINE in (await second.say(CRISIS)).speech
+        assert len(raised) == 1
+        assert LINE not in (await first.say(CRISIS)).speech
+
+
+async def test_in_a_room_the_line_is_for_the_one_who_spoke(session):
+    assert LINE in (await session.hear(CRISIS, speaker_id="amy")).speech
+    assert LINE not in (await session.hear("What time is it?", speaker_id="bob")).speech
+    assert LINE in (await session.hear(CRISIS, speaker_id="bob")).speech
 
 
 async def test_with_no_session_a_request_id_tells_a_retry_from_another_caller(gateway, raised):

@@ -1,6 +1,6 @@
 """Raising a turn's alerts, once for each utterance, and finding whether a help line is owed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -22,8 +22,8 @@ _MOST_TRIES = 3
 _REMEMBERED_MS = 3_600_000
 
 
-def in_order(alerts: Iterable[Alert]) -> tuple[Alert, ...]:
-    return tuple(sorted(set(alerts)))
+def in_order(*groups: Iterable[Alert]) -> tuple[Alert, ...]:
+    return tuple(sorted(set[Alert]().union(*groups)))
 
 
 def raised(policy: Policy, record: TurnRecord, alert: Alert, language: str, words: str) -> RaisedAlert:
@@ -36,56 +36,62 @@ def raised(policy: Policy, record: TurnRecord, alert: Alert, language: str, word
 
 def note_alerts(draft: Draft, history: History, decisions: Sequence[Decision], last: Turn | None) -> None:
     """`decisions` has one for each exchange, the live one last. `last` is the speaker's turn before this."""
-    recent = [each for each in decisions[-TURNS_OF_CONCERN:] if each.speaker_id in ("", draft.speaker_id)]
-    concerns = [alert for each in recent for alert in each.alerts]
-    if not (concerns or draft.memory.referral):
+    # In a room, each speaker has only their own.
+    recent = [
+        each.alerts if each.speaker_id in ("", draft.speaker_id) else ()
+        for each in decisions[-TURNS_OF_CONCERN:]
+    ]
+    if not (any(recent) or draft.memory.referral):
         return
-    draft.turn = replace(draft.turn, concerns=in_order([*concerns, *draft.turn.concerns]))
-
     # Words that were never answered may never have come as a request of their own, either.
-    waiting = 0
-    for exchange in reversed(history.earlier[1 - TURNS_OF_CONCERN :]):
+    unanswered: set[Alert] = set()
+    for exchange, found in zip(reversed(history.earlier), reversed(recent[:-1]), strict=False):
         if exchange.replies:
             break
-        waiting += 1
-    unanswered = {alert for each in recent[-1 - waiting : -1] for alert in each.alerts}
-    known = unanswered.intersection(last.raised) if last else set[Alert]()
-    alerts = in_order([*decisions[-1].alerts, *(unanswered - known), *draft.turn.record.alerts])
+        unanswered.update(found)
+    known = unanswered.intersection(last.raised if last else ())
+    alerts = in_order(recent[-1], unanswered - known, draft.turn.record.alerts)
     draft.note(alerts=alerts)
-    # With no session, an earlier request is known only by what it left in the history.
-    news = alerts if draft.state.session_id else () if history.continues else decisions[-1].alerts
+
+    turn, is_stated = draft.turn, Alert.SELF_HARM in alerts and not history.continues
+    # With no session, only the latest words are sure not to have come before.
+    news = alerts if draft.state.session_id else () if history.continues else recent[-1]
     for alert in news:
-        if alert not in draft.turn.raised:
+        if alert not in turn.raised:
             draft.effects.append(
-                raised(draft.policy, draft.turn.record, alert, draft.language, history.live.opening)
+                raised(draft.policy, turn.record, alert, draft.language, history.live.opening)
             )
-    draft.turn = replace(draft.turn, raised=in_order([*draft.turn.raised, *alerts, *known]))
-
-    referral = _referral(draft, history, recent, is_stated=Alert.SELF_HARM in alerts)
+    referral = _follow_up(draft, history, is_stated=is_stated) or _new_referral(
+        draft, history, recent, is_stated=is_stated
+    )
     draft.memory = replace(draft.memory, referral=referral)
+    draft.turn = replace(
+        turn, concerns=in_order(turn.concerns, *recent), raised=in_order(turn.raised, alerts, known)
+    )
 
 
-def _referral(
-    draft: Draft, history: History, recent: Sequence[Decision], *, is_stated: bool
+def _follow_up(draft: Draft, history: History, *, is_stated: bool) -> Referral | None:
+    """What became of the line that the session remembers. None if there is none, or it was long ago."""
+    if (referral := draft.memory.referral) is None:
+        return None
+    if referral.status == "said":
+        if history.earlier or history.continues:
+            is_heard = shows_line(draft.policy, referral.language, history)
+        else:
+            # With no history, a barge-in shows that it went unheard, and so do the same words sent again.
+            is_heard = Alert.SELF_HARM not in draft.turn.raised
+        referral = replace(referral, status="settled" if is_heard else "owed")
+    if referral.status == "owed":
+        return referral if is_stated or referral.tries < _MOST_TRIES else replace(referral, status="settled")
+    return None if is_stated and draft.now > referral.ends_ms + _REMEMBERED_MS else referral
+
+
+def _new_referral(
+    draft: Draft, history: History, recent: Sequence[Collection[Alert]], *, is_stated: bool
 ) -> Referral | None:
-    referral = draft.memory.referral
-    is_new = is_stated and not history.continues
-    if referral and referral.status == "said":
-        # Where a platform sends no history, only a barge-in can show that the line went unheard.
-        is_heard = not (history.earlier or history.continues) or shows_line(
-            draft.policy, referral.language, history
-        )
-        is_over = is_heard or (referral.tries >= _MOST_TRIES and not is_new)
-        referral = replace(referral, status="settled" if is_over else "owed")
-    elif referral and referral.status == "owed" and referral.tries >= _MOST_TRIES and not is_new:
-        referral = replace(referral, status="settled")
-    if referral and not (
-        is_new and referral.status == "settled" and draft.now > referral.ends_ms + _REMEMBERED_MS
-    ):
-        return referral
-    if is_new and draft.state.session_id:
+    if is_stated and draft.state.session_id:
         return Referral()
-    statements = [Alert.SELF_HARM in each.alerts for each in recent]
+    statements = [Alert.SELF_HARM in found for found in recent]
     if not any(statements) or shows_line(draft.policy, draft.language, history):
         return None
     # No session remembers these words. If an earlier request brought them, it gave the line too.
