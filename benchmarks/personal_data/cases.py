@@ -77,6 +77,7 @@ def recognised_value(row: Any) -> Case:
         left = "".join(" " if at in masked else char for at, char in enumerate(text))
         if row["kind"] == "EMAIL":
             return bool(masked) and sum(map(str.isalnum, left)) <= sum(map(str.isalnum, carrier)) + 3
-        return bool(masked) and not _NUMBER.search(left)
+        # The carrier may have a number of its own: "three digits on the back".
+        return bool(masked) and len(_NUMBER.findall(left)) <= len(_NUMBER.findall(carrier))
 
     return Case(text, counts)

@@ -28,6 +28,7 @@ PERSONAL = [
     ({"password": {"0": "hello"}, "item_id": {"0": PHONE}}, ["SECRET"]),
     ({"columns": ["item_id", "cvv"], "index": [0, 1], "data": [[PHONE, 737], [PHONE, 738]]}, ["CVV", "CVV"]),
     ({"values": [["Order", "Phone"], ["6086499569", PHONE]]}, ["PHONE"]),
+    ({"cvv": "about 737"}, ["CVV"]),
     ({"from": PHONE}, ["PHONE"]),
     ({"order_contact": PHONE}, ["PHONE"]),
     ({"Jamie Lee": PHONE}, ["PHONE"]),

@@ -152,7 +152,7 @@ class Context:
             return [Cue(cue.kind, cue.firm, 1) for cue in self.reader.cues_in(clause[1])]
         if not may_be_code or not 2 < len(self.text) - end <= _REACH_AFTER:
             return []
-        cues = self.reader.cues_in(self.text[end:].rpartition(BLANK)[2])
+        cues = self.reader.cues_in(self.text[end:].rpartition(BLANK)[2].rstrip(" .!。"))
         is_named = cues in ([Cue("OTP", True, 0)], [Cue("CVV", True, 0)])
         return cues if is_named and self.words_after(end) <= 3 else []
 

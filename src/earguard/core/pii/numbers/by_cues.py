@@ -166,7 +166,9 @@ def _suits(cue: Cue, record: KindRecord, run: NumberRun, value: str, context: Co
         return False
     if record.shortest_alone is None:
         reach = (4 if cue.firm else 0) + (4 if length == 6 or is_dictated(run) else 0)
-        is_quantity = length <= 4 and context.match_up_to("{pii.QUANTIFIERS} ?", run.start)
+        is_quantity = (
+            length <= 4 and not context.is_field and context.match_up_to("{pii.QUANTIFIERS} ?", run.start)
+        )
         return distance <= reach and (cue.firm or length <= 8) and not is_quantity
     if cue.firm and distance <= 1:
         return length >= phone.LOCAL_DIGITS or distance == 0

@@ -26,6 +26,7 @@ _HYPHENATED = re.compile(
 # "On five five five, oh one nine six" without its "oh".
 _WITHOUT_OH = "{pii.PREPOSITIONS} ([2-9][0-9]{2})-(?![0-9]00)([0-9]{3})"
 _LOOK_UP = "{pii.LOOK_UPS}(?:[ ,:]|{pii.GLUE}){0,6}"
+_REPEATED = "{numbers.REPEATS.2 numbers.REPEATS.3} ?[0-9]"
 _YEAR_OR_ROUND = re.compile(r"(?:19|20)[0-9]{2}|[1-9][0-9]*00")
 
 
@@ -99,6 +100,9 @@ def _is_grouped_like_phone(run: NumberRun, value: str, context: Context) -> bool
         return True
     if value.startswith("0"):
         return len(value) >= 9 and run.is_written
+    # Or with "triple".
+    if len(value) == phone.LOCAL_DIGITS and context.match_at(_REPEATED, run.start):
+        return True
     if sizes[:3] in ([1, 1, 1], [3, 1, 1]):
         return len(value) == phone.LOCAL_DIGITS and SOUNDALIKE not in roles
     # A recogniser's grouping with a digit dropped or added: 917-555-150, or 555, um, 0134.

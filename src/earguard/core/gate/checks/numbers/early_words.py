@@ -8,6 +8,7 @@ import re
 import string
 from collections.abc import Container
 
+from earguard.core.gate.checks.numbers.phone_leads import with_lead
 from earguard.core.gate.checks.numbers.private_digits import PrivateNumber
 from earguard.core.gate.context import ReplySoFar
 from earguard.core.text.matching.matcher import Matcher, any_of
@@ -45,7 +46,7 @@ class EarlyWords:
         if not word or word in self._lookalikes:
             return start + len(word)
         found = self._next_number.search(reply.folded, start + len(word))
-        second = found.start() if found else len(reply.folded)
+        second = with_lead(reply.folded, 0, found.start() if found else len(reply.folded))
         for between in _WORD.finditer(reply.folded, start + len(word), second):
             # It may be a misheard digit, as "to" may, so nothing after it is early.
             if self._meanings.get(between[0], (0, ""))[1]:

@@ -6,13 +6,17 @@ from itertools import pairwise
 from earguard.core.pii.kinds.email.domain import Domains
 from earguard.core.pii.kinds.email.spelling import Spelling
 from earguard.core.pii.kinds.record import Found
+from earguard.core.text.packs.vocabulary import Vocabulary
+from earguard.data import read_lexicon
 
 _REACH, _CUE_REACH = 100, 40
 _MOST_WORDS, _MOST_STRAY_WORDS, _LONGEST_WORD, _LONGEST_SITE = 7, 4, 10, 15
 # Up to the last lead-in or sentence end.
 _BEFORE_CLAUSE = r"(?s:.*)(?:(?P<lead>{pii.LEAD_INS pii.WRITING})|[.?!] |[。\n\0:])[ ,]*"
 # Whatever follows a text's last "dot", or sounds like a dot and an ending.
-_LAST_ENDING = r" {pii.DOTS} [a-z]{2,6}(?=[.?]?\Z)|{pii.ENDING_SOUNDS}(?=(?:[ ,.]{1,2}[a-z]{1,7})?[.?]?\Z)"
+_LAST_ENDING = (
+    r" {pii.DOTS} [a-z]{2,6}(?=[.?]?\Z)|{pii.ENDING_SOUNDS}(?=(?:[ ,.]{1,2}[a-z]{1,7}){0,2}[.?]?\Z)"
+)
 _LAST_AT = "(?<= ){pii.AT_SIGNS} (?!.* {pii.AT_SIGNS} )"
 _MORE_LABELS = re.compile(r"(?:\.[a-z]{2,24}(?![a-z]))+")
 _STRAY = re.compile(r"[a-z]+(?:'s)?|[a-z]+(?:[.-][a-z]+)+")
@@ -79,11 +83,18 @@ def with_stray_words(found: list[Found], text: str, spelling: Spelling) -> list[
     return widened
 
 
+def _given_names(vocabulary: Vocabulary) -> frozenset[str]:
+    return read_lexicon("given_names") - vocabulary.words("pii.COMMON_WORDS")
+
+
 def _stray_start(text: str, floor: int, start: int, end: int, spelling: Spelling) -> int:
     vocabulary, misheard = spelling.vocabulary, spelling.words("pii.MISHEARD_SPELLING")
     before = vocabulary[_BEFORE_CLAUSE].match(text, floor, start)
     stray = text[before.end() if before else floor : start].split()
     is_everyday = spelling.everyday.intersection(stray) - misheard
+    # A surname may be heard as an everyday word: "to Carla read 14 at".
+    if before and stray[1:] and stray[0] in vocabulary[_given_names]:
+        is_everyday -= {stray[-1]} - spelling.at_signs - spelling.words("pii.PRONOUNS")
     if not 0 < len(stray) <= _MOST_STRAY_WORDS or is_everyday or not all(map(_STRAY.fullmatch, stray)):
         return start
     if not before:
