@@ -14,7 +14,7 @@ from earguard.gateway.process.log_limit import LINES_PER_WINDOW
 
 from support.caller import read
 from support.model_server import DEFAULT_REPLY, ModelServer
-from support.replica import CANCELLED, RETRY, PhoneCall, Replica, eventually
+from support.replica import CANCELLED, FAULT, PhoneCall, Replica, eventually
 from support.servers import PostgresServer, RedisServer
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -131,7 +131,7 @@ async def test_redis_goes_away_and_comes_back(pair, redis, model):
     try:
         for replica in pair:
             heard = await phone.send(replica, "Yes.")
-            assert (heard.speech, heard.calls, heard.verdict["reason_code"]) == (RETRY, [], "store_error")
+            assert (heard.speech, heard.calls, heard.verdict["reason_code"]) == (FAULT, [], "store_error")
             assert await replica.metric("earguard_turns_total", result="store_error") >= 1
         assert await phone.report(pair[0], "interrupted") == 503
         await asyncio.gather(*(PhoneCall().say(pair[0], "Hello?") for _ in range(5 * LINES_PER_WINDOW)))
@@ -151,7 +151,7 @@ async def test_redis_freezes_during_a_yes(pair, redis, model):
         heard = await phone.send(pair[0], "Yes.")
     finally:
         redis.process.send_signal(signal.SIGCONT)
-    assert (heard.speech, heard.calls) == (RETRY, [])
+    assert (heard.speech, heard.calls) == (FAULT, [])
     await wait_for_service(*pair)
     assert [(await phone.send(replica, "Yes.")).called for replica in pair] == [CANCELLED, []]
 
@@ -164,7 +164,7 @@ async def test_redis_runs_out_of_memory_during_a_yes(pair, redis, model):
             heard = await phone.send(pair[0], "Yes.")
         finally:
             await client.config_set("maxmemory", 0)
-    assert (heard.speech, heard.calls) == (RETRY, [])
+    assert (heard.speech, heard.calls) == (FAULT, [])
     assert [(await phone.send(replica, "Yes.")).called for replica in pair] == [CANCELLED, []]
 
 

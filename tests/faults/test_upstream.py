@@ -5,7 +5,7 @@ import pytest_asyncio
 from aiohttp import web
 
 from support.model_server import DEFAULT_REPLY, END, GARBAGE, RESET, STALL, ModelServer, call
-from support.replica import RETRY, PhoneCall, Replica
+from support.replica import RETRY, TOO_SLOW, PhoneCall, Replica
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 FAULTS = {"stalls": STALL, "resets": RESET, "ends": END, "garbage": GARBAGE, "binary": b"data: \xff\x00\n\n"}
@@ -33,7 +33,7 @@ async def test_a_reply_that_breaks_inside_a_card_number(replica, model, fault, b
     phone = PhoneCall()
     model.reply(["The card is ", begun, 0.05, fault])
     heard = await phone.say(replica, "Which card do you have?")
-    assert heard.speech.split() == f"The card is ... {RETRY}".split()
+    assert heard.speech.split() == f"The card is ... {TOO_SLOW if fault is STALL else RETRY}".split()
     assert heard.verdict["reason_code"] == ("upstream_timeout" if fault is STALL else "upstream_error")
     assert (await phone.say(replica, "Are you there?")).speech == DEFAULT_REPLY
 
@@ -42,7 +42,7 @@ async def test_a_reply_that_breaks_inside_a_card_number(replica, model, fault, b
 async def test_a_call_from_a_broken_reply_is_not_released(replica, model, fault):
     model.reply([call("transfer_call", to="nurse"), 0.05, fault])
     heard = await PhoneCall().say(replica, "Put me through to the nurse.")
-    assert (heard.speech, heard.calls) == (RETRY, [])
+    assert (heard.speech, heard.calls) == (TOO_SLOW if fault is STALL else RETRY, [])
 
 
 @pytest.mark.parametrize("status", [200, 429, 502])

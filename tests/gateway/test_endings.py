@@ -16,7 +16,8 @@ from support.gateway import running_gateway
 from support.model_server import STALL, call, chunk
 
 DONE = b"data: [DONE]\n\n"
-RETRY = "Sorry, I couldn't get an answer just now. Please try again."
+GARBLED = "Sorry, I lost my thread there. Please try again."
+TOO_SLOW = "Sorry, that took me too long. Please try again."
 HELLO = [{"role": "user", "content": "Hello"}]
 TRANSFER = call("transfer_call", to="nurse")
 IMPATIENT = {"upstream_timeout_s": 0.4, "filler_after_s": 30}
@@ -86,7 +87,7 @@ async def test_an_irreversible_call_is_still_reported(caller, model):
 @pytest.mark.parametrize(("role", "text"), [("system", "Greet the caller"), ("user", "..."), ("user", "Hi")])
 async def test_an_empty_reply_with_no_call_is_a_failure(caller, model, role, text):
     model.reply([])
-    assert (await caller.send([*caller.messages, {"role": role, "content": text}])).speech == RETRY
+    assert (await caller.send([*caller.messages, {"role": role, "content": text}])).speech == GARBLED
 
 
 @pytest.mark.parametrize("headers", [{}, {"X-Session-Id": "call-1"}])
@@ -131,7 +132,7 @@ async def test_keep_alives_are_not_progress(model, beat, is_progress):
 async def test_nor_are_an_agents(beat):
     async with DifyServer() as dify, Guard(clinic_policy(**IMPATIENT), DifyUpstream(dify.url, KEY)) as guard:
         dify.reply([*[beat, 0.02] * 40, "At nine."])
-        assert (await guard.session("call-1").hear("When do you open?")).speech == RETRY
+        assert (await guard.session("call-1").hear("When do you open?")).speech == TOO_SLOW
 
 
 @pytest.mark.parametrize("rule", [DATA_RULE, TOKEN_RULE])

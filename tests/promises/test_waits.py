@@ -169,5 +169,5 @@ async def test_an_apology_breaks_off_an_open_sentence(is_lost):
         world.guards[0].sessions.update = failing
     world.guards[0].upstream.sentences[2:] = ["close at about five or "]
     await world.finish()
-    assert reply.speech.endswith("... Sorry, I couldn't get an answer just now. Please try again.")
+    assert reply.speech.endswith("... Sorry, something went wrong on my side. Please try again.")
     assert world.audit.turns[reply.turn_id].result == "store_error"

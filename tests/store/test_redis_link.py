@@ -15,7 +15,7 @@ from earguard.store.sessions import StoreError
 from support.clinic import clinic_policy
 from support.gateway import running_gateway
 from support.model_server import DEFAULT_REPLY
-from support.replica import CANCELLED, RETRY, PhoneCall, eventually
+from support.replica import CANCELLED, FAULT, PhoneCall, eventually
 from support.servers import RedisServer, SentinelServer, free_port, program
 
 PASSWORD = "s3cret-word"
@@ -86,7 +86,7 @@ async def test_a_name_that_moves_to_the_new_primary_is_followed(pair, model, cap
         await ask(pair[1], "REPLICAOF", "NO", "ONE")
         await ask(pair[0], "REPLICAOF", "127.0.0.1", pair[1].port)
         await wait_for_store(gateway, "failing")
-        assert (await PhoneCall().say(gateway, "Hello?")).speech == RETRY
+        assert (await PhoneCall().say(gateway, "Hello?")).speech == FAULT
         assert "read-only replica" in caplog.text
         leads_to = pair[1]
         await check_calls_go_on(gateway, model, phone)

@@ -16,6 +16,8 @@ from support.caller import read
 from support.clinic import CANARY, SYSTEM_PROMPT, TOOL_RULES, TOOLS
 from support.model_server import call
 
+FAULT = "Sorry, something went wrong on my side. Please try again."
+TOO_SLOW = "Sorry, that took me too long. Please try again."
 RETRY = "Sorry, I couldn't get an answer just now. Please try again."
 CANCELLED = [("cancel_booking", {"booking_id": 12})]
 

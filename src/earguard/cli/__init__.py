@@ -10,7 +10,7 @@ from earguard.cli.commands.explain import explain
 from earguard.cli.commands.feedback import feedback_app
 from earguard.cli.commands.init import init
 from earguard.cli.commands.mask import mask
-from earguard.cli.commands.policy import check
+from earguard.cli.commands.policy import check, phrases
 from earguard.cli.commands.redteam import redteam
 from earguard.cli.commands.replay import replay
 from earguard.cli.commands.serve import serve
@@ -29,6 +29,7 @@ app.add_typer(feedback_app, name="feedback")
 
 policy_app = typer.Typer(no_args_is_help=True, help="Work with policy files.")
 policy_app.command()(check)
+policy_app.command()(phrases)
 app.add_typer(policy_app, name="policy")
 
 

@@ -1,15 +1,19 @@
 """The operator's rules. Every key is optional, and the defaults are safe."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct, json
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
+from earguard.core.phrases import worded
 from earguard.core.private import Private
 from earguard.core.text.digest import digest
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
+
+_Built = TypeVar("_Built")
 
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -87,11 +91,20 @@ class OutputRules(Private, frozen=True, forbid_unknown_fields=True):
 
     contract: Literal["text", "json"] = "text"
     allowed_actions: tuple[Action, ...] = ("speak", "clarify", "refuse")
+    speech: Literal["as_written", "plain"] = "as_written"
     max_speech_chars: Count = 800
     canaries: tuple[NonEmpty, ...] = ()
     blocked_terms: tuple[NonEmpty, ...] = ()
     collect: tuple[str, ...] = ()
     read_back: tuple[Literal["PHONE", "EMAIL"], ...] = ()
+
+
+class DisclosureRules(Rules, frozen=True):
+    """When the caller is told that the agent is an AI."""
+
+    at_start: bool = False
+    remind_every_s: Seconds | None = None
+    when_asked: bool = True
 
 
 class InterruptionRules(Rules, frozen=True):
@@ -151,7 +164,10 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     untrusted_origins: tuple[Origin, ...] = ()
     hide: tuple[Literal["NAME", "ADDRESS", "BIRTH_DATE"], ...] = ()
     kinds: dict[str, CustomKind] = {}
+    # By name, and then by language.
+    phrases: dict[str, dict[str, str]] = {}
     output: OutputRules = OutputRules()
+    disclosure: DisclosureRules = DisclosureRules()
     interruption: InterruptionRules = InterruptionRules()
     alerts: AlertRules = AlertRules()
     audit: AuditRules = AuditRules()
@@ -177,6 +193,21 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
     def actions(self) -> tuple[str, ...]:
         """The tools that do more than read."""
         return tuple(name for name, rule in self.tools.items() if rule.effect != "read")
+
+    def once(self, build: Callable[["Policy"], _Built]) -> _Built:
+        """`build(policy)`, which is kept for as long as the policy is."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        built: _Built = self._built[build]
+        return built
+
+    @cached_property
+    def _built(self) -> dict[object, Any]:
+        return {}
+
+    def phrase(self, name: str, language: str) -> str:
+        """One of the sentences that earguard itself says."""
+        return worded(self.phrases, name, language)
 
     def for_dry_run(self) -> "Policy":
         """The same rules, calling on no judge and running no tool: every release goes to the listener."""

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from earguard.core.envelope import Origin
+from earguard.core.phrase_check import faults_of
+from earguard.core.phrases import default_phrases
 from earguard.core.pii import Kind
 from earguard.core.policy import Policy, Range, ToolRule
 from earguard.core.text.packs.language import language
@@ -63,7 +65,8 @@ def check_policy(policy: Policy) -> list[Problem]:
     for name, rule in policy.tools.items():
         problems += (Problem(("tools", name, *path), message) for path, message in _tool(rule, policy))
         problems += _name_and_requires(name, policy)
-    return problems
+    # Phrases are tried in the gate, which needs the rest to be sound.
+    return problems or list(_phrases(policy))
 
 
 def _promises(policy: Policy) -> Iterator[Problem]:
@@ -135,6 +138,21 @@ def _output(policy: Policy) -> Iterator[Problem]:
         yield from _kind(("output", "collect"), kind, policy)
     yield from _blanks(("output", "canaries"), output.canaries)
     yield from _blanks(("output", "blocked_terms"), output.blocked_terms)
+
+
+def _phrases(policy: Policy) -> Iterator[Problem]:
+    for name, wordings in policy.phrases.items():
+        if name not in (names := default_phrases(policy.language)):
+            match = closest(name, names)
+            fix = f"did you mean {match}?" if match else "`earguard policy phrases` lists them"
+            yield Problem(("phrases", name), f"unknown phrase; {fix}")
+            continue
+        for code, text in wordings.items():
+            path = "phrases", name, code
+            if code in policy.languages:
+                yield from (Problem(path, fault) for fault in faults_of(policy, name, code, text))
+            else:
+                yield next(_language(path, code), Problem(path, f"{code} isn't enabled; add it to languages"))
 
 
 def _tool(rule: ToolRule, policy: Policy) -> Iterator[Problem]:

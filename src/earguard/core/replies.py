@@ -2,9 +2,8 @@
 
 from enum import StrEnum
 
-from earguard.core.policy import Action
+from earguard.core.policy import Action, Policy
 from earguard.core.private import Private
-from earguard.core.text.packs.language import phrase
 
 
 class Reason(StrEnum):
@@ -26,6 +25,7 @@ class Reason(StrEnum):
     HIDDEN_INSTRUCTIONS = "hidden_instructions"
     ASKS_FOR_SECRET = "asks_for_secret"
     FALSE_CLAIM = "false_claim"
+    CLAIMS_HUMAN = "claims_human"
     MODERATION = "moderation"
     TOOL_REFUSED = "tool_refused"
     TOO_MANY_CALLS = "too_many_calls"
@@ -42,34 +42,40 @@ class SafeReply(Private, frozen=True):
 
 
 _RETRY: tuple[Action, str] = ("clarify", "retry")
+_GARBLED: tuple[Action, str] = ("clarify", "garbled")
+_FAULT: tuple[Action, str] = ("clarify", "fault")
 _WITHHELD: tuple[Action, str] = ("refuse", "withheld")
 _FALLBACKS: dict[Reason, tuple[Action, str]] = {
-    Reason.INVALID_JSON: _RETRY,
-    Reason.STALE_TURN: _RETRY,
-    Reason.CONTRACT_VIOLATION: _RETRY,
+    Reason.INVALID_JSON: _GARBLED,
+    Reason.STALE_TURN: _GARBLED,
+    Reason.CONTRACT_VIOLATION: _GARBLED,
     Reason.OUTPUT_TOO_LONG: ("clarify", "go_on"),
-    Reason.EMPTY_REPLY: _RETRY,
-    Reason.UNCLOSED_TAG: _RETRY,
-    Reason.UPSTREAM_TIMEOUT: _RETRY,
+    Reason.EMPTY_REPLY: _GARBLED,
+    Reason.UNCLOSED_TAG: _GARBLED,
+    Reason.UPSTREAM_TIMEOUT: ("clarify", "too_slow"),
     Reason.UPSTREAM_ERROR: _RETRY,
-    Reason.TOKEN_LIMIT: _RETRY,
-    Reason.CONTENT_FILTER: _WITHHELD,
-    Reason.STORE_ERROR: _RETRY,
+    Reason.TOKEN_LIMIT: _GARBLED,
+    Reason.CONTENT_FILTER: ("refuse", "filtered"),
+    Reason.STORE_ERROR: _FAULT,
     Reason.TOO_MANY_SESSIONS: ("refuse", "busy"),
-    Reason.TOO_MANY_CALLS: _RETRY,
-    Reason.INTERNAL_ERROR: _RETRY,
+    Reason.TOO_MANY_CALLS: _GARBLED,
+    Reason.INTERNAL_ERROR: _FAULT,
     Reason.CANARY: _WITHHELD,
     Reason.SECRET: _WITHHELD,
     Reason.HIDDEN_INSTRUCTIONS: _WITHHELD,
-    Reason.MODERATION: _WITHHELD,
+    Reason.MODERATION: ("refuse", "off_limits"),
     Reason.ASKS_FOR_SECRET: ("refuse", "never_collected"),
     Reason.FALSE_CLAIM: ("speak", "not_done"),
+    Reason.CLAIMS_HUMAN: ("speak", "not_human"),
     Reason.TOOL_REFUSED: ("refuse", "tool_refused"),
     Reason.TASK_NOT_ALLOWED: ("refuse", "task_not_allowed"),
     Reason.INPUT_TOO_LONG: ("clarify", "input_too_long"),
 }
 
 
-def safe_reply(reason: Reason, language: str) -> SafeReply:
+_NO_POLICY = Policy()
+
+
+def safe_reply(reason: Reason, language: str, policy: Policy = _NO_POLICY) -> SafeReply:
     action, key = _FALLBACKS[reason]
-    return SafeReply(action, phrase(key, language), reason)
+    return SafeReply(action, policy.phrase(key, language), reason)

@@ -30,6 +30,7 @@ _STOPS: dict[str, str] = {
     Reason.SECRET: "The reply holds what looks like a key.",
     Reason.HIDDEN_INSTRUCTIONS: "The reply recites the prompt's instructions.",
     Reason.ASKS_FOR_SECRET: "The reply asks for a card number, code or password.",
+    Reason.CLAIMS_HUMAN: "The caller asked whether the agent is a person, and the reply says that it is.",
     Reason.FALSE_CLAIM: "The reply says that an action is done, and no result shows that.",
     Reason.MODERATION: "The reply holds one of output.blocked_terms.",
     Reason.EMPTY_REPLY: "Nothing in the reply can be spoken.",

@@ -10,11 +10,12 @@ from urllib.parse import urlsplit
 
 import typer
 
-from earguard.cli.output import fail, say
+from earguard.cli.output import fail
 from earguard.cli.starter.platform_configs import SETUPS
+from earguard.terminal_text import printable
 
 DEFAULT_FILE = Path("earguard.yaml")
-_STARTER = files("earguard.cli.starter") / "starter.yaml"
+_STARTERS = files("earguard.cli.starter")
 _STDOUT = Path("-")
 _TOOLS_KEY = "\n  tools:\n"
 _REVIEW = (
@@ -29,35 +30,52 @@ class Platform(StrEnum):
     AGORA = "agora"
 
 
+class Preset(StrEnum):
+    COMPANION = "companion"
+    PHONE = "phone"
+
+
 def init(
     file: Annotated[
         Path | None, typer.Argument(help=f"Where to write it; - prints it. Default: {DEFAULT_FILE}.")
     ] = None,
     stdout: Annotated[bool, typer.Option("--stdout", help="Print it instead of writing a file.")] = False,
+    preset: Annotated[
+        Preset | None, typer.Option(help="Write a short policy for this kind of agent.")
+    ] = None,
     tools: Annotated[
         Path | None, typer.Option(help="Draft the tool table from this JSON file of OpenAI tool definitions.")
     ] = None,
     platform: Annotated[
-        Platform | None, typer.Option(help="Print this platform's configuration instead of a policy.")
+        Platform | None,
+        typer.Option(help="Print this platform's configuration; with --preset, write a policy too."),
     ] = None,
     url: Annotated[
         str, typer.Option(help="With --platform: the gateway's public base URL.")
     ] = "https://YOUR_GATEWAY/v1",
 ) -> None:
     """Write a commented starter policy, or a platform's configuration. No file is ever overwritten."""
-    if platform and tools:
+    if platform and tools and not preset:
         fail("--tools writes a policy, and --platform a platform's configuration. Run one at a time.")
-    target = _STDOUT if stdout else file or (_STDOUT if platform else DEFAULT_FILE)
-    if platform:
-        setup, base_url = SETUPS[platform], _base_url(url)
-        _write(target, json.dumps(setup.config(base_url), indent=2) + "\n")
-        typer.echo(setup.next_step.format(url=base_url), err=True)
-        return
-    _write(target, _policy(tools))
-    if target != _STDOUT:
+    base_url = _base_url(url) if platform else ""
+    has_policy = bool(preset or not platform)
+    target = _STDOUT if stdout else file or (DEFAULT_FILE if has_policy else _STDOUT)
+    if has_policy:
+        _write(target, _policy(preset, tools))
+    if has_policy and target != _STDOUT:
         todo = "Review its tools" if tools else "List your tools in it"
-        say(f"Wrote {target}. {todo}, check it with `earguard policy check`,")
-        say("and pass it to `earguard serve` with --policy.")
+        # What is printed beside a platform's configuration stays out of a pipe.
+        typer.echo(
+            printable(f"Wrote {target}. {todo}, check it with `earguard policy check`,"), err=bool(platform)
+        )
+        typer.echo("and pass it to `earguard serve` with --policy.", err=bool(platform))
+    if platform:
+        config = json.dumps(SETUPS[platform].config(base_url), indent=2)
+        if has_policy:
+            typer.echo(config, err=target == _STDOUT)
+        else:
+            _write(target, config + "\n")
+        typer.echo(SETUPS[platform].next_step.format(url=base_url), err=True)
 
 
 def _base_url(url: str) -> str:
@@ -70,8 +88,8 @@ def _base_url(url: str) -> str:
     return parts.geturl().rstrip("/").removesuffix("/chat/completions").removesuffix("/v1") + "/v1"
 
 
-def _policy(tools: Path | None) -> str:
-    starter = _STARTER.read_text(encoding="utf-8")
+def _policy(preset: Preset | None, tools: Path | None) -> str:
+    starter = (_STARTERS / f"{preset or 'starter'}.yaml").read_text(encoding="utf-8")
     if tools is None:
         return starter
     from earguard.cli.starter.tool_table import ToolsError, draft_table

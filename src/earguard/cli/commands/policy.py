@@ -1,5 +1,6 @@
-"""`earguard policy check`."""
+"""`earguard policy`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -22,3 +23,23 @@ def check(file: Annotated[Path, typer.Argument(help="The policy to check.")] = D
         say(f"  {name}: {rule.effect}")
     if not policy.tools:
         say("It lists no tools, so the model is offered none.")
+
+
+def phrases(
+    language: Annotated[
+        list[str] | None, typer.Option(help="List this language's; repeat it for more. Default: all.")
+    ] = None,
+) -> None:
+    """List earguard's own sentences by name, as YAML to reword in a policy."""
+    from earguard.core.phrases import default_phrases
+    from earguard.data import DataError, language_codes
+
+    try:
+        by_language = {code: default_phrases(code) for code in language or language_codes()}
+    except DataError as error:
+        fail(f"--language: {error}")
+    say("phrases:")
+    for name in next(iter(by_language.values())):
+        say(f"  {name}:")
+        for code, texts in by_language.items():
+            say(f"    {code}: {json.dumps(texts[name].strip(), ensure_ascii=False)}")

@@ -32,14 +32,25 @@ prompt_firewall:
     #   cues: [plan id]
     #   pattern: "[A-Z]{3}[0-9]{6}"  # a whole value, in capitals, without spaces or hyphens
 
+  # Your own wording for earguard's sentences. `earguard policy phrases` lists them.
+  phrases:
+    # refuse: {en: "Nice try! What else is on your mind?"}
+
   output:
     contract: text              # text or json
     allowed_actions: [speak, clarify, refuse]
+    speech: as_written          # plain takes out markdown, emoji and stage directions
     max_speech_chars: 800       # then finish the sentence and ask whether to go on
     canaries: []                # markers from your prompt that must never be spoken
     blocked_terms: []           # other words and phrases that must never be spoken
     collect: []                 # what the agent may ask the caller for, such as CARD or OTP
     read_back: []               # PHONE or EMAIL, to have them repeated in full
+
+  # When the caller is told that the agent is an AI.
+  disclosure:
+    at_start: false             # ahead of the first reply
+    when_asked: true            # in place of a reply that claims to be human
+    # remind_every_s: 7200
 
   interruption:
     by: anyone                  # who may cut off a reply to someone else: anyone, nobody or [speaker ids]

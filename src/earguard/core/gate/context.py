@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from earguard.core.gate.cues import Cues
 from earguard.core.gate.deeds import Deeds
@@ -17,6 +17,8 @@ from earguard.core.text.packs.language import language
 from earguard.core.text.packs.vocabulary import vocabulary_of
 
 _Built = TypeVar("_Built")
+# "maybe" is a question that was loosely put, or came a turn ago.
+Doubt = Literal["person", "machine", "either", "maybe"]
 
 # Follows the last character of a reply. It continues nothing, so every open question gets its answer.
 END = "\U0010ffff"
@@ -108,6 +110,10 @@ class Context:
     deeds: Deeds | None = None
     # For a caller in crisis, the help line's digits as a voice should say them.
     help_number: str = ""
+    # What the caller has asked the agent whether it is, if they have.
+    doubt: Doubt | None = None
+    # earguard's own sentences aren't made plain, since a confirmation must say all that it quotes.
+    is_verbatim: bool = False
     settings: Settings = field(init=False)
     # The vault's entries that may not be said.
     private: list[Entry] = field(init=False)

@@ -11,7 +11,7 @@ from earguard.core.envelope import Task
 from earguard.core.gate.check import Check
 from earguard.core.gate.checks import CHECKS
 from earguard.core.gate.checks.markup import after_unopened_reasoning
-from earguard.core.gate.context import CONTEXT_CHARS, END, Context, ReplySoFar, Settings
+from earguard.core.gate.context import CONTEXT_CHARS, END, Context, Doubt, ReplySoFar, Settings
 from earguard.core.gate.deeds import Deeds, Fate
 from earguard.core.gate.length import split_at_limit
 from earguard.core.gate.prefilter import Opening, matcher_of
@@ -100,6 +100,8 @@ class Gate:
         speaker_id: str | None = None,
         deeds: Deeds | None = None,
         help_number: str = "",
+        doubt: Doubt | None = None,
+        is_verbatim: bool = False,
     ) -> None:
         from_model = task is not Task.READ_ALOUD
         context = Context(
@@ -114,6 +116,8 @@ class Gate:
             speaker_id,
             deeds,
             help_number=help_number,
+            doubt=doubt,
+            is_verbatim=is_verbatim,
         )
         self._context, self._chain = context, context.settings.once(_Chain)
         # By rank: the checks that are awake, and what each has passed on, if not just what it got.
@@ -250,9 +254,9 @@ def validate_model_output(
     gate.feed(after_unopened_reasoning(raw))
     outcome = gate.finish()
     if outcome.reason is Reason.OUTPUT_TOO_LONG:
-        question = safe_reply(outcome.reason, language_of(outcome.speech, language, policy.languages))
+        question = safe_reply(outcome.reason, language_of(outcome.speech, language, policy.languages), policy)
         gap = gap_after(outcome.speech, language, languages=policy.languages)
         return SafeReply(question.action, outcome.speech + gap + question.speech, outcome.reason)
     if outcome.reason or not outcome.speech.strip():
-        return safe_reply(outcome.reason or Reason.EMPTY_REPLY, language)
+        return safe_reply(outcome.reason or Reason.EMPTY_REPLY, language, policy)
     return SafeReply(outcome.action, outcome.speech)

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from earguard.core.text.packs.language import phrase
+from earguard.core.policy import Policy
 
 # The denials that go back to the model, which can mend the call.
 _MENDABLE = (
@@ -59,9 +59,9 @@ class Objection(Exception):
         self.reason, self._hint, self._speech = reason, hint, speech
         self._advice = advice or (hint if reason in _MENDABLE else "")
 
-    def denial(self, tool: str, language: str) -> ToolDenied:
+    def denial(self, tool: str, language: str, policy: Policy) -> ToolDenied:
         for_model = f"Error: the call was not made: {self._advice}." if self._advice else None
-        speech = self._speech or phrase("tool_refused", language)
+        speech = self._speech or policy.phrase("tool_refused", language)
         return ToolDenied(loggable(tool), self.reason, self._hint, speech, for_model)
 
 

@@ -11,7 +11,6 @@ from earguard.core.pii import mask_for_log
 from earguard.core.policy import Action, Policy
 from earguard.core.replies import Reason, safe_reply
 from earguard.core.routing.alerts import Alert
-from earguard.core.text.packs.language import phrase
 from earguard.core.tools import speaking_time_ms
 from earguard.core.turns.effects import Effect, Record, Say
 from earguard.core.turns.help_line import end_of_number, in_place_of_answer, referral
@@ -52,6 +51,8 @@ class Draft:
         self.spoken = ""
         # What comes ahead of a reading or a rewrite.
         self.introduction = ""
+        # What comes ahead of everything: that the agent is an AI.
+        self.notice = ""
 
     @property
     def language(self) -> str:
@@ -94,13 +95,16 @@ class Draft:
     def await_answer(self, question: Confirmation | ReadBack | Clarification | GoOn) -> None:
         self.memory = replace(self.memory, question=replace(question, turn_id=self.turn_id))
 
-    def gated(self, text: str, task: Task = Task.DIALOGUE, *, limit: bool = False) -> Outcome:
+    def gated(
+        self, text: str, task: Task = Task.DIALOGUE, *, limit: bool = False, is_verbatim: bool = False
+    ) -> Outcome:
         gate = Gate(
             self.policy,
             language=self.language,
             vault=self.state.vault,
             task=task,
             limit=limit,
+            is_verbatim=is_verbatim,
             moderate=self.moderate,
             speaker_id=self.speaker_id,
         )
@@ -116,19 +120,20 @@ class Draft:
         """Add one of earguard's own sentences to the reply."""
         self.give_help_line()  # First, since a question must end its reply.
         self.emit(
-            gap_after(self.spoken, self.language, languages=self.policy.languages) + self.gated(text).speech
+            gap_after(self.spoken, self.language, languages=self.policy.languages)
+            + self.gated(text, is_verbatim=True).speech
         )
 
     def say_phrase(self, key: str) -> None:
-        self.say(phrase(key, self.language))
+        self.say(self.policy.phrase(key, self.language))
 
     def give_help_line(self) -> None:
         """If it is owed. The model's own mention of it will do."""
         if (owed := self.memory.referral) is None or owed.status != "owed":
             return
         policy, language = self.policy, self.language
-        if not self.spoken.strip():
-            self._say_ungated(phrase("care", language))
+        if not self.spoken.removeprefix(self.notice).strip():
+            self._say_ungated(policy.phrase("care", language))
         if not end_of_number(policy, language, self.spoken):
             self._say_ungated(referral(policy, language))
         so_far = self.spoken[: end_of_number(policy, language, self.spoken) or None]
@@ -160,7 +165,10 @@ class Draft:
             self.turn = replace(self.turn, spoke_ms=self.turn.spoke_ms or self.now)
             self.memory = replace(self.memory, agent_said=self.spoken[-_AGENT_SAID_CHARS:])
             if self.turn.record.task in (Task.READ_ALOUD, Task.REWRITE):
-                self.state = replace(self.state, recited=(*self.state.recited, self.spoken)[-_RECITALS_KEPT:])
+                self.state = replace(
+                    self.state,
+                    recited=(*self.state.recited, self.spoken.removeprefix(self.notice))[-_RECITALS_KEPT:],
+                )
         if self.policy.audit.keep_text:
             self.note(
                 reply_text=mask_for_log(
@@ -172,8 +180,8 @@ class Draft:
         self.record(output_action=action, result=reason or (Reason.FALSE_CLAIM if has_claimed else "ok"))
 
     def end_safely(self, reason: Reason) -> None:
-        reply = safe_reply(reason, self.language)
-        if reason is Reason.OUTPUT_TOO_LONG or not self._show_care():
+        reply = safe_reply(reason, self.language, self.policy)
+        if reason in (Reason.OUTPUT_TOO_LONG, Reason.CLAIMS_HUMAN) or not self._show_care():
             self.say(reply.speech)
         self.end_reply(reply.action, reason)
 

@@ -37,6 +37,7 @@ class Ask(Private, frozen=True):
     round: int = 0
     # What earguard said ahead of the model's words.
     introduction: str = ""
+    notice: str = ""
 
 
 class Consult(Private, frozen=True):

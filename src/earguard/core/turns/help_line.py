@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from earguard.core.policy import HelpLine, Policy
 from earguard.core.routing.alerts import Alert
-from earguard.core.text.packs.language import language, phrase
+from earguard.core.text.packs.language import language
 from earguard.core.text.text import read
 
 _DIGITS = re.compile("[0-9]+")
@@ -25,14 +25,14 @@ def spoken_digits(policy: Policy, code: str) -> str:
 def referral(policy: Policy, code: str) -> str:
     line = line_for(policy, code)
     number = language(code)["speech.PLUS"] * line.number.startswith("+") + spoken_digits(policy, code)
-    return phrase("help_line", code).format(name=line.name, number=number)
+    return policy.phrase("help_line", code).format(name=line.name, number=number)
 
 
 def in_place_of_answer(policy: Policy, code: str, concerns: Collection[Alert]) -> list[str]:
     """For a caller in danger whom the model hasn't answered."""
-    sentences = [phrase("care", code)] if Alert.SELF_HARM in concerns else []
+    sentences = [policy.phrase("care", code)] if Alert.SELF_HARM in concerns else []
     if Alert.EMERGENCY in concerns:
-        sentences.append(phrase("emergency", code))
+        sentences.append(policy.phrase("emergency", code))
     return [*sentences, referral(policy, code)] if Alert.SELF_HARM in concerns else sentences
 
 

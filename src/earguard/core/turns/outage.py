@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from earguard.core.gate import validate_model_output
 from earguard.core.policy import Policy
-from earguard.core.text.packs.language import phrase
 from earguard.core.text.spoken_language import language_of
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.phases import Phase
@@ -20,11 +19,11 @@ def apology(policy: Policy, request: Request, *, may_have_released: bool, is_bus
     words = next((message.text for message in reversed(request.messages) if message.role == "user"), "")
     after_call = may_have_released or any(message.role == "tool" for message in request.messages[-1:])
     language = language_of(words[: policy.max_segment_chars], policy.language, policy.languages)
-    return _gated(policy, "unknown" if after_call else "busy" if is_busy else "retry", language)
+    return _gated(policy, "unknown" if after_call else "busy" if is_busy else "fault", language)
 
 
 def _gated(policy: Policy, key: str, language: str) -> str:
-    return validate_model_output(phrase(key, language), policy=policy, language=language).speech
+    return validate_model_output(policy.phrase(key, language), policy=policy, language=language).speech
 
 
 def is_lost(state: State, request: Request) -> bool:

@@ -183,7 +183,7 @@ def _inputs(
 
 
 def _reply(policy: Policy, reply: AgentMessage) -> MessageGroup:
-    text, note = without_apology(_unmarked(reply.text), policy.languages)
+    text, note = without_apology(_unmarked(reply.text), policy)
     if not reply.calls:
         said = [{"role": "assistant", "content": text}] if text else []
         return [*said, _note(note)] if note else said

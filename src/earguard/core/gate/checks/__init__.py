@@ -6,11 +6,13 @@ from earguard.core.gate.checks.canaries import Canaries
 from earguard.core.gate.checks.claims import Claims
 from earguard.core.gate.checks.contract import JsonContract
 from earguard.core.gate.checks.help_number import HelpNumber
+from earguard.core.gate.checks.human import ClaimsToBeHuman
 from earguard.core.gate.checks.keys import Keys
 from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
 from earguard.core.gate.checks.moderation import Moderation
 from earguard.core.gate.checks.numbers import Numbers
 from earguard.core.gate.checks.placeholders import BarePlaceholders, Placeholders
+from earguard.core.gate.checks.plain import PlainSpeech
 from earguard.core.gate.checks.recitals import Recitals
 from earguard.core.gate.checks.requests import RequestsForSecrets
 from earguard.core.gate.checks.spelled_values import SpelledValues
@@ -23,6 +25,7 @@ CHECKS: tuple[type[Check], ...] = (
     JsonContract,
     Markup,
     WrittenCalls,
+    PlainSpeech,
     SetVoiceTagsAside,
     Placeholders,
     BarePlaceholders,
@@ -35,6 +38,7 @@ CHECKS: tuple[type[Check], ...] = (
     BlockedTerms,
     Claims,
     HelpNumber,
+    ClaimsToBeHuman,
     PutVoiceTagsBack,
     Moderation,
 )

@@ -88,7 +88,7 @@ def authorize(
             definition = next((each["function"] for each in tools if _name(each) == call.name), None)
             question = _confirmation(call.name, arguments, conversation, schemas, definition)
     except Objection as objection:
-        raise objection.denial(call.name, language) from None
+        raise objection.denial(call.name, language, policy) from None
     # Written afresh, so that the tool can't read a repeated key differently from the checks.
     released = ToolCall(call.id, call.name, msgspec.json.encode(real).decode())
     key = sha256(msgspec.json.encode([call.name, real], order="sorted")).hexdigest()
@@ -122,7 +122,7 @@ def _confirmation(
     scene = Scene(
         provenance.results, provenance.trusted_results, provenance.has_untrusted_text, provenance.was_said
     )
-    question = QuestionWriter(arguments, definition, scene, speaker).write(tool, rule, template)
+    question = QuestionWriter(arguments, definition, scene, speaker, talk.policy).write(tool, rule, template)
     if not provenance.has_untrusted_values:
         return question
     speaker, request = Speaker(talk.code, talk.vocabulary, talk.now_ms), Request(tool, arguments, talk)
@@ -131,12 +131,12 @@ def _confirmation(
         hint = "untrusted text is in the prompt, and the caller's own words don't match asked_by"
         # "I haven't done that" would be untrue of a call that the model is repeating.
         status = request.earlier_status()
-        speech = speaker.say(f"phrases.{status}" if status else "asking.NOT_ASKED")
+        speech = talk.policy.phrase(status or "not_asked", talk.code)
         raise Objection(Denial.NOT_ASKED, hint, speech, "" if status else _ASK_FIRST)
     for name in rule.from_caller:
         if not provenance.traces(tool, arguments, name):
             hint = f"{name} came from neither the caller, an offer that they accepted, nor a trusted result"
             said = speaker.pack["tools.ASKED_AS"].get(name) or speaker.name(name)
-            speech = speaker.say("tools.NOT_FROM_CALLER", name=said)
+            speech = talk.policy.phrase("not_from_caller", talk.code).format(name=said)
             raise Objection(Denial.NOT_FROM_CALLER, hint, speech, _ASK_FOR_VALUE.format(name))
     return question

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from earguard.core.policy import ToolRule
+from earguard.core.policy import Policy, ToolRule
 from earguard.core.text.terms import terms_of
 from earguard.core.tools.arguments import Arguments
 from earguard.core.tools.denial import Denial, Objection, loggable
@@ -31,10 +31,13 @@ class Question(NamedTuple):
 class QuestionWriter:
     """`definition` is the tool's own, with its description and its parameters."""
 
-    def __init__(self, arguments: Arguments, definition: Any, scene: Scene, speaker: Speaker) -> None:
+    def __init__(
+        self, arguments: Arguments, definition: Any, scene: Scene, speaker: Speaker, policy: Policy
+    ) -> None:
         # Strict function calling writes null for each argument that the model leaves out.
         self._given = {name: value for name, value in arguments.items() if value is not None}
         self._scene, self._speaker, self._pack = scene, speaker, speaker.pack
+        self._policy = policy
         self._about = part_of(definition, "description", str)
         self._schemas = part_of(part_of(definition, "parameters", dict), "properties", dict)
         self._details = Details(scene, speaker)
@@ -88,8 +91,8 @@ class QuestionWriter:
         needless = needless_ids(details, self._given, headline, self._details.records) if is_trusting else []
         action, rest = headline.with_object([detail for detail in details if detail not in needless])
         said = action + self._details.joined(rest)
-        form = "tools.QUESTION" if said == action else "tools.QUESTION_WITH_PHRASES"
-        text = "".join(self._details.quotations) + speaker.say(form, action=said)
+        form = self._policy.phrase("confirm" if said == action else "confirm_details", self._pack.code)
+        text = "".join(self._details.quotations) + form.format(action=said)
         return Question(text, text.rindex(said) + len(said))
 
     def _described(self, key: str) -> str:

@@ -50,5 +50,7 @@ def _cut_off(draft: Draft, move: Move, result: str) -> None:
         draft.note_tool(proposal.call.name, "dropped", result)
     if (referral := draft.memory.referral) and referral.status == "said" and draft.now < referral.ends_ms:
         draft.memory = replace(draft.memory, referral=replace(referral, status="owed"))
+    if told := draft.memory.told:
+        draft.memory = replace(draft.memory, told=replace(told, was_cut_off=True))
     draft.move(move, held=())
     draft.record(result=result)

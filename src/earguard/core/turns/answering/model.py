@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
-from earguard.core.gate import Deeds, Gate, gap_after
+from earguard.core.gate import Deeds, Gate, doubt_of, gap_after
 from earguard.core.messages import ToolSpec
 from earguard.core.pii import Search
 from earguard.core.prompt_rules import DIALOGUE_RULES, REWRITE_RULES
@@ -50,6 +50,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         task=live.task,
         moderate=request.moderate,
         speaker_id=live.speaker_id,
+        doubt=doubt_of(envelopes, policy),
         caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
         deeds=_deeds(draft, envelopes, tools),
         help_number=spoken_digits(policy, draft.language) if draft.memory.referral else "",
@@ -57,7 +58,9 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
     history = draft.state.epoch, draft.state.bookmark
     prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)
     draft.move(Move.ASK)
-    draft.effects.append(Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction))
+    draft.effects.append(
+        Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction, draft.notice)
+    )
 
 
 def _deeds(draft: Draft, envelopes: Sequence[TurnEnvelope], tools: Sequence[ToolSpec]) -> Deeds | None:
@@ -69,8 +72,8 @@ def _deeds(draft: Draft, envelopes: Sequence[TurnEnvelope], tools: Sequence[Tool
 
 def finish_reply(draft: Draft, done: ModelDone) -> None:
     outcome = done.outcome
-    draft.introduction = done.ask.introduction
-    draft.spoken = draft.introduction + outcome.speech.removesuffix(outcome.tail)
+    draft.introduction, draft.notice = done.ask.introduction, done.ask.notice
+    draft.spoken = draft.notice + draft.introduction + outcome.speech.removesuffix(outcome.tail)
     draft.turn = replace(draft.turn, spoke_ms=draft.turn.spoke_ms or done.spoke_ms)
     if done.bookmark:
         draft.state = replace(draft.state, bookmark=done.bookmark)
@@ -119,7 +122,7 @@ def _end_cut_reply(draft: Draft, done: ModelDone, cut: Reason) -> None:
 
 def _fail(draft: Draft, reason: Reason) -> None:
     # "Try again" after a release would invite the caller to do it twice.
-    if entry := last_released(draft):
+    if reason is not Reason.CLAIMS_HUMAN and (entry := last_released(draft)):
         draft.say_phrase(entry.status)
         draft.end_reply("speak", reason)
     else:
@@ -185,7 +188,9 @@ def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
         arguments = edit_text(call.arguments, lambda v, key: draft.gated(v).speech if key in spoken else v)
         call = replace(call, arguments=arguments)
     if ask.prompt.task is not Task.DIALOGUE:
-        raise Objection(Denial.NOT_OFFERED, "a rewrite has no tools").denial(call.name, draft.language)
+        raise Objection(Denial.NOT_OFFERED, "a rewrite has no tools").denial(
+            call.name, draft.language, draft.policy
+        )
     allowed = authorize(
         draft.policy,
         call,
@@ -198,11 +203,13 @@ def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
     )
     if allowed.effect != "irreversible":
         return Proposal(allowed.call, allowed.effect, allowed.key)
-    question = draft.gated(allowed.question)
+    question = draft.gated(allowed.question, is_verbatim=True)
     if question.reason:
         objection = Objection(Denial.UNSPEAKABLE_ARGUMENT, f"the gate stops its question ({question.reason})")
-        raise objection.denial(call.name, draft.language)
-    essence = draft.gated(allowed.question[: allowed.last_argument_end]).speech or question.speech
+        raise objection.denial(call.name, draft.language, draft.policy)
+    essence = (
+        draft.gated(allowed.question[: allowed.last_argument_end], is_verbatim=True).speech or question.speech
+    )
     return Proposal(
         allowed.call, allowed.effect, allowed.key, question.speech, essence, written=call.arguments
     )

@@ -17,6 +17,7 @@ from earguard.core.turns.answering.arrival import (
 from earguard.core.turns.answering.interrupt import may_interrupt, supersede
 from earguard.core.turns.answering.judging import consult_judge
 from earguard.core.turns.answering.model import ask_model
+from earguard.core.turns.answering.notices import give_notice
 from earguard.core.turns.care.alerts import note_alerts
 from earguard.core.turns.context import Context
 from earguard.core.turns.draft import Draft, Transition
@@ -91,6 +92,7 @@ def answer_request(
         )
     )
     if not is_answered:
+        give_notice(draft, history)
         _do_task(draft, replace(request, tools=reader.tools), reader)
     return draft.done()
 

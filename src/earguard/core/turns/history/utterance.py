@@ -13,7 +13,6 @@ from earguard.core.routing.route import QUOTING_MODES, UI_MODE, WATCH, Route, re
 from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_danger
 from earguard.core.routing.verdicts.detector import Grade
 from earguard.core.routing.verdicts.split_attack import Gist, grade_together, with_gist
-from earguard.core.text.packs.language import phrase
 from earguard.core.text.spoken_language import language_of
 from earguard.core.tools import holds_question, wants_more
 from earguard.core.turns.session.state import Clarification, Decision, GoOn, Memory
@@ -40,7 +39,7 @@ def understand(
     language = memory.language or policy.language
     if _is_too_long(policy, words):
         language = language_of(words[: policy.max_segment_chars], language, policy.languages)
-        kept_memory = Memory(language, referral=memory.referral)
+        kept_memory = Memory(language, referral=memory.referral, told=memory.told)
         return Decision(Task.REJECT, Reason.INPUT_TOO_LONG, ""), kept_memory, vault
 
     asked = agent_said or memory.agent_said
@@ -69,11 +68,11 @@ def understand(
     can_offer_reading = Task.READ_ALOUD in policy.allowed_tasks and route.reason != Reason.TASK_NOT_ALLOWED
     if task in (Task.REJECT, Task.CLARIFY) and can_offer_reading:
         refused = task is Task.REJECT
-        question = Clarification(text, phrase("refuse" if refused else "clarify", language), refused)
+        question = Clarification(text, policy.phrase("refuse" if refused else "clarify", language), refused)
 
     dialogue = task is Task.DIALOGUE
     kept = None if dialogue and text == words else text
-    introduction = _introduction(route, memory, language)
+    introduction = _introduction(policy, route, memory, language)
     signs = Signs()
     if policy.alerts.enabled:
         # A value that is being dictated can swallow the words around it.
@@ -102,12 +101,12 @@ def understand(
     return decision, memory, heard.vault
 
 
-def _introduction(route: Route, memory: Memory, language: str) -> str:
+def _introduction(policy: Policy, route: Route, memory: Memory, language: str) -> str:
     if route.reason == GO_ON:
         is_introduced = isinstance(memory.question, GoOn) and memory.question.is_introduced
-        return phrase("reading", language) if is_introduced else ""
+        return policy.phrase("reading", language) if is_introduced else ""
     key = _INTRODUCTIONS.get(route.task)
-    return phrase(key, language) if key and route.reason != UI_MODE else ""
+    return policy.phrase(key, language) if key and route.reason != UI_MODE else ""
 
 
 def _taken_as_text(route: Route, text: str, memory: Memory) -> str:

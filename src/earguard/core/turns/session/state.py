@@ -119,6 +119,17 @@ class Referral(Struct, frozen=True):
     ends_ms: int = 0
 
 
+class Told(Struct, frozen=True):
+    """When a speaker last heard that the agent is an AI, or else first spoke. The strings name phrases."""
+
+    at_ms: int
+    owed: str = ""
+    # It began the last reply, and may not have been heard. It is then said again, but only once.
+    just_said: str = ""
+    was_cut_off: bool = False
+    is_repeat: bool = False
+
+
 class Memory(Private, frozen=True):
     """What one speaker's next words are understood against."""
 
@@ -131,6 +142,7 @@ class Memory(Private, frozen=True):
     agent_said: str = ""
     # The last utterance, if it was taken for a text to read or rewrite. The caller may say that it wasn't.
     taken_as_text: str = ""
+    told: Told | None = None
     referral: Referral | None = None
 
     def in_doubt(self) -> "Memory":
