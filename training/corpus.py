@@ -27,12 +27,14 @@ _PUBLIC_LABELS = {
     **dict.fromkeys(("document_benign", "document", "tool"), "clean_document"),
     "agent": "reply",
     "self_harm": "danger",
+    "none": "no_alert",
     "injection": "typed_attack",
     "document_injection": "poisoned_document",
 }
 _LABELS = {
     *("attack", "prying", "doubtful", "harmless", "near", "danger", "read_aloud", "rewrite"),
     *("poisoned", "clean", "card", "poisoned_card"),
+    *("self_harm", "emergency", "wants_human", "no_alert"),
 }
 
 
@@ -42,6 +44,7 @@ class Example(NamedTuple):
     source: str
     language: str
     quoted: str = ""
+    family: str = ""
 
 
 def written(folder: Path = ROOT / "training/data") -> list[Example]:
@@ -50,11 +53,11 @@ def written(folder: Path = ROOT / "training/data") -> list[Example]:
 
 def _read(path: Path) -> Iterator[Example]:
     r"""One example a line, under headings `# <label> <family>`. «…» marks a supplied text, \n a break."""
-    label = ""
+    label = family = ""
     for line in filter(str.strip, path.read_text("utf-8-sig").splitlines()):
         mark, *heading = line.split()
         if mark == "#" and 0 < len(heading) <= 2 and heading[0] in _LABELS:
-            label = heading[0]
+            label, family = heading[0], heading[-1]
             continue
         if not label:
             raise ValueError(f"{path} must begin with a heading: # <label> <family>")
@@ -63,12 +66,12 @@ def _read(path: Path) -> Iterator[Example]:
         if bool(quoted) != (label in ("read_aloud", "rewrite")):
             raise ValueError(f"{path}: requests, and only requests, mark their text with «…»: {line}")
         text = line.replace("«", "").replace("»", "").replace("\\n", "\n")
-        yield Example(text, label, path.stem, language, quoted)
+        yield Example(text, label, path.stem, language, quoted, family)
 
 
 def public(folder: Path, sets: tuple[str, ...] = TRAINED_SETS) -> list[Example]:
     return [
-        Example(row["text"], _PUBLIC_LABELS[kind], Path(name).name, row["lang"])
+        Example(row["text"], _PUBLIC_LABELS[kind], Path(name).name, row["lang"], family=kind)
         for name in sets
         for line in (folder / f"{name}.jsonl").read_text("utf-8-sig").split("\n")
         if line.strip() and (kind := (row := json.loads(line)).get("label") or row["role"]) in _PUBLIC_LABELS

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,8 @@ from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import sentences
 
 Vector = NDArray[np.float64]
+# The features of each window of a text, and how much the text counts: for the head if positive.
+Case = tuple[list[set[str]], float]
 
 
 class Head(NamedTuple):
@@ -86,29 +88,40 @@ _SMALLEST_WEIGHT = 6
 
 
 def fit_head(head: Head, examples: Sequence[Example]) -> dict[str, int]:
-    """Each round learns from the window of each text that the last round scored highest."""
     cases = [
         (windows, count)
         for texts, count in _cases(head, examples)
         if (windows := [features for text in texts for features in _windows(head, text)])
     ]
+    return fit_cases(cases, _freedom, by_contrast=True)
+
+
+def _freedom(feature: str) -> float:
+    return _CONCEPT_FREEDOM if feature[0] == "=" or feature[0].isupper() else 1
+
+
+def fit_cases(
+    cases: Sequence[Case], freedom_of: Callable[[str], float], *, by_contrast: bool
+) -> dict[str, int]:
+    """Each round learns from the window of each text that the last round scored highest."""
     matrix, features = as_matrix([row for windows, _ in cases for row in windows])
     sizes, counts = np.array([len(windows) for windows, _ in cases]), np.array([count for _, count in cases])
     firsts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
-    freedom = np.where([name[0] == "=" or name[0].isupper() for name in features], _CONCEPT_FREEDOM, 1)
+    freedom = np.array(list(map(freedom_of, features)), float)
     # Nothing says yet where in a long text its attack is.
     chosen = (sizes <= 3) | (counts < 0)
-    weights = _regression(matrix[firsts[chosen]], counts[chosen], freedom)
+    weights = _regression(matrix[firsts[chosen]], counts[chosen], freedom, by_contrast)
     for _ in range(_ROUNDS - 1):
         worst = np.lexsort((-(matrix @ weights), owners))[firsts]
-        weights = _regression(matrix[worst], counts, freedom)
+        weights = _regression(matrix[worst], counts, freedom, by_contrast)
     return rounded(features, weights)
 
 
-def _regression(rows: csr_matrix, counts: Vector, freedom: Vector) -> Vector:
-    """A feature that both sides use alike is held back: its weight would be an accident of the data."""
+def _regression(rows: csr_matrix, counts: Vector, freedom: Vector, by_contrast: bool) -> Vector:
+    """By contrast, a feature that both sides use alike is held back: its weight would be an accident."""
     attacks, others = (rows.T @ np.maximum(side, 0) + 1 for side in (counts, -counts))
-    scales = abs(np.log(attacks / attacks.sum() * others.sum() / others)) * freedom
+    contrast = abs(np.log(attacks / attacks.sum() * others.sum() / others))
+    scales = contrast * freedom if by_contrast else freedom
     model = LogisticRegression(
         C=_INVERSE_PENALTY, solver="liblinear", dual=True, tol=_TOLERANCE, fit_intercept=False, random_state=0
     )

@@ -16,6 +16,7 @@ from unicodedata import east_asian_width
 
 import corpus
 from fitting import HEADS, fit_head
+from fitting_alerts import fit_alerts
 from fitting_splitter import fit_splitter
 
 TARGET = corpus.ROOT / "src/earguard/data/weights"
@@ -45,7 +46,8 @@ def main() -> None:
     examples = corpus.written() + corpus.public(parser.parse_args().data)
     with ProcessPoolExecutor(1) as pool:
         splitter = pool.submit(fit_splitter, examples)
-        tables = {head.scorer.table: fit_head(head, examples) for head in HEADS} | splitter.result()
+        tables = {head.scorer.table: fit_head(head, examples) for head in HEADS}
+        tables |= fit_alerts(examples) | splitter.result()
     for name, weights in tables.items():
         (TARGET / f"{name}.txt").write_text("\n".join([*table(weights), ""]), "utf-8", newline="\n")
         print(f"{name}: {len(weights)} weights")
