@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, Task, ToolCall
+from earguard.core.messages import Message
 from earguard.core.pii import Dictation, Vault
 from earguard.core.policy import ToolEffect
 from earguard.core.private import Private
@@ -246,6 +247,19 @@ class Decision(Private, frozen=True):
     needs_care: bool = False
 
 
+Stored = dict[str, tuple[str, tuple[Message, ...]]]
+"""By a response's name: the name of the one before it, and the messages that it added, unmasked."""
+
+
+class Chain(Private, frozen=True):
+    """A history kept for a client that sends only what is new. The core never reads it."""
+
+    # Digests of the latest response's id, and of the request for it.
+    latest: str = ""
+    request: str = ""
+    stored: Stored = {}
+
+
 class State(Private, frozen=True):
     shown = ("session_id",)
 
@@ -270,6 +284,7 @@ class State(Private, frozen=True):
     screened_under: str = ""
     # Whether the model has been shown untrusted text in this session.
     was_exposed: bool = False
+    chain: Chain = Chain()
 
     def proposals(self) -> Iterator[Proposal]:
         """Every call that was released, or still may be."""
