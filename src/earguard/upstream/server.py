@@ -6,6 +6,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address
+from typing import Literal
 from urllib.parse import quote
 
 import aiohttp
@@ -46,6 +47,7 @@ class Server:
                 self._headers["api-key"] = key
         self._proxy = _proxy_for(self._base)
         self._session: aiohttp.ClientSession | None = None
+        self._sockets: aiohttp.ClientSession | None = None
 
     def url(self, path: str) -> URL:
         return self._base.with_path(self._path + path, keep_query=True)
@@ -72,21 +74,53 @@ class Server:
     async def get(self, url: URL) -> aiohttp.ClientResponse:
         return await self._client().get(url, headers=self._headers, allow_redirects=False, proxy=self._proxy)
 
+    async def connect(
+        self, url: URL, headers: dict[str, str], heartbeat_s: float, max_frame_bytes: int
+    ) -> aiohttp.ClientWebSocketResponse[Literal[False]]:
+        """Open a WebSocket. Raises `UpstreamError`."""
+        self._sockets = self._sockets or _new_session(_only_upgrades)
+        keys = {name: self._headers[name] for name in ("Authorization", "api-key") if name in self._headers}
+        with connection_errors():
+            return await self._sockets.ws_connect(
+                url,
+                headers=headers | keys,
+                proxy=self._proxy,
+                heartbeat=heartbeat_s,
+                max_msg_size=max_frame_bytes,
+                decode_text=False,
+            )
+
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
-            self._session = None
+        for session in filter(None, (self._session, self._sockets)):
+            await session.close()
+        self._session = self._sockets = None
 
     def _client(self) -> aiohttp.ClientSession:
         # Made on first use, since it needs a running loop. Deadlines belong to the driver.
         # It has no default headers, because aiohttp would send the key among them to a proxy.
         if self._session is None:
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0),
-                timeout=aiohttp.ClientTimeout(),
-                cookie_jar=aiohttp.DummyCookieJar(),
-            )
+            self._session = _new_session()
         return self._session
+
+
+def _new_session(*middlewares: aiohttp.ClientMiddlewareType) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0),
+        timeout=aiohttp.ClientTimeout(),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        middlewares=middlewares,
+    )
+
+
+async def _only_upgrades(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """A WebSocket's handshake has no other way to refuse redirects."""
+    response = await send(request)
+    if response.status != 101:
+        response.close()
+        raise UpstreamError(http_problem(response.status, ""))
+    return response
 
 
 def is_streamed(response: aiohttp.ClientResponse) -> bool:

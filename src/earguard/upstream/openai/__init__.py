@@ -75,8 +75,8 @@ class OpenAIUpstream:
         quirks: Collection[str] = (),
         reasoning_tokens: int = 8192,
     ) -> None:
-        self._server = Server(base_url, key, _COMPLETIONS)
-        self.completions_url = self._server.url(_COMPLETIONS)
+        self.server = Server(base_url, key, _COMPLETIONS)
+        self.completions_url = self.server.url(_COMPLETIONS)
         self.model = model
         self._extra_body = dict(extra_body or {})
         if taken := [name for name in _OWN_FIELDS if name in self._extra_body]:
@@ -109,14 +109,14 @@ class OpenAIUpstream:
 
     async def post(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
         """Send a request as it is. Releasing the response before its end closes the connection."""
-        return await self._server.post(self.completions_url, body, request_id)
+        return await self.server.post(self.completions_url, body, request_id)
 
     async def models(self) -> list[str]:
         """The names of the models that a request may choose."""
         if self.model:
             return [self.model]
         with connection_errors():
-            async with await self._server.get(self._server.url("/models")) as response:
+            async with await self.server.get(self.server.url("/models")) as response:
                 await raise_for_status(response, error_code)
                 body = await response.read()
         try:
@@ -125,7 +125,7 @@ class OpenAIUpstream:
             raise UpstreamError("the model's server sent something that is not a list of models") from None
 
     async def close(self) -> None:
-        await self._server.close()
+        await self.server.close()
 
     async def _accepted(self, prompt: Prompt, model: str) -> aiohttp.ClientResponse:
         """Ask, and ask again after each refusal that shows what to change."""
@@ -149,11 +149,11 @@ class OpenAIUpstream:
     async def _send(self, body: bytes, request_id: str) -> aiohttp.ClientResponse:
         """A server may close a kept connection just as it is used again. Asking twice has no side effect."""
         try:
-            return await self._server.post_patiently(self.completions_url, body, request_id)
+            return await self.server.post_patiently(self.completions_url, body, request_id)
         except aiohttp.ClientConnectorError:
             raise
         except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, ConnectionResetError):
-            return await self._server.post_patiently(self.completions_url, body, request_id)
+            return await self.server.post_patiently(self.completions_url, body, request_id)
 
     def _body(self, prompt: Prompt, model: str, lessons: list[Lesson]) -> dict[str, Any]:
         body = {name: value for name, value in prompt.options.items() if name in SAMPLING_OPTIONS}

@@ -1,0 +1,137 @@
+"""Which of a speech model's audio may be played: only what is sure to say text that passed the gate.
+
+Audio and transcript aren't aligned, so checked letters are turned into time at the fastest speaking rate.
+Checked text that no audio says, because the gate changed it or earguard wrote it, is `owed` until some does.
+"""
+
+import math
+import re
+from collections import deque
+from collections.abc import Sequence
+from itertools import accumulate, takewhile
+from operator import eq
+
+from earguard.core.text.characters import HAN
+from earguard.core.text.digest import bare
+from earguard.core.text.packs.language import REFERENCE, language
+from earguard.core.text.sentences import AFTER_SENTENCE
+from earguard.core.text.terms import terms_of
+from earguard.core.text.text import read
+
+# Two minutes of 24 kHz audio.
+MAX_HELD_BYTES = 6 << 20
+# Letters a second, as multiples of a pack's rate. Blanks and marks may take no time, so they don't count.
+FASTEST, USUAL, SLOWEST = 1.3, 0.8, 0.5
+
+_HAN = re.compile(f"[{HAN}]")
+_DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
+
+
+class Voice:
+    """How a session's audio and text relate. `speed` is the session's own setting."""
+
+    def __init__(self, languages: Sequence[str], bytes_per_ms: int, speed: float = 1) -> None:
+        self.languages, self.bytes_per_ms = languages, bytes_per_ms
+        packs = sorted(map(language, (REFERENCE, *languages)), key=lambda pack: pack.chars_per_second)
+        times = {pack.script: 1000 / pack.chars_per_second / speed for pack in packs}
+        self._letter_ms, self._han_ms = times["Latin"], times.get("Han", times["Latin"])
+
+    def time_ms(self, letters: str, rate: float) -> float:
+        han = 0 if letters.isascii() else len(_HAN.findall(letters))
+        return (han * self._han_ms + (len(letters) - han) * self._letter_ms) / rate
+
+    def said_in(self, text: str, duration_ms: float, rate: float = USUAL) -> str:
+        times = accumulate(self.time_ms(bare(char), rate) for char in text)
+        return text[: sum(1 for _ in takewhile(lambda at_ms: at_ms <= duration_ms, times))]
+
+
+class Take:
+    """One piece of a model's audio, with its transcript."""
+
+    def __init__(self, item_id: str) -> None:
+        self.item_id = item_id
+        self.transcript = self.letters = ""
+        self.held = bytearray()
+        self.released = 0
+        # Whether the transcript is known to cover all the audio, and whether all of that has come.
+        self.is_transcribed = self.is_complete = False
+        self.is_spoilt = False
+
+    def add_text(self, text: str) -> None:
+        self.transcript += text
+        self.letters += bare(text)
+
+    def spoil(self) -> None:
+        """No more of it is played, so its text stays owed."""
+        self.held, self.is_spoilt = bytearray(), True
+
+
+class HeldAudio:
+    def __init__(self, voice: Voice) -> None:
+        self.takes: deque[Take] = deque()
+        self._voice = voice
+        self.owed = self._letters = ""
+
+    @property
+    def is_owing(self) -> bool:
+        return bool(self._letters)
+
+    def add_checked(self, text: str) -> None:
+        self.owed += text
+        self._letters += bare(text)
+
+    def add_audio(self, take: Take, audio: bytes) -> None:
+        if take.is_spoilt or sum(len(each.held) for each in self.takes) + len(audio) > MAX_HELD_BYTES:
+            take.spoil()
+        else:
+            take.held += audio
+
+    def release(self) -> bytes:
+        audio = b""
+        while self.takes and not (take := self.takes[0]).is_spoilt:
+            said = self._said_by(take) if take.is_transcribed else 0
+            size = len(take.held)
+            if size and not said:
+                size = min(size, max(self._covered_bytes(take) - take.released, 0))
+            audio += take.held[:size]
+            del take.held[:size]
+            take.released += size
+            if not (said and take.is_complete and take.released):
+                break
+            self._settle(said)
+            self.takes.popleft()
+        return audio
+
+    def drop(self) -> list[Take]:
+        """Give up the audio that is left. The sentence in which it broke off is owed from its start."""
+        dropped, self.takes = [*self.takes], deque()
+        if dropped:
+            heard = self._voice.said_in(self.owed, dropped[0].released / self._voice.bytes_per_ms, SLOWEST)
+            self._settle(max((end.start() for end in AFTER_SENTENCE.finditer(heard)), default=0))
+        return dropped
+
+    def _settle(self, length: int) -> None:
+        self.owed = self.owed[length:]
+        self._letters = bare(self.owed)
+
+    def _covered_bytes(self, take: Take) -> int:
+        checked, other = sorted((self._letters, take.letters), key=len)
+        if not other.startswith(checked):
+            checked = checked[: sum(takewhile(bool, map(eq, checked, other)))]
+        return math.floor(self._voice.time_ms(checked, FASTEST)) * self._voice.bytes_per_ms
+
+    def _said_by(self, take: Take) -> int:
+        """How much of the owed text a whole transcript says, or 0 if it says anything else."""
+        if not (take.letters and self._letters):
+            return 0
+        if self._letters.startswith(take.letters):
+            end = len(self.owed)
+            if self._letters != take.letters:
+                counts = accumulate(len(bare(char)) for char in self.owed)
+                end = sum(count <= len(take.letters) for count in counts)
+            if _DECIMALS.findall(self.owed[:end]) == _DECIMALS.findall(take.transcript):
+                return end
+        # A transcript may have "twelve" for "12".
+        vocabulary = read(self.owed, self._voice.languages).vocabulary
+        ours, theirs = (terms_of(text, vocabulary).bare() for text in (self.owed, take.transcript))
+        return len(self.owed) if ours and ours == theirs else 0
