@@ -113,7 +113,8 @@ class Evidence:
             return False
         for reading in self._offer.context:
             days = {at for each in reading.strays if each.measure is Measure.DAY for at in each.places}
-            if (days | reading.sentence.listed("readback.REGULARLY")) - reading.known:
+            days |= reading.sentence.listed("readback.REGULARLY readback.WAITS") - reading.sentence.waits
+            if days - reading.known:
                 return True
         return False
 
@@ -148,7 +149,16 @@ class Evidence:
         about = (
             each for each in context if each in self._details or (each.verbs and not each.sentence.doubts)
         )
-        return any(each.binds(value) and each.keeps_roles() for each in about)
+        return any(each.binds(value) and each.keeps_roles() and self._may_add(value, each) for each in about)
+
+    def _may_add(self, value: Value, detail: Reading) -> bool:
+        """Whether an id that only another sentence gives is part of what is proposed."""
+        call, sentence = self._call, detail.sentence
+        if any(each.key == value.key and self._proposal.given(each) for each in call.ids):
+            return sentence.is_listed
+        # When the means of payment is what changes, the refund goes to the old one.
+        is_about_means = any(is_kind(noun, "MEANS", call.vocabulary) for noun in call.action.nouns)
+        return not (is_about_means and sentence.roots.has("readback.VERBS.refund"))
 
     def _is_its_sum(self, value: Value, detail: Reading) -> bool:
         """An amount outside the proposal must be given as the call's, since a balance is one too."""

@@ -40,7 +40,7 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
         prompt = next((each for each in prompts if each.terms.has("readback.PROMPTS")), None)
         at = _proposed_before(readings, prompt) if prompt else -1
     context = readings[:at] + readings[at + 1 :]
-    if at < 0 or any(map(_undermines, context)):
+    if at < 0 or any(map(_undermines, context)) or not _is_well_introduced(readings, at):
         return
     for number, part in _parts(readings[at], call, others):
         for item, sentence in _items(Reading(part, call), call):
@@ -51,6 +51,16 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
 
 def _is_only(sentence: Sentence, lists: str) -> bool:
     return set(sentence.words) <= sentence.listed(lists)
+
+
+def _is_well_introduced(readings: list[Reading], at: int) -> bool:
+    """What leads up to an item or a colon decides whose action it is: "On the website: 1. Cancel it"."""
+    for before, reading in reversed([*pairwise(readings[: at + 1])]):
+        if not (reading.sentence.is_listed or before.sentence.text.rstrip("*").endswith((":", "："))):
+            break
+        if before.unexplained(f"{_AROUND} readback.DETAILS readback.LISTING"):
+            return False
+    return True
 
 
 def _undermines(remark: Reading) -> bool:
@@ -103,8 +113,9 @@ def _proposed_before(readings: list[Reading], question: Sentence) -> int:
         if is_last and not is_explicit and not sentence.is_listed and sentence.terms.has("readback.BEING"):
             break
         is_outcome = sentence.terms.has("readback.OUTCOMES") and not sentence.terms.has("readback.SPEAKER")
-        may_follow = (is_explicit or question.terms.has("readback.CONFIRMING")) and is_outcome
-        if reading.unexplained("readback.DETAILS") and not (may_follow and not reading.doubts):
+        if reading.unexplained("readback.DETAILS") and not (
+            is_explicit and is_outcome and not reading.doubts
+        ):
             break
     return -1
 

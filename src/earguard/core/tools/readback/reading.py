@@ -145,6 +145,10 @@ class Reading:
         """Whether a value stands by its own name or item, where another could be taken for it."""
         peers = [other for other in self._call.values if _may_be_swapped(value, other)]
         said = self.given(value)
+        counts = [each for each in self._call.values if each.sort is Sort.COUNT and each.item == value.item]
+        # One "3" isn't both the bags and the paid bags.
+        if value in counts and len(said) < sum(each.raw == value.raw for each in counts):
+            return bool(said) and all(naming(self.sentence, [word]) for word in value.name)
         if not peers or not said:
             return bool(said)
         name = set(value.name).difference(*(peer.name for peer in peers))

@@ -98,7 +98,9 @@ class Sentence:
 
     @cached_property
     def waits(self) -> Places:
-        """Where it says how long something takes: "within 5 to 7 business days"."""
+        """Where it says how long money takes to arrive: "within 5 to 7 business days"."""
+        if not self.terms.has("readback.ARRIVING"):
+            return set()
         numbers = {at for at, term in enumerate(self.terms) if is_number(term.replace("-", ""))}
         leading, found = numbers | self.listed("readback.BEFORE_WAITS"), set[int]()
         for start, end in self.terms.spans("readback.WAITS"):
