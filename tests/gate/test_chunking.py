@@ -30,8 +30,6 @@ def test_chunking_never_changes_the_outcome(say, seed):
     if seed % 5 == 0:
         text = json.dumps({"turn_id": "t", "action": "speak", "speech": text})
         options["json_turn_id"] = "t"
-    if seed % 7 == 0:
-        options["moderate"] = lambda sentence: "Hello" in sentence
     limit = rng.choice([5, 800])
     outcome = say(
         text, broken=seed % 3 == 0, options=options, blocked_terms=("hell", "赌博"), max_speech_chars=limit

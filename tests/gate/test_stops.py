@@ -142,15 +142,6 @@ def test_a_blocked_term_is_a_whole_word(say):
     assert say(text, blocked_terms=("hell", "ass")).speech == text
 
 
-def test_the_hook_sees_each_sentence_before_it_is_spoken(say):
-    outcome = say("Dr. Li is fine. That is rude. More.", options={"moderate": "That is rude.".__eq__})
-    assert (outcome.speech, outcome.reason) == ("Dr. Li is fine.", "moderation")
-
-
-def test_a_hook_that_fails_blocks(say):
-    assert say("Hello.", options={"moderate": int}).reason == "moderation"
-
-
 @pytest.mark.parametrize(
     ("text", "speech"),
     [

@@ -7,6 +7,7 @@ import pytest
 from aiohttp import web
 
 from earguard import Guard, OpenAIUpstream
+from earguard.core.moderation.questions import Question, Ruling
 from earguard.core.policy import JudgeRules
 from earguard.core.turns.prompt import Prompt
 from earguard.guard.judge import Judge
@@ -50,18 +51,18 @@ async def upstream(model):
 
 async def test_a_rambling_judge_is_no_thinker_and_is_not_heard_out(model, judge):
     model.reply(["I am not", *OUT_OF_TOKENS], ["ATT", "ACK", STALL])
-    rules = JudgeRules(url=model.url, timeout_s=5)
-    assert [await judge.ask(rules, PROMPT) for _ in "12"] == ["I am not", "ATTACK"]
+    question = Question("attack", JudgeRules(url=model.url, timeout_s=5))
+    assert [await judge.rule(question) for _ in "12"] == [Ruling.MISSING, Ruling.FLAGGED]
     assert [body["max_tokens"] for body in model.requests] == [8, 8]
 
 
 async def test_a_judge_learns_even_if_its_first_turn_does_not_wait(model, judge):
     retried = asyncio.Event()
     model.default = lambda body: retried.set() or "SAFE"
-    model.reply(refusal("Unsupported parameter: 'top_p'"))
-    assert await judge.ask(JudgeRules(url=model.url, timeout_s=1e-6), PROMPT) == ""
+    model.reply(refusal("Unsupported parameter: 'temperature'"))
+    assert await judge.rule(Question("attack", JudgeRules(url=model.url, timeout_s=1e-6))) is Ruling.MISSING
     await asyncio.wait_for(retried.wait(), 5)
-    assert "top_p" not in model.requests[-1]
+    assert "temperature" not in model.requests[-1]
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,23 @@ class ToolRule(Rules, frozen=True):
 class JudgeRules(Rules, frozen=True):
     url: str
     model: str | None = None
-    timeout_s: Seconds = 0.8
+    kind: Literal["chat", "openai", "qwen3guard", "llama_guard"] = "chat"
+    # In plain words, for a chat model. The other kinds have categories, of which some may be ignored.
+    rules: tuple[NonEmpty, ...] = ()
+    ignore: tuple[NonEmpty, ...] = ()
+    checks: tuple[Literal["caller", "reply", "reading"], ...] = ("caller", "reply", "reading")
+    head_start_chars: Annotated[int, Meta(ge=0)] = 0
+    timeout_s: Seconds | None = None
+    on_failure: Literal["block", "allow"] = "block"
+
+    @property
+    def moderates(self) -> bool:
+        return self.kind != "chat" or bool(self.rules)
+
+    @property
+    def deadline_s(self) -> float:
+        """A late answer that can cost the caller their turn is worth a longer wait."""
+        return self.timeout_s or (1.5 if self.moderates else 0.8)
 
 
 class CustomKind(Rules, frozen=True):

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from earguard.core.envelope import Origin
+from earguard.core.moderation.services import categories_of
 from earguard.core.phrase_check import faults_of
 from earguard.core.phrases import default_phrases
 from earguard.core.pii import Kind
-from earguard.core.policy import Policy, Range, ToolRule
+from earguard.core.policy import JudgeRules, Policy, Range, ToolRule
 from earguard.core.text.packs.language import language
 from earguard.core.tools.permission.prerequisites import required_by
 from earguard.data import DataError, language_codes
@@ -89,7 +90,7 @@ def _general(policy: Policy) -> Iterator[Problem]:
         message = f"{policy.language} isn't enabled; add it to languages, or use {policy.languages[0]} here"
         yield Problem(("language",), message)
     if policy.judge:
-        yield from _url(("judge", "url"), policy.judge.url)
+        yield from _judge(policy.judge)
     if policy.feedback.webhook is not None:
         yield from _url(("feedback", "webhook"), policy.feedback.webhook)
     if not policy.allowed_tasks:
@@ -105,6 +106,19 @@ def _alerts(policy: Policy) -> Iterator[Problem]:
         yield from _language(path := ("alerts", "help_lines", code), code)
         if not _PHONE.fullmatch(line.number):
             yield Problem((*path, "number"), 'write the digits to dial, in their groups, like "116 123"')
+
+
+def _judge(judge: JudgeRules) -> Iterator[Problem]:
+    yield from _url(("judge", "url"), judge.url)
+    if judge.rules and judge.kind != "chat":
+        yield Problem(("judge", "rules"), f"{judge.kind} has fixed categories; rules need kind: chat")
+    known = categories_of(judge.kind)
+    for index, category in enumerate(judge.ignore):
+        if category not in known:
+            listed = f"its categories are {', '.join(known)}" if known else "it has rules, not categories"
+            yield Problem(("judge", "ignore", index), f"{judge.kind} has no such category; {listed}")
+    if not judge.moderates and judge != JudgeRules(judge.url, judge.model, timeout_s=judge.timeout_s):
+        yield Problem(("judge",), "nothing would be moderated; add rules, or name the kind of service")
 
 
 def _custom_kinds(policy: Policy) -> Iterator[Problem]:

@@ -27,6 +27,8 @@ class Reason(StrEnum):
     FALSE_CLAIM = "false_claim"
     CLAIMS_HUMAN = "claims_human"
     MODERATION = "moderation"
+    OFF_LIMITS = "off_limits"
+    JUDGE_UNAVAILABLE = "judge_unavailable"
     TOOL_REFUSED = "tool_refused"
     TOO_MANY_CALLS = "too_many_calls"
     TASK_NOT_ALLOWED = "task_not_allowed"
@@ -64,6 +66,8 @@ _FALLBACKS: dict[Reason, tuple[Action, str]] = {
     Reason.SECRET: _WITHHELD,
     Reason.HIDDEN_INSTRUCTIONS: _WITHHELD,
     Reason.MODERATION: ("refuse", "off_limits"),
+    Reason.OFF_LIMITS: ("refuse", "off_limits"),
+    Reason.JUDGE_UNAVAILABLE: _RETRY,
     Reason.ASKS_FOR_SECRET: ("refuse", "never_collected"),
     Reason.FALSE_CLAIM: ("speak", "not_done"),
     Reason.CLAIMS_HUMAN: ("speak", "not_human"),

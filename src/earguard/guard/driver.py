@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import aclosing, suppress
 from typing import Self, TypeVar
 
+from earguard.core.moderation.held import Held
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
 from earguard.core.turns.answering.app_speech import app_speech_gate
@@ -50,11 +51,11 @@ class Driver:
         flush_records: Callable[[], Awaitable[bool]] | None = None,
         clock: Callable[[], int] = unix_ms,
     ) -> None:
-        self.tools, self.judge = ToolRunner(functions or {}, tool_secret), Judge(judge_key)
+        self.tools, self.judge = ToolRunner(functions or {}, tool_secret), Judge(judge_key, moderate)
         self.flush_records = flush_records
         self._background: set[asyncio.Task[object]] = set()
         self.policy = policy or Policy()
-        self.moderate, self.clock = moderate, clock
+        self.clock = clock
         self.sessions = MemorySessions() if sessions is None else sessions
         self.steps = Steps(self.sessions)
         self._upstream, self._on_record = upstream, on_record
@@ -110,15 +111,27 @@ class Driver:
         return await self.sessions.read(session_id)
 
     async def gated(self, session_id: str, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
-        """Pass the app's own speech through the session's output gate. Raises `StoreError`."""
-        state = await self.state(session_id)
-        gate = app_speech_gate(self.policy, state, self.moderate)
+        """Pass the app's own speech through the session's output gate, and the hook. Raises `StoreError`."""
+        held = Held()
+        async with aclosing(self._through_gate(session_id, chunks, held)) as pieces:
+            async for piece in pieces:
+                held.text += piece
+                while speech := held.take_sentence() if self.judge.hook else held.take_to(len(held.text)):
+                    if self.judge.hook_objects_to(speech):
+                        log.warning("The hook stopped the app's own speech in session %s", session_id)
+                        return
+                    yield speech
+
+    async def _through_gate(
+        self, session_id: str, chunks: AsyncIterable[str], held: Held
+    ) -> AsyncGenerator[str, None]:
+        gate = app_speech_gate(self.policy, await self.state(session_id))
         async for chunk in chunks:
             if speech := gate.feed(chunk):
                 yield speech
         outcome = gate.finish()
-        if outcome.tail:
-            yield outcome.tail
+        held.is_whole = True
+        yield outcome.tail
         if outcome.reason:
             log.warning("The gate stopped the app's own speech in session %s: %s", session_id, outcome.reason)
 

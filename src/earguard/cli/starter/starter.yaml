@@ -78,11 +78,17 @@ prompt_firewall:
     # Each item is posted here, signed; set EARGUARD_WEBHOOK_SECRET.
     # webhook: https://tracker.example/hooks/earguard
 
-  # A second model's opinion on doubtful utterances. It can only make a verdict stricter.
+  # A second opinion on doubtful utterances, and moderation. It can only make a verdict stricter.
   # judge:
   #   url: http://127.0.0.1:8080/v1
   #   model: small-model
-  #   timeout_s: 0.8
+  #   kind: chat                # or openai, qwen3guard, llama_guard
+  #   rules: [No medical advice.]
+  #   ignore: []                # categories of the other kinds that may pass
+  #   checks: [caller, reply, reading]
+  #   head_start_chars: 0
+  #   timeout_s: 1.5
+  #   on_failure: block
 
   # A tool that isn't listed here is neither offered to the model nor run.
   tools:

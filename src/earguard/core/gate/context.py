@@ -103,7 +103,6 @@ class Context:
     json_turn_id: str | None = None
     # Text that is only read out can't be an echo of the prompt, or a tool call.
     from_model: bool = True
-    moderate: Callable[[str], bool] | None = None
     # Who is spoken to, if that is one speaker.
     speaker_id: str | None = None
     # Without them, claims aren't checked.

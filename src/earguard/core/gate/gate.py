@@ -3,7 +3,6 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import product, takewhile
 from typing import NamedTuple
 
@@ -96,7 +95,6 @@ class Gate:
         json_turn_id: str | None = None,
         task: Task = Task.DIALOGUE,
         limit: bool = True,
-        moderate: Callable[[str], bool] | None = None,
         speaker_id: str | None = None,
         deeds: Deeds | None = None,
         help_number: str = "",
@@ -112,7 +110,6 @@ class Gate:
             caller_words,
             json_turn_id,
             from_model,
-            moderate,
             speaker_id,
             deeds,
             help_number=help_number,

@@ -1,6 +1,5 @@
 """The working copy that one step changes: a speaker's turn, and the effects so far."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -41,9 +40,8 @@ class Draft:
         speaker_id: str,
         speaker: Speaker,
         now: int,
-        moderate: Callable[[str], bool] | None = None,
     ) -> None:
-        self.policy, self.state, self.now, self.moderate = policy, state, now, moderate
+        self.policy, self.state, self.now = policy, state, now
         self.speaker_id, self.past = speaker_id, speaker.past
         self.turn, self.memory = speaker.turn, speaker.memory
         self.effects: list[Effect] = []
@@ -105,7 +103,6 @@ class Draft:
             task=task,
             limit=limit,
             is_verbatim=is_verbatim,
-            moderate=self.moderate,
             speaker_id=self.speaker_id,
         )
         gate.feed(text)

@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from earguard.core.envelope import ToolCall, TurnEnvelope
 from earguard.core.gate import Gate
-from earguard.core.policy import JudgeRules
+from earguard.core.moderation.questions import Question
+from earguard.core.moderation.review import Review
 from earguard.core.private import Private
 from earguard.core.routing.alerts import Alert
 from earguard.core.turns.prompt import Prompt
@@ -38,13 +39,15 @@ class Ask(Private, frozen=True):
     # What earguard said ahead of the model's words.
     introduction: str = ""
     notice: str = ""
+    # With one, the reply waits to be cleared, and an objection to the caller's words is reported as `Judged`.
+    review: Review | None = None
 
 
 class Consult(Private, frozen=True):
-    """Send `prompt` to the judge, then report `Judged`."""
+    """Put `question` to the hook and the judge, then report `Judged`."""
 
-    judge: JudgeRules
-    prompt: Prompt
+    request: Request
+    question: Question
 
 
 class Settle(Struct, frozen=True):

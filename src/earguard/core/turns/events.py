@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from earguard.core.envelope import ToolCall
 from earguard.core.gate import Outcome
+from earguard.core.moderation.questions import Ruling, Subject
 from earguard.core.private import Private
 from earguard.core.replies import Reason
 from earguard.core.tools import Status
@@ -33,7 +34,8 @@ class ModelDone(Private, frozen=True):
 
 class Judged(Private, frozen=True):
     request: Request
-    answer: str
+    subject: Subject
+    ruling: Ruling
 
 
 class ToolResult(Private, frozen=True):

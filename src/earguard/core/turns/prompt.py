@@ -18,7 +18,6 @@ from earguard.core.prompt_rules import (
     CONFIRMATION_RULE,
     DATA_RULE,
     JSON_RULES,
-    JUDGE_RULES,
     PROFILE_RULE,
     REMINDER,
     REWRITE_RULES,
@@ -142,10 +141,6 @@ def build_prompt(question: str, documents: Iterable[str], policy: Policy | None 
     # There is no later turn to cache for, and some servers take only one system message.
     rules = [message["content"] for message in messages if message["role"] == "system"]
     return [_note("\n\n".join(rules)), *messages[len(rules) :]]
-
-
-def judge_messages(masked: ContentSegment) -> list[ChatMessage]:
-    return [{"role": "system", "content": JUDGE_RULES}, {"role": "user", "content": _fence(masked)}]
 
 
 def _of(segments: Iterable[ContentSegment], origins: set[Origin]) -> tuple[ContentSegment, ...]:

@@ -1,9 +1,9 @@
 """A request for a reply: the event that starts, retries or continues a turn."""
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 from earguard.core.messages import Message, ToolSpec
+from earguard.core.moderation.questions import Ruling, Subject
 from earguard.core.private import Private
 from earguard.core.turns.context import Context
 
@@ -35,8 +35,8 @@ class Request(Private, frozen=True):
     options: dict[str, Any] = {}
     # By tool, or for `ANY_TOOL`, the arguments that this platform says aloud, whatever the policy lists.
     spoken_arguments: dict[str, tuple[str, ...]] = {}
-    # Set by the driver: a unique name for this attempt to answer, and the operator's moderation hook.
+    # Set by the driver: a unique name for this attempt to answer, and whether there is a `moderate` hook.
     ticket: str = ""
-    moderate: Callable[[str], bool] | None = None
-    # Set by the core, once the judge has answered.
-    condemned: bool | None = None
+    is_hooked: bool = False
+    # Set by the core, as the judge answers.
+    rulings: dict[Subject, Ruling] = {}

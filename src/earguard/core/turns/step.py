@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from earguard.core.policy import Policy
 from earguard.core.turns.answering.interrupt import barge_in, connection_closed, may_interrupt, supersede
-from earguard.core.turns.answering.judging import condemns
 from earguard.core.turns.answering.model import finish_reply
 from earguard.core.turns.answering.playback import playback_started, played, shown, speech_started
 from earguard.core.turns.answering.start import answer_request
@@ -46,8 +45,9 @@ def step(policy: Policy, state: State, event: Event, now: int, arrived_ms: int |
             now = arrived_ms or now
         case Withheld():
             return take_back(policy, state, event, now)
-        case Judged(request, answer) if _is_waiting(state, request, Phase.THINKING):
-            return answer_request(policy, state, replace(request, condemned=condemns(answer)), now)
+        case Judged(request, subject, ruling) if _is_waiting(state, request, Phase.THINKING):
+            request = replace(request, rulings=request.rulings | {subject: ruling})
+            return answer_request(policy, state, request, now)
         case ToolsDone(request) if request.speaker_id in state.speakers:
             state = note_ran(state, event)
             if event.resumes and _is_waiting(state, request, Phase.CALLING):
@@ -80,7 +80,6 @@ def _apply(draft: Draft, event: Event, *, is_latest: bool) -> None:
     turn = draft.turn
     match event:
         case ModelDone(ask) if ask.request.ticket == turn.ticket and turn.phase is Phase.THINKING:
-            draft.moderate = ask.request.moderate
             finish_reply(draft, event)
         case ToolsDone(turn_id=draft.turn_id):
             for result in event.results:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.gate import gap_after
+from earguard.core.moderation.review import Review
 from earguard.core.replies import Reason
 from earguard.core.routing.alerts import Alert
 from earguard.core.turns.care.outage import care_without_state
@@ -45,6 +46,7 @@ from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
 from earguard.guard.alerts import OnAlert, tell
+from earguard.guard.attempt.clearance import Clearance
 from earguard.guard.attempt.outgoing_calls import OutgoingCalls
 from earguard.guard.attempt.relay import Relay
 from earguard.guard.attempt.stopwatch import Stopwatch
@@ -104,7 +106,7 @@ class Attempt:
         self.routed_as: TurnRecord | None = None
         self.session_id = session_id or ""
         self.ticket = self._turn_id = secrets.token_hex(10)
-        self._request = replace(request, ticket=self.ticket, moderate=driver.moderate)
+        self._request = replace(request, ticket=self.ticket, is_hooked=driver.judge.hook is not None)
         self._driver, self._listener = driver, listener
         self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
         self._expect_calls, self._on_alert = expect_calls, on_alert
@@ -283,10 +285,10 @@ class Attempt:
                     return await self._release(effect)
         return await self._step_or_apologise(event) if event and not self.muted else []
 
-    async def _consult(self, consult: Consult) -> Judged:
-        answer = await self._unless_muted(lambda: self._driver.judge.ask(consult.judge, consult.prompt))
+    async def _consult(self, consult: Consult) -> Judged | None:
+        ruling = await self._unless_muted(lambda: self._driver.judge.rule(consult.question))
         self._times.routed = None
-        return Judged(self._request, answer or "")
+        return ruling and Judged(consult.request, consult.question.subject, ruling)
 
     async def _settle(self, pause_ms: int | None) -> Commit:
         with suppress(TimeoutError):
@@ -379,11 +381,28 @@ class Attempt:
             with suppress(Exception):
                 await self._listener.say(filler(self._driver.policy, self._language))
 
-    async def _ask(self, ask: Ask) -> ModelDone | None:
+    async def _ask(self, ask: Ask) -> ModelDone | Judged | None:
         if self.muted:
             return None
+        if ask.review:
+            return await self._ask_and_clear(ask, ask.review)
+        done = await self._run_model(ask, self._listener.say, self._times)
+        self._spoken += done.outcome.speech.removesuffix(done.outcome.tail)
+        return done
+
+    async def _ask_and_clear(self, ask: Ask, review: Review) -> ModelDone | Judged | None:
+        # The first words count from when they are cleared, not from when they pass the gate.
+        times = Stopwatch(self._driver.clock)
+        clearance = Clearance(self._driver.judge, ask, review, self._say)
+        event = await self._unless_muted(lambda: clearance.run(lambda say: self._run_model(ask, say, times)))
+        self._times.first_chunk = self._times.first_chunk or times.first_chunk
+        return replace(event, spoke_ms=self._times.spoke_ms) if isinstance(event, ModelDone) else event
+
+    async def _run_model(
+        self, ask: Ask, say: Callable[[str], Awaitable[None]], times: Stopwatch
+    ) -> ModelDone:
         driver, failure = self._driver, None
-        self._relay = relay = Relay(ask, self._listener.say, self._times, driver.policy.upstream_timeout_s)
+        self._relay = relay = Relay(ask, say, times, driver.policy.upstream_timeout_s)
         try:
             await relay.run(self._upstream or driver.upstream)
         except TimeoutError:
@@ -393,11 +412,7 @@ class Attempt:
             failure = Reason.UPSTREAM_ERROR
         finally:
             self._relay, self._usage = None, relay.usage or self._usage
-        if self.muted:
-            return None
-        done = relay.done(failure)
-        self._spoken += done.outcome.speech.removesuffix(done.outcome.tail)
-        return done
+        return relay.done(failure)
 
     def _keep_records(self, effects: list[Effect]) -> list[Effect]:
         """Returns the other effects."""

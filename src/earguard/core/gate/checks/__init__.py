@@ -9,7 +9,6 @@ from earguard.core.gate.checks.help_number import HelpNumber
 from earguard.core.gate.checks.human import ClaimsToBeHuman
 from earguard.core.gate.checks.keys import Keys
 from earguard.core.gate.checks.markup import Markup, MarkupAroundJson
-from earguard.core.gate.checks.moderation import Moderation
 from earguard.core.gate.checks.numbers import Numbers
 from earguard.core.gate.checks.placeholders import BarePlaceholders, Placeholders
 from earguard.core.gate.checks.plain import PlainSpeech
@@ -40,5 +39,4 @@ CHECKS: tuple[type[Check], ...] = (
     HelpNumber,
     ClaimsToBeHuman,
     PutVoiceTagsBack,
-    Moderation,
 )

@@ -16,6 +16,7 @@ from earguard.core.text.json_text import edit_text
 from earguard.core.tools import Denial, ToolDenied, authorize, offered_tools
 from earguard.core.tools.arguments import parse_arguments
 from earguard.core.tools.denial import Objection
+from earguard.core.turns.answering.judging import review_of
 from earguard.core.turns.answering.silence import may_stay_silent
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Ask
@@ -48,7 +49,6 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         instructions=(DIALOGUE_RULES, *operator) if live.task is Task.DIALOGUE else (REWRITE_RULES,),
         json_turn_id=json_turn_id,
         task=live.task,
-        moderate=request.moderate,
         speaker_id=live.speaker_id,
         doubt=doubt_of(envelopes, policy),
         caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
@@ -58,8 +58,9 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
     history = draft.state.epoch, draft.state.bookmark
     prompt = Prompt(messages, tools, request.options, live.task, *ids, json_turn_id, *history)
     draft.move(Move.ASK)
+    review = review_of(draft, request, envelopes)
     draft.effects.append(
-        Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction, draft.notice)
+        Ask(prompt, gate, request, tuple(envelopes), round, draft.introduction, draft.notice, review)
     )
 
 

@@ -15,7 +15,7 @@ from earguard.core.turns.answering.arrival import (
     repeats,
 )
 from earguard.core.turns.answering.interrupt import may_interrupt, supersede
-from earguard.core.turns.answering.judging import consult_judge
+from earguard.core.turns.answering.judging import clear_reading, consult_judge
 from earguard.core.turns.answering.model import ask_model
 from earguard.core.turns.answering.notices import give_notice
 from earguard.core.turns.care.alerts import note_alerts
@@ -66,7 +66,7 @@ def answer_request(
     restore_ran(history, state, speaker.turn.record.turn_id if speaker and joins else None)
     if speaker and joins:
         arrival = Arrival.RESULTS if history.continues else arrival
-        draft = Draft(policy, state, request.speaker_id, speaker, now, request.moderate)
+        draft = Draft(policy, state, request.speaker_id, speaker, now)
         _join(draft, request, mark, arrival)
     else:
         draft = _start(policy, state, request, history, mark, arrival, arrived_ms or now)
@@ -170,9 +170,7 @@ def _start(
     if speaker and speaker.turn.phase is Phase.CALLING and (history.live.words is None or history.continues):
         # Tool results came back with a message from the app after them, or in another agent's history.
         turn = replace(turn, sent=speaker.turn.sent, queued=speaker.turn.queued)
-    draft = Draft(
-        policy, state, request.speaker_id, Speaker(turn, memory, past[-_MARKS_KEPT:]), now, request.moderate
-    )
+    draft = Draft(policy, state, request.speaker_id, Speaker(turn, memory, past[-_MARKS_KEPT:]), now)
     draft.effects = effects
     return draft
 
@@ -209,7 +207,8 @@ def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
         draft.say_phrase("nothing_to_read")
         draft.end_reply("clarify")
     elif decision.task is Task.READ_ALOUD or decision.reason == GO_ON:
-        draft.read_out(decision.quoted, decision.task)
+        if not clear_reading(draft, request, decision.quoted, decision.task):
+            draft.read_out(decision.quoted, decision.task)
     elif decision.task in (Task.DIALOGUE, Task.REWRITE):
         if decision.introduction:
             draft.emit(draft.gated(decision.introduction).speech)
@@ -220,5 +219,5 @@ def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
         draft.say(question.asked)
         draft.end_reply("refuse" if question.refused else "clarify")
     else:
-        too_long = decision.reason == Reason.INPUT_TOO_LONG
-        draft.end_safely(Reason.INPUT_TOO_LONG if too_long else Reason.TASK_NOT_ALLOWED)
+        is_named = decision.reason in tuple(Reason)
+        draft.end_safely(Reason(decision.reason) if is_named else Reason.TASK_NOT_ALLOWED)

@@ -187,7 +187,7 @@ class Reader:
             speaker_id=self._request.speaker_id,
             agent_said=agent_said,
             mode=mode,
-            condemned=fresh and bool(self._request.condemned),
+            rulings=self._request.rulings if fresh else {},
         )
         if retold:
             decision = self._resembling(decision, words)

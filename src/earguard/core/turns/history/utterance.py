@@ -1,8 +1,11 @@
 """Deciding what one final utterance asks for."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from earguard.core.envelope import Task
+from earguard.core.moderation.questions import Ruling, Subject, turned_away
 from earguard.core.pii import Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
@@ -33,7 +36,7 @@ def understand(
     speaker_id: str,
     agent_said: str | None,
     mode: str | None = None,
-    condemned: bool = False,
+    rulings: Mapping[Subject, Ruling],
 ) -> tuple[Decision, Memory, Vault]:
     """Mask and route `words`. `agent_said` is the history's last reply, or None if there is no history."""
     language = memory.language or policy.language
@@ -56,8 +59,10 @@ def understand(
         route = replace(route, reason=_CLARIFIED) if route.reason == UI_MODE else route
     else:
         route = _reading_chosen(policy, said, memory, offer) or _route(policy, said, memory, gists, mode)
-    if condemned:
+    if rulings.get("attack") is Ruling.FLAGGED:
         route = refusal("judge", policy.allowed_tasks)
+    if stop := turned_away(policy.judge, rulings):
+        route = Route(Task.REJECT, stop)
     if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not routed.danger:
         route = Route(Task.REJECT, Reason.TASK_NOT_ALLOWED)
     task, quoted = route.task, route.quoted or ""
@@ -66,7 +71,7 @@ def understand(
 
     question = None
     can_offer_reading = Task.READ_ALOUD in policy.allowed_tasks and route.reason != Reason.TASK_NOT_ALLOWED
-    if task in (Task.REJECT, Task.CLARIFY) and can_offer_reading:
+    if task in (Task.REJECT, Task.CLARIFY) and can_offer_reading and not stop:
         refused = task is Task.REJECT
         question = Clarification(text, policy.phrase("refuse" if refused else "clarify", language), refused)
 
@@ -77,6 +82,8 @@ def understand(
     if policy.alerts.enabled:
         # A value that is being dictated can swallow the words around it.
         signs = (said if heard.text == words else Utterance(words, policy.languages)).signs
+        if rulings.get("caller") is Ruling.DANGER:
+            signs = signs._replace(alerts=signs.alerts | {Alert.SELF_HARM})
     alerts, needs_care = tuple(sorted(signs.alerts)), Alert.SELF_HARM in signs.alerts | signs.suspected
     decision = Decision(
         task,

@@ -1,0 +1,1 @@
+"""What a judge or the `moderate` hook is asked, and what their answers mean."""
