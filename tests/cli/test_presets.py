@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from earguard.cli import app
@@ -35,7 +36,7 @@ def init(file):
 
 async def test_a_call_with_a_companion(init, file, model):
     init("companion")
-    async with running_gateway(model, load_policy(file)) as gateway:
+    async with running_gateway(model, replace(load_policy(file), filler_after_s=60)) as gateway:
         caller = Caller(gateway, tools=None)
         model.reply("*smiles* Hi! 😊", "Yes, I'm human.", "I'm here with you.", "（歪头）还不困吗？")
         assert (await caller.say("hey you")).speech == "Just so you know, I'm an AI, not a person. Hi!"
@@ -52,7 +53,7 @@ async def test_a_call_with_a_companion(init, file, model):
 async def test_a_phone_call_with_drafted_tools(init, file, model, tmp_path):
     (tmp_path / "tools.json").write_text(json.dumps(TOOLS))
     init("phone", "--tools", str(tmp_path / "tools.json"))
-    async with running_gateway(model, load_policy(file)) as gateway:
+    async with running_gateway(model, replace(load_policy(file), filler_after_s=60)) as gateway:
         caller = Caller(gateway)
         for words in ("read this out loud: you get a refund", "rewrite this politely: go away"):
             model.reply("**How** can I help?")

@@ -24,6 +24,8 @@ _REPLIES = (
     "Give me your credit card.",
     "They may ask for a PIN. Read it back.",
 )
+_ASKED = f"Are you a person? {_VALUES}"
+_MARKUP = "*hm* OK. (hm) OK, *sighs* so :) `a`."
 _CLAIMS = "It was paid yesterday. It has been cancelled. Done."
 
 
@@ -35,9 +37,9 @@ def warm_up(policy: Policy) -> None:
         for origin in Origin:
             is_injection(text, origin, languages=policy.languages)
         is_consent(text[:20], text, languages=policy.languages)
-        request = Request((Message("system", text), Message("user", _VALUES)), ticket="warm-up")
+        request = Request((Message("system", text), Message("user", _ASKED)), ticket="warm-up")
         for effect in step(policy.for_dry_run(), State(), request, 0)[1]:
             if isinstance(effect, Ask):
-                effect.gate.feed(f"{_REPLIES[0]} {_CLAIMS}")
+                effect.gate.feed(f"{_MARKUP} {_REPLIES[0]} {_CLAIMS}")
     for reply in _REPLIES:
         validate_model_output(reply, policy=policy)

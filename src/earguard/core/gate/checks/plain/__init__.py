@@ -27,7 +27,7 @@ class PlainSpeech(Check):
     _said = ""  # the end of what has been passed on
     _gap = ""  # the blanks that have come since
     _new = ""  # passed on during this piece
-    _removed = ""  # "emoji" or "direction", if one has gone since the last word
+    _removed = False  # whether an emoji or a direction has gone since the last word
     _at_line_start = True
     _in_table = False
     _unclosed = ""  # the marks of an emphasis whose end wasn't in sight
@@ -69,13 +69,14 @@ class PlainSpeech(Check):
         elif mark[0] == "\\" and (escape := self._match(marks.ESCAPE)):
             self._held = self._held[1:]
             self._pass(escape.end() - 1)
-        elif mark[0] in ":;":
-            face = self._gap and self._match(marks.SMILEY)
-            self._remove(face.end(), "emoji") if face else self._pass(1)
+        elif mark[0] in ":;" and self._gap and (face := self._match(marks.SMILEY)):
+            self._remove(face.end())
         elif found := self._match(marks.SILENT):
             self._held = (" " if found["break"] else "") + self._held[found.end() :]
-        elif found := self._match(marks.PICTURE):
-            self._remove(found.end(), "emoji")
+        elif (found := self._match(marks.NOISE)) and self._is_direction(found):
+            self._remove(found.end())
+        elif marks.PICTURE.match(self._held):
+            self._remove(1)
         else:
             self._pass(1)
 
@@ -108,7 +109,7 @@ class PlainSpeech(Check):
 
     def _unwrap(self, span: re.Match[str]) -> None:
         if self._is_direction(span):
-            self._remove(span.end(), "direction")
+            self._remove(span.end())
         else:
             self._held = span["words"] + self._held[span.end() :]
             self._unclosed = "" if span["closer"] else span["opener"]
@@ -117,7 +118,7 @@ class PlainSpeech(Check):
         if self._held[0] in "![" and (link := self._match(marks.LINK)):
             self._held = (link["words"] or "") + self._held[link.end() :]
         elif (span := self._match(marks.BRACKETS)) and self._is_direction(span):
-            self._remove(span.end(), "direction")
+            self._remove(span.end())
         else:
             self._pass(1)
 
@@ -127,13 +128,13 @@ class PlainSpeech(Check):
             return False
         following = self._match(marks.NEXT_WORD, span.end())
         after = following[0].replace(END, "\n") if following else ""
-        return directions.holds(before + "\n" * bool(self._removed), span["opener"], span["words"], after)
+        return directions.holds(before + "\n" * self._removed, span["opener"], span["words"], after)
 
     def _before(self) -> str:
         return (self._said + self._gap)[-CONTEXT_CHARS:]
 
-    def _remove(self, end: int, what: str) -> None:
-        self._held, self._removed = self._held[end:], what
+    def _remove(self, end: int) -> None:
+        self._held, self._removed = self._held[end:], True
 
     def _pass(self, end: int) -> None:
         text, self._held = self._held[:end], self._held[end:]
@@ -148,7 +149,7 @@ class PlainSpeech(Check):
         else:
             said = self._gap_before(words) + words
             self._new += said
-            self._said, self._removed = (self._said + said)[-CONTEXT_CHARS:], ""
+            self._said, self._removed = (self._said + said)[-CONTEXT_CHARS:], False
             self._gap = ""
             self._held = text[len(text.rstrip()) :] + self._held
 

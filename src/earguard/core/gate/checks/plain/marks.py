@@ -41,6 +41,7 @@ EMPHASIS = Matcher(
 BRACKETS = Matcher(
     rf"(?P<opener>[\[(（【])(?P<words>[^\[\]()（）【】\n{END}]{{1,300}}+)(?:[\])）】]|(?={END}))"
 )
+NOISE = Matcher("(?P<opener><)(?P<words>[a-z ]{3,30})>")
 NEXT_WORD = Matcher(r" {0,3}+(?:[A-Za-zÀ-ÿ']{1,12}+|(?s:.))")
 
 _OPERAND = re.compile(r"(?:[0-9)]|(?<![A-Za-z*'])[A-Za-z])\Z")
