@@ -26,7 +26,7 @@ _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
 _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
-_NOT_ASKED = "{pii.CHECKING}|{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
+_NOT_ASKED = "@[a-z0-9]+|{pii.CHECKING}|{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
 # "DTMF: 12#", "[DTMF: 12]", "[DTMF] 12" and "<dtmf>12</dtmf>".
 KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
 _KEYED_IN = "SECRET", "OTP", "CVV"

@@ -1,5 +1,7 @@
 """An e-mail address as it is after a correction. Only a new domain can be put in its place for sure."""
 
+import re
+
 from earguard.core.pii.context import Context
 from earguard.core.pii.corrections.wording import RETRACTION
 from earguard.core.pii.kinds import Kind
@@ -12,6 +14,22 @@ _DENIED = "{pii.DENIALS} ?(?:{pii.AT_SIGNS pii.DOTS} ?)?[a-z0-9]+" + f"(?:{_ENDI
 _LEAD = "(?:[\0 ,.。!-]|{" + RETRACTION + " pii.COPULAS pii.HESITATIONS pii.AT_SIGNS})*+"
 _WITH_LETTER = "{pii.SPELLED_WITH pii.SPELLED_WITHOUT} (?:[a-z]+ )?[a-z](?:'?s)?"
 _SPELLED = rf"(?:{_WITH_LETTER}|[a-z]{{3,6}} [a-z]'s|(?<![a-z'])[a-z][ -][a-z][ -][a-z])\b"
+_DISPUTE = "{pii.DISPUTES pii.AMENDMENTS}|" + _SPELLED
+_LAST_QUESTION = re.compile(r"(?:[^.?!。]|\.(?! ))*\?\s*\Z")
+
+
+def is_disputed(address: str, context: Context) -> bool:
+    """Whether the agent checked this address, and was told no or how it differs."""
+    vocabulary, host = context.vocabulary, address.partition("@")[2].partition(".")[0]
+    check = _LAST_QUESTION.search(context.question)
+    if not (host and check and (host in check[0] or "[email_" in check[0])):
+        return False
+    # A whole address is found as any other is.
+    if vocabulary[AT_SIGN].search(context.folded):
+        return False
+    is_check = vocabulary["pii.CHECKS"].search(check[0]) or not vocabulary["pii.SENDING"].search(check[0])
+    is_agreed = vocabulary["\\W*{pii.AGREEMENTS}"].match(context.folded)
+    return bool(is_check and not is_agreed and vocabulary[_DISPUTE].search(context.folded))
 
 
 def corrected_email(old: str, context: Context, *, is_latest: bool) -> Span | None:
@@ -34,7 +52,9 @@ def corrected_email(old: str, context: Context, *, is_latest: bool) -> Span | No
     ):
         is_due = is_echoed or text.startswith(BLANK) or vocabulary["pii.MAIL_PROVIDERS"].match(said)
         if is_due and stop == len(address) and new != f"x@{host}":
-            return Span(Kind.EMAIL, start, end, mailbox + new.removeprefix("x"))
+            # "No dot, actually" names no ending.
+            is_unsure = bool(name) and not vocabulary[_ENDING].fullmatch(said)
+            return Span(Kind.EMAIL, start, end, mailbox + new.removeprefix("x"), is_unsure)
     if (is_echoed or text.startswith(BLANK)) and vocabulary[_SPELLED].search(said):
         return Span(Kind.EMAIL, start, end, spelling.written(said), is_unsure=True)
     return None

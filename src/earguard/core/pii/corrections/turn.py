@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace as changed
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.corrections.emails import corrected_email
+from earguard.core.pii.corrections.emails import corrected_email, is_disputed
 from earguard.core.pii.corrections.numbers import CODES, area_code_for, corrected_number
 from earguard.core.pii.corrections.wording import RETRACTION, Wording
 from earguard.core.pii.find import find_in
@@ -43,8 +43,11 @@ def correction_in(context: Context, given: Sequence[tuple[str, str]]) -> Correct
 
 
 def disputed_in(context: Context, given: Sequence[tuple[str, str]]) -> int | None:
-    """The place in `given` of the number that the agent checked, if the answer is only that it is wrong."""
+    """The place in `given` of the value that the agent checked, if the answer is that it is wrong."""
     is_short = len(context.folded) <= _LONGEST
+    for index, (kind, value) in enumerate(given) if is_short else ():
+        if kind == Kind.EMAIL and is_disputed(value, context):
+            return index
     if not (
         is_short and context.asks("pii.CHECKS") and context.vocabulary["pii.DISPUTES"].search(context.folded)
     ):

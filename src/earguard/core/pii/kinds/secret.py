@@ -26,6 +26,7 @@ _CUE = "pii.PASSWORD_CUES pii.KEY_CUES"
 _LINK = r"""["']? ?[:=]|(?: {pii.PASSWORD_OWNERS}(?: [a-z-]{1,20}){1,3}?)??[ ,]*{pii.PASSWORD_LINKS}:?"""
 _LEAD = "(?P<link>" + _LINK + ")?[ ,]*(?:{pii.SPELLING_ASIDES}[ ,]*){0,3}"
 _ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!。 ]*\Z"
+_WITH_CAPITAL = ",? {pii.SPELLED_WITH} {pii.CAPITALS} ([a-z])\\b"
 _NAMED_LATER = "[0-9] {pii.PASSWORD_CUES} "
 _ANSWER_LEAD = "(?:{pii.HESITATIONS}[ ,.]+)*+(?:{pii.PASSWORD_LINKS}[ ,]*)?"
 # A "next_page_token" is no secret.
@@ -57,6 +58,8 @@ def _find(context: Context) -> list[Found]:
 def _as_typed(start: int, end: int, context: Context) -> str:
     """A password that was said with numbers or spelled has figures and symbols, and no spaces."""
     raw, said, vocabulary = context.raw[start:end], context.folded[start:end], context.vocabulary
+    if capital := vocabulary[_WITH_CAPITAL].match(context.folded, end):
+        raw = re.sub(capital[1], capital[1].upper(), raw, count=1, flags=re.IGNORECASE)
     is_quoted = _QUOTED.match(context.folded, max(start - 1, 0))
     if context.is_field or is_quoted or "\n" in raw or not (" " in said or has_han(said)):
         return raw
@@ -107,6 +110,8 @@ def _answer(context: Context) -> list[_Place]:
     # An answer that names the password itself has something else before it.
     if not place or _is_number(place, context) or vocabulary[_NAMED_LATER].search(text, *place):
         return []
+    if vocabulary[_WITH_CAPITAL].match(text, place[1]):
+        return [place]
     return [place] if len(vocabulary["pii.SPELLING_ASIDES"].sub("", text[place[1] :]).split()) <= 2 else []
 
 

@@ -22,6 +22,7 @@ _FAR, _POSTAL_DIGITS = 4, 5
 _DOTTED_LOCAL = re.compile(r"[2-9][0-9]{2}\.[0-9]{4}")
 _KEPT_BY_PHONE = "{pii.KEPT_BY_PHONE}, ?(?:{pii.LABELS pii.GLUE} ?){0,4}"
 _REAL_THING = "pii.ACCOUNT_CUES pii.CARD_TALK pii.CUES.OTP pii.CUES.PHONE pii.OWN_SECRETS"
+_CHOSEN = "{pii.COPULAS} ?{pii.OWN_SECRETS}"
 _AMOUNT_CUE = "{pii.AMOUNT_CUES}[ ,]*{pii.COPULAS}?[ ,]*"
 
 
@@ -43,6 +44,9 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     # In "find my booking, five five five ...", the booking is only what the call is about.
     if kind == OTHER and is_dictated(run) and context.match_up_to(_KEPT_BY_PHONE, run.start, 32):
         kind = _OTHER_TOPIC
+    # "It's my birth year, 1985" says how a PIN was chosen.
+    if kind == OTHER and context.asked[:1] == [Cue(Kind.SECRET, True, 0)] and context.match_at(_CHOSEN, 0):
+        kind = None
     if kind in (None, OTHER, _OTHER_TOPIC):
         # "About my booking, ... is the number to call."
         after = context.after(run.end, may_be_code=length < Kind.OTP.record.lengths.stop)

@@ -23,7 +23,11 @@ _SHAPES = {
 _ORDERS = [order for size in (1, 2, 3) for order in permutations((_EXPIRY, _CODE, _POSTAL), size)]
 _LAYOUTS = {order: re.compile(" ?".join(f"({_SHAPES[name]})" for name in order)) for order in _ORDERS}
 _LEAD = "(?:[ ,:]|{pii.GLUE pii.LABELS pii.DATE_MARKS})*"
-_LABELS = {_EXPIRY: "{pii.EXPIRY_CUES}(?: [a-z]+)??" + _LEAD, _POSTAL: "{pii.POSTAL_CUES}" + _LEAD}
+_LABELS = {
+    _EXPIRY: "{pii.EXPIRY_CUES}(?: [a-z]+)??" + _LEAD,
+    _POSTAL: "{pii.POSTAL_CUES}" + _LEAD,
+    _CODE: "{pii.CODE_LABELS}" + _LEAD,
+}
 # A written date has been struck out, and its label with it says nothing of what follows.
 _AFTER_EXPIRY = r"{pii.EXPIRY_CUES}[^|0-9]{0,12}\|+" + _LEAD
 _YEAR_OF_MONTH = MONTH + "[ ,.]*(?:{pii.PASSWORD_OWNERS} )?"
@@ -40,7 +44,9 @@ def with_card_code(spans: list[Span], context: Context) -> list[Span]:
     is_asked = Kind.CVV in kinds or (
         context.asks("pii.CARD_TALK") and not kinds.isdisjoint((Kind.OTP, ENDING))
     )
-    if not (number or (has_details and (is_asked or context.asks("pii.EXPIRY_CUES")))):
+    # After a card, a month, a year and three digits need no question.
+    is_rest = Kind.CARD in context.given and not (context.asked or spans) and _is_expiry_and_code(context)
+    if not (number or is_rest or (has_details and (is_asked or context.asks("pii.EXPIRY_CUES")))):
         return spans
     number, runs = _after_card(number, context) if number else (None, context.runs)
     found = list(_details(runs[:_MOST_RUNS], number, is_asked, context))
@@ -50,6 +56,12 @@ def with_card_code(spans: list[Span], context: Context) -> list[Span]:
         span for span in spans if not any(span.start < run.end and run.start < span.end for run, _ in found)
     ]
     return in_order([*kept, *([number] if number else []), *(code for _, code in found if code)])
+
+
+def _is_expiry_and_code(context: Context) -> bool:
+    run = context.runs[0]
+    is_laid_out = run.size > 1 and _LAYOUTS[_EXPIRY, _CODE].fullmatch(" ".join(run.groups))
+    return bool(is_laid_out) and len(run.digits) > 6 and context.is_all(run)
 
 
 def _after_card(number: Span, context: Context) -> tuple[Span, list[NumberRun]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from earguard.core.pii.context import PLAIN_ANSWER, Context
+from earguard.core.pii.cues import OTHER
 from earguard.core.pii.kinds import Kind, card, is_whole, phone, record_of
 from earguard.core.pii.numbers.by_cues import kind_of
 from earguard.core.pii.spans import Span
@@ -153,14 +154,15 @@ def trailing_value(run: NumberRun, context: Context) -> Span | None:
     for count, (last, first) in enumerate(pairwise(run.parts[:_MOST_LEADING_PARTS]), 1):
         lead, rest = "".join(run.groups[:count]), run_of(run.parts[count:])
         # Fewer than three digits, or a zero, may open a country's code.
-        is_apart = "," in context.text[last.end : first.start] and 3 <= len(lead) <= 6
+        fewest = 1 if any(cue.kind == OTHER for cue in context.asked) else 3
+        is_apart = "," in context.text[last.end : first.start] and fewest <= len(lead) <= 6
         is_apart = is_apart and (
-            lead in rest.digits or (lead[0] != "0" and count == 1 and len(run.digits) > 12)
+            lead in rest.digits or (lead[0] != "0" and count == 1 and len(run.digits) > 9 + fewest)
         )
         span = value_of(rest, context) if is_apart or lead == "1" else None
         if span and is_whole(span) and not (span.kind == Kind.PHONE and _may_be_card(run.digits)):
             # A false start is part of the value, and is hidden with it.
-            is_false_start = is_apart and lead in span.value
+            is_false_start = is_apart and len(lead) > 2 and lead in span.value
             return Span(span.kind, run.start, span.end, span.value) if is_false_start else span
     return None
 

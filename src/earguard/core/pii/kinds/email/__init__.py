@@ -21,6 +21,10 @@ _WRITTEN_DOMAIN = re.compile(rf"[{LETTER}-]{{1,63}}(?:\.[{LETTER}-]{{1,63}}){{0,
 _WRITTEN_MAILBOX = re.compile(rf"[{LETTER}._%+'-]*[{LETTER}_%+]")
 _GIVEN_NAME = re.compile(r"(?<=[a-z,] )([A-Z](?=\.)|[A-Z][a-z]{1,20}(?= ))\.? [A-Z][a-z]\Z")
 _USER_NAME = re.compile(r"[a-z][a-z_.]+ ?[0-9]+, (?=[a-z]{3})")
+_SPELLED_AFTER = (
+    "[ ,.]+(?:[a-z]{2,20},? )?{pii.COPULAS pii.SPELLED_AS},? "
+    r"([a-z](?:[ ,-]{1,2}[a-z](?![a-z'])){2,24})[ .]*\Z"
+)
 _OTHER_ASKED = "pii.CUES.PHONE pii.LABELS pii.POSTAL_CUES pii.PLAIN_ANSWERS"
 _BEFORE_LETTERS = re.compile("[ ,]+(?=[a-z])")
 _PROVIDERS_MAIL = "({pii.NUMBERED_PROVIDERS}) ?{pii.EMAIL_CUES}"
@@ -112,12 +116,16 @@ def _find(context: Context) -> list[Detailed]:
     found = find_around_at_signs(text, context.raw, question, spelling)
     exact = found or _by_provider(context) or find_garbled(text, question, spelling)
     exact = exact or find_sounded(text, question, spelling)
-    return [
-        (start, end, value, start < first or _may_lack_start(first, last, context), "")
-        for (first, last, _), (start, end, value) in zip(
-            exact, with_stray_words(exact, text, spelling), strict=True
-        )
-    ]
+    addresses: list[Detailed] = []
+    for (first, last, _), (start, end, value) in zip(
+        exact, with_stray_words(exact, text, spelling), strict=True
+    ):
+        is_unsure = start < first or _may_lack_start(first, last, context)
+        # Letters after it may show that a word of it was misheard.
+        if len(exact) == 1 and (spelled := context.vocabulary[_SPELLED_AFTER].match(text, end)):
+            end, is_unsure = spelled.end(), is_unsure or spelling.written(spelled[1]) not in value
+        addresses.append((start, end, value, is_unsure, ""))
+    return addresses
 
 
 def _may_lack_start(start: int, end: int, context: Context) -> bool:
@@ -126,9 +134,9 @@ def _may_lack_start(start: int, end: int, context: Context) -> bool:
         return False
     spelling = context.vocabulary[Spelling]
     before = _WORD_BEFORE.search(spelling.without_asides(context.folded[max(start - _CUE_REACH, 0) : start]))
-    known = context.words(
-        "pii.COMMON_WORDS", "pii.LEAD_INS", "pii.GLUE", "pii.EMAIL_CUES", "numbers.CORRECTIONS"
-    )
+    known = context.words("pii.COMMON_WORDS", "pii.LEAD_INS", "pii.GLUE", "pii.EMAIL_CUES")
+    if context.vocabulary["{numbers.CORRECTIONS} "].ending(context.folded, max(start - _CUE_REACH, 0), start):
+        return False
     # A name may be said and then spelled.
     is_spelled = spelling.is_letter(spelling.piece.findall(context.folded, start, end)[0])
     return bool(before and before[1] not in known and not is_spelled)
