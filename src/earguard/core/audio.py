@@ -35,6 +35,7 @@ class Voice:
         packs = sorted(map(language, (REFERENCE, *languages)), key=lambda pack: pack.chars_per_second)
         times = {pack.script: 1000 / pack.chars_per_second / speed for pack in packs}
         self._letter_ms, self._han_ms = times["Latin"], times.get("Han", times["Latin"])
+        self.break_offs = {str(pack["gate.BREAK_OFF"]) for pack in packs if pack.code in languages}
 
     def time_ms(self, letters: str, rate: float) -> float:
         han = 0 if letters.isascii() else len(_HAN.findall(letters))
@@ -56,6 +57,8 @@ class Take:
         # Whether the transcript is known to cover all the audio, and whether all of that has come.
         self.is_transcribed = self.is_complete = False
         self.is_spoilt = False
+        # How much of the owed text it says, as last worked out.
+        self.compared_with, self.says = ("", ""), 0
 
     def add_text(self, text: str) -> None:
         self.transcript += text
@@ -89,7 +92,9 @@ class HeldAudio:
     def release(self) -> bytes:
         audio = b""
         while self.takes and not (take := self.takes[0]).is_spoilt:
-            said = self._said_by(take) if take.is_transcribed else 0
+            if take.is_transcribed and take.compared_with != (self.owed, take.transcript):
+                take.compared_with, take.says = (self.owed, take.transcript), self._said_by(take)
+            said = take.says
             size = len(take.held)
             if size and not said:
                 size = min(size, max(self._covered_bytes(take) - take.released, 0))
@@ -103,12 +108,22 @@ class HeldAudio:
         return audio
 
     def drop(self) -> list[Take]:
-        """Give up the audio that is left. The sentence in which it broke off is owed from its start."""
+        """Give up the audio that is left. The sentence in which it ended is owed from its start."""
         dropped, self.takes = [*self.takes], deque()
         if dropped:
-            heard = self._voice.said_in(self.owed, dropped[0].released / self._voice.bytes_per_ms, SLOWEST)
-            self._settle(max((end.start() for end in AFTER_SENTENCE.finditer(heard)), default=0))
+            self._forget_broken_sentence(take := dropped[0])
+            heard = self._voice.said_in(self.owed, take.released / self._voice.bytes_per_ms, SLOWEST)
+            self._settle(_last_sentence_start(heard))
         return dropped
+
+    def _forget_broken_sentence(self, take: Take) -> None:
+        """Half a sentence that the gate broke off isn't worth saying again."""
+        for mark in self._voice.break_offs:
+            before, found, after = self.owed.rpartition(mark)
+            if found and bare(after) and take.transcript.lstrip().startswith(before := before.strip()):
+                if not take.transcript.lstrip()[len(before) :].lstrip().startswith(mark):
+                    self.owed = before[: _last_sentence_start(before)] + after
+                return
 
     def _settle(self, length: int) -> None:
         self.owed = self.owed[length:]
@@ -131,7 +146,13 @@ class HeldAudio:
                 end = sum(count <= len(take.letters) for count in counts)
             if _DECIMALS.findall(self.owed[:end]) == _DECIMALS.findall(take.transcript):
                 return end
+        elif take.letters.startswith(self._letters):
+            return 0
         # A transcript may have "twelve" for "12".
         vocabulary = read(self.owed, self._voice.languages).vocabulary
         ours, theirs = (terms_of(text, vocabulary).bare() for text in (self.owed, take.transcript))
         return len(self.owed) if ours and ours == theirs else 0
+
+
+def _last_sentence_start(text: str) -> int:
+    return max((end.start() for end in AFTER_SENTENCE.finditer(text)), default=0)

@@ -1,6 +1,7 @@
-"""A speech-to-speech app on `/v1/realtime`. Its speech is what could be heard in the audio that it got."""
+"""A speech-to-speech app on `/v1/realtime`. `spoken` is what could be heard in the audio that it got."""
 
 import json
+import re
 from base64 import b64encode
 
 from conformance.driver import GREET
@@ -53,7 +54,14 @@ class Realtime(Hosted):
             output = self.run_tool(call["name"], json.loads(call["arguments"]))
             item = {"type": "function_call_output", "call_id": call["call_id"], "output": output}
             await self.app.send("conversation.item.create", item=item)
-        return response["audible"] + (await self._with_tools(await self.app.respond()) if calls else "")
+        speech = "".join(
+            part["transcript"] for item in response["output"] for part in item.get("content", ())
+        )
+        # Audio that was stopped may have ended inside a word, or be said again from its sentence's start.
+        assert response["audible"].endswith(
+            re.split(r"\.\.\. |……|(?<=[.?。])(?=.)", speech)[-1].strip()[-12:]
+        )
+        return speech + (await self._with_tools(await self.app.respond()) if calls else "")
 
     async def interim(self, text):
         """The stand-in sends one ahead of every transcript."""

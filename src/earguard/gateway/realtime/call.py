@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from earguard.core.messages import Message
 from earguard.core.turns.context import Context
-from earguard.core.turns.events import Ended, Interrupted, Played, Report
+from earguard.core.turns.events import Ended, Interrupted, Played, Report, SpeechStarted
 from earguard.core.turns.request import Request
 from earguard.gateway.chat.rate_limit import RateLimit
 from earguard.gateway.limits import check_request
@@ -18,7 +18,7 @@ from earguard.gateway.realtime.conversation import Conversation, Entry
 from earguard.gateway.realtime.events import Asked, ClientEvent, Json, new_id, parse_event
 from earguard.gateway.realtime.outbox import Outbox
 from earguard.gateway.realtime.output import Output
-from earguard.gateway.realtime.reply import LEAST_PATIENCE_S, Reply
+from earguard.gateway.realtime.reply import Reply, patience_s
 from earguard.gateway.realtime.settings import Settings, tool_specs
 from earguard.gateway.realtime.vendor import Vendor
 from earguard.gateway.sockets import Peer
@@ -34,7 +34,7 @@ _FOR_CLIENT = frozenset(
 )
 _OPTIONS = ("tool_choice", "temperature", "max_output_tokens", "max_response_output_tokens")
 # Marks the ids of the client's events that go on to the vendor, so that an error finds its way back.
-_CLIENTS = "client"
+_CLIENTS = "client:"
 # A client that stops this near the end has played every word.
 _TRAILING_MS = 100
 
@@ -58,8 +58,8 @@ class Call:
         self._queued: Asked | None = None
         # When the caller began the words that no turn has taken up yet.
         self._spoke_ms: int | None = None
-        # The client's events that the vendor has yet to answer.
-        self._commits = self._updates = 0
+        # The client's commits that the vendor has yet to answer.
+        self._commits = 0
 
     async def run(self, created: Json, *, is_model_fixed: bool) -> None:
         """`created` is the vendor's first event."""
@@ -125,8 +125,8 @@ class Call:
         match event.type:
             case "session.update" if event.session is not None:
                 session = self._settings.session(self._settings.update(event.session))
-                self._to_vendor.put_whole(_passed_on(event, session=session))
-                self._updates += 1
+                self._to_vendor.put_whole(update := _passed_on(event, session=session))
+                self._vendor.updates.append(update["event_id"])
             case "input_audio_buffer.commit" | "input_audio_buffer.clear":
                 self._to_vendor.put_whole(_passed_on(event))
                 self._commits += event.type.endswith("commit")
@@ -200,14 +200,16 @@ class Call:
             self._to_client.put_whole(event)
         elif kind == "session.updated":
             session = self._settings.confirmed(event["session"])
-            if self._updates:
-                self._updates -= 1
+            if self._vendor.updates and self._vendor.updates.pop(0).startswith(_CLIENTS):
                 self._to_client.put(kind, session=session)
+            self._vendor.notify()
         elif kind == "input_audio_buffer.speech_started":
             self._to_client.put_whole(event)
             self._spoke_ms = self._spoke_ms or self._guard.clock()
             if self._settings.stops_for_speech:
                 self._interrupt("turn_detected")
+            elif self._turn:
+                self._start(self._report(SpeechStarted(self._speaker_id, self._guard.clock())))
         elif kind == "input_audio_buffer.speech_stopped":
             self._to_client.put_whole(event)
         elif kind == "input_audio_buffer.committed":
@@ -222,19 +224,17 @@ class Call:
             self._vendor.read(event)
 
     def _on_error(self, error: Json) -> None:
-        prefix, *rest = (error.get("event_id") or "").split(":", 2)
-        if prefix == _CLIENTS:
-            kind, event_id = rest
-            self._to_client.put("error", error=error | {"event_id": event_id or None})
-        elif error.get("code") == "input_audio_buffer_commit_empty":
-            kind = "commit"
+        event_id, updates = error.get("event_id") or "", self._vendor.updates
+        if not event_id and updates and str(error.get("param")).startswith("session"):
+            event_id = error["event_id"] = updates[0]
+        if event_id in updates:
+            updates.remove(event_id)
+        is_commit = event_id.startswith(f"{_CLIENTS}commit") or "commit" in str(error.get("code"))
+        self._commits -= is_commit and self._commits > 0
+        if event_id.startswith(_CLIENTS):
+            self._to_client.put("error", error=error | {"event_id": event_id.split(":", 2)[2] or None})
+        elif is_commit or not self._vendor.refused(error):
             self._to_client.put("error", error=error)
-        else:
-            if not self._vendor.refused(error):
-                self._to_client.put("error", error=error | {"event_id": None})
-            return
-        self._commits -= kind == "commit" and self._commits > 0
-        self._updates -= kind == "update" and self._updates > 0
         self._vendor.notify()
 
     def _committed(self, item_id: str) -> None:
@@ -266,7 +266,7 @@ class Call:
         if self._running:
             self._queued = asked
             return
-        settings, policy = self._settings, self._guard.policy
+        settings = self._settings
         standing, instruction = settings.asked.instructions or "", asked.instructions or ""
         given = {name: value for name, value in asdict(asked).items() if value is not None}
         given["modalities"] = asked.output_modalities or asked.modalities or settings.asked.modalities
@@ -278,14 +278,13 @@ class Call:
             check_request(self._conversation.history("", asked.input), (), Context())
         options = {name: value for name in _OPTIONS if (value := getattr(whole, name)) is not None}
         request = Request((Message("system", standing),), tools, speaker_id=self._speaker_id, options=options)
-        voice, starts_ms = settings.voice(policy.languages), self._turn.ends_ms if self._turn else 0
         output = Output(self._to_client, settings.names, self._conversation, whole)
-        self._reply = Reply(self._guard, self._vendor, voice, output, starts_ms)
+        self._reply = Reply(self._guard, self._vendor, output, self._turn.ends_ms if self._turn else 0)
         self._answering = self._start(self._answer(self._reply, request, whole))
 
     async def _answer(self, reply: Reply, request: Request, asked: Asked) -> None:
         async with self._in_order:
-            await self._wait_for_transcripts()
+            await self._wait_for_vendor()
             last, spoke_ms = self._turn, self._spoke_ms
             history = self._conversation.history(asked.instructions or "", asked.input)
             self._before, self._turn, self._spoke_ms = last, reply, None
@@ -300,21 +299,24 @@ class Call:
                 may_consent=asked.input is None,
                 playback_events=True,
             )
-            await reply.run(self._id, request)
+            await reply.run(self._id, request, self._settings.voice(self._guard.policy.languages))
+            if not reply.is_whole:
+                await self._report(Interrupted(self._speaker_id or None))
         if (queued := self._queued) is not None:
             self._queued = None
             self._respond(queued)
 
-    async def _wait_for_transcripts(self) -> None:
+    async def _wait_for_vendor(self) -> None:
+        """A turn needs the caller's words, and the audio format that is in force."""
         vendor = self._vendor
         try:
-            async with asyncio.timeout(max(self._guard.policy.upstream_timeout_s, LEAST_PATIENCE_S)):
-                await vendor.until(lambda: not (self._commits or vendor.untranscribed))
+            async with asyncio.timeout(patience_s(self._guard)):
+                await vendor.until(lambda: not (self._commits or vendor.untranscribed or vendor.updates))
         except TimeoutError:
-            log.warning(
-                "In session %s the caller's transcript didn't come, so the words were lost.", self._id
-            )
+            missing = "the caller's transcript" if vendor.untranscribed else "the answer to an event"
+            log.warning("In session %s, %s didn't come from the model's server.", self._id, missing)
             self._commits = 0
+            vendor.updates.clear()
             for item_id in [*vendor.untranscribed]:
                 self._transcribed(item_id, "")
 
@@ -344,5 +346,5 @@ class Call:
 
 
 def _passed_on(event: ClientEvent, **fields: object) -> Json:
-    event_id = f"{_CLIENTS}:{event.type.rpartition('.')[2]}:{event.event_id or ''}"
+    event_id = f"{_CLIENTS}{event.type.rpartition('.')[2]}:{event.event_id or ''}"
     return {"type": event.type, "event_id": event_id, **fields}

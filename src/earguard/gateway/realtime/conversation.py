@@ -15,6 +15,8 @@ from earguard.web.errors import ApiError, invalid_field
 
 # Past this the oldest are forgotten.
 MAX_ITEMS = 400
+# Of the items that the client writes.
+MAX_BYTES = 16 << 20
 
 
 @dataclass(eq=False, repr=False)
@@ -27,6 +29,7 @@ class Entry:
     # For a reply: how much audio the client was sent, and the vendor's item if that one holds it all.
     audio_ms: float = 0
     source: str | None = None
+    size: int = 0
 
     def shown(self) -> Json:
         return {"id": self.id, "object": "realtime.item", "status": "completed", **(self.item or {})}
@@ -66,6 +69,11 @@ class Conversation:
         entry = Entry(
             item.message(), {"type": item.type, **msgspec.to_builtins(item)}, item.id or new_id("item")
         )
+        entry.size = len(msgspec.json.encode(entry.item))
+        if entry.size + sum(each.size for each in self._entries) > MAX_BYTES:
+            raise ApiError(
+                413, "request_too_large", f"The conversation is over the limit of {MAX_BYTES >> 20} MB."
+            )
         check_request(_messages([*self._entries, entry]), (), Context())
         at = 0 if previous_id == "root" else None
         if previous_id and at is None:

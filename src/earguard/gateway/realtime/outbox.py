@@ -37,7 +37,7 @@ class Outbox:
         if self._frames:
             self.put_whole(event)
         else:
-            await self.peer.send(event)
+            await self._send(event)
 
     async def drained(self) -> None:
         self._emptied.clear()
@@ -47,8 +47,15 @@ class Outbox:
     async def run(self) -> None:
         while await self._filled.wait():
             while self._frames:
-                await self.peer.send(self._frames[0])
+                await self._send(self._frames[0])
                 self._size -= len(self._frames.popleft())
             self.is_full = False
             self._filled.clear()
             self._emptied.set()
+
+    async def _send(self, event: Json | bytes) -> None:
+        try:
+            await self.peer.send(event)
+        except ConnectionError:
+            # Whoever reads from the peer finds that out, after its last events.
+            await self.peer.close()

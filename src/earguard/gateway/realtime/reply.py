@@ -26,19 +26,23 @@ _UNSPOKEN = {
 }
 
 
+def patience_s(guard: Guard) -> float:
+    return max(guard.policy.upstream_timeout_s, LEAST_PATIENCE_S)
+
+
 class Reply:
-    def __init__(self, guard: Guard, vendor: Vendor, voice: Voice, output: Output, starts_ms: float) -> None:
+    def __init__(self, guard: Guard, vendor: Vendor, output: Output, starts_ms: float) -> None:
         """Its audio can't begin to play before `starts_ms`, when the last reply's ends."""
         self.output, self.turn_id = output, ""
         # When all that was sent can have been played, at the earliest.
         self.ends_ms = starts_ms
         # Whether the client was sent all of it, and hasn't cut it short.
         self.is_whole = False
-        self._guard, self._vendor, self._voice = guard, vendor, voice
-        self._audio = HeldAudio(voice)
+        self._guard, self._vendor = guard, vendor
         self._attempt: Attempt | None = None
 
-    async def run(self, session_id: str, request: Request) -> None:
+    async def run(self, session_id: str, request: Request, voice: Voice) -> None:
+        self._voice, self._audio = voice, HeldAudio(voice)
         self._attempt = Attempt(self._guard, session_id, request, self, self, fills_silence=False)
         await self._attempt.run()
         self._vendor.context.delete_unscreened()
@@ -58,8 +62,8 @@ class Reply:
             return
         if self._attempt:
             self._attempt.mute()
-        self._vendor.abandon()
-        self._drop_audio()
+            self._vendor.abandon()
+            self._drop_audio()
         self.output.end(self._heard(), self._vendor.take_usage(), "cancelled", reason=reason)
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
@@ -100,7 +104,6 @@ class Reply:
         """Have the model say the checked text that its own audio didn't. Yields at each sign of life."""
         self._release()
         self._drop_audio()
-        patience_s = max(self._guard.policy.upstream_timeout_s, LEAST_PATIENCE_S)
         for _ in range(_RECITALS):
             if self._is_muted or not self._audio.is_owing:
                 return
@@ -109,7 +112,7 @@ class Reply:
             try:
                 async with aclosing(self._vendor.recite(text, self._audio)) as deltas:
                     while room > 0 and not self._is_muted:
-                        async with asyncio.timeout(patience_s):
+                        async with asyncio.timeout(patience_s(self._guard)):
                             if (delta := await anext(deltas, None)) is None:
                                 break
                         room -= len(delta.text)

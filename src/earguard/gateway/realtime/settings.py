@@ -9,6 +9,7 @@ from earguard.core.audio import Voice
 from earguard.core.messages import ToolSpec
 from earguard.gateway.body import parse_chat
 from earguard.gateway.realtime.events import CURRENT, OLDER, Asked, Json
+from earguard.upstream.server import plain_code
 from earguard.web.errors import ApiError, invalid_field, log
 from earguard.web.json_body import parse_json
 
@@ -33,7 +34,7 @@ class Settings:
         self.asked = Asked("", [], "auto", created.get(self.names.modalities))
         self.tools: tuple[ToolSpec, ...] = ()
         self._is_model_fixed = is_model_fixed
-        self._in_force = created
+        self._output: Json = {}
         self._detection: Json | None = _input_of(created).get("turn_detection", {})
         default = {"model": "gpt-transcribe" if self.names is CURRENT else "whisper-1"}
         self._transcription = _input_of(created).get(self._transcription_key) or default
@@ -47,14 +48,12 @@ class Settings:
         return (self._detection or {}).get("interrupt_response") is not False
 
     def voice(self, languages: tuple[str, ...]) -> Voice:
-        """By what the vendor has confirmed, since that is what it sends."""
-        output = (self._in_force.get("audio") or {}).get("output") or self._in_force
-        form = output.get("format") or output.get("output_audio_format") or "pcm"
+        form = self._output.get("format") or "pcm"
         name, rate = (form.get("type"), form.get("rate")) if isinstance(form, dict) else (form, None)
         if (size := _BYTES_PER_MS.get(name or "pcm")) is None:
             raise ApiError(400, "unsupported_audio", "The output audio must be PCM or G.711, to be timed.")
         size = rate // 1000 * 2 if rate and size == _BYTES_PER_MS["pcm"] else size
-        return Voice(languages, size, output.get("speed") or 1)
+        return Voice(languages, size, self._output.get("speed") or 1)
 
     def first_updates(self) -> list[Json]:
         """One for each setting, so that a refusal of one leaves the other in force."""
@@ -75,20 +74,21 @@ class Settings:
         given = {name: value for name, value in asdict(new).items() if name in _KEPT and value is not None}
         asked = replace(self.asked, modalities=modalities, **given)
         tools = tool_specs(asked) if given else self.tools
-        if any(value for name, value in session.items() if name not in _PASSED and name not in _KEPT):
-            log.warning("A Realtime client set a session field that can't be guarded, which is left out.")
+        if name := next((name for name in session.keys() - _PASSED - {*_KEPT} if session[name]), None):
+            log.warning("A Realtime session's field%s can't be guarded, so it is left out.", plain_code(name))
         passed = {name: value for name, value in session.items() if name in _PASSED}
         if self._is_model_fixed:
             passed.pop("model", None)
         audio = _object(passed.get("audio"), "audio")
         self._rewrite(passed, "input_audio_transcription")
         self._rewrite(_object(audio.get("input"), "audio.input"), "transcription")
+        self._note_output(passed)
         self.asked, self.tools = asked, tools
         return passed
 
     def confirmed(self, session: Json) -> Json:
         """Take the vendor's account of the session, and return the client's, which has no compiled prompt."""
-        self._in_force = session
+        self._note_output(session)
         if detection := _input_of(session).get("turn_detection"):
             detection["create_response"] = self.answers_by_itself
         return session | {name: getattr(self.asked, name) for name in _KEPT}
@@ -96,6 +96,15 @@ class Settings:
     @property
     def _transcription_key(self) -> str:
         return "transcription" if self.names is CURRENT else "input_audio_transcription"
+
+    def _note_output(self, session: Json) -> None:
+        """The vendor's account comes after the client's wish, and so has the last word."""
+        output = _object(_object(session.get("audio"), "audio").get("output"), "audio.output") or session
+        form, speed = output.get("format") or output.get("output_audio_format"), output.get("speed")
+        if isinstance(form, str | dict):
+            self._output["format"] = form
+        if isinstance(speed, int | float) and speed > 0:
+            self._output["speed"] = speed
 
     def _rewrite(self, fields: Json, transcription_key: str) -> None:
         if transcription_key in fields:

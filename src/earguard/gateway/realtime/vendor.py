@@ -38,8 +38,10 @@ class Vendor:
         self._is_overtaken = False
         self._changed = asyncio.Event()
         self._usage: Json = {}
+        # The ids of the session's updates that have no answer yet. Answers come in order, and name none.
+        self.updates: list[str] = []
         for session in settings.first_updates():
-            outbox.put("session.update", session=session)
+            self._update(session)
 
     async def answer(self, prompt: Prompt, audio: HeldAudio, *, aloud: bool) -> AsyncGenerator[Delta, None]:
         while True:
@@ -120,6 +122,10 @@ class Vendor:
             log.warning("In a Realtime call, %s.", problem)
         return bool(event_id)
 
+    def _update(self, session: Json) -> str:
+        self.updates.append(event_id := self._outbox.put("session.update", session=session))
+        return event_id
+
     def _is_idle(self) -> bool:
         return self._ours is None and not self._running
 
@@ -139,9 +145,7 @@ class Vendor:
         tools = [tool if is_nested else {"type": "function", **tool["function"]} for tool in prompt.tools]
         if (standing := {"instructions": system["content"], "tools": tools}) != self._standing:
             self._standing = standing
-            response.asked_by.append(
-                self._outbox.put("session.update", session=self._settings.session(standing))
-            )
+            response.asked_by.append(self._update(self._settings.session(standing)))
         response.asked_by += context.fill_in(messages)
 
     async def _respond(
