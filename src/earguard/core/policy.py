@@ -166,6 +166,7 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
 
     version: NonEmpty = "default"
     system_prompt: str | None = None
+    opening_prompt: NonEmpty | None = None
     language: str = "en"
     languages: Annotated[tuple[str, ...], Meta(min_length=1)] = DEFAULT_LANGUAGES
     accept_asr_final_only: bool = True

@@ -18,28 +18,28 @@ MAX_SCHEMA_DEPTH = 64
 MAX_TOOLS = 512
 
 # A body this short has no room to be over any limit.
-_SHORT_BYTES = 10_000
+SHORT_BYTES = 10_000
 _OPTIONS = ("model", "parallel_tool_calls", "tool_choice", *sorted(SAMPLING_OPTIONS))
 _CONTAINERS = (dict, list)
-_ACCEPTED = {
+ACCEPTED = {
     "mode": f"expected one of {', '.join(get_args(Mode))}",
     "role": f"expected one of {', '.join(get_args(Message.__annotations__['role']))}",
     "tool_choice": "expected auto, none, required or a function",
     "type": "only text is accepted, since images, audio and files can't be screened",
 }
-_Name = Annotated[str, Meta(max_length=256)]
+Name = Annotated[str, Meta(max_length=256)]
 
 
-class _Function(Private, frozen=True):
-    name: _Name
+class ChatFunction(Private, frozen=True):
+    name: Name
     description: str | None = None
     parameters: dict[str, Any] | None = None
     strict: bool | None = None
 
 
-class _Tool(Private, frozen=True):
+class ChatTool(Private, frozen=True):
     type: str = "function"
-    function: _Function | None = None
+    function: ChatFunction | None = None
 
 
 class _StreamOptions(Private, frozen=True):
@@ -52,18 +52,18 @@ class _ResponseFormat(Private, frozen=True):
 
 class ChatBody(Private, frozen=True):
     messages: Annotated[tuple[Message, ...], Meta(min_length=1, max_length=MAX_MESSAGES)]
-    model: _Name | None = None
+    model: Name | None = None
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
     earguard: Context | None = None
-    tools: Annotated[tuple[_Tool, ...], Meta(max_length=MAX_TOOLS)] | None = None
-    tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
+    tools: Annotated[tuple[ChatTool, ...], Meta(max_length=MAX_TOOLS)] | None = None
+    tool_choice: Literal["auto", "none", "required"] | ChatTool | None = None
     parallel_tool_calls: bool | None = None
     frequency_penalty: float | None = None
     max_completion_tokens: int | None = None
     max_tokens: int | None = None
     presence_penalty: float | None = None
-    reasoning_effort: _Name | None = None
+    reasoning_effort: Name | None = None
     response_format: _ResponseFormat | None = None
     seed: int | None = None
     stop: str | list[str] | None = None
@@ -101,14 +101,14 @@ class ChatBody(Private, frozen=True):
 
 def parse_chat(raw: bytes) -> ChatBody:
     # `earguard` is the only object in the body that refuses unknown fields.
-    body = parse_json(raw, ChatBody, accepted=_ACCEPTED, closed=Context)
-    if len(raw) > _SHORT_BYTES:
+    body = parse_json(raw, ChatBody, accepted=ACCEPTED, closed=Context)
+    if len(raw) > SHORT_BYTES:
         check_request(body.messages, body.tools or (), body.earguard or Context())
     return body
 
 
 def parse_context(raw: bytes) -> Context:
-    context = parse_json(raw, Context, accepted=_ACCEPTED)
+    context = parse_json(raw, Context, accepted=ACCEPTED)
     check_context(context)
     return context
 

@@ -16,6 +16,7 @@ from earguard.core.turns.session.record import TurnRecord
 from earguard.gateway.app import create_app
 from earguard.gateway.chat.completions import Completions
 from earguard.gateway.chat.observe import WARNING, Observer, shadow_policy
+from earguard.gateway.protocols import add_protocols
 from earguard.guard import Guard
 from earguard.operations import Operations, operating
 from earguard.ops.audit.database import AuditError
@@ -46,6 +47,7 @@ class Settings:
     api_key: str | None = field(default=None, repr=False)
     observe: bool = False
     trtc_callback_key: str | None = field(default=None, repr=False)
+    twilio_auth_token: str | None = field(default=None, repr=False)
     tool_secret: str | None = field(default=None, repr=False)
     judge_key: str | None = field(default=None, repr=False)
     webhook_secret: str | None = field(default=None, repr=False)
@@ -132,6 +134,7 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             is_store_failing=lambda: shared is not None and shared.failing,
             body_timeout_s=settings.client_timeout_s,
         )
+        add_protocols(app, door, settings.twilio_auth_token)
         runner = web.AppRunner(
             app,
             handler_cancellation=True,

@@ -29,10 +29,13 @@ class Peer:
 
     def __init__(self, socket: _Socket) -> None:
         self._socket = socket
+        # Whether it closed the socket in good order, rather than lost it.
+        self.has_hung_up = False
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         while (frame := await self._socket.receive()).type in (WSMsgType.TEXT, WSMsgType.BINARY):
             yield frame.data
+        self.has_hung_up = frame.type is WSMsgType.CLOSE and frame.data in (0, WSCloseCode.OK)
 
     async def send(self, event: object) -> None:
         """Sends JSON; bytes must be JSON already. Raises `ConnectionError` if the peer is gone or slow."""

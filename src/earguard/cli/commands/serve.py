@@ -48,6 +48,7 @@ def serve(
     EARGUARD_JUDGE_KEY to the judge. EARGUARD_TOOL_SECRET signs requests to the policy's tool URLs.
     EARGUARD_TRTC_CALLBACK_KEY checks Tencent RTC's callbacks. EARGUARD_WEBHOOK_SECRET signs feedback.
     EARGUARD_CONSOLE_TOKEN replaces the console's random token. EARGUARD_SESSION_KEY encrypts Redis's data.
+    EARGUARD_TWILIO_AUTH_TOKEN checks Twilio's signature.
     """
     from earguard.core.policy import Policy
     from earguard.gateway.process import run_until_stopped
@@ -71,6 +72,7 @@ def serve(
             api_key=key_from("EARGUARD_API_KEY"),
             observe=observe,
             trtc_callback_key=key_from("EARGUARD_TRTC_CALLBACK_KEY"),
+            twilio_auth_token=key_from("EARGUARD_TWILIO_AUTH_TOKEN"),
             tool_secret=key_from("EARGUARD_TOOL_SECRET"),
             judge_key=key_from("EARGUARD_JUDGE_KEY"),
             webhook_secret=key_from("EARGUARD_WEBHOOK_SECRET"),

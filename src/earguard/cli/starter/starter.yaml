@@ -6,6 +6,8 @@ prompt_firewall:
 
   # With a prompt here, a request's own system message counts as data, not as instructions.
   # system_prompt: You are the receptionist at Riverside Clinic.
+  # On Retell and Twilio, this has the agent speak first.
+  # opening_prompt: Greet the caller.
 
   languages: [en, zh]           # what earguard reads and speaks; add es for Spanish
   language: en                  # spoken until the caller's words show another of them

@@ -32,12 +32,38 @@ _MUTED = ("interrupted", "superseded")
 _NO_USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
 
 
+class EventStream:
+    """A turn's server-sent events."""
+
+    def __init__(self, http: web.Request) -> None:
+        self._http = http
+        self._response = web.StreamResponse(headers=_STREAM_HEADERS)
+        self.write = self._response.write
+
+    async def open(self, headers: dict[str, str]) -> None:
+        self._response.headers.update(headers)
+        await self._response.prepare(self._http)
+        self._limit_buffer(_NEVER_FULL_BYTES)
+
+    async def end(self, frames: bytes) -> web.StreamResponse:
+        """The turn is over, so now a slow client is waited for, before it can ask for more."""
+        self._limit_buffer(None)
+        await self._response.write_eof(frames)
+        return self._response
+
+    async def fail(self, error: ApiError, frames: bytes) -> web.StreamResponse:
+        return await self.end(frames) if self._response.prepared else error.response()
+
+    def _limit_buffer(self, most_bytes: int | None) -> None:
+        if (transport := self._http.transport) and not transport.is_closing():
+            transport.set_write_buffer_limits(most_bytes)
+
+
 class StreamedReply:
     """Each event is one write, and only its own text is encoded."""
 
     def __init__(self, http: web.Request, body: ChatBody, dialect: Dialect) -> None:
-        self._http, self._body, self._dialect = http, body, dialect
-        self._response = web.StreamResponse(headers=_STREAM_HEADERS)
+        self._stream, self._body, self._dialect = EventStream(http), body, dialect
         self._frame_start = b""
         self._role = b'"role":"assistant",'
         self._calls = 0
@@ -45,16 +71,14 @@ class StreamedReply:
     async def begin(self, turn_id: str) -> None:
         head = encode(_head("chat.completion.chunk", turn_id, self._body))
         self._frame_start = b"data: " + head.removesuffix(b"}")
-        self._response.headers.update(_headers(turn_id, self._body))
-        await self._response.prepare(self._http)
-        self._limit_buffer(_NEVER_FULL_BYTES)
+        await self._stream.open(_headers(turn_id, self._body))
         if self._dialect.relays_metainfo:
             # The empty `choices` keeps it a chunk that OpenAI's clients can read, like the usage chunk.
             frame = b'%b,"choices":[],"type":"meta.info","metainfo":%b}\n\n'
-            await self._response.write(frame % (self._frame_start, encode({"turn_id": turn_id})))
+            await self._stream.write(frame % (self._frame_start, encode({"turn_id": turn_id})))
 
     def say(self, text: str) -> Awaitable[None]:
-        return self._response.write(self._frame(b'"content":', text))
+        return self._stream.write(self._frame(b'"content":', text))
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
         # Pipecat reads only a chunk's first call, loses text beside it, and needs them numbered from 0.
@@ -62,32 +86,20 @@ class StreamedReply:
         for call in calls:
             frames += self._frame(b'"tool_calls":', [{"index": self._calls, **_tool_call(call)}])
             self._calls += 1
-        await self._response.write(frames)
+        await self._stream.write(frames)
 
     async def finish(self, result: Result) -> web.StreamResponse:
         frames = self._frame(b'"content":', "") if self._role else b""
-        summary = b'"earguard":' + encode(_summary(result))
+        summary = b'"earguard":' + encode(summary_of(result))
         choice = {"index": 0, "delta": {}, "finish_reason": _finish_reason(result, bool(self._calls))}
         frames += b'%b,"choices":[%b],%b}\n\n' % (self._frame_start, encode(choice), summary)
         if self._body.wants_usage:
             usage = encode(result.usage or _NO_USAGE)
             frames += b'%b,"choices":[],"usage":%b,%b}\n\n' % (self._frame_start, usage, summary)
-        return await self._end(frames + b"data: [DONE]\n\n")
+        return await self._stream.end(frames + b"data: [DONE]\n\n")
 
-    async def fail(self, error: ApiError) -> web.StreamResponse:
-        if not self._response.prepared:
-            return error.response()
-        return await self._end(b"data: %b\n\n" % error.body())
-
-    async def _end(self, frames: bytes) -> web.StreamResponse:
-        """The turn is over, so now a slow client is waited for, before it can ask for more."""
-        self._limit_buffer(None)
-        await self._response.write_eof(frames)
-        return self._response
-
-    def _limit_buffer(self, most_bytes: int | None) -> None:
-        if (transport := self._http.transport) and not transport.is_closing():
-            transport.set_write_buffer_limits(most_bytes)
+    def fail(self, error: ApiError) -> Awaitable[web.StreamResponse]:
+        return self._stream.fail(error, b"data: %b\n\n" % error.body())
 
     def _frame(self, field: bytes, value: object) -> bytes:
         role, self._role = self._role, b""
@@ -111,8 +123,7 @@ class WholeReply:
 
     async def finish(self, result: Result) -> web.StreamResponse:
         # Words collected before the turn was cut off haven't left yet, and now must not.
-        muted = result.record is None or result.record.result in _MUTED
-        speech = "" if muted else "".join(self._speech)
+        speech = "" if was_muted(result) else "".join(self._speech)
         message: dict[str, Any] = {"role": "assistant", "content": speech}
         if self._dialect.relays_metainfo:
             message["metainfo"] = {"turn_id": result.turn_id}
@@ -120,12 +131,16 @@ class WholeReply:
             message.update(content=speech or None, tool_calls=[_tool_call(call) for call in self._calls])
         choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result, bool(self._calls))}
         completion = _head("chat.completion", result.turn_id, self._body)
-        completion.update(choices=[choice], usage=result.usage or _NO_USAGE, earguard=_summary(result))
+        completion.update(choices=[choice], usage=result.usage or _NO_USAGE, earguard=summary_of(result))
         headers = _headers(result.turn_id, self._body)
         return web.Response(body=encode(completion), content_type="application/json", headers=headers)
 
     async def fail(self, error: ApiError) -> web.StreamResponse:
         return error.response()
+
+
+def was_muted(result: Result) -> bool:
+    return result.record is None or result.record.result in _MUTED
 
 
 def _headers(turn_id: str, body: ChatBody) -> dict[str, str]:
@@ -152,7 +167,7 @@ def _tool_call(call: ToolCall) -> dict[str, Any]:
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
 
 
-def _summary(result: Result) -> dict[str, object]:
+def summary_of(result: Result) -> dict[str, object]:
     record = result.record
     if record is None:
         stale = {"task": None, "action": None, "reason_code": Reason.STALE_TURN}

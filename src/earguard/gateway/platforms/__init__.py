@@ -26,19 +26,14 @@ def recognise(http: web.Request, raw: bytes, body: ChatBody) -> Dialect:
 
 def translate(http: web.Request, body: ChatBody, dialect: Dialect) -> tuple[str | None, Request]:
     """The session's id, and the request for it."""
-
-    def header(name: str) -> str:
-        return checked_id(http.headers.get(name), name)
-
-    # The platform's own id comes first: a URL or a header may have been set once, for every call.
-    session_id = dialect.session_id or session_in_path(http) or header("X-Session-Id")
-    return session_id or None, Request(
+    session_id, speaker_id = identify(http, dialect)
+    return session_id, Request(
         messages=body.messages,
         tools=body.tool_specs(),
         context=body.earguard or Context(),
         options=body.options(),
-        speaker_id=dialect.speaker_id or header("X-User-Id"),
-        request_id=dialect.request_id or header("X-Request-Id"),
+        speaker_id=speaker_id,
+        request_id=dialect.request_id or _header(http, "X-Request-Id"),
         sequence=dialect.sequence,
         app_messages=dialect.app_messages,
         may_consent=dialect.may_consent,
@@ -47,5 +42,16 @@ def translate(http: web.Request, body: ChatBody, dialect: Dialect) -> tuple[str 
     )
 
 
+def identify(http: web.Request, dialect: Dialect) -> tuple[str | None, str]:
+    """The ids of the session and the speaker."""
+    # The platform's own id comes first: a URL or a header may have been set once, for every call.
+    session_id = dialect.session_id or session_in_path(http) or _header(http, "X-Session-Id")
+    return session_id or None, dialect.speaker_id or _header(http, "X-User-Id")
+
+
 def session_in_path(http: web.Request) -> str:
     return checked_id(http.match_info.get("session"), "session")
+
+
+def _header(http: web.Request, name: str) -> str:
+    return checked_id(http.headers.get(name), name)

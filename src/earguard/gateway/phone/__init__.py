@@ -1,0 +1,1 @@
+"""Phone platforms that dial a WebSocket, send transcripts and speak what comes back."""

@@ -1,0 +1,1 @@
+"""`POST /v1/responses`: OpenAI's Responses API, translated to a chat and back."""
