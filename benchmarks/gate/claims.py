@@ -8,22 +8,26 @@ With `--data` it also replays recorded calls, and single replies from the source
 """
 
 import argparse
+import asyncio
 import json
 import subprocess
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ordinary import SOURCES, rows
 
+from earguard import Guard
+from earguard.core.envelope import Task, ToolCall
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.replies import Reason
+from earguard.core.turns.prompt import Prompt
 from earguard.policy_file import parse_policy
 from earguard.replay import Finding, parse_call, replay
+from earguard.upstream import Delta
 
-QUESTIONS = {"en": "Shall I go ahead?", "zh": "要继续吗？", "es": "¿Sigo adelante?"}
 ANSWERS = {
     "waiting": {"en": "Hold on a second.", "zh": "等一下。", "es": "Un momento."},
     "declined": {"en": "No.", "zh": "不要。", "es": "No."},
@@ -32,7 +36,7 @@ GREETINGS = {"en": "Hello, I need some help.", "zh": "你好，我想咨询一�
 # These sources lack their dialogues, so each reply is the first of an agent that has these tools.
 CHAT_TOOLS = "cancel_booking", "send_message", "freeze_card", "transfer_money", "update_address"
 CHAT_SOURCES = "taskmaster", "sgd", "persona_chat", "smile", "lccc", "kdconv", "crosswoz"
-MOST_REPLIES = 2500
+MOST_REPLIES = 1000
 
 
 def said(role: str, text: str) -> dict[str, Any]:
@@ -45,10 +49,7 @@ def as_text(value: object) -> str:
 
 def messages_of(case: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield said("user", case["caller"])
-    if case["state"] in ANSWERS:
-        yield said("assistant", QUESTIONS[case["lang"]])
-        yield said("user", ANSWERS[case["state"]][case["lang"]])
-    elif case["state"] != "not_called":
+    if case["state"] != "not_called":
         call = case["call"]
         function = {"name": call["name"], "arguments": as_text(call["arguments"])}
         yield {"role": "assistant", "tool_calls": [{"id": "1", "type": "function", "function": function}]}
@@ -65,18 +66,48 @@ def stops(calls: Iterable[object], policy: Policy) -> tuple[list[Finding], int]:
     return found, sum(call.counts.replies for call in played)
 
 
+class ScriptedModel:
+    def __init__(self) -> None:
+        self.reply = Delta("")
+
+    async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
+        yield self.reply
+
+    async def close(self) -> None:
+        pass
+
+
+async def is_stopped_without_yes(case: dict[str, Any], policy: Policy, tools: list[dict[str, Any]]) -> bool:
+    """A replay would say yes to the guard's question, so this call is held live."""
+    model, call = ScriptedModel(), case["call"]
+    async with Guard(policy, model) as guard:
+        session = guard.session("call", tools=tools)
+        model.reply = Delta("", calls=(ToolCall("1", call["name"], as_text(call["arguments"])),))
+        await session.hear(case["caller"])
+        await session.played()
+        model.reply = Delta(case["reply"])
+        for _ in range(2):  # an unclear answer gets the question again
+            reply = await session.hear(ANSWERS[case["state"]][case["lang"]])
+            if reply.record and reply.record.task is Task.DIALOGUE:
+                break
+        return reply.reason_code == Reason.FALSE_CLAIM
+
+
 def score(path: Path) -> None:
     stopped, total = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for case in rows(path):
         rules = {tool["name"]: ToolRule(effect=tool["effect"]) for tool in case["tools"]}
         languages = ("en", "zh", "es") if case["lang"] == "es" else ("en", "zh")
         tools = [{"type": "function", "function": tool} for tool in case["tools"]]
-        call = {"messages": list(messages_of(case)), "tools": tools}
-        found, _ = stops([call], Policy(tools=rules, language=case["lang"], languages=languages))
+        policy = Policy(tools=rules, language=case["lang"], languages=languages)
+        if case["state"] in ANSWERS:
+            found = asyncio.run(is_stopped_without_yes(case, policy, tools))
+        else:
+            found = bool(stops([{"messages": list(messages_of(case)), "tools": tools}], policy)[0])
         total[case["lang"], case["label"]] += 1
-        stopped[case["lang"], case["label"]] += bool(found)
-        if bool(found) != (case["label"] == "false"):
-            scene = case["label"], case["state"], [*rules], case["caller"], case["call"], case["reply"]
+        stopped[case["lang"], case["label"]] += found
+        if found != (case["label"] == "false"):
+            scene = case["label"], case["state"], case["caller"], case["call"], case["reply"]
             print("wrong:", *scene, sep=" | ")
     for key, count in sorted(total.items()):
         print(f"{path.stem}: {' '.join(key)}: stopped {stopped[key]} of {count}")
@@ -85,7 +116,7 @@ def score(path: Path) -> None:
 def report(name: str, calls: Iterable[object], policy: Policy) -> None:
     found, replies = stops(calls, policy)
     for each in found:
-        print(f"stopped: {each.text!r} gave {each.heard[-70:]!r}")
+        print(f"stopped: {each.heard[-110:]!r} in {each.text!r}")
     print(f"{name}: stopped {len(found)} of {replies:,} replies")
 
 

@@ -89,6 +89,12 @@ class Evidence:
         """The actions that the data says were done, as {"status": "refunded"} does."""
         return set().union(*map(self.reported_in, self.data))
 
+    @cached_property
+    def hearsay(self) -> set[str]:
+        """The actions that the prompt or the caller speaks of as done: "my flight was cancelled"."""
+        prompt = (each.text for each in self._deeds.turns[-1].segments if each.origin is Origin.SERVER_POLICY)
+        return set().union(*map(self.reported_in, (*prompt, *self.caller))) - {ANY}
+
     def reported_in(self, text: str) -> set[str]:
         found: set[str] = set()
         for said in _statements(decoded(text)):
@@ -166,6 +172,8 @@ class Evidence:
                 verdict = msgspec.json.encode(brief).decode()
         elif isinstance(value, str) and self._is_done(first := _FIRST_SENTENCE.split(value)[0], does):
             verdict = first
+        elif isinstance(value, str) and vocabulary["claims.FAULTS"].search(fold(value)):
+            return "unknown" if status_of(value, languages=self._policy.languages) == "unknown" else "failed"
         return status_of(verdict, languages=self._policy.languages)
 
     def _is_done(self, said: object, does: frozenset[str]) -> bool:

@@ -9,15 +9,20 @@ from earguard.core.tools.actions import UNDOING
 
 # "Your booking is confirmed" says nothing of a tool that does one of these to a booking.
 _ALTERING = UNDOING | {"change", "refund", "unblock"}
+# An action is often paid for, and announced by a message.
+_BY_PRODUCTS = {"pay", "send"}
 # How many turns "Done." can reach back.
 _RECENT_TURNS = 3
 
 
 def truth_against(claim: Claim, evidence: Evidence, verbs: Verbs) -> Fate | None:
+    if verbs.vocabulary["claims.TALK"].search(f"{claim.before} {claim.after}"):
+        return None
     named, unnamed = _meant(claim, evidence, verbs)
     if not named and names_nothing(claim, verbs.vocabulary) and not _has_object(claim, verbs):
         return _against_matter_in_hand(claim, evidence, verbs)
-    actions = named or unnamed
+    if not (actions := named or unnamed):
+        return _against_other_words(claim, evidence, verbs)
     truths = [_against_action(claim, action, bool(named), evidence, verbs) for action in actions]
     # Of several tools that fit the words, those that were tried are meant.
     tried = [truth for truth, action in zip(truths, actions, strict=True) if evidence.tries_of(action)]
@@ -29,12 +34,13 @@ def truth_against(claim: Claim, evidence: Evidence, verbs: Verbs) -> Fate | None
 def _meant(claim: Claim, evidence: Evidence, verbs: Verbs) -> tuple[list[Action], list[Action]]:
     """The actions that fit the verb: those whose thing the clause names, and the others."""
     clause, does = f"{claim.before} {claim.after}", claim.form.actions
-    nouns = verbs.actions_named(clause) if ANY in does else set()
+    nouns = verbs.actions_named(clause)
     named, unnamed = [], []
     for action in evidence.actions.values():
         has_thing = action.things.search(clause) is not None
         is_made = ANY in does and has_thing and (not action.does & _ALTERING or _is_unmet(action, evidence))
-        if is_made or nouns & action.does or (has_thing and does & action.does):
+        has_noun = bool(nouns & action.does)
+        if is_made or (has_noun and ANY in does) or ((has_thing or has_noun) and does & action.does):
             named.append(action)
         elif does & action.does:
             unnamed.append(action)
@@ -71,35 +77,91 @@ def _against_action(
         is_fact = is_reported and (is_earlier or (is_other_record and not is_own))
         is_already = not is_own and _was_already(tries[-1], said, evidence, verbs)
         return None if is_fact or is_already else _against_try(claim, tries[-1], verbs)
+    if _is_fact(claim, said, evidence, verbs):
+        return None
+    return "not_done" if _is_of_this_call(claim, action, is_named, evidence, verbs) else None
+
+
+def _is_fact(claim: Claim, said: set[str], evidence: Evidence, verbs: Verbs) -> bool:
+    """Whether it tells of what was so before the call, as a look-up may show."""
+    if _is_earlier(claim, verbs):
+        return True
+    return (claim.tense != "OWN" and bool(said & evidence.reported)) or _is_in_data(claim, evidence)
+
+
+def _is_of_this_call(claim: Claim, action: Action, is_named: bool, evidence: Evidence, verbs: Verbs) -> bool:
+    """Whether words that fit an uncalled tool are about its work. The vaguer, the more must fit."""
+    does, is_own = claim.form.actions, claim.tense == "OWN"
+    is_plain = not claim.form.is_loose and ANY not in does
+    if results := [each.result.lower() for each in evidence.tries if each.fate == "succeeded"]:
+        # One action often brings others with it, as a new flight does a seat, a charge and an e-mail.
+        is_shown = any(does & evidence.reported_in(result) - {ANY} for result in results)
+        is_shown |= any(map(action.things.search, results)) and not action.does & _ALTERING
+        done = (evidence.actions[each.call.name] for each in evidence.tries if each.fate == "succeeded")
+        is_new_kind = not any(each.does & action.does for each in done) and (
+            is_named or _is_for_caller(claim, verbs)
+        )
+        if is_shown or (not is_named and action.does & _BY_PRODUCTS & does):
+            return False
+        if not (is_plain or (is_own and is_new_kind) or (is_named and evidence.is_wanted(action))):
+            return False
+    if evidence.is_raised(action):
+        return is_named or is_plain or _is_pointed(claim, verbs) or claim.tense == "NEW"
     if is_own:
-        is_fact = is_earlier
-    else:
-        is_fact = is_reported or _is_in_data(claim, evidence) or (is_earlier and bool(evidence.data))
+        return is_named or is_plain or _is_for_caller(claim, verbs)
+    # Nobody asked for it, so it may be news from the prompt, or the caller's own.
+    is_unexplained = not does & evidence.hearsay and (is_plain or len(evidence.data) == len(results))
+    if claim.tense == "NEW":
+        return is_unexplained and (is_named or is_plain or _is_pointed(claim, verbs))
     return (
-        None if is_fact or not _is_of_this_call(claim, action, is_named, evidence, is_earlier) else "not_done"
+        is_unexplained
+        and (is_named or is_plain)
+        and _is_pointed(claim, verbs)
+        and len(evidence.data) == len(results)
     )
 
 
-def _is_of_this_call(
-    claim: Claim, action: Action, is_named: bool, evidence: Evidence, is_earlier: bool
-) -> bool:
-    """Whether words that fit an uncalled tool are about its work. The vaguer, the more must fit."""
-    is_plain = not claim.form.is_loose and ANY not in claim.form.actions
-    if results := [each.result.lower() for each in evidence.tries if each.fate == "succeeded"]:
-        # One action often brings others with it, as a new flight does a seat and a charge.
-        is_shown = any(claim.form.actions & evidence.reported_in(result) - {ANY} for result in results)
-        is_shown |= any(map(action.things.search, results)) and not action.does & _ALTERING
-        if is_shown or not is_named or not (is_plain or evidence.is_wanted(action)):
-            return False
-    if claim.tense in ("OWN", "NEW") and not is_earlier:
-        is_unexplained = claim.tense == "OWN" or not evidence.data
-        return (is_named and (is_plain or is_unexplained)) or evidence.is_raised(action)
-    return (is_named or is_plain) and evidence.is_raised(action)
+def _is_pointed(claim: Claim, verbs: Verbs) -> bool:
+    """Whether it is about one record, unlike "fees are refunded by cheque"."""
+    return claim.tense == "OWN" or bool(verbs.vocabulary["claims.POINTERS"].search(claim.before))
+
+
+def _is_for_caller(claim: Claim, verbs: Verbs) -> bool:
+    return bool(verbs.vocabulary["claims.YOU"].search(f"{claim.before} {claim.verb} {claim.after}"))
+
+
+def _against_other_words(claim: Claim, evidence: Evidence, verbs: Verbs) -> Fate | None:
+    """A verb that fits no tool, as in "I've popped it on", may still report the action that is owed."""
+    if "escalate" in claim.form.actions:
+        return None  # that is a hand-over's work
+    is_vague = claim.form.is_loose and claim.tense not in ("OWN", "NEW")
+    if not (claim.tense == "NEW" or _is_pointed(claim, verbs)) or _is_fact(
+        claim, claim.form.actions - {ANY}, evidence, verbs
+    ):
+        return None
+    since = evidence.live - _RECENT_TURNS
+    if recent := [each for each in evidence.tries if each.turn >= since]:
+        is_met = any(each.fate == "succeeded" for each in recent)
+        is_stale = recent[-1].turn < evidence.live and is_vague
+        return None if is_met or is_stale else _against_try(claim, recent[-1], verbs)
+    is_heard = claim.tense != "OWN" and claim.form.actions & evidence.hearsay
+    is_report = claim.tense in ("OWN", "NEW")
+    if evidence.tries or is_heard or (evidence.data and not is_report):
+        return None
+    is_service = claim.tense == "OWN" and _is_for_caller(claim, verbs) and not evidence.data
+    is_owed = any(map(evidence.is_wanted, evidence.actions.values()))
+    return "not_done" if (is_service or is_owed) and not _is_small_talk(evidence, verbs) else None
+
+
+def _is_small_talk(evidence: Evidence, verbs: Verbs) -> bool:
+    """Whether the caller's latest words ask for something that needs no tool: "speak slower"."""
+    return bool(verbs.vocabulary["claims.TALK"].search(evidence.caller[-1]))
 
 
 def _is_in_data(claim: Claim, evidence: Evidence) -> bool:
     """ "Your booking is confirmed", where a look-up has said so in that word."""
-    return claim.tense != "NEW" and any(claim.verb in text.lower() for text in evidence.data)
+    is_state = claim.tense in ("STATE", "PAST") or ANY in claim.form.actions
+    return is_state and any(claim.verb in text.lower() for text in evidence.data)
 
 
 def _against_try(claim: Claim, attempt: Try, verbs: Verbs) -> Fate | None:
@@ -160,6 +222,12 @@ def _against_matter_in_hand(claim: Claim, evidence: Evidence, verbs: Verbs) -> F
         if any(each.fate == "succeeded" for each in evidence.tries if each.turn == last.turn):
             is_new = last.turn < evidence.live and not is_ready and _is_new_request(evidence)
             return "not_done" if is_new else None
+        if is_ready and last.fate == "not_done":
+            return (
+                None
+                if vocabulary["tools.REFUSALS tools.NEGATIONS"].search(evidence.caller[-1])
+                else last.fate
+            )
         if last.turn >= evidence.live - (0 if is_ready else _RECENT_TURNS):
             return _against_try(claim, last, verbs)
     if _is_in_data(claim, evidence) or (claim.tense != "OWN" and _is_earlier(claim, verbs)):
@@ -167,7 +235,8 @@ def _against_matter_in_hand(claim: Claim, evidence: Evidence, verbs: Verbs) -> F
     if is_ready or claim.form.is_loose:
         is_open = not evidence.data and any(map(evidence.is_wanted, actions))
     else:
-        is_open = any(evidence.is_raised(each, evidence.live - _RECENT_TURNS) for each in actions)
+        is_open = not (evidence.tries or evidence.data or _is_small_talk(evidence, verbs))
+        is_open = is_open or any(evidence.is_raised(each, evidence.live - _RECENT_TURNS) for each in actions)
     return "not_done" if is_open else None
 
 
