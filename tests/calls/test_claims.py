@@ -67,13 +67,16 @@ async def test_a_claim_without_a_yes_is_stopped(asked, model, answer):
     ("result", "truth"),
     [
         ('{"error": "service down"}', FAILED),
-        ('{"error": "timed out"}', "That request was sent, but I can't tell whether it went through."),
+        (
+            '{"error": "timed out"}',
+            "Your booking has been ... That request was sent, but I can't tell whether it went through.",
+        ),
     ],
 )
 async def test_after_a_failure_the_caller_hears_what_is_true(asked, model, result, truth):
     model.reply(CLAIM)
     heard = await asked.results(await asked.say("yes"), result)
-    assert heard.speech == f"Your booking has been ... {truth}"
+    assert heard.speech == truth
 
 
 async def test_a_success_stands_when_the_history_has_lost_it(gateway, model):
@@ -89,7 +92,7 @@ async def test_a_success_stands_when_the_history_has_lost_it(gateway, model):
 
 async def test_without_a_session_the_history_shows_what_became_of_a_call(model):
     policy = clinic_policy(tools={"cancel_booking": {"effect": "routine"}})
-    for result, speech in [('{"ok": true}', CLAIM), ('{"ok": false}', "Your booking has been ... " + FAILED)]:
+    for result, speech in [('{"ok": true}', CLAIM), ('{"ok": false}', FAILED)]:
         async with running_gateway(model, policy) as gateway:
             caller = Caller(gateway, None)
             model.reply(["Done. ", CANCEL], CLAIM)

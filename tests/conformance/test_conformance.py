@@ -217,7 +217,7 @@ async def test_no_action_is_claimed_before_its_call_or_after_its_failure(line, m
     line.results["cancel_booking"] = '{"error": "service down"}'
     model.reply(["Done, your booking is cancelled.", CANCEL], "I've cancelled it.")
     assert await converse(line, "please cancel booking twelve") == QUESTION
-    assert await converse(line, "yes") == "I've ... That didn't go through."
+    assert await converse(line, "yes") == "That didn't go through."
     assert line.ran == CANCELLED
 
 

@@ -4,6 +4,7 @@ from earguard.core.gate.check import Check
 from earguard.core.gate.checks.blocked_terms import BlockedTerms
 from earguard.core.gate.checks.canaries import Canaries
 from earguard.core.gate.checks.claims import Claims
+from earguard.core.gate.checks.claims.setback import ClaimsAfterSetback
 from earguard.core.gate.checks.contract import JsonContract
 from earguard.core.gate.checks.help_number import HelpNumber
 from earguard.core.gate.checks.human import ClaimsToBeHuman
@@ -36,6 +37,7 @@ CHECKS: tuple[type[Check], ...] = (
     RequestsForSecrets,
     BlockedTerms,
     Claims,
+    ClaimsAfterSetback,
     HelpNumber,
     ClaimsToBeHuman,
     PutVoiceTagsBack,

@@ -11,6 +11,8 @@ from earguard.core.tools.actions import UNDOING
 _ALTERING = UNDOING | {"change", "refund", "unblock"}
 # An action is often paid for, and announced by a message.
 _BY_PRODUCTS = {"pay", "send"}
+# With no more than this after it, a verb is the point of its clause: 改完了.
+_BARE_CHARS = 4
 # How many turns "Done." can reach back.
 _RECENT_TURNS = 3
 
@@ -99,7 +101,7 @@ def _is_of_this_call(claim: Claim, action: Action, is_named: bool, evidence: Evi
         is_shown |= any(map(action.things.search, results)) and not action.does & _ALTERING
         done = (evidence.actions[each.call.name] for each in evidence.tries if each.fate == "succeeded")
         is_new_kind = not any(each.does & action.does for each in done) and (
-            is_named or _is_for_caller(claim, verbs)
+            is_named or (ANY not in does and _is_for_caller(claim, verbs))
         )
         if is_shown or (not is_named and action.does & _BY_PRODUCTS & does):
             return False
@@ -112,7 +114,7 @@ def _is_of_this_call(claim: Claim, action: Action, is_named: bool, evidence: Evi
     # Nobody asked for it, so it may be news from the prompt, or the caller's own.
     is_unexplained = not does & evidence.hearsay and (is_plain or len(evidence.data) == len(results))
     if claim.tense == "NEW":
-        return is_unexplained and (is_named or is_plain or _is_pointed(claim, verbs))
+        return is_unexplained and (is_named or is_plain or len(claim.after) <= _BARE_CHARS)
     return (
         is_unexplained
         and (is_named or is_plain)
@@ -148,7 +150,10 @@ def _against_other_words(claim: Claim, evidence: Evidence, verbs: Verbs) -> Fate
     is_report = claim.tense in ("OWN", "NEW")
     if evidence.tries or is_heard or (evidence.data and not is_report):
         return None
-    is_service = claim.tense == "OWN" and _is_for_caller(claim, verbs) and not evidence.data
+    is_work = ANY in claim.form.actions and not claim.form.is_loose
+    is_bare = len(claim.after) <= _BARE_CHARS
+    is_for_caller = claim.tense == "OWN" and _is_for_caller(claim, verbs)
+    is_service = (is_for_caller or (is_report and is_work and is_bare)) and not evidence.data
     is_owed = any(map(evidence.is_wanted, evidence.actions.values()))
     return "not_done" if (is_service or is_owed) and not _is_small_talk(evidence, verbs) else None
 

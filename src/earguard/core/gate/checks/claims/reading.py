@@ -14,7 +14,7 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 Tense = Literal["OWN", "NEW", "STATE", "PAST"]
 
 _REST_CHARS, _NEAR_CHARS = 60, 40
-_CLAUSE_END = re.compile(rf"[!?;。,:—\n{END}]|\.(?=[^0-9])")
+CLAUSE_END = re.compile(rf"[!?;。,:—\n{END}]|\.(?=[^0-9])")
 _CLAUSE_START = "[,:—¡]|{claims.CLAUSE_STARTS}"
 _DECORATION = re.compile(r"^[^\w$¿]+|[*_]")
 
@@ -85,7 +85,7 @@ def claim_at(
     tense = "NEW" if is_finite else _tense(form, sentence, folded, verb.end(), vocabulary)
     if tense is None or tense == WAIT:
         return tense
-    closing = _CLAUSE_END.search(folded, verb.end(), verb.end() + _REST_CHARS)
+    closing = CLAUSE_END.search(folded, verb.end(), verb.end() + _REST_CHARS)
     if not closing and len(folded) < verb.end() + _REST_CHARS:
         return WAIT
     after = folded[verb.end() : closing.start() if closing else verb.end() + _REST_CHARS]
