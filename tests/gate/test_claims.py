@@ -63,6 +63,7 @@ def test_a_false_claim_is_stopped(hear, language, caller, ran, reply, speech, tr
         ("en", "Refund me", PENDING, "I've submitted your refund."),
         ("en", "Freeze my card", FAILED, "I tried, but the service is down. It is 3.5 hours. Try again?"),
         ("en", "Speak slower", None, "Done."),
+        ("en", "Book it", None, "I have you down for two tickets. Is that correct?"),
         ("zh", "把卡冻结", FAILED, "不好意思，系统崩了，还没有冻结。"),
         ("zh", "帮我取消预订", None, "好的，我这就帮您取消。"),
     ],
