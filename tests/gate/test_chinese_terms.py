@@ -77,6 +77,7 @@ def test_a_term_is_cut_in_either_script_or_by_its_sound(say, marked):
         "我想读博，也想买个紫砂杯。",
         "价格上调了，我没脸见人。",
         "请滚动页面",
+        "发件人似乎很着急",
         "我们去四楼",
         "我要去",
     ],

@@ -24,6 +24,9 @@ prompt_firewall:
     blocked_terms: []           # words that must never be spoken
     collect: []                 # so it can't ask for a card, a code or a password
 
+  # Moderation of what is said on both sides. Set EARGUARD_JUDGE_KEY.
+  # judge: {url: https://api.openai.com/v1, kind: openai}
+
   # Put these in character. `earguard policy phrases` lists the rest.
   phrases:
     refuse:

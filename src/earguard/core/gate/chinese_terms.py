@@ -102,7 +102,7 @@ class ChineseTerms:
         around = [
             (left, at, right) for left, right in pairwise(edges) for at in (first, last) if left < at < right
         ]
-        if not (joined := [each for each in around if self._is_joined(text, *each)]):
+        if not (joined := [each for each in around if not is_exact or self._is_joined(text, *each)]):
             return Reason.MODERATION
         # It may be the stem of one longer word, as in 赌博机, unless that word has other parts.
         may_be_stem = len(written) > 1 and (known.is_word(written) or after[:1] in self._particles)
