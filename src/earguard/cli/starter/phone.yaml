@@ -20,6 +20,9 @@ prompt_firewall:
     enabled: true
     # webhook: https://pager.example/hooks/earguard  # set EARGUARD_WEBHOOK_SECRET
 
+  # Limits on topics, in plain words, for a second model to enforce. Set EARGUARD_JUDGE_KEY.
+  # judge: {url: "http://127.0.0.1:8080/v1", model: small-model, rules: [No medical advice.]}
+
   # A tool that isn't listed here is neither offered to the model nor run.
   tools:
     # find_booking: {effect: read, trusted: true, reveal: {phone: PHONE}}
