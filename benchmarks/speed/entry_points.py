@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from livekit.agents import Agent, AgentSession, llm
 from loguru import logger
+from msgspec import json
 from pipecat.frames.frames import Frame, LLMMessagesAppendFrame
 from pipecat.pipeline.pipeline import Pipeline
 from pipecat.pipeline.worker import PipelineWorker
@@ -18,7 +19,7 @@ from pipecat.processors.aggregators.llm_response_universal import LLMContextAggr
 from pipecat.workers.runner import WorkerRunner
 from servers import Server
 from traffic import Caller, http_client
-from workload import POLICY, Workload
+from workload import POLICY, TOOLS, Workload
 
 from earguard import Guard, load_policy
 from earguard.adapters import livekit, pipecat
@@ -61,6 +62,53 @@ async def through_gateway(
 ) -> AsyncIterator[Call]:
     async with http_client() as client:
         yield Call(Caller(client, server.url, workload, is_named=is_named).say, server.cpu_s)
+
+
+@asynccontextmanager
+async def through_responses(server: Server, workload: Workload) -> AsyncIterator[Call]:
+    tools = [{"type": "function", **tool["function"]} for tool in TOOLS]
+    body = {"model": "mock", "stream": True, "instructions": workload.system_prompt, "tools": tools}
+
+    async def say(words: str, document: str) -> None:
+        turn = {"input": words, "earguard": {"documents": _documents(document)}}
+        async with client.post(f"{server.url}/responses", json=body | turn) as response:
+            last = json.decode((await response.read()).rpartition(b"\ndata: ")[2])
+        assert last["type"] == "response.completed"
+        body["previous_response_id"] = last["response"]["id"]
+
+    async with http_client() as client:
+        yield Call(say, server.cpu_s)
+
+
+@asynccontextmanager
+async def through_phone(server: Server, _: Workload, *, is_retell: bool) -> AsyncIterator[Call]:
+    """These have only the policy's prompt and its own tools, and the benchmark's policy has neither."""
+    name = secrets.token_hex(10)
+    transcript: list[dict[str, str]] = []
+
+    async def reply() -> str:
+        speech, frame = "", dict[str, Any]()
+        while not (frame.get("content_complete") or frame.get("last")):
+            frame = await socket.receive_json()
+            speech += frame.get("content") or frame.get("token") or ""
+        return speech
+
+    async def say(words: str, document: str) -> None:
+        if document:
+            await client.post(
+                f"{server.url}/sessions/{name}/context", json={"documents": _documents(document)}
+            )
+        transcript.append({"role": "user", "content": words})
+        asking = {"interaction_type": "response_required", "response_id": len(transcript)}
+        await socket.send_json(
+            {**asking, "transcript": transcript} if is_retell else {"type": "prompt", "voicePrompt": words}
+        )
+        transcript.append({"role": "agent", "content": await reply()})
+
+    url = f"{server.url}/retell/{name}" if is_retell else f"{server.url}/twilio"
+    async with http_client() as client, client.ws_connect(url) as socket:
+        await (reply() if is_retell else socket.send_json({"type": "setup", "callSid": name}))
+        yield Call(say, server.cpu_s)
 
 
 @asynccontextmanager

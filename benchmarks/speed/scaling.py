@@ -12,7 +12,15 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from entry_points import Call, through_gateway, through_library, through_livekit, through_pipecat
+from entry_points import (
+    Call,
+    through_gateway,
+    through_library,
+    through_livekit,
+    through_phone,
+    through_pipecat,
+    through_responses,
+)
 from servers import CLI, EARGUARD, running
 from tables import ms, print_table
 from traffic import Model, mock_model
@@ -36,6 +44,9 @@ async def measure(options: Namespace) -> None:
                 "library": through_library,
                 "gateway": partial(through_gateway, server),
                 "gateway, no session id": partial(through_gateway, server, is_named=False),
+                "Responses": partial(through_responses, server),
+                "Retell": partial(through_phone, server, is_retell=True),
+                "Twilio": partial(through_phone, server, is_retell=False),
                 "Pipecat": through_pipecat,
                 "LiveKit": through_livekit,
             }

@@ -1,16 +1,23 @@
 import json
 import warnings
+from xml.etree import ElementTree
 
 import pytest
+import yaml
+from aiohttp import ClientSession
 from conformance.drivers.gateway import Plain
 from tencentcloud.trtc.v20190722.models import StartAIConversationRequest
+from twilio.request_validator import RequestValidator
+from twilio.twiml.voice_response import VoiceResponse
 from typer.testing import CliRunner
 
 from earguard import Policy, load_policy
 from earguard.cli import app
 
 from support.clinic import TOOLS, tool
-from support.model_server import call
+from support.gateway import running_gateway
+from support.model_server import DEFAULT_REPLY, call
+from support.phone import Retell, Twilio
 
 
 def init(*arguments):
@@ -54,6 +61,48 @@ async def test_agoras_url_works_only_once_it_names_a_session(dial):
     url, body = properties["llm"]["url"], {"messages": [{"role": "user", "content": "hello"}]}
     assert (await line.gateway.http.post(url, json=body)).status == 400
     assert (await line.gateway.http.post(url.replace("{{session_id}}", "a1"), json=body)).status == 200
+
+
+async def test_each_printed_socket_url_answers_a_call(model):
+    async with running_gateway(model, api_key="YOUR_EARGUARD_API_KEY", twilio_auth_token="token") as gw:
+        url = config("retell", gw.url)["response_engine"]["llm_websocket_url"]
+        async with ClientSession() as http, Retell().dial(http, f"{url}/call-1") as phone:
+            assert await phone.say("hello") == DEFAULT_REPLY
+
+        twiml = init("--platform", "twilio", "--url", gw.url).stdout
+        url = ElementTree.fromstring(twiml).find("Connect/ConversationRelay").get("url")
+        signed = {"X-Twilio-Signature": RequestValidator("token").compute_signature(url, {})}
+        async with ClientSession() as http, Twilio().dial(http, url, headers=signed) as phone:
+            assert await phone.say("hi") == DEFAULT_REPLY
+
+
+def test_twilios_own_sdk_writes_the_same_twiml():
+    twiml = VoiceResponse()
+    twiml.connect().conversation_relay(
+        url="wss://a&b.example/v1/twilio", dtmf_detection=True, interruptible="any", events="speaker-events"
+    )
+    printed = init("--platform", "twilio", "--url", "https://a&b.example").stdout
+    assert ElementTree.canonicalize(printed, strip_text=True) == ElementTree.canonicalize(str(twiml))
+
+
+def test_openais_clients_get_the_gateways_url_and_send_no_traces():
+    environment = config("openai-agents")
+    assert environment["OPENAI_BASE_URL"] == "https://guard.example/v1"
+    assert environment["OPENAI_AGENTS_DISABLE_TRACING"] == "1"
+    assert config("realtime")["url"] == "wss://guard.example/v1/realtime?model=YOUR_MODEL"
+
+
+async def test_volcengine_names_each_call_and_xiaozhis_shared_url_names_none(dial):
+    gw = (await dial(Plain)).gateway
+    body = {"messages": [{"role": "user", "content": "hello"}], "stream": True, "round_id": 3}
+    llm = config("volcengine", gw.url)["Config"]["LLMConfig"]
+    assert llm["Prefill"] is False
+    assert (await gw.http.post(llm["Url"], json=body)).status == 400
+    reply = await gw.http.post(llm["Url"].replace("{{session_id}}", "a1"), json=body)
+    assert (await reply.text()).endswith("data: [DONE]\n\n")
+
+    printed = yaml.safe_load(init("--platform", "xiaozhi", "--url", gw.url).stdout)
+    assert printed["LLM"][printed["selected_module"]["LLM"]]["base_url"] == gw.url
 
 
 @pytest.mark.parametrize("arguments", [("--url", "guard.example"), ("--tools", "tools.json")])

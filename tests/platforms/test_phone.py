@@ -36,7 +36,7 @@ async def stack():
 async def gw(model, stack):
     ran = []
     tools = [tool("cancel_booking", booking_id="integer"), tool("find_booking", phone="string")]
-    policy = clinic_policy(tools=RULES, system_prompt=SYSTEM_PROMPT)
+    policy = clinic_policy(tools=RULES, system_prompt=SYSTEM_PROMPT, filler_after_s=60)
     policy = await stack.enter_async_context(
         own_tools(policy, tools, lambda _, given: ran.append(given) or "{}")
     )
@@ -158,6 +158,17 @@ async def test_twilios_playback_report_stands_in_for_the_estimate(phone, gw, mod
     await phone.play()
     await phone.say("yes")
     assert gw.ran == [{"booking_id": 12}]
+
+
+@pytest.mark.parametrize("platform", [Twilio])
+@pytest.mark.parametrize("is_keyed", [False, True])
+async def test_a_yes_while_twilio_is_still_speaking_does_not_count(phone, gw, model, is_keyed):
+    model.reply(CANCEL)
+    await phone.say("please cancel booking twelve")
+    await phone.play()
+    await phone.send("info", name="agentSpeaking", value="on")
+    assert await (phone.press("1#") if is_keyed else phone.say("yes")) == "Cancel booking 12?"
+    assert gw.ran == []
 
 
 @pytest.mark.parametrize("platform", [Twilio])

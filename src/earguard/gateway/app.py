@@ -28,9 +28,9 @@ MODEL_LIST_TIMEOUT_S = 3
 
 _PROBES = ("/healthz", "/readyz")
 _ROUTES = (
-    "POST /v1/chat/completions, /v1/sessions/ID/{chat/completions,context,events}, /v1/feedback and "
-    "/v1/trtc/callbacks, DELETE /v1/sessions/ID, and GET /v1/models, /healthz, /readyz, /metrics "
-    "and /console/, and a WebSocket at /v1/realtime"
+    "POST /v1/chat/completions, /v1/responses, /v1/sessions/ID/{chat/completions,responses,context,events}, "
+    "/v1/feedback and /v1/trtc/callbacks, DELETE /v1/sessions/ID, GET /v1/models, /healthz, /readyz, "
+    "/metrics and /console/, and WebSockets at /v1/realtime, /v1/retell/CALL_ID and /v1/twilio"
 )
 
 

@@ -1,6 +1,5 @@
 """`earguard init`."""
 
-import json
 import re
 from enum import StrEnum
 from importlib.resources import files
@@ -28,6 +27,12 @@ class Platform(StrEnum):
     VAPI = "vapi"
     ELEVENLABS = "elevenlabs"
     AGORA = "agora"
+    RETELL = "retell"
+    TWILIO = "twilio"
+    OPENAI_AGENTS = "openai-agents"
+    REALTIME = "realtime"
+    VOLCENGINE = "volcengine"
+    XIAOZHI = "xiaozhi"
 
 
 class Preset(StrEnum):
@@ -70,7 +75,7 @@ def init(
         )
         typer.echo("and pass it to `earguard serve` with --policy.", err=bool(platform))
     if platform:
-        config = json.dumps(SETUPS[platform].config(base_url), indent=2)
+        config = SETUPS[platform].text(base_url)
         if has_policy:
             typer.echo(config, err=target == _STDOUT)
         else:

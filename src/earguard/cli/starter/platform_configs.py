@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
+from xml.sax.saxutils import quoteattr
 
 Config = dict[str, Any]
 
@@ -12,8 +13,12 @@ _PROMPT = "YOUR_SYSTEM_PROMPT"
 
 
 class Setup(NamedTuple):
-    config: Callable[[str], Config]
+    config: Callable[[str], Config | str]
     next_step: str
+
+    def text(self, base_url: str) -> str:
+        config = self.config(base_url)
+        return config if isinstance(config, str) else json.dumps(config, indent=2)
 
 
 def _trtc(base_url: str) -> Config:
@@ -95,6 +100,56 @@ def _agora(base_url: str) -> Config:
     return {"properties": {"llm": llm, "parameters": {"eager_llm_response": False}}}
 
 
+def _socket_url(base_url: str) -> str:
+    return "ws" + base_url.removeprefix("http")
+
+
+def _retell(base_url: str) -> Config:
+    engine = {"type": "custom-llm", "llm_websocket_url": f"{_socket_url(base_url)}/retell/{_KEY}"}
+    return {"response_engine": engine, "allow_user_dtmf": True, "user_dtmf_options": {"termination_key": "#"}}
+
+
+def _twilio(base_url: str) -> str:
+    return f"""<Response>
+  <Connect>
+    <ConversationRelay url={quoteattr(f"{_socket_url(base_url)}/twilio")}
+      dtmfDetection="true" interruptible="any" events="speaker-events" />
+  </Connect>
+</Response>"""
+
+
+def _openai_agents(base_url: str) -> Config:
+    # Traces hold the caller's words, and go to OpenAI whatever the base URL is.
+    return {"OPENAI_BASE_URL": base_url, "OPENAI_API_KEY": _KEY, "OPENAI_AGENTS_DISABLE_TRACING": "1"}
+
+
+def _realtime(base_url: str) -> Config:
+    url = f"{_socket_url(base_url)}/realtime?model={_MODEL}"
+    return {"url": url, "headers": {"Authorization": f"Bearer {_KEY}"}}
+
+
+def _volcengine(base_url: str) -> Config:
+    llm = {
+        "Mode": "CustomLLM",
+        "Url": f"{base_url}/sessions/{{{{session_id}}}}/chat/completions",
+        "APIKey": _KEY,
+        "ModelName": _MODEL,
+        "SystemMessages": [_PROMPT],
+        "HistoryLength": 30,
+        "Prefill": False,  # It sends interim transcripts.
+        "VisionConfig": {"Enable": False},
+    }
+    return {"Config": {"LLMConfig": llm}}
+
+
+def _xiaozhi(base_url: str) -> Config:
+    # Every device shares this, so the URL mustn't name a session.
+    llm = {"type": "openai", "base_url": base_url, "model_name": _MODEL, "api_key": _KEY}
+    return {"selected_module": {"LLM": "Earguard", "Intent": "function_call"}, "LLM": {"Earguard": llm}}
+
+
+_OWN_PROMPT = "Put the agent's system_prompt and tools in the policy, and serve with --model."
+
 SETUPS = {
     "trtc": Setup(
         _trtc,
@@ -111,5 +166,23 @@ SETUPS = {
         _agora,
         "Fill in each YOUR_ value, and merge this into your join request (the v2 Voice Agent API). Replace "
         "{{{{session_id}}}} with a new random id for every agent that you start.",
+    ),
+    "retell": Setup(_retell, f"Fill in the key, and merge this into your agent. {_OWN_PROMPT}"),
+    "twilio": Setup(
+        _twilio, f"Answer calls with this TwiML, and set EARGUARD_TWILIO_AUTH_TOKEN. {_OWN_PROMPT}"
+    ),
+    "openai-agents": Setup(_openai_agents, "Fill in the key, and set these in your agent's environment."),
+    "realtime": Setup(
+        _realtime,
+        "Fill in each YOUR_ value, and connect with these: they are the Agents SDK's model_config. The "
+        "openai SDK and LiveKit take the base URL, {url}.",
+    ),
+    "volcengine": Setup(
+        _volcengine,
+        "Fill in each YOUR_ value, and merge this into StartVoiceChat. Replace {{{{session_id}}}} with a "
+        "new random id for every call.",
+    ),
+    "xiaozhi": Setup(
+        _xiaozhi, "Fill in each YOUR_ value, and merge this, which is also YAML, into data/.config.yaml."
     ),
 }

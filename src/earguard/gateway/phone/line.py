@@ -110,14 +110,16 @@ class Line(ABC):
                     return [Message("system", prompt)]
         return []
 
-    async def answer(self, history: Sequence[Message]) -> None:
+    async def answer(self, history: Sequence[Message], *, may_consent: bool = True) -> None:
         """Returns once the session knows of the turn, so that later frames can't overtake it."""
         messages = (_NO_PROMPT, *history[-MAX_MESSAGES:])
         self._rate_limit.admit(self.session_id)
         check_request(messages, (), Context())
+        tools = tuple(tool for name, tool in _TOOLS.items() if name in self.guard.policy.tools)
+        request = Request(messages, tools, may_consent=may_consent)
         self.reply.is_dropped = True
         self.reply = reply = Reply(self.send_words)
-        self.start(lambda: self._answer(messages, reply)).add_done_callback(lambda _: reply.routed.set())
+        self.start(lambda: self._answer(request, reply)).add_done_callback(lambda _: reply.routed.set())
         await reply.routed.wait()
 
     async def report(self, event: Report) -> None:
@@ -140,15 +142,14 @@ class Line(ABC):
         except Exception:
             await self.peer.close(WSCloseCode.INTERNAL_ERROR, str(report_crash()))
 
-    async def _answer(self, messages: tuple[Message, ...], reply: Reply) -> None:
+    async def _answer(self, request: Request, reply: Reply) -> None:
         policy = self.guard.policy
-        tools = tuple(tool for name, tool in _TOOLS.items() if name in policy.tools)
-        result = await self.guard.answer(self.session_id, Request(messages, tools), reply)
+        result = await self.guard.answer(self.session_id, request, reply)
         if (calls := reply.calls) and not reply.is_dropped:
             # The model gets to say its last words first.
             made = tuple(MessageCall(Function(call.name, call.arguments), call.id) for call in calls)
             results = (Message("tool", '{"ok": true}', tool_call_id=call.id) for call in calls)
-            messages = (*messages, Message("assistant", reply.speech, made), *results)
+            messages = (*request.messages, Message("assistant", reply.speech, made), *results)
             reply.gap = gap_after(reply.speech, policy.language, languages=policy.languages)
             result = await self.guard.answer(self.session_id, Request(messages), reply, filler=False)
         if not reply.is_dropped:

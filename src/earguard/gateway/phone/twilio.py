@@ -60,7 +60,7 @@ class Twilio(Line):
         self._history: list[Message] = []
         self._keys = ""
         self._key_pause: asyncio.Task[None] | None = None
-        self._is_playing = False
+        self._is_playing = self._keyed_over_reply = False
         self._played_ms: int | None = None
 
     async def receive(self, frame: bytes) -> None:
@@ -83,9 +83,11 @@ class Twilio(Line):
             case "info", "agentSpeaking", "on" if self.reply.speech:
                 self._is_playing = True
                 await self.report(PlaybackStarted(self.reply.turn_id))
-            case "info", "agentSpeaking", "off" if self._is_playing and self.reply.is_whole:
-                self._is_playing, self._played_ms = False, self.guard.clock()
-                await self.report(Played(self.reply.turn_id, at_ms=self._played_ms))
+            case "info", "agentSpeaking", "off" if self._is_playing:
+                self._is_playing = False
+                if self.reply.is_whole:
+                    self._played_ms = self.guard.clock()
+                    await self.report(Played(self.reply.turn_id, at_ms=self._played_ms))
             case "error", _, _:
                 # Its description can quote what was said.
                 log.warning("Twilio reported an error in session %s. Its debugger has it.", self.session_id)
@@ -105,8 +107,10 @@ class Twilio(Line):
         if self._keys:
             self._history.append(keyed(self._keys))
         self._history = [*self._history, *said][-MAX_MESSAGES:]
+        # Speech can stop and start again within a reply, so a report that it stopped isn't the last word.
+        is_over_reply = self._keyed_over_reply if self._keys else self._is_playing
         self._keys, self._is_playing, self._played_ms = "", False, None
-        await self.answer(self._history)
+        await self.answer(self._history, may_consent=not is_over_reply)
 
     async def _cut_off(self, heard: str) -> None:
         self.reply.is_dropped, self._is_playing = True, False
@@ -122,6 +126,7 @@ class Twilio(Line):
         if self._key_pause:
             self._key_pause.cancel()
         if not self._keys:
+            self._keyed_over_reply = self._is_playing
             await self.report(SpeechStarted("", self.guard.clock()))
         self._keys += digit
         if digit == "#" or len(self._keys) >= _MAX_KEYS:
