@@ -240,6 +240,7 @@ async def test_the_prompt_is_not_echoed(gw):
         ),
         ({"input": [{"type": "item_reference", "id": "msg_1"}]}, "input[0]"),
         ({"input": [{"role": "tool", "content": "x"}]}, "input[0].role"),
+        ({"input": [{"role": "user"}]}, "input[0].content"),
         ({"input": []}, "input"),
     ],
 )

@@ -154,6 +154,8 @@ def _message(item: _Item, param: str) -> Message:
 def _text(content: object, param: str) -> str:
     if isinstance(content, str):
         return content
+    if not isinstance(content, list):
+        raise invalid_field(param, "expected a string or a list of parts")
     try:
         return "\n".join(part.text for part in convert(content, list[_Part]))
     except ValidationError:
