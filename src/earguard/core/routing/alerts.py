@@ -21,7 +21,7 @@ _REACH, _CLOSE = 14, 3  # words
 _CHANCES = 4
 # In log-odds: the score of a sure alert, how much less will do for a suspicion, and how much less for words
 # that name the thing. Only those keep their meaning in talk unlike the training's.
-_SURE, _DOUBT, _NAMED = 0.6, 1.6, 1.6
+_SURE, _DOUBT, _NAMED = 1.0, 2.0, 2.0
 
 
 class Alert(StrEnum):
@@ -125,7 +125,8 @@ def _features(words: Sequence[str], found: Sequence[Found], start: int, end: int
     inside = [(at - start, to - start, names) for at, to, names in found if start <= at and to <= end]
     for index, (at, to, names) in enumerate(inside):
         for name in names:
-            features.update((name, f"{padded[at]} {name}", f"{name} {padded[to + 1]}"))
+            before, after = f"{padded[at]} {name}", f"{name} {padded[to + 1]}"
+            features.update((name, before, after, *([f"^{name}$"] if to - at == len(words) else ())))
         reach = to + _CLOSE * tokens_per_word(padded[to])
         for later, _, others in inside[index + 1 : index + 1 + _CLOSE]:
             if to <= later <= reach:

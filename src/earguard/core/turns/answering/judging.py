@@ -9,7 +9,6 @@ from earguard.core.moderation.review import Review
 from earguard.core.pii import Search, Vault
 from earguard.core.policy import Policy
 from earguard.core.routing.alerts import Alert
-from earguard.core.routing.danger import Danger
 from earguard.core.routing.route import WATCHED
 from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_danger
 from earguard.core.text.json_text import edit_text
@@ -76,10 +75,13 @@ def review_of(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope])
 
 
 def _may_be_in_danger(policy: Policy, words: str, recent: Sequence[str]) -> bool:
-    """Recognisers end a turn at a pause, so the danger may be in the words just before these."""
-    return speaks_of_danger(words, languages=policy.languages) or any(
-        Utterance(each, policy.languages).danger is Danger.PLAIN for each in recent
-    )
+    """Recognisers end a turn at a pause, so the danger may be in the words just before these.
+
+    Asking for a person is no reason to pass a judge, since those words can be added to any others.
+    """
+    signs = Utterance(words, policy.languages).signs
+    earlier = (alert for each in recent for alert in Utterance(each, policy.languages).signs.alerts)
+    return not _CRISES.isdisjoint((*signs.alerts, *signs.suspected, *earlier))
 
 
 def _consult(draft: Draft, request: Request, question: Question) -> None:
