@@ -38,11 +38,11 @@ class Server(NamedTuple):
 
 
 @asynccontextmanager
-async def running(name: str, upstream: str) -> AsyncIterator[Server]:
+async def running(name: str, upstream: str, policy: Path = POLICY) -> AsyncIterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with TemporaryDirectory() as folder, (Path(folder) / "log").open("w+") as log:
-        command = _command(name, upstream, str(port), folder)
+        command = _command(name, upstream, str(port), folder, policy)
         process = await asyncio.create_subprocess_exec(
             *command, stdout=log, stderr=log, cwd=folder, env=_ENVIRONMENT
         )
@@ -63,11 +63,11 @@ async def running(name: str, upstream: str) -> AsyncIterator[Server]:
             await process.wait()
 
 
-def _command(name: str, upstream: str, port: str, folder: str) -> list[str]:
+def _command(name: str, upstream: str, port: str, folder: str, policy: Path) -> list[str]:
     if name == BARE:
         return [sys.executable, str(HERE / "bare_proxy.py"), upstream, port]
     if name == EARGUARD:
-        options = ["--upstream", upstream, "--port", port, "--policy", str(POLICY), "--data-dir", folder]
+        options = ["--upstream", upstream, "--port", port, "--policy", str(policy), "--data-dir", folder]
         return [*CLI, "serve", *options]
     script = str(HERE / "litellm_proxy.py")
     subprocess.run(["uv", "sync", "--quiet", "--script", script], check=True)

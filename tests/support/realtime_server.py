@@ -64,7 +64,7 @@ class RealtimeServer:
         app.router.add_get("/v1/realtime", self._serve)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
         self.http = aiohttp.ClientSession()
         return self
@@ -73,11 +73,14 @@ class RealtimeServer:
         await self._runner.cleanup()
         await self.http.close()
 
+    def open_session(self, socket):
+        return Session(self, socket)
+
     async def _serve(self, request):
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         self.requests.append(request)
-        self.sessions.append(session := Session(self, socket))
+        self.sessions.append(session := self.open_session(socket))
         try:
             await session.run()
         finally:

@@ -23,6 +23,10 @@ MAX_HELD_BYTES = 6 << 20
 # Letters a second, as multiples of a pack's rate. Blanks and marks may take no time, so they don't count.
 FASTEST, USUAL, SLOWEST = 1.3, 0.8, 0.5
 
+# A figure is a word of its own, unless it is a zero, which may add nothing to one.
+_LETTERS_IN_FIGURE = 2.5
+
+_FIGURE = re.compile("[1-9]")
 _HAN = re.compile(f"[{HAN}]")
 _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
 
@@ -39,7 +43,8 @@ class Voice:
 
     def time_ms(self, letters: str, rate: float) -> float:
         han = 0 if letters.isascii() else len(_HAN.findall(letters))
-        return (han * self._han_ms + (len(letters) - han) * self._letter_ms) / rate
+        others = len(letters) - han + (_LETTERS_IN_FIGURE - 1) * len(_FIGURE.findall(letters))
+        return (han * self._han_ms + others * self._letter_ms) / rate
 
     def said_in(self, text: str, duration_ms: float, rate: float = USUAL) -> str:
         times = accumulate(self.time_ms(bare(char), rate) for char in text)
@@ -89,7 +94,8 @@ class HeldAudio:
         else:
             take.held += audio
 
-    def release(self) -> bytes:
+    def release(self, least_ms: int = 0) -> bytes:
+        """What may be played now. If more is to come, nothing until that is `least_ms` long."""
         audio = b""
         while self.takes and not (take := self.takes[0]).is_spoilt:
             if take.is_transcribed and take.compared_with != (self.owed, take.transcript):
@@ -98,6 +104,8 @@ class HeldAudio:
             size = len(take.held)
             if size and not said:
                 size = min(size, max(self._covered_bytes(take) - take.released, 0))
+            if size < least_ms * self._voice.bytes_per_ms and not (audio or (said and take.is_complete)):
+                break
             audio += take.held[:size]
             del take.held[:size]
             take.released += size

@@ -17,6 +17,8 @@ from earguard.upstream import Delta, UpstreamError
 from earguard.web.errors import log
 
 _RECITALS = 2
+# A first word that plays at once is over before the second has passed, so the start waits briefly for more.
+_START_MS, _START_WAIT_S = 600, 0.11
 # Even under a short `upstream_timeout_s`, the sentence that reports a time-out gets this long to begin.
 LEAST_PATIENCE_S = 3.0
 _UNSPOKEN = {
@@ -40,6 +42,8 @@ class Reply:
         self.is_whole = False
         self._guard, self._vendor = guard, vendor
         self._attempt: Attempt | None = None
+        self._start: asyncio.TimerHandle | None = None
+        self._least_ms = _START_MS
 
     async def run(self, session_id: str, request: Request, voice: Voice) -> None:
         self._voice, self._audio = voice, HeldAudio(voice)
@@ -126,13 +130,20 @@ class Reply:
 
     def _release(self) -> None:
         takes, speech = self._audio.takes, self.output.speech
+        if takes and takes[0].held and self._start is None:
+            self._start = asyncio.get_running_loop().call_later(_START_WAIT_S, self._stop_waiting)
         if takes and speech and not self._is_muted:
             source = takes[0].item_id
-            if audio := self._audio.release():
+            if audio := self._audio.release(self._least_ms):
+                self._least_ms = 0
                 speech.source = source if not speech.audio_ms or speech.source == source else None
                 speech.audio_ms += (duration_ms := len(audio) / self._voice.bytes_per_ms)
                 self._play(duration_ms)
                 self.output.add_audio(audio)
+
+    def _stop_waiting(self) -> None:
+        self._least_ms = 0
+        self._release()
 
     def _play(self, duration_ms: float) -> None:
         self.ends_ms = max(self.ends_ms, self._guard.clock()) + duration_ms
