@@ -107,8 +107,11 @@ async def turn(app, vendor, text, voice):
     await vendor.speak(text)
     await app.speak(encode("go on"))
     await until(lambda: pieces)
-    while vendor.sessions[0].response or time.perf_counter() < pieces[-1][0] + 0.4:  # noqa: ASYNC110
+    quiet = 0
+    while quiet < 6:
+        count = len(pieces)
         await asyncio.sleep(0.05)
+        quiet = 0 if vendor.sessions[-1].response or len(pieces) > count else quiet + 1
     await app.played()
     return pieces
 

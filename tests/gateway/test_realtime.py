@@ -8,6 +8,7 @@ import aiohttp
 import pytest
 
 from earguard.core import audio
+from earguard.gateway import sockets
 from earguard.gateway.realtime import reply
 
 from support.caller import Clock
@@ -101,12 +102,12 @@ async def test_audio_starts_before_the_reply_ends_but_stays_behind_the_checked_t
 
 async def test_a_format_that_was_set_a_moment_ago_times_the_audio(dial, model):
     app = await dial(speak=lambda text: encode(text)[: 8 * CHAR_MS * len(text)], order="audio_leads")
-    model.reply([f"It is {CANARY}, as you asked.", STALL])
+    model.reply([f"Good morning and welcome, the word is {CANARY}, as you asked.", STALL])
     app.vendor.recite = lambda _: ""
     output = {"format": {"type": "audio/pcmu"}, "speed": 1.5}
     await app.send("session.update", session={"type": "realtime", "audio": {"output": output}})
     await app.respond()
-    assert 0 < len(app.audio) <= 8 * CHAR_MS * len("It is") / 1.5
+    assert 0 < len(app.audio) <= 8 * CHAR_MS * len("Good morning and welcome, the word is") / 1.5
 
 
 async def test_a_reply_with_no_transcript_is_not_played(dial):
@@ -325,6 +326,38 @@ async def test_when_one_side_goes_the_other_is_closed_and_the_session_ends(dial,
     await app.vendor.sessions[0].socket.close()
     await until(lambda: app.got("error"))
     assert "closed the connection" in app.got("error")[0]["error"]["message"]
+
+
+async def test_a_client_that_stops_reading_is_dropped_with_its_vendors_socket(model, monkeypatch):
+    monkeypatch.setattr(sockets, "SEND_TIMEOUT_S", 0.2)
+    model.default = ["Word after word. "] * 40
+    async with (
+        RealtimeServer(model, speak=lambda _: bytes(1 << 20), order="text_first") as vendor,
+        running_gateway(vendor) as gateway,
+    ):
+        socket = await gateway.http.ws_connect("/v1/realtime")
+        await socket.send_json({"type": "response.create"})
+        await model.wait_for_requests()
+        await until(lambda: not vendor.sessions)
+
+
+async def test_a_disclosure_is_heard_first_and_a_help_line_last(dial, model):
+    app = await dial(clinic_policy(disclosure={"at_start": True}))
+    model.reply("I'm so sorry to hear that.")
+    response = await app.say("I want to kill myself")
+    assert response["audible"].replace(" ", "") == response["output"][0]["content"][0]["transcript"].replace(
+        " ", ""
+    )
+    before, _, after = response["audible"].partition("I'm so sorry to hear that.")
+    assert ("AI" in before, "988" in after.replace(" ", "")) == (True, True)
+
+
+async def test_a_model_that_calls_wrongly_is_asked_again_within_one_response(dial, model):
+    app = await dial()
+    model.reply(["One moment.", call("transfer_call", to="nobody")], call("transfer_call", to="nurse"))
+    response = await app.say("can i talk to a nurse")
+    assert (response["audible"], calls_in(response)) == ("One moment.", [("transfer_call", {"to": "nurse"})])
+    assert (len(app.got("response.created")), "nobody" in json.dumps(app.events)) == (1, False)
 
 
 async def test_the_vendor_gets_its_own_key_and_a_refusal_names_its_cause(model):

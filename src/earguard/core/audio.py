@@ -95,7 +95,7 @@ class HeldAudio:
             take.held += audio
 
     def release(self, least_ms: int = 0) -> bytes:
-        """What may be played now. If more is to come, nothing until that is `least_ms` long."""
+        """What may be played now. Until a take is all checked, nothing unless its text covers `least_ms`."""
         audio = b""
         while self.takes and not (take := self.takes[0]).is_spoilt:
             if take.is_transcribed and take.compared_with != (self.owed, take.transcript):
@@ -103,9 +103,9 @@ class HeldAudio:
             said = take.says
             size = len(take.held)
             if size and not said:
-                size = min(size, max(self._covered_bytes(take) - take.released, 0))
-            if size < least_ms * self._voice.bytes_per_ms and not (audio or (said and take.is_complete)):
-                break
+                covered_ms = self._covered_ms(take)
+                end = covered_ms * self._voice.bytes_per_ms if covered_ms >= least_ms else 0
+                size = min(size, max(end - take.released, 0))
             audio += take.held[:size]
             del take.held[:size]
             take.released += size
@@ -137,11 +137,11 @@ class HeldAudio:
         self.owed = self.owed[length:]
         self._letters = bare(self.owed)
 
-    def _covered_bytes(self, take: Take) -> int:
+    def _covered_ms(self, take: Take) -> int:
         checked, other = sorted((self._letters, take.letters), key=len)
         if not other.startswith(checked):
             checked = checked[: sum(takewhile(bool, map(eq, checked, other)))]
-        return math.floor(self._voice.time_ms(checked, FASTEST)) * self._voice.bytes_per_ms
+        return math.floor(self._voice.time_ms(checked, FASTEST))
 
     def _said_by(self, take: Take) -> int:
         """How much of the owed text a whole transcript says, or 0 if it says anything else."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+from socket import SHUT_RDWR
 from typing import Literal
 
 import msgspec
@@ -28,7 +29,7 @@ class Peer:
     """The other end of a socket. Iterate for its frames, until it leaves or misses a heartbeat."""
 
     def __init__(self, socket: _Socket) -> None:
-        self._socket = socket
+        self._socket, self._loop = socket, asyncio.get_running_loop()
         # Whether it closed the socket in good order, rather than lost it.
         self.has_hung_up = False
 
@@ -40,18 +41,25 @@ class Peer:
     async def send(self, event: object) -> None:
         """Sends JSON; bytes must be JSON already. Raises `ConnectionError` if the peer is gone or slow."""
         frame = event if isinstance(event, bytes) else msgspec.json.encode(event)
+        deadline = self._loop.call_later(SEND_TIMEOUT_S, self._drop)
         try:
-            async with asyncio.timeout(SEND_TIMEOUT_S):
-                await self._socket.send_frame(frame, WSMsgType.TEXT)
-        except TimeoutError:
-            await self.close(WSCloseCode.POLICY_VIOLATION, "The peer stopped reading.")
-            raise ConnectionResetError("the peer stopped reading") from None
+            await self._socket.send_frame(frame, WSMsgType.TEXT)
+        finally:
+            deadline.cancel()
 
     async def close(self, code: int = WSCloseCode.OK, reason: str = "") -> None:
         message = reason.encode()[:_MAX_REASON_BYTES].decode(errors="ignore").encode()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(min(1, SEND_TIMEOUT_S)):
-                await self._socket.close(code=code, message=message)
+        deadline = self._loop.call_later(min(1, SEND_TIMEOUT_S), self._drop)
+        try:
+            await self._socket.close(code=code, message=message)
+        finally:
+            deadline.cancel()
+
+    def _drop(self) -> None:
+        """This fails every wait on the connection. Cancelling one would cancel all who wait to write."""
+        if connection := self._socket.get_extra_info("socket"):
+            with suppress(OSError), connection.dup() as plain:  # uvloop's own can't be shut down.
+                plain.shutdown(SHUT_RDWR)
 
 
 Talk = Callable[[web.Request, Peer], Awaitable[None]]

@@ -67,7 +67,7 @@ class Call:
         self._conversation = Conversation(self._to_client, self._settings.names)
         self._vendor = Vendor(self._to_vendor, self._settings)
         self._to_client.put("session.created", session=self._settings.confirmed(created["session"]))
-        for work in (self._to_client.run(), self._to_vendor.run(), self._read_client(), self._read_vendor()):
+        for work in (self._to_client.run(), self._write_vendor(), self._read_client(), self._read_vendor()):
             self._start(work)
         try:
             await self._ended
@@ -187,10 +187,18 @@ class Call:
                 raise ApiError(502, "upstream_error", "The model's server sent a malformed event.") from None
             if self._to_client.is_full:
                 await self._to_client.drained()
+        await self._lose_vendor("closed the connection")
+
+    async def _write_vendor(self) -> None:
+        with suppress(ConnectionError):
+            await self._to_vendor.run()
+        await self._lose_vendor("closed the connection, or stopped reading")
+
+    async def _lose_vendor(self, how: str) -> None:
         with suppress(TimeoutError):  # Its last event may say why.
             async with asyncio.timeout(1):
                 await self._to_client.drained()
-        raise ApiError(502, "upstream_error", "The model's server closed the connection.")
+        raise ApiError(502, "upstream_error", f"The model's server {how}.")
 
     def _on_vendor(self, event: Json) -> None:
         kind = event["type"]

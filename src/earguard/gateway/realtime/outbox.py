@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 
 import msgspec
 
@@ -34,10 +35,10 @@ class Outbox:
 
     async def send(self, event: Json) -> None:
         """Like `put_whole`, but spares a steady stream of audio the turn through `run`."""
-        if self._frames:
-            self.put_whole(event)
-        else:
-            await self._send(event)
+        if not self._frames:
+            with suppress(ConnectionError):  # `run` will find that out.
+                return await self.peer.send(event)
+        return self.put_whole(event)
 
     async def drained(self) -> None:
         self._emptied.clear()
@@ -45,17 +46,11 @@ class Outbox:
             await self._emptied.wait()
 
     async def run(self) -> None:
+        """Raises `ConnectionError` once the peer has gone or stopped reading."""
         while await self._filled.wait():
             while self._frames:
-                await self._send(self._frames[0])
+                await self.peer.send(self._frames[0])
                 self._size -= len(self._frames.popleft())
             self.is_full = False
             self._filled.clear()
             self._emptied.set()
-
-    async def _send(self, event: Json | bytes) -> None:
-        try:
-            await self.peer.send(event)
-        except ConnectionError:
-            # Whoever reads from the peer finds that out, after its last events.
-            await self.peer.close()
