@@ -31,6 +31,15 @@ NAME, BORN, WHERE = "Can I have your full name?", "And your date of birth?", "Wh
         ("您到哪儿了？", "我在路上还有两公里", "我在路上还有两公里", []),
         ("Who will sign?", "probably my wife Meenakshi", "probably my wife [NAME]", ["Meenakshi"]),
         ("What's the service address?", "forty four maple", "[ADDRESS]", ["44 maple"]),
+        ("Street address?", "nine twenty west fifth", "[ADDRESS]", ["920 west fifth"]),
+        ("Where are you?", "I'm out on Tanner Creek Road.", "I'm out on [ADDRESS].", ["Tanner Creek Road"]),
+        ("Where to?", "my mom's place 375 cedar ridge", "my mom's place [ADDRESS]", ["375 cedar ridge"]),
+        ("Where to?", "Corner of Pine and 12th", "[ADDRESS]", ["Corner of Pine and 12th"]),
+        ("地址？", "金地格林，七号楼对面吧", "[ADDRESS]吧", ["金地格林，七号楼对面"]),
+        ("And you are?", "Priya", "[NAME]", ["Priya"]),
+        ("Name for the label, then.", "Make it Ana Prado.", "Make it [NAME].", ["Ana Prado"]),
+        ("怎么称呼您？", "叫我小梅就行", "叫我[NAME]就行", ["小梅"]),
+        ("Your D.O.B.?", "February, uh, twenty-first, seventy-eight", "[BIRTH_DATE]", ["1978-02-21"]),
         (NAME, "will turner", "[NAME]", ["Will Turner"]),
         (NAME, "It's Jon Smyth, that's S-M-I-T-H.", "It's [NAME].", ["Jon Smith"]),
         (NAME, "Kathy with a K, Miller", "[NAME]", ["Kathy Miller"]),
@@ -95,12 +104,48 @@ def test_a_value_that_may_be_misread_is_unsure(asked, said):
         ("用这个名字预约，可以吗？", "成交"),
         (BORN, "one second please"),
         (WHERE, "same as last time"),
+        (WHERE, "No, I want to go on March 14th."),
+        ("Where should I send the prescription?", "Walgreens"),
+        ("您的地址是？", "胸口疼"),
+        ("哪天方便？", "三月八号"),
         ("What is the name of the medication?", "Metformin"),
         ("Thanks, I have your name. Which pharmacy?", "Walgreens"),
     ],
 )
 def test_other_words_stay(asked, said):
     assert mask(said, asked=asked, hide=HIDE, languages=LANGUAGES) == said
+
+
+@pytest.mark.parametrize(
+    ("asked", "said"),
+    [
+        (WHERE, "Rose Cottage, Church End"),
+        ("Where do you live?", "Boston"),
+        ("您的地址是？", "金地格林"),
+        ("您叫什么名字？", "帕孜丽"),
+    ],
+)
+def test_an_answer_that_only_the_question_explains_is_hidden_and_sure_once_repeated(asked, said):
+    first = Vault().hear(said, owner="caller", asked=asked, search=SEARCH)
+    assert first.vault.get(first.text).is_unsure
+    again = first.vault.hear(said, owner="caller", asked=asked, search=SEARCH)
+    entry = again.vault.get(again.text)
+    assert (entry.value, entry.is_unsure) == (said, False)
+
+
+def test_a_forms_label_says_what_its_answer_is():
+    def form(phone, name):
+        help_page = {"question": "How do I reset my password?", "answer": "Open the settings."}
+        order = {"label": "Order number", "answer": "4155550124"}
+        return [
+            {"label": "Phone", "answer": phone},
+            {"title": "First name", "response": name},
+            order,
+            help_page,
+        ]
+
+    hidden = Vault().hide(json.dumps(form("4155550123", "Zed")), search=SEARCH)
+    assert json.loads(hidden.text) == form("[PHONE_1]", "[NAME_1]")
 
 
 def test_only_the_listed_kinds_are_hidden():

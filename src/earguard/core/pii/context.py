@@ -50,6 +50,8 @@ class Context:
     question, is_field = "", False
     # The kinds of the values that the conversation already holds.
     given: Collection[str] = ()
+    # The last of those values, if it is a whole card number.
+    card = ""
 
     def __init__(
         self, raw: str, asked: str, custom: Custom, languages: Sequence[str], hide: Collection[str] = ()

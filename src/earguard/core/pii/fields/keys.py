@@ -20,6 +20,7 @@ _FIGURE = re.compile("[0-9]")
 _BARE = re.compile("[0-9]{6,}")
 _ROW_NUMBER = re.compile("[0-9]{1,5}")
 _PROSE = re.compile("[a-z]{3} |[一-鿿]{2}")
+_SENTENCE = re.compile(r"(?:\S++ ){10}|[^0-9].{0,200}?(?: [a-z]{2,}+|[一-鿿]{3})[.!。！]")
 _MOST_KEYS, _NEAREST_KEYS, _MOST_BESIDE = 4096, 4, 40
 
 
@@ -46,6 +47,9 @@ class Fields:
         # A data frame writes a column as an object whose keys are the rows' numbers.
         if len(path) > 1 and _ROW_NUMBER.fullmatch(path[-1]):
             path = path[:-1]
+        # An answer in a sentence is a help page's, and no form's.
+        if path and "answer" in self._read(path[-1]).traits and _SENTENCE.match(value):
+            beside = _ALONE
         if self._search.hide and path and path[-1] and (part := self._identity(path, beside)):
             return part
         has_figure = _FIGURE.search(value)
@@ -75,27 +79,32 @@ class Fields:
 
     def _identity(self, path: Sequence[str], beside: _Record) -> str:
         vocabulary = vocabulary_of(self._search.languages, self._search.languages[-2])
-        return part_of_key(path, vocabulary, beside)
+        is_filled_in = self._read(path[-1]).traits & {"empty", "answer"}
+        labels = self._names_beside(beside) if is_filled_in else []
+        parts = (part_of_key([*path[:-1], key], vocabulary, beside) for key in (*labels, path[-1]))
+        return next(filter(None, parts), "")
 
     def _telling(self, path: Sequence[str], beside: _Record) -> list[str]:
         """The path without keys that say nothing, and with "number" joined to the key above it."""
         keys: list[str] = []
         for place, key in enumerate(path, 1):
             traits = self._read(key).traits
-            if place == len(path) and ("empty" in traits or "part" in traits):
-                keys += self._named_beside(beside)
+            if place == len(path) and traits & {"empty", "part", "answer"}:
+                keys += (named := [name for name in self._names_beside(beside) if self._read(name).kind][:1])
+                if named and "answer" in traits:
+                    break
             if keys and "part" in traits:
                 keys[-1] = f"{self._read(keys[-1]).name}_{key}"
             elif not (keys and "empty" in traits):
                 keys.append(key)
         return keys
 
-    def _named_beside(self, beside: _Record) -> list[str]:
+    def _names_beside(self, beside: _Record) -> list[str]:
         """As in {"type": "mobile", "value": ...}."""
         names = (
             name for key, name in islice(beside.items(), _MOST_BESIDE) if "naming" in self._read(key).traits
         )
-        return [name for name in names if isinstance(name, str) and self._read(name).kind][:1]
+        return [name for name in names if isinstance(name, str)]
 
     def _for_figures(self, value: str, key: Key, parents: list[Key]) -> str:
         """Figures with no layout are an id, unless a key or a checksum says otherwise."""

@@ -22,6 +22,7 @@ _RUN_TOGETHER = "(?:^| ){~fields.PHONE_OWNERS}?{~fields.PHONE_STEMS} ?{~fields.P
 _TRAITS = {
     "empty": "^{fields.EMPTY}$",
     "part": "^{fields.PARTS}$",
+    "answer": "^{fields.ANSWERS}$",
     "naming": "^{fields.NAMING}$",
     "version": "^{fields.VERSIONS}$",
     "id": "{fields.IDS}$",

@@ -26,20 +26,26 @@ _CUE = "pii.PASSWORD_CUES pii.KEY_CUES"
 _LINK = r"""["']? ?[:=]|(?: {pii.PASSWORD_OWNERS}(?: [a-z-]{1,20}){1,3}?)??[ ,]*{pii.PASSWORD_LINKS}:?"""
 _LEAD = "(?P<link>" + _LINK + ")?[ ,]*(?:{pii.SPELLING_ASIDES}[ ,]*){0,3}"
 _ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!。 ]*\Z"
+_REQUESTED = r"{pii.PASSWORD_REQUESTS}(?: [a-z]+){0,2} {pii.PASSWORD_CUES}(?! reset)[^.?!]*[.?! ]*\Z"
+_MIXED_WORD = re.compile(r"(?<!\S)(?=[!-~]*[a-z]{2})(?=[!-~]*[0-9])[!-~]{5,40}(?<![.,?])")
+_MEASURE = "[0-9:-]+{~pii.UNITS}"
 _WITH_CAPITAL = ",? {pii.SPELLED_WITH} {pii.CAPITALS} ([a-z])\\b"
 _NAMED_LATER = "[0-9] {pii.PASSWORD_CUES} "
-_ANSWER_LEAD = "(?:{pii.HESITATIONS}[ ,.]+)*+(?:{pii.PASSWORD_LINKS}[ ,]*)?"
+_ANSWER_LEAD = "(?:{pii.HESITATIONS pii.GUESSES}[ ,.]+)*+(?P<link>{pii.PASSWORD_LINKS}[ ,]*)?"
 # A "next_page_token" is no secret.
 _PAGING_FIELD = re.compile(r"page|next|cursor|continuation|sync")
 # As in "attempt_password_reset" and "passcode (OTP)", but not in "password_new=...".
 _REST_OF_NAME = re.compile(r"""_[a-z_]{1,40}+(?![0-9]|["']? ?[:=])| \([a-z]{2,5}\)(?! ?[:=]| is)""")
 _QUOTED = re.compile(r"\"[^\"\n]{1,200}\"|'[^'\n]{1,200}'|「[^」\n]{1,200}」")
 _LETTERS_AND_NUMERALS = re.compile("[a-z][一-鿿]{3}|[一-鿿]{3}[a-z]")
+_IN_HAN = "[一-鿿]{2,16}?[a-z0-9]{0,20}"
+_HAN_LEAD = r"(?:\A|[,。])(?:{pii.HESITATIONS pii.GUESSES pii.PASSWORD_LINKS}[ ,。]*)*+"
+_HAN_END = r"{pii.PASSWORD_TAILS}?(?:[,.!。]|\s*\Z)"
 _MASKED = re.compile(r"\[[a-z_0-9]+\]|[*x•]+\Z|\0")
 _FORMATTED = re.compile("[0-9]{1,2}:[0-9]{2}")
 _CLOSING_MARKS = ".,;?\"')}"
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _MOST_WORDS = 4, 8, 40
-_LONGEST_PHRASE = 60
+_LONGEST_PHRASE, _MOST_CLAUSES, _SHORTEST_HAN = 60, 3, 3
 
 
 def _clues(vocabulary: Vocabulary) -> Clues:
@@ -61,7 +67,10 @@ def _as_typed(start: int, end: int, context: Context) -> str:
     if capital := vocabulary[_WITH_CAPITAL].match(context.folded, end):
         raw = re.sub(capital[1], capital[1].upper(), raw, count=1, flags=re.IGNORECASE)
     is_quoted = _QUOTED.match(context.folded, max(start - 1, 0))
-    if context.is_field or is_quoted or "\n" in raw or not (" " in said or has_han(said)):
+    is_as_written = (
+        context.is_field or is_quoted or "\n" in raw or _han_phrase(start, context) == (start, end)
+    )
+    if is_as_written or not (" " in said or has_han(said)):
         return raw
     parts = [part for run in read_numbers(said, vocabulary) for part in run.parts if part.role != SOUNDALIKE]
     edits = [
@@ -105,12 +114,23 @@ def _answer(context: Context) -> list[_Place]:
         return [(0, len(text))] if is_secret and not (is_none or _MASKED.match(text)) else []
     if context.asks("pii.ONE_TIME_PASSWORDS"):
         return []
-    lead = question and context.asks(_ASKED) and vocabulary[_ANSWER_LEAD].match(text)
+    lead = question and context.asks(f"{_ASKED}|{_REQUESTED}") and vocabulary[_ANSWER_LEAD].match(text)
+    if context.has_han and context.asks("pii.ASKS_PASSWORD"):
+        clauses = islice(vocabulary[_HAN_LEAD].finditer(text), _MOST_CLAUSES)
+        phrases = [phrase for clause in clauses if (phrase := _han_phrase(clause.end(), context))]
+        if len(phrases) == 1:
+            return phrases
     place = lead and _value_at(lead.end(), _SHORTEST_PASSWORD, context, in_words=True)
+    if lead and not place and len(text) <= _LONGEST_PHRASE and (mixed := _MIXED_WORD.search(text)):
+        return [] if vocabulary[_MEASURE].match(mixed[0]) or "@" in mixed[0] else [mixed.span()]
     # An answer that names the password itself has something else before it.
     if not place or _is_number(place, context) or vocabulary[_NAMED_LATER].search(text, *place):
         return []
-    if vocabulary[_WITH_CAPITAL].match(text, place[1]):
+    # Any remark may follow one that is plainly given.
+    is_given = (lead and lead["link"]) or _MIXED_WORD.fullmatch(text, *place)
+    if vocabulary[_WITH_CAPITAL].match(text, place[1]) or (
+        is_given and text[place[1] : place[1] + 1] in ",."
+    ):
         return [place]
     return [place] if len(vocabulary["pii.SPELLING_ASIDES"].sub("", text[place[1] :]).split()) <= 2 else []
 
@@ -128,6 +148,12 @@ def _value_at(start: int, shortest: int, context: Context, *, in_words: bool) ->
         inside = quoted[0][1:-1]
         is_secret = (in_words or _looks_random(inside, shortest)) and not _MASKED.match(inside)
         return (start + 1, quoted.end() - 1) if is_secret else None
+    if (
+        in_words
+        and context.match_up_to("{pii.PASSWORD_LINKS} ?", start)
+        and (phrase := _han_phrase(start, context))
+    ):
+        return phrase
     if not (first := context.vocabulary[_word].match(context.folded, start)) or _MASKED.match(first[1]):
         return None
     said = context.vocabulary["pii.SPELLING_ASIDES"].sub("", first[1]) if context.has_han else first[1]
@@ -137,6 +163,18 @@ def _value_at(start: int, shortest: int, context: Context, *, in_words: bool) ->
     last = first if is_random else _last_word(first, context)
     end = last.start(1) + len(last[1].rstrip(_CLOSING_MARKS))
     return (first.start(1), end) if end - first.start(1) >= shortest else None
+
+
+def _han_phrase(start: int, context: Context) -> _Place | None:
+    """A clause in Han characters, unless it is a number or a remark about the password."""
+    phrase = context.vocabulary[f"({_IN_HAN}){_HAN_END}"].match(context.folded, start)
+    if not phrase or context.vocabulary["pii.PASSWORD_REMARKS"].search(phrase[1]):
+        return None
+    said = context.vocabulary["pii.GLUE pii.SPELLING_ASIDES pii.GUESSES"].sub(" ", phrase[1])
+    runs = [run for run in read_numbers(said, context.vocabulary) if len(run.digits) > 2]
+    # Figures after a few characters are more of it. Numerals are left to the readers of numbers and spelling.
+    is_worded = all(run.is_written and len(said[: run.start].strip()) > _SHORTEST_HAN for run in runs)
+    return phrase.span(1) if is_worded and has_han(said) else None
 
 
 def _looks_random(word: str, shortest: int) -> bool:
@@ -203,7 +241,7 @@ SECRET = KindRecord(
     lengths=range(4, 21),
     shape="[0-9]{4}|[0-9]{6}",
     full_length=lambda value: _SHORTEST_PASSWORD if value.isdecimal() else 0,
-    is_complete=lambda value: len(value) >= _SHORTEST_PASSWORD,
+    is_complete=lambda value: len(value) >= _SHORTEST_PASSWORD or has_han(value),
     digits_of=figures_alone,
     spoken_part=None,
 )

@@ -54,7 +54,9 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     if kind in (None, _OTHER_TOPIC) and context.question:
         kind = _by_cues(_asked_for(run, value, context), run, value, context) or kind
         # No date, amount or address is this long, so the caller has added something.
-        if kind == OTHER and length >= 9 and _asks_only_plainly(context):
+        # Nor is a second number, laid out as a phone's, what the first has answered.
+        is_second = run.start > context.runs[0].end and has_personal_layout(run, context)
+        if kind == OTHER and length >= 9 and (is_second or _asks_only_plainly(context)):
             kind = _OTHER_TOPIC
     if kind == Kind.PHONE and not before and is_too_long_for_phone(value, context):
         kind = OTHER

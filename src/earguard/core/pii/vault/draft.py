@@ -57,6 +57,10 @@ class Draft:
             # Said again, and clearly, it is what the caller means, however odd.
             is_again = entry.is_unsure and entry.owner == self._owner and entry in self._known
             is_clear = not self._is_unsure(span) or (span.value.isdecimal() and not span.is_unsure)
+            # So are a place, or a name in characters, that only the question showed to be one.
+            is_bare = span.kind == Kind.ADDRESS or (span.kind == Kind.NAME and span.value in context.raw)
+            if is_again and is_bare and (span.kind == Kind.ADDRESS or context.has_han):
+                is_clear = is_clear or not context.words_after(span.end)
             if is_again and is_clear and not context.vocabulary[DISOWNED].match(context.folded, span.end):
                 self._mark(entry, is_unsure=False)
         rest = context.without(found)

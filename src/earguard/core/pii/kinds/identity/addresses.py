@@ -12,6 +12,7 @@ from earguard.core.pii.kinds.identity.asking import (
     POSTCODE,
     asked_for,
     asks_for_number,
+    asks_outright,
     cued,
 )
 from earguard.core.pii.kinds.identity.words import (
@@ -32,13 +33,19 @@ from earguard.core.text.numerals.words import number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
 
 _LONGEST, _MOST_PLAIN_WORDS, _LONGEST_POSTCODE, _PHONE_DIGITS = 200, 3, 48, 7
+_LONGEST_HAN_NAME, _LONGEST_TAIL = 3, 8
 _GAP = re.compile(r"[\s,#/°º()>-]{0,6}")
-_MOST_CLAUSES, _STREET_REACH = 24, 70
+_MOST_CLAUSES, _STREET_REACH, _HOUSE_DIGITS = 24, 70, 4
 _STREET_BEFORE = r"(?:\b[0-9][\w.'-]*+(?: [\w.'-]++){0,7}|\b[A-Z]\w++ [0-9]++)[\s,>]{1,4}"
 _TOWN_AFTER = r"(?:\.?[\s,>]{1,6}(?!(?i:{pii.SPEAKER_WORDS}))[A-ZÀ-Þ0-9(][\w'()-]{0,30}){1,8}"
 _BEFORE_TOWN = re.compile(r"\. (?=(?:[A-Z0-9]\w{0,20}[ ,]{0,2}){1,6}+(?:\.|\Z))")
 _FIGURES = re.compile(r"[a-z]{0,2}[0-9]{1,6}(?:-[0-9]{4})?[a-z]{0,3}(?:[0-9][a-z]{0,2})?(?![0-9a-z])")
 _HAN_CLAUSE = "(?:(?!{identity.CLAUSE_OPENERS}|[0-9零〇一幺二三四五六七八九]{7})[\\w#-]| (?=\\w)){1,80}"
+_CLAUSE = re.compile(r"([\w' #-]{1,60}+)(?:[,、] ?|(?=[.!。]|\Z))")
+_PLAIN = "(?!{pii.COMMON_WORDS pii.UNITS identity.DATE_WORDS})[a-z'-]{2,20}"
+_LED_STREET = f"{{identity.ADDRESS_LEADS}} (?=(?:{_PLAIN} ){{1,3}}{{identity.STREETS}})"
+_LAST_WORDS = f"(?: {_PLAIN}){{1,3}}(?:,|[ .]*\\Z)"
+_JOINTS = "identity.ADDRESS_LINKS"
 _PLACES = "identity.STREETS identity.STREET_OPENERS identity.UNITS"
 
 
@@ -62,14 +69,44 @@ def find(context: Context) -> Iterator[Detailed]:
     if asked and context.is_field and is_text and 0 < len(context.raw.strip()) <= _LONGEST:
         yield 0, len(context.raw), context.raw.strip(), False, asked
         return
-    done = 0
-    for start, part, is_due in sorted(_starts(context, "" if context.is_field else asked)):
-        if start >= done and (end := _end(start, part, context, is_due=is_due)) > start:
+    done, asked = 0, "" if context.is_field else asked
+    for start, part, is_due in sorted(_starts(context, asked)):
+        if start >= done and (end := _end(start, part, context, is_due=is_due, is_asked=bool(asked))) > start:
             start, end = _widened(start, end, context) if is_for_log(context) else (start, end)
             done, corrected_at = end, taken_back_at(end, context)
             opener = context.vocabulary[number_words].opener
             is_taken_back = bool(corrected_at and opener.match(context.folded, corrected_at))
             yield start, end, _as_written(start, end, part, context), is_taken_back, part
+    if asked == ADDRESS and not (done or "[ADDRESS" in context.raw):
+        yield from _whole_answer(context)
+
+
+def _whole_answer(context: Context) -> Iterator[Detailed]:
+    """With no street or number to go by, an answer is the address unless it is a remark: "Rose Cottage"."""
+    if not asks_outright(context, "identity.ASKS.address identity.HOME_TOPICS") or asked_for(
+        context, NAME_PARTS
+    ):
+        return
+    start = end = place = _after_lead(0, context)
+    while (clause := _CLAUSE.match(context.folded, place)) and _may_be_place(clause, context):
+        place, end = clause.end(), clause.end(1)
+    if end > start:
+        yield start, end, _as_written(start, end, ADDRESS, context), True, ADDRESS
+
+
+def _may_be_place(clause: re.Match[str], context: Context) -> bool:
+    if has_han(clause[1]):
+        return len(clause[1]) > 2 and not context.vocabulary["identity.REMARKS"].search(clause[1])
+    words = [word_of(word, context) for word in WORD.finditer(context.folded, *clause.span(1))]
+    places = context.words("identity.PLACE_WORDS", *_PLACES.split())
+    marks = [word.may_be_name or word.text in places for word in words]
+    numbers = context.vocabulary[number_words].openers | context.words("identity.ORDINALS")
+    is_remark = any(
+        word.is_function
+        and not (word.stands_out or word.text in numbers or word.text in context.words(_JOINTS))
+        for word in words
+    )
+    return any(marks) and not is_remark and (marks[0] or words[-1].stands_out or words[0].text in numbers)
 
 
 def _widened(start: int, end: int, context: Context) -> tuple[int, int]:
@@ -90,6 +127,14 @@ def _starts(context: Context, asked: str) -> Iterator[tuple[int, str, bool]]:
         start = _after_lead(clause.end(), context)
         if not (may_be_name and _opens_with_name(start, context)):
             yield start, asked, True
+    # Anything may lead up to it: "I'm out on ...", "my mom's place 375 ...".
+    if asked and not (may_be_name or context.has_han):
+        for street in islice(vocabulary[_LED_STREET].finditer(folded), _MOST_CLAUSES):
+            yield street.end(), asked, True
+        for run in context.runs[-1:]:
+            is_house = 1 < len(run.digits) <= _HOUSE_DIGITS and not context.is_other(run.start)
+            if is_house and vocabulary[_LAST_WORDS].match(folded, run.end):
+                yield run.start, asked, True
     if vocabulary[number_words].opener.search(folded):
         for shape in vocabulary[_Shapes].addresses:
             for address in shape.finditer(folded):
@@ -116,24 +161,28 @@ def _opens_with_name(start: int, context: Context) -> bool:
     return bool(word and not is_place and word[0] not in context.vocabulary[number_words].openers)
 
 
-def _end(start: int, part: str, context: Context, *, is_due: bool) -> int:
+def _end(start: int, part: str, context: Context, *, is_due: bool, is_asked: bool) -> int:
     """Where the address that begins at `start` ends, or 0 if none does."""
     if part == POSTCODE and (end := _postcode_end(start, context)):
         return end
     if has_han(context.folded[start : start + 8].lstrip("0123456789")[:1]):
-        return _han_end(start, context)
+        return _han_end(start, context, is_asked=is_asked)
     vocabulary, folded = context.vocabulary, context.folded
     place, end, plain = start, 0, 0
     has_number = has_place = has_name = is_closed = False
     while place - start < _LONGEST and plain <= _MOST_PLAIN_WORDS:
         word = word_of(found, context) if (found := WORD.match(folded, place)) else None
-        if link := vocabulary["identity.ADDRESS_LINKS"].match(folded, place) if end else None:
+        if link := vocabulary[f"{{{_JOINTS}}}|{{identity.CROSSINGS}}"].match(folded, place) if end else None:
             place, plain = link.end(), plain + 1
         elif marked := vocabulary[_PLACES + " identity.PLACE_WORDS"].match(folded, place):
             has_place = (
                 has_place
                 or marked[0] not in context.words("identity.PLACE_WORDS")
                 or context.raw[place].isupper()
+            )
+            # A numbered street: "west fifth".
+            has_name = has_name or bool(
+                has_number and vocabulary[" {identity.ORDINALS}"].match(folded, marked.end())
             )
             is_street = marked[0] in context.words("identity.STREETS")
             is_closed = is_closed or is_street
@@ -240,7 +289,7 @@ def _postcode_end(start: int, context: Context) -> int:
     return start + len(rest[0].rstrip(" +&-")) if 2 * count > len(words) and len(rest[0]) > 3 else 0
 
 
-def _han_end(start: int, context: Context) -> int:
+def _han_end(start: int, context: Context, *, is_asked: bool) -> int:
     """Clause by clause, for as long as each names a place."""
     vocabulary, folded = context.vocabulary, context.folded
     place, end, marks = start, 0, 0
@@ -249,11 +298,22 @@ def _han_end(start: int, context: Context) -> int:
             folded, *clause.span()
         )
         found = [mark for mark in marked if mark["mark"]]
+        pause = vocabulary["(?:[,、…]|{identity.HESITATIONS})+"].match(folded, clause.end())
+        remark = vocabulary["identity.REMARKS"].search(
+            folded, found[-1].end() if found else place, clause.end()
+        )
         if not found:
+            # An estate's name may have no mark: 金地格林，七号楼.
+            if is_asked and place == start and pause and not remark and len(clause[0]) > _LONGEST_HAN_NAME:
+                place = pause.end()
+                continue
             break
         rest = vocabulary["{identity.AFTER_PLACE_MARKS}"].match(folded, found[-1].end(), clause.end())
         end, marks = (rest or found[-1]).end(), marks + len(found) + bool(rest and rest[0])
-        pause = vocabulary["(?:[,、…]|{identity.HESITATIONS})+"].match(folded, clause.end())
+        # In an answer it runs on until a remark begins: 王庄村东头.
+        tail = folded[end : remark.start() if remark else clause.end()].rstrip()
+        if is_asked and marks > 1 and len(tail) <= _LONGEST_TAIL and not (rest and len(rest[0]) > 2):
+            end += len(tail)
         # A district may end in no mark: 深圳南山.
         if clause.end() - end > 2 or not pause:
             break

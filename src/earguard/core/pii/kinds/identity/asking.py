@@ -20,7 +20,8 @@ ADDRESS_PARTS = STREET, TOWN, REGION, POSTCODE, ADDRESS
 ANY_NAME, TITLE = "name", "title"
 PARTS = {"NAME": (ANY_NAME, *NAME_PARTS), "ADDRESS": ADDRESS_PARTS, "BIRTH_DATE": (BIRTH_DATE,)}
 
-_SENTENCE = re.compile(r"[^.?!。\n]+[.?!。\n]*")
+# The stops of "D.O.B." end no sentence.
+_SENTENCE = re.compile(r"(?:[^.?!。\n]|(?<=\b[a-z])\.(?=[a-z]\b))+[.?!。\n]*")
 _LABEL = r"""(?:(?<![\w' ])|(?<=\W ))([a-z_一-鿿][\w' -]{0,30})["']? ?[:=] ?\n?["']?"""
 _MOST_BESIDE, _LONGEST_KEY = 40, 80
 
@@ -36,11 +37,21 @@ def asked_for(context: Context, parts: Sequence[str]) -> str:
         plain = vocabulary["identity.NOT_ASKS"].sub("|", sentence)
         found |= {part for _, part in _rows_in(plain, vocabulary)}
         found |= {part for part in parts if vocabulary[f"identity.QUESTIONS.{part}"].search(plain)}
+        if FULL_NAME in parts and vocabulary["identity.ASKS_WHO"].search(plain):
+            found.add(FULL_NAME)
         # What was said before the question is no part of it: "I have your name. How can I help?"
         if "?" in sentence and not vocabulary["identity.ASKS_AGAIN"].search(sentence):
             break
     wanted = [part for part in parts if part in found]
     return wanted[0] if len(wanted) == 1 else parts[-1] if wanted else ""
+
+
+def asks_outright(context: Context, topic: str) -> bool:
+    """Whether the last sentence wants nothing but a value of `topic`, so that any odd word is that value."""
+    vocabulary, last = context.vocabulary, "".join(_SENTENCE.findall(context.question)[-1:]).strip()
+    is_request = "?" in last or vocabulary["identity.REQUESTS identity.PLEAS"].search(last)
+    is_named = vocabulary[topic].search(vocabulary["identity.NOT_ASKS"].sub("|", last))
+    return bool(is_request and is_named) and not vocabulary["identity.YES_OR_NO"].search(last)
 
 
 def asks_for_number(context: Context) -> bool:

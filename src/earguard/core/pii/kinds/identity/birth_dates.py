@@ -106,5 +106,8 @@ def _is_part_of_date(stretch: Stretch, context: Context) -> bool:
         return True
     if len(context.folded) - (end - start) > _MOST_BESIDE or context.unit_follows(end):
         return False
-    is_long_enough = len(figures) > 2 or (terms.has("values.DAY_MARKS") and not context.words_after(end))
+    is_short_part = terms.has("values.DAY_MARKS") or (
+        len(figures) == 2 and context.asks("identity.YEAR_WORDS")
+    )
+    is_long_enough = len(figures) > 2 or (is_short_part and not context.words_after(end))
     return is_long_enough and len(figures) < 10 and not asks_for_number(context)

@@ -52,6 +52,8 @@ def find(context: Context) -> Iterator[Detailed]:
     found = [*_cued(context, cues), *introduced(context)]
     found += _answers(context, asked, has_name=bool(found) or "[NAME" in context.raw) if asked else []
     found += han.find(context, asked, cues) if context.has_han else []
+    if asked and context.has_han and not (found or "[NAME" in context.raw):
+        found += han.whole_answer(context, asked)
     found += capitalised(context) if is_for_log(context) else []
     end = 0
     starts = {name[0] for name in found}

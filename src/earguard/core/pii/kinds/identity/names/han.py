@@ -10,6 +10,7 @@ from earguard.core.pii.kinds.identity.asking import (
     GIVEN_NAME,
     SURNAME,
     asks_of_other,
+    asks_outright,
     without_other_owners,
 )
 from earguard.core.pii.kinds.identity.words import after_lead, is_for_log
@@ -26,6 +27,7 @@ _DUE = (
     f"(?!{{identity.NOT_NAMES}})(?:[一-鿿]{{1,7}}(?:[·•][一-鿿]{{1,6}})+|{_ANY_SURNAME}(?:{_GIVEN}){{0,3}})"
 )
 _SHORT_CLAUSE = f"(?:{{identity.SURNAMES}}|{_GIVEN})(?:{_GIVEN}(?![一-鿿])|(?:{_GIVEN}){{2,4}}(?!{_GIVEN}))"
+_ALONE = "((?:(?!{identity.REMARKS})[一-鿿]){2,5})[ 。.]*\\Z"
 _FAMILIAR = "{identity.FAMILIAR}{identity.SURNAMES}"
 _CLOSING = "(?![一-鿿])|{identity.NOT_NAMES identity.TITLES}|{pii.SEPARATORS}{identity.SURNAMES}[一-鿿]"
 _IN_PARTS = (
@@ -83,7 +85,10 @@ def _opening_clauses(context: Context, asked: str) -> Iterator[Detailed]:
     for clause in _CLAUSE_START.finditer(folded):
         start = after_lead(clause.end(), context)
         name = (_due_at(start, asked, context) or _rare_at(start, context)) if is_due else ""
-        if not (name and (_is_closed(start + len(name), context) or is_likely(name, context))):
+        is_titled = vocabulary["identity.STAFF"].match(folded, start + len(name)) and not asks_of_other(
+            context
+        )
+        if not (name and (is_titled or _is_closed(start + len(name), context) or is_likely(name, context))):
             name = _likely_at(start, context)
             is_announced = vocabulary["identity.AFTER_NAMES"].match(folded, start + len(name))
             is_first = start == after_lead(0, context) and not (context.is_field or asks_of_other(context))
@@ -92,6 +97,13 @@ def _opening_clauses(context: Context, asked: str) -> Iterator[Detailed]:
         if name:
             is_due = False
             yield _described(start, name, asked or FULL_NAME, context)
+
+
+def whole_answer(context: Context, asked: str) -> Iterator[Detailed]:
+    """A few characters that are all of the answer, and no remark. Nothing else shows them to be a name."""
+    name = context.vocabulary[_ALONE].match(context.folded, after_lead(0, context))
+    if name and asks_outright(context, "identity.ASKS.full_name identity.NAME_TOPICS"):
+        yield *name.span(1), context.raw[slice(*name.span(1))], True, asked
 
 
 def _among_words(context: Context, asked: str) -> Iterator[Detailed]:
@@ -184,9 +196,7 @@ def _due_at(start: int, part: str, context: Context) -> str:
     if part == SURNAME and (surname := vocabulary[f"{_ANY_SURNAME}"].match(folded, start)):
         is_full = is_likely(full := _likely_at(start, context), context)
         return full if is_full else surname[0]
-    if familiar := vocabulary[f"{{identity.FAMILIAR}}(?:{{identity.SURNAMES}}|{_GIVEN}(?![一-鿿]))"].match(
-        folded, start
-    ):
+    if familiar := vocabulary[f"{_FAMILIAR}|{{identity.FAMILIAR}}{_GIVEN}(?!{_GIVEN})"].match(folded, start):
         return familiar[0]
     if not (name := vocabulary[_DUE].match(folded, start)):
         return ""

@@ -10,6 +10,7 @@ from earguard.core.pii.kinds.identity.asking import (
 )
 from earguard.core.pii.kinds.identity.names.spelled import parted, respelled, spelled_at
 from earguard.core.pii.kinds.identity.words import (
+    Lexicon,
     Word,
     ends_clause,
     words_from,
@@ -34,6 +35,12 @@ def name_at(start: int, context: Context, *, is_due: bool, is_answer: bool = Fal
     # "Will Turner" and "de la Cruz" begin with everyday words.
     is_opener = first.is_given_name or first.text in particles or (is_due and not first.is_function)
     is_opener = is_opener or (len(first.text) == 1 and not first.is_function)
+    # In an answer, whatever stands before a surname is a given name: "ivy chen".
+    if is_answer and leads_name and row[1].is_surname and not first.is_function:
+        is_remark = describes(first, context) or first.text in context.vocabulary[Lexicon].meaningful
+        is_opener = is_opener or not (
+            is_remark or any(word.is_surname and not word.is_function for word in row[2:3])
+        )
     is_plain = first.is_given_name or (is_due and not first.is_function and not describes(first, context))
     if not (first.may_be_name or is_pair or (is_opener and leads_name) or (is_alone and is_plain)):
         is_joined = first.text in particles and len(row) > 2 and row[1].text in particles and row[2].is_listed
