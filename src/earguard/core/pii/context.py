@@ -50,8 +50,8 @@ class Context:
     question, is_field = "", False
     # The kinds of the values that the conversation already holds.
     given: Collection[str] = ()
-    # The last of those values, if it is a whole card number.
-    card = ""
+    # The last of those values.
+    latest = Span("", 0, 0)
 
     def __init__(
         self, raw: str, asked: str, custom: Custom, languages: Sequence[str], hide: Collection[str] = ()

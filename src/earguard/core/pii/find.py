@@ -18,7 +18,7 @@ from earguard.core.pii.numbers import values
 from earguard.core.pii.numbers.answers import with_answers_apart, without_other_answers
 from earguard.core.pii.numbers.card_details import with_card_code
 from earguard.core.pii.numbers.dates import without_dates
-from earguard.core.pii.numbers.due_codes import due_code
+from earguard.core.pii.numbers.due import due_value
 from earguard.core.pii.search import Search
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.characters import has_han
@@ -88,7 +88,7 @@ def _numbers(context: Context) -> list[Span]:
     if figures is not context:
         spans = with_formatted_values(spans, _values_among(figures), context)
     spans = with_card_code(spans, figures) if figures.runs else spans
-    if due := due_code(spans, figures):
+    if due := due_value(spans, figures):
         return [due]
     code = garbled_code(context)
     return [*spans, code] if code and not (spans and spans[-1].end > code.start) else spans

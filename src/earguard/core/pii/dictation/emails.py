@@ -18,6 +18,7 @@ _ASKED = r"{pii.EMAIL_CUES}[^.?!。]*+[.?!。 ]*\Z"
 _OPENING = "(?:{pii.COPULAS pii.HESITATIONS}[ ,.。]*)*+"
 _CLOSING = r"[ ,.。]*{pii.CLOSINGS}?[ ,.。]*\Z"
 _DOMAIN_ALONE = "{pii.MAIL_PROVIDERS} ?(?:{pii.DOTS}|[.]) ?com"
+_ANY_DOMAIN = "[a-z0-9 -]{2,40}?(?: ?(?:{pii.DOTS}|[.]) ?[a-z]{2,6}){1,2}"
 _IN_ADDRESS = re.compile(r"[a-z0-9._+-]+|@")
 _LONGEST, _MOST_WORDS, _SHORTEST_NUMBER = 200, 3, 5
 
@@ -38,7 +39,8 @@ def email_piece(context: Context, dictation: Dictation) -> Piece | None:
     words = vocabulary[_CLOSING].sub("", text[start:], count=1)
     said = words if introduced else f"{so_far} {words}".strip()
     # The agent may have said the "at".
-    if so_far and not vocabulary[AT_SIGN].search(said) and vocabulary[_DOMAIN_ALONE].fullmatch(words):
+    domain = _ANY_DOMAIN if so_far and context.asks("pii.DOMAIN_WORDS") else _DOMAIN_ALONE
+    if so_far and not vocabulary[AT_SIGN].search(said) and vocabulary[domain].fullmatch(words):
         said = f"{so_far} @ {words}"
     pieces = spelling.piece.findall(vocabulary[AT_SIGN].sub(" @ ", words))
     # Unlike a whole address said again, "ninety nine at example dot com" carries one on.

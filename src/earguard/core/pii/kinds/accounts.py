@@ -13,8 +13,8 @@ from earguard.core.text.numerals.amounts import Part
 from earguard.core.text.numerals.runs import NumberRun, run_of
 
 _ACCOUNT = "{pii.ACCOUNT_WORDS}(?:[ ,:]|{pii.LABELS pii.GLUE}){0,10}"
-_ASKS_FOR_ACCOUNT = "{pii.ACCOUNT_WORDS}[^.?!。]{0,24}[.?!。 ]*\\Z"
-_REACH, _ROUTING_DIGITS = 40, 9
+_ASKS_FOR_ACCOUNT = "{pii.ACCOUNT_WORDS}[^.?!。]{0,32}[.?!。 ]*\\Z"
+_REACH, _ROUTING_DIGITS, _LONGEST_ACCOUNT = 40, 9, 23
 _AUSTRALIAN_MEDICARE, _AMERICAN_MEDICARE = 10, 11
 
 
@@ -60,9 +60,9 @@ BANK_ACCOUNT: KindRecord = KindRecord(
     find=_accounts_at_a_bank,
     rank=10,
     clues=lambda vocabulary: Clues(vocabulary.words("pii.ACCOUNT_WORDS"), asked="pii.ACCOUNT_WORDS"),
-    lengths=range(6, 24),
+    lengths=range(6, _LONGEST_ACCOUNT + 1),
     shortest_alone=8,
-    full_length=lambda _: 17,
+    full_length=lambda _: _LONGEST_ACCOUNT,
     may_be_finished=lambda value: len(value) >= 7,
 )
 ROUTING_NUMBER = KindRecord(

@@ -28,6 +28,9 @@ _LEAD = "(?P<link>" + _LINK + ")?[ ,]*(?:{pii.SPELLING_ASIDES}[ ,]*){0,3}"
 _ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!。 ]*\Z"
 _REQUESTED = r"{pii.PASSWORD_REQUESTS}(?: [a-z]+){0,2} {pii.PASSWORD_CUES}(?! reset)[^.?!]*[.?! ]*\Z"
 _MIXED_WORD = re.compile(r"(?<!\S)(?=[!-~]*[a-z]{2})(?=[!-~]*[0-9])[!-~]{5,40}(?<![.,?])")
+_ADDRESS = re.compile(r"@.+\.")
+# "It's my dog's name, Biscuit."
+_EXPLAINED = r"{pii.PRONOUNS} [a-z' ]{0,30}{identity.ASKS.full_name}, (?=\S+\Z)"
 _MEASURE = "[0-9:-]+{~pii.UNITS}"
 _WITH_CAPITAL = ",? {pii.SPELLED_WITH} {pii.CAPITALS} ([a-z])\\b"
 _NAMED_LATER = "[0-9] {pii.PASSWORD_CUES} "
@@ -80,6 +83,10 @@ def _as_typed(start: int, end: int, context: Context) -> str:
     for name in vocabulary[_spelling_words].finditer(said):
         is_capital = name[0] in vocabulary["pii.CAPITALS"]
         edits.append((Span("", *name.span()), BLANK if is_capital else symbols.get(name[0], "")))
+    # Beside numbers or many more of their sort, "romeo kilo" are letters.
+    letters = list(vocabulary["pii.SPELLING_ALPHABET"].finditer(said))
+    if len(letters) > 1 and len(letters) + len(edits) >= max(len(said.split()), _SHORTEST_PASSWORD):
+        edits += [(Span("", *letter.span()), letter[0][0]) for letter in letters]
     if not (edits or max(map(len, said.replace(",", " ").split())) == 1):
         return raw
     typed = re.sub("[ ,]", "", replace(raw, sorted(edits, key=lambda edit: edit[0].start)))
@@ -121,8 +128,13 @@ def _answer(context: Context) -> list[_Place]:
         if len(phrases) == 1:
             return phrases
     place = lead and _value_at(lead.end(), _SHORTEST_PASSWORD, context, in_words=True)
-    if lead and not place and len(text) <= _LONGEST_PHRASE and (mixed := _MIXED_WORD.search(text)):
-        return [] if vocabulary[_MEASURE].match(mixed[0]) or "@" in mixed[0] else [mixed.span()]
+    # A word of letters and figures outranks the plain words that lead up to it: "let's do Maple_882".
+    mixed = lead and len(text) <= _LONGEST_PHRASE and _MIXED_WORD.search(text, place[1] if place else 0)
+    is_plain = not (place and any(map(str.isdigit, text[slice(*place)])))
+    if mixed and is_plain and not (vocabulary[_MEASURE].match(mixed[0]) or _ADDRESS.search(mixed[0])):
+        return [mixed.span()]
+    if lead and not place and (named := vocabulary[_EXPLAINED].match(text, lead.end())):
+        place = _value_at(named.end(), _SHORTEST_PASSWORD, context, in_words=True)
     # An answer that names the password itself has something else before it.
     if not place or _is_number(place, context) or vocabulary[_NAMED_LATER].search(text, *place):
         return []
@@ -195,6 +207,8 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
     if is_given and _is_passphrase(first.string[first.end() :], context):
         return True
     word = vocabulary["pii.SPELLING_ASIDES"].sub("", word) or word
+    if {word, following} <= context.words("pii.SPELLING_ALPHABET"):
+        return True
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
         return len(word) == len(following) == 1
     if following in vocabulary[number_words].openers or following.isdigit():
@@ -229,6 +243,8 @@ def _is_number(place: _Place, context: Context) -> bool:
     """A PIN or a code is left to the finder of numbers, which knows its kind and its digits."""
     if _FORMATTED.fullmatch(value := context.folded[slice(*place)]) and not context.is_field:
         return True
+    # The last key of an entry is no part of it.
+    value = value if context.is_field else value.removesuffix("#")
     runs = read_numbers(value, context.vocabulary)
     return len(runs) == 1 and runs[0].end - runs[0].start == len(value) and len(runs[0].digits) <= 20
 

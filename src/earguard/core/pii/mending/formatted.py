@@ -69,7 +69,7 @@ def _is_expected(span: Span, start: int, overlapped: list[Span], context: Contex
         )
     # A short code is all of an answer, or comes straight after its cue.
     rest = context.text[:start] + context.text[span.end :]
-    is_answer = not (context.reader.content_words(rest) or context.asks("pii.NEW_QUESTIONS"))
+    is_answer = not (context.reader.content_words(rest) or context.asks("pii.TIME_QUESTIONS"))
     # "The fee for a new PIN is $12.50."
     is_price = context.folded[start] == "$" and "." in context.folded[start : span.end]
     is_cued = bool(context.before(start)) and not (cue.distance or is_price)

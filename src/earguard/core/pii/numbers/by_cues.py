@@ -44,6 +44,9 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     # In "find my booking, five five five ...", the booking is only what the call is about.
     if kind == OTHER and is_dictated(run) and context.match_up_to(_KEPT_BY_PHONE, run.start, 32):
         kind = _OTHER_TOPIC
+    # In "slowly this time, 4571 ...", a pause parts the cue from just what was asked for.
+    if kind == OTHER and _is_whole_answer(run, value, context):
+        kind = None
     # "It's my birth year, 1985" says how a PIN was chosen.
     if kind == OTHER and context.asked[:1] == [Cue(Kind.SECRET, True, 0)] and context.match_at(_CHOSEN, 0):
         kind = None
@@ -75,6 +78,12 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     # Scores and lists seldom hold a zero or come in groups of three and four.
     is_local = run.size == 2 or (length == phone.LOCAL_DIGITS and "0" in value[1:])
     return None if kind and shaped == Kind.PHONE and not (is_local or shaped.is_whole(value)) else shaped
+
+
+def _is_whole_answer(run: NumberRun, value: str, context: Context) -> bool:
+    is_wanted = any(cue.firm and record_of(cue.kind).is_whole(value) for cue in context.asked)
+    is_parted = is_wanted and context.match_up_to("{pii.OCCASIONS}[,.] ?", run.start)
+    return bool(is_parted) and not context.asks_several
 
 
 def _is_like_card(run: NumberRun) -> bool:
@@ -175,6 +184,9 @@ def _suits(cue: Cue, record: KindRecord, run: NumberRun, value: str, context: Co
         is_quantity = (
             length <= 4 and not context.is_field and context.match_up_to("{pii.QUANTIFIERS} ?", run.start)
         )
+        # In "the code came in 1872", the "in" is the verb's.
+        if is_quantity and context.match_up_to("{pii.DELIVERY_WORDS} ", run.start):
+            is_quantity = False
         return distance <= reach and (cue.firm or length <= 8) and not is_quantity
     if cue.firm and distance <= 1:
         return length >= phone.LOCAL_DIGITS or distance == 0

@@ -30,7 +30,7 @@ _LABELS = {
 }
 # A written date has been struck out, and its label with it says nothing of what follows.
 _AFTER_EXPIRY = r"{pii.EXPIRY_CUES}[^|0-9]{0,12}\|+" + _LEAD
-_YEAR_OF_MONTH = MONTH + "[ ,.]*(?:{pii.PASSWORD_OWNERS} )?"
+_YEAR_OF_MONTH = MONTH + "[ ,.]*(?:{pii.PASSWORD_OWNERS} )?'?"
 _MOST_RUNS, _MOST_DIGITS = 6, 15
 
 

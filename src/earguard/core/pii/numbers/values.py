@@ -12,7 +12,7 @@ from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.amounts import Part
 from earguard.core.text.numerals.corrections import readings_of
 from earguard.core.text.numerals.runs import NumberRun, run_of
-from earguard.core.text.numerals.words import NUMBER, WRITTEN, number_words
+from earguard.core.text.numerals.words import NUMBER, WRITTEN, ZERO, number_words
 
 _PLUS = r"(?<![0-9]){pii.PLUS_SIGNS} ?\(?"
 CHECK_LETTER = "[ ,-]?{pii.CHECK_LETTERS}"
@@ -33,7 +33,7 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     text, start, end, length = context.text, run.start, run.end, len(run.digits)
     if length < 3 and not (context.custom or run.is_corrected):
         return None
-    if code := _code_said_twice(run, context):
+    if code := _code_said_twice(run, context) or _code_after_oh(run, context):
         return code
     prefix = suffix = ""
     if length > phone.LOCAL_DIGITS and (plus := context.match_up_to(_PLUS, start, 8)):
@@ -66,6 +66,18 @@ def _code_said_twice(run: NumberRun, context: Context) -> Span | None:
         cue.firm and cue.kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and record_of(cue.kind).is_whole(half)
     )
     return Span(cue.kind, run.start, run.end, half) if is_code and cue.distance <= 1 else None
+
+
+def _code_after_oh(run: NumberRun, context: Context) -> Span | None:
+    """In "oh 481", a recogniser that writes figures would have written a zero as one."""
+    if run.size != 2 or (run.parts[0].role, run.parts[1].role) != (ZERO, WRITTEN):
+        return None
+    rest = run_of(run.parts[1:])
+    kind = kind_of(run, run.digits, context)
+    is_code = kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and record_of(kind).is_whole(rest.digits)
+    # It may yet be the first of American Express's four.
+    is_unsure = kind == Kind.CVV and context.latest.kind == Kind.CARD and len(context.latest.value) == 15
+    return Span(kind, run.start, run.end, rest.digits, is_unsure) if kind and is_code else None
 
 
 def _is_about_id(run: NumberRun, context: Context) -> bool:

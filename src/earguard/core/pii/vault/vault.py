@@ -9,8 +9,9 @@ from earguard.core.pii.dictation.follow import follow
 from earguard.core.pii.dictation.state import Dictation, has_moved_on
 from earguard.core.pii.fields.cells import find_by_fields
 from earguard.core.pii.fields.keys import Fields
-from earguard.core.pii.kinds import Kind, record_of
+from earguard.core.pii.kinds import record_of
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
+from earguard.core.pii.spans import Span
 from earguard.core.pii.vault.draft import Draft
 from earguard.core.pii.vault.entries import Entry, Index, Layer
 from earguard.core.private import Private
@@ -88,8 +89,8 @@ class Vault(Private, frozen=True, dict=True):
             Draft(self.entries, self.layers, owner, False, None, search.custom),
         )
         context.given = self.kinds
-        if self.entries and (last := self.entries[-1]).kind == Kind.CARD and Kind.CARD.is_whole(last.value):
-            context.card = last.value
+        if self.entries and (last := self.entries[-1]).owner == owner:
+            context.latest = Span(last.kind, 0, 0, last.value)
         if may_be_json(text) and strings_of(text) != [text]:
             hidden = self.hide(text, owner=owner, asked=asked, search=search)
             return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)

@@ -18,6 +18,7 @@ _LAST_ENDING = (
     r" {pii.DOTS} [a-z]{2,6}(?=[.?]?\Z)|{pii.ENDING_SOUNDS}(?=(?:[ ,.]{1,2}[a-z]{1,7}){0,2}[.?]?\Z)"
 )
 _LAST_AT = "(?<= ){pii.AT_SIGNS} (?!.* {pii.AT_SIGNS} )"
+_RUN_INTO_DOT = "(?<![a-z])[a-z]{2,20}{~pii.DOTS} "
 _MORE_LABELS = re.compile(r"(?:\.[a-z]{2,24}(?![a-z]))+")
 _STRAY = re.compile(r"[a-z]+(?:'s)?|[a-z]+(?:[.-][a-z]+)+")
 _LATIN_PIECE = re.compile("[a-z0-9'._-]")
@@ -89,6 +90,9 @@ def _given_names(vocabulary: Vocabulary) -> frozenset[str]:
 
 def _stray_start(text: str, floor: int, start: int, end: int, spelling: Spelling) -> int:
     vocabulary, misheard = spelling.vocabulary, spelling.words("pii.MISHEARD_SPELLING")
+    # A word that has run into a "dot" is more of the mailbox, whatever leads up to it.
+    if joined := vocabulary[_RUN_INTO_DOT].ending(text, floor, start):
+        start = joined.start()
     before = vocabulary[_BEFORE_CLAUSE].match(text, floor, start)
     stray = text[before.end() if before else floor : start].split()
     is_everyday = spelling.everyday.intersection(stray) - misheard

@@ -5,6 +5,7 @@ import re
 from earguard.core.pii.kinds.email.domain import Domains
 from earguard.core.pii.kinds.email.mailbox import mailbox_start
 from earguard.core.pii.kinds.email.spelling import Spelling
+from earguard.core.pii.kinds.identity.words import Lexicon
 from earguard.core.pii.kinds.record import Found
 
 _REACH, _MOST_PIECES = 80, 12
@@ -13,6 +14,8 @@ _PROVIDER_AND_ENDING = "{~pii.MAIL_PROVIDERS}(?=[ .]{0,2}(?:{pii.ENDING_SOUNDS}|
 _AT = "(?: (?P<word>[aeu][td][td]?|{pii.MISHEARD_AT_SIGNS}) | ?a[td]|(?P<dot>[.])|(?P<han>[一-鿿]{1,2}))"
 _BEFORE_PROVIDER = _AT + "(?P<provider>{~pii.MAIL_PROVIDERS}) ?"
 _BEFORE_HOST = "(?: (?P<word>[aeu][td][td]?) |(?<=[a-z]{3})a[td])[a-z]{4,20} ?"
+# After a mailbox with a written dot, any small word may be the "at": "grace.lope as an example.net".
+_DOTTED = r"(?<![\w./@])(?P<name>[a-z]{2,20})[._][a-z]{2,20}[0-9]{0,4} (?:[a-z]{1,3} ){1,2}[a-z]{3,20}"
 _LEAD = "(?:{pii.HESITATIONS pii.COPULAS}[ ,.]+)*+"
 
 
@@ -24,6 +27,16 @@ def find_sounded(text: str, question: str, spelling: Spelling) -> list[Found]:
         endings = [*vocabulary["pii.ENDING_SOUNDS"].finditer(text, provider.end(), provider.end() + 12)]
     for ending in endings:
         floor = max(found[-1][1] if found else 0, ending.start() - _REACH)
+        dotted = vocabulary[_DOTTED].ending(text, floor, ending.start())
+        if (
+            dotted
+            and dotted["name"] in vocabulary[Lexicon].given_names
+            and not vocabulary[Domains].ending.search(dotted[0])
+        ):
+            found.append(
+                (dotted.start(), ending.end(), spelling.written(text[dotted.start() : ending.end()]))
+            )
+            continue
         at = vocabulary[_BEFORE_PROVIDER].ending(text, floor, ending.start())
         at = at or vocabulary[_BEFORE_HOST].ending(text, floor, ending.start())
         if at and text[ending.end() : ending.end() + 1] != "/":

@@ -45,6 +45,7 @@ _CLAUSE = re.compile(r"([\w' #-]{1,60}+)(?:[,、] ?|(?=[.!。]|\Z))")
 _PLAIN = "(?!{pii.COMMON_WORDS pii.UNITS identity.DATE_WORDS})[a-z'-]{2,20}"
 _LED_STREET = f"{{identity.ADDRESS_LEADS}} (?=(?:{_PLAIN} ){{1,3}}{{identity.STREETS}})"
 _LAST_WORDS = f"(?: {_PLAIN}){{1,3}}(?:,|[ .]*\\Z)"
+_HOME = "identity.ASKS.address identity.HOME_TOPICS"
 _JOINTS = "identity.ADDRESS_LINKS"
 _PLACES = "identity.STREETS identity.STREET_OPENERS identity.UNITS"
 
@@ -83,9 +84,7 @@ def find(context: Context) -> Iterator[Detailed]:
 
 def _whole_answer(context: Context) -> Iterator[Detailed]:
     """With no street or number to go by, an answer is the address unless it is a remark: "Rose Cottage"."""
-    if not asks_outright(context, "identity.ASKS.address identity.HOME_TOPICS") or asked_for(
-        context, NAME_PARTS
-    ):
+    if not asks_outright(context, _HOME) or asked_for(context, NAME_PARTS):
         return
     start = end = place = _after_lead(0, context)
     while (clause := _CLAUSE.match(context.folded, place)) and _may_be_place(clause, context):
@@ -131,7 +130,7 @@ def _starts(context: Context, asked: str) -> Iterator[tuple[int, str, bool]]:
     if asked and not (may_be_name or context.has_han):
         for street in islice(vocabulary[_LED_STREET].finditer(folded), _MOST_CLAUSES):
             yield street.end(), asked, True
-        for run in context.runs[-1:]:
+        for run in context.runs[:_MOST_CLAUSES]:
             is_house = 1 < len(run.digits) <= _HOUSE_DIGITS and not context.is_other(run.start)
             if is_house and vocabulary[_LAST_WORDS].match(folded, run.end):
                 yield run.start, asked, True
@@ -292,7 +291,7 @@ def _postcode_end(start: int, context: Context) -> int:
 def _han_end(start: int, context: Context, *, is_asked: bool) -> int:
     """Clause by clause, for as long as each names a place."""
     vocabulary, folded = context.vocabulary, context.folded
-    place, end, marks = start, 0, 0
+    place, end, marks, is_place = start, 0, 0, False
     while place - start < _LONGEST and (clause := vocabulary[_HAN_CLAUSE].match(folded, place)):
         marked = vocabulary["{identity.NOT_PLACES}|(?P<mark>{identity.PLACE_MARKS})"].finditer(
             folded, *clause.span()
@@ -312,13 +311,24 @@ def _han_end(start: int, context: Context, *, is_asked: bool) -> int:
         end, marks = (rest or found[-1]).end(), marks + len(found) + bool(rest and rest[0])
         # In an answer it runs on until a remark begins: 王庄村东头.
         tail = folded[end : remark.start() if remark else clause.end()].rstrip()
-        if is_asked and marks > 1 and len(tail) <= _LONGEST_TAIL and not (rest and len(rest[0]) > 2):
+        is_place = marks > 1 or (is_asked and _is_named_place(start, end, context))
+        if is_asked and is_place and len(tail) <= _LONGEST_TAIL and not (rest and len(rest[0]) > 2):
             end += len(tail)
         # A district may end in no mark: 深圳南山.
         if clause.end() - end > 2 or not pause:
             break
         place = pause.end()
-    return end if marks > 1 else 0
+    return end if is_place else 0
+
+
+def _is_named_place(start: int, end: int, context: Context) -> bool:
+    """With one mark, it must be all that was said, as in 保利心语八栋."""
+    said, remarks = context.folded[start:end], context.vocabulary["identity.REMARKS"]
+    if start != _after_lead(0, context) or len(context.folded) - end > _LONGEST_TAIL:
+        return False
+    if asks_outright(context, _HOME) and len(said) > 2:
+        return not remarks.match(said) and len(remarks.findall(said)) < 2
+    return len(said) > _LONGEST_HAN_NAME + 1 and not remarks.search(said)
 
 
 def _as_written(start: int, end: int, part: str, context: Context) -> str:

@@ -106,9 +106,13 @@ def _among_words(context: Context, part: str, known: list[Detailed], *, is_answe
     """Names in the middle of an answer. Once one has been given, another must be a full one."""
     found, end = list[Detailed](), 0
     for word in (word_of(word, context) for word in islice(WORD.finditer(context.folded), _MOST_WORDS)):
-        if word.start < end or word.is_everyday or any(name[0] <= word.start < name[1] for name in known):
+        is_plain = word.is_everyday and (word.is_function or not word.stands_out)
+        if word.start < end or is_plain or any(name[0] <= word.start < name[1] for name in known):
             continue
         if not (words := name_at(word.start, context, is_due=False)):
+            continue
+        # An everyday word needs more than its capital: "Kit Lane".
+        if word.is_everyday and not (words[1:] and words[-1].is_surname):
             continue
         is_pair = len(words) > 1 and not words[-1].is_everyday
         is_full = is_person(words) and len(words) > 1

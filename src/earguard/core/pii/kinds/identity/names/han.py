@@ -32,7 +32,7 @@ _FAMILIAR = "{identity.FAMILIAR}{identity.SURNAMES}"
 _CLOSING = "(?![一-鿿])|{identity.NOT_NAMES identity.TITLES}|{pii.SEPARATORS}{identity.SURNAMES}[一-鿿]"
 _IN_PARTS = (
     f"{{identity.SURNAME_WORDS}}(?P<surname>{_ANY_SURNAME})[ ,]?"
-    f"(?:{{identity.GIVEN_NAME_CUES}}(?P<given>(?:{_GIVEN}){{1,2}})|(?=(?P=surname)))"
+    f"(?:{{identity.GIVEN_NAME_CUES}}?(?=(?P=surname))|{{identity.GIVEN_NAME_CUES}}(?P<given>(?:{_GIVEN}){{1,2}}))"
 )
 # "弓长张" and "芳是芳草的芳" say which character is meant.
 _DESCRIPTION = (

@@ -31,6 +31,7 @@ _HEDGE = "(?:{identity.HESITATIONS identity.HEDGES},? )?"
 _INTRODUCTION = "(?:(?P<own>{identity.INTRODUCTIONS})|{identity.MENTIONS identity.PERSONS}),? " + _HEDGE
 _OWN_WORDS = " {identity.INTRODUCTIONS identity.AFTER_FULL_NAMES}"
 _SIGNED = r"(?<![\w'-])[^\W\d][\w'-]{1,30}+ [^\W\d][\w'-]{1,30}+,? {identity.ON_THE_LINE}"
+_ON_THE_LINE = r"(?:[\w.'-]{1,30}+ ){2,3}{identity.ON_THE_LINE}(?:[,.!]|\Z)"
 _CAPITALS = re.compile(r"(?<![\w'-])[A-ZÀ-Þ][^\W\d_A-Z]")
 
 
@@ -73,7 +74,10 @@ def _signed(context: Context) -> Iterator[Detailed]:
 def _announced(context: Context) -> Iterator[Detailed]:
     """A name that opens a clause: "Jamie here", or "Hello, Jamie Lee, I need a refill"."""
     for clause in islice(CLAUSE_START.finditer(context.folded), _MOST_CLAUSES):
-        start = after_title(after_lead(clause.end(), context), context, is_own=False)
+        start = after_lead(clause.end(), context)
+        start = after_title(
+            start, context, is_own=bool(context.vocabulary[_ON_THE_LINE].match(context.folded, start))
+        )
         if not (words := name_at(start, context, is_due=False)):
             continue
         first, last = words[0], words[-1]
