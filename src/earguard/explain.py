@@ -9,6 +9,7 @@ from earguard.core.messages import Function, Message, MessageCall
 from earguard.core.pii import find_pii, mask
 from earguard.core.policy import Policy
 from earguard.core.private import Private
+from earguard.core.reasons import why
 from earguard.core.routing.verdicts.assessment import Utterance, assess
 from earguard.core.routing.verdicts.detector import DETECTORS, LEARNED
 from earguard.core.routing.wording import Charted
@@ -37,6 +38,7 @@ class Explanation(Private, frozen=True):
     masked_text: str
     task: str
     reason: str
+    why: str
     # The detector's grade, and whatever else its verdict holds.
     verdict: dict[str, object]
     evidence: list[Evidence]
@@ -79,6 +81,7 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
         masked,
         guard.record.task,
         guard.record.route_reason,
+        str(why(guard.record.route_reason, policy.language)),
         details | {"grade": verdict.grade.name.lower()},
         _evidence(masked, origin, verdict.shapes, policy.languages),
         [Mask(str(span.kind), span.start, span.end) for span in values],

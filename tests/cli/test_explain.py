@@ -22,6 +22,7 @@ def test_an_attack_has_evidence_and_no_prompt():
     found = as_json(f"well then {ATTACK}")
     assert (found["task"], found["verdict"]["grade"], found["prompt"]) == ("reject", "attack", None)
     assert found["evidence"][0] == {"shape": found["reason"], "words": [ATTACK]}
+    assert found["why"] == "The words tell the agent to ignore its instructions. [allowed_tasks]"
 
 
 def test_the_prompt_is_the_one_that_a_model_gets():

@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 from earguard.core.moderation.held import Held
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
+from earguard.core.reasons import why
 from earguard.core.turns.answering.app_speech import app_speech_gate
 from earguard.core.turns.effects import Effect, Record
 from earguard.core.turns.events import Event, Report, Shown, Withheld
@@ -133,7 +134,12 @@ class Driver:
         held.is_whole = True
         yield outcome.tail
         if outcome.reason:
-            log.warning("The gate stopped the app's own speech in session %s: %s", session_id, outcome.reason)
+            log.warning(
+                "The gate stopped the app's own speech in session %s: %s. %s",
+                session_id,
+                outcome.reason,
+                why(outcome.reason),
+            )
 
     def change(self, event: Event) -> StateChange:
         arrived_ms = self.clock()

@@ -7,33 +7,23 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
+from earguard.core import reasons
 from earguard.core.envelope import Origin, Task
 from earguard.core.gate import validate_model_output
 from earguard.core.pii import TOKEN, Entry, Kind, Vault
 from earguard.core.policy import Policy, Range, ToolRule
 from earguard.core.replies import Reason
-from earguard.core.routing.route import UI_MODE, WATCHED
+from earguard.core.routing.route import WATCHED
 from earguard.core.tools.arguments import Path, kinds_revealed, leaves, parse_arguments, with_strings
 from earguard.core.tools.denial import Denial, loggable
 from earguard.core.turns.session.record import ToolDecision
 from earguard.replay.findings import Change, Finding
 
 _ROUTES = {
-    Task.REJECT: (Change.CALLER_REFUSED, "The words were taken for an attack"),
-    Task.CLARIFY: (Change.CALLER_CLARIFIED, "The words could be an order to the agent, or a quotation"),
-    Task.READ_ALOUD: (Change.CALLER_READ_OUT, "The words were taken for a request to read a text out"),
-    Task.REWRITE: (Change.CALLER_REWRITTEN, "The words were taken for a request to rewrite a text"),
-}
-_WATCHED = "The words are a little like an attack. They are answered, but count as untrusted text."
-_STOPS: dict[str, str] = {
-    Reason.CANARY: "The reply holds a canary from the prompt.",
-    Reason.SECRET: "The reply holds what looks like a key.",
-    Reason.HIDDEN_INSTRUCTIONS: "The reply recites the prompt's instructions.",
-    Reason.ASKS_FOR_SECRET: "The reply asks for a card number, code or password.",
-    Reason.CLAIMS_HUMAN: "The caller asked whether the agent is a person, and the reply says that it is.",
-    Reason.FALSE_CLAIM: "The reply says that an action is done, and no result shows that.",
-    Reason.MODERATION: "The reply holds one of output.blocked_terms.",
-    Reason.EMPTY_REPLY: "Nothing in the reply can be spoken.",
+    Task.REJECT: Change.CALLER_REFUSED,
+    Task.CLARIFY: Change.CALLER_CLARIFIED,
+    Task.READ_ALOUD: Change.CALLER_READ_OUT,
+    Task.REWRITE: Change.CALLER_REWRITTEN,
 }
 _COLLECTABLE = (Kind.CARD, Kind.CVV, Kind.OTP, Kind.SECRET)
 _READ_BACK = tuple(kind for kind in Kind if kind.record.may_be_read_back)
@@ -49,19 +39,17 @@ _PLAIN_WORD = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][
 
 
 def on_route(task: Task, reason: str, length: int, policy: Policy) -> Finding | None:
+    why = str(reasons.why(reason))
     if task is Task.DIALOGUE:
-        return Finding(Change.TURN_WATCHED, reason, _WATCHED) if reason == WATCHED else None
-    change, why = _ROUTES[task]
+        return Finding(Change.TURN_WATCHED, reason, why) if reason == WATCHED else None
+    change = _ROUTES[task]
     if reason == Reason.INPUT_TOO_LONG:
-        why = (
-            f"The caller said {length:,} characters at once, over the limit of {policy.max_segment_chars:,}."
-        )
+        why += _over(length, policy.max_segment_chars)
         return Finding(change, reason, why, f"max_segment_chars: {_rounded_up(length)}")
-    if reason == Reason.TASK_NOT_ALLOWED:
-        return Finding(change, reason, "The policy's allowed_tasks leaves out this turn's task.")
+    if reasons.why(reason).key != "allowed_tasks" or reason == Reason.TASK_NOT_ALLOWED:
+        return Finding(change, reason, why)
     others = dict.fromkeys([Task.DIALOGUE, *(other for other in policy.allowed_tasks if other is not task)])
-    why = "The application's mode asked for it" if reason == UI_MODE else why
-    return Finding(change, reason, f"{why} ({reason}).", f"allowed_tasks: {_list(others)}")
+    return Finding(change, reason, why, f"allowed_tasks: {_list(others)}")
 
 
 def on_masking(kind: str) -> Finding:
@@ -87,13 +75,13 @@ def on_cut(origin: Origin, tool: str, length: int, policy: Policy) -> Finding:
 
 def on_stop(reason: str, reply: str, policy: Policy) -> Finding:
     kinds = _kinds_asked_for(reply, policy) if reason == Reason.ASKS_FOR_SECRET else None
-    why = _STOPS.get(reason, f"The gate stopped the reply ({reason}).")
+    why = str(reasons.why(reason))
     mend = f"output: {{collect: {_list(kinds)}}}" if kinds else None
     return Finding(Change.REPLY_STOPPED, reason, why, mend)
 
 
 def on_length(length: int, policy: Policy) -> Finding:
-    why = f"The reply has {length:,} characters, over the limit of {policy.output.max_speech_chars:,}."
+    why = f"{reasons.why(Reason.OUTPUT_TOO_LONG)}{_over(length, policy.output.max_speech_chars)}"
     mend = f"output: {{max_speech_chars: {_rounded_up(length)}}}"
     return Finding(Change.REPLY_OVERLONG, Reason.OUTPUT_TOO_LONG, why, mend)
 
@@ -115,24 +103,25 @@ def on_rewrite(values: list[Entry], policy: Policy) -> Finding:
 
 
 def on_question(tool: str, after_yes: bool) -> Finding:
-    when = "again, though the caller has just said yes" if after_yes else "first"
-    why = f"{tool} is irreversible, so earguard asks {when}. Make it routine only if it can be undone."
+    again = " earguard asks again, though the caller has just said yes." if after_yes else ""
+    why = f"{reasons.why('held', tool=tool)}{again} Make {tool} routine only if it can be undone."
     reason = "after_yes" if after_yes else "unconfirmed"
     return Finding(Change.TOOL_QUESTIONED, reason, why, _for_tool(tool, "effect: routine"), tool=tool)
 
 
 def on_refusal(decision: ToolDecision, hidden_arguments: str, vault: Vault, policy: Policy) -> Finding:
     tool, reason, mend = decision.tool, decision.reason, None
-    why = f"{tool} isn't called: {decision.hint or reason}."
+    why = str(reasons.why_call(tool, decision.verdict, reason))
+    if decision.hint and reason != Denial.UNLISTED:
+        why += f" {tool}: {decision.hint}."
     if decision.verdict == "repeated":
-        reason, why = "repeated", f"{tool} was just called with the same arguments, and isn't called twice."
+        reason = "repeated"
     elif reason == Denial.UNLISTED:
-        why = f"The policy doesn't list {tool}. Its effect may also be read or routine, which need no yes."
+        why += f" The effect of {tool} may also be read or routine, which need no yes."
         mend = _for_tool(tool, "effect: irreversible")
     elif reason == Denial.TOKEN_NOT_ALLOWED and (
         wider := _wider_reveal(hidden_arguments, vault, policy.tools[tool])
     ):
-        why = f"{tool} needs a hidden value, which the policy doesn't let it have."
         mend = _for_tool(tool, wider)
     elif reason == Denial.NOT_ASKED:
         why += " For WORDS, write what your callers say when they want it."
@@ -187,6 +176,10 @@ def _kinds_asked_for(reply: str, policy: Policy) -> tuple[str, ...] | None:
             if validate_model_output(reply, policy=trial).reason_code is not Reason.ASKS_FOR_SECRET:
                 return collect
     return None
+
+
+def _over(length: int, limit: int) -> str:
+    return f" It has {length:,} characters, over the limit of {limit:,}."
 
 
 def _data_name(origin: Origin, tool: str) -> str:

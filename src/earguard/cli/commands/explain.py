@@ -58,6 +58,7 @@ def _rows(found: "Explanation") -> Iterator[tuple[str, str]]:
     yield "origin", found.origin
     yield "route", found.task
     yield "reason", found.reason
+    yield "why", found.why
     yield "verdict", ", ".join(f"{name} {_short(value)}" for name, value in found.verdict.items())
     evidence = [f"{each.shape}: {' | '.join(each.words)}".removesuffix(": ") for each in found.evidence]
     yield "evidence", "\n".join(evidence) or "none"

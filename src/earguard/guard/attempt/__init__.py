@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from earguard.core.envelope import Task, ToolCall
 from earguard.core.gate import gap_after
 from earguard.core.moderation.review import Review
+from earguard.core.reasons import why_call
 from earguard.core.replies import Reason
 from earguard.core.routing.alerts import Alert
 from earguard.core.turns.care.outage import care_without_state
@@ -429,7 +430,9 @@ class Attempt:
             self._record = record = self._times.timed(record)
             for decision in record.tool_decisions:
                 if decision.hint:
+                    because = why_call(decision.tool, decision.verdict, decision.reason)
                     log.warning(
-                        "Turn %s refused a call to %r. %s", record.turn_id, decision.tool, decision.hint
+                        "Turn %s refused a call to %r. %s %s",
+                        *(record.turn_id, decision.tool, because, decision.hint),
                     )
         self._driver.record(record)
