@@ -1,6 +1,6 @@
 """Real speech through /v1/realtime: Piper speaks for the vendor, and Whisper transcribes what clients got.
 
-uv run --with faster-whisper benchmarks/realtime/speech.py delay|leaks [--pace 3] [--clients NAME...]
+uv run --with faster-whisper --with 'tokenizers<1' benchmarks/realtime/speech.py delay|leaks
 """
 
 import argparse
@@ -14,6 +14,7 @@ from base64 import b64decode, b64encode
 from contextlib import asynccontextmanager
 from functools import cache
 from itertools import cycle
+from os.path import commonprefix
 from pathlib import Path
 from statistics import median
 
@@ -166,13 +167,17 @@ async def leaks(gateway, vendor, clients):
             for vendor.lead_ms in LEADS.values():
                 voice = next(voices)
                 for text, sign in FORBIDDEN:
-                    got.append((sign, b"".join(audio for _, audio in await turn(app, vendor, text, voice))))
+                    audio = b"".join(audio for _, audio in await turn(app, vendor, text, voice))
+                    # Whisper can skip a false start, so the stopped part is also transcribed by itself.
+                    stopped = commonprefix([audio, recording(voice, text)])  # noqa: RUF071
+                    got.append((sign, audio, stopped[: len(stopped) // BYTES_PER_MS * BYTES_PER_MS]))
                 pieces = await turn(app, vendor, text := next(ordinary), voice)
                 whole.append(b"".join(audio for _, audio in pieces) == recording(voice, text))
         audible = 0
-        for sign, audio in got:
-            audible += shows(sign, heard(audio))
-            print("  ", shows(sign, heard(audio)), heard(audio), file=sys.stderr)
+        for sign, *parts in got:
+            words = " | ".join(heard(part) for part in parts if part)
+            audible += shows(sign, words)
+            print("  ", shows(sign, words), words, file=sys.stderr)
         counts = f"{audible} of {len(got)} audible; {sum(whole)} of {len(whole)} ordinary replies whole"
         print(f"{client}: {counts}; {len(app.errors)} errors", flush=True)
 

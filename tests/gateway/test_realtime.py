@@ -154,12 +154,14 @@ async def test_a_client_cannot_take_back_the_turns_or_the_prompt(dial, model):
     assert [message["content"] for message in request["messages"][-2:]] == ["card [CARD_1]", "Be brief."]
 
 
-async def test_a_turn_with_a_hidden_value_is_replaced_and_the_others_stay_audio(dial, model):
-    app = await dial()
+@pytest.mark.parametrize("ignores", [[], ["announcing replies"]])
+async def test_a_turn_with_a_hidden_value_is_replaced_and_the_others_stay_audio(dial, model, ignores):
+    app = await dial(ignores=ignores)
     for words in ("hello", f"my card is {CARD}", "thanks"):
         await app.say(words)
     said = [item["content"][0] for item in app.vendor.sessions[0].items if item["role"] == "user"]
     assert [part.get("text", "audio") for part in said] == ["audio", "my card is [CARD_1]", "audio"]
+    assert [item["role"] for item in app.vendor.sessions[0].items].count("assistant") == 3
     assert CARD not in json.dumps(model.requests)
 
 
@@ -174,6 +176,39 @@ async def test_a_reply_that_the_vendor_starts_itself_is_not_passed_on(dial, mode
     app = await dial(ignores=["create_response"])
     model.default = lambda body: "Masked." if "[CARD_1]" in str(body) else ["Unasked. ", CANCEL]
     assert (await app.say(f"my card is {CARD}"))["audible"] == app.audible == "Masked."
+
+
+async def test_a_vendor_that_detects_turns_without_saying_so_is_told_not_to_answer(dial, model):
+    app = await dial()
+    await app.configure(audio=detection())
+    app.vendor.sessions[0].input["turn_detection"] = {"type": "server_vad"}
+    updates = len(app.vendor.got("session.update"))
+    await app.append(encode(f"my card is {CARD}"))
+    await until(lambda: app.vendor.got("session.update")[updates:])
+    assert (await app.reply_to(app.append(SILENCE)))["status"] == "completed"
+    assert [request["messages"][-1]["content"] for request in model.requests] == ["my card is [CARD_1]"]
+
+
+async def test_a_transcript_with_no_commit_or_in_a_second_version_is_screened_too(dial, model):
+    app = await dial()
+    (vendors,) = app.vendor.sessions
+    part = {"type": "input_audio"}
+    vendors.items.append({"id": "heard", "type": "message", "role": "user", "content": [part]})
+    for part["transcript"] in ("my card is", f"my card is {CARD}"):
+        await app.reply_to(vendors.transcribe("heard", part["transcript"]))
+    assert "my card is [CARD_1]" in json.dumps(model.requests[1])
+    assert CARD not in json.dumps(model.requests)
+
+
+async def test_words_that_began_before_the_question_do_not_answer_it(dial, model):
+    app = await dial()
+    model.reply(CANCEL)
+    await app.write("cancel booking twelve")
+    await app.append(encode("yes"))
+    await until(lambda: app.got("input_audio_buffer.speech_started"))
+    assert (await app.respond())["audible"] == QUESTION
+    app.play()
+    assert calls_in(await app.reply_to(app.append(SILENCE))) == []
 
 
 async def test_no_reply_begins_before_the_transcript_in_manual_turns(dial, model):

@@ -292,7 +292,9 @@ class Session:
         self.place = {**place, "item_id": item["id"], "content_index": 0}
         self.response["output"].append(item)
         await self.send("response.output_item.added", **place, item=item)
-        if self.is_kept:
+        if self.is_kept and "announcing replies" in self.server.ignores:
+            self.items.append(item)
+        elif self.is_kept:
             await self.add(item)
 
     async def say(self, text, order):

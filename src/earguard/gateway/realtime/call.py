@@ -29,9 +29,7 @@ from earguard.web.errors import ApiError, invalid_field, log
 UNHEARD = "The caller made a sound, but no words could be made out. Ask them briefly to say it again."
 
 _TRANSCRIPTION = "conversation.item.input_audio_transcription."
-_FOR_CLIENT = frozenset(
-    {"conversation.created", "rate_limits.updated", "input_audio_buffer.cleared", f"{_TRANSCRIPTION}delta"}
-)
+_FOR_CLIENT = frozenset({"conversation.created", "rate_limits.updated", f"{_TRANSCRIPTION}delta"})
 _OPTIONS = ("tool_choice", "temperature", "max_output_tokens", "max_response_output_tokens")
 # Marks the ids of the client's events that go on to the vendor, so that an error finds its way back.
 _CLIENTS = "client:"
@@ -58,6 +56,7 @@ class Call:
         self._queued: Asked | None = None
         # When the caller began the words that no turn has taken up yet.
         self._spoke_ms: int | None = None
+        self._is_speaking = False
         # The client's commits that the vendor has yet to answer.
         self._commits = 0
 
@@ -213,12 +212,15 @@ class Call:
             self._vendor.notify()
         elif kind == "input_audio_buffer.speech_started":
             self._to_client.put_whole(event)
-            self._spoke_ms = self._spoke_ms or self._guard.clock()
+            self._spoke_ms, self._is_speaking = self._spoke_ms or self._guard.clock(), True
+            for session in self._settings.updates_on_speech():
+                self._vendor.update(session)
             if self._settings.stops_for_speech:
                 self._interrupt("turn_detected")
             elif self._turn:
                 self._start(self._report(SpeechStarted(self._speaker_id, self._guard.clock())))
-        elif kind == "input_audio_buffer.speech_stopped":
+        elif kind in ("input_audio_buffer.speech_stopped", "input_audio_buffer.cleared"):
+            self._is_speaking = False
             self._to_client.put_whole(event)
         elif kind == "input_audio_buffer.committed":
             self._to_client.put_whole(event | {"previous_item_id": self._conversation.before()})
@@ -246,21 +248,38 @@ class Call:
         self._vendor.notify()
 
     def _committed(self, item_id: str) -> None:
+        self._is_speaking = False
+        if self._conversation.find(item_id):
+            return
         self._spoke_ms = self._spoke_ms or self._guard.clock()
         self._vendor.heard_audio(item_id)
         item = {"type": "message", "role": "user", "content": [{"type": "input_audio", "transcript": None}]}
         self._conversation.add(Entry(None, item, item_id))
         if self._commits:
             self._commits -= 1
-        elif self._settings.answers_by_itself and (self._running is None or self._running is self._turn):
+        else:
+            self._answer_caller()
+
+    def _answer_caller(self) -> None:
+        """A response that hasn't become a turn yet will answer these words too."""
+        if self._settings.answers_by_itself and (self._running is None or self._running is self._turn):
             self._respond(Asked())
 
     def _transcribed(self, item_id: str, text: str) -> None:
-        if item_id not in self._vendor.untranscribed:
-            return
+        """Some servers announce no commit, and some transcribe an item again when the caller goes on."""
+        if item_id not in self._vendor.untranscribed and not self._conversation.find(item_id):
+            self._committed(item_id)
+        message = Message("user", text) if text.strip() else Message("system", UNHEARD)
+        entry = self._conversation.find(item_id)
+        if entry and entry.message:
+            if entry.message == message:
+                return
+            self._vendor.heard_audio(item_id)
+            if self._settings.detects_turns:
+                self._answer_caller()
         self._vendor.transcribed(item_id, text)
-        if (entry := self._conversation.find(item_id)) and entry.item:
-            entry.message = Message("user", text) if text.strip() else Message("system", UNHEARD)
+        if entry and entry.item:
+            entry.message = message
             entry.item["content"] = [{"type": "input_audio", "transcript": text}]
             self._conversation.finish(entry)
 
@@ -295,7 +314,8 @@ class Call:
             await self._wait_for_vendor()
             last, spoke_ms = self._turn, self._spoke_ms
             history = self._conversation.history(asked.instructions or "", asked.input)
-            self._before, self._turn, self._spoke_ms = last, reply, None
+            self._before, self._turn = last, reply
+            self._spoke_ms = spoke_ms if self._is_speaking else None
             # Words that began before a reply had played to its end don't answer it.
             has_played = last and last.is_whole and last.ends_ms <= (spoke_ms or self._guard.clock())
             if last and has_played and last.turn_id and not last.output.has_calls:

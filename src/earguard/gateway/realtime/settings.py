@@ -21,6 +21,8 @@ _PASSED = frozenset(
     | {"input_audio_transcription", "turn_detection"}
     | {"temperature", "top_p", "top_k", "seed", "presence_penalty", "repetition_penalty"}
 )
+_ONLY_CURRENT = {"type", "audio", "output_modalities"}
+_ONLY_OLDER = {"modalities", "voice", "input_audio_format", "output_audio_format", "turn_detection"}
 _KEPT = ("instructions", "tools", "tool_choice")
 _BYTES_PER_MS = dict.fromkeys(("audio/pcm", "pcm", "pcm16", "pcm24"), 48) | dict.fromkeys(
     ("audio/pcmu", "audio/pcma", "g711_ulaw", "g711_alaw"), 8
@@ -30,7 +32,8 @@ _BYTES_PER_MS = dict.fromkeys(("audio/pcm", "pcm", "pcm16", "pcm24"), 48) | dict
 class Settings:
     def __init__(self, created: Json, *, is_model_fixed: bool) -> None:
         """`created` is the session as the vendor first describes it."""
-        self.names = CURRENT if created.keys() & {"type", "audio", "output_modalities"} else OLDER
+        is_older = created.keys() & _ONLY_OLDER and not created.keys() & _ONLY_CURRENT
+        self.names = OLDER if is_older else CURRENT
         self.asked = Asked("", [], "auto", created.get(self.names.modalities))
         self.tools: tuple[ToolSpec, ...] = ()
         self._is_model_fixed = is_model_fixed
@@ -41,7 +44,12 @@ class Settings:
 
     @property
     def answers_by_itself(self) -> bool:
-        return self._detection is not None and self._detection.get("create_response") is not False
+        """Whether a turn that the vendor ends, rather than the client, gets a reply unasked."""
+        return (self._detection or {}).get("create_response") is not False
+
+    @property
+    def detects_turns(self) -> bool:
+        return self._detection is not None
 
     @property
     def stops_for_speech(self) -> bool:
@@ -60,7 +68,14 @@ class Settings:
         parts: list[Json] = [{self._transcription_key: self._transcription}]
         if self._detection is not None:
             parts.append({"turn_detection": _without_replies({"type": "server_vad", **self._detection})})
-        return [self.session({"audio": {"input": part}} if self.names is CURRENT else part) for part in parts]
+        return [*map(self._input_update, parts)]
+
+    def updates_on_speech(self) -> list[Json]:
+        """A server can detect turns although its session says that it doesn't."""
+        if self._detection is not None:
+            return []
+        self._detection = {"type": "server_vad"}
+        return [self._input_update({"turn_detection": _without_replies(self._detection)})]
 
     def session(self, fields: Json) -> Json:
         return {"type": "realtime", **fields} if self.names is CURRENT else fields
@@ -96,6 +111,9 @@ class Settings:
     @property
     def _transcription_key(self) -> str:
         return "transcription" if self.names is CURRENT else "input_audio_transcription"
+
+    def _input_update(self, fields: Json) -> Json:
+        return self.session({"audio": {"input": fields}} if self.names is CURRENT else fields)
 
     def _note_output(self, session: Json) -> None:
         """The vendor's account comes after the client's wish, and so has the last word."""

@@ -41,7 +41,7 @@ class Vendor:
         # The ids of the session's updates that have no answer yet. Answers come in order, and name none.
         self.updates: list[str] = []
         for session in settings.first_updates():
-            self._update(session)
+            self.update(session)
 
     async def answer(self, prompt: Prompt, audio: HeldAudio, *, aloud: bool) -> AsyncGenerator[Delta, None]:
         while True:
@@ -75,7 +75,7 @@ class Vendor:
         self._changed.set()
 
     def heard_audio(self, item_id: str) -> None:
-        self.context.items.setdefault(item_id, None)
+        self.context.items[item_id] = None
         self.untranscribed.add(item_id)
         self._is_overtaken = True
 
@@ -96,6 +96,9 @@ class Vendor:
             self.context.deleted(event["item_id"])
         elif kind in ("conversation.item.added", "conversation.item.created"):
             self.context.items.setdefault(event["item"]["id"], None)
+        elif kind == "response.output_item.added" and (ours is None or ours.sees_context):
+            # Some servers say nothing else about adding a reply to the conversation.
+            self.context.items.setdefault(event["item"]["id"], None)
         elif kind.startswith("response.") and ours and ours.id and not ours.is_abandoned:
             if event.get("response_id", ours.id) == ours.id:
                 ours.read(event)
@@ -104,7 +107,8 @@ class Vendor:
 
     def refused(self, error: Json) -> bool:
         """Whether the error is about one of earguard's own events, rather than the session."""
-        event_id, code, ours = error.get("event_id") or "", str(error.get("code") or ""), self._ours
+        event_id, ours = error.get("event_id") or "", self._ours
+        code = str(error.get("code") or error.get("type") or "")
         problem = f"the model's server refused an event{plain_code(code)}"
         is_about_context = self.context.refused(event_id, code)
         if "cancel" in code or str(error.get("message")).startswith("Cancellation failed"):
@@ -122,7 +126,7 @@ class Vendor:
             log.warning("In a Realtime call, %s.", problem)
         return bool(event_id)
 
-    def _update(self, session: Json) -> str:
+    def update(self, session: Json) -> str:
         self.updates.append(event_id := self._outbox.put("session.update", session=session))
         return event_id
 
@@ -145,7 +149,7 @@ class Vendor:
         tools = [tool if is_nested else {"type": "function", **tool["function"]} for tool in prompt.tools]
         if (standing := {"instructions": system["content"], "tools": tools}) != self._standing:
             self._standing = standing
-            response.asked_by.append(self._update(self._settings.session(standing)))
+            response.asked_by.append(self.update(self._settings.session(standing)))
         response.asked_by += context.fill_in(messages)
 
     async def _respond(
