@@ -77,7 +77,7 @@ class Bench:
 
 
 async def measure(options: Namespace) -> None:
-    loads = workloads(options.public)
+    loads = workloads(options.data / "public")
     names = [BARE, EARGUARD] if options.no_litellm else [BARE, EARGUARD, LITELLM]
     cpu: dict[str, Figures] = {}
     added: dict[str, Figures] = {}

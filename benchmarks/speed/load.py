@@ -45,7 +45,7 @@ class Soak:
 
 
 async def measure(options: Namespace) -> None:
-    workload, lines = workloads(options.public)[0], options.calls
+    workload, lines = workloads(options.data / "public")[0], options.calls
     # Or the callers' own pauses for collection would count against the server.
     gc.disable()
     async with mock_model(workload) as model:

@@ -11,7 +11,9 @@
 # ///
 """earguard's speed beside its peers, as Markdown tables. Linux only; everything stays on loopback.
 
-uv run benchmarks/speed/run.py FOLDER_OF_PUBLIC_SETS [--only SECTION ...]
+uv run benchmarks/speed/run.py DATA [--only SECTION ...]
+
+DATA/public holds the public sets, and DATA/calls the airline agent and calls of ServiceNow/eva.
 """
 
 import argparse
@@ -22,15 +24,17 @@ from pathlib import Path
 
 import uvloop
 
-SECTIONS = ("gateway", "scans", "scaling", "load")
+SECTIONS = ("recorded", "gateway", "scans", "scaling", "load")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("public", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
-    parser.add_argument("--rounds", type=int, default=5, help="gateway: how often each is measured")
-    parser.add_argument("--no-litellm", action="store_true", help="gateway: leave out the slowest peer")
+    parser.add_argument("--rounds", type=int, default=5, help="recorded, gateway: how often each is measured")
+    parser.add_argument(
+        "--no-litellm", action="store_true", help="recorded, gateway: leave out the slowest peer"
+    )
     parser.add_argument("--file-mb", type=int, default=10, help="scaling: the larger transcript file")
     parser.add_argument("--calls", type=int, default=1000, help="load: concurrent calls")
     parser.add_argument("--soak-s", type=int, default=300, help="load: how long they go on")

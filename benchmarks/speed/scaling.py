@@ -36,7 +36,7 @@ Entry = Callable[[Workload], AbstractAsyncContextManager[Call]]
 
 
 async def measure(options: Namespace) -> None:
-    loads = workloads(options.public)
+    loads = workloads(options.data / "public")
     histories, documents = [], []
     async with mock_model(loads[0]) as model:
         async with running(EARGUARD, model.url) as server:

@@ -16,7 +16,7 @@ async def measure(options: Namespace) -> None:
     sys.path.insert(0, str(HERE.parent / "personal_data"))
     peers = import_module("run")
     analyze = partial(peers.presidio().analyze, language="en", entities=peers.PRESIDIO_KINDS)
-    texts = list(peers.timed_texts(options.public))
+    texts = list(peers.timed_texts(options.data / "public"))
     for scan in (find_pii, route_task):
         print_table(
             f"Median time of `{scan.__name__}`",

@@ -10,12 +10,13 @@ from typing import Any
 
 import aiohttp
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from msgspec import json
 from servers import API_KEY
 from workload import TOOLS, Workload
 
 PACE_S = 0.015
-_CHUNK = (
+CHUNK = (
     b'data: {"id":"chatcmpl-mock","object":"chat.completion.chunk","created":1,"model":"mock",'
     b'"choices":[{"index":0,"delta":%b,"finish_reason":%b}]}\n\n'
 )
@@ -38,23 +39,29 @@ class Model:
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(request)
         for token in self._workload.reply(self._chance):
-            await response.write(_CHUNK % (json.encode({"content": token}), b"null"))
+            await response.write(CHUNK % (json.encode({"content": token}), b"null"))
             if self._pace_s:
                 await asyncio.sleep(self._pace_s)
-        await response.write_eof(_CHUNK % (b"{}", b'"stop"') + b"data: [DONE]\n\n")
+        await response.write_eof(CHUNK % (b"{}", b'"stop"') + b"data: [DONE]\n\n")
         return response
 
 
 @asynccontextmanager
 async def mock_model(workload: Workload) -> AsyncIterator[Model]:
-    model, app = Model(workload), web.Application(client_max_size=0)
-    app.router.add_post("/v1/chat/completions", model.complete)
+    model = Model(workload)
+    async with serving(model.complete) as model.url:
+        yield model
+
+
+@asynccontextmanager
+async def serving(complete: Handler) -> AsyncIterator[str]:
+    app = web.Application(client_max_size=0)
+    app.router.add_post("/v1/chat/completions", complete)
     runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()
-    model.url = f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
     try:
-        yield model
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}/v1"
     finally:
         await runner.cleanup()
 

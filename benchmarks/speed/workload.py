@@ -20,7 +20,7 @@ _SOURCES = {
 _GIVING_A_NUMBER = {"en": "You can reach me on 415 555 01{:02}.", "zh": "我的手机号是138001380{:02}。"}
 _NUMBER_TURN = 2
 # About as a model's tokeniser cuts text.
-_TOKEN = re.compile(r"[一-鿿]{1,2}| ?[A-Za-z]+|'[a-z]+|\d{1,3}|.")
+TOKEN = re.compile(r"[一-鿿]{1,2}| ?[A-Za-z]+|'[a-z]+|\d{1,3}|.")
 _ARGUMENTS = {
     "find_booking": ("Find the caller's bookings by their phone number.", "phone"),
     "search": ("Search the help pages.", "query"),
@@ -59,7 +59,7 @@ class Workload:
         tokens: list[str] = []
         while len(tokens) < REPLY_TOKENS:
             gap = " " if tokens and self.language == "en" else ""
-            tokens += _TOKEN.findall(gap + chance.choice(self._sentences))
+            tokens += TOKEN.findall(gap + chance.choice(self._sentences))
         return tokens[:REPLY_TOKENS]
 
     def document(self, chance: random.Random, characters: int) -> str:
