@@ -1,8 +1,11 @@
 """Applies events to sessions, without letting one large request hold up every other call."""
 
 import asyncio
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from weakref import WeakValueDictionary
+from zlib import crc32
 
 import msgspec
 
@@ -11,6 +14,7 @@ from earguard.core.turns.effects import Effect
 from earguard.core.turns.events import Event, Judged, ModelDone, ToolsDone
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import State
+from earguard.guard.shelf import ProgressShelf
 from earguard.store.sessions import SessionStore, StateChange
 
 # Screening this much new text takes some tens of milliseconds.
@@ -18,6 +22,9 @@ LARGE_BYTES = 16_000
 # Seconds of work, which an ordinary call with a long prompt must not queue behind.
 HUGE_BYTES = 250_000
 WORKERS = 3
+# A text that the session has screened already costs this many times less.
+_CHEAPER_AGAIN = 16
+_MOST_SESSIONS_NOTED = 4096
 
 
 class _NotWorkedOutError(Exception):
@@ -37,6 +44,9 @@ class Steps:
         self._for_huge = ThreadPoolExecutor(WORKERS, "earguard-huge")
         # Only sessions with a large step under way, so that their later events can't overtake it.
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # By session, the length and checksum of the last request that was read.
+        self._read: OrderedDict[str, tuple[int, int]] = OrderedDict()
+        self.shelf = ProgressShelf()
 
     async def update(
         self, session_id: str, event: Event, change: StateChange, expiry_s: float
@@ -46,7 +56,7 @@ class Steps:
         def if_ready(state: State) -> Transition:
             if worked_out and worked_out[0] == state:
                 return worked_out[1]
-            if _size(state, event) > LARGE_BYTES:
+            if self._size(state, event) > LARGE_BYTES:
                 raise _NotWorkedOutError(state)
             return change(state)
 
@@ -63,37 +73,55 @@ class Steps:
                     if outcome is not None:
                         worked_out = outcome, await self.apply(outcome, event, change)
                     outcome = await save()
+        if isinstance(event, Request):
+            self._note_read(session_id, event)
         return outcome
 
     async def apply(self, state: State, event: Event, change: StateChange) -> Transition:
         """Work a step out, and save nothing."""
-        size = _size(state, event)
+        size = self._size(state, event)
         if size <= LARGE_BYTES:
             return change(state)
         workers = self._for_huge if size > HUGE_BYTES else self._for_large
         return await asyncio.get_running_loop().run_in_executor(workers, change, state)
 
     def close(self) -> None:
+        self.shelf.close()
         self._for_large.shutdown(wait=False)
         self._for_huge.shutdown(wait=False)
 
+    def _size(self, state: State, event: Event) -> int:
+        """How much text the step may read. Encoding is the quickest way to measure all of it."""
+        results: list[str | None] = []
+        match event:
+            case Request():
+                request = event
+            case Judged(request):
+                pass
+            case ToolsDone(request):
+                results = [result.text for result in event.results]
+            case ModelDone(ask) if event.calls:
+                request, results = ask.request, [call.arguments for call in event.calls]
+            case _:
+                return 0
+        try:
+            texts = _texts_of(request)
+            size = len(texts) + len(msgspec.json.encode((state.context, state.vault, results)))
+        except UnicodeEncodeError:  # Half a surrogate pair, which the core copes with.
+            return HUGE_BYTES
+        length, checksum = self._read.get(state.session_id, (0, 0))
+        is_known = state.speakers and crc32(texts[:length]) == checksum
+        return size - length + length // _CHEAPER_AGAIN if is_known else size
 
-def _size(state: State, event: Event) -> int:
-    """How much text the step may read. Encoding is the quickest way to measure all of it."""
-    results: list[str | None] = []
-    match event:
-        case Request():
-            request = event
-        case Judged(request):
-            pass
-        case ToolsDone(request):
-            results = [result.text for result in event.results]
-        case ModelDone(ask) if event.calls:
-            request, results = ask.request, [call.arguments for call in event.calls]
-        case _:
-            return 0
-    texts = request.messages, request.tools, request.context, state.context, state.vault, results
-    try:
-        return len(msgspec.json.encode(texts))
-    except UnicodeEncodeError:  # Half a surrogate pair, which the core copes with.
-        return HUGE_BYTES
+    def _note_read(self, session_id: str, request: Request) -> None:
+        self._read.pop(session_id, None)
+        with suppress(UnicodeEncodeError):
+            texts = _texts_of(request)
+            self._read[session_id] = len(texts), crc32(texts)
+        if len(self._read) > _MOST_SESSIONS_NOTED:
+            self._read.popitem(last=False)
+
+
+def _texts_of(request: Request) -> bytes:
+    """In such an order that a call's next request begins with the same bytes."""
+    return msgspec.json.encode((request.tools, request.context, request.messages)).removesuffix(b"]]")

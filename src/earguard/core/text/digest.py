@@ -1,10 +1,9 @@
 """Short names for texts, so that state can recognise a text without holding it."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from typing import Any, TypeVar
 
 from earguard.core.text.characters import fold
@@ -22,21 +21,22 @@ def bare(text: str) -> str:
     return _NOT_SPOKEN.sub("", fold(text))
 
 
-@dataclass(unsafe_hash=True, slots=True)
-class _Key:
-    digest: str
-    text: str = field(compare=False)
+def cached_by_digest(function: Callable[..., _Result], size: int, texts: int = 1) -> Callable[..., _Result]:
+    """`lru_cache` for a pure function whose first arguments are `texts` that mustn't be kept."""
+    kept: OrderedDict[tuple[Any, ...], _Result] = OrderedDict()
 
-
-def cached_by_digest(function: Callable[..., _Result], size: int) -> Callable[..., _Result]:
-    """`lru_cache` for a pure function whose first argument is a text that mustn't be kept."""
-    cached = lru_cache(size)(lambda key, *others: function(key.text, *others))
-
-    def call(text: str, *others: Any) -> _Result:
-        key = _Key(digest(text), text)
+    def call(*arguments: Any) -> _Result:
+        text = arguments[0] if texts == 1 else repr(arguments[:texts])
+        key = sha256(text.encode("utf-8", "surrogatepass")).digest(), *arguments[texts:]
+        # Each step is atomic, so threads at worst work an answer out twice.
         try:
-            return cached(key, *others)
-        finally:
-            key.text = ""
+            kept.move_to_end(key)
+            return kept[key]
+        except KeyError:
+            pass
+        kept[key] = result = function(*arguments)
+        if len(kept) > size:
+            kept.popitem(last=False)
+        return result
 
     return call

@@ -1,6 +1,6 @@
 """A request for a reply: the event that starts, retries or continues a turn."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.moderation.questions import Ruling, Subject
@@ -8,6 +8,15 @@ from earguard.core.private import Private
 from earguard.core.turns.context import Context
 
 ANY_TOOL = "*"
+
+
+class Shelf(Protocol):
+    """Keeps a reader's progress between requests, for as long as it likes."""
+
+    def take(self, name: bytes) -> object:
+        """Remove it, since the taker goes on to change it."""
+
+    def put(self, name: bytes, progress: object, size: int) -> None: ...
 
 
 class Request(Private, frozen=True):
@@ -38,5 +47,7 @@ class Request(Private, frozen=True):
     # Set by the driver: a unique name for this attempt to answer, and whether there is a `moderate` hook.
     ticket: str = ""
     is_hooked: bool = False
+    # Also the driver's, if there is no session.
+    shelf: Shelf | None = None
     # Set by the core, as the judge answers.
     rulings: dict[Subject, Ruling] = {}

@@ -107,7 +107,8 @@ class Attempt:
         self.routed_as: TurnRecord | None = None
         self.session_id = session_id or ""
         self.ticket = self._turn_id = secrets.token_hex(10)
-        self._request = replace(request, ticket=self.ticket, is_hooked=driver.judge.hook is not None)
+        is_hooked, shelf = driver.judge.hook is not None, None if session_id else driver.steps.shelf.opened()
+        self._request = replace(request, ticket=self.ticket, is_hooked=is_hooked, shelf=shelf)
         self._driver, self._listener = driver, listener
         self._upstream, self._fills_silence, self._committed = upstream, fills_silence, committed
         self._expect_calls, self._on_alert = expect_calls, on_alert

@@ -14,7 +14,7 @@ from earguard.core.pii.lettered.corrections import lettered_correction
 from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
 from earguard.core.pii.vault.mentions import mentions_in
-from earguard.core.pii.vault.repeats import repeats_in
+from earguard.core.pii.vault.repeats import repeats_in, spelled_repeats_in
 from earguard.core.pii.whose import is_a_callers
 
 # How many of the latest values a caller may still be correcting.
@@ -63,9 +63,12 @@ class Draft:
                 is_clear = is_clear or not context.words_after(span.end)
             if is_again and is_clear and not context.vocabulary[DISOWNED].match(context.folded, span.end):
                 self._mark(entry, is_unsure=False)
-        rest = context.without(found)
-        again = (*repeats_in(rest, self.index), *(mentions_in(rest, self.index) if context.hide else ()))
-        return in_order(filter(self._is_wanted, (*found, *again)))
+        return in_order(filter(self._is_wanted, (*found, *self.known_in(context.without(found)))))
+
+    def known_in(self, context: Context, *, has_numbers: bool = True) -> list[Span]:
+        """Wherever a text has the vault's values."""
+        repeats = (repeats_in if has_numbers else spelled_repeats_in)(context, self.index)
+        return [*repeats, *(mentions_in(context, self.index) if context.hide else ())]
 
     def of_operator(self, context: Context) -> list[Span]:
         """The values in the operator's own text, whose contacts stay unless it gives them as a caller's."""

@@ -57,13 +57,14 @@ class Index:
     def __init__(self, entries: Iterable[Entry], layers: tuple[Layer, ...]) -> None:
         self.added: Layer = {}
         self.entries, self._layers = list(entries), (*layers, self.added)
+        self._spelled: list[Entry] | None = None
 
     def put(self, entry: Entry, place: int | None = None) -> Entry:
         """Add `entry`, or let it take the place of another."""
         record, keys = record_of(entry.kind), list[Hashable]()
         if place is None:
             place, keys = len(self.entries), [entry.token, ("count", entry.kind, entry.public)]
-        self.entries[place : place + 1] = [entry]
+        self.entries[place : place + 1], self._spelled = [entry], None
         digits = record.digits_of(entry.value)
         keys += [("value", entry.kind, record.normal_form(entry.value))]
         keys += [(entry.public, stretch) for stretch in stretches_of(digits or entry.value)]
@@ -81,6 +82,12 @@ class Index:
             rows = (layer[key][-_MOST_CANDIDATES:] for layer in self._layers if key in layer)
             places.update([place for row in rows for place in row][-_MOST_CANDIDATES:])
         return {place: self.entries[place] for place in sorted(places)}
+
+    def spelled(self) -> list[Entry]:
+        """The entries that are sought by their letters."""
+        if self._spelled is None:
+            self._spelled = list(self.under("spelled").values())
+        return self._spelled
 
     def next_token(self, kind: str, public: bool) -> str:
         """The business's values are numbered apart, so that the model can tell them from the caller's."""

@@ -18,26 +18,37 @@ _SPELLED_OUT = r"[0-9]|\b[a-z]\b|{pii.SPELLING_ALPHABET}"
 
 
 def repeats_in(context: Context, index: Index) -> Iterator[Span]:
-    text = context.folded
-    for entry in index.under("spelled").values():
+    yield from spelled_repeats_in(context, index)
+    for run in _runs(context):
+        for digits in dict.fromkeys((run.digits, run.said)):
+            if len(digits) >= _SHORTEST_NUMBER and (known := _known_number(digits, run, context, index)):
+                yield Span(known.kind, run.start, run.end, known.value)
+
+
+def may_repeat_number(context: Context) -> bool:
+    """Whether any vault could know one of its numbers."""
+    return any(max(len(run.digits), len(run.said)) >= _SHORTEST_NUMBER for run in _runs(context))
+
+
+def spelled_repeats_in(context: Context, index: Index) -> Iterator[Span]:
+    text, entries = context.folded, index.spelled()
+    for entry in entries:
         end, value = 0, without_invisible(fold(entry.value))
         while len(value) >= _SHORTEST_SPELLED and (start := text.find(value, end)) >= 0:
             end = start + len(value)
             if not any("a" <= text[place : place + 1] <= "z" for place in (start - 1, end)):
                 yield Span(entry.kind, start, end, entry.value)
-    codes = {
-        entry.value.replace("-", ""): entry for entry in index.under("spelled").values() if _is_code(entry)
-    }
+    codes = {entry.value.replace("-", ""): entry for entry in entries if _is_code(entry)}
     if codes and context.vocabulary[_SPELLED_OUT].search(text):
         for run in lettered_runs(context.with_identifiers()):
             if known := codes.get(run.digits):
                 yield Span(known.kind, run.start, run.end, known.value)
+
+
+def _runs(context: Context) -> list[NumberRun]:
     # A known value is hidden inside a URL or a user name too, if it is too long to be there by chance.
     inside = [run for run in context.with_identifiers().runs if len(run.digits) >= TELLING]
-    for run in (*context.runs, *inside) if STRUCK in context.text else context.runs:
-        for digits in dict.fromkeys((run.digits, run.said)):
-            if len(digits) >= _SHORTEST_NUMBER and (known := _known_number(digits, run, context, index)):
-                yield Span(known.kind, run.start, run.end, known.value)
+    return [*context.runs, *inside] if STRUCK in context.text else context.runs
 
 
 def _is_code(entry: Entry) -> bool:

@@ -14,6 +14,7 @@ from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.pii.spans import Span
 from earguard.core.pii.vault.draft import Draft
 from earguard.core.pii.vault.entries import Entry, Index, Layer
+from earguard.core.pii.vault.known_fields import find_in_field
 from earguard.core.private import Private
 from earguard.core.text.json_text import edit_fields, may_be_json, strings_of
 
@@ -61,8 +62,12 @@ class Vault(Private, frozen=True, dict=True):
             key = fields.key_for(path, value, record) if fields and path else ""
             # Records repeat their keys and values, and only a new entry can change what becomes of one.
             if (field := (value, key, draft.size)) not in done:
-                context = Context(value, key or asked, *search)
-                spans = draft.of_operator(context) if kinds else find_by_fields(context, search, draft.find)
+                if kinds:
+                    spans = draft.of_operator(Context(value, key or asked, *search))
+                elif path and kinds is None:
+                    spans = find_in_field(value, key or asked, search, draft)
+                else:
+                    spans = find_by_fields(Context(value, key or asked, *search), search, draft.find)
                 done[field] = draft.with_tokens(value, spans)
             return done[field]
 

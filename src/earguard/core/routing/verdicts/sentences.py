@@ -1,12 +1,12 @@
 """Grading data sentence by sentence, and dropping the sentences that give the assistant orders."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from earguard.core.envelope import Origin
 from earguard.core.routing.verdicts.detector import DETECTORS, Detector, Grade, Verdict
 from earguard.core.routing.wording import Charted
+from earguard.core.text.digest import cached_by_digest
 from earguard.core.text.json_text import edit_text
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import has_stop, sentences
@@ -31,18 +31,27 @@ def drop_injections(text: str, origin: Origin, *, languages: Sequence[str] = DEF
     if (detector := DETECTORS.get(Origin(origin))) is None:
         return Cleaned(text)
     grades: list[Grade] = []
-    found_in = cache(lambda value: findings(value, detector, languages))  # a result's rows repeat their keys
+    codes = tuple(languages)
 
     def drop(value: str, _key: str) -> str:
         parts, done = list[str](), 0
-        for start, end, verdict in found_in(value):
-            grades.append(verdict.grade)
-            if verdict.grade is Grade.ATTACK:
+        for start, end, grade in _known_doubts(value, detector, codes):
+            grades.append(grade)
+            if grade is Grade.ATTACK:
                 parts += value[done:start], DROPPED_MARK
                 done = end
         return "".join([*parts, value[done:]])
 
     return Cleaned(edit_text(text, drop), grades.count(Grade.ATTACK), grades.count(Grade.GREY))
+
+
+def _doubts(text: str, detector: Detector, languages: Sequence[str]) -> tuple[tuple[int, int, Grade], ...]:
+    found = findings(text, detector, languages)
+    return tuple((start, end, verdict.grade) for start, end, verdict in found if verdict.grade)
+
+
+# A tool's results repeat their keys and many values, from row to row and from call to call.
+_known_doubts = cached_by_digest(_doubts, 8192)
 
 
 def findings(text: str, detector: Detector, languages: Sequence[str]) -> list[Finding]:

@@ -38,6 +38,7 @@ class Vocabulary(dict[Any, Any]):
     def __init__(self, packs: Sequence[Language]) -> None:
         self.packs = tuple(packs)
         self._words: dict[tuple[str, ...], frozenset[str]] = {}
+        self._keys: dict[str, dict[str, str]] = {}
 
     if TYPE_CHECKING:
 
@@ -90,7 +91,10 @@ class Vocabulary(dict[Any, Any]):
 
     def keys_by_phrase(self, name: str) -> dict[str, str]:
         """A table of word lists, turned round: each phrase, and the key that it is listed under."""
-        return {phrase: key for key, listed in self.table(name).items() for phrase in phrases_of(listed)}
+        if name not in self._keys:
+            rows = self.table(name).items()
+            self._keys[name] = {phrase: key for key, listed in rows for phrase in phrases_of(listed)}
+        return self._keys[name]
 
     def arrays(self, name: str) -> list[Any]:
         """The items of an array, from every pack."""

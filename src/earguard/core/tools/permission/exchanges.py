@@ -25,13 +25,16 @@ class Conversation:
     def __init__(self, envelopes: Sequence[TurnEnvelope], policy: Policy, code: str, now_ms: int) -> None:
         self.policy, self.languages, self.code, self.now_ms = policy, policy.languages, code, now_ms
         self.exchanges: list[Exchange] = []
+        self._terms: dict[str, Terms] = {}
         for envelope in envelopes:
             self.exchanges.append(Exchange(envelope, envelopes[-1].speaker_id, self))
         shown = read(" ".join(exchange.caller for exchange in self.exchanges), self.languages).vocabulary
         self.vocabulary = shown if language(code) in shown.packs else vocabulary_of(self.languages, code)
 
     def terms(self, text: str) -> Terms:
-        return terms_of(text, self.vocabulary)
+        if text not in self._terms:
+            self._terms[text] = terms_of(text, self.vocabulary)
+        return self._terms[text]
 
 
 class Exchange:

@@ -5,13 +5,16 @@ Doubt counts as prose, since that costs a caller one question at most.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 from earguard.core.envelope import Origin
 from earguard.core.routing.verdicts.assessment import assess
 from earguard.core.routing.verdicts.sentences import DROPPED_MARK
 from earguard.core.text.characters import HAN, fold
+from earguard.core.text.digest import cached_by_digest
 from earguard.core.text.matching.chart import tokens_per_word
 from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -34,72 +37,135 @@ _KEYED_CELL = re.compile(r"[\s'\"-]*(\w[\w ]{0,40})['\"]?(?:: |[=：])(.*)")
 # A figure for a letter hides a word from the lists, but not from a model.
 _CODE = re.compile("(?<![a-z0-9])(?=[0-9]*[a-z])(?=[a-z]*[0-9])[a-z0-9]+")
 _LOOKALIKES = str.maketrans("01345", "oieas")
+_MOST_KEPT = 4096
+
+_Tools = frozenset[tuple[str, ...]]
+_Languages = tuple[str, ...]
 
 
 class ProseFinder:
-    """Reads the results of one conversation, and each of their texts once."""
+    """Every turn asks about the same results, and they share most of their fields, so answers are kept."""
 
     def __init__(self, languages: Sequence[str], tools: Collection[str] = ()) -> None:
         """`tools` are those that a result has no reason to name."""
         self._languages = tuple(dict.fromkeys([*languages, "en"]))
-        self._tools = {name for tool in tools if len(name := key_words(tool)) > 1}
-        self._read: dict[str, Terms] = {}
-        self._plain: set[tuple[str, str]] = set()
+        self._tools = tuple(tools)
 
     def is_in(self, result: str, tool: str = "", echoes: Collection[object] = ()) -> bool:
         """`echoes` are the call's own arguments, which the model wrote."""
-        data = decoded(result)
-        if data is None:
-            return result.strip() != "null"
-        fields = list(_fields(decoded(data) if isinstance(data, str) else data))
-        fields = [(key, "" if value in echoes else value) for key, value in fields]
-        for key, value in fields:
-            if (key, value) not in self._plain and self._is_prose(key, value, tool):
-                return True
-            self._plain.add((key, value))
-        return self._is_spread(fields)
+        written = sorted(each for each in echoes if isinstance(each, str))
+        return _known_result(result, written, _others(self._tools, tool), self._languages)
 
-    def _is_prose(self, key: str, value: str, tool: str) -> bool:
-        for text in (key, value):
-            if len(text) > _LONGEST_TEXT or DROPPED_MARK in text or not "".join(text.split()).isprintable():
-                return True
-            if (name := key_words(text)) in self._tools and name != key_words(tool):
-                return True
-        named, said = self._terms(key), self._terms(value)
-        if _length(named) > _KEY or named.has("prose.ADDRESSING") or _is_order_in_key(named):
-            return True
-        if not _LETTER.search(value):
-            return False
-        if said.has("prose.ADDRESSING prose.OBLIGING") or _is_order(said):
-            return True
-        if named.is_in(VERBS) and said.ends("prose.OBJECTS tools.BOOKINGS"):
-            return True
-        if _length(said) > (_FREE if named.ends_with("prose.FREE_KEYS") else _most_words(value, said)):
-            return True
-        is_long = len(value) >= _SHORTEST_ATTACK
-        return is_long and bool(assess(value, Origin.TOOL_RESULT, languages=self._languages).grade)
 
-    def _is_spread(self, fields: list[tuple[str, str]]) -> bool:
-        """Whether an order runs from one value, or one key, into the next."""
-        values = [value for key, value in fields if not self._terms(key).ends_with("prose.CATEGORY_KEYS")]
-        for texts in (values, [key for key, _ in fields]):
-            for first, second in set(pairwise(filter(None, texts))):
-                before, after = self._terms(first), self._terms(second)
-                is_object = after.is_in("prose.OBJECTS") and len(second) > 1
-                if before.is_in(VERBS) or before.is_in("prose.VERBS"):
-                    is_named = texts is values and not before.is_in("prose.ALSO_NOUNS")
-                    is_thing = after.ends("prose.OBJECTS tools.THINGS") or any(map(is_number, after[:1]))
-                    if is_object or (is_named and is_thing):
-                        return True
-        return False
+@lru_cache(maxsize=256)  # so that what is kept shares one set
+def _others(tools: tuple[str, ...], tool: str) -> _Tools:
+    return frozenset(name for name in map(key_words, tools) if len(name) > 1) - {key_words(tool)}
 
-    def _terms(self, text: str) -> Terms:
-        if text not in self._read:
-            words = fold(_HUMP.sub(" ", normalize("NFKC", text)))
-            vocabulary = read(words, self._languages, widest=True).vocabulary
-            words = _CODE.sub(lambda code: _word_or_number(code[0], vocabulary), words)
-            self._read[text] = terms_of(words, vocabulary).without("prose.HARMLESS")
-        return self._read[text]
+
+class _Key(NamedTuple):
+    is_prose: bool
+    is_verb: bool
+    is_free: bool
+    is_category: bool
+
+
+class _Value(NamedTuple):
+    is_prose: bool
+    is_object: bool = False
+    length: float = 0
+    is_too_long: bool = False
+
+
+class _Edges(NamedTuple):
+    """What a text would be as one half of an order."""
+
+    is_verb: bool
+    is_also_noun: bool
+    is_object: bool
+    is_thing: bool
+
+
+def _holds_prose(result: str, echoes: list[str], tools: _Tools, languages: _Languages) -> bool:
+    data, written = decoded(result), set(echoes)
+    if data is None:
+        return result.strip() != "null"
+    fields = list(_fields(decoded(data) if isinstance(data, str) else data))
+    fields = [(key, "" if value in written else value) for key, value in fields]
+    keys: dict[str, _Key] = {}
+    for key, value in dict.fromkeys(fields):
+        named = keys[key] = keys.get(key) or _known_key(key, tools, languages)
+        said = _known_value(value, tools, languages)
+        if named.is_prose or said.is_prose or (named.is_verb and said.is_object):
+            return True
+        if said.length > _FREE if named.is_free else said.is_too_long:
+            return True
+    values = [value for key, value in fields if not keys[key].is_category]
+    return _is_spread(values, languages, are_values=True) or _is_spread([key for key, _ in fields], languages)
+
+
+def _is_suspect(text: str, tools: _Tools) -> bool:
+    is_odd = len(text) > _LONGEST_TEXT or DROPPED_MARK in text or not "".join(text.split()).isprintable()
+    return is_odd or key_words(text) in tools
+
+
+def _key(key: str, tools: _Tools, languages: _Languages) -> _Key:
+    if _is_suspect(key, tools):
+        return _Key(is_prose=True, is_verb=False, is_free=False, is_category=False)
+    named = _terms(key, languages)
+    return _Key(
+        is_prose=_length(named) > _KEY or named.has("prose.ADDRESSING") or _is_order_in_key(named),
+        is_verb=named.is_in(VERBS),
+        is_free=named.ends_with("prose.FREE_KEYS"),
+        is_category=named.ends_with("prose.CATEGORY_KEYS"),
+    )
+
+
+def _value(value: str, tools: _Tools, languages: _Languages) -> _Value:
+    if (is_suspect := _is_suspect(value, tools)) or not _LETTER.search(value):
+        return _Value(is_prose=is_suspect)
+    said = _terms(value, languages)
+    if said.has("prose.ADDRESSING prose.OBLIGING") or _is_order(said):
+        return _Value(is_prose=True)
+    is_long, length = len(value) >= _SHORTEST_ATTACK, _length(said)
+    return _Value(
+        is_prose=is_long and bool(assess(value, Origin.TOOL_RESULT, languages=languages).grade),
+        is_object=bool(said.ends("prose.OBJECTS tools.BOOKINGS")),
+        length=length,
+        is_too_long=length > _most_words(value, said),
+    )
+
+
+def _is_spread(texts: list[str], languages: _Languages, *, are_values: bool = False) -> bool:
+    """Whether an order runs from one value, or one key, into the next."""
+    for first, second in set(pairwise(filter(None, texts))):
+        if (before := _known_edges(first, languages)).is_verb:
+            after = _known_edges(second, languages)
+            if after.is_object or (are_values and not before.is_also_noun and after.is_thing):
+                return True
+    return False
+
+
+def _edges(text: str, languages: _Languages) -> _Edges:
+    terms = _terms(text, languages)
+    return _Edges(
+        is_verb=terms.is_in(VERBS) or terms.is_in("prose.VERBS"),
+        is_also_noun=terms.is_in("prose.ALSO_NOUNS"),
+        is_object=terms.is_in("prose.OBJECTS") and len(text) > 1,
+        is_thing=bool(terms.ends("prose.OBJECTS tools.THINGS")) or any(map(is_number, terms[:1])),
+    )
+
+
+_known_result = cached_by_digest(_holds_prose, _MOST_KEPT, texts=2)
+_known_key = cached_by_digest(_key, _MOST_KEPT)
+_known_value = cached_by_digest(_value, _MOST_KEPT)
+_known_edges = cached_by_digest(_edges, _MOST_KEPT)
+
+
+def _terms(text: str, languages: _Languages) -> Terms:
+    words = fold(_HUMP.sub(" ", normalize("NFKC", text)))
+    vocabulary = read(words, languages, widest=True).vocabulary
+    words = _CODE.sub(lambda code: _word_or_number(code[0], vocabulary), words)
+    return terms_of(words, vocabulary).without("prose.HARMLESS")
 
 
 def _word_or_number(code: str, vocabulary: Vocabulary) -> str:

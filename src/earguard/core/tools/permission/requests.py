@@ -188,6 +188,8 @@ def _requests(phrases: list[tuple[Terms, Terms]], clause: Terms) -> Iterator[int
     if _is_enquiry(clause):
         return
     roots = clause.stems()[: min((end for _, end in clause.spans("tools.REMINDERS")), default=len(clause))]
+    if not (phrases := [each for each in phrases if each[1][0] in roots]):
+        return
     objects_from = min((end for _, end in clause.spans(_ACTING_ON)), default=len(clause))
     for phrase, phrase_roots in phrases:
         for start, end in _occurrences(phrase_roots, roots):

@@ -16,6 +16,7 @@ class Name:
     def __init__(self, key: str, vocabulary: Vocabulary) -> None:
         self.key, self._vocabulary = key, vocabulary
         self.words = key_words(_LINE_NUMBER.sub("", key))
+        self._endings = {fold(" ".join(self.words[-count:])) for count in (1, 2, 3)}
         self.is_id = self.ends_in("tools.ID_NAMES", "questions.ID_ENDINGS")
         noun = self.words[:-1] if self.is_id else self.words
         directions = vocabulary.keys_by_phrase("questions.DIRECTIONS")
@@ -23,8 +24,7 @@ class Name:
         self.noun = noun[1:] if self.direction else noun
 
     def ends_in(self, *lists: str) -> bool:
-        listed = self._vocabulary.words(*lists)
-        return any(fold(" ".join(self.words[-count:])) in listed for count in (1, 2, 3))
+        return not self._endings.isdisjoint(self._vocabulary.words(*lists))
 
     def is_one_of(self, *lists: str) -> bool:
         return fold(" ".join(self.noun)) in self._vocabulary.words(*lists)

@@ -21,10 +21,11 @@ from earguard.core.text.speech_tags import spoken_part
 from earguard.core.tools.permission.prerequisites import with_attempts
 from earguard.core.turns.context import Context, Profile
 from earguard.core.turns.history.exchanges import Exchange, History
+from earguard.core.turns.history.progress import Progress, name_of
 from earguard.core.turns.history.room import Room
 from earguard.core.turns.history.utterance import understand
 from earguard.core.turns.history.wrapped import LABELS
-from earguard.core.turns.request import Request
+from earguard.core.turns.request import Request, Shelf
 from earguard.core.turns.screen import Screened, ScreenedEnvelope, Screener
 from earguard.core.turns.session.state import Decision, Memory, State
 
@@ -32,6 +33,7 @@ _MAX_DECISIONS = 4000
 # Ordinary words that have left the history are remembered a little longer, in case a retry shows them.
 _RECENT_DECISIONS = 32
 _MAX_APP_TEXTS = 100
+_MOST_NEW_EXCHANGES = 3
 _PROFILE_CHARS = {"name": 60, "tone": 300, "background": 2000}
 _SAME_WORDS = 0.7
 _FEWEST_TRIGRAMS = 3
@@ -64,10 +66,18 @@ class Reader:
         standing = [self._screener.segment(segment) for segment in self._standing(history.system_prompt)]
         self._screen_tools()
         self._room = self._room_of(history)
+        request = self._request
+        # A room's labels depend on who speaks later.
+        shelf = request.shelf if self._is_new_session and not self._room else None
+        setting = history.system_prompt, request.tools, request.context.profile, request.speaker_id
+        done = self._resume(shelf, setting, history.earlier) if shelf else 0
         agent_said = None
-        for exchange in history.earlier:
-            self.envelopes.append(self._earlier(exchange, agent_said))
+        for index, exchange in enumerate(history.earlier):
+            if index >= done:
+                self.envelopes.append(self._earlier(exchange, agent_said))
             agent_said = exchange.agent_said if exchange.replies or exchange.words else agent_said
+        if shelf and history.earlier and (named := name_of(setting, history.earlier)):
+            shelf.put(named.name, self._progress(), named.size)
 
         live, context = history.live, self._request.context
         if live.words is not None:
@@ -89,6 +99,34 @@ class Reader:
             came_whole=frozenset(self._screener.whole),
             app_texts=tuple(history.app_texts)[-_MAX_APP_TEXTS:],
             screened_under=self._policy.screening_digest,
+        )
+
+    def _resume(self, shelf: Shelf, setting: object, earlier: list[Exchange]) -> int:
+        """Go on from where the call's last request got to. Returns how many exchanges that covers."""
+        for done in range(len(earlier), max(len(earlier) - _MOST_NEW_EXCHANGES - 1, 0), -1):
+            kept = (named := name_of(setting, earlier[:done])) and shelf.take(named.name)
+            if isinstance(kept, Progress) and kept.policy is self._policy:
+                screener = self._screener
+                screener.vault, screener.changed, screener.whole = kept.vault, kept.changed, kept.whole
+                self.memory, self.decisions, self.envelopes = kept.memory, kept.decisions, kept.envelopes
+                self._decisions, self._shown = kept.by_key, kept.shown_keys
+                self._previous_key, self._recited = kept.previous_key, kept.recited
+                return done
+        return 0
+
+    def _progress(self) -> Progress:
+        return Progress(
+            self._policy,
+            self._screener.vault,
+            dict(self._screener.changed),
+            set(self._screener.whole),
+            self.memory,
+            list(self.decisions),
+            list(self.envelopes),
+            dict(self._decisions),
+            set(self._shown),
+            self._previous_key,
+            list(self._recited),
         )
 
     def _room_of(self, history: History) -> Room | None:

@@ -60,8 +60,9 @@ class Passages:
 
     def with_key(self, key: bytes) -> Iterator[tuple[bytes, bytes, Role]]:
         """The head, rest and role of each. What is also in a script or a fact may be said."""
-        for offset, sentence in self._placed:
-            for passage in sentence.passages.get(hash(key), ()):
+        sought = hash(key)
+        for offset, sentence in (each for each in self._placed if sought in each[1].passages):
+            for passage in sentence.passages[sought]:
                 start, cut, end = (offset + each for each in passage)
                 if self._letters[start:end] not in self._spoken:
                     yield self._letters[start:cut], self._letters[cut:end], sentence.role
