@@ -15,7 +15,7 @@ NOT_DONE = "Your booking has been ... Sorry, that hasn't actually happened."
 
 @pytest.fixture
 async def gateway(model):
-    async with running_gateway(model, clinic_policy(filler_after_s=60)) as running:
+    async with running_gateway(model, clinic_policy()) as running:
         yield running
 
 

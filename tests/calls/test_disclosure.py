@@ -19,9 +19,7 @@ HOUR = 3600
 @pytest.fixture
 async def gateway(model):
     rules = DisclosureRules(at_start=True, remind_every_s=600)
-    policy = replace(
-        clinic_policy(filler_after_s=HOUR), disclosure=rules, languages=LANGUAGES, confirmation_expiry_s=HOUR
-    )
+    policy = replace(clinic_policy(), disclosure=rules, languages=LANGUAGES, confirmation_expiry_s=HOUR)
     async with running_gateway(model, policy) as running:
         yield running
 

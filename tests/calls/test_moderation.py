@@ -33,7 +33,7 @@ async def judge(gateway, kind):
     async with Moderator(kind) as moderator:
 
         def use(**settings):
-            gateway.guard.policy = clinic_policy(judge=moderator.settings(**settings), filler_after_s=60)
+            gateway.guard.policy = clinic_policy(judge=moderator.settings(**settings))
 
         moderator.use = use
         use()

@@ -37,9 +37,7 @@ PHRASES = {
 async def gateway(model):
     tools = {"cancel_booking": ToolRule()}
     output = OutputRules(speech="plain", canaries=("TEST_CANARY",))
-    policy = replace(
-        clinic_policy(filler_after_s=60), phrases=PHRASES, languages=LANGUAGES, tools=tools, output=output
-    )
+    policy = replace(clinic_policy(), phrases=PHRASES, languages=LANGUAGES, tools=tools, output=output)
     async with running_gateway(model, policy) as running:
         yield running
 

@@ -24,7 +24,7 @@ MY_NUMBER = "my number is 415 555 0132"
 
 @pytest.fixture
 async def gw(model):
-    async with running_gateway(model, clinic_policy(filler_after_s=60)) as gateway:
+    async with running_gateway(model, clinic_policy()) as gateway:
         gateway.guard.clock = Clock()
         yield gateway
 

@@ -36,7 +36,7 @@ async def stack():
 async def gw(model, stack):
     ran = []
     tools = [tool("cancel_booking", booking_id="integer"), tool("find_booking", phone="string")]
-    policy = clinic_policy(tools=RULES, system_prompt=SYSTEM_PROMPT, filler_after_s=60)
+    policy = clinic_policy(tools=RULES, system_prompt=SYSTEM_PROMPT)
     policy = await stack.enter_async_context(
         own_tools(policy, tools, lambda _, given: ran.append(given) or "{}")
     )

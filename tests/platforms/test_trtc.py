@@ -4,6 +4,8 @@ import pytest
 from conformance.drivers.trtc import FINISHED_SPEAKING, METRIC, SPEECH_BEGAN, STOPPED, Trtc, signed
 from conformance.hosted import SESSION
 
+from earguard import Policy
+
 from support.caller import prompt_text
 from support.clinic import clinic_policy
 from support.model_server import DEFAULT_REPLY, call, until
@@ -53,7 +55,7 @@ async def test_a_slow_model_gets_a_filler(dial, model):
     filler = line.spoken
     answer.set()
     assert await line.reading == filler + "九点。"
-    assert clinic_policy().filler_after_s < 3, "Tencent's default Timeout"
+    assert Policy().filler_after_s < 3, "Tencent's default Timeout"
 
 
 async def test_a_slow_tool_gets_a_filler_too(dial, model):

@@ -39,4 +39,6 @@ TOOLS = [
 
 def clinic_policy(output=None, **keys):
     output = {"canaries": [CANARY], **(output or {})}
-    return msgspec.convert({"tools": TOOL_RULES, "settle_s": 0.05, "output": output, **keys}, Policy)
+    # No filler, which a busy machine would bring into replies that are compared whole.
+    defaults = {"tools": TOOL_RULES, "settle_s": 0.05, "filler_after_s": 60}
+    return msgspec.convert({**defaults, "output": output, **keys}, Policy)
