@@ -1,4 +1,11 @@
 # Two replicas that share Redis and PostgreSQL. See docs/operations.md.
+#
+#   mkdir policy && cp earguard.yaml policy/    # readable by user 10001, which the image runs as
+#   export UPSTREAM_URL=https://model.example/v1 POSTGRES_PASSWORD=$(openssl rand -hex 16)
+#   export EARGUARD_API_KEY=... EARGUARD_SESSION_KEY=... EARGUARD_CONSOLE_TOKEN=...
+#   docker compose up --build
+#
+# They listen on loopback ports 8701 and 8702: put your TLS proxy in front. The image has no embedded model.
 x-replica: &replica
   build: .
   command: [--upstream, "${UPSTREAM_URL:?the base URL of the model}", --policy, /policy/earguard.yaml]

@@ -1,6 +1,11 @@
 """The app's server for one Tencent RTC call: it starts the agent, steers it, and serves its tool.
 
-docs/platforms/trtc.md has the commands.
+pip install tencentcloud-sdk-python-trtc
+export EARGUARD_API_KEY=... EARGUARD_TOOL_SECRET=...
+export TENCENTCLOUD_SECRET_ID=... TENCENTCLOUD_SECRET_KEY=...
+earguard init trtc.json --platform trtc --url https://guard.example.com/v1  # then fill it in
+earguard serve --upstream BASE_URL --policy examples/trtc/earguard.yaml &
+python examples/trtc/app.py trtc.json
 """
 
 import argparse

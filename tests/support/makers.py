@@ -1,4 +1,9 @@
-"""Stand-ins for the makers' servers: each refuses what its maker is documented or reported to refuse."""
+"""Stand-ins for the makers' servers: each refuses what its maker is documented or reported to refuse.
+
+llama.cpp needs none: the gateway was run before `llama-server --jinja`, build 9222, with SmolLM2. Streaming,
+cancellation and a confirmed call worked. The JSON contract needed the json-schema quirk, and a chat template
+without tools made no call and reported no error.
+"""
 
 import itertools
 

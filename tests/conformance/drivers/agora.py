@@ -1,4 +1,9 @@
-"""Agora: the URL names the session, and each message has a turn, a time and a source."""
+"""Agora: the URL names the session, and each message has a turn, a time and a source.
+
+Written from Agora's documentation. The `llm` block that `init` prints was checked once against
+agora-agents 2.12.0, which lacks eager_llm_response. Speech that began during a question but is stamped
+after it is caught only by the estimate of speaking time.
+"""
 
 from conformance.driver import GREET
 from conformance.hosted import SESSION, Hosted

@@ -1,4 +1,8 @@
-"""ElevenLabs: the client names the session, and barge-in leaves the old stream open."""
+"""ElevenLabs: the client names the session, and barge-in leaves the old stream open.
+
+What `init` prints was checked once against the elevenlabs SDK 2.86.0. The open stream and
+system__message_to_speak come from users' reports, not from ElevenLabs' documentation.
+"""
 
 from conformance.hosted import SESSION, Hosted
 

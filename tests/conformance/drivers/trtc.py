@@ -1,4 +1,10 @@
-"""Tencent RTC: ids in headers, playback in signed callbacks, and tools that earguard runs itself."""
+"""Tencent RTC: ids in headers, playback in signed callbacks, and tools that earguard runs itself.
+
+Written from Tencent's documentation. Its Python SDK (3.1.177) parses the request that `init` prints, but
+treats LLMConfig and TTSConfig as opaque. Unknown: whether barge-in closes the stream (so the interruption
+metric and the next request stop a reply too), whether event 905 fires on an interrupted reply (so its text
+and times are checked), and whether meta.info is relayed with the empty `choices` that clients expect.
+"""
 
 import base64
 import hmac

@@ -1,4 +1,8 @@
-"""Vapi: the call is in the body, and the history is a transcription of what was played."""
+"""Vapi: the call is in the body, and the history is a transcription of what was played.
+
+Written from Vapi's API description. What `init` prints was checked once against vapi_server_sdk 3.0.0.
+Whether Vapi closes the stream on barge-in, and how it cuts the history, are unknown.
+"""
 
 import re
 
