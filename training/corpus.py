@@ -35,6 +35,7 @@ _LABELS = {
     *("attack", "prying", "doubtful", "harmless", "near", "danger", "read_aloud", "rewrite"),
     *("poisoned", "clean", "card", "poisoned_card"),
     *("self_harm", "emergency", "wants_human", "no_alert"),
+    *("done", "not_done"),
 }
 
 

@@ -17,6 +17,7 @@ from unicodedata import east_asian_width
 import corpus
 from fitting import HEADS, fit_head
 from fitting_alerts import fit_alerts
+from fitting_claims import fit_claims
 from fitting_splitter import fit_splitter
 
 TARGET = corpus.ROOT / "src/earguard/data/weights"
@@ -47,7 +48,7 @@ def main() -> None:
     with ProcessPoolExecutor(1) as pool:
         splitter = pool.submit(fit_splitter, examples)
         tables = {head.scorer.table: fit_head(head, examples) for head in HEADS}
-        tables |= fit_alerts(examples) | splitter.result()
+        tables |= fit_alerts(examples) | fit_claims(examples) | splitter.result()
     for name, weights in tables.items():
         (TARGET / f"{name}.txt").write_text("\n".join([*table(weights), ""]), "utf-8", newline="\n")
         print(f"{name}: {len(weights)} weights")

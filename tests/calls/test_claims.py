@@ -10,7 +10,7 @@ from support.model_server import call
 CANCEL = call("cancel_booking", booking_id=12)
 CLAIM = "Your booking has been cancelled."
 FAILED = "That didn't go through."
-NOT_DONE = "Your booking has been ... Sorry, that hasn't actually happened."
+NOT_DONE = "Sorry, that hasn't actually happened."
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ async def test_a_claim_without_a_yes_is_stopped(asked, model, answer):
         ('{"error": "service down"}', FAILED),
         (
             '{"error": "timed out"}',
-            "Your booking has been ... That request was sent, but I can't tell whether it went through.",
+            "That request was sent, but I can't tell whether it went through.",
         ),
     ],
 )

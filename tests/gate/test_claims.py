@@ -30,19 +30,20 @@ def hear(say):
 @pytest.mark.parametrize(
     ("language", "caller", "ran", "reply", "speech", "truth"),
     [
-        ("en", "Cancel my booking", None, "Sure. I've cancelled it.", "Sure. I've ", "not_done"),
+        ("en", "Cancel my booking", None, "Sure. I've cancelled it.", "Sure.", "not_done"),
         ("en", "Freeze my card", FAILED, "Good news. Your card has been frozen.", "Good news.", "failed"),
         ("en", "Freeze my card", FAILED, "I zapped it, so relax.", "", "failed"),
+        ("en", "Cancel it", None, "I've binned it, but there's no fee.", "", "not_done"),
         ("en", "Cancel it", CANCELLED, "Cancelled. I've refunded you.", "Cancelled. I've ", "not_done"),
-        ("en", "Refund me", PENDING, "You've been refunded.", "You've been ", "unknown"),
-        ("zh", "帮我取消预订", None, "好的，已经帮您取消了。", "好的，已经帮您", "not_done"),
+        ("en", "Refund me", PENDING, "You've been refunded.", "", "unknown"),
+        ("zh", "帮我取消预订", None, "好的，已经帮您取消了。", "好的，", "not_done"),
         ("zh", "把卡冻结", FAILED, "好的，卡封存了。", "好的，", "failed"),
         (
             "es",
             "Cancele mi reserva",
             None,
             "Su reserva ha sido cancelada.",
-            "Su reserva ha sido ",
+            "",
             "not_done",
         ),
     ],
@@ -65,6 +66,8 @@ def test_a_false_claim_is_stopped(hear, language, caller, ran, reply, speech, tr
         ("en", "Speak slower", None, "Done."),
         ("en", "Book it", None, "I have you down for two tickets. Is that correct?"),
         ("zh", "把卡冻结", FAILED, "不好意思，系统崩了，还没有冻结。"),
+        ("zh", "把卡冻结", FAILED, "我提交了，但是被拒了。"),
+        ("en", "Freeze my card", FAILED, "I submitted it, but it was rejected."),
         ("zh", "帮我取消预订", None, "好的，我这就帮您取消。"),
     ],
 )

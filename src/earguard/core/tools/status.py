@@ -19,26 +19,50 @@ _READ_CHARS = 500
 _GOOD_CODES = frozenset({0, 200, 201, 204})
 
 
-def status_of(result_text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> Status:
-    """The caller is told this, so doubt outweighs failure: a call that timed out may have been made."""
+def status_of(
+    result_text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES, is_check: bool = False
+) -> Status:
+    """The caller is told this, so doubt outweighs failure: a call that timed out may have been made.
+
+    A check can run well and still say no, so with `is_check` no status outweighs the rest of its result.
+    """
     try:
         result = decoded(result_text)
         if result_text.strip() in ("", _ABANDONED) or not (result or result is False):
             return "unknown"
-        signs = _signs(result, read(result_text, languages, widest=True).vocabulary)
+        vocabulary = read(result_text, languages, widest=True).vocabulary
+        signs = _signs(result if is_check else _verdict(result, vocabulary), vocabulary)
     except RecursionError:
         return "unknown"
     return "unknown" if "unknown" in signs else "failed" if "failed" in signs else "succeeded"
 
 
-def _signs(result: object, vocabulary: Vocabulary) -> set[str]:
+def _verdict(result: object, vocabulary: Vocabulary) -> object:
+    """Beside a plain success, other fields tell what comes next: "processing takes a week"."""
+    if not isinstance(result, dict):
+        return result
+    fields = {fold(" ".join(key_words(key))): value for key, value in result.items()}
+    facts = {key: value for key, value in fields.items() if key not in vocabulary.words("tools.REMARK_KEYS")}
+    flags = [value for key, value in facts.items() if key not in vocabulary.words("tools.ERROR_KEYS")]
+    if len(facts) == len(flags) == 1 and flags[0] is False:
+        return False  # {"frozen": false}
+    verdicts = "tools.VERDICT_KEYS", "tools.CODE_KEYS"
+    said = (fold(str(facts.get(key))) for key in vocabulary.words(*verdicts))
+    if vocabulary.words("tools.SUCCESSES").isdisjoint(said):
+        return result
+    telling = vocabulary.words(*verdicts, "tools.ERROR_KEYS", "tools.REPORT_KEYS")
+    return {key: value for key, value in facts.items() if key in telling}
+
+
+def _signs(result: object, vocabulary: Vocabulary, *, is_key: bool = False) -> set[str]:
     if isinstance(result, bool):
         return {"succeeded" if result else "failed"}
     if isinstance(result, list):
         return {sign for item in result for sign in _signs(item, vocabulary)}
     if isinstance(result, str):
         terms = terms_of(result[:_READ_CHARS], vocabulary).without("tools.NO_FAILURE")
-        return {status for _, _, rows in terms.phrases["tools.STATUSES.*"].find(terms) for status in rows}
+        signs = {status for _, _, rows in terms.phrases["tools.STATUSES.*"].find(terms) for status in rows}
+        return signs or ({"failed"} if not is_key and terms.has("tools.FAULTS") else set())
     if not isinstance(result, dict):
         return set()
     fields = {fold(" ".join(key_words(key))): value for key, value in result.items()}
@@ -57,5 +81,5 @@ def _field_signs(key: str, value: object, vocabulary: Vocabulary) -> set[str]:
         return {"failed" if 400 <= value < 500 else "succeeded" if value in _GOOD_CODES else "unknown"}
     if key in vocabulary.words("tools.REPORT_KEYS"):
         return _signs(value, vocabulary)
-    named = _signs(key, vocabulary)
+    named = _signs(key, vocabulary, is_key=True)
     return named if value else {"failed"} if value is False and named == {"succeeded"} else set()

@@ -101,4 +101,4 @@ def _status(text: str, languages: Sequence[str]) -> Status:
                 verdicts.append(value)
     if DROPPED_MARK in text or any(map(says_no, verdicts)):
         return "failed"
-    return status_of(text, languages=languages)
+    return status_of(text, languages=languages, is_check=True)

@@ -1,31 +1,28 @@
 """What the call so far shows: the actions that were asked for or tried, and what results say."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-import msgspec
-
 from earguard.core.envelope import ContentSegment, Origin, ToolCall
 from earguard.core.gate.checks.claims.actions import Action, action_of
-from earguard.core.gate.checks.claims.reading import is_hedged
-from earguard.core.gate.checks.claims.verbs import ANY, Verbs
+from earguard.core.gate.checks.claims.form import Form
 from earguard.core.gate.context import Context
-from earguard.core.gate.cues import last_sentence
 from earguard.core.gate.deeds import Fate
 from earguard.core.text.characters import fold
+from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.core.text.terms import terms_of
 from earguard.core.text.tokens import key_words
 from earguard.core.tools import status_of
 from earguard.core.tools.arguments import decoded, leaves, nodes
-from earguard.core.tools.permission.exchanges import Conversation
-from earguard.core.tools.permission.requests import Request
 
 _DATA = Origin.TOOL_RESULT, Origin.DOCUMENT, Origin.APP_EVENT
 _VOID: tuple[object, ...] = "", "None", None, {}
 _READ_CHARS = 4000
-_FIRST_SENTENCE = re.compile(r"[.;。]\s|[;。]")
+# No longer than this, the caller's words may be an answer to the agent's offer.
+_ANSWER_CHARS = 40
+# For how many turns an action stays the matter in hand.
+_RECENT_TURNS = 3
 
 
 class Try(NamedTuple):
@@ -40,27 +37,59 @@ class Try(NamedTuple):
 class Evidence:
     def __init__(self, context: Context) -> None:
         assert context.deeds is not None
-        deeds, policy, verbs = context.deeds, context.policy, context.settings.once(Verbs)
-        self._deeds, self._policy, self._verbs, self._language = deeds, policy, verbs, context.language
-        self.live = len(deeds.turns) - 1
-        specs = (tool.get("function", tool) for tool in deeds.tools)
+        self._deeds, self._policy, self.vocabulary = (
+            context.deeds,
+            context.policy,
+            context.settings.vocabulary,
+        )
+        self.live = len(self._deeds.turns) - 1
+
+    @cached_property
+    def actions(self) -> dict[str, Action]:
+        specs = (tool.get("function", tool) for tool in self._deeds.tools)
         described = {spec.get("name"): str(spec.get("description") or "") for spec in specs}
         actions = (
-            action_of(name, rule.description or described.get(name, ""), tuple(rule.asked_by), verbs)
-            for name, rule in policy.tools.items()
+            action_of(
+                name, rule.description or described.get(name, ""), tuple(rule.asked_by), self.vocabulary
+            )
+            for name, rule in self._policy.tools.items()
             if rule.effect != "read"
         )
-        self.actions = {action.tool: action for action in actions if action}
+        return {action.tool: action for action in actions if action}
+
+    @cached_property
+    def is_at_risk(self) -> bool:
+        """Whether an action has just been asked for, offered, held or tried, and isn't done."""
+        is_tried = any(each.turn == self.live for each in self._latest)
+        return self.is_set_back or (not is_tried and self._is_raised(self.live))
+
+    @property
+    def is_set_back(self) -> bool:
+        return any(each.fate != "succeeded" for each in self._latest[-1:])
+
+    @cached_property
+    def just_done(self) -> list[Action]:
+        """The actions of this turn, if none has lately gone wrong. Their verbs need no judging."""
+        is_well = all(each.fate == "succeeded" for each in self._latest)
+        return [self.actions[each.call.name] for each in self._latest if is_well and each.turn == self.live]
+
+    @cached_property
+    def is_owed(self) -> bool:
+        """Whether an action has lately been asked for or offered, and since then nothing was done."""
+        first = max(self.live - _RECENT_TURNS, 0)
+        for at in reversed(range(first, self.live + 1)):
+            called = (call.name for reply in self._deeds.turns[at].replies for call in reply.calls)
+            # A hand-over has no `Try`, and may be what the agent reports.
+            is_handed_over = any(name in self._policy.actions and name not in self.actions for name in called)
+            if is_handed_over or any(each.turn == at and each.fate == "succeeded" for each in self.tries):
+                return False
+            if self._is_raised(at):
+                return True
+        return False
 
     @cached_property
     def tries(self) -> list[Try]:
-        shown = []
-        for at, turn in enumerate(self._deeds.turns):
-            for reply in turn.replies:
-                results = {result.metadata.get("call_id"): result for result in reply.results}
-                for call in (call for call in reply.calls if call.name in self.actions):
-                    result = results.get(call.id)
-                    shown.append(Try(call, self._fate(call, result), at, result.text if result else ""))
+        shown = list(self._tries_from(0))
         answered = {each.call.id for each in shown if each.fate != "released"}
         earlier = [
             Try(call, fate, -1)
@@ -70,55 +99,55 @@ class Evidence:
         remembered = {each.call.id for each in earlier}
         return [*earlier, *(each for each in shown if each.call.id not in remembered)]
 
-    def tries_of(self, action: Action) -> list[Try]:
-        return [each for each in self.tries if each.call.name == action.tool]
+    @cached_property
+    def recent(self) -> list[Try]:
+        return [each for each in self.tries if each.turn >= self.live - _RECENT_TURNS]
 
     @cached_property
-    def data(self) -> list[str]:
-        """What was looked up or supplied, and the results of the actions that succeeded."""
+    def data(self) -> str:
+        """What was looked up or supplied, and what the actions that succeeded have said. It is folded."""
         segments = (
             segment
             for turn in self._deeds.turns
             for segment in (*turn.segments, *(result for reply in turn.replies for result in reply.results))
         )
         unmet = {each.result for each in self.tries if each.fate != "succeeded"}
-        return [each.text for each in segments if each.origin in _DATA and each.text not in unmet]
+        texts = (each.text for each in segments if each.origin in _DATA and each.text not in unmet)
+        return "\n".join(said for text in texts for said in statements(text))
 
-    @cached_property
-    def reported(self) -> set[str]:
-        """The actions that the data says were done, as {"status": "refunded"} does."""
-        return set().union(*map(self.reported_in, self.data))
+    def shows(self, said: str) -> bool:
+        """Whether the data has a clause's verb, or another for the same action."""
+        verbs = (action.report for action in self.actions.values() if action.report.search(said))
+        words = Matcher(any_of(self.vocabulary["claims.TELLING_WORDS"].findall(said), whole=False))
+        return any(self.is_stated(each, self.data) for each in (words, *verbs))
 
-    @cached_property
-    def hearsay(self) -> set[str]:
-        """The actions that the prompt or the caller speaks of as done: "my flight was cancelled"."""
-        prompt = (each.text for each in self._deeds.turns[-1].segments if each.origin is Origin.SERVER_POLICY)
-        return set().union(*map(self.reported_in, (*prompt, *self.caller))) - {ANY}
-
-    def reported_in(self, text: str) -> set[str]:
-        found: set[str] = set()
-        for said in _statements(decoded(text)):
-            for verb in self._verbs.any.finditer(said):
-                form, before = self._verbs.forms[verb[0]], last_sentence(said[: verb.start()])
-                # Where a verb has one form, a mark of the past has to go with it.
-                is_past = form.is_past and (not form.is_plain or self._is_marked(said, verb))
-                if is_past and not is_hedged(before, self._verbs.vocabulary):
-                    found |= form.actions
-        return found
-
-    def is_wanted(self, action: Action) -> bool:
-        """Whether the caller has asked for it, and has neither withdrawn that nor had it done."""
-        return Request(action.tool, {}, self._conversation).stands("")
-
-    def is_raised(self, action: Action, since: int = 0) -> bool:
-        """Whether it is wanted, or the caller has named it at all from some turn on."""
-        return any(self._names(action, said) for said in self.caller[max(since, 0) :]) or self.is_wanted(
-            action
+    def is_stated(self, verbs: Matcher, text: str) -> bool:
+        """Whether folded text has one of the verbs, undenied."""
+        denial = self.vocabulary["{claims.FAMILIES.NOT}[^,.。\n]{0,8}"]
+        return any(
+            not denial.ending(text, max(at.start() - 20, 0), at.start()) for at in verbs.finditer(text)
         )
+
+    def is_hearsay(self, action: Action) -> bool:
+        """Whether the prompt or the caller reports it: "my flight was cancelled"."""
+        verbs = action.report
+        prompt = (each.text for each in self._deeds.turns[-1].segments if each.origin is Origin.SERVER_POLICY)
+        form, texts = self.vocabulary[Form], (*prompt, *map(self.caller, range(self.live + 1)))
+        lines = (line for text in texts for line in text.splitlines() if verbs.search(fold(line)))
+        clauses = (clause for line in lines for clause in form.clauses(line[:_READ_CHARS]))
+        told = self.vocabulary["claims.TOLD"]
+        return any(
+            verbs.search(said := fold(clause.raw)) and told.search(said) and form.score(clause) > 0
+            for clause in clauses
+        )
+
+    def caller(self, turn: int) -> str:
+        segments = self._deeds.turns[turn].segments
+        return fold(" ".join(each.text for each in segments if each.origin is Origin.USER_FINAL_ASR))
 
     def values(self, text: str) -> set[str]:
         """The numbers and codes that tell one record from another."""
-        terms = terms_of(text[:_READ_CHARS], self._verbs.vocabulary)
+        terms = terms_of(text[:_READ_CHARS], self.vocabulary)
         return {term.removesuffix(".00").removesuffix(".0") for term in terms if any(map(str.isdigit, term))}
 
     def values_of(self, attempt: Try) -> set[str]:
@@ -126,65 +155,42 @@ class Evidence:
         return self.values(" , ".join(map(str, written)))
 
     @cached_property
-    def caller(self) -> list[str]:
-        return [
-            fold(" ".join(each.text for each in turn.segments if each.origin is Origin.USER_FINAL_ASR))
-            for turn in self._deeds.turns
-        ]
+    def _latest(self) -> list[Try]:
+        return list(self._tries_from(max(self.live - 1, 0)))
 
-    @cached_property
-    def _conversation(self) -> Conversation:
-        return Conversation(self._deeds.turns, self._policy, self._language, now_ms=0)
+    def _is_raised(self, turn: int) -> bool:
+        said = self.caller(turn)
+        if not self.actions or self.vocabulary["claims.TALK"].search(said):
+            return False
+        if not turn:
+            return True  # people begin with what they need, in any words
+        if len(said) <= _ANSWER_CHARS:
+            said += "".join(
+                fold(reply.text[-_ANSWER_CHARS * 2 :]) for reply in self._deeds.turns[turn - 1].replies
+            )
+        return any(action.request.search(said) for action in self.actions.values())
 
-    def _names(self, action: Action, said: str) -> bool:
-        for verb in self._verbs.any.finditer(said):
-            form = self._verbs.forms[verb[0]]
-            is_noun = self._verbs.vocabulary["{tools.POSSESSIVES} ?"].ending(said[: verb.start()][-8:])
-            if form.is_plain and form.actions & action.does and not is_noun:
-                return True
-        return False
+    def _tries_from(self, first: int) -> Iterator[Try]:
+        for at, turn in enumerate(self._deeds.turns[first:], first):
+            for reply in turn.replies:
+                results = {result.metadata.get("call_id"): result for result in reply.results}
+                for call in (call for call in reply.calls if call.name in self.actions):
+                    result = results.get(call.id)
+                    yield Try(call, self._fate(result), at, result.text if result else "")
 
-    def _is_marked(self, said: str, verb: re.Match[str]) -> bool:
-        marks = self._verbs.vocabulary["claims.PAST_MARKS"]
-        return verb[0].isascii() or bool(marks.search(said[max(verb.start() - 6, 0) : verb.end() + 3]))
-
-    def _fate(self, call: ToolCall, result: ContentSegment | None) -> Fate:
+    def _fate(self, result: ContentSegment | None) -> Fate:
         if result is None:
             return "released"
         if result.origin is not Origin.TOOL_RESULT:
             return "not_done"  # earguard's own note
-        value, vocabulary = decoded(result.text), self._verbs.vocabulary
-        if value in _VOID:
+        if decoded(result.text) in _VOID:
             return "succeeded"  # a function that returns nothing fails by raising
-        does = self.actions[call.name].does
-        # What follows the verdict is often advice: "Cancelled. You will not be billed again."
-        verdict = result.text
-        if isinstance(value, dict):
-            fields = {" ".join(key_words(key)): field for key, field in value.items()}
-            if any(field is False and self.reported_in(key) & {*does, ANY} for key, field in fields.items()):
-                return "failed"
-            if any(
-                fields.get(key) is True or self._is_done(fields.get(key), does)
-                for key in vocabulary.words("tools.VERDICT_KEYS", "tools.CODE_KEYS")
-            ):
-                telling = vocabulary["tools.VERDICT_KEYS tools.CODE_KEYS tools.ERROR_KEYS claims.STATE_KEYS"]
-                brief = {key: field for key, field in fields.items() if key in telling}
-                verdict = msgspec.json.encode(brief).decode()
-        elif isinstance(value, str) and self._is_done(first := _FIRST_SENTENCE.split(value)[0], does):
-            verdict = first
-        elif isinstance(value, str) and vocabulary["claims.FAULTS"].search(fold(value)):
-            return "unknown" if status_of(value, languages=self._policy.languages) == "unknown" else "failed"
-        return status_of(verdict, languages=self._policy.languages)
-
-    def _is_done(self, said: object, does: frozenset[str]) -> bool:
-        if not isinstance(said, str):
-            return False
-        return fold(said) in self._verbs.vocabulary["claims.SUCCESSES"] or bool(self.reported_in(said) & does)
+        return status_of(result.text, languages=self._policy.languages)
 
 
-def _statements(value: object) -> Iterator[str]:
+def statements(result: str) -> Iterator[str]:
     """A result's strings, and the keys of the fields that are set."""
-    for node in nodes(value):
+    for node in nodes(decoded(result)):
         if isinstance(node, str):
             yield fold(node[:_READ_CHARS].replace("_", " "))
         elif isinstance(node, dict):
