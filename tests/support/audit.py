@@ -17,7 +17,7 @@ def drop_alerts(connection):
     """Take a database back to schema 0003."""
     for statement in (
         "DROP TABLE referrals",
-        "DROP INDEX ix_turns_alerted",
+        *(f"DROP INDEX ix_turns_{name}" for name in ("alerted", "calling", "refused", "policy_id")),
         "ALTER TABLE turns DROP COLUMN alerts",
         "ALTER TABLE turns DROP COLUMN referred",
     ):

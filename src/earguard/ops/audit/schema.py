@@ -43,7 +43,10 @@ class _Names(TypeDecorator[Sequence[str]]):
         return (value or "").split()
 
 
+# A query must repeat a partial index's condition to the letter.
 HAS_ALERTS = text("alerts != ''")
+HAS_CALLS = text("CAST(tool_decisions AS TEXT) != '[]'")
+IS_REFUSED = text("(task = 'reject' OR output_action = 'refuse')")
 _TEXT = Text().with_variant(_TextWithoutNul(), "postgresql")
 
 STAGE_COLUMNS = ("route_ms", "first_chunk_ms", "first_speech_ms", "heard_ms")
@@ -55,6 +58,7 @@ FILTER_COLUMNS = (
     "route_reason",
     "result",
     "policy_version",
+    "policy_id",
 )
 
 metadata = MetaData()
@@ -86,7 +90,10 @@ turns = Table(
     Column("lines_watched", Integer, nullable=False, server_default="0"),
     Column("alerts", _Names, nullable=False, server_default=""),
     Column("referred", Boolean, nullable=False, server_default=false()),
-    Index("ix_turns_alerted", "created_at_ms", sqlite_where=HAS_ALERTS, postgresql_where=HAS_ALERTS),
+    *(
+        Index(f"ix_turns_{name}", "created_at_ms", sqlite_where=only, postgresql_where=only)
+        for name, only in (("alerted", HAS_ALERTS), ("calling", HAS_CALLS), ("refused", IS_REFUSED))
+    ),
     *(Index(f"ix_turns_{name}", name, "created_at_ms") for name in FILTER_COLUMNS),
 )
 
