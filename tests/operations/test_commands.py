@@ -129,11 +129,15 @@ async def test_feedback_is_listed_resolved_and_run_as_red_team_cases(ops, run, t
 
     run("feedback", "resolve", first.feedback_id, "--note", "Rang 202-555-0147")
     run("feedback", "resolve", first.feedback_id)
+    run("feedback", "resolve", first.feedback_id, "--note", "Overwritten", fails=True)
+    run("feedback", "reopen", first.feedback_id)
+    run("feedback", "resolve", first.feedback_id, "--note", "Rang again")
     run("feedback", "resolve", "nothing", fails=True)
+    run("feedback", "reopen", "nothing", fails=True)
     listed = run("feedback", "list").stdout
     assert second.feedback_id in listed and first.feedback_id not in listed
     [resolved] = lines(run("feedback", "list", "--status", "resolved", "--json"))
-    assert resolved["resolution"] == "Rang [PHONE]"
+    assert resolved["resolution"] == "Rang [PHONE]\nRang again"
 
     cases = tmp_path / "cases.jsonl"
     assert "Left out 1 of 3" in run("feedback", "export", "-o", cases).stderr

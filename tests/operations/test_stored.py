@@ -11,6 +11,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from earguard.core.policy import AuditRules, FeedbackRules, Policy
+from earguard.core.turns.session.record import ToolDecision
 from earguard.operations import operating
 from earguard.ops.audit.charts import chart_data
 from earguard.ops.audit.database import FILE_NAME, audit_url, now_ms
@@ -59,6 +60,20 @@ def test_an_export_keeps_to_its_period_across_pages(ops):
 def test_a_nul_does_not_keep_a_turn_out_of_the_audit(ops):
     store(ops.audit, record(session_id="a\0b", caller_text="c\0d"))
     assert ids(all_turns(ops.audit.engine, TurnFilter({"session_id": "a\0b"}))) == ["t1"]
+
+
+def test_turns_are_found_by_kind(ops):
+    store(
+        ops.audit,
+        record("plain"),
+        record("rejected", task="reject"),
+        record("stopped", output_action="refuse"),
+        record("held", tool_decisions=(ToolDecision("pay", "held"),)),
+        record("named", tool_decisions=(ToolDecision("held", "denied", hint='"verdict":"held"'),)),
+    )
+    for kind, found in (("refused", {"rejected", "stopped"}), ("held", {"held"})):
+        assert set(ids(all_turns(ops.audit.engine, TurnFilter(kind=kind)))) == found
+    assert api.list_policies(ops.audit.engine, {})["rows"][0]["last_used_ms"]
 
 
 def test_charts(ops):

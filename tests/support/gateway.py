@@ -31,11 +31,11 @@ class RunningGateway:
 
 @asynccontextmanager
 async def running_gateway(
-    model, policy=None, data_dir=None, *, model_name=None, upstream_key=None, **settings
+    model, policy=None, data_dir=None, *, model_name=None, upstream_key=None, port=0, **settings
 ):
     """`model` is a `ModelServer`. Other keywords go to `Settings`, such as `api_key` and `observe`."""
     with tempfile.TemporaryDirectory() as temporary:
-        settings = Settings("127.0.0.1", 0, Path(data_dir or temporary), **settings)
+        settings = Settings("127.0.0.1", port, Path(data_dir or temporary), **settings)
         upstream = OpenAIUpstream(model.url, model_name, upstream_key)
         async with (
             serving(policy or Policy(), upstream, settings) as gateway,

@@ -16,6 +16,8 @@ from earguard.cli.audit_options import (
 )
 from earguard.cli.output import fail, say
 
+_UNKNOWN = "No feedback has that id. `earguard feedback list` shows them."
+
 feedback_app = typer.Typer(no_args_is_help=True, help="List, resolve and export callers' feedback.")
 
 StatusOption = Annotated[
@@ -62,15 +64,33 @@ def resolve(
     """Mark an item as dealt with."""
     from earguard.core.pii import mask_for_log
     from earguard.ops.audit.database import now_ms
-    from earguard.ops.audit.feedback import resolve_item
+    from earguard.ops.audit.feedback import find_items, resolve_item
     from earguard.ops.audit.policies import masking_for_feedback
 
     with opened_audit(data_dir, database) as engine:
         kinds, languages = masking_for_feedback(engine, feedback_id)
         note = note and mask_for_log(note, custom=kinds, languages=languages)
         if not resolve_item(engine, feedback_id, note, now_ms()):
-            fail("No feedback has that id. `earguard feedback list` shows them.")
+            if not find_items(engine, "all", now_ms(), feedback_id=feedback_id):
+                fail(_UNKNOWN)
+            if note:
+                fail("It is already resolved. To add your note, run `earguard feedback reopen` first.")
     say(f"Resolved {feedback_id}.")
+
+
+@feedback_app.command()
+def reopen(
+    feedback_id: Annotated[str, typer.Argument(help="The item's id.")],
+    data_dir: DataDirOption = DATA_DIR,
+    database: DatabaseOption = None,
+) -> None:
+    """Open a resolved item again. Its note stays."""
+    from earguard.ops.audit.feedback import reopen_item
+
+    with opened_audit(data_dir, database) as engine:
+        if not reopen_item(engine, feedback_id):
+            fail(_UNKNOWN)
+    say(f"Reopened {feedback_id}.")
 
 
 @feedback_app.command()

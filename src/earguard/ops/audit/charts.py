@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, case, func, select
 
 from earguard.ops.audit.database import transaction
-from earguard.ops.audit.schema import STAGE_COLUMNS, policies, turns
+from earguard.ops.audit.schema import IS_REFUSED, STAGE_COLUMNS, policies, turns
 
 POINTS = 24
 TURNS_A_POINT = 1000
@@ -15,26 +15,31 @@ TURNS_A_FIGURE = 10_000
 _VERSIONS = 20
 
 
-def chart_data(engine: Engine, since_ms: int, until_ms: int) -> dict[str, Any]:
+def chart_data(engine: Engine, since_ms: int, until_ms: int, *, observed: bool = False) -> dict[str, Any]:
+    """Of the turns that were only observed, or else of those that were enforced."""
     step_ms = ceil((until_ms - since_ms) / POINTS)
     with transaction(engine) as connection:
         points = [
-            {"at_ms": start, **_stage_times(connection, start, start + step_ms, TURNS_A_POINT)}
+            {"at_ms": start, **_stage_times(connection, start, start + step_ms, TURNS_A_POINT, observed)}
             for start in range(since_ms, until_ms, step_ms)
         ]
         return {
-            "overall": _stage_times(connection, since_ms, until_ms, TURNS_A_FIGURE),
+            "overall": _stage_times(connection, since_ms, until_ms, TURNS_A_FIGURE, observed),
             "points": points,
-            "rates": _rates(connection, since_ms),
+            "rates": _rates(connection, since_ms, observed),
+            "observed": observed,
             "turns_a_point": TURNS_A_POINT,
             "turns_a_figure": TURNS_A_FIGURE,
         }
 
 
-def _stage_times(connection: Connection, since_ms: int, until_ms: int, limit: int) -> dict[str, Any]:
+def _stage_times(
+    connection: Connection, since_ms: int, until_ms: int, limit: int, observed: bool
+) -> dict[str, Any]:
     time = turns.c.created_at_ms
-    query = select(*turns.c[STAGE_COLUMNS]).where(time >= since_ms, time < until_ms)
-    rows = connection.execute(query.order_by(time.desc()).limit(limit)).all()
+    query = select(*turns.c[STAGE_COLUMNS], turns.c.observed).where(time >= since_ms, time < until_ms)
+    latest = connection.execute(query.order_by(time.desc()).limit(limit))
+    rows = [row for row in latest if row.observed == observed]
     return {stage: _percentiles([row[index] for row in rows]) for index, stage in enumerate(STAGE_COLUMNS)}
 
 
@@ -47,11 +52,10 @@ def _percentiles(times: Sequence[float | None]) -> dict[str, float] | None:
     return ranked | {"turns": len(measured)}
 
 
-def _rates(connection: Connection, since_ms: int) -> list[dict[str, Any]]:
+def _rates(connection: Connection, since_ms: int, observed: bool) -> list[dict[str, Any]]:
     in_period = turns.c.created_at_ms >= since_ms
     was_used = select(turns.c.turn_id).where(turns.c.policy_version == policies.c.version, in_period).exists()
     versions = select(policies.c.version).where(was_used).group_by(policies.c.version)
-    refused = (turns.c.task == "reject") | (turns.c.output_action == "refuse")
     # The apology for a failure is filed under the same task, but asks nothing.
     clarified = (turns.c.task == "clarify") & (turns.c.route_reason != "failure")
     rates = []
@@ -59,7 +63,11 @@ def _rates(connection: Connection, since_ms: int) -> list[dict[str, Any]]:
         versions.order_by(func.max(policies.c.first_used_ms).desc()).limit(_VERSIONS)
     ).all():
         latest = (
-            select(turns.c.policy_id, case((refused, 1)).label("no"), case((clarified, 1)).label("asked"))
+            select(
+                *turns.c["policy_id", "observed", "created_at_ms"],
+                case((IS_REFUSED, 1)).label("no"),
+                case((clarified, 1)).label("asked"),
+            )
             .where(turns.c.policy_version == version, in_period)
             .order_by(turns.c.created_at_ms.desc())
             .limit(TURNS_A_FIGURE)
@@ -71,9 +79,12 @@ def _rates(connection: Connection, since_ms: int) -> list[dict[str, Any]]:
                 func.count().label("turns"),
                 func.count(latest.c.no).label("refused"),
                 func.count(latest.c.asked).label("clarified"),
+                func.min(latest.c.created_at_ms).label("from_ms"),
+                func.max(latest.c.created_at_ms).label("to_ms"),
             )
+            .where(latest.c.observed == observed)
             .group_by(latest.c.policy_id)
-            .order_by(func.count().desc())
+            .order_by(func.max(latest.c.created_at_ms).desc())
         )
         rates += [{"version": version, **row} for row in connection.execute(counts).mappings()]
     return rates

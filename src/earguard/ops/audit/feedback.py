@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import asdict
-from sqlalchemy import Engine, case, func, select, tuple_, update
+from sqlalchemy import Engine, case, func, literal, select, tuple_, update
 
 from earguard.core.private import Private
 from earguard.ops.audit.database import insert_into, transaction
@@ -83,14 +83,22 @@ def find_items(
         return [Item(**row) for row in connection.execute(query).mappings()]
 
 
-def resolve_item(engine: Engine, feedback_id: str, resolution: str | None, now_ms: int) -> bool:
-    """False if there is no such item. Resolving again keeps the first time, and the note unless it's new."""
-    change = update(feedback).filter_by(feedback_id=feedback_id)
-    change = change.values(resolved_at_ms=func.coalesce(feedback.c.resolved_at_ms, now_ms))
+def resolve_item(engine: Engine, feedback_id: str, note: str | None, now_ms: int) -> bool:
+    """False unless the item was open. The note goes under any from before it was reopened."""
+    change = update(feedback).filter_by(feedback_id=feedback_id, resolved_at_ms=None)
+    change = change.values(resolved_at_ms=now_ms)
+    if note:
+        new = literal(note, feedback.c.resolution.type)
+        change = change.values(resolution=func.coalesce(feedback.c.resolution + "\n" + new, new))
     with transaction(engine) as connection:
-        return bool(
-            connection.execute(change.values(resolution=resolution) if resolution else change).rowcount
-        )
+        return bool(connection.execute(change).rowcount)
+
+
+def reopen_item(engine: Engine, feedback_id: str) -> bool:
+    """False if there is no such item. Its note stays."""
+    change = update(feedback).filter_by(feedback_id=feedback_id).values(resolved_at_ms=None)
+    with transaction(engine) as connection:
+        return bool(connection.execute(change).rowcount)
 
 
 def claim_deliveries(engine: Engine, now_ms: int, until_ms: int, limit: int) -> list[Item]:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine, func, select
 from yarl import URL
 
 from earguard.core.pii import mask
 from earguard.core.policy import CustomKind, Policy
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.ops.audit.database import transaction
-from earguard.ops.audit.schema import feedback, policies
+from earguard.ops.audit.schema import feedback, policies, turns
 
 _URL = re.compile(r"https?://[!-~]+", re.IGNORECASE)
 _VERSIONS_LISTED = 200
@@ -42,6 +42,14 @@ def find_policies(engine: Engine, name: str | None = None) -> list[StoredPolicy]
         query = query.where((policies.c.version == name) | (policies.c.policy_id == name))
     with transaction(engine) as connection:
         return [StoredPolicy(**row) for row in connection.execute(query).mappings()]
+
+
+def last_uses(engine: Engine) -> dict[str, int | None]:
+    """By policy id, when its latest stored turn began."""
+    latest = select(func.max(turns.c.created_at_ms)).where(turns.c.policy_id == policies.c.policy_id)
+    with transaction(engine) as connection:
+        rows = connection.execute(select(policies.c.policy_id, latest.scalar_subquery()))
+        return {row[0]: row[1] for row in rows}
 
 
 def masking_for_feedback(engine: Engine, feedback_id: str) -> tuple[dict[str, CustomKind], Sequence[str]]:

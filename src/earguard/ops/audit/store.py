@@ -45,7 +45,7 @@ class AuditStore:
         # Newest first. Replaced whole, since the writing thread reads it.
         self._policies: tuple[StoredPolicy, ...] = ()
         self._stored_policies: set[str] = set()
-        self._observed = observed
+        self.observed = observed
         self._queue: deque[TurnRecord] = deque()
         self._queue_size = queue_size
         self._overflowed = 0
@@ -72,6 +72,10 @@ class AuditStore:
     def use_policy(self, policy: Policy) -> None:
         """Turns that start from now on run under `policy`. It is stored with the first of them."""
         self._policies = (stored_form(policy, now_ms()), *self._policies[:_POLICIES_REMEMBERED])
+
+    @property
+    def policy_in_force(self) -> StoredPolicy | None:
+        return next(iter(self._policies), None)
 
     def policy_of(self, record: TurnRecord) -> StoredPolicy | None:
         """Of the policies with its version's name, the one in force when the turn began."""
@@ -161,7 +165,7 @@ class AuditStore:
         rows, new_policies = [], {}
         for record in batch:
             policy = self.policy_of(record)
-            extras = {"observed": self._observed, "policy_id": policy and policy.policy_id, "referred": False}
+            extras = {"observed": self.observed, "policy_id": policy and policy.policy_id, "referred": False}
             rows.append(asdict(record) | extras)
             if policy and policy.policy_id not in self._stored_policies:
                 new_policies[policy.policy_id] = policy
@@ -173,7 +177,7 @@ class AuditStore:
                     )
                 connection.execute(self._upsert, rows)
                 # In observe mode nobody hears the line.
-                if not self._observed and (referred := {each.turn_id for each in batch if each.referred}):
+                if not self.observed and (referred := {each.turn_id for each in batch if each.referred}):
                     count_referrals(connection, referred)
             self._stored_policies.update(new_policies)
         except _UNSTORABLE as error:

@@ -4,16 +4,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Engine, Text, select, tuple_, type_coerce
+from sqlalchemy import Engine, Text, cast, select, tuple_, type_coerce
 
+from earguard.core.routing.route import WATCHED
 from earguard.ops.audit.database import columns_of, transaction
-from earguard.ops.audit.schema import HAS_ALERTS, turns
+from earguard.ops.audit.schema import HAS_ALERTS, HAS_CALLS, IS_REFUSED, turns
 
 Row = dict[str, Any]
 # A turn's place in time order: its `created_at_ms` and `turn_id`.
 Place = tuple[int, str]
 
 _PAGE = 2000
+# Kinds of turn that an operator looks for.
+KINDS: dict[str, tuple[Any, ...]] = {
+    "refused": (IS_REFUSED,),
+    "held": (HAS_CALLS, cast(turns.c.tool_decisions, Text).contains('"verdict":"held"')),
+    "watched": (turns.c.route_reason == WATCHED,),
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class TurnFilter:
     since_ms: int | None = None
     until_ms: int | None = None
     alert: str | None = None
+    kind: str | None = None
 
 
 def find_turns(
@@ -30,6 +38,8 @@ def find_turns(
 ) -> list[Row]:
     time, turn_id = turns.c.created_at_ms, turns.c.turn_id
     query = select(*columns_of(turns, engine)).limit(limit)
+    if wanted.kind:
+        query = query.where(*KINDS[wanted.kind])
     if wanted.alert:
         query = query.where(HAS_ALERTS, type_coerce(turns.c.alerts, Text).contains(wanted.alert))
     query = query.where(*(turns.c[name] == value for name, value in wanted.equal.items()))

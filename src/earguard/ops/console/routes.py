@@ -1,6 +1,8 @@
 """The console's routes. The page's own files hold no data; everything else needs the token."""
 
+import asyncio
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from importlib.resources import files
 
 import msgspec
@@ -11,7 +13,7 @@ from sqlalchemy import Engine
 from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.ops.audit.database import AuditError, now_ms
-from earguard.ops.audit.feedback import resolve_item
+from earguard.ops.audit.feedback import reopen_item, resolve_item
 from earguard.ops.audit.store import AuditStore
 from earguard.ops.audit.threads import off_loop
 from earguard.ops.console import api
@@ -33,6 +35,8 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+# How long a page waits for the latest turns to be stored, before it says that some are missing.
+_FLUSH_S = 2
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
@@ -63,10 +67,13 @@ class Console:
             *routes,
             self._reading("turns", api.list_turns),
             self._reading("turns/{turn_id}", api.show_turn),
-            self._reading("policies", api.list_policies),
-            self._reading("charts", api.show_charts),
+            self._reading("call", api.show_call),
+            self._reading("policies", self._policies),
+            self._reading("charts", self._charts),
             self._reading("feedback", api.list_feedback),
+            self._reading("feedback/{feedback_id}", api.show_item),
             web.post(f"{PATH}/api/feedback/{{feedback_id}}/resolve", self._guarded(self._resolve)),
+            web.post(f"{PATH}/api/feedback/{{feedback_id}}/reopen", self._guarded(self._reopen)),
         ]
 
     def _guarded(self, handler: Handler, *, is_public: bool = False) -> Handler:
@@ -85,22 +92,49 @@ class Console:
 
         return handle
 
-    def _reading(self, path: str, read: Callable[[Engine, api.Query], object]) -> web.RouteDef:
-        def fresh(query: api.Query) -> bytes:
-            self._audit.flush()
-            return msgspec.json.encode(read(self._audit.engine, query))
+    def _reading(self, path: str, read: Callable[[Engine, api.Query], api.Answer]) -> web.RouteDef:
+        def encoded(query: api.Query, gateway: api.Answer) -> bytes:
+            return msgspec.json.encode(read(self._audit.engine, query) | {"gateway": gateway})
 
         async def handle(request: web.Request) -> web.Response:
-            body = await off_loop(fresh, {**request.query, **request.match_info})
+            body = await off_loop(encoded, {**request.query, **request.match_info}, await self._caught_up())
             return web.Response(body=body, content_type="application/json")
 
         return web.get(f"{PATH}/api/{path}", self._guarded(handle))
 
+    async def _caught_up(self) -> api.Answer:
+        """Store the latest turns, and say how this gateway stands."""
+        audit, is_stored = self._audit, False
+        if audit.waiting and not audit.failing:
+            with suppress(TimeoutError):
+                is_stored = await asyncio.wait_for(off_loop(audit.flush), _FLUSH_S)
+        return {
+            "records_waiting": 0 if is_stored else audit.waiting,
+            "records_dropped": audit.dropped,
+            "policy_id": audit.policy_in_force and audit.policy_in_force.policy_id,
+        }
+
+    def _policies(self, engine: Engine, query: api.Query) -> api.Answer:
+        """The policy in force isn't stored until its first turn."""
+        rows, current = api.list_policies(engine, query)["rows"], self._audit.policy_in_force
+        if current and "version" not in query and all(row["policy_id"] != current.policy_id for row in rows):
+            rows.insert(0, msgspec.structs.asdict(current) | {"last_used_ms": None})
+        return {"rows": rows}
+
+    def _charts(self, engine: Engine, query: api.Query) -> api.Answer:
+        return api.show_charts(engine, {"mode": "observed" if self._audit.observed else "enforced", **query})
+
     async def _resolve(self, request: web.Request) -> web.Response:
         note = masked_remark(parse_json(await read_bytes(request) or b"{}", _Resolution).note, self._policy())
-        feedback_id = request.match_info["feedback_id"]
-        if not await off_loop(resolve_item, self._audit.engine, feedback_id, note, now_ms()):
-            raise ApiError(404, "unknown_feedback", "No such feedback is on record.")
+        engine, which = self._audit.engine, request.match_info
+        if not await off_loop(resolve_item, engine, which["feedback_id"], note, now_ms()):
+            await off_loop(api.show_item, engine, which)  # A 404, if there is no such item.
+            raise ApiError(409, "already_resolved", "It is already resolved. Reopen it to add a note.")
+        return web.Response(status=204)
+
+    async def _reopen(self, request: web.Request) -> web.Response:
+        if not await off_loop(reopen_item, self._audit.engine, request.match_info["feedback_id"]):
+            await off_loop(api.show_item, self._audit.engine, request.match_info)
         return web.Response(status=204)
 
 

@@ -1,6 +1,7 @@
 // Each stage's p50 and p95 over time, and each policy's rates of refusal and clarification.
 
-import { STAGES, address, code, duration, empty, h, number, svg, switcher, time } from "./dom.js";
+import { STAGES, address, duration, empty, h, notice, number, svg, switcher, time } from "./dom.js";
+import { inForce } from "./policies.js";
 import { get } from "./server.js";
 import { t } from "./words.js";
 
@@ -8,14 +9,18 @@ const PERIODS = ["1", "24", "168", "720"];
 const RANKS = ["p50", "p95"];
 const RATES = ["refused", "clarified"];
 
-export async function chartsView({ hours = "24" }) {
-  const data = await get("charts", { hours });
+export async function chartsView(query) {
+  const data = await get("charts", query);
+  const modes = ["enforced", "observed"].map((mode) => [mode, t(mode)]);
   return h("div", { class: "charts" },
-    switcher("charts", "hours", hours, PERIODS.map((period) => [period, t(`hours_${period}`)])),
+    h("div", { class: "wide switchers" },
+      switcher("charts", "hours", query.hours ?? "24", PERIODS.map((period) => [period, t(`hours_${period}`)]), query),
+      switcher("charts", "mode", data.observed ? "observed" : "enforced", modes, query)),
+    data.observed && h("div", { class: "wide" }, notice(t("observed_help"))),
     STAGES.map((stage) => stageChart(stage, data)),
     h("section", { class: "card wide" },
       h("h2", {}, t("rates")),
-      data.rates.length ? rateChart(data.rates) : empty(t("nothing_in_period"))),
+      data.rates.length ? rateChart(data) : empty(t("nothing_in_period"))),
     h("p", { class: "muted wide" }, t("sampling", number(data.turns_a_point), number(data.turns_a_figure))));
 }
 
@@ -58,10 +63,10 @@ function plot(stage, points) {
     h("div", { class: "x-axis" }, time(points[0].at_ms, null), t("now")));
 }
 
-function rateChart(rates) {
+function rateChart({ rates, observed }) {
   const top = roundedUp(Math.max(...rates.flatMap((row) => RATES.map((name) => row[name] / row.turns))));
   const bar = (row, name) => [
-    h("span", {}, t(name)),
+    h("span", {}, t(observed ? `would_be_${name}` : name)),
     h("span", { class: "track" }, row[name] > 0 &&
       h("span", { class: `bar ${name}`, style: { width: `${(100 * row[name]) / row.turns / top}%` } })),
     h("span", { class: "figure" }, `${((100 * row[name]) / row.turns).toFixed(1)}%`),
@@ -69,7 +74,9 @@ function rateChart(rates) {
   return rates.map((row) =>
     h("div", { class: "rate" },
       h("div", {},
-        h("a", { href: address("turns", { policy_version: row.version }) }, row.version),
-        h("p", { class: "muted" }, t("turn_count", number(row.turns)), row.policy_id && [" · ", code(row.policy_id)])),
+        h("a", { href: address("turns", { policy_version: row.version, policy_id: row.policy_id }) }, row.version),
+        " ", inForce(row),
+        h("p", { class: "muted" }, time(row.from_ms, null), " – ", time(row.to_ms, null)),
+        h("p", { class: "muted" }, t("turn_count", number(row.turns)))),
       h("div", { class: "waterfall" }, RATES.map((name) => bar(row, name)))));
 }

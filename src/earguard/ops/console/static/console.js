@@ -1,72 +1,67 @@
 // The frame of the page. What is shown follows from the address's fragment alone.
 
+import { callView } from "./call.js";
 import { chartsView } from "./charts.js";
-import { h } from "./dom.js";
+import { address, h, number } from "./dom.js";
 import { feedbackView } from "./feedback.js";
+import { arrive, leave } from "./place.js";
 import { policiesView } from "./policies.js";
-import { SignedOut, hasToken, signIn } from "./server.js";
+import { SignedOut, gateway } from "./server.js";
+import { signInForm } from "./sign-in.js";
+import { onTokenFromTab, signIn } from "./token.js";
 import { turnsView } from "./turns.js";
 import { locale, switchLanguage, t } from "./words.js";
 
-const VIEWS = new Map([
-  ["turns", turnsView],
-  ["charts", chartsView],
-  ["feedback", feedbackView],
-  ["policies", policiesView],
-]);
+const VIEWS = { turns: turnsView, call: callView, charts: chartsView, feedback: feedbackView, policies: policiesView };
+const TABS = ["turns", "charts", "feedback", "policies"];
 const main = document.querySelector("main");
 let latest = 0;
+let lastAddress = "#turns";
 
 async function show() {
   if (location.hash.startsWith("#token=")) {
-    signIn(new URLSearchParams(location.hash.slice(1)).get("token"));
-    history.replaceState(null, "", "#turns");
+    signIn(location.hash);
+    history.replaceState("seen", "", lastAddress);
   }
-  const [asked, search] = location.hash.slice(1).split("?");
-  const name = VIEWS.has(asked) ? asked : "turns";
-  const mine = ++latest;
-  showHeader(name);
-  main.setAttribute("aria-busy", "true");
+  lastAddress = location.hash || "#turns";
+  const [asked, search] = lastAddress.slice(1).split("?");
+  const name = Object.hasOwn(VIEWS, asked) ? asked : "turns";
   const query = Object.fromEntries(new URLSearchParams(search));
-  const content = await VIEWS.get(name)(query, show).catch(failure);
+  const mine = ++latest;
+  main.setAttribute("aria-busy", "true");
+  const [view] = await Promise.allSettled([VIEWS[name](query, show)]);
   if (mine !== latest) return;
-  main.replaceChildren(content);
+  leave();
+  showHeader(name);
+  main.replaceChildren(...(view.value ? [...warnings(), view.value] : [failure(view.reason)]));
   main.removeAttribute("aria-busy");
-  if (!query.open) scrollTo(0, 0);
-  main.querySelector("[data-focus]")?.focus();
+  arrive(view.value ? address(name, { ...query, open: "" }) : null);
 }
 
-function showHeader(current) {
+function showHeader(view) {
   document.documentElement.lang = locale();
-  document.title = `${t(current)} · earguard`;
+  document.title = `${t(view)} · earguard`;
+  const current = view === "call" ? "turns" : view;
   const tab = (name) => h("a", { href: `#${name}`, "aria-current": name === current && "page" }, t(name));
   document.querySelector("header").replaceChildren(
     h("h1", {}, h("img", { src: "icon.svg", alt: "" }), "earguard"),
-    h("nav", {}, [...VIEWS.keys()].map(tab)),
-    h("button", { onclick: show }, t("refresh")),
-    h("button", { onclick: () => (switchLanguage(), show()) }, t("other_language")),
+    h("nav", {}, TABS.map(tab)),
+    h("button", { "data-place": "refresh", onclick: show }, t("refresh")),
+    h("button", { "data-place": "language", onclick: () => (switchLanguage(), show()) }, t("other_language")),
   );
 }
 
-function failure(error) {
-  if (error instanceof SignedOut) return signInForm();
-  return h("p", { class: "card problem", role: "alert" }, t("not_loaded"), " ", error.message);
-}
+const warnings = () =>
+  ["records_waiting", "records_dropped"].filter((name) => gateway[name])
+    .map((name) => h("p", { class: "notice", role: "alert" }, t(name, number(gateway[name]))));
 
-function signInForm() {
-  const input = h("input", { type: "password", required: true, autocomplete: "off", "data-focus": true });
-  function onsubmit(event) {
-    event.preventDefault();
-    signIn(input.value);
-    show();
-  }
-  return h("form", { class: "card sign-in", onsubmit },
-    h("h2", {}, t("sign_in")),
-    h("p", { class: "muted" }, t("sign_in_help")),
-    h("label", {}, t("token"), input),
-    hasToken() && h("p", { class: "problem", role: "alert" }, t("wrong_token")),
-    h("button", { class: "primary" }, t("sign_in")));
+function failure(error) {
+  if (error instanceof SignedOut) return signInForm(show);
+  return h("div", { class: "card failure" },
+    h("p", { class: "problem", role: "alert" }, t("not_loaded"), " ", error.message),
+    h("button", { onclick: show, "data-focus": true }, t("try_again")));
 }
 
 addEventListener("hashchange", show);
+onTokenFromTab(show);
 show();

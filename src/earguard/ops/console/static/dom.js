@@ -20,6 +20,7 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const code = (text) => h("code", {}, text);
 export const badge = (value, label = t(value)) => h("span", { class: "badge", "data-value": value }, label);
 export const empty = (text) => h("p", { class: "empty" }, text);
+export const notice = (...body) => h("p", { class: "notice" }, body);
 export const section = (title, ...body) => h("section", {}, h("h3", {}, title), body);
 
 export const facts = (...pairs) =>
@@ -30,14 +31,18 @@ export function address(view, query = {}) {
   return given ? `#${view}?${given}` : `#${view}`;
 }
 
-export const switcher = (view, name, chosen, options) =>
-  h("div", { class: "switcher" }, options.map(([value, label]) =>
-    h("a", { href: address(view, { [name]: value }), "aria-current": value === chosen && "true" }, label)));
+// `place` names the link, so that the focus can return to it.
+export const callLink = (session_id, place) =>
+  session_id && h("a", { href: address("call", { session_id }), "data-place": `call ${place}` }, code(session_id));
 
-export const pager = (view, query, next) =>
+export const switcher = (view, name, chosen, options, query = {}) =>
+  h("div", { class: "switcher" }, options.map(([value, label]) =>
+    h("a", { href: address(view, { ...query, [name]: value }), "data-place": `${name} ${value}`, "aria-current": value === chosen && "true" }, label)));
+
+export const pager = (view, query, next, [first, further] = ["newest", "older"]) =>
   (query.past || next) && h("div", { class: "pager" },
-    query.past && h("a", { class: "button", href: address(view, { ...query, past: "" }) }, t("newest")),
-    next && h("a", { class: "button", href: address(view, { ...query, past: next }) }, t("older")));
+    query.past && h("a", { class: "button", href: address(view, { ...query, past: "" }) }, t(first)),
+    next && h("a", { class: "button", href: address(view, { ...query, past: next }) }, t(further)));
 
 export function time(ms, seconds = "2-digit") {
   const parts = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };

@@ -1,7 +1,9 @@
-// Callers' feedback, and resolving it.
+// Callers' feedback.
 
-import { address, badge, code, empty, facts, h, pager, switcher, time } from "./dom.js";
-import { get, post } from "./server.js";
+import { address, badge, callLink, code, empty, facts, h, pager, switcher, time } from "./dom.js";
+import { draftOf, resolveForm } from "./resolve.js";
+import { get } from "./server.js";
+import { steps } from "./why.js";
 import { t } from "./words.js";
 
 const STATUSES = ["open", "overdue", "resolved", "all"];
@@ -15,41 +17,42 @@ export async function feedbackView(query, refresh) {
     pager("feedback", query, page.next));
 }
 
-const turnFacts = (item) => [
-  [t("caller"), item.caller_text],
-  [t("turn"), h("a", { href: address("turns", { session_id: item.session_id, open: item.turn_id }) }, code(item.turn_id))],
-  [t("task"), [badge(item.task), code(item.route_reason)]],
-  [t("policy_version"), code(item.policy_version)],
-];
+function turnFacts(item) {
+  const href = address("turns", { session_id: item.session_id, open: item.turn_id });
+  return [
+    [t("caller"), item.caller_text],
+    [t("task"), steps(item.why)],
+    [t("turn"), h("a", { href, "data-place": `turn ${item.feedback_id}` }, code(item.turn_id))],
+    [t("session_id"), callLink(item.session_id, item.feedback_id)],
+    [t("policy_version"), code(item.policy_version)],
+  ];
+}
 
-export const feedbackItem = (item, refresh, aboutTurn = []) =>
-  h("article", { class: "item" },
-    h("div", { class: "title" }, h("h4", {}, t(item.kind)), badge(item.status)),
-    item.comment && h("blockquote", {}, item.comment),
-    facts(
-      ...aboutTurn,
-      [t("owner"), item.owner ?? h("span", { class: "muted" }, t("no_owner"))],
-      [t("due"), time(item.due_at_ms, null)],
-      [t("webhook"), delivery(item)],
-      [t("resolved"), item.resolved_at_ms && time(item.resolved_at_ms, null)],
-      [t("note"), item.resolution],
-    ),
-    item.status !== "resolved" && resolveForm(item, refresh));
+// An item that changes is redrawn where it is, so that no other slides under the pointer.
+export function feedbackItem(first, refresh, aboutTurn = []) {
+  const article = h("article", { class: "item", tabindex: "-1", "data-place": `item ${first.feedback_id}` });
+  function draw(item, problem = "") {
+    const isResolved = item.status === "resolved";
+    article.replaceChildren(h("div", {},
+      h("div", { class: "title" }, h("h4", {}, t(item.kind)), badge(item.status)),
+      item.comment && h("blockquote", {}, item.comment),
+      facts(
+        ...aboutTurn,
+        [t("feedback_id"), code(item.feedback_id)],
+        [t("filed"), time(item.created_at_ms, null)],
+        isResolved ? [t("resolved"), time(item.resolved_at_ms, null)] : [t("due"), time(item.due_at_ms, null)],
+        [t("owner"), item.owner ?? h("span", { class: "muted" }, t("no_owner"))],
+        [t("webhook"), delivery(item)],
+        [t("note"), item.resolution && h("span", { class: "note" }, item.resolution)],
+        [t("draft"), isResolved && draftOf(item)],
+      ),
+      resolveForm(item, problem, refresh, (...changed) => (draw(...changed), article.focus({ preventScroll: true })))));
+  }
+  draw(first);
+  return article;
+}
 
 function delivery(item) {
   if (item.delivered_at_ms) return t("delivered");
   return item.deliver_at_ms && t("undelivered", item.attempts);
-}
-
-function resolveForm(item, refresh) {
-  const note = h("input", { placeholder: t("note_help"), "aria-label": t("note"), maxlength: 4000 });
-  const problem = h("p", { class: "problem", role: "alert" });
-  function onsubmit(event) {
-    event.preventDefault();
-    post(`feedback/${encodeURIComponent(item.feedback_id)}/resolve`, { note: note.value }).then(
-      refresh,
-      (error) => problem.replaceChildren(t("not_saved"), " ", error.message),
-    );
-  }
-  return h("form", { class: "resolve", onsubmit }, note, h("button", {}, t("resolve")), problem);
 }

@@ -1,25 +1,39 @@
 // The stored policies.
 
-import { address, code, empty, facts, h, time } from "./dom.js";
-import { get } from "./server.js";
+import { address, badge, code, facts, h, time } from "./dom.js";
+import { gateway, get } from "./server.js";
 import { t } from "./words.js";
 
 export async function policiesView() {
   const { rows } = await get("policies");
-  return h("div", { class: "stack" }, rows.length ? rows.map(card) : h("div", { class: "card" }, empty(t("no_turns"))));
+  return h("div", { class: "stack" }, rows.map((policy, index) => card(policy, rows[index + 1])));
 }
 
-const card = (policy) =>
-  h("article", { class: "card" },
-    h("div", { class: "title" },
-      h("h2", {}, policy.version),
-      h("a", { class: "button", href: address("turns", { policy_version: policy.version }) }, t("its_turns"))),
-    policyRules(policy));
+export const inForce = ({ policy_id }) => policy_id === gateway.policy_id && badge("in_force");
 
-export const policyRules = (policy) => [
-  facts([t("policy_id"), code(policy.policy_id)], [t("first_used"), time(policy.first_used_ms)]),
+function card(policy, earlier) {
+  const changes = earlier ? changedKeys(earlier.rules, policy.rules) : [];
+  return h("article", { class: "card" },
+    h("div", { class: "title" },
+      h("h2", {}, policy.version, " ", inForce(policy)),
+      h("a", { class: "button", href: address("turns", { policy_id: policy.policy_id }), "data-place": policy.policy_id }, t("its_turns"))),
+    policyRules(policy,
+      [t("last_used"), policy.last_used_ms ? time(policy.last_used_ms) : t("none")],
+      [t("changed"), changes.length > 0 && code(changes.join(", "))]));
+}
+
+export const policyRules = (policy, ...more) => [
+  facts([t("first_used"), time(policy.first_used_ms)], ...more, [t("policy_id"), code(policy.policy_id)]),
   h("details", {}, h("summary", {}, t("rules")), h("pre", {}, outline(policy.rules).join("\n"))),
 ];
+
+const isTable = (value) => value?.constructor === Object;
+
+const changedKeys = (before, after) =>
+  Object.keys({ ...before, ...after }).flatMap((key) => {
+    if (isTable(before[key]) && isTable(after[key])) return changedKeys(before[key], after[key]).map((inner) => `${key}.${inner}`);
+    return JSON.stringify(before[key]) === JSON.stringify(after[key]) ? [] : [key];
+  });
 
 // Laid out like the YAML that it came from, without the keys that hold nothing.
 function outline(rules, indent = "") {

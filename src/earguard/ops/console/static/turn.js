@@ -1,12 +1,13 @@
 // One turn: what went in, what was decided, how long it took, and under which rules.
 
-import { STAGES, address, badge, code, duration, empty, facts, h, section, time } from "./dom.js";
+import { STAGES, address, badge, callLink, code, duration, empty, facts, h, notice, section, time } from "./dom.js";
 import { feedbackItem } from "./feedback.js";
-import { policyRules } from "./policies.js";
+import { inForce, policyRules } from "./policies.js";
 import { get } from "./server.js";
+import { steps, wordsNotKept } from "./why.js";
 import { t } from "./words.js";
 
-export async function turnDetail(turnId, query, refresh) {
+export async function turnDetail(turnId, closed, refresh) {
   const body = await get(`turns/${encodeURIComponent(turnId)}`).then(
     (found) => sections(found, refresh),
     (error) => empty(error.message),
@@ -14,46 +15,36 @@ export async function turnDetail(turnId, query, refresh) {
   return h("aside", { class: "card detail" },
     h("div", { class: "title" },
       h("h2", { tabindex: "-1", "data-focus": true }, t("turn"), " ", code(turnId)),
-      h("a", { class: "button", href: address("turns", query) }, t("close"))),
+      h("a", { class: "button", href: closed }, t("close"))),
     body);
 }
 
 function sections({ turn, policy, feedback }, refresh) {
-  const like = (name) => turn[name] && h("a", { href: address("turns", { [name]: turn[name] }) }, code(turn[name]));
+  const sameRequest = address("turns", { request_id: turn.request_id });
   return [
-    turn.observed && h("p", { class: "notice" }, t("observed_help")),
-    facts(
+    turn.observed && notice(t("observed_help")),
+    steps(turn.why),
+    turn.referred && h("p", { class: "aside" }, t("help_line_given")),
+    section(t("words"), turn.caller_text || turn.reply_text
+      ? facts([t("caller"), turn.caller_text], [t("agent"), turn.reply_text])
+      : policy?.rules.audit?.keep_text ? t("none") : wordsNotKept()),
+    feedback.length > 0 && section(t("feedback"), feedback.map((item) => feedbackItem(item, refresh))),
+    section(t("call"), facts(
       [t("time"), time(turn.created_at_ms)],
-      [t("session_id"), like("session_id")],
-      [t("request_id"), like("request_id")],
+      [t("session_id"), callLink(turn.session_id, "detail")],
+      [t("request_id"), h("a", { href: sameRequest }, code(turn.request_id))],
       [t("speaker_id"), turn.speaker_id && code(turn.speaker_id)],
-    ),
-    (turn.caller_text || turn.reply_text) &&
-      section(t("words"), facts([t("caller"), turn.caller_text], [t("agent"), turn.reply_text])),
+    )),
     section(t("sources"), facts(
       [t("origins"), turn.source_types.length ? turn.source_types.map((origin) => badge(origin)) : t("none")],
       [t("masked"), turn.kinds_masked.length ? turn.kinds_masked.map((kind) => badge("kind", kind)) : t("none")],
       [t("lines_dropped"), String(turn.lines_dropped)],
       [t("lines_watched"), String(turn.lines_watched)],
     )),
-    section(t("decisions"), facts(
-      [t("task"), [badge(turn.task), code(turn.route_reason)]],
-      [t("alert"), turn.alerts.length > 0 && turn.alerts.map((alert) => badge(alert))],
-      [t("help_line"), turn.referred && t("help_line_given")],
-      [t("reply"), [turn.output_action && badge(turn.output_action), code(turn.result)]],
-      ...turn.tool_decisions.map((decision) => [t("tool"), toolDecision(decision)]),
-    )),
     section(t("timing"), waterfall(turn)),
-    section([t("policy"), " ", code(turn.policy_version)], policy ? policyRules(policy) : empty(t("no_policy"))),
-    feedback.length > 0 && section(t("feedback"), feedback.map((item) => feedbackItem(item, refresh))),
+    section([t("policy"), " ", code(turn.policy_version), " ", inForce(turn)], policy ? policyRules(policy) : empty(t("no_policy"))),
   ];
 }
-
-const toolDecision = ({ tool, verdict, reason, hint }) => [
-  badge(verdict),
-  code(reason ? `${tool} · ${reason}` : tool),
-  hint && h("p", { class: "muted" }, hint),
-];
 
 function waterfall(turn) {
   const total = STAGES.reduce((sum, stage) => sum + turn[stage], 0) || 1;

@@ -1,49 +1,22 @@
-// The list of turns and its filters.
+// The list of turns.
 
-import { address, badge, code, duration, empty, h, pager, time } from "./dom.js";
+import { address, badge, callLink, code, duration, empty, h, pager, time } from "./dom.js";
+import { filters, isFiltered } from "./filters.js";
 import { get } from "./server.js";
 import { turnDetail } from "./turn.js";
+import { isNotable, steps } from "./why.js";
 import { t } from "./words.js";
 
-const FILTERS = ["session_id", "request_id", "task", "alert", "route_reason", "result", "policy_version"];
-const CHOICES = {
-  task: ["dialogue", "read_aloud", "rewrite", "clarify", "reject"],
-  alert: ["self_harm", "emergency", "wants_human"],
-};
-const COLUMNS = ["time", "session_id", "task", "route_reason", "result", "policy_version", "to_speech"];
+const COLUMNS = ["time", "session_id", "what_happened", "policy_version", "to_speech"];
 
 export async function turnsView({ open, ...query }, refresh) {
-  const [page, detail] = await Promise.all([get("turns", query), open && turnDetail(open, query, refresh)]);
-  const isFiltered = FILTERS.some((name) => query[name]);
-  const list = page.rows.length ? table(page.rows, query, open) : empty(t(isFiltered ? "no_match" : "no_turns"));
+  const [page, detail] = await Promise.all([get("turns", query), open && turnDetail(open, address("turns", query), refresh)]);
+  const list = page.rows.length ? table(page.rows, query, open) : empty(t(isFiltered(query) ? "no_match" : "no_turns"));
   return h("div", { class: open ? "turns open" : "turns" },
-    filters(query, page.rows, isFiltered),
+    filters(query, page.rows, refresh),
     h("div", { class: "list" }, h("div", { class: "card flush" }, list), pager("turns", query, page.next)),
     detail);
 }
-
-function filters(query, rows, isFiltered) {
-  function onsubmit(event) {
-    event.preventDefault();
-    const given = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
-    location.hash = address("turns", Object.fromEntries(given));
-  }
-  return h("form", { class: "filters", role: "search", onsubmit },
-    FILTERS.map((name) => h("label", {}, t(name), name in CHOICES ? choice(name, query[name]) : field(name, query, rows))),
-    h("div", { class: "actions" },
-      h("button", { class: "primary" }, t("filter")),
-      isFiltered && h("a", { class: "button", href: "#turns" }, t("clear"))));
-}
-
-const choice = (name, chosen) =>
-  h("select", { name },
-    h("option", { value: "" }, t("any")),
-    CHOICES[name].map((value) => h("option", { value, selected: value === chosen }, t(value))));
-
-const field = (name, query, rows) => [
-  h("input", { name, value: query[name], list: `${name}-seen`, autocomplete: "off", spellcheck: "false" }),
-  h("datalist", { id: `${name}-seen` }, [...new Set(rows.map((row) => row[name]))].map((value) => h("option", { value }))),
-];
 
 const table = (rows, query, open) =>
   h("table", {},
@@ -51,20 +24,23 @@ const table = (rows, query, open) =>
     h("tbody", {}, rows.map((turn) => row(turn, address("turns", { ...query, open: turn.turn_id }), open))));
 
 function row(turn, href, open) {
+  const link = h("a", { href, "data-place": `turn ${turn.turn_id}` }, time(turn.created_at_ms));
+  const notable = turn.why.filter(isNotable);
   const cells = [
-    h("a", { href }, time(turn.created_at_ms)),
-    code(turn.session_id || "–"),
-    [badge(turn.task), turn.alerts.map((alert) => badge(alert)), turn.observed && badge("observed")],
-    code(turn.route_reason),
-    outcome(turn),
+    link,
+    callLink(turn.session_id, turn.turn_id) || "–",
+    [steps(notable.length ? notable : turn.why, { isBrief: true }), turn.observed && badge("observed")],
     code(turn.policy_version),
     turn.first_speech_ms == null ? "–" : duration(turn.route_ms + turn.first_chunk_ms + turn.first_speech_ms),
   ];
-  return h("tr", { "aria-current": turn.turn_id === open && "true", onclick: () => (location.hash = href) },
+  // The whole row acts as its link, unless text is being selected.
+  function onclick(event) {
+    if (event.target.closest("a")) return;
+    if (event.ctrlKey || event.metaKey) return window.open(href, "_blank", "noopener");
+    if (!getSelection().isCollapsed) return;
+    link.focus({ preventScroll: true });
+    location.hash = href;
+  }
+  return h("tr", { "aria-current": turn.turn_id === open && "true", onclick },
     cells.map((cell, index) => h("td", { class: COLUMNS[index] }, cell)));
-}
-
-function outcome({ result }) {
-  const isOrdinary = ["ok", "interrupted", "superseded"].includes(result);
-  return h("code", { class: isOrdinary ? "muted" : "problem" }, result);
 }

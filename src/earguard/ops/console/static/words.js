@@ -5,6 +5,7 @@ import zh from "./zh.js";
 
 const isChinese = () => (localStorage.getItem("language") ?? navigator.language).startsWith("zh");
 
+export const language = () => (isChinese() ? "zh" : "en");
 export const locale = () => (isChinese() ? "zh-CN" : "en");
 export const switchLanguage = () => localStorage.setItem("language", isChinese() ? "en" : "zh");
 
