@@ -33,6 +33,7 @@ from earguard.core.turns.session.state import State
 from earguard.guard import Guard
 from earguard.guard.alerts import OnAlert
 from earguard.guard.attempt import Attempt
+from earguard.guard.warm_up import warm_up
 from earguard.store.sessions import StoreError
 from earguard.upstream import Upstream
 
@@ -47,6 +48,7 @@ class Call:
     ) -> None:
         if mask_logs:
             logs.mask_logs(guard.policy)
+        warm_up(guard.policy)
         self.guard, self._on_alert = guard, on_alert
         self.id = session_id or secrets.token_hex(10)
         self.record: TurnRecord | None = None

@@ -1,10 +1,10 @@
 """A text in which values are sought, with the question that it answers."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from earguard.core.pii.cues import ENDING, OTHER, Cue, CueReader, words_of
 from earguard.core.pii.identifiers import STRUCK, without_identifiers
@@ -14,6 +14,7 @@ from earguard.core.policy import CustomKind
 from earguard.core.text.characters import fold, has_han
 from earguard.core.text.numerals.runs import NumberRun, read_numbers
 from earguard.core.text.numerals.words import number_words
+from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.text import read
 from earguard.core.text.tokens import key_words
 
@@ -21,6 +22,7 @@ from earguard.core.text.tokens import key_words
 Custom = Mapping[str, CustomKind]
 NO_CUSTOM: Custom = MappingProxyType({})
 
+_Reading = TypeVar("_Reading")
 _REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
 _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
@@ -70,6 +72,8 @@ class Context:
             self.is_field = _JSON_KEY.fullmatch(asked) is not None
             self.question = " ".join(key_words(question)) if self.is_field else fold(question)
         self._before: dict[tuple[int, int], list[Cue]] = {}
+        # Its copies share these, since several finders ask for the same reading of the same text.
+        self._readings: dict[tuple[object, ...], Any] = {}
 
     @property
     def reader(self) -> CueReader:
@@ -113,22 +117,28 @@ class Context:
 
     def read_as(self, text: str) -> "Context":
         """The same, with its numbers read from another form of `text`."""
-        return self.changed(text=text, runs=read_numbers(text, self.vocabulary), _before={})
+        return self.changed(text=text, runs=self._once(read_numbers, text), _before={})
 
     def with_identifiers(self) -> "Context":
         """The same, with the figures inside identifiers read as numbers too."""
-        return self.read_as(without_ordinary(self.folded, self.vocabulary)) if STRUCK in self.text else self
+        return self.read_as(self._once(without_ordinary, self.folded)) if STRUCK in self.text else self
 
     @cached_property
     def text(self) -> str:
         """`folded` without prices, dates, times and identifiers. Numbers and cues are read from this."""
-        text = without_ordinary(self.folded, self.vocabulary)
+        text = self._once(without_ordinary, self.folded)
         return without_identifiers(text, self.raw, self.reader, self.vocabulary)
 
     @cached_property
     def runs(self) -> list[NumberRun]:
-        has_number = self.vocabulary[number_words].opener.search(self.folded)
-        return read_numbers(self.text, self.vocabulary) if has_number else []
+        has_number = self.vocabulary[number_words].find_opener(self.folded)
+        return self._once(read_numbers, self.text) if has_number else []
+
+    def _once(self, read: Callable[[str, Vocabulary], _Reading], text: str) -> _Reading:
+        if (key := (read, text, self.vocabulary)) not in self._readings:
+            self._readings[key] = read(text, self.vocabulary)
+        reading: _Reading = self._readings[key]
+        return reading
 
     def before(self, start: int) -> list[Cue]:
         """The cues before an offset, nearest first, back to the last value."""

@@ -12,6 +12,8 @@ _WHOLE = re.compile(
     r"(?<![a-z0-9])(?:(?P<url>(?:[a-z]{2,8}://|www\.|/[a-z]{2,24}/|[a-z0-9]{2,40}\.[a-z]{2,4}/)[!#-&*-;=?-z~]++)"
     r"|[a-z0-9]++(?:[-_][a-z0-9]++)*+)"
 )
+# Only a stretch of ASCII with a figure or an escape in it has anything to strike.
+_WITH_FIGURE = re.compile("(?<![!-~])[!-$&-/:-~]*+[0-9%][!-~]*+")
 _FIGURES, _LETTERS = re.compile("[0-9]+"), re.compile("[a-z]+")
 # In a URL, these are a value whatever the rest is: "?phone=415-555-0123", "/+14155550123".
 _IN_URL = re.compile(r"%(?!2b)[0-9a-f]{2}|(?P<plus>\+|%2b)?[0-9]+(?:[-+][0-9]+)*")
@@ -37,7 +39,12 @@ def without_identifiers(text: str, raw: str, reader: CueReader, vocabulary: Voca
         is_one = _CLUE.search(whole[0]) and _is_identifier(whole, raw, reader, vocabulary)
         return whole[0].translate(_STRIKE) if is_one else whole[0]
 
-    return _WHOLE.sub(strike, text)
+    parts, done = list[str](), 0
+    for stretch in _WITH_FIGURE.finditer(text):
+        for whole in _WHOLE.finditer(text, *stretch.span()):
+            parts += text[done : whole.start()], strike(whole)
+            done = whole.end()
+    return "".join([*parts, text[done:]])
 
 
 def _in_url(part: re.Match[str], reader: CueReader) -> str:

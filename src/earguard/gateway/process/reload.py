@@ -9,6 +9,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge
 from earguard.core.policy import Policy
 from earguard.gateway.process.policy_watch import PolicyWatch, Sight
 from earguard.guard.errors import whereabouts
+from earguard.guard.warm_up import warm_up
 from earguard.policy_file import load_policy, parse_policy
 from earguard.web.errors import log
 
@@ -68,6 +69,7 @@ class PolicyReloader:
                 return
             policy = await asyncio.to_thread(parse_policy, contents, self._path)
             if policy != self._in_force:
+                await asyncio.to_thread(warm_up, policy)
                 self._adopt(policy, contents)
         except Exception as error:
             # Another exception's message might quote the file, canaries and all.

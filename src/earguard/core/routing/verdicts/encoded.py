@@ -10,7 +10,7 @@ from contextlib import suppress
 from earguard.core.routing.wording import Wording
 from earguard.core.text.packs.vocabulary import Vocabulary
 
-_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{20,}")
+_BASE64 = re.compile(r"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{20,}+")
 _HEX = re.compile(r"[0-9a-fA-F][0-9a-fA-F](?: ?(?:%|\\x)?[0-9a-fA-F]{2}){9,}")
 
 

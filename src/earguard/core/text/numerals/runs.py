@@ -62,7 +62,7 @@ def run_of(parts: list[Part]) -> NumberRun:
 
 def read_numbers(folded: str, vocabulary: Vocabulary) -> list[NumberRun]:
     known, runs, stop = vocabulary[number_words], [], 0
-    while opener := known.opener.search(folded, stop):
+    while opener := known.find_opener(folded, stop):
         words, stop = _stretch(folded, opener.start(), known)
         if parts := parts_of(_trimmed(words), known):
             runs.append(run_of(parts))

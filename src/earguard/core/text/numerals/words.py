@@ -58,6 +58,11 @@ class NumberWords:
         self.openers = frozenset(self.with_role(NUMBER, SCALE, ZERO, REPEAT))
         self.numerals = "".join(sorted(word for word in self.openers if not word.isascii()))
         self.opener = Matcher(f"[0-9]|{any_of(sorted(self.openers), gap=' ')}")
+        # The same places, but the search skips at once whatever no opener begins with.
+        initials = re.escape("".join(sorted({word[0] for word in self.openers})))
+        self.find_opener = Matcher(
+            f"[0-9{initials}](?<![a-z][a-z])(?<=(?={self.opener.pattern})(?s:.))"
+        ).search
         phrases = any_of((word for word in self.meanings if not re.fullmatch("[a-z]+|.", word)), gap=" ")
         self.word = Matcher(rf"(?=[^ \t{INVISIBLE}])(?:[0-9]+|{phrases}|[a-z]+|(?s:.))")
 

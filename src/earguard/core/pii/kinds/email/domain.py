@@ -39,7 +39,12 @@ class Domains:
         endings = sorted({*_GENERIC_ENDINGS, *vocabulary.words("pii.DOMAIN_ENDINGS")}, key=len, reverse=True)
         ending = f"(?:{'|'.join(map(' ?'.join, endings)).translate(said)})(?![a-z])"
         garbled = any_of([*_GENERIC_ENDINGS, *self._misheard], whole=False)
-        self.ending = vocabulary[f"(?={_GARBLED_DOT})(?:{_DOT}({ending})|{_GARBLED_DOT}({garbled})(?![a-z]))"]
+        # One look at a character rules out most places in a long text.
+        initials = re.escape(
+            "".join(sorted({dot[0] for dot in vocabulary.words("pii.DOTS", "pii.MISHEARD_DOTS")}))
+        )
+        start = f"(?=[{initials}.。 ])(?={_GARBLED_DOT})"
+        self.ending = vocabulary[f"{start}(?:{_DOT}({ending})|{_GARBLED_DOT}({garbled})(?![a-z]))"]
         self._more = vocabulary[f"(?:(?:{_NEXT_DOT}[a-z]{{1,20}})??{_NEXT_DOT}{ending}){{1,2}}"]
 
     def after(self, at: re.Match[str], question: str) -> tuple[int, str] | None:
