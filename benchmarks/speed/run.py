@@ -24,7 +24,7 @@ from pathlib import Path
 
 import uvloop
 
-SECTIONS = ("recorded", "gateway", "scans", "scaling", "load")
+SECTIONS = ("recorded", "documents", "gateway", "scans", "scaling", "load")
 
 
 def main() -> None:
@@ -35,6 +35,7 @@ def main() -> None:
     parser.add_argument(
         "--no-litellm", action="store_true", help="recorded, gateway: leave out the slowest peer"
     )
+    parser.add_argument("--beside", type=Path, help="documents: the src folder of another version")
     parser.add_argument("--file-mb", type=int, default=10, help="scaling: the larger transcript file")
     parser.add_argument("--calls", type=int, default=1000, help="load: concurrent calls")
     parser.add_argument("--soak-s", type=int, default=300, help="load: how long they go on")

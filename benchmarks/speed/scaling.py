@@ -91,7 +91,8 @@ async def _late_turns(entry: Entry, workload: Workload) -> list[float]:
 
 
 async def _document_turn(entry: Entry, workload: Workload, characters: int) -> float:
-    chance = random.Random(0)
+    # Unseeded, since a server remembers its verdict on a document.
+    chance = random.Random()
     turns = [(workload.utterance(chance, 0), workload.document(chance, characters)) for _ in range(_REPEATS)]
     async with entry(workload) as call:
         return median([await _turn_s(call, words, document) for words, document in turns])

@@ -38,13 +38,17 @@ class Server(NamedTuple):
 
 
 @asynccontextmanager
-async def running(name: str, upstream: str, policy: Path = POLICY) -> AsyncIterator[Server]:
+async def running(
+    name: str, upstream: str, policy: Path = POLICY, source: Path | None = None
+) -> AsyncIterator[Server]:
+    """`source` is the absolute path to the `src` folder of another version of earguard."""
+    environment = _ENVIRONMENT | ({"PYTHONPATH": str(source)} if source else {})
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with TemporaryDirectory() as folder, (Path(folder) / "log").open("w+") as log:
         command = _command(name, upstream, str(port), folder, policy)
         process = await asyncio.create_subprocess_exec(
-            *command, stdout=log, stderr=log, cwd=folder, env=_ENVIRONMENT
+            *command, stdout=log, stderr=log, cwd=folder, env=environment
         )
         try:
             os.sched_setaffinity(process.pid, _CORES[-1:])
