@@ -62,5 +62,11 @@ def read_lexicon(name: str) -> frozenset[str]:
     return frozenset(_file(f"lexicon/{name}.txt").read_text(encoding="utf-8").split())
 
 
+def read_rows(name: str) -> dict[str, str]:
+    """A long table from the same folder. Each line is a key, a blank and a value."""
+    lines = _file(f"lexicon/{name}.txt").read_text(encoding="utf-8").splitlines()
+    return dict(line.split(" ", 1) for line in lines)
+
+
 def _file(path: str) -> Traversable:
     return _ROOT.joinpath(*path.split("/"))

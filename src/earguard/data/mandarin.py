@@ -1,6 +1,8 @@
-"""What OpenCC, pypinyin and jieba know of Chinese. They are slow to load, so nothing does until it must."""
+"""The sounds, scripts and words of Chinese. jieba's dictionary is large, so it loads only when it must."""
 
 from functools import cache
+
+from earguard.data import read_rows
 
 # The size of the text in which jieba counted its words.
 DICTIONARY_WORDS = 60_000_000
@@ -8,26 +10,30 @@ DICTIONARY_WORDS = 60_000_000
 
 class Mandarin:
     def __init__(self) -> None:
-        import opencc
-        import pypinyin
         import rjieba
-        from pypinyin.pinyin_dict import pinyin_dict
 
-        self._pinyin, self._jieba = pypinyin, rjieba
-        characters = list(map(chr, pinyin_dict))
-        plain = opencc.OpenCC("t2s").convert("\n".join(characters)).split("\n")
-        self._simplified = str.maketrans(dict(zip(characters, plain, strict=True)))
-        # Each character's most usual reading, with its tone mark.
-        self.readings: dict[str, str] = {chr(code): all_.split(",")[0] for code, all_ in pinyin_dict.items()}
+        self._jieba = rjieba
+        self._simplified = str.maketrans(read_rows("simplified"))
+        # By each syllable, with its tone mark, the characters that are usually read so.
+        self.characters = read_rows("syllables")
+        # The phrases in which some character is read otherwise.
+        self._readings = read_rows("readings")
 
     def simplified(self, text: str) -> str:
         """One character for each of `text`."""
         return text.translate(self._simplified)
 
+    def syllable(self, character: str) -> str:
+        """Its usual reading. One that isn't Chinese stands for itself."""
+        return next((syllable for syllable, each in self.characters.items() if character in each), character)
+
     def reading_of(self, phrase: str) -> list[str]:
-        """One syllable for each character. Any that isn't Chinese stands for itself."""
-        syllables = self._pinyin.lazy_pinyin(phrase, self._pinyin.Style.TONE, errors="ignore")
-        return [syllables.pop(0) if syllables and each in self.readings else each for each in phrase]
+        """One syllable for each character."""
+        reading: list[str] = []
+        while rest := phrase[len(reading) :]:
+            listed = (self._readings.get(rest[:end]) for end in range(len(rest), 1, -1))
+            reading += next(map(str.split, filter(None, listed)), [self.syllable(rest[0])])
+        return reading
 
     def words_in(self, text: str) -> list[str]:
         """Its likeliest division into the dictionary's words and single characters."""

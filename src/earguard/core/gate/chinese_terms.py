@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -44,23 +43,31 @@ class ChineseTerms:
         self._terms = defaultdict[tuple[str, ...], list[_Term]](list)
         for text in sorted(texts):
             term = _Term(text, known.reading_of(text))
-            for sounds in {tuple(map(_sound, text)), tuple(map(fold, term.reading))}:
+            for sounds in {tuple(map(fold, each)) for each in (map(known.syllable, text), term.reading)}:
                 self._terms[sounds].append(term)
         self._beginnings = {sounds[:end] for sounds in self._terms for end in range(1, len(sounds) + 1)}
+        # Only for the characters that sound like some part of a term. Any other stands for itself.
+        wanted = {sound for sounds in self._terms for sound in sounds}
+        self._sounds = {
+            character: sound
+            for syllable, characters in known.characters.items()
+            if (sound := fold(syllable)) in wanted
+            for character in characters
+        }
 
     def openings(self) -> list[Opening]:
         first = {sounds[0] for sounds in self._terms}
-        characters = {
-            *self._mandarin.readings,
-            *(term.text[0] for each in self._terms.values() for term in each),
-        }
-        return [Opening(each, is_whole_word=False) for each in characters if _sound(each) in first]
+        characters = {*self._sounds, *(term.text[0] for each in self._terms.values() for term in each)}
+        return [Opening(each, is_whole_word=False) for each in characters if self._sound(each) in first]
+
+    def _sound(self, character: str) -> str:
+        return self._sounds.get(character, character)
 
     def ruling(self, reply: ReplySoFar, start: int) -> Ruling:
         folded, position = reply.folded, start
         written, sounds = "", tuple[str, ...]()
         while position < len(folded):
-            if (sounds := (*sounds, _sound(folded[position]))) not in self._beginnings:
+            if (sounds := (*sounds, self._sound(folded[position]))) not in self._beginnings:
                 return None
             written += self._mandarin.simplified(folded[position])
             for term in self._terms.get(sounds, ()):
@@ -77,7 +84,7 @@ class ChineseTerms:
         if written == term.text or len(written) >= _TELLING_SOUNDS:
             return True
         has_tones = all(
-            each == meant or known.readings.get(each) == syllable
+            each == meant or each in known.characters.get(syllable, "")
             for each, meant, syllable in zip(written, term.text, term.reading, strict=True)
         )
         return (
@@ -117,16 +124,6 @@ class ChineseTerms:
         usualness = self._mandarin.usualness
         by_chance = usualness(text[left:at]) * usualness(text[at:right]) / DICTIONARY_WORDS
         return usualness(text[left:right]) > _ABOVE_CHANCE * by_chance
-
-
-@cache
-def _sounds() -> dict[str, str]:
-    known = mandarin()
-    return {each: fold(known.readings.get(known.simplified(each), each)) for each in known.readings}
-
-
-def _sound(character: str) -> str:
-    return _sounds().get(character, character)
 
 
 def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
