@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import tempfile
 import tracemalloc
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -122,8 +123,10 @@ async def test_an_idle_session_is_forgotten_from_memory(model):
         assert (await ask(guard, YES)).speech == DEFAULT_REPLY
 
 
-async def test_a_packed_session_goes_on_as_it_was(model):
-    sessions = MemorySessions(pack_after_s=0)
+@pytest.mark.parametrize(("spool_from", "folder"), [(1000, "."), (0, "."), (0, "missing")])
+async def test_a_packed_session_goes_on_as_it_was(model, monkeypatch, tmp_path, spool_from, folder):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / folder))
+    sessions = MemorySessions(pack_after_s=0, spool_from=spool_from)
     async with Guard(clinic_policy(), OpenAIUpstream(model.url, "any"), sessions=sessions) as guard:
         session = guard.session("call-1", system_prompt=SYSTEM_PROMPT, tools=TOOLS)
 
@@ -171,6 +174,21 @@ async def test_a_value_that_the_caller_corrected_stays_hidden(model, then, said,
     before, after = (request["messages"] for request in model.requests[-2:])
     assert ("4821" in released.arguments, "4821" in str(after)) == (True, False)
     assert after[: len(before)] == before
+
+
+async def test_a_spooled_session_is_sealed_and_damage_to_it_fails_the_turn(model):
+    sessions = MemorySessions(pack_after_s=0, spool_from=0)
+    async with Guard(clinic_policy(), OpenAIUpstream(model.url, "any"), sessions=sessions) as guard:
+        await ask(guard, ASKING)
+        await until(lambda: sessions._packed)
+        [(_, spooled)] = sessions._packed.values()
+        stream = spooled.file.stream
+        stream.seek(spooled.offset)
+        assert spooled.read()[:20] not in stream.read()
+
+        stream.seek(spooled.offset)
+        stream.write(bytes(20))
+        assert (await ask(guard, YES)).record.result == "store_error"
 
 
 async def test_idle_sessions_take_a_fraction_of_the_memory():

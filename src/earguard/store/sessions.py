@@ -7,16 +7,21 @@ import time
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Protocol
+
+from cryptography.exceptions import InvalidTag
 
 from earguard.core.turns.effects import Cancel, Effect
 from earguard.core.turns.session.size import exceeded_limit
 from earguard.core.turns.session.state import State
+from earguard.store.spool import Spool, Spooled
 
 StateChange = Callable[[State], tuple[State, list[Effect]]]
 
 MAX_SESSIONS = 50_000
-PACK_AFTER_S = 60
+PACK_AFTER_S = 20
+MOST_PACKED_IN_MEMORY = 1000
 
 
 class StoreError(Exception):
@@ -53,13 +58,19 @@ class SessionStore(Protocol):
 
 
 class MemorySessions:
-    """Few platforms say that a call is over, so most sessions are idle. Packed, they take far less room."""
+    """Few platforms say that a call is over, so most sessions are idle. Those are packed and spooled."""
 
-    def __init__(self, max_sessions: int = MAX_SESSIONS, pack_after_s: float = PACK_AFTER_S) -> None:
+    def __init__(
+        self,
+        max_sessions: int = MAX_SESSIONS,
+        pack_after_s: float = PACK_AFTER_S,
+        spool_from: int = MOST_PACKED_IN_MEMORY,
+    ) -> None:
         self._max_sessions, self._pack_after_s = max_sessions, pack_after_s
+        self._spool, self._spool_from = Spool(), spool_from
         # Least recently used first, with the times at which each is packed and expires.
         self._active: OrderedDict[str, tuple[float, float, State]] = OrderedDict()
-        self._packed: OrderedDict[str, tuple[float, bytes]] = OrderedDict()
+        self._packed: OrderedDict[str, tuple[float, bytes | Spooled]] = OrderedDict()
         self._watchers: list[Callable[[str], None]] = []
         self._sweep: asyncio.TimerHandle | None = None
 
@@ -93,12 +104,20 @@ class MemorySessions:
             self._sweep.cancel()
         self._active.clear()
         self._packed.clear()
+        self._spool = Spool()
 
     def _saved(self, session_id: str, now: float) -> State | None:
         if active := self._active.get(session_id):
             return active[2] if active[1] > now else None
         expires_at, packed = self._packed.get(session_id, (now, b""))
-        return pickle.loads(zlib.decompress(packed)) if expires_at > now else None
+        return _unpacked(packed) if expires_at > now else None
+
+    def _packed_form(self, state: State) -> bytes | Spooled:
+        data = zlib.compress(pickle.dumps(state), level=1)
+        if len(self._packed) >= self._spool_from:
+            with suppress(OSError):
+                return self._spool.write(data)
+        return data
 
     def _tidy(self) -> None:
         """On a timer, so that personal values don't outstay their session on an idle server."""
@@ -106,12 +125,20 @@ class MemorySessions:
         if _due_at(active) <= now:
             # One at a time, so that calls go on in between.
             session_id, (_, expires_at, state) = active.popitem(last=False)
-            packed[session_id] = expires_at, zlib.compress(pickle.dumps(state), level=1)
+            packed[session_id] = expires_at, self._packed_form(state)
         while _due_at(packed) <= now:
             packed.popitem(last=False)
         # A session that begins meanwhile will be due no sooner than this.
         wait_s = min(_due_at(active) - now, _due_at(packed) - now, self._pack_after_s)
         self._sweep = asyncio.get_running_loop().call_later(wait_s, self._tidy) if len(self) else None
+
+
+def _unpacked(packed: bytes | Spooled) -> State:
+    try:
+        state: State = pickle.loads(zlib.decompress(packed if isinstance(packed, bytes) else packed.read()))
+    except (OSError, InvalidTag):
+        raise StoreError("an idle session can't be read back from its temporary file") from None
+    return state
 
 
 def _due_at(sessions: Mapping[str, tuple[float, *tuple[object, ...]]]) -> float:
