@@ -54,10 +54,7 @@ async def measure(options: Namespace) -> None:
         await direct.run(lines)
         direct_s = median(direct.waits_s)
         bare, _ = await _soak(BARE, model, workload, lines, _PEER_S, direct_s, hangs_up=False)
-        hangs_up = not options.no_hang_ups
-        ours, memory = await _soak(
-            EARGUARD, model, workload, lines, options.soak_s, direct_s, hangs_up=hangs_up
-        )
+        ours, memory = await _soak(EARGUARD, model, workload, lines, options.soak_s, direct_s, hangs_up=True)
     gc.enable()
     print_table(
         f"{lines:,} concurrent calls, a turn every {TURN_EVERY_S} seconds",
@@ -67,7 +64,7 @@ async def measure(options: Namespace) -> None:
         f"its p99 was {ms(_p99(direct.waits_s))}).",
     )
     header = [f"{options.soak_s * sample / _SAMPLES:.0f} s" for sample in range(_SAMPLES + 1)]
-    note = f"A call has {TURNS_A_CALL} turns and is then {'ended' if hangs_up else 'left to expire'}."
+    note = f"A call has {TURNS_A_CALL} turns and is then ended."
     print_table("earguard's resident memory over that run", header, [[f"{mb:.0f} MB" for mb in memory]], note)
 
 
@@ -83,16 +80,16 @@ async def _soak(
 ) -> tuple[list[str], list[float]]:
     async with running(name, model.url) as server:
         soak, before_s = Soak(server.url, workload, seconds, hangs_up=hangs_up), server.cpu_s()
-        _, memory = await asyncio.gather(soak.run(lines), _watch_memory(server, seconds))
+        _, memory = await asyncio.gather(soak.run(lines), watch_memory(server, seconds, _SAMPLES))
         share = (server.cpu_s() - before_s) / (monotonic() - soak.start)
     added = [ms(statistic(soak.waits_s) - direct_s) for statistic in (median, _p99)]
     return [name, f"{len(soak.waits_s):,}", f"{share:.0%}", *added, f"{max(memory):.0f} MB"], memory
 
 
-async def _watch_memory(server: Server, seconds: float) -> list[float]:
+async def watch_memory(server: Server, seconds: float, times: int) -> list[float]:
     samples = [server.resident_mb()]
-    for _ in range(_SAMPLES):
-        await asyncio.sleep(seconds / _SAMPLES)
+    for _ in range(times):
+        await asyncio.sleep(seconds / times)
         samples.append(server.resident_mb())
     return samples
 

@@ -24,7 +24,7 @@ from pathlib import Path
 
 import uvloop
 
-SECTIONS = ("recorded", "documents", "gateway", "scans", "scaling", "load")
+SECTIONS = ("recorded", "documents", "history", "memory", "gateway", "scans", "scaling", "load")
 
 
 def main() -> None:
@@ -39,7 +39,8 @@ def main() -> None:
     parser.add_argument("--file-mb", type=int, default=10, help="scaling: the larger transcript file")
     parser.add_argument("--calls", type=int, default=1000, help="load: concurrent calls")
     parser.add_argument("--soak-s", type=int, default=300, help="load: how long they go on")
-    parser.add_argument("--no-hang-ups", action="store_true", help="load: leave finished calls to expire")
+    parser.add_argument("--minutes", type=int, default=35, help="memory: how long calls keep coming")
+    parser.add_argument("--turns", type=int, default=8, help="memory: of each call")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores.\n")
     for section in options.only:
