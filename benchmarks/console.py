@@ -56,6 +56,8 @@ def main(turns: int) -> None:
         "One session": {"session_id": "s500"},
         "One request id": {"request_id": "r5000"},
         "A task": {"task": "reject"},
+        "Refusals": {"only": "refused"},
+        "Held calls": {"only": "held"},
         "The oldest policy": {"policy_version": "v0"},
         "A session, task and policy": {"session_id": "s500", "task": "dialogue", "policy_version": "v0"},
         "Two common values that never meet": {"task": "dialogue", "route_reason": "drop_rules"},
@@ -69,6 +71,8 @@ def main(turns: int) -> None:
             report(name, partial(api.list_turns, engine, query))
         for hours in ("24", "720"):
             report(f"Charts, {hours} hours", partial(api.show_charts, engine, {"hours": hours}))
+        absent = {"hours": "720", "mode": "observed"}
+        report("Charts of a mode with no turns", partial(api.show_charts, engine, absent), runs=1)
         report("Erasing a session", partial(erase, engine, "session_id", "s500"), runs=1)
         engine.dispose()
 

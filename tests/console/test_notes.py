@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 from yarl import URL
 
+from earguard.core.reasons import why
 from earguard.ops.audit.feedback import find_items
 from earguard.ops.feedback.desk import Submission
 
@@ -118,6 +119,14 @@ async def test_the_place_stays_far_down_the_list(gw, page):
     await has_status(page, item, "Resolved")
     await expect(card(page, item)).to_be_focused()
     assert (await turn.bounding_box())["y"] == pytest.approx(y, abs=2)
+
+
+async def test_a_card_says_what_stopped_the_reply(gw, page):
+    store(gw.audit, record("leak", result="canary", output_action="refuse"))
+    item = await gw.operations.submit(Submission("leak", "wrongly_blocked"))
+    await visit(page, gw, "feedback")
+    await expect(card(page, item).locator(".steps li")).to_have_count(1)
+    await expect(card(page, item)).to_contain_text(why("canary").sentence)
 
 
 async def test_a_card_has_its_id_session_and_time(gw, page):

@@ -47,12 +47,30 @@ async def test_a_turn_says_why_and_which_key_governs_it(gw, upstream, page):
     await expect(detail.locator(".steps")).not_to_contain_text("caller")
 
 
+async def test_a_fault_or_a_stopped_reply_is_named_as_one(gw, page):
+    turns = {
+        "Failed": {"task": "clarify", "route_reason": "failure"},
+        "Reply stopped": {"result": "upstream_error", "output_action": "clarify"},
+        "Interrupted": {"result": "interrupted", "output_action": None},
+    }
+    for label, fields in turns.items():
+        store(gw.audit, record(label, session_id=label, **fields))
+        await visit(page, gw, f"turns?session_id={label}")
+        await expect(page.locator("tbody .badge")).to_have_text([label])
+
+
+async def test_a_yes_names_its_tools_key(gw, page):
+    store(gw.audit, record("yes", route_reason="consent", tool_decisions=(ToolDecision("pay", "confirmed"),)))
+    await visit(page, gw, "turns?open=yes")
+    await expect(page.locator(".detail .footnote")).to_contain_text(["tools.pay.effect"] * 2)
+
+
 async def test_refusals_held_calls_and_a_turn_id_have_filters(gw, upstream, page):
     plain, *_ = await eventful_call(gw, upstream, "filters")
     store(gw.audit, record("grey", session_id="filters", route_reason="watched"))
     await visit(page, gw, "turns?session_id=filters")
     rows = page.locator("tbody .what_happened")
-    for choice, text in (("Refusals", "Reject"), ("Held calls", "Held"), ("Watched turns", "Watched")):
+    for choice, text in (("Refusals", "Refused"), ("Held tool calls", "Held"), ("Watched turns", "Watched")):
         await page.get_by_role("combobox", name="Show").select_option(label=choice)
         await press(page, "Filter")
         await expect(rows.locator(".badge")).to_have_text([text])

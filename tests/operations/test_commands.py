@@ -174,7 +174,7 @@ def test_a_wrong_database_url_is_explained_without_its_password(postgres):
 COMMANDS = ["audit query --json", "audit export --format csv", "audit policies", "feedback list --status all"]
 
 
-@pytest.mark.parametrize("schema", ["0001", "0002", "0003"])
+@pytest.mark.parametrize("schema", ["0001", "0002", "0003", "0004"])
 def test_commands_read_an_older_audit_whole_and_leave_it_as_it_is(schema, tmp_path):
     def output(command):
         result = CliRunner().invoke(app, [*command.split(), "--data-dir", str(tmp_path)])

@@ -98,6 +98,16 @@ def test_charts(ops):
     assert rates == {"default": (100, 0, 0), "next": (4, 2, 1)}
 
 
+def test_observed_turns_are_charted_however_many_were_enforced_since(ops, monkeypatch):
+    monkeypatch.setattr("earguard.ops.audit.charts.TURNS_A_FIGURE", 2)
+    ops.audit.observed = True
+    store(ops.audit, record("trial", route_ms=9.0, created_at_ms=now_ms() - 1000))
+    ops.audit.observed = False
+    store(ops.audit, *(record(f"t{n}", route_ms=1.0) for n in range(3)))
+    data = api.show_charts(ops.audit.engine, {"mode": "observed"})
+    assert (data["overall"]["route_ms"]["p50"], data["rates"][0]["turns"]) == (9, 1)
+
+
 async def test_two_policies_under_one_name_each_keep_their_turns(ops):
     began = []
     for name, limit in (("first", 100), ("second", 200)):
@@ -156,6 +166,8 @@ async def test_feedback_outlives_its_turn_but_not_its_own_retention(ops):
     for days, left in ((2, [item]), (4, [])):
         assert delete_some_expired(ops.audit.engine, policy, now_ms() + days * DAY_MS) == 1
         assert find_items(ops.audit.engine, "all", 0) == left
+        shown = api.list_feedback(ops.audit.engine, {})["rows"]
+        assert [row["why"][0]["code"] for row in shown] == ["default"] * len(left)
 
 
 @pytest.mark.parametrize(

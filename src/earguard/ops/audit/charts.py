@@ -37,9 +37,8 @@ def _stage_times(
     connection: Connection, since_ms: int, until_ms: int, limit: int, observed: bool
 ) -> dict[str, Any]:
     time = turns.c.created_at_ms
-    query = select(*turns.c[STAGE_COLUMNS], turns.c.observed).where(time >= since_ms, time < until_ms)
-    latest = connection.execute(query.order_by(time.desc()).limit(limit))
-    rows = [row for row in latest if row.observed == observed]
+    query = select(*turns.c[STAGE_COLUMNS]).where(time >= since_ms, time < until_ms)
+    rows = connection.execute(query.filter_by(observed=observed).order_by(time.desc()).limit(limit)).all()
     return {stage: _percentiles([row[index] for row in rows]) for index, stage in enumerate(STAGE_COLUMNS)}
 
 
@@ -64,11 +63,11 @@ def _rates(connection: Connection, since_ms: int, observed: bool) -> list[dict[s
     ).all():
         latest = (
             select(
-                *turns.c["policy_id", "observed", "created_at_ms"],
+                *turns.c["policy_id", "created_at_ms"],
                 case((IS_REFUSED, 1)).label("no"),
                 case((clarified, 1)).label("asked"),
             )
-            .where(turns.c.policy_version == version, in_period)
+            .where(turns.c.policy_version == version, turns.c.observed == observed, in_period)
             .order_by(turns.c.created_at_ms.desc())
             .limit(TURNS_A_FIGURE)
             .subquery()
@@ -82,7 +81,6 @@ def _rates(connection: Connection, since_ms: int, observed: bool) -> list[dict[s
                 func.min(latest.c.created_at_ms).label("from_ms"),
                 func.max(latest.c.created_at_ms).label("to_ms"),
             )
-            .where(latest.c.observed == observed)
             .group_by(latest.c.policy_id)
             .order_by(func.max(latest.c.created_at_ms).desc())
         )

@@ -42,7 +42,7 @@ def show_call(engine: Engine, query: Query) -> Answer:
     rows = find_turns(engine, wanted, PAGE + 1, past=_place(query), newest_first=False)
     items = find_items(engine, "all", now_ms(), session_id=session_id)
     page = _page([explained_turn(row, _language(query)) for row in rows], "turn_id")
-    return page | {"feedback": _rows(items, query)}
+    return page | {"feedback": _rows(engine, items, query)}
 
 
 def show_turn(engine: Engine, query: Query) -> Answer:
@@ -54,7 +54,7 @@ def show_turn(engine: Engine, query: Query) -> Answer:
     return {
         "turn": explained_turn(turn, _language(query)),
         "policy": next(iter(policies), None),
-        "feedback": _rows(items, query),
+        "feedback": _rows(engine, items, query),
     }
 
 
@@ -66,13 +66,13 @@ def list_policies(engine: Engine, query: Query) -> Answer:
 def list_feedback(engine: Engine, query: Query) -> Answer:
     status: Any = _choice(query, "status", get_args(FeedbackStatus)) or "open"
     items = find_items(engine, status, now_ms(), limit=PAGE + 1, past=_place(query))
-    return _page(_rows(items, query), "feedback_id")
+    return _page(_rows(engine, items, query), "feedback_id")
 
 
 def show_item(engine: Engine, query: Query) -> Answer:
     if not (items := find_items(engine, "all", now_ms(), feedback_id=query["feedback_id"])):
         raise ApiError(404, "unknown_feedback", "No such feedback is on record.")
-    return {"item": _rows(items, query)[0]}
+    return {"item": _rows(engine, items, query)[0]}
 
 
 def show_charts(engine: Engine, query: Query) -> Answer:
@@ -83,8 +83,9 @@ def show_charts(engine: Engine, query: Query) -> Answer:
     return chart_data(engine, until_ms - hours * _HOUR_MS, until_ms, observed=observed)
 
 
-def _rows(items: list[Item], query: Query) -> list[Row]:
-    return [explained_item(item.as_row(now_ms()), _language(query)) for item in items]
+def _rows(engine: Engine, items: list[Item], query: Query) -> list[Row]:
+    now, language = now_ms(), _language(query)
+    return [explained_item(item.as_row(now), find_turn(engine, item.turn_id), language) for item in items]
 
 
 def _page(rows: list[Row], key: str) -> Answer:

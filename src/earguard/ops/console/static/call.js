@@ -3,7 +3,7 @@
 import { address, badge, code, empty, h, notice, pager, time } from "./dom.js";
 import { get } from "./server.js";
 import { turnDetail } from "./turn.js";
-import { isNotable, steps, wordsNotKept } from "./why.js";
+import { isNotable, screened, steps, wordsNotKept } from "./why.js";
 import { t } from "./words.js";
 
 export async function callView({ open, ...query }, refresh) {
@@ -23,19 +23,19 @@ export async function callView({ open, ...query }, refresh) {
 
 function moment(turn, feedback, href, open) {
   const notable = turn.why.filter(isNotable);
-  const aside = (key, count) => count > 0 && h("p", { class: "aside" }, t(key, count));
   return h("li", { "aria-current": turn.turn_id === open && "true" },
     h("div", { class: "title" },
       h("span", { class: "muted" }, time(turn.created_at_ms), " ", turn.kinds_masked.map((kind) => badge("kind", `${t("masked")} ${kind}`))),
       h("a", { href, "data-place": `turn ${turn.turn_id}` }, t("details"))),
     said("caller", turn.caller_text),
     notable.length || turn.caller_text ? steps(notable) : steps(turn.why, { isBrief: true }),
-    aside("dropped_count", turn.lines_dropped),
-    aside("watched_count", turn.lines_watched),
+    screened(turn),
     said("agent", turn.reply_text),
     turn.referred && h("p", { class: "aside" }, t("help_line_given")),
     feedback.filter((item) => item.turn_id === turn.turn_id).map((item) =>
-      h("blockquote", {}, badge(item.status), h("strong", {}, t(item.kind)), item.comment && h("p", {}, item.comment))));
+      h("blockquote", {},
+        h("strong", {}, t("complaint", t(item.kind))), " ", badge(item.status),
+        item.comment && h("p", {}, item.comment))));
 }
 
 const said = (who, words) => words && h("p", { class: `said ${who}` }, h("span", { class: "aside" }, t(who)), words);

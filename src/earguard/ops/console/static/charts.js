@@ -30,7 +30,7 @@ function stageChart(stage, { overall, points }) {
   return h("section", { class: "card stage" },
     h("h2", {}, t(stage)),
     h("p", { class: "muted" }, t(`${stage}_help`)),
-    overall[stage] ? [h("div", { class: "headline" }, RANKS.map(headline)), plot(stage, points)] : empty(t("not_measured")));
+    overall[stage] ? [h("div", { class: "headline" }, RANKS.map(headline)), plot(stage, points)] : empty(t(stage === "heard_ms" ? "needs_playback" : "nothing_timed")));
 }
 
 // The next round number, so that the axis reads easily.
@@ -64,12 +64,12 @@ function plot(stage, points) {
 }
 
 function rateChart({ rates, observed }) {
-  const top = roundedUp(Math.max(...rates.flatMap((row) => RATES.map((name) => row[name] / row.turns))));
+  const top = roundedUp(Math.max(0.1, ...rates.flatMap((row) => RATES.map((name) => row[name] / row.turns))));
   const bar = (row, name) => [
     h("span", {}, t(observed ? `would_be_${name}` : name)),
+    h("span", { class: "figure" }, `${((100 * row[name]) / row.turns).toFixed(1)}%`),
     h("span", { class: "track" }, row[name] > 0 &&
       h("span", { class: `bar ${name}`, style: { width: `${(100 * row[name]) / row.turns / top}%` } })),
-    h("span", { class: "figure" }, `${((100 * row[name]) / row.turns).toFixed(1)}%`),
   ];
   return rates.map((row) =>
     h("div", { class: "rate" },

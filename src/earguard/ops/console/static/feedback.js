@@ -21,7 +21,7 @@ function turnFacts(item) {
   const href = address("turns", { session_id: item.session_id, open: item.turn_id });
   return [
     [t("caller"), item.caller_text],
-    [t("task"), steps(item.why)],
+    [t("what_happened"), steps(item.why)],
     [t("turn"), h("a", { href, "data-place": `turn ${item.feedback_id}` }, code(item.turn_id))],
     [t("session_id"), callLink(item.session_id, item.feedback_id)],
     [t("policy_version"), code(item.policy_version)],

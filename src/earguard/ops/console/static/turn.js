@@ -4,7 +4,7 @@ import { STAGES, address, badge, callLink, code, duration, empty, facts, h, noti
 import { feedbackItem } from "./feedback.js";
 import { inForce, policyRules } from "./policies.js";
 import { get } from "./server.js";
-import { steps, wordsNotKept } from "./why.js";
+import { screened, steps, wordsNotKept } from "./why.js";
 import { t } from "./words.js";
 
 export async function turnDetail(turnId, closed, refresh) {
@@ -24,6 +24,7 @@ function sections({ turn, policy, feedback }, refresh) {
   return [
     turn.observed && notice(t("observed_help")),
     steps(turn.why),
+    screened(turn),
     turn.referred && h("p", { class: "aside" }, t("help_line_given")),
     section(t("words"), turn.caller_text || turn.reply_text
       ? facts([t("caller"), turn.caller_text], [t("agent"), turn.reply_text])
@@ -38,8 +39,6 @@ function sections({ turn, policy, feedback }, refresh) {
     section(t("sources"), facts(
       [t("origins"), turn.source_types.length ? turn.source_types.map((origin) => badge(origin)) : t("none")],
       [t("masked"), turn.kinds_masked.length ? turn.kinds_masked.map((kind) => badge("kind", kind)) : t("none")],
-      [t("lines_dropped"), String(turn.lines_dropped)],
-      [t("lines_watched"), String(turn.lines_watched)],
     )),
     section(t("timing"), waterfall(turn)),
     section([t("policy"), " ", code(turn.policy_version), " ", inForce(turn)], policy ? policyRules(policy) : empty(t("no_policy"))),

@@ -4,7 +4,7 @@ import { address, badge, callLink, code, duration, empty, h, pager, time } from 
 import { filters, isFiltered } from "./filters.js";
 import { get } from "./server.js";
 import { turnDetail } from "./turn.js";
-import { isNotable, steps } from "./why.js";
+import { screened, steps } from "./why.js";
 import { t } from "./words.js";
 
 const COLUMNS = ["time", "session_id", "what_happened", "policy_version", "to_speech"];
@@ -14,7 +14,10 @@ export async function turnsView({ open, ...query }, refresh) {
   const list = page.rows.length ? table(page.rows, query, open) : empty(t(isFiltered(query) ? "no_match" : "no_turns"));
   return h("div", { class: open ? "turns open" : "turns" },
     filters(query, page.rows, refresh),
-    h("div", { class: "list" }, h("div", { class: "card flush" }, list), pager("turns", query, page.next)),
+    h("div", { class: "list" },
+      page.rows.length > 0 && h("p", { class: "aside hint" }, t("list_help")),
+      h("div", { class: "card flush" }, list),
+      pager("turns", query, page.next)),
     detail);
 }
 
@@ -25,11 +28,15 @@ const table = (rows, query, open) =>
 
 function row(turn, href, open) {
   const link = h("a", { href, "data-place": `turn ${turn.turn_id}` }, time(turn.created_at_ms));
-  const notable = turn.why.filter(isNotable);
   const cells = [
     link,
     callLink(turn.session_id, turn.turn_id) || "–",
-    [steps(notable.length ? notable : turn.why, { isBrief: true }), turn.observed && badge("observed")],
+    [
+      turn.caller_text && h("p", { class: "excerpt" }, turn.caller_text),
+      steps(turn.why, { isBrief: true }),
+      screened(turn),
+      turn.observed && badge("observed"),
+    ],
     code(turn.policy_version),
     turn.first_speech_ms == null ? "–" : duration(turn.route_ms + turn.first_chunk_ms + turn.first_speech_ms),
   ];
