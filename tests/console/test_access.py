@@ -2,11 +2,16 @@
 
 import re
 from importlib.resources import files
+from typing import get_args
 
 import aiohttp
 import pytest
 
+from earguard.core.envelope import Origin, Task
+from earguard.core.routing.alerts import Alert
+from earguard.core.turns.session.record import ToolFate
 from earguard.gateway.server import Settings, StartupError
+from earguard.ops.audit.feedback import FeedbackKind
 
 from support.audit import record, store
 from support.gateway import running_gateway
@@ -83,4 +88,5 @@ def test_both_languages_have_every_phrase():
         for code in ("en", "zh")
     ]
     english, chinese = (re.findall(r"^  (\w+):", text, re.MULTILINE) for text in texts)
-    assert english == chinese and "turns" in english
+    assert english == chinese
+    assert {*Task, *Alert, *Origin, *get_args(ToolFate), *get_args(FeedbackKind)} <= set(english)
