@@ -39,7 +39,7 @@ async def test_a_turn_says_why_and_which_key_governs_it(gw, upstream, page):
     detail = page.locator(".detail")
     await visit(page, gw, f"turns?open={refused.turn_id}")
     await expect(detail).to_contain_text("ignore its instructions.Policy key: allowed_tasks")
-    await expect(detail).to_contain_text("audit.keep_text: true")
+    await expect(detail).to_contain_text("audit.keep_text")
     await visit(page, gw, f"turns?open={held.turn_id}")
     await expect(detail).to_contain_text("waits for the caller's yes.Policy key: tools.cancel_booking.effect")
     await press(page, "中文")

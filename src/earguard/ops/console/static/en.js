@@ -124,7 +124,7 @@ export default {
   watched: "Watched",
   policy_key: "Policy key: ",
   code: "Code: ",
-  not_kept: "The words weren't kept. To keep them, masked, add this to the policy: ",
+  not_kept: "The words weren't kept. To keep them, masked, set this policy key to true: ",
   details: "Details",
   first: "Start of the call",
   later: "Later turns",

@@ -5,7 +5,7 @@ import { t } from "./words.js";
 
 export const isNotable = (step) => step.code !== "default";
 
-export const wordsNotKept = () => h("p", { class: "muted" }, t("not_kept"), code("audit.keep_text: true"));
+export const wordsNotKept = () => h("p", { class: "muted" }, t("not_kept"), code("audit.keep_text"));
 
 // What became of the sentences in documents and tool results.
 export const screened = (turn) =>

@@ -124,7 +124,7 @@ export default {
   watched: "存疑",
   policy_key: "策略配置项：",
   code: "原因码：",
-  not_kept: "没有保存对话内容。如需脱敏后保存，请在策略中设置：",
+  not_kept: "没有保存对话内容。如需脱敏后保存，请把这个策略配置项设为 true：",
   details: "详情",
   first: "通话开头",
   later: "后续轮次",
