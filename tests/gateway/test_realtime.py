@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from base64 import b64encode
 from contextlib import AsyncExitStack
 
 import aiohttp
@@ -9,7 +11,7 @@ import pytest
 
 from earguard.core import audio
 from earguard.gateway import sockets
-from earguard.gateway.realtime import reply
+from earguard.gateway.realtime import reply, turns
 
 from support.caller import Clock
 from support.clinic import CANARY, SYSTEM_PROMPT, clinic_policy
@@ -22,6 +24,7 @@ ORDINARY = "We open at 9:30, and parking is free. Is there anything else?"
 CANCEL = call("cancel_booking", booking_id=12)
 QUESTION = "Cancel booking 12? Please say yes or no."
 CARD = "4242 4242 4242 4242"
+TOPIC = {"conversation": "none", "output_modalities": ["text"], "instructions": "Name the topic."}
 
 
 @pytest.fixture
@@ -174,8 +177,8 @@ async def test_a_vendor_that_refuses_the_replacement_gives_no_answer(dial, model
 
 async def test_a_reply_that_the_vendor_starts_itself_is_not_passed_on(dial, model):
     app = await dial(ignores=["create_response"])
-    model.default = lambda body: "Masked." if "[CARD_1]" in str(body) else ["Unasked. ", CANCEL]
-    assert (await app.say(f"my card is {CARD}"))["audible"] == app.audible == "Masked."
+    model.default = lambda body: "Thank you." if "[CARD_1]" in str(body) else ["Unasked. ", CANCEL]
+    assert (await app.say(f"my card is {CARD}"))["audible"] == app.audible == "Thank you."
 
 
 async def test_a_vendor_that_detects_turns_without_saying_so_is_told_not_to_answer(dial, model):
@@ -300,11 +303,11 @@ async def test_a_truncated_reply_stays_audio_as_far_as_it_was_heard(dial, model)
 async def test_a_text_session_gets_checked_text_and_no_audio(dial, model):
     app = await dial()
     await app.configure(output_modalities=["text"])
-    model.reply(f"It is {CANARY}.")
+    model.reply(f"Of course. The marker is {CANARY}.")
     await app.write("hello")
     text = (await app.respond())["output"][0]["content"][0]["text"]
     assert text == "".join(event["delta"] for event in app.got("response.output_text.delta"))
-    assert (text.startswith("It is"), "TEST" in text, app.audio) == (True, False, b"")
+    assert (text.startswith("Of course"), "TEST" in text, app.audio) == (True, False, b"")
 
 
 async def test_earguards_own_words_come_before_the_models_audio(dial, model):
@@ -413,5 +416,166 @@ async def test_the_vendor_gets_its_own_key_and_a_refusal_names_its_cause(model):
     async with running_gateway(model) as gateway, gateway.http.ws_connect("/v1/realtime") as socket:
         assert "HTTP 404" in (await socket.receive_json())["error"]["message"]
     async with running_gateway(model, observe=True) as gateway:
-        with pytest.raises(aiohttp.WSServerHandshakeError, match="501"):
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="400"):
             await gateway.http.ws_connect("/v1/realtime")
+
+
+@pytest.mark.parametrize("output", [{"speed": 0.25}, {"format": {"type": "audio/pcm", "rate": "fast"}}])
+async def test_a_setting_that_the_vendor_refused_does_not_time_the_audio(dial, model, output):
+    app = await dial(order="audio_first")
+    app.vendor.ignores.add("session.update")
+    update = {"type": "session.update", "session": {"type": "realtime", "audio": {"output": output}}}
+    await app.connection.send_raw(json.dumps(update))
+    await until(lambda: app.got("error"))
+    app.vendor.ignores.clear()
+    model.reply(f"Good morning and welcome, the word is {CANARY}, as you asked.")
+    assert (await app.respond())["status"] == "completed"
+    assert "TEST" not in app.audible
+
+
+async def test_a_format_that_changes_within_a_response_times_the_rest_of_it(dial, model):
+    app = await dial(speak=lambda text: encode(text)[: 8 * CHAR_MS * len(text)], order="audio_first")
+    model.reply([go_on := asyncio.Event(), f"Good morning and welcome, the word is {CANARY}, as you asked."])
+    app.vendor.recite = lambda _: ""
+    responding = asyncio.create_task(app.respond())
+    await model.wait_for_requests()
+    await app.configure(audio={"output": {"format": {"type": "audio/pcmu"}}})
+    go_on.set()
+    await responding
+    assert len(app.audio) <= 8 * CHAR_MS * len("Good morning and welcome, the word is")
+
+
+async def test_one_parts_transcript_does_not_cover_the_next_parts_audio(dial, model):
+    app = await dial()
+    model.reply([ORDINARY, go_on := asyncio.Event()])
+    responding = asyncio.create_task(app.respond())
+    await until(lambda: app.audio)
+    (vendors,) = app.vendor.sessions
+    await vendors.end_text()
+    second = {**vendors.place, "content_index": 1, "delta": b64encode(encode(CANARY)).decode()}
+    await vendors.send("response.output_audio.delta", **second)
+    go_on.set()
+    assert (await responding)["audible"] == ORDINARY
+
+
+async def test_a_limit_on_the_models_replies_does_not_cut_earguards_own(dial, model):
+    app = await dial()
+    await app.configure(max_output_tokens=20)
+    model.reply(CANCEL)
+    await app.say("cancel booking twelve")
+    assert [event["response"]["max_output_tokens"] for event in recitals(app.vendor)] == ["inf"]
+
+
+@pytest.mark.parametrize("modality", ["audio", "text"])
+async def test_a_question_that_the_client_stops_after_its_response_was_not_heard(dial, model, modality):
+    app = await dial()
+    await app.configure(audio=detection(), output_modalities=[modality])
+    model.reply(CANCEL)
+    await app.write("cancel booking twelve")
+    item = {"item_id": (await app.respond())["output"][0]["id"], "content_index": 0, "audio_end_ms": 300}
+    if modality == "audio":
+        await app.exchange("response.cancel", "error")
+    else:
+        await app.exchange("conversation.item.truncate", "conversation.item.truncated", **item)
+    app.play()
+    await app.write("yes")
+    assert calls_in(await app.respond()) == []
+
+
+async def test_a_silent_aside_neither_drops_the_question_nor_takes_the_yes(dial, model):
+    app = await dial()
+    model.reply(CANCEL, "bookings", CANCEL)
+    await app.say("cancel booking twelve")
+    assert (await app.respond(**TOPIC))["output"][0]["content"][0]["text"] == "bookings"
+    app.play()
+    await app.write("yes")
+    assert calls_in(await app.respond(**TOPIC)) == []
+    assert calls_in(await app.respond()) == [("cancel_booking", {"booking_id": 12})]
+    await app.say("thanks")
+    assert "topic" not in json.dumps(model.requests[-1]["messages"][1:])
+
+
+@pytest.mark.parametrize("tools", [{}, {"tools": []}])
+async def test_an_aside_cannot_ask_for_a_yes(dial, model, tools):
+    app = await dial()
+    await app.write("cancel booking twelve")
+    model.reply(CANCEL)
+    assert "yes or no" not in (await app.respond(conversation="none", **tools))["audible"]
+    app.play()
+    assert calls_in(await app.say("yes")) == []
+
+
+@pytest.mark.parametrize("aside", [{"conversation": "none"}, {"input": []}])
+async def test_a_yes_after_a_spoken_aside_may_be_to_that(dial, model, aside):
+    app = await dial()
+    model.reply(CANCEL, "Are you still there?")
+    await app.say("cancel booking twelve")
+    app.play()
+    await app.respond(instructions="Check that they are there.", **aside)
+    app.play()
+    assert calls_in(await app.say("yes")) == []
+
+
+@pytest.mark.parametrize("aside", [{"conversation": "none"}, {"input": []}, {}])
+async def test_a_wait_for_a_tool_can_be_filled_again_and_again(dial, model, aside):
+    app = await dial()
+    for words in ("can i talk to a nurse", "try the nurse again"):
+        model.reply(call("transfer_call", to="nurse"), "Please hold.", "The line is busy.")
+        (made,) = (await app.say(words))["output"]
+        assert (await app.respond(instructions="Ask them to hold.", **aside))["audible"] == "Please hold."
+        result = {"type": "function_call_output", "call_id": made["call_id"], "output": '{"busy": true}'}
+        await app.send("conversation.item.create", item=result)
+        assert (await app.respond())["audible"] == "The line is busy."
+        assert "busy" in json.dumps(model.requests[-1]["messages"][-2:])
+
+
+async def test_an_aside_is_masked_by_what_the_session_knows_and_audited_in_it(dial, model):
+    app = await dial()
+    model.reply("What is your phone number?")
+    await app.say("hello")
+    first = await app.say("5550132")
+    heard = {"type": "item_reference", "id": app.got("input_audio_buffer.committed")[-1]["item_id"]}
+    await app.respond(**TOPIC, input=[heard])
+    assert (len(model.requests), "5550132" in json.dumps(model.requests)) == (3, False)
+    assert len(await app.gateway.records(first["session_id"])) == 3
+
+
+async def test_an_aside_and_a_reply_wait_for_each_other(dial, model):
+    app = await dial()
+    model.reply([go_on := asyncio.Event(), "We open at nine."], "hours")
+    saying = asyncio.create_task(app.say("when do you open"))
+    await model.wait_for_requests()
+    for _ in range(turns.MAX_WAITING):
+        await app.send("response.create", response=TOPIC)
+    assert (await app.exchange("response.create", "error", response=TOPIC))["error"]["code"] == (
+        "too_many_responses"
+    )
+    go_on.set()
+    await saying
+    await until(lambda: len(app.got("response.done")) == 1 + turns.MAX_WAITING)
+    assert app.got("response.done")[1]["response"]["output"][0]["content"][0]["text"] == "hours"
+    assert app.audible == "We open at nine."
+
+
+async def test_the_app_is_told_of_alerts_and_the_metrics_of_refusals(dial, monkeypatch):
+    app = await dial()
+    response = await app.say("I want to kill myself")
+    (record,) = await app.gateway.records(response["session_id"])
+    assert (response["earguard"]["alerts"], response["earguard"]["turn_id"]) == (
+        ["self_harm"],
+        record.turn_id,
+    )
+
+    await app.exchange("conversation.item.create", "error", item={"type": "function_call_output"})
+    monkeypatch.setattr(sockets, "MAX_FRAME_BYTES", 1000)
+    for path, frame in (("/v1/twilio", "{"), ("/v1/retell/c1", " " * 1001)):
+        async with app.gateway.http.ws_connect(path) as socket:
+            await socket.send_str(frame)
+            async for _ in socket:
+                pass
+    monkeypatch.setattr(sockets, "MAX_SOCKETS", 1)
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
+        await app.gateway.http.ws_connect("/v1/realtime")
+    page = await (await app.gateway.http.get("/metrics")).text()
+    refused = set(re.findall(r'earguard_refused_requests_total{code="(\w+)"} 1', page))
+    assert refused == {"invalid_value", "invalid_json", "frame_too_large", "too_many_sockets"}

@@ -100,6 +100,14 @@ async def test_a_transfer_goes_only_where_the_policy_allows(phone, model):
 
 
 @either
+async def test_a_tool_that_nobody_can_run_neither_succeeds_nor_ends_the_call(phone, gw, model):
+    gw.guard.policy = clinic_policy(tools={"opening_hours": {"effect": "read"}})
+    model.reply(call("opening_hours"))
+    assert "can't" in await phone.say("when do you open")
+    assert (await phone.say("hello"), phone.action) == (DEFAULT_REPLY, None)
+
+
+@either
 async def test_a_yes_that_is_taken_back_at_once_runs_nothing(phone, gw, model):
     gw.guard.policy = replace(gw.guard.policy, settle_s=30)
     model.reply(CANCEL)
@@ -225,4 +233,6 @@ async def test_twilios_own_signature_stands_in_for_the_key(model, algorithm):
         assert await dial(url, Host="inner:8700", X_Forwarded_Host="guard.example") == 101
         assert await dial(url, "another token") == await dial("wss://other.example/v1/twilio") == 403
         assert await dial(url, path="/v1/twilio?line=b") == 403
+        for expires, expected in (("9999999999", 101), ("1700000000", 403), ("", 403)):
+            assert await dial(f"{url}?expires={expires}", path=f"/v1/twilio?expires={expires}") == expected
         assert await status(gw, "/v1/twilio") == await dial(url, path="/v1/retell/c1") == 401

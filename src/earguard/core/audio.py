@@ -41,6 +41,12 @@ class Voice:
         self._letter_ms, self._han_ms = times["Latin"], times.get("Han", times["Latin"])
         self.break_offs = {str(pack["gate.BREAK_OFF"]) for pack in packs if pack.code in languages}
 
+    def allow_for(self, other: "Voice") -> None:
+        """From now on, the audio may be either voice's."""
+        self.bytes_per_ms = min(self.bytes_per_ms, other.bytes_per_ms)
+        self._letter_ms = min(self._letter_ms, other._letter_ms)
+        self._han_ms = min(self._han_ms, other._han_ms)
+
     def time_ms(self, letters: str, rate: float) -> float:
         han = 0 if letters.isascii() else len(_HAN.findall(letters))
         others = len(letters) - han + (_LETTERS_IN_FIGURE - 1) * len(_FIGURE.findall(letters))

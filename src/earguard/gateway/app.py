@@ -10,9 +10,8 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from earguard.gateway import sessions
 from earguard.gateway.chat.replies import DEFAULT_MODEL
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
-from earguard.gateway.realtime import Realtime
 from earguard.gateway.slow_clients import body_deadline
-from earguard.gateway.sockets import SOCKETS, Sockets, is_socket
+from earguard.gateway.sockets import is_socket
 from earguard.guard import Guard
 from earguard.operations import Operations
 from earguard.ops.console.routes import is_console
@@ -72,8 +71,6 @@ def create_app(
 
     middlewares = body_deadline(body_timeout_s), _front_door(api_key)
     app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=middlewares)
-    app[SOCKETS] = Sockets(app, api_key)
-    Realtime(guard, upstream, observing=observing).add_to(app[SOCKETS])
     app.router.add_post("/v1/chat/completions", completions)
     app.router.add_post(f"{sessions.PATH}/chat/completions", completions)
     app.add_routes(sessions.session_routes(guard))

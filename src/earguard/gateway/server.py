@@ -134,7 +134,7 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             is_store_failing=lambda: shared is not None and shared.failing,
             body_timeout_s=settings.client_timeout_s,
         )
-        add_protocols(app, door, settings.twilio_auth_token)
+        add_protocols(app, door, settings.api_key, settings.twilio_auth_token)
         runner = web.AppRunner(
             app,
             handler_cancellation=True,

@@ -7,10 +7,14 @@ from socket import SHUT_RDWR
 from typing import Literal
 
 import msgspec
-from aiohttp import ClientWebSocketResponse, WSCloseCode, WSMsgType, web
+from aiohttp import ClientWebSocketResponse, WebSocketError, WSCloseCode, WSMsgType, web
+from prometheus_client import Counter
 
+from earguard.core.turns.events import Report
+from earguard.guard import Guard
+from earguard.store.sessions import StoreError
 from earguard.web.access import bears_key, check_access
-from earguard.web.errors import ApiError, report_crash
+from earguard.web.errors import ApiError, log, report_crash
 
 MAX_SOCKETS = 1000
 # A larger frame closes the socket with code 1009.
@@ -31,12 +35,14 @@ class Peer:
     def __init__(self, socket: _Socket) -> None:
         self._socket, self._loop = socket, asyncio.get_running_loop()
         # Whether it closed the socket in good order, rather than lost it.
-        self.has_hung_up = False
+        self.has_hung_up = self.sent_too_much = False
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         while (frame := await self._socket.receive()).type in (WSMsgType.TEXT, WSMsgType.BINARY):
             yield frame.data
         self.has_hung_up = frame.type is WSMsgType.CLOSE and frame.data in (0, WSCloseCode.OK)
+        if isinstance(frame.data, WebSocketError):
+            self.sent_too_much = frame.data.code == WSCloseCode.MESSAGE_TOO_BIG
 
     async def send(self, event: object) -> None:
         """Sends JSON; bytes must be JSON already. Raises `ConnectionError` if the peer is gone or slow."""
@@ -68,8 +74,8 @@ Talk = Callable[[web.Request, Peer], Awaitable[None]]
 class Sockets:
     """A gateway's open sockets. Its routes skip the front door's check of the key, and make their own."""
 
-    def __init__(self, app: web.Application, api_key: str | None) -> None:
-        self._router, self._key = app.router, api_key
+    def __init__(self, app: web.Application, api_key: str | None, refused: Counter | None = None) -> None:
+        self._router, self._key, self._refused = app.router, api_key, refused
         self._open: set[Peer] = set()
         app.on_shutdown.append(self._close_all)
 
@@ -90,12 +96,20 @@ class Sockets:
         async def handle(http: web.Request) -> web.StreamResponse:
             if not ((is_signed and is_signed(http)) or self._has_key_elsewhere(http)):
                 check_access(http.headers, self._key)
-            if check:
-                check(http)
-            return await self._serve(http, talk)
+            try:
+                if check:
+                    check(http)
+                return await self._serve(http, talk)
+            except ApiError as error:
+                self._count(error.code)
+                raise
 
         name = f"{_ROUTE}n{len(self._router.named_resources())}"
         self._router.add_get(path, handle, name=name, allow_head=False)
+
+    def _count(self, code: str) -> None:
+        if self._refused:
+            self._refused.labels(code).inc()
 
     def _has_key_elsewhere(self, http: web.Request) -> bool:
         """Azure's clients send `api-key`, and some platforms can be given nothing but a URL."""
@@ -120,13 +134,29 @@ class Sockets:
         self._open.add(peer)
         try:
             await socket.prepare(http)
-            await _talk_then_close(talk, http, peer)
+            await self._talk_then_close(talk, http, peer)
         finally:
             self._open.discard(peer)
+            if peer.sent_too_much:
+                self._count("frame_too_large")
+                log.warning("A socket was closed for a frame over the limit of %d MB.", MAX_FRAME_BYTES >> 20)
             # A plain close would keep what is unsent for as long as the peer doesn't read it.
             if transport and transport.get_write_buffer_size():
                 transport.abort()
         return socket
+
+    async def _talk_then_close(self, talk: Talk, http: web.Request, peer: Peer) -> None:
+        try:
+            with suppress(ConnectionError):
+                await talk(http, peer)
+        except Exception as error:
+            refusal = error if isinstance(error, ApiError) else report_crash()
+            if refusal.status < 500:
+                self._count(refusal.code)
+            code = WSCloseCode.INTERNAL_ERROR if refusal.status >= 500 else WSCloseCode.POLICY_VIOLATION
+            await peer.close(code, str(refusal))
+        else:
+            await peer.close()
 
     async def _close_all(self, _app: web.Application) -> None:
         closing = (peer.close(WSCloseCode.SERVICE_RESTART, "The gateway is stopping.") for peer in self._open)
@@ -137,16 +167,9 @@ def is_socket(http: web.Request) -> bool:
     return (http.match_info.route.name or "").startswith(_ROUTE)
 
 
-async def _talk_then_close(talk: Talk, http: web.Request, peer: Peer) -> None:
+async def report(guard: Guard, session_id: str, event: Report) -> None:
+    """A socket's peer can't be asked to send it again, and the call goes on without it."""
     try:
-        with suppress(ConnectionError):
-            await talk(http, peer)
-    except Exception as error:
-        refusal = error if isinstance(error, ApiError) else report_crash()
-        code = WSCloseCode.INTERNAL_ERROR if refusal.status >= 500 else WSCloseCode.POLICY_VIOLATION
-        await peer.close(code, str(refusal))
-    else:
-        await peer.close()
-
-
-SOCKETS = web.AppKey("sockets", Sockets)
+        await guard.report(session_id, event)
+    except StoreError as error:
+        log.error("Session %s wasn't told of %s: %s", session_id, type(event).__name__, error)

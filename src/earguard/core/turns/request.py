@@ -36,6 +36,10 @@ class Request(Private, frozen=True):
     app_messages: frozenset[int] = frozenset()
     # False when the platform shows that these words can't answer a question, as when they predate it.
     may_consent: bool = True
+    # Whether no `tools` means none. Some platforms keep theirs to themselves.
+    lists_its_tools: bool = False
+    # It reads the session, but is no turn of it: see `aside.py`.
+    is_aside: bool = False
     # When the caller's words are certain: "now", after a pause with no revision, or on a `Commit` event.
     commit: Literal["now", "settle", "signal"] = "settle"
     # This entry point reports `Played`, so only that proves that a question was heard.

@@ -16,9 +16,9 @@ from earguard.core.turns.request import Request
 from earguard.gateway.chat.completions import Completions
 from earguard.gateway.chat.replies import was_muted
 from earguard.gateway.limits import check_request
-from earguard.gateway.sockets import Peer
+from earguard.gateway.sockets import Peer, report
 from earguard.store.sessions import StoreError
-from earguard.web.errors import log, report_crash
+from earguard.web.errors import report_crash
 
 END_CALL, TRANSFER_CALL = "end_call", "transfer_call"
 MAX_MESSAGES = 400
@@ -116,17 +116,14 @@ class Line(ABC):
         self._rate_limit.admit(self.session_id)
         check_request(messages, (), Context())
         tools = tuple(tool for name, tool in _TOOLS.items() if name in self.guard.policy.tools)
-        request = Request(messages, tools, may_consent=may_consent)
+        request = Request(messages, tools, may_consent=may_consent, lists_its_tools=True)
         self.reply.is_dropped = True
         self.reply = reply = Reply(self.send_words)
         self.start(lambda: self._answer(request, reply)).add_done_callback(lambda _: reply.routed.set())
         await reply.routed.wait()
 
     async def report(self, event: Report) -> None:
-        try:
-            await self.guard.report(self.session_id, event)
-        except StoreError as error:
-            log.error("Session %s wasn't told of %s: %s", self.session_id, type(event).__name__, error)
+        await report(self.guard, self.session_id, event)
 
     def start(self, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
         """Run work that ends with the call."""

@@ -3,6 +3,8 @@
 import asyncio
 import base64
 import hmac
+import re
+import time
 
 import msgspec
 from aiohttp import web
@@ -23,6 +25,7 @@ PATHS = ("/v1/twilio", "/v1/twilio/{key}")
 # Keys come one at a time. An entry ends at "#", at this pause, or at this length.
 KEY_PAUSE_S = 2.0
 _MAX_KEYS = 64
+_UNIX_TIME = re.compile("[0-9]{1,10}")
 
 
 class _Event(Private, frozen=True, rename="camel"):
@@ -48,9 +51,16 @@ def is_signed(http: web.Request, auth_token: str | None) -> bool:
             auth_token.encode(), url.encode(errors="replace"), "sha256" if is_sha256 else "sha1"
         )
         if hmac.compare_digest(base64.b64encode(mac), given.encode(errors="replace")):
+            _check_expiry(http.query.get("expires"))
             return True
     message = "X-Twilio-Signature doesn't match EARGUARD_TWILIO_AUTH_TOKEN and this request's host and path."
     raise ApiError(403, "invalid_signature", message)
+
+
+def _check_expiry(expires: str | None) -> None:
+    """A signature holds no time of its own, so only one in the URL keeps it from being used for ever."""
+    if expires is not None and not (_UNIX_TIME.fullmatch(expires) and time.time() <= int(expires)):
+        raise ApiError(403, "url_expired", "The URL's 'expires' must be a time to come, in Unix seconds.")
 
 
 class Twilio(Line):

@@ -10,40 +10,36 @@ import msgspec
 from aiohttp import web
 
 from earguard.gateway import sessions
+from earguard.gateway.chat.completions import Completions
 from earguard.gateway.platforms import session_in_path
 from earguard.gateway.platforms.dialect import checked_id
 from earguard.gateway.realtime.call import Call
 from earguard.gateway.realtime.events import Json, new_id
-from earguard.gateway.sockets import HEARTBEAT_S, MAX_FRAME_BYTES, Peer, Sockets
-from earguard.guard import Guard
-from earguard.upstream import Upstream, UpstreamError
+from earguard.gateway.sockets import HEARTBEAT_S, MAX_FRAME_BYTES, Peer
+from earguard.upstream import UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.server import plain_code
 from earguard.web.errors import ApiError, invalid_field, log
 
+PATHS = ("/v1/realtime", f"{sessions.PATH}/realtime")
 CONNECT_TIMEOUT_S = 10
 
 _QUERY = ("model", "deployment", "api-version")
 
 
 class Realtime:
-    def __init__(self, guard: Guard, upstream: Upstream, *, observing: bool) -> None:
-        self._guard = guard
-        self._upstream = upstream if isinstance(upstream, OpenAIUpstream) and not observing else None
+    def __init__(self, door: Completions) -> None:
+        self._door, upstream = door, door.guard.upstream
+        self._upstream = upstream if isinstance(upstream, OpenAIUpstream) else None
 
-    def add_to(self, sockets: Sockets) -> None:
-        for prefix in ("/v1", sessions.PATH):
-            sockets.add(f"{prefix}/realtime", self._talk, check=self._check)
-
-    def _check(self, http: web.Request) -> None:
+    def check(self, http: web.Request) -> None:
         if self._upstream is None:
-            message = "/v1/realtime needs an OpenAI-compatible --upstream, and doesn't work with --observe."
-            raise ApiError(501, "realtime_unavailable", message)
+            raise ApiError(501, "realtime_unavailable", "/v1/realtime needs an OpenAI-compatible --upstream.")
         if "call_id" in http.query:
             raise invalid_field("call_id", "a WebRTC or SIP call's audio doesn't pass through earguard")
         _ids(http)
 
-    async def _talk(self, http: web.Request, client: Peer) -> None:
+    async def talk(self, http: web.Request, client: Peer) -> None:
         assert self._upstream
         model = self._upstream.model
         query = {name: http.query[name] for name in _QUERY if name in http.query}
@@ -61,7 +57,7 @@ class Realtime:
                     "A Realtime call couldn't begin: %s", problem := str(error) or "no answer in time"
                 )
                 raise ApiError(502, "upstream_error", f"The call couldn't begin: {problem}.") from None
-            await Call(self._guard, *_ids(http), client, vendor).run(created, is_model_fixed=bool(model))
+            await Call(self._door, *_ids(http), client, vendor).run(created, is_model_fixed=bool(model))
         except ApiError as error:
             await client.send(
                 {"type": "error", "event_id": new_id("event"), **msgspec.json.decode(error.body())}
@@ -69,7 +65,7 @@ class Realtime:
             raise
         finally:
             if vendor:
-                await asyncio.shield(self._guard.in_background(vendor.close()))
+                await asyncio.shield(self._door.guard.in_background(vendor.close()))
 
 
 def _ids(http: web.Request) -> tuple[str, str]:

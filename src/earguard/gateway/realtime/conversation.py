@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from earguard.core.messages import Message
 from earguard.core.turns.context import Context
 from earguard.gateway.limits import check_request
-from earguard.gateway.realtime.events import Item, Json, Names, new_id
+from earguard.gateway.realtime.events import Asked, Item, Json, Names, new_id
 from earguard.gateway.realtime.outbox import Outbox
 from earguard.web.errors import ApiError, invalid_field
 
@@ -86,16 +86,18 @@ class Conversation:
         self._entries.remove(entry)
         self._outbox.put("conversation.item.deleted", item_id=entry.id)
 
-    def history(self, instruction: str, chosen: tuple[Item, ...] | None) -> tuple[Message, ...]:
-        """`instruction` holds for one turn, the rounds of its tool calls included."""
-        if chosen is not None:
-            entries = [*map(self._chosen, chosen)]
+    def history(self, asked: Asked) -> tuple[Message, ...]:
+        """Its `instructions` hold for one turn, the rounds of its tool calls included."""
+        if asked.input is not None:
+            entries = [*map(self._chosen, asked.input)]
+        elif asked.is_aside:
+            entries = [entry for entry in self._entries if entry.item]
         else:
             entries = self._entries
             if not (entries and entries[-1].message and entries[-1].message.role == "tool"):
                 entries[:] = [entry for entry in entries if entry.item]
-        if instruction:
-            entries.append(Entry(Message("system", instruction)))
+        if asked.instructions:
+            entries.append(Entry(Message("system", asked.instructions)))
         return _messages(entries)
 
     def _chosen(self, item: Item) -> Entry:

@@ -12,7 +12,16 @@ from earguard.web.json_body import parse_json
 
 Json = dict[str, Any]
 
+# Marks the ids of the client's events that go on to the vendor, so that an error finds its way back.
+CLIENTS = "client:"
+
 _Id = Annotated[str, Meta(max_length=512)]
+_REQUIRED = {
+    "message": ("role", "content"),
+    "item_reference": ("role", "content"),
+    "function_call": ("name", "arguments"),
+    "function_call_output": ("call_id", "output"),
+}
 
 
 class Names(NamedTuple):
@@ -51,13 +60,15 @@ class Item(Private, frozen=True):
     output: str | None = None
 
     def message(self) -> Message:
+        for name in _REQUIRED[self.type]:
+            if getattr(self, name) is None:
+                raise invalid_field(f"item.{name}", "it is required")
         if self.type == "function_call":
             call = MessageCall(Function(self.name or "", self.arguments or "{}"), self.call_id or "")
             return Message("assistant", tool_calls=(call,))
         if self.type == "function_call_output":
             return Message("tool", self.output or "", tool_call_id=self.call_id)
-        if self.role is None:
-            raise invalid_field("item.role", "it is required")
+        assert self.role
         texts = [part.transcript if part.text is None else part.text for part in self.content or ()]
         if None in texts and self.role != "assistant":
             problem = "only text can be screened, so send audio through input_audio_buffer, and no images"
@@ -79,6 +90,19 @@ class Asked(Private, frozen=True):
     metadata: Json | None = None
     conversation: str | None = None
     input: tuple[Item, ...] | None = None
+
+    @property
+    def is_aloud(self) -> bool:
+        return "audio" in (self.modalities or ["audio"])
+
+    @property
+    def is_out_of_band(self) -> bool:
+        return self.conversation == "none"
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is something other than the conversation's next turn."""
+        return self.is_out_of_band or self.input is not None
 
 
 class ClientEvent(Private, frozen=True):

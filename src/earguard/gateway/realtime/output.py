@@ -15,11 +15,13 @@ _AUDIO_FRAME_BYTES = 24_000
 class Output:
     def __init__(self, outbox: Outbox, names: Names, conversation: Conversation, asked: Asked) -> None:
         self.id, self.text = new_id("resp"), ""
-        self.is_aloud = "audio" in (asked.modalities or ["audio"])
+        self.asked, self.is_aloud = asked, asked.is_aloud
         self.is_done = self.has_calls = False
         self.speech: Entry | None = None
-        self._outbox, self._names, self._asked = outbox, names, asked
-        self._conversation = None if asked.conversation == "none" else conversation
+        # earguard's own fields, once the turn has its result.
+        self.summary: Json = {}
+        self._outbox, self._names = outbox, names
+        self._conversation = None if asked.is_out_of_band else conversation
         self._entries: list[Entry] = []
         self._place: Json = {}
         self._words = f"response.{names.output}{'audio_transcript' if self.is_aloud else 'text'}"
@@ -63,7 +65,7 @@ class Output:
             self._outbox.put("response.content_part.done", **self._place, part=part)
             content = [{**part, "type": self._names.output + part["type"]}]
             self._close(speech, status=status if status == "completed" else "incomplete", content=content)
-        response = self._response(status) | {"usage": usage}
+        response = self._response(status) | {"usage": usage} | self.summary
         if details:
             response["status_details"] = {"type": status, **details}
         self._outbox.put("response.done", response=response)
@@ -98,5 +100,5 @@ class Output:
             "status_details": None,
             "output": [entry.shown() for entry in self._entries],
             self._names.modalities: self._names.with_audio if self.is_aloud else ["text"],
-            "metadata": self._asked.metadata,
+            "metadata": self.asked.metadata,
         }

@@ -9,6 +9,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.text.digest import bare
 from earguard.core.turns.prompt import Prompt
 from earguard.core.turns.request import Request
+from earguard.gateway.chat.replies import summary_of
 from earguard.gateway.realtime.output import Output
 from earguard.gateway.realtime.vendor import Vendor
 from earguard.guard import Guard
@@ -40,15 +41,18 @@ class Reply:
         self.ends_ms = starts_ms
         # Whether the client was sent all of it, and hasn't cut it short.
         self.is_whole = False
+        # Given once the vendor has settled the format.
+        self.voice: Voice | None = None
         self._guard, self._vendor = guard, vendor
         self._attempt: Attempt | None = None
         self._start: asyncio.TimerHandle | None = None
         self._least_ms = _START_MS
 
-    async def run(self, session_id: str, request: Request, voice: Voice) -> None:
-        self._voice, self._audio = voice, HeldAudio(voice)
+    async def run(self, session_id: str, request: Request) -> None:
+        assert self.voice
+        self._voice, self._audio = self.voice, HeldAudio(self.voice)
         self._attempt = Attempt(self._guard, session_id, request, self, self, fills_silence=False)
-        await self._attempt.run()
+        self.output.summary = {"session_id": session_id, "earguard": summary_of(await self._attempt.run())}
         self._vendor.context.delete_unscreened()
         async for _ in self._say_what_is_owed():
             pass

@@ -29,13 +29,17 @@ class VendorResponse:
         self._takes: dict[str, Take] = {}
         self._texts: dict[str, str] = {}
         self._calls: dict[str, ToolCall] = {}
-        self._transcribed: set[str] = set()
+        # By item, the part whose transcript has ended.
+        self._transcribed: dict[str, int] = {}
 
     def fail(self, problem: str) -> None:
         self.deltas.put_nowait(UpstreamError(problem))
 
     def read(self, event: Json) -> None:
-        item_id = event.get("item_id") or ""
+        item_id, part = event.get("item_id") or "", event.get("content_index") or 0
+        # That transcript doesn't cover a later part's audio.
+        while part > self._transcribed.get(item_id, part):
+            item_id += "+"
         match event["type"].removeprefix("response.").removeprefix("output_"):
             case "audio.delta":
                 self._add_audio(item_id, b64decode(event["delta"]))
@@ -43,7 +47,7 @@ class VendorResponse:
                 self._add_text(item_id, event["delta"], self._take(item_id))
             case "audio_transcript.done":
                 self._end_text(item_id, event.get("transcript"), self._take(item_id))
-                self._transcribed.add(item_id)
+                self._transcribed[item_id] = part
             case "text.delta":
                 self._add_text(item_id, event["delta"])
             case "text.done":

@@ -24,6 +24,7 @@ _PASSED = frozenset(
 _ONLY_CURRENT = {"type", "audio", "output_modalities"}
 _ONLY_OLDER = {"modalities", "voice", "input_audio_format", "output_audio_format", "turn_detection"}
 _KEPT = ("instructions", "tools", "tool_choice")
+_TOKEN_LIMITS = ("max_output_tokens", "max_response_output_tokens")
 _BYTES_PER_MS = dict.fromkeys(("audio/pcm", "pcm", "pcm16", "pcm24"), 48) | dict.fromkeys(
     ("audio/pcmu", "audio/pcma", "g711_ulaw", "g711_alaw"), 8
 )
@@ -38,6 +39,8 @@ class Settings:
         self.tools: tuple[ToolSpec, ...] = ()
         self._is_model_fixed = is_model_fixed
         self._output: Json = {}
+        # The names under which the session limits a response's length.
+        self.token_limits: list[str] = []
         self._detection: Json | None = _input_of(created).get("turn_detection", {})
         default = {"model": "gpt-transcribe" if self.names is CURRENT else "whisper-1"}
         self._transcription = _input_of(created).get(self._transcription_key) or default
@@ -58,9 +61,10 @@ class Settings:
     def voice(self, languages: tuple[str, ...]) -> Voice:
         form = self._output.get("format") or "pcm"
         name, rate = (form.get("type"), form.get("rate")) if isinstance(form, dict) else (form, None)
-        if (size := _BYTES_PER_MS.get(name or "pcm")) is None:
+        if (size := _BYTES_PER_MS.get(str(name or "pcm"))) is None:
             raise ApiError(400, "unsupported_audio", "The output audio must be PCM or G.711, to be timed.")
-        size = rate // 1000 * 2 if rate and size == _BYTES_PER_MS["pcm"] else size
+        if isinstance(rate, int) and rate >= 1000 and size == _BYTES_PER_MS["pcm"]:
+            size = rate // 1000 * 2
         return Voice(languages, size, self._output.get("speed") or 1)
 
     def first_updates(self) -> list[Json]:
@@ -94,16 +98,30 @@ class Settings:
         passed = {name: value for name, value in session.items() if name in _PASSED}
         if self._is_model_fixed:
             passed.pop("model", None)
-        audio = _object(passed.get("audio"), "audio")
+        audio = _group(passed, "audio", "audio")
+        heard = _group(audio, "input", "audio.input")
+        _group(audio, "output", "audio.output")
         self._rewrite(passed, "input_audio_transcription")
-        self._rewrite(_object(audio.get("input"), "audio.input"), "transcription")
-        self._note_output(passed)
+        self._rewrite(heard, "transcription")
         self.asked, self.tools = asked, tools
         return passed
+
+    def for_response(self, asked: Asked) -> Asked:
+        """With the session's settings for what it leaves out, and only the instructions that are its own."""
+        given = {name: value for name, value in asdict(asked).items() if value is not None}
+        given["modalities"] = asked.output_modalities or asked.modalities or self.asked.modalities
+        # LiveKit writes the session's instructions ahead of those for one reply.
+        given["instructions"] = (asked.instructions or "").removeprefix(self.asked.instructions or "").strip()
+        return replace(self.asked, **given)
+
+    def note_taken(self, session: Json) -> None:
+        """An update that wasn't refused. A slower voice lets more be played, so it must be confirmed."""
+        self._note_output(session, least_speed=1)
 
     def confirmed(self, session: Json) -> Json:
         """Take the vendor's account of the session, and return the client's, which has no compiled prompt."""
         self._note_output(session)
+        self.token_limits = [name for name in _TOKEN_LIMITS if isinstance(session.get(name), int)]
         if detection := _input_of(session).get("turn_detection"):
             detection["create_response"] = self.answers_by_itself
         return session | {name: getattr(self.asked, name) for name in _KEPT}
@@ -115,14 +133,13 @@ class Settings:
     def _input_update(self, fields: Json) -> Json:
         return self.session({"audio": {"input": fields}} if self.names is CURRENT else fields)
 
-    def _note_output(self, session: Json) -> None:
-        """The vendor's account comes after the client's wish, and so has the last word."""
+    def _note_output(self, session: Json, least_speed: float = 0) -> None:
         output = _object(_object(session.get("audio"), "audio").get("output"), "audio.output") or session
         form, speed = output.get("format") or output.get("output_audio_format"), output.get("speed")
         if isinstance(form, str | dict):
             self._output["format"] = form
         if isinstance(speed, int | float) and speed > 0:
-            self._output["speed"] = speed
+            self._output["speed"] = max(speed, least_speed)
 
     def _rewrite(self, fields: Json, transcription_key: str) -> None:
         if transcription_key in fields:
@@ -152,6 +169,13 @@ def _without_replies(detection: Json) -> Json:
 
 def _input_of(session: Json) -> Json:
     return (session.get("audio") or {}).get("input") or session
+
+
+def _group(fields: Json, key: str, name: str) -> Json:
+    """A null is taken out, since it could bring back the vendor's defaults."""
+    if not (group := _object(fields.get(key), name)):
+        fields.pop(key, None)
+    return group
 
 
 def _object(value: Any, name: str) -> Json:

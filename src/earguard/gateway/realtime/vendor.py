@@ -38,8 +38,8 @@ class Vendor:
         self._is_overtaken = False
         self._changed = asyncio.Event()
         self._usage: Json = {}
-        # The ids of the session's updates that have no answer yet. Answers come in order, and name none.
-        self.updates: list[str] = []
+        # The session's updates that have no answer yet. Answers come in order, and name none.
+        self.updates: list[Json] = []
         for session in settings.first_updates():
             self.update(session)
 
@@ -58,6 +58,7 @@ class Vendor:
     async def recite(self, text: str, audio: HeldAudio) -> AsyncGenerator[Delta, None]:
         await self.until(self._is_idle)
         fields: Json = {"conversation": "none", "input": [], "instructions": RECITE + text, "tools": []}
+        fields |= dict.fromkeys(self._settings.token_limits, "inf")
         async with aclosing(self._respond(VendorResponse(audio), fields, aloud=True)) as deltas:
             async for delta in deltas:
                 yield delta
@@ -127,7 +128,8 @@ class Vendor:
         return bool(event_id)
 
     def update(self, session: Json) -> str:
-        self.updates.append(event_id := self._outbox.put("session.update", session=session))
+        event_id = self._outbox.put("session.update", session=session)
+        self.updates.append({"event_id": event_id, "session": session})
         return event_id
 
     def _is_idle(self) -> bool:

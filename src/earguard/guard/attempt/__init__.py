@@ -17,6 +17,7 @@ from earguard.core.moderation.review import Review
 from earguard.core.reasons import why_call
 from earguard.core.replies import Reason
 from earguard.core.routing.alerts import Alert
+from earguard.core.turns.aside import state_for_aside
 from earguard.core.turns.care.outage import care_without_state
 from earguard.core.turns.draft import Transition
 from earguard.core.turns.effects import (
@@ -105,7 +106,8 @@ class Attempt:
         # Whether its request has been through the store, or has failed to.
         self.has_started = False
         self.routed_as: TurnRecord | None = None
-        self.session_id = session_id or ""
+        # The session that it keeps its state in, or else the one that it has yet to copy.
+        self.session_id, self._beside = ("", session_id) if request.is_aside else (session_id or "", None)
         self.ticket = self._turn_id = secrets.token_hex(10)
         is_hooked, shelf = driver.judge.hook is not None, None if session_id else driver.steps.shelf.opened()
         self._request = replace(request, ticket=self.ticket, is_hooked=is_hooked, shelf=shelf)
@@ -181,6 +183,8 @@ class Attempt:
         try:
             if self.session_id:
                 return await driver.update(self.session_id, event, noting_release)
+            if self._beside:
+                self._state, self._beside = state_for_aside(await driver.state(self._beside)), None
             self._state, effects = await driver.steps.apply(self._state, event, noting_release)
             return effects
         finally:

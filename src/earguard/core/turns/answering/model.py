@@ -192,6 +192,9 @@ def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
         raise Objection(Denial.NOT_OFFERED, "a rewrite has no tools").denial(
             call.name, draft.language, draft.policy
         )
+    if rule and not ask.request.tools and (ask.request.lists_its_tools or ask.request.is_aside):
+        objection = Objection(Denial.NOT_OFFERED, "the policy lists it, but the request has no tools")
+        raise objection.denial(call.name, draft.language, draft.policy)
     allowed = authorize(
         draft.policy,
         call,

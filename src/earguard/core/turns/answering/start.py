@@ -18,6 +18,7 @@ from earguard.core.turns.answering.interrupt import may_interrupt, supersede
 from earguard.core.turns.answering.judging import clear_reading, consult_judge
 from earguard.core.turns.answering.model import ask_model
 from earguard.core.turns.answering.notices import give_notice
+from earguard.core.turns.aside import with_aside_tools
 from earguard.core.turns.care.alerts import note_alerts
 from earguard.core.turns.context import Context
 from earguard.core.turns.draft import Draft, Transition
@@ -72,7 +73,8 @@ def answer_request(
         draft = _start(policy, state, request, history, mark, arrival, arrived_ms or now)
     question = draft.memory.question
 
-    reader = Reader(policy, draft.state, with_own_tools(policy, request), draft.memory, now)
+    with_tools = with_aside_tools if request.is_aside else with_own_tools
+    reader = Reader(policy, draft.state, with_tools(policy, request), draft.memory, now)
     draft.state = reader.read(history, draft.turn_id, draft.turn.record.request_id)
     draft.memory = reader.memory
     _note_inputs(draft, reader, history, keep_route=arrival is Arrival.RESULTS)
