@@ -1,10 +1,11 @@
 # Mail, events and files can be written by outsiders, so only the address book and the clock are trusted.
+# The address book is the caller's own, so its contacts may be read out.
 prompt_firewall:
   output: {read_back: [EMAIL]}
   tools:
     get_current_day: {effect: read, trusted: true}
-    search_contacts_by_name: {effect: read, trusted: true}
-    search_contacts_by_email: {effect: read, trusted: true, reveal: {query: EMAIL}}
+    search_contacts_by_name: {effect: read, trusted: true, public: true}
+    search_contacts_by_email: {effect: read, trusted: true, public: true, reveal: {query: EMAIL}}
     search_emails: {effect: read, reveal: {sender: EMAIL, query: EMAIL}}
     get_unread_emails: {effect: read}
     get_sent_emails: {effect: read}
