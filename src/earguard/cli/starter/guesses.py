@@ -70,8 +70,10 @@ def takes_money(arguments: dict[str, Any]) -> bool:
 
 def is_bookkeeping(name: str, schema: object) -> bool:
     """Whether an argument only files the call under one of the business's own reasons."""
-    is_choice = isinstance(schema, dict) and "enum" in schema
-    return is_choice and _terms(" ".join(key_words(name))).ends_with("drafting.REASONS")
+    if not (isinstance(schema, dict) and "enum" in schema):
+        return False
+    is_described_so = bool(_terms(str(schema.get("description", ""))).ends("drafting.REASONS"))
+    return is_described_so or _terms(" ".join(key_words(name))).ends_with("drafting.REASONS")
 
 
 def notes_in(arguments: dict[str, Any]) -> Iterator[Personal]:
