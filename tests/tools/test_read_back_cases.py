@@ -26,3 +26,9 @@ def test_no_other_answer_in_free_wording_is_taken_for_a_yes():
     accepted = [row for row in rows if is_consent(row["text"], row["question"])]
     assert [row["text"] for row in accepted if row["expect"] != "yes"] == []
     assert len(accepted) >= 127
+
+
+def test_a_bare_yes_answers_a_question_that_lists_records():
+    question = "Shall I book flight HAT072 on June 11th; and flight HAT140 on June 12th?"
+    assert is_consent("Yes.", question)
+    assert not is_consent("Yes, flight HAT072 on June 13th.", question)

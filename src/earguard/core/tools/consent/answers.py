@@ -13,10 +13,11 @@ from earguard.core.text.matching.chart import Chart
 from earguard.core.text.matching.grammar import Grammar
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
 from earguard.core.text.packs.vocabulary import Vocabulary
-from earguard.core.text.terms import BREAKS, QUESTION_MARK, STOP, TRAILING_OFF, Terms
+from earguard.core.text.terms import BREAKS, PAUSE, QUESTION_MARK, STOP, TRAILING_OFF, Terms
 from earguard.core.text.text import read
 from earguard.core.tools.actions import UNDOING
 from earguard.core.tools.consent.addressee import addressees
+from earguard.core.tools.consent.remarks import are_remarks
 from earguard.core.tools.consent.restatement import Asked, alters_figures, comparable
 from earguard.core.tools.consent.side_questions import is_side_question
 from earguard.core.tools.consent.typos import without_typos
@@ -27,7 +28,9 @@ _LONGEST_YES = 48
 _YES_KEY = "1"
 # How firmly the words so far have said yes.
 _NOT_YET, _WEAKLY, _FIRMLY = range(3)
-_QUESTION_SLOTS = "ACTION ACTION_DONE ACTION_NOUN ADDRESSEE DETAIL DETERMINER NUMBER REASON SEE_YOU UNDO"
+_QUESTION_SLOTS = (
+    "ACTION ACTION_DONE ACTION_NOUN ADDRESSEE DETAIL DETERMINER MEANS NUMBER REASON SEE_YOU UNDO"
+)
 
 
 class Consent(StrEnum):
@@ -130,7 +133,7 @@ class _Answer(Chart):
         return reached
 
     def is_yes(self, asked: Asked, end: int, firmness: int) -> bool:
-        """Whether the answer is a yes up to `end`, followed by nothing or by an unrelated question."""
+        """Whether the answer is a yes up to `end`, followed by nothing, remarks or an unrelated question."""
         head, rest = self._terms.like(self._terms[:end]), self._terms.like(self._terms[end:])
         said = head.bare()
         marks = {at for at, term in enumerate(head) if term == QUESTION_MARK}
@@ -139,12 +142,14 @@ class _Answer(Chart):
             return False
         if said.ends_with("consent.UNFINISHED") and not said.ends_with("consent.FINISHED"):
             return False
-        if rest:
+        if rest and not self._goes_on_to_remark(asked, head, rest, firmness):
             is_complete = head[-1] == STOP or rest.ends("consent.ALSO")
             if firmness < _FIRMLY and (not is_complete or asked.action in UNDOING):
                 return False
             stands_apart = head[-1] in BREAKS
-            runs_on = not stands_apart and said.ends_with("consent.RUNS_ON")
+            # In "Yes, that is my old place", "is" begins no question.
+            is_predicate = PAUSE in head and QUESTION_MARK not in rest and rest.ends("consent.PREDICATES")
+            runs_on = not stands_apart and (said.ends_with("consent.RUNS_ON") or is_predicate)
             action = asked.action if asked.is_known or self._has(end, "ACTION") else None
             if runs_on or not is_side_question(rest, asked.terms, action, stands_apart=stands_apart):
                 return False
@@ -161,6 +166,12 @@ class _Answer(Chart):
         if is_faint and not asked.is_known and self._has(end, "NUMBER") and not self._has(end, "ACTION"):
             return False
         return asked.agrees_with(head) and not self._may_mean_keep(asked, head)
+
+    def _goes_on_to_remark(self, asked: Asked, head: Terms, rest: Terms, firmness: int) -> bool:
+        is_apart = head[-1] in (PAUSE, STOP) or rest.ends("consent.BECAUSE")
+        if not is_apart or (firmness < _FIRMLY and asked.action in UNDOING):
+            return False
+        return are_remarks(rest, asked, follows_an_order=self._has(len(head), "ORDERING_FORMS"))
 
     def _may_mean_keep(self, asked: Asked, head: Terms) -> bool:
         end, is_undoing = len(head), asked.action in UNDOING

@@ -29,6 +29,11 @@ class Asked:
         self.terms = terms.without("consent.QUESTION_FRAME")
         self.has_price = bool(re.search(r"[$€£¥]\d", question or ""))
         self.action = first_action(self.terms if self.is_known else answer)
+        if self.is_known and not self.action:
+            # "These will be cancelled" and "Payment summary" have no plain verb.
+            nouns = (action for *_, action in self.terms.rows("tools.ACTION_NOUNS") if action != "book")
+            verbs = (action for _, action in _participles(self.terms))
+            self.action = next(verbs if terms.has("readback.PASSIVES") else nouns, None)
         if not self.is_known:
             action = self.action or next((action for _, action in _participles(answer)), None)
             # "Yes, move it" is more likely a correction than a restatement.
@@ -54,7 +59,10 @@ class Asked:
         # Beside a question about sending, "text me the receipt" may change what is sent, or where.
         is_money = self.has_price or self.terms.has("consent.CURRENCY_UNITS")
         barred += ["RECEIPT"] if self.is_known and action == "send" and not is_money else []
+        # "Use the Visa" changes nothing if that is the one way of paying that the question names.
+        means = {row for *_, row in self.terms.rows("consent.WAYS_TO_PAY")}
         return dict.fromkeys(barred, "") | {
+            "MEANS": f"consent.WAYS_TO_PAY.{means.pop()}" if len(means) == 1 else "",
             "ACTION": self._verbs,
             "UNDO": self._verbs if is_undoing else "",
             "ACTION_NOUN": f"tools.ACTION_NOUNS.{action if action or self.is_known else 'cancel'}",
@@ -174,5 +182,7 @@ def _roles(terms: Terms) -> set[tuple[str, str]]:
 def _listed_together(terms: Terms) -> Iterator[tuple[str, str]]:
     ands = terms.places("consent.AND")
     for at, (first, link, second) in enumerate(zip(terms, terms[1:], terms[2:], strict=False), 1):
-        if at in ands or (link == PAUSE and is_number(first) and is_number(second)):
+        if BREAKS.isdisjoint((first, second)) and (
+            at in ands or (link == PAUSE and is_number(first) and is_number(second))
+        ):
             yield first, second

@@ -71,8 +71,13 @@ class Call:
 
     @cached_property
     def fields(self) -> list[Field]:
-        """Those of every record that the call names."""
-        return [field for value in self.ids if value.thing for field in self.fields_of(value.thing)]
+        """Those of every record that the call names. All that a customer owns doesn't describe one thing."""
+        return [
+            field
+            for value in self.ids
+            for field in (self.fields_of(value.thing) if value.thing else ())
+            if not (field.is_part and self._is(value.key, "NAMES.user"))
+        ]
 
     @cached_property
     def means(self) -> list[Field]:
@@ -220,9 +225,9 @@ def _leaves(key: str, node: Any, item: tuple[int, ...], schema: Any) -> Iterator
     if isinstance(node, dict):
         properties = schema.get("properties")
         for name, child in node.items():
-            yield from _leaves(
-                name, child, item, properties.get(name) if isinstance(properties, dict) else {}
-            )
+            own = properties.get(name) if isinstance(properties, dict) else {}
+            # In {"amount": {"value": 5}}, the 5 is the amount.
+            yield from _leaves(key if key and name == "value" else name, child, item, own)
     elif isinstance(node, list):
         for index, child in enumerate(node):
             yield from _leaves(key, child, (*item, index), schema.get("items"))

@@ -21,7 +21,7 @@ _LONGEST_REPLY, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 100
 class Coverage(NamedTuple):
     # Which of the reply's proposals the call carries out. Each is good for one call.
     part: str
-    # The sentence that proposes it, and any that points back to it, whose words a yes may repeat.
+    # The sentence that proposes it, with any that points back to it or gives a detail, whose words a yes may repeat.
     proposal: str
 
 
@@ -47,9 +47,11 @@ def coverages(
     asking = [each.text for each in sentences if each.terms.has("readback.THE_ABOVE") and not each.figures]
     for offer in offers(sentences, call, others):
         is_clear = all(_tells_apart(offer, call, other, functions[other.tool]) for other in others)
-        if is_clear and Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken)).is_enough():
-            texts = dict.fromkeys([offer.reading.sentence.text, *asking])
-            yield Coverage(f"{item}:{offer.part}", " ".join(texts))
+        evidence = Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken))
+        if is_clear and evidence.is_enough():
+            texts = [offer.reading.sentence.text, *asking]
+            for said in dict.fromkeys((" ".join(texts), " . ".join([*texts, *evidence.repeatable]))):
+                yield Coverage(f"{item}:{offer.part}", said)
 
 
 def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) -> bool:

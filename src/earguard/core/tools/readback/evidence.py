@@ -9,7 +9,7 @@ from earguard.core.tools.readback.figures import HALF_DAYS, Measure
 from earguard.core.tools.readback.names import is_kind, naming
 from earguard.core.tools.readback.proposal import FRAMES, Offer
 from earguard.core.tools.readback.reading import Reading
-from earguard.core.tools.readback.sentence import TARGET, Sentence, with_codes
+from earguard.core.tools.readback.sentence import SOURCE, TARGET, Sentence, with_codes
 from earguard.core.tools.readback.values import Sort, Value
 
 _PLAIN = f"readback.DETAILS readback.LEADS {FRAMES}"
@@ -32,6 +32,22 @@ class Evidence:
             and all(each.keeps_roles() for each in (self._proposal, *self._details))
             and all(map(self._is_accounted_for, self._values))
         )
+
+    @property
+    def repeatable(self) -> list[str]:
+        """The details that a yes may repeat. Not a list's items, since to repeat one may be to choose it."""
+        whole = [value for value in self._call.values if not value.item]
+        parts = [field for field in self._call.fields if field.is_part and field.key in self._part_names]
+        return [
+            each.sentence.text
+            for each in self._details
+            if any(map(each.given, whole)) or self._call.describing(each.sentence, self._call.means)
+            if not self._call.describing(each.sentence, parts) and SOURCE not in each.sentence.roles.values()
+        ]
+
+    @property
+    def _part_names(self) -> frozenset[str]:
+        return frozenset(self._call.vocabulary.words("readback.PART_NAMES"))
 
     def _names_its_object(self) -> bool:
         """Whether the action is on the call's thing, and not on a part of it or on some other "it"."""
@@ -69,7 +85,7 @@ class Evidence:
         call = self._call
         if any(value.item or value.sort is Sort.MONEY for value in call.values):
             return False
-        keys = call.vocabulary.words("readback.PART_NAMES")
+        keys = self._part_names
         names = {str(field.value) for field in call.fields if field.is_part and field.key in keys}
         said = {name for name in names for each in self._whole if each.sentence.saying(call.terms(name))}
         return bool(said) and said != names
@@ -177,7 +193,8 @@ class Evidence:
             return call.has_come_up(value) or any(each.given(value) for each in self._callers)
         holders = [other.thing for other in call.ids if other.thing and self._is_read_back(other)]
         held = {str(f.value) for thing in holders for f in thing.fields(set()) if f.key == value.key}
-        is_disputed = any(each.naming_rival(rival) for each in self._whole for rival in value.rivals)
+        heard = self._offer.uncut, *self._whole
+        is_disputed = any(each.naming_rival(rival) for each in heard for rival in value.rivals)
         return held == {str(value.raw)} and not is_disputed
 
     def _asks_for_nothing(self, value: Value) -> bool:

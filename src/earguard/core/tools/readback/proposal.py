@@ -22,6 +22,8 @@ class Offer(NamedTuple):
     # The reply's other sentences, and the one just before.
     context: list[Reading]
     previous: Reading | None
+    # The proposing sentence, with its parts about other actions.
+    uncut: Reading
 
 
 def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Iterator[Offer]:
@@ -46,7 +48,8 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
         for item, sentence in _items(Reading(part, call), call):
             reading = Reading(sentence, call)
             if reading.verbs and _is_closed(reading) and _is_said_once(reading):
-                yield Offer(reading, f"{number}:{item}", context, readings[at - 1] if at else None)
+                previous = readings[at - 1] if at else None
+                yield Offer(reading, f"{number}:{item}", context, previous, readings[at])
 
 
 def _is_only(sentence: Sentence, lists: str) -> bool:
@@ -74,6 +77,7 @@ def _acting(remark: Reading) -> list[Places]:
     """Its clauses that speak of the action, but for "it isn't enabled", which only says how things are."""
     terms, chunks = remark.sentence.terms, remark.sentence.chunks()
     places = {start for start, _ in remark.verbs if not terms.ends_with("readback.NOT_YET", start)}
+    places -= remark.notices
     return [chunk for chunk in chunks if chunk & places]
 
 
@@ -109,6 +113,8 @@ def _proposed_before(readings: list[Reading], question: Sentence) -> int:
             and _is_framed(reading)
         ):
             return at
+        if set(sentence.words) <= reading.notices:
+            continue
         # In "Your name is Lee. Correct?", the yes is to the name.
         if is_last and not is_explicit and not sentence.is_listed and sentence.terms.has("readback.BEING"):
             break
@@ -144,6 +150,9 @@ def _is_closed(reading: Reading) -> bool:
     """Whether every word is accounted for. Details and a reason may come first, in clauses of their own."""
     sentence, start = reading.sentence, _clause_start(reading)
     unknown = reading.unknown(_AROUND) - {at for at in sentence.listed("readback.DETAILS") if at < start}
+    unknown -= (
+        _afterthoughts(reading) & (reading.asides | sentence.listed("readback.SETTLING")) - reading.amounts
+    )
     for chunk in (chunk for chunk in sentence.chunks() if chunk & unknown):
         is_reason = max(chunk) < start and sentence.terms.ends("readback.REASONS", min(chunk))
         is_harmless = is_reason and not chunk & (sentence.doubts | sentence.figure_places | reading.values)
@@ -152,9 +161,17 @@ def _is_closed(reading: Reading) -> bool:
     return not unknown & sentence.listed("readback.AND")
 
 
+def _afterthoughts(reading: Reading) -> Places:
+    """The clauses after the action's own that only say where the money goes: ", refunded to your Visa"."""
+    sentence = reading.sentence
+    later = (chunk for chunk in sentence.chunks() if min(chunk) > reading.verbs[0][0])
+    return {at for chunk in later if chunk & sentence.listed("readback.SETTLING") for at in chunk}
+
+
 def _is_said_once(reading: Reading) -> bool:
     """ "Cancel the cancellation" is no cancellation."""
-    roots = [reading.sentence.roots[start:end] for start, end in reading.verbs if start not in reading.values]
+    verbs = [span for span in reading.verbs if span[0] not in reading.values | _afterthoughts(reading)]
+    roots = [reading.sentence.roots[start:end] for start, end in verbs]
     return len(roots) == len(set(roots))
 
 

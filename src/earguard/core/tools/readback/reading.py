@@ -38,7 +38,7 @@ class Reading:
         sentence, call = self.sentence, self._call
         names = naming(sentence, {word for value in call.values for word in self._name_of(value)})
         names |= naming(sentence, call.groups) if self.values or self.descriptions else set()
-        names |= self._declined | self.prices
+        names |= self._declined | self.prices | self._label | self._left_behind
         summary = sentence.echoing(call.summary) - sentence.roots.places("readback.VERBS.*")
         said = self.verb_places | self.nouns | self.values | self.descriptions
         said |= names | sentence.glue | (summary - sentence.doubts)
@@ -50,6 +50,34 @@ class Reading:
         labelled |= {at - 1 for at in labelled if at - 1 not in sentence.words}
         labels = sentence.terms.spans("readback.LABELS")
         return said | {at for start, end in labels if end in labelled for at in range(start, end)}
+
+    @cached_property
+    def _label(self) -> Places:
+        """What heads a listed value may be in the agent's own words: "Medication: Metformin"."""
+        sentence = self.sentence
+        label = sentence.label
+        taken = sentence.roots.places("readback.VERBS.*") | sentence.figure_places | sentence.doubts
+        taken |= sentence.listed("readback.NOT_LABELS")
+        endings = tuple(sentence.terms.vocabulary.words("consent.PARTICIPLE_ENDINGS"))
+        is_plain = not label & taken and not any(sentence.terms[at].endswith(endings) for at in label)
+        is_rival = any(label & self.described(rival) - self.descriptions for rival in self._call.rivals)
+        return label if is_plain and not is_rival and (self.values | self.descriptions) - label else set()
+
+    @cached_property
+    def _left_behind(self) -> Places:
+        """What a change replaces, if it is said as such: "from the Basic plan"."""
+        sentence, call = self.sentence, self._call
+        held = {str(field.value) for field in call.fields}
+        sources = {at for at, role in sentence.roles.items() if role == SOURCE}
+        if not sources or not call.action.rows & {"change", "rebook"}:
+            return set()
+        old = {at for rival in call.rivals if rival.id in held for at in self.described(rival)}
+        return old & sources | sentence.listed("readback.ROLES.source") if old & sources else set()
+
+    @cached_property
+    def notices(self) -> Places:
+        """Where it says what is true of any such action: that it is free, or final."""
+        return self.sentence.listed("readback.ASIDES") | self.prices - self.amounts
 
     @cached_property
     def amounts(self) -> Places:

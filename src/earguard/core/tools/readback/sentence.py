@@ -25,7 +25,7 @@ _MINUS = re.compile(r"(?<![\w-])-(?=[$€£¥￥]?\d)")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•#]+|\d{1,2}[.)])[ \t]", re.MULTILINE)
 _NUMBER = re.compile(r"\d{1,18}(\.\d{1,18})?")
 _ID_ENDING = re.compile(r"\d{3,}$")
-_MOST_LOOSE_WORDS = 3
+_MOST_LOOSE_WORDS, _LONGEST_LABEL = 3, 2
 
 
 def sentences_of(text: str, vocabulary: Vocabulary) -> list["Sentence"]:
@@ -49,7 +49,7 @@ def read(text: str, vocabulary: Vocabulary) -> Terms:
 
 
 def with_codes(text: str) -> str:
-    text = _MINUS.sub(" ⊖ ", text)
+    text = _MINUS.sub(" ⊖ ", text).replace("→", " to ")
     return _PRICE.sub(lambda price: f" {price[2]} {_CODES[price[1]]} ", text)
 
 
@@ -85,8 +85,17 @@ class Sentence:
         }
 
     @cached_property
+    def label(self) -> Places:
+        """The word or two before an item's colon."""
+        head, colon, _ = self.text.replace("：", ":").partition(":")
+        said = read(head, self.terms.vocabulary) if colon and self.is_listed else ()
+        length = sum(1 / tokens_per_word(term) for term in said)
+        return set(range(len(said))) if length <= _LONGEST_LABEL and PAUSE not in said else set()
+
+    @cached_property
     def doubts(self) -> Places:
-        return self.listed("readback.DOUBTS") - self.listed("readback.NOT_DOUBTS")
+        found = self.listed("readback.DOUBTS") - self.listed("readback.NOT_DOUBTS")
+        return found - self.label if self.terms.is_in("readback.WHEN", 0, len(self.label)) else found
 
     @cached_property
     def glue(self) -> Places:
