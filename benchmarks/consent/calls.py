@@ -93,7 +93,7 @@ def replayed(calls: list[list[str]]) -> list[list[Json]]:
         (Path(folder) / "calls.jsonl").write_text("\n".join(lines))
         for command in ("init --tools tools.json", "replay calls.jsonl --policy earguard.yaml --json"):
             run = [sys.executable, "-m", "earguard", *command.split()]
-            output = subprocess.run(run, cwd=folder, check=True, capture_output=True).stdout  # noqa: S603
+            output = subprocess.run(run, cwd=folder, check=True, capture_output=True).stdout
     findings = json.loads(output)["findings"]
     return [[each for each in findings if each["call"] == number + 1] for number in range(len(calls))]
 

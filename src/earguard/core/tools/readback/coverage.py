@@ -21,7 +21,7 @@ _LONGEST_REPLY, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 100
 class Coverage(NamedTuple):
     # Which of the reply's proposals the call carries out. Each is good for one call.
     part: str
-    # The sentence that proposes it, with any that points back to it or gives a detail, whose words a yes may repeat.
+    # The sentence that proposes it, with any that points back to it or gives a detail. A yes may repeat them.
     proposal: str
 
 
