@@ -87,6 +87,7 @@ async def converse(dialogue, tool, arguments):
         ("Book me in | Friday at 3? | see you then", FRIDAY),
         ("I'd like to make a booking for Friday at three | Your name? | Ann Lee", FRIDAY),
         ("could you squeeze me in friday at 3", FRIDAY),
+        ("Good morning, I am free on Friday at 3, so book that", FRIDAY),
         ("appointment for friday three pm please", FRIDAY),
         ("i was wondering if i could come by on the eighth around three", FRIDAY),
         ("Book Friday at three", {"when": "2027-01-08T15:00:00"}),

@@ -76,7 +76,10 @@ def gives_day(said: Terms, day: date, now_ms: int) -> bool:
 
 def gives_time(said: Terms, clock: time) -> bool:
     """Whether the words may mean this time."""
-    morning, afternoon = said.has("values.MORNING"), said.has("values.AFTERNOON")
+    morning, afternoon = (
+        said.without("values.NOT_MORNING").has("values.MORNING"),
+        said.has("values.AFTERNOON"),
+    )
     if afternoon and not morning and clock.hour < 12:
         return False
     is_too_late = morning and not afternoon and clock.hour >= 12
