@@ -31,7 +31,7 @@ class ClinicCall:
             self.record = reply.record
             if not (reply.calls and rounds_left):
                 return
-            if reply.speech:
+            if reply.speech and not reply.speech.endswith(" "):
                 yield " "
             results = {call.id: self.desk.run(call) for call in reply.calls}
             self.tools_run += [(call.name, results[call.id]) for call in reply.calls]

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from earguard.core.envelope import Origin, Task
 from earguard.core.prompt_rules import REMINDER
 from earguard.core.turns.prompt import ChatMessage, Prompt
-from earguard.demo.intents import live_document, scripted_reply
-from earguard.demo.script import CHAT_EXAMPLES, DOCUMENT_EXAMPLES, REWRITE_EXAMPLES
+from earguard.demo.receptionist import scripted_reply
+from earguard.demo.script import CHAT_EXAMPLES, REWRITE_EXAMPLES
 from earguard.upstream import Delta, Upstream
 
 _MAX_TOKENS = 64
@@ -19,7 +19,7 @@ _GAP = re.compile(r"(?<=[.!?])\s+|(?<=\S) *\n")
 
 
 class StandIn:
-    """A small model that can't call tools or speak Chinese, with a keyword script for those turns.
+    """A small model that can't call tools or speak Chinese, with a script for the clinic's business.
 
     It stands behind the guard like any model, so the script's calls are only proposals.
     """
@@ -28,7 +28,7 @@ class StandIn:
         self._model = model
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[Delta, None]:
-        # Both the script and the small model answer the last message, which must be the caller's.
+        # The small model answers the last message, which must be the caller's.
         prompt = replace(prompt, messages=[each for each in prompt.messages if each["content"] != REMINDER])
         if scripted := scripted_reply(prompt):
             yield scripted
@@ -53,8 +53,6 @@ def _with_examples(prompt: Prompt) -> Prompt:
     profile = messages[1:2] if _holds(messages[1], Origin.CHARACTER_PROFILE) else []
     if prompt.task is Task.REWRITE:
         examples, live = REWRITE_EXAMPLES, messages[1 + len(profile) :]
-    elif live_document(messages):
-        examples, live = DOCUMENT_EXAMPLES, messages[-2:]
     else:
         examples, live = CHAT_EXAMPLES, messages[-2 if _holds(messages[-2], Origin.ROOM_MESSAGE) else -1 :]
     shown = [{"role": role, "content": text} for role, text in examples]

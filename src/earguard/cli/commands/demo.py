@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from earguard.upstream import Upstream
 
 _EMBEDDED = (
-    "Answers come from SmolLM2-135M, a tiny local model that is often wrong. It can't call tools or speak "
-    "Chinese, so a keyword script stands in for it there, behind the same guard. "
+    "A script handles the clinic's business and Chinese, behind the guard as a model would be. "
+    "Other chat comes from SmolLM2-135M, a tiny local model that is often wrong. "
     "For a real model, use --upstream and --model."
 )
 _VOICE_MODULES = ("aiortc", "ctranslate2", "pipecat", "piper")

@@ -3,7 +3,13 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from pipecat.frames.frames import Frame, InterruptionFrame, LLMTextFrame, TTSSpeakFrame
+from pipecat.frames.frames import (
+    Frame,
+    InterruptionFrame,
+    LLMFullResponseEndFrame,
+    LLMTextFrame,
+    TTSSpeakFrame,
+)
 from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
 from earguard.adapters.pipecat.output import ReplyEndFrame, ReplyStartFrame
@@ -38,6 +44,9 @@ class ReplyDisplay(FrameProcessor):
             self._is_spoken = self._is_spoken and self._can_speak(frame.text)
             frame.skip_tts = not self._is_spoken
             self._viewer.replied(self._turn_id, frame.text, self._is_spoken)
+        elif isinstance(frame, LLMFullResponseEndFrame):
+            # Only then does Pipecat pass the last unspoken sentence on to the history.
+            frame.skip_tts = not self._is_spoken
         elif isinstance(frame, ReplyEndFrame):
             frame.is_text_only = not self._is_spoken
         elif isinstance(frame, InterruptionFrame):

@@ -5,6 +5,7 @@ import { Turn, element, withTokensMarked } from "./turn.js";
 const $ = (selector) => document.querySelector(selector);
 const isPressed = (button) => button.ariaPressed === "true";
 const turns = [];
+let hasEnded = false;
 
 // The record of a turn can overtake the news that it began.
 function turnWith(id) {
@@ -20,25 +21,29 @@ const handlers = {
     $("#no-voice").hidden = voices.includes("zh");
   },
   audio({ state }) {
+    if (hasEnded) return;
     if (state === "failed") notify("noAudio");
     if (state === "connected" || state === "failed") showMicrophone(isPressed($("#microphone")));
   },
   closed() {
+    hasEnded = true;
     notify("disconnected");
     showMicrophone(false);
     setText($("#status"), "ended");
-    document.querySelectorAll("main button, aside button").forEach((button) => (button.disabled = true));
+    document.querySelectorAll("main button:not(#notice *), aside button").forEach((button) => (button.disabled = true));
   },
   interim({ text: words }) {
     $("#interim").hidden = words === null;
     $("#interim span").textContent = words || "…";
   },
   caller({ text: words }) {
+    if ($("#notice span").dataset.text === "early") $("#notice").hidden = true;
     const turn = new Turn(words);
     turn.view.querySelector(".feedback").onclick = ({ target }) => target.value && giveFeedback(turn, target);
     turns.push(turn);
     $("#turns").append(turn.view);
   },
+  early: () => notify("early"),
   room({ text: words }) {
     const label = element("small");
     setText(label, "fromRoom");
@@ -52,12 +57,12 @@ const handlers = {
     turnWith(turn_id).addReply(words, is_spoken);
   },
   played: ({ turn_id }) => turnWith(turn_id).endPlayback("done"),
-  silenced() {
+  silenced({ why }) {
     // The demo has stopped sending, but the browser still holds a little sound.
     $("#speaker").muted = true;
-    turns.forEach((turn) => turn.endPlayback("cut"));
+    turns.forEach((turn) => turn.endPlayback("cut", why));
   },
-  record: ({ turn_id, record }) => turnWith(turn_id).addRecord(record),
+  record: ({ turn_id, record, decisions }) => turnWith(turn_id).addRecord(record, decisions),
   ran: ({ turn_id, tool }) => turnWith(turn_id).addToolRun(tool),
   refused: ({ problem }) => notify("refused", problem),
 };
@@ -70,7 +75,7 @@ const line = new Line($("#speaker"), (event) => {
 });
 
 function notify(key, value) {
-  setText($("#notice"), key, value);
+  setText($("#notice span"), key, value);
   $("#notice").hidden = false;
 }
 
@@ -88,6 +93,8 @@ function allowSound() {
 function say(words) {
   allowSound();
   line.send("say", { text: words.toWellFormed() });
+  // On a narrow screen, the suggestions lie below the conversation.
+  scrollTo({ top: 0 });
 }
 
 async function giveFeedback(turn, button) {
@@ -114,6 +121,12 @@ function showLanguage() {
 function showCard(isInUse) {
   $("#card button").ariaPressed = isInUse;
   setText($("#card button"), isInUse ? "removeCard" : "useCard");
+  $("#in-use").hidden = !isInUse;
+}
+
+function sendCard() {
+  const isInUse = isPressed($("#card button"));
+  line.send("card", { profile: isInUse ? Object.fromEntries(new FormData($("#card"))) : {} });
 }
 
 function onSubmit(selector, act) {
@@ -140,22 +153,27 @@ $("#words").onkeydown = (event) => {
   $("#composer").requestSubmit();
 };
 onSubmit("#composer", () => {
+  if (hasEnded) return notify("disconnected");
   if ($("#words").value.trim()) say($("#words").value.trim());
   $("#words").value = "";
 });
 onSubmit("#room", (message) => line.send("room", { message }));
-onSubmit("#card", (profile) => {
-  const wasInUse = isPressed($("#card button"));
-  line.send("card", { profile: wasInUse ? {} : profile });
-  showCard(!wasInUse);
+onSubmit("#card", () => {
+  showCard(!isPressed($("#card button")));
+  sendCard();
 });
-$("#card").oninput = () => showCard(false);
+$("#card").oninput = sendCard;
 $("#suggestions").onclick = ({ target }) => target.matches("button") && say(target.textContent);
 $("#modes").onchange = sendChoices;
-$("#notice").onclick = () => ($("#notice").hidden = true);
+$("#notice button").onclick = () => {
+  $("#notice").hidden = true;
+  $("#words").focus();
+};
 $("#language").onclick = () => {
   switchLanguage();
   showLanguage();
+  // An example that hasn't been edited changes with the language.
+  sendCard();
 };
 $("#console").hash = location.hash;
 setText($("#status"), "connecting");

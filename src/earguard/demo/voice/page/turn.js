@@ -1,5 +1,5 @@
 // One turn on the page: the words on one side, and what the guard did on the other.
-import { text, translate } from "./strings.js";
+import { language, text, translate } from "./strings.js";
 
 const STAGES = ["route_ms", "first_chunk_ms", "first_speech_ms", "heard_ms"];
 const DATA_ORIGINS = ["document", "room_message", "character_profile", "user_quoted_text"];
@@ -21,6 +21,8 @@ export class Turn {
   id = null;
   view = document.querySelector("#turn").content.firstElementChild.cloneNode(true);
   #record = null;
+  #decisions = null;
+  #whyCut = null;
   #toolsRun = [];
   #isSpoken = true;
 
@@ -44,8 +46,9 @@ export class Turn {
     this.view.querySelector(".feedback").hidden = false;
   }
 
-  endPlayback(how) {
+  endPlayback(how, why) {
     if (this.view.dataset.playback !== "playing") return;
+    this.#whyCut = why;
     this.view.dataset.playback = how;
     this.showGuard();
   }
@@ -56,16 +59,17 @@ export class Turn {
   }
 
   // A later record wins, except where it has no time.
-  addRecord(record) {
+  addRecord(record, decisions) {
     for (const stage of STAGES) record[stage] ??= this.#record?.[stage] ?? null;
     this.#record = record;
+    this.#decisions = decisions;
     this.showGuard();
   }
 
   showGuard() {
     if (!this.#record) return;
-    const findings = [...this.#findings()].map(([kind, detail]) =>
-      element("li", kind, element("b", "", text(kind)), " ", element("span", "", detail)),
+    const findings = [...this.#findings()].map(([kind, detail, why]) =>
+      element("li", kind, element("b", "", text(kind)), " ", element("span", "", detail, ...explained(why))),
     );
     const times = STAGES.map((stage) =>
       element("div", stage, element("dt", "", text(stage)), element("dd", "", duration(this.#record[stage]))),
@@ -76,8 +80,9 @@ export class Turn {
   }
 
   *#findings() {
-    const { task, route_reason, kinds_masked, source_types, lines_dropped, tool_decisions, result } = this.#record;
-    yield ["routed", route_reason === "default" ? text(task) : `${text(task)} (${route_reason})`];
+    const { task, kinds_masked, source_types, lines_dropped, result } = this.#record;
+    const [[, , whyRouted], ...decisions] = this.#decisions[language];
+    yield ["routed", text(task), whyRouted];
     if (kinds_masked.length) yield ["masked", kinds_masked.join(", ")];
     const data = source_types.filter((origin) => DATA_ORIGINS.includes(origin));
     if (data.length) yield ["fenced", data.map((origin) => text(origin)).join(", ")];
@@ -85,14 +90,18 @@ export class Turn {
     else if (lines_dropped) {
       yield ["dropped", text(lines_dropped === 1 ? "injectedLine" : "injectedLines", lines_dropped)];
     }
-    for (const { tool, verdict, reason } of tool_decisions) {
-      yield [verdict, verdict === "held" ? text("untilYes", tool) : reason ? `${tool} (${reason})` : tool];
-    }
+    yield* decisions;
     for (const tool of this.#toolsRun) yield ["ran", tool];
-    if (result !== "ok") yield ["stopped", text(result)];
-    else if (this.view.dataset.playback === "cut") yield ["stopped", text("interrupted")];
+    if (result === "ok" && this.view.dataset.playback === "cut") yield ["stopped", "", this.#whyCut[language]];
     if (!this.#isSpoken) yield ["unspoken", text("noVoice")];
   }
+}
+
+// The guard's own sentence for a reason, and the policy key that governs it.
+function explained(why) {
+  if (!why) return [];
+  const [sentence, key] = why;
+  return [" ", element("span", "why", sentence, ...(key ? [" ", element("code", "", key)] : []))];
 }
 
 function duration(ms) {
