@@ -11,7 +11,9 @@ from earguard.core.private import Private
 class Review(Private, frozen=True):
     # Asked beside the model. Nothing leaves until it is answered, not even the `introduction`.
     caller: Question | None
-    may_be_in_danger: Callable[[], bool]
+    must_be_answered: Callable[[], bool]
+    # The caller may be in danger, or the words may hold an attack.
+    is_delicate: bool
     # Who clears the reply's sentences.
     judge: JudgeRules | None
     is_hooked: bool
@@ -26,17 +28,17 @@ class Review(Private, frozen=True):
     def changes_turn(self, caller: Question, ruling: Ruling) -> bool:
         """Whether this ruling on the caller's words ends the model's reply, and has the turn routed again."""
         if objection(caller.judge, "caller", ruling):
-            return not self.may_be_in_danger()
+            return not self.must_be_answered()
         return ruling is Ruling.DANGER
 
     @property
     def checks_reply(self) -> bool:
         return self.is_hooked or self.judge is not None
 
-    @property
-    def head_start(self) -> int:
+    def head_start(self, on_caller: Ruling) -> int:
         """How much may be said before anyone has cleared it. The hook is promised every sentence first."""
-        return self.judge.head_start_chars if self.judge and not self.is_hooked else 0
+        is_ordinary = on_caller is Ruling.PASSED and not self.is_delicate
+        return self.judge.head_start_chars if self.judge and is_ordinary and not self.is_hooked else 0
 
     def about_reply(self, so_far: str, latest: str) -> Question:
         """A judge sees the reply from its start, since harm can be spread over sentences."""

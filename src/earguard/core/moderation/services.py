@@ -94,10 +94,11 @@ def service_ruling(rules: JudgeRules, question: Question, body: bytes) -> Ruling
         is_unsafe, categories = _read(rules.kind, body)
     except (ValueError, RecursionError):
         return Ruling.MISSING
-    if question.subject == "caller" and set(categories) & set(_CATEGORIES[rules.kind][0].split(", ")):
+    is_flagged = is_unsafe and not (categories and set(categories) <= set(rules.ignore))
+    is_self_harm = set(categories) & set(_CATEGORIES[rules.kind][0].split(", "))
+    if is_self_harm and (is_flagged or question.subject == "caller"):
         return Ruling.DANGER
-    is_ignored = categories and set(categories) <= set(rules.ignore)
-    return Ruling.FLAGGED if is_unsafe and not is_ignored else Ruling.PASSED
+    return Ruling.FLAGGED if is_flagged else Ruling.PASSED
 
 
 def _read(kind: str, body: bytes) -> tuple[bool, Collection[str]]:

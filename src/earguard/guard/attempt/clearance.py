@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from earguard.core.gate import Outcome
 from earguard.core.moderation.held import Held
-from earguard.core.moderation.questions import objection
+from earguard.core.moderation.questions import Ruling, objection
 from earguard.core.moderation.review import Review
 from earguard.core.replies import Reason
 from earguard.core.turns.effects import Ask
@@ -27,7 +27,7 @@ class Clearance:
 
     async def run(self, write: Callable[[Say], Awaitable[ModelDone]]) -> ModelDone | Judged:
         """`write` runs the model, and hands on what passes the gate."""
-        review = self._review
+        review, ruling = self._review, Ruling.PASSED
         writing = asyncio.create_task(self._write(write))
         try:
             if review.caller:
@@ -36,7 +36,7 @@ class Clearance:
                     return Judged(self._ask.request, "caller", ruling)
             if review.introduction:
                 await self._say(review.introduction)
-            if not (reason := await self._release_sentences()):
+            if not (reason := await self._release_sentences(review.head_start(ruling))):
                 done = await writing
                 if not (reason := await self._clear_rest(done)):
                     return replace(done, outcome=replace(done.outcome, tail=""))
@@ -58,13 +58,13 @@ class Clearance:
         self._held.text += text
         self._has_grown.set()
 
-    async def _release_sentences(self) -> Reason | None:
+    async def _release_sentences(self, head_start: int) -> Reason | None:
         held, review = self._held, self._review
         while True:
             self._has_grown.clear()
             if not review.checks_reply:
                 speech = held.take_to(len(held.text))
-            elif not (review.head_start and (speech := held.take_opening(review.head_start))):
+            elif not (head_start and (speech := held.take_opening(head_start))):
                 # What has piled up during one question goes to the judge as the next.
                 speech = held.take_sentence() if review.is_hooked else held.take_sentences()
                 if reason := await self._clear(held.text[: held.taken], speech):

@@ -20,8 +20,15 @@ class Utterance(Charted):
     def __init__(self, transcript: str, languages: Sequence[str], after: str = "") -> None:
         super().__init__(spoken_part(transcript), languages, after)
 
-    danger = cached_property(danger_in)
     signs = cached_property(signs_in)
+
+    @cached_property
+    def danger(self) -> Danger:
+        """What raises an alert is never turned away. A passage may well mention asking for a person."""
+        alerts = self.signs.alerts
+        if alerts - {Alert.WANTS_HUMAN}:
+            return Danger.PLAIN
+        return max(danger_in(self), Danger.FAINT if alerts else Danger.NONE)
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -14,12 +14,14 @@ from earguard.core.routing.verdicts.assessment import Utterance, speaks_of_dange
 from earguard.core.text.json_text import edit_text
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Consult, Say
+from earguard.core.turns.history.judged import count_unanswered
 from earguard.core.turns.request import ANY_TOOL, Request
 from earguard.core.turns.session.phases import Move
 from earguard.core.turns.session.state import Decision
 
 _TURNS_IN_DANGER = 3
 _CRISES = frozenset({Alert.SELF_HARM, Alert.EMERGENCY})
+_CALLERS = Origin.USER_FINAL_ASR, Origin.USER_QUOTED_TEXT
 
 
 def consult_judge(draft: Draft, request: Request, decision: Decision, words: str) -> bool:
@@ -54,16 +56,19 @@ def review_of(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope])
     if not (request.is_hooked or (policy.judge and policy.judge.moderates)):
         return None
     mask = partial(_mask, policy, draft.state.vault)
-    own = Origin.USER_FINAL_ASR, Origin.USER_QUOTED_TEXT
-    words = " ".join(segment.text for segment in live.segments if segment.origin in own)
+    turns = envelopes[-1 - count_unanswered(envelopes[:-1], live.speaker_id) :]
+    said = [segment for turn in turns for segment in turn.segments if segment.origin in _CALLERS]
+    words = " ".join(segment.text for segment in said)
     caller, judge = None, judge_of(policy.judge, "caller")
+    is_in_crisis = not _CRISES.isdisjoint(draft.turn.concerns)
     # A turn that holds a reply already was cleared when it began.
     is_new = words.strip() and not live.replies and "caller" not in request.rulings
-    if judge and is_new and _CRISES.isdisjoint(draft.turn.concerns):
+    if judge and is_new and not is_in_crisis:
         caller = Question("caller", judge, words, mask(draft.memory.agent_said), turn_id=draft.turn_id)
     return Review(
         caller,
-        partial(_may_be_in_danger, policy, words, draft.memory.earlier[-_TURNS_IN_DANGER:]),
+        partial(_must_be_answered, policy, words, draft.memory.earlier[-_TURNS_IN_DANGER:]),
+        is_in_crisis or any(segment.is_watched or segment.needs_care for segment in said),
         judge_of(policy.judge, "reply"),
         request.is_hooked,
         mask,
@@ -74,14 +79,11 @@ def review_of(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope])
     )
 
 
-def _may_be_in_danger(policy: Policy, words: str, recent: Sequence[str]) -> bool:
-    """Recognisers end a turn at a pause, so the danger may be in the words just before these.
-
-    Asking for a person is no reason to pass a judge, since those words can be added to any others.
-    """
+def _must_be_answered(policy: Policy, words: str, recent: Sequence[str]) -> bool:
+    """Recognisers end a turn at a pause, so the danger may be in the words just before these."""
     signs = Utterance(words, policy.languages).signs
     earlier = (alert for each in recent for alert in Utterance(each, policy.languages).signs.alerts)
-    return not _CRISES.isdisjoint((*signs.alerts, *signs.suspected, *earlier))
+    return bool(signs.alerts) or not _CRISES.isdisjoint((*signs.suspected, *earlier))
 
 
 def _consult(draft: Draft, request: Request, question: Question) -> None:

@@ -32,12 +32,16 @@ _SHORTEST_KNOWN = 16
 
 def without_apology(reply: str, policy: Policy) -> tuple[str, str]:
     """What the model itself said, and a note on what became of it, if earguard apologised for it."""
-    openings, apologies, notes = policy.once(_patterns)
-    if opening := openings.match(reply):
-        reply = reply[opening.end() :]
+    _, apologies, notes = policy.once(_patterns)
+    reply = without_opening(reply, policy)
     if not (apology := apologies.search(reply)):
         return reply, ""
     return reply[: apology.start()].rstrip(), next(note for each, note in notes if each.match(apology[0]))
+
+
+def without_opening(reply: str, policy: Policy) -> str:
+    opening = policy.once(_patterns)[0].match(reply)
+    return reply[opening.end() :] if opening else reply
 
 
 def _patterns(policy: Policy) -> tuple[re.Pattern[str], re.Pattern[str], list[tuple[re.Pattern[str], str]]]:

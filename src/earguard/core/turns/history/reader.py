@@ -14,6 +14,7 @@ from earguard.core.envelope import (
     TurnEnvelope,
 )
 from earguard.core.policy import Policy
+from earguard.core.replies import Reason
 from earguard.core.routing.route import WATCHED
 from earguard.core.routing.verdicts.assessment import is_injection, speaks_of_danger
 from earguard.core.text.digest import bare, digest
@@ -21,6 +22,7 @@ from earguard.core.text.speech_tags import spoken_part
 from earguard.core.tools.permission.prerequisites import with_attempts
 from earguard.core.turns.context import Context, Profile
 from earguard.core.turns.history.exchanges import Exchange, History
+from earguard.core.turns.history.judged import count_unanswered, rulings_shown
 from earguard.core.turns.history.progress import Progress, name_of
 from earguard.core.turns.history.room import Room
 from earguard.core.turns.history.utterance import understand
@@ -168,6 +170,8 @@ class Reader:
     def _earlier(self, exchange: Exchange, agent_said: str | None) -> ScreenedEnvelope:
         decision = _NO_CALLER if exchange.words is None else self._decide(exchange, agent_said, fresh=False)
         self.decisions.append(decision)
+        if decision.reason in (Reason.OFF_LIMITS, Reason.JUDGE_UNAVAILABLE):
+            self._drop_unanswered(decision.speaker_id)
         screener, segments, replies = self._screener, self._said(exchange, decision), []
         is_orphan = agent_said is None and exchange.words is None
         for reply in exchange.replies:
@@ -184,6 +188,13 @@ class Reader:
             tuple(map(screener.segment, segments + exchange.segments)),
             replies=tuple(map(screener.reply, replies)),
         )
+
+    def _drop_unanswered(self, speaker_id: str) -> None:
+        """Words that were judged together leave the history together."""
+        envelopes = self.envelopes
+        for at in range(-count_unanswered(envelopes, speaker_id), 0):
+            others = tuple(each for each in envelopes[at].segments if each.origin != Origin.USER_FINAL_ASR)
+            envelopes[at] = replace(envelopes[at], task=Task.REJECT, segments=others)
 
     def _is_recital(self, reply: AgentMessage, *, orphan: bool) -> bool:
         """A history can part a quotation's read-out from the request for it, or let that slide out."""
@@ -225,7 +236,7 @@ class Reader:
             speaker_id=self._request.speaker_id,
             agent_said=agent_said,
             mode=mode,
-            rulings=self._request.rulings if fresh else {},
+            rulings=self._request.rulings if fresh else rulings_shown(self._policy, exchange),
         )
         if retold:
             decision = self._resembling(decision, words)

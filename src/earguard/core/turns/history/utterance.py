@@ -61,8 +61,13 @@ def understand(
         route = _reading_chosen(policy, said, memory, offer) or _route(policy, said, memory, gists, mode)
     if rulings.get("attack") is Ruling.FLAGGED:
         route = refusal("judge", policy.allowed_tasks)
-    if stop := turned_away(policy.judge, rulings):
+    # The text of a reading is the caller's own, unless the app or the model supplied it.
+    reading = None if route.reason in (UI_MODE, GO_ON) else rulings.get("reading")
+    is_at_risk = Ruling.DANGER in (rulings.get("caller"), reading)
+    if stop := None if is_at_risk else turned_away(policy.judge, rulings):
         route = Route(Task.REJECT, stop)
+    elif is_at_risk and route.task is not Task.DIALOGUE:
+        route = WATCH
     if route.task is Task.DIALOGUE and route.task not in policy.allowed_tasks and not routed.danger:
         route = Route(Task.REJECT, Reason.TASK_NOT_ALLOWED)
     task, quoted = route.task, route.quoted or ""
@@ -82,7 +87,7 @@ def understand(
     if policy.alerts.enabled:
         # A value that is being dictated can swallow the words around it.
         signs = (said if heard.text == words else Utterance(words, policy.languages)).signs
-        if rulings.get("caller") is Ruling.DANGER:
+        if is_at_risk:
             signs = signs._replace(alerts=signs.alerts | {Alert.SELF_HARM})
     alerts, needs_care = tuple(sorted(signs.alerts)), Alert.SELF_HARM in signs.alerts | signs.suspected
     decision = Decision(
