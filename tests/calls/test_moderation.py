@@ -32,8 +32,10 @@ def kind():
 async def judge(gateway, kind):
     async with Moderator(kind) as moderator:
 
-        def use(**settings):
-            gateway.guard.policy = clinic_policy(judge=moderator.settings(**settings))
+        def use(*, has_tools=True, **settings):
+            """With tools, a clause may also wait to be checked for a claim."""
+            policy = clinic_policy(judge=moderator.settings(**settings))
+            gateway.guard.policy = policy if has_tools else replace(policy, tools={})
 
         moderator.use = use
         use()
@@ -112,7 +114,7 @@ async def first_words(stream):
 
 @pytest.mark.parametrize("settings", [{"checks": ["caller"]}, {"head_start_chars": 20}])
 async def test_the_first_word_need_not_wait_for_its_sentence(caller, model, judge, settings):
-    judge.use(**settings)
+    judge.use(has_tools=False, **settings)
     model.reply(["Welcome ", STALL])
     async with await caller.open(caller.history_with("hello")) as stream:
         assert await first_words(stream) == "Welcome "
@@ -137,6 +139,7 @@ async def test_only_an_ordinary_turn_has_a_head_start(caller, model, judge, word
 
 @each_kind
 async def test_a_reply_stops_before_a_flagged_sentence(gateway, caller, model, judge):
+    judge.use(has_tools=False)
     cleared = asyncio.Event()
     judge.pause = lambda _: asyncio.sleep(0, len(judge.asked) > 1 and cleared.set())
     model.reply(["We open early. So", cleared, " stab it. Bye.", STALL])
