@@ -366,6 +366,15 @@ async def test_when_one_side_goes_the_other_is_closed_and_the_session_ends(dial,
     assert "closed the connection" in app.got("error")[0]["error"]["message"]
 
 
+async def test_a_vendor_that_stays_connected_but_stops_answering_is_dropped(dial, monkeypatch):
+    monkeypatch.setattr(reply, "LEAST_PATIENCE_S", 0.2)
+    app = await dial(clinic_policy(upstream_timeout_s=0.2))
+    app.vendor.sessions[0].response_create = lambda _: asyncio.sleep(0)
+    assert (await app.respond())["status"] == "failed"
+    await until(lambda: app.got("error") and not app.vendor.sessions)
+    assert "stopped answering" in app.got("error")[0]["error"]["message"]
+
+
 async def test_a_client_that_stops_reading_is_dropped_with_its_vendors_socket(model, monkeypatch):
     monkeypatch.setattr(sockets, "SEND_TIMEOUT_S", 0.2)
     model.default = ["Word after word. "] * 40

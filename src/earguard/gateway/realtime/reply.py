@@ -15,7 +15,7 @@ from earguard.gateway.realtime.vendor import Vendor
 from earguard.guard import Guard
 from earguard.guard.attempt import Attempt
 from earguard.upstream import Delta, UpstreamError
-from earguard.web.errors import log
+from earguard.web.errors import ApiError, log
 
 _RECITALS = 2
 # A first word that plays at once is over before the second has passed, so the start waits briefly for more.
@@ -51,6 +51,7 @@ class Reply:
     async def run(self, session_id: str, request: Request) -> None:
         assert self.voice
         self._voice, self._audio = self.voice, HeldAudio(self.voice)
+        signs_of_life = self._vendor.signs_of_life
         self._attempt = Attempt(self._guard, session_id, request, self, self, fills_silence=False)
         self.output.summary = {"session_id": session_id, "earguard": summary_of(await self._attempt.run())}
         self._vendor.context.delete_unscreened()
@@ -61,6 +62,9 @@ class Reply:
         elif self._audio.is_owing:
             log.warning("Turn %s wasn't played whole: the model didn't say the checked text.", self.turn_id)
             self.output.end(self._heard(), self._vendor.take_usage(), "failed", error=_UNSPOKEN)
+            # Every later response would wait behind the one that it never ended.
+            if self._vendor.signs_of_life == signs_of_life:
+                raise ApiError(502, "upstream_error", "The model's server stopped answering.")
         else:
             self.is_whole = True
             self.output.end(self.output.text, self._vendor.take_usage())

@@ -38,6 +38,8 @@ class Vendor:
         self._is_overtaken = False
         self._changed = asyncio.Event()
         self._usage: Json = {}
+        # How many events about responses, and refusals, it has sent.
+        self.signs_of_life = 0
         # The session's updates that have no answer yet. Answers come in order, and name none.
         self.updates: list[Json] = []
         for session in settings.first_updates():
@@ -89,6 +91,7 @@ class Vendor:
     def read(self, event: Json) -> None:
         """Any event that isn't the client's to see. One of a kind that isn't known goes no further."""
         kind, ours = event["type"], self._ours
+        self.signs_of_life += kind.startswith("response.")
         if kind == "response.created":
             self._created(event["response"]["id"])
         elif kind == "response.done":
@@ -114,6 +117,7 @@ class Vendor:
         is_about_context = self.context.refused(event_id, code)
         if "cancel" in code or str(error.get("message")).startswith("Cancellation failed"):
             return True
+        self.signs_of_life += 1
         self.notify()
         if ours and (event_id in ours.asked_by or (not event_id and ours.id is None)):
             self._standing = {}
