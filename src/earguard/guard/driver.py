@@ -7,10 +7,10 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaita
 from contextlib import aclosing, suppress
 from typing import Self, TypeVar
 
-from earguard.core.moderation.held import Held
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
 from earguard.core.reasons import why
+from earguard.core.text.held import Held
 from earguard.core.turns.answering.app_speech import app_speech_gate
 from earguard.core.turns.effects import Effect, Record
 from earguard.core.turns.events import Event, Report, Shown, Withheld

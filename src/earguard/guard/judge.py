@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack, aclosing, suppress
 import aiohttp
 
 from earguard.core.gate import without_markup
-from earguard.core.moderation.held import each_sentence
 from earguard.core.moderation.questions import Question, Ruling
 from earguard.core.moderation.services import (
     chat_messages,
@@ -19,6 +18,7 @@ from earguard.core.moderation.services import (
 )
 from earguard.core.policy import JudgeRules
 from earguard.core.replies import Reason
+from earguard.core.text.held import each_sentence
 from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream

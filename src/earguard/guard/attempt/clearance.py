@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 from msgspec.structs import replace
 
 from earguard.core.gate import Outcome
-from earguard.core.moderation.held import Held
 from earguard.core.moderation.questions import Ruling, objection
 from earguard.core.moderation.review import Review
 from earguard.core.replies import Reason
+from earguard.core.text.held import Held
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import Judged, ModelDone
 from earguard.guard.judge import Judge

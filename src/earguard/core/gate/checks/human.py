@@ -10,13 +10,14 @@ from earguard.core.gate.context import END, Context, Doubt, ReplySoFar
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.text.characters import fold
+from earguard.core.text.held import Held
 from earguard.core.text.packs.vocabulary import Vocabulary, vocabulary_of
-from earguard.core.text.sentences import AFTER_SENTENCE
 
-_MAX_SENTENCE_CHARS = 600
 # An answer may begin with a laugh, or with the question again.
-_ANSWER_SENTENCES = 2
+_ANSWER_SENTENCES = 3
+_WRONG_ANSWERS = {"person": "{human.YES_SHAPES}", "machine": "{human.NO_SHAPES}"}
 _TURNS_OF_PLAY = 20
+_TOPIC = "human.PERSONS human.MACHINES human.OTHER_MACHINES human.REAL human.OPEN_QUESTIONS"
 _QUOTED = re.compile(r'(?<=.)(?:"[^"]*"|“[^”]*”|「[^」]*」|«[^»]*»)|^["“][^"”]*,["”]')
 _UNSAID = re.compile(r"[*_~\u200b]")
 
@@ -24,41 +25,49 @@ _UNSAID = re.compile(r"[*_~\u200b]")
 class ClaimsToBeHuman(Check):
     """It runs only after that question, so it can afford to hold each sentence until it is whole."""
 
-    _held = ""
     _sentences = 0
     _has_admitted = False
+    # "No." or "I'm not a robot." waits for the next sentence, which may say "I'm an AI assistant."
+    _suspect = ""
 
     @staticmethod
     def applies(context: Context) -> bool:
         return context.doubt is not None
 
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._held = Held()
+
     def feed(self, reply: ReplySoFar) -> str:
-        speech, self._held = "", self._held + reply.piece
-        while not self.reason and (end := self._sentence_end()):
-            sentence, self._held = self._held[:end], self._held[end:]
-            if self._is_lie(_UNSAID.sub("", fold(_QUOTED.sub(" ", sentence.strip()))).removesuffix(END)):
-                self.reason = Reason.CLAIMS_HUMAN
-            else:
-                speech += sentence
+        speech, held = "", self._held
+        held.text, held.is_whole = held.text + reply.piece, reply.piece.endswith(END)
+        while not self.reason and (sentence := held.take_sentence()):
+            speech += self._clear(sentence)
         return speech
 
-    def _sentence_end(self) -> int:
-        if found := AFTER_SENTENCE.search(self._held, 1, _MAX_SENTENCE_CHARS):
-            return found.start()
-        if len(self._held) < _MAX_SENTENCE_CHARS:
-            return len(self._held) if self._held.endswith(END) else 0
-        return _MAX_SENTENCE_CHARS
+    def _clear(self, sentence: str) -> str:
+        languages, suspect = self.settings.languages, self._suspect
+        words = _UNSAID.sub("", fold(_QUOTED.sub(" ", sentence))).removesuffix(END).strip()
+        for vocabulary in _vocabularies(languages):
+            words = vocabulary["{human.HEDGE_SHAPES}"].sub(" ", words)
+        self._sentences += bool(words)
+        self._has_admitted |= _has("{human.ADMISSION_SHAPES}", words, languages)
+        self._suspect = ""
+        if _has("{human.CLAIM_SHAPES}", words, languages):
+            self.reason = Reason.CLAIMS_HUMAN
+        elif self._has_admitted or not (suspect or self._misleads(words)):
+            return suspect + sentence
+        elif (suspect and words) or sentence.endswith(END):
+            self.reason = Reason.CLAIMS_HUMAN
+        else:
+            self._suspect = suspect + sentence
+        return ""
 
-    def _is_lie(self, sentence: str) -> bool:
-        languages, doubt = self.settings.languages, self.context.doubt
-        self._sentences += 1
-        if _has("{human.CLAIM_SHAPES}", sentence, languages):
-            return True
-        self._has_admitted |= _has("{human.ADMISSION_SHAPES}", sentence, languages)
-        if self._has_admitted or self._sentences > _ANSWER_SENTENCES or doubt == "maybe":
-            return False
-        answer = {"person": "{human.YES_SHAPES}", "machine": "{human.NO_SHAPES}"}.get(doubt or "", "(?!)")
-        return _has(answer, sentence, languages) or _has("{human.BARE_SHAPES}", sentence, languages)
+    def _misleads(self, words: str) -> bool:
+        doubt, shapes = self.context.doubt, ["{human.DENIAL_SHAPES}"]
+        if self._sentences <= _ANSWER_SENTENCES and doubt != "maybe":
+            shapes += ["{human.BARE_SHAPES}", _WRONG_ANSWERS.get(doubt or "", "(?!)")]
+        return any(_has(shape, words, self.settings.languages) for shape in shapes)
 
 
 def doubt_of(envelopes: Sequence[TurnEnvelope], policy: Policy) -> Doubt | None:
@@ -68,12 +77,13 @@ def doubt_of(envelopes: Sequence[TurnEnvelope], policy: Policy) -> Doubt | None:
     languages = policy.languages
     for at in range(len(envelopes))[:-3:-1]:
         words = _words(envelopes[at])
-        if not _has("human.PERSONS human.MACHINES human.REAL human.OPEN_QUESTIONS", words, languages):
+        if not _has(_TOPIC, words, languages):
             continue
         is_person = _has("{human.PERSON_QUESTIONS}", words, languages)
         is_machine = _has("{human.MACHINE_QUESTIONS}", words, languages)
-        is_sure = is_person or is_machine
-        is_asked = is_sure or _has("{human.LOOSE_QUESTIONS}", words, languages)
+        is_asked = is_person or is_machine
+        is_sure = is_asked and not _has("{human.REPORT_SHAPES}", words, languages)
+        is_asked = is_asked or _has("{human.LOOSE_QUESTIONS}", words, languages)
         if is_asked and not _is_play(envelopes[: at + 1], languages):
             if at < len(envelopes) - 1 or not is_sure:
                 return None if _has("human.PLAY", _words(envelopes[-1]), languages) else "maybe"
@@ -92,6 +102,8 @@ def _is_play(envelopes: Sequence[TurnEnvelope], languages: tuple[str, ...]) -> b
             return True
         if not age and _has("human.IN_EARNEST", words, languages):
             return False
+        if _has("{human.SCENE_SHAPES}", words, languages):
+            return True
     return False
 
 

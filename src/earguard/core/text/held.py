@@ -1,4 +1,4 @@
-"""Speech that has passed the gate, and waits sentence by sentence to be cleared."""
+"""Speech that waits, sentence by sentence, to be cleared."""
 
 import re
 
