@@ -17,6 +17,11 @@ NAME, BORN, WHERE = "Can I have your full name?", "And your date of birth?", "Wh
     ("asked", "said", "masked", "values"),
     [
         ("", "hi this is jamie i need a refill", "hi this is [NAME] i need a refill", ["Jamie"]),
+        ("喂？", "是我，大刘", "是我，[NAME]", ["大刘"]),
+        ("", "我是张姐，我是大陆的", "我是[NAME]，我是大陆的", ["张姐"]),
+        (NAME, "ivy chen", "[NAME]", ["Ivy Chen"]),
+        ("", "this is sage patel", "this is [NAME]", ["Sage Patel"]),
+        ("", "river okafor here", "[NAME] here", ["River Okafor"]),
         ("", "Jamie here.", "[NAME] here.", ["Jamie"]),
         ("", "i'm ngozi okafor and i'm late", "i'm [NAME] and i'm late", ["Ngozi Okafor"]),
         ("", "我是王芳，我叫了外卖", "我是[NAME]，我叫了外卖", ["王芳"]),
@@ -181,3 +186,23 @@ def test_a_record_loses_its_person_and_keeps_its_things():
 def test_a_later_mention_is_hidden(first, later, hidden):
     vault = Vault().hear(first, owner="caller", search=SEARCH).vault
     assert vault.hide(later, search=SEARCH).text == hidden
+
+
+@pytest.mark.parametrize(
+    ("first", "check", "answer", "outcome"),
+    [
+        ("I'm Jamie Lee", "I have Jamie Lee, is that right?", "no, Leigh", {"Leigh"}),
+        ("I'm Jamie Lee", "[NAME_1]?", "not quite", set()),
+        ("I was born July 23 1962", "I have July 23rd, 1962. Is that correct?", "no, sixty-three", set()),
+        ("I live at 88 Harbor Road", "That's 88 Harbor Road?", "no, 98 Harbor Road", {"98 Harbor Road"}),
+        ("我叫张伟", "您是张伟，对吗？", "不对，是章伟", {"章伟"}),
+        ("I'm Jamie Lee", "Is that right, Jamie Lee?", "no", {"Jamie Lee"}),
+        ("I'm Jamie Lee", "Thanks, [NAME_1]. Is this a refill?", "no", {"Jamie Lee"}),
+        ("I'm Jamie Lee", "Jamie Lee, right?", "no worries, yes", {"Jamie Lee"}),
+        ("I live at 88 Harbor Road", "Shall I ship it to 88 Harbor Road?", "no", {"88 Harbor Road"}),
+    ],
+)
+def test_no_tool_gets_a_value_whose_read_back_was_denied(first, check, answer, outcome):
+    vault = Vault().hear(first, owner="caller", search=SEARCH).vault
+    vault = vault.hear(answer, owner="caller", asked=check, search=SEARCH).vault
+    assert {entry.value for entry in vault.entries if not entry.is_unsure} == outcome

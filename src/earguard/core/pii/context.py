@@ -24,11 +24,19 @@ NO_CUSTOM: Custom = MappingProxyType({})
 
 _Reading = TypeVar("_Reading")
 _REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
+# Words are counted to tell a bare answer. Past so many characters it is none, and they aren't.
+_MUCH = 400
 _JSON_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_.-]*(?<!\.)")
 _SENTENCE = re.compile(r"[^.?!。\n]+")
 _LIST_JOINT = r"[ ,、/;]{0,3}{pii.SEPARATORS}?[ ,]{0,2}"
 _CLAUSE_AFTER = r"[ ,]*{pii.COPULAS}([^0-9,.?!。\0]*)"
-_NOT_ASKED = "@[a-z0-9]+|{pii.CHECKING}|{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
+ENDING_GIVEN = "{pii.ENDING_CUES}(?: ?{pii.QUANTIFIERS pii.COPULAS})? ?[0-9]"
+_NOT_ASKED = "@[a-z0-9]+|{pii.CHECKING}|" + ENDING_GIVEN
+# A short clause such as "your code is verified", and whatever is stated before "anything else?".
+_SETTLED = (
+    r"(?<![^,.!。]) ?(?:(?:[a-z'-]++ ){0,3}|[一-鿿]{0,8}){pii.SETTLED}[,.!。](?!.*{pii.STILL_DUE})"
+    r"|\A[^?]*{pii.MOVING_ON}(?=[^?]*\?)"
+)
 # "DTMF: 12#", "[DTMF: 12]", "[DTMF] 12" and "<dtmf>12</dtmf>".
 KEYPAD = r"[<[]?{pii.KEYPAD_MARKS} ?[]:>] ?([0-9*#][0-9*# ]*)(]|</{pii.KEYPAD_MARKS}>)?"
 _KEYED_IN = "SECRET", "OTP", "CVV"
@@ -173,7 +181,7 @@ class Context:
         """What the JSON key names, or else the last sentence of the question that has any cue."""
         if self.is_field:
             return self.key_cue(self.question)
-        for sentence in reversed(_SENTENCE.findall(self.question)):
+        for sentence in reversed(_SENTENCE.findall(self.vocabulary[_SETTLED].sub(".", self.question))):
             # "The card ending in 4242" asks for no ending, and "verify your plan" for no code.
             sentence = self.vocabulary[_NOT_ASKED].sub(" ", sentence)
             # The added word keeps "help with your booking" from labelling the answer.
@@ -219,9 +227,11 @@ class Context:
         return any(cue.kind == OTHER and not cue.distance for cue in self.before(start))
 
     def words_after(self, end: int) -> int:
-        return self.reader.content_words(self.text[end:])
+        return _MUCH if len(self.text) - end > _MUCH else self.reader.content_words(self.text[end:])
 
     def words_besides(self, *runs: NumberRun) -> int:
+        if len(self.text) - sum(run.end - run.start for run in runs) > _MUCH:
+            return _MUCH
         return self.reader.content_words(blank(self.text, [Span("", run.start, run.end) for run in runs]))
 
     def is_all(self, run: NumberRun) -> bool:

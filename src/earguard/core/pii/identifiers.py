@@ -21,6 +21,8 @@ _AMID_NUMBER = re.compile(r"(?<=\+)|(?<=[0-9]\.)[0-9]")
 _HYPHEN_AT_LETTER = re.compile("^[a-z]+-|-[a-z]+[0-9]*$")
 # A group of digits that was heard as a word.
 _GARBLED_PHONE = re.compile("[2-9][0-9]{2}(?:-[0-9]{3,4}){0,2}-[a-z]{4,}")
+# The end of "082 490 1693-Office".
+_LABELLED_PHONE = "[0-9-]+{pii.CUES.PHONE fields.PHONE_OWNERS}"
 _CAPITAL = re.compile("(?<![A-Za-z])(?![OX])[A-Z](?![A-Za-z])")
 _HEX = re.compile("[0-9a-f]+")
 _HASH_LENGTHS = frozenset([20, 24, 32, 40, 56, 64, 96, 128])
@@ -62,7 +64,8 @@ def _is_named(text: str, start: int, reader: CueReader) -> bool:
 def _is_identifier(whole: re.Match[str], raw: str, reader: CueReader, vocabulary: Vocabulary) -> bool:
     """Recognisers also run words into numbers, and write "555-oh-123", so its letters must be no words."""
     token, start = whole[0], whole.start()
-    if _AMID_NUMBER.match(whole.string, start) or not (first := _FIGURES.search(token)):
+    is_phone = _AMID_NUMBER.match(whole.string, start) or vocabulary[_LABELLED_PHONE].fullmatch(token)
+    if is_phone or not (first := _FIGURES.search(token)):
         return False
     prefix, words = token[: first.start()], _LETTERS.findall(token)
     if len(token) in _HASH_LENGTHS and _HEX.fullmatch(token):

@@ -42,6 +42,9 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
         is_slip = len(digits) == len(old) and (_slips(old, digits) <= most or sorted(old) == sorted(digits))
         is_new_code = is_due and kind in CODES and len(digits) == len(old)
         is_one = len(fresh) == 1 and digits != old and (is_slip or is_new_code)
+        # A short code is as long as a year, or as a price that the agent gave.
+        is_other = context.asks("pii.NEW_QUESTIONS") or any(_is_like(said, digits) for said in wording.heard)
+        is_one = is_one and (is_due or not is_other)
         return (Span(kind, start, end, sign + digits), is_slip) if is_one else _NONE
     if not _is_part(digits, old, echo, wording, is_due=is_due, is_latest=is_latest):
         return _NONE
@@ -71,7 +74,7 @@ def _is_about_more(kind: str, echo: str, wording: Wording) -> bool:
     if not named and (not echo or not wording.is_retracted):
         named = {cue.kind for cue in context.asked if cue.firm} - {ENDING}
         # "The card ends in 4242. And its code?"
-        if context.asks("pii.NEW_QUESTIONS") or (echo and named - {kind}):
+        if echo and (named - {kind} or context.asks("pii.NEW_QUESTIONS")):
             return True
     # A card is declined for its code too.
     return bool(named) and kind not in named and not (kind == Kind.CVV and named <= {Kind.CARD, Kind.OTP})
@@ -84,7 +87,7 @@ def _restated(digits: str, length: int) -> str:
 
 def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool, is_latest: bool) -> bool:
     """Whether fewer digits than the value has are meant for it, and not for a time, a count or a street."""
-    others = [said for said in wording.heard if len(said) < 3 or said not in old]
+    others = [said for said in wording.heard if len(said) < READ_BACK or said not in old]
     if wording.wrong:
         is_known = all(wrong in old and wrong not in others for wrong in wording.wrong)
         return is_known and (bool(echo) or len(digits) > 2 or wording.is_same_breath or bool(wording.place))
@@ -92,15 +95,23 @@ def _is_part(digits: str, old: str, echo: str, wording: Wording, *, is_due: bool
         return False
     context = wording.context
     is_like = _is_like(old[: len(digits)], digits) or _is_like(old[-len(digits) :], digits)
+    # A round number is an amount, unless the agent only checked the value.
+    if digits.endswith("00") and "?" in context.question and not (wording.place or wording.is_only_check):
+        return False
     is_alone = not (others or context.asks("pii.NEW_QUESTIONS"))
     if wording.place:
         # "The first one" and "at the end" are said of much besides numbers.
         is_plain = is_like or context.vocabulary["pii.DIGIT_WORDS"].search(context.folded) is not None
         most = _MOST_WORDS if is_plain and echo else 4
         return wording.other_words <= most and ((is_due and is_alone) or (is_plain and (is_due or is_latest)))
+    # Digits are likelier to answer a new question, unless they take back a whole ending.
+    is_new = context.asks("pii.NEW_QUESTIONS pii.QUESTION_WORDS") or ("?" in context.question and not is_due)
+    if is_new and not context.asks("pii.SETBACKS"):
+        return wording.is_retracted and is_like and len(digits) >= READ_BACK and wording.other_words <= 2
     if not wording.is_retracted:
         return is_like and wording.other_words <= (3 if context.asks("pii.SETBACKS") else 1)
-    is_only_echo = bool(echo) and is_alone
+    # After "a table at seven, on the number ending in 0123?", "no, eight" is a time.
+    is_only_echo = bool(echo) and is_alone and (len(digits) == len(echo) or wording.is_only_check)
     return (is_like and wording.other_words <= 2) or (
         is_only_echo and wording.other_words <= 1 and len(digits) < 7
     )

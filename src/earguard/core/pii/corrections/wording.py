@@ -89,13 +89,17 @@ class Wording:
         return echo or (value[-READ_BACK:] if f"[{kind.lower()}_" in self.context.question else "")
 
     @property
+    def is_only_check(self) -> bool:
+        """Whether the agent did nothing but check one number."""
+        question = self.context.vocabulary[_CHECK].sub(" ", self.context.question)
+        return len(self.heard) <= 1 and not self.context.reader.content_words(question)
+
+    @property
     def is_bare_dispute(self) -> bool:
         """Whether a check of one number is denied, with nothing in its place and no word of anything else."""
         context = self.context
         answer = context.vocabulary[f"pii.DISPUTES {_BETWEEN} pii.DIGIT_WORDS"].sub(" ", context.folded)
-        question = context.vocabulary[_CHECK].sub(" ", context.question)
-        is_only_check = len(self.heard) <= 1 and not context.reader.content_words(question)
-        return is_only_check and context.reader.content_words(answer) <= bool(self.place)
+        return self.is_only_check and context.reader.content_words(answer) <= bool(self.place)
 
     def _is_denied(self, run: NumberRun) -> bool:
         if self.context.vocabulary[DISOWNED].match(self.context.folded, run.end):

@@ -6,11 +6,12 @@ model, but remembered as a guess: if the agent only says "go on" and more digits
 
 import re
 
-from earguard.core.pii.context import Context
+from earguard.core.pii.context import ENDING_GIVEN, Context
 from earguard.core.pii.cues import ENDING, LABEL, OTHER, Cue
 from earguard.core.pii.dictation.continuing import is_quantity, with_opening_homophone
 from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
 from earguard.core.pii.kinds import Kind, record_of
+from earguard.core.pii.numbers.by_cues import opens_a_lock
 from earguard.core.pii.numbers.traits import is_among_letters, is_dictated, is_series, is_too_long_for_phone
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.runs import NumberRun
@@ -44,6 +45,9 @@ def cued_opening(context: Context) -> Span | None:
     cues = [cue for cue in context.before(run.start) if cue.distance <= 2]
     if not cues and words <= 5 and not context.asks("pii.NEW_QUESTIONS"):
         cues = [cue for cue in context.asked if not context.asks_several or _is_unlike_others(cue, run)]
+        # "Pay it with the card ending in 4242?" asks for no card, and may be answered with an amount.
+        if len(run.digits) < _TELLING and not is_dictated(run) and context.asks(ENDING_GIVEN):
+            cues = [cue for cue in cues if cue.kind not in (Kind.CARD, Kind.PHONE)]
     cue = next((cue for cue in cues if cue.kind in (OTHER, ENDING) or _may_open(cue, run, context)), None)
     if not cue or cue.kind in (OTHER, ENDING):
         return None
@@ -62,7 +66,7 @@ def _is_unlike_others(cue: Cue, run: NumberRun) -> bool:
 
 def _may_open(cue: Cue, run: NumberRun, context: Context) -> bool:
     record = record_of(cue.kind, context.custom)
-    if not (record.full_length and record.may_begin(run.digits)):
+    if not (record.full_length and record.may_begin(run.digits)) or opens_a_lock(cue.kind, run, context):
         return False
     if cue.kind == Kind.PHONE and is_too_long_for_phone(run.digits, context):
         return False

@@ -52,7 +52,8 @@ _LONGEST_PHRASE, _MOST_CLAUSES, _SHORTEST_HAN = 60, 3, 3
 
 
 def _clues(vocabulary: Vocabulary) -> Clues:
-    return Clues(vocabulary.words(*_CUE.split()), (*_SCHEMES, _URL), written=KEY.pattern, asked=_CUE)
+    asked = f"{{{_CUE}}}|{{pii.ASKS_PASSWORD}}"
+    return Clues(vocabulary.words(*_CUE.split()), (*_SCHEMES, _URL), written=KEY.pattern, asked=asked)
 
 
 def _find(context: Context) -> list[Found]:
@@ -121,7 +122,8 @@ def _answer(context: Context) -> list[_Place]:
         return [(0, len(text))] if is_secret and not (is_none or _MASKED.match(text)) else []
     if context.asks("pii.ONE_TIME_PASSWORDS"):
         return []
-    lead = question and context.asks(f"{_ASKED}|{_REQUESTED}") and vocabulary[_ANSWER_LEAD].match(text)
+    is_asked = context.asks(f"{_ASKED}|{_REQUESTED}|{{pii.ASKS_PASSWORD}}")
+    lead = is_asked and vocabulary[_ANSWER_LEAD].match(text)
     if context.has_han and context.asks("pii.ASKS_PASSWORD"):
         clauses = islice(vocabulary[_HAN_LEAD].finditer(text), _MOST_CLAUSES)
         phrases = [phrase for clause in clauses if (phrase := _han_phrase(clause.end(), context))]

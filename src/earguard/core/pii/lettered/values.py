@@ -22,6 +22,8 @@ from earguard.core.text.packs.vocabulary import Vocabulary
 
 _NEAR, _SHORTEST_PIECE, _SHORTEST_NAME, _MOST_PARTS = 2, 3, 6, 40
 _WORD_AND_NUMBER = re.compile("[A-Z]{4,}[0-9]+")
+_BARE_QUESTION = r"\A(?:{pii.QUESTION_WORDS pii.GLUE pii.ARTICLES pii.LABELS}|'s|\W)*+\Z"
+_SENDER_AND_CODE = re.compile("[A-Z][0-9]{6}")
 _ASKED, _LONGEST_UNNAMED, _REACH = "letters asked", 8, 60
 # "Credit code", with a word that no list has.
 _NAMED_CODE = r"\b(?!{pii.COMMON_WORDS pii.GLUE})[a-z]{4,20} {pii.LABELS}"
@@ -162,7 +164,9 @@ def _may_be_other_code(run: NumberRun, context: Context) -> bool:
         before if context.is_field else f"{context.question} {before}"
     ):
         return False
-    return bool(is_named or context.question) or context.words_besides(run) > 1
+    # "What's the code?" asks for nothing else. "Could you repeat the code?" may follow a booking's.
+    is_bare = context.asks(_BARE_QUESTION) or _SENDER_AND_CODE.fullmatch(run.digits)
+    return bool(is_named) or context.is_field or not is_bare or context.words_besides(run) > 1
 
 
 def _may_be_article(run: NumberRun, context: Context) -> bool:

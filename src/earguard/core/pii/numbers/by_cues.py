@@ -21,7 +21,7 @@ _OTHER_TOPIC = "other topic"
 _FAR, _POSTAL_DIGITS = 4, 5
 _DOTTED_LOCAL = re.compile(r"[2-9][0-9]{2}\.[0-9]{4}")
 _KEPT_BY_PHONE = "{pii.KEPT_BY_PHONE}, ?(?:{pii.LABELS pii.GLUE} ?){0,4}"
-_REAL_THING = "pii.ACCOUNT_CUES pii.CARD_TALK pii.CUES.OTP pii.CUES.PHONE pii.OWN_SECRETS"
+_REAL_THING = "pii.ACCOUNT_CUES pii.CARD_TALK pii.CUES.OTP pii.CUES.PHONE pii.OWN_SECRETS pii.WAS_SENT"
 _CHOSEN = "{pii.COPULAS} ?{pii.OWN_SECRETS}"
 _AMOUNT_CUE = "{pii.AMOUNT_CUES}[ ,]*{pii.COPULAS}?[ ,]*"
 
@@ -70,7 +70,7 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     is_card = length > 14 and (Kind.CARD.is_whole(value) or (kind == Kind.PHONE and _is_like_card(run)))
     if kind in (Kind.PHONE, Kind.NATIONAL_ID) and is_card:
         return kind if kind == Kind.NATIONAL_ID and national_id.RESIDENT_OPENING.match(value) else Kind.CARD
-    if kind in (Kind.SECRET, Kind.OTP) and _is_guess_in_game(run, context):
+    if opens_a_lock(kind, run, context):
         return None
     if kind not in (None, _OTHER_TOPIC):
         return kind
@@ -97,9 +97,9 @@ def _asks_only_plainly(context: Context) -> bool:
     return context.asked.count(Cue(OTHER, True, 0)) == 1 and context.asks(PLAIN_ANSWER)
 
 
-def _is_guess_in_game(run: NumberRun, context: Context) -> bool:
-    """The code of a chest in a puzzle, with no word on either side of an account or a card."""
-    if len(run.digits) > 6 or not context.asks("pii.PUZZLES"):
+def opens_a_lock(kind: str | None, run: NumberRun, context: Context) -> bool:
+    """The code of a door or of a chest in a puzzle, with no word on either side of an account or a card."""
+    if kind not in (Kind.SECRET, Kind.OTP) or len(run.digits) > 6 or not context.asks("pii.LOCKS"):
         return False
     return not context.vocabulary[_REAL_THING].search(f"{context.question} {context.folded}")
 

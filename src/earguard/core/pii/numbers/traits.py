@@ -79,6 +79,6 @@ def is_too_long_for_phone(value: str, context: Context) -> bool:
 def is_among_letters(run: NumberRun, context: Context) -> bool:
     """As in "K 9 T 4 8 2 1", of which the digits alone are no value."""
     return bool(
-        context.match_up_to(f"{_LETTER}[ ,-]{{1,2}}", run.start, 4)
+        context.match_up_to(f"{_LETTER}[ ,-]{{0,2}}", run.start, 4)
         or context.match_at(f"[ ,-]{{1,2}}{_LETTER}", run.end)
     )

@@ -10,6 +10,7 @@ from earguard.core.pii.corrections.wording import DISOWNED
 from earguard.core.pii.dictation.state import Piece
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, record_of
+from earguard.core.pii.kinds.identity.asking import PARTS
 from earguard.core.pii.lettered.corrections import lettered_correction
 from earguard.core.pii.spans import Span, in_order, replace
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
@@ -91,6 +92,11 @@ class Draft:
         if not (found := correction_in(context, given) or (own and lettered_correction(context, given))):
             if own and (disputed := disputed_in(context, given)) is not None:
                 self._mark(own[disputed], is_unsure=True)
+                # "No, it's Grant" answers the first question again.
+                if parts := PARTS.get(own[disputed].kind):
+                    return self.find(
+                        context.changed(question=min(context.words(f"identity.ASKS.{parts[-1]}")))
+                    )
             return []
         span, replaced = found
         if replaced is not None:

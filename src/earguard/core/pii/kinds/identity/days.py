@@ -78,7 +78,9 @@ def _dates_in(row: _Row, context: Context) -> list[Stretch]:
     # A phone number is said with pauses too.
     closes = {len(row)} if asks_for_number(context) or not context.question else pauses
     done = 0
-    for first in sorted(pauses | marked)[: min(_MOST_STARTS, len(pauses | marked) - 1)]:
+    for tries, first in enumerate(sorted(pauses | marked)[:-1]):
+        if tries >= _MOST_STARTS * (len(dates) + 1):
+            break
         for last in range(min(first + _MOST_PIECES, len(row)), first, -1) if first >= done else ():
             start, end = row[first][0], row[last - 1][1]
             is_whole = (first in pauses and last in closes) or bool(IN_FIGURES.fullmatch(folded, start, end))

@@ -28,7 +28,7 @@ _DUE = (
 )
 _SHORT_CLAUSE = f"(?:{{identity.SURNAMES}}|{_GIVEN})(?:{_GIVEN}(?![一-鿿])|(?:{_GIVEN}){{2,4}}(?!{_GIVEN}))"
 _ALONE = "((?:(?!{identity.REMARKS})[一-鿿]){2,5})[ 。.]*\\Z"
-_FAMILIAR = "{identity.FAMILIAR}{identity.SURNAMES}"
+_FAMILIAR = "{identity.FAMILIAR_NAMES}"
 _CLOSING = "(?![一-鿿])|{identity.NOT_NAMES identity.TITLES}|{pii.SEPARATORS}{identity.SURNAMES}[一-鿿]"
 _IN_PARTS = (
     f"{{identity.SURNAME_WORDS}}(?P<surname>{_ANY_SURNAME})[ ,]?"

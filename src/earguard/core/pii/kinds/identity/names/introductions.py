@@ -13,6 +13,7 @@ from earguard.core.pii.kinds.identity.names.reading import (
     after_title,
     is_of_staff,
     is_person,
+    is_word_and_surname,
     name_at,
     with_spelling,
 )
@@ -41,7 +42,7 @@ def introduced(context: Context) -> Iterator[Detailed]:
     is_agent = not is_for_log(context) and vocabulary["identity.AGENT_PHRASES"].search(folded)
     for cue in vocabulary[_INTRODUCTION].finditer(folded):
         start = after_title(cue.end(), context, is_own=bool(cue["own"]))
-        words = name_at(start, context, is_due=start > cue.end())
+        words = name_at(start, context, is_due=start > cue.end(), is_answer=bool(cue["own"]))
         if (
             words
             and not (is_agent and cue["own"])
@@ -75,15 +76,15 @@ def _announced(context: Context) -> Iterator[Detailed]:
     """A name that opens a clause: "Jamie here", or "Hello, Jamie Lee, I need a refill"."""
     for clause in islice(CLAUSE_START.finditer(context.folded), _MOST_CLAUSES):
         start = after_lead(clause.end(), context)
-        start = after_title(
-            start, context, is_own=bool(context.vocabulary[_ON_THE_LINE].match(context.folded, start))
-        )
-        if not (words := name_at(start, context, is_due=False)):
+        is_own = bool(context.vocabulary[_ON_THE_LINE].match(context.folded, start))
+        start = after_title(start, context, is_own=is_own)
+        if not (words := name_at(start, context, is_due=False, is_answer=is_own)):
             continue
         first, last = words[0], words[-1]
         is_full = len(words) > 1 and is_person(words) and (first.is_given_name or not first.is_everyday)
         if context.vocabulary[",? {identity.AFTER_NAMES}"].match(context.folded, last.end):
             is_name = first.is_given_name or is_full or not any(word.is_everyday for word in words)
+            is_name = is_name or (is_own and is_word_and_surname(words, context))
         else:
             is_ended = ends_clause(last.end, context) or context.vocabulary[_OWN_WORDS].match(
                 context.folded, last.end
@@ -111,7 +112,7 @@ def _is_introduced(words: list[Word], cue: re.Match[str], context: Context) -> b
         return False
     if first.is_given_name and not first.is_everyday:
         return bool(cue["own"]) or not folded.startswith("'s", last.end)
-    if is_person(words):
+    if is_person(words) or (cue["own"] and is_word_and_surname(words, context)):
         return True
     if not cue["own"]:
         return first.is_listed and (first.stands_out or not first.is_everyday)

@@ -36,11 +36,10 @@ def name_at(start: int, context: Context, *, is_due: bool, is_answer: bool = Fal
     is_opener = first.is_given_name or first.text in particles or (is_due and not first.is_function)
     is_opener = is_opener or (len(first.text) == 1 and not first.is_function)
     # In an answer, whatever stands before a surname is a given name: "ivy chen".
-    if is_answer and leads_name and row[1].is_surname and not first.is_function:
-        is_remark = describes(first, context) or first.text in context.vocabulary[Lexicon].meaningful
-        is_opener = is_opener or not (
-            is_remark or any(word.is_surname and not word.is_function for word in row[2:3])
-        )
+    if is_answer and leads_name and not any(word.is_surname and not word.is_function for word in row[2:3]):
+        is_remark = first.is_function or describes(first, context)
+        is_remark = is_remark or (first.text in context.vocabulary[Lexicon].meaningful and row[1].is_everyday)
+        is_opener = is_opener or (row[1].is_surname and not is_remark)
     is_plain = first.is_given_name or (is_due and not first.is_function and not describes(first, context))
     if not (first.may_be_name or is_pair or (is_opener and leads_name) or (is_alone and is_plain)):
         is_joined = first.text in particles and len(row) > 2 and row[1].text in particles and row[2].is_listed
@@ -56,6 +55,12 @@ def name_at(start: int, context: Context, *, is_due: bool, is_answer: bool = Fal
         elif word.text not in particles and (len(word.text) > 1 or word.text == "i"):
             break
     return row[:count]
+
+
+def is_word_and_surname(words: list[Word], context: Context) -> bool:
+    """After "this is", that is a name if the surname is no word."""
+    is_pair = len(words) == 2 and words[1].is_surname and not words[1].is_everyday
+    return is_pair and not (words[0].is_function or describes(words[0], context))
 
 
 def _continues(word: Word, first: Word, context: Context, *, is_last: bool) -> bool:
