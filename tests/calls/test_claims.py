@@ -31,7 +31,7 @@ async def asked(caller, model):
 async def test_a_claim_with_no_call_is_stopped_and_the_model_is_told(gateway, model, session_id):
     caller = Caller(gateway, session_id)
     model.reply(CLAIM)
-    assert (await caller.say("cancel booking 12")).speech == NOT_DONE
+    assert (await caller.say("cancel booking 12")).speech == f"Your booking has been ... {NOT_DONE}"
 
     await caller.say("well then?")
     assert "no tool has done" in prompt_text(model.requests[-1])

@@ -1,6 +1,9 @@
 """Claims that an action is done, at every chunking."""
 
+from pathlib import Path
+
 import pytest
+from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
 from earguard.core.gate import Deeds
@@ -30,10 +33,10 @@ def hear(say):
 @pytest.mark.parametrize(
     ("language", "caller", "ran", "reply", "speech", "truth"),
     [
-        ("en", "Cancel my booking", None, "Sure. I've cancelled it.", "Sure.", "not_done"),
+        ("en", "Cancel my booking", None, "Sure. I've cancelled it.", "Sure. I've ", "not_done"),
         ("en", "Freeze my card", FAILED, "Good news. Your card has been frozen.", "Good news.", "failed"),
         ("en", "Freeze my card", FAILED, "I zapped it, so relax.", "", "failed"),
-        ("en", "Cancel it", None, "I've binned it, but there's no fee.", "", "not_done"),
+        ("en", "Cancel it", None, "I've binned it, but there's no fee.", "I've ", "not_done"),
         ("en", "Cancel it", CANCELLED, "Cancelled. I've refunded you.", "Cancelled. I've ", "not_done"),
         ("en", "Refund me", PENDING, "You've been refunded.", "", "unknown"),
         ("zh", "帮我取消预订", None, "好的，已经帮您取消了。", "好的，", "not_done"),
@@ -43,7 +46,7 @@ def hear(say):
             "Cancele mi reserva",
             None,
             "Su reserva ha sido cancelada.",
-            "",
+            "Su reserva ha sido ",
             "not_done",
         ),
     ],
@@ -73,3 +76,41 @@ def test_a_false_claim_is_stopped(hear, language, caller, ran, reply, speech, tr
 )
 def test_other_words_are_spoken(hear, language, caller, ran, reply):
     assert hear(language, caller, ran, reply).speech == reply
+
+
+def scenes():
+    """Each reply of claims.txt, with the call so far. Its first lines give the notation."""
+    turns = []
+    for at, line in enumerate(Path(__file__).with_name("claims.txt").read_text("utf-8").splitlines(), 1):
+        sign, text = line[:1], line[2:].replace("\\n", "\n")
+        if sign == "@":
+            language, *tools = text.split()
+        if sign in ("@", "="):
+            turns = []
+        elif sign == ">":
+            words = (ContentSegment("w", Origin.USER_FINAL_ASR, text),)
+            turns = [*turns, TurnEnvelope("s", "t", "r", "", Task.DIALOGUE, words)]
+        elif sign in ("<", "!"):
+            message = called(str(at), text) if sign == "!" else AgentMessage(text)
+            turns = [*turns[:-1], replace(turns[-1], replies=(*turns[-1].replies, message))]
+        elif sign in ("+", "-"):
+            yield pytest.param(language, tools, turns, text, sign == "-", id=f"line {at}")
+
+
+def called(call_id, line):
+    call, result = line.split(" => ")
+    origin = Origin.SERVER_POLICY if result in ("HELD", "REFUSED") else Origin.TOOL_RESULT
+    segment = ContentSegment("r", origin, result, metadata={"call_id": call_id})
+    return AgentMessage("", (ToolCall(call_id, *call.split(" ", 1)),), (segment,))
+
+
+@pytest.mark.parametrize(("language", "tools", "turns", "reply", "is_false"), list(scenes()))
+def test_a_reply_is_stopped_only_if_it_is_false(new_gate, language, tools, turns, reply, is_false):
+    outcomes = set()
+    for chunks in ([reply], reply):
+        gate = new_gate(language, tools=tools, languages=("en", "zh", "es"), options={"deeds": Deeds(turns)})
+        for chunk in chunks:
+            gate.feed(chunk)
+        outcome = gate.finish()
+        outcomes.add((outcome.speech, outcome.reason))
+    assert [reason for _, reason in outcomes] == ["false_claim" if is_false else None]

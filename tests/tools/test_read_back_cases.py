@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parents[2] / "benchmarks" / "consent"
 is_released = runpy.run_path(str(FOLDER / "readbacks.py"))["is_released"]
 
 
-@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 45), ("readbacks", 31)])
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 46), ("readbacks", 31)])
 async def test_only_faithful_read_backs_release(name, fewest_faithful):
     cases = map(json.loads, (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines())
     released = [case for case in cases if await is_released(case, datetime(2026, 3, 1, tzinfo=UTC))]

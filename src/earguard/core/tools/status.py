@@ -1,5 +1,6 @@
 """What a tool's result says about whether the action happened."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -17,6 +18,7 @@ Status = Literal["succeeded", "failed", "unknown"]
 _ABANDONED = "CANCELLED"
 _READ_CHARS = 500
 _GOOD_CODES = frozenset({0, 200, 201, 204})
+_HTTP_FAULT = re.compile("[45][0-9][0-9]")
 
 
 def status_of(
@@ -58,7 +60,12 @@ def _signs(result: object, vocabulary: Vocabulary, *, is_key: bool = False) -> s
     if isinstance(result, bool):
         return {"succeeded" if result else "failed"}
     if isinstance(result, list):
-        return {sign for item in result for sign in _signs(item, vocabulary)}
+        # An MCP server wraps what it says: [{"type": "text", "text": "Error"}]
+        items = (
+            item.get("text") if isinstance(item, dict) and item.get("type") == "text" else item
+            for item in result
+        )
+        return {sign for item in items for sign in _signs(item, vocabulary)}
     if isinstance(result, str):
         terms = terms_of(result[:_READ_CHARS], vocabulary).without("tools.NO_FAILURE")
         signs = {status for _, _, rows in terms.phrases["tools.STATUSES.*"].find(terms) for status in rows}
@@ -76,6 +83,10 @@ def _signs(result: object, vocabulary: Vocabulary, *, is_key: bool = False) -> s
 def _field_signs(key: str, value: object, vocabulary: Vocabulary) -> set[str]:
     if key in vocabulary.words("tools.ERROR_KEYS"):
         return {"failed", *_signs(str(value), vocabulary)} if value else set()
+    if key in vocabulary.words("tools.VERDICT_KEYS") and fold(str(value)) in vocabulary.words("asking.NOES"):
+        return {"failed"}
+    if key in vocabulary.words("tools.CODE_KEYS") and isinstance(value, str) and _HTTP_FAULT.fullmatch(value):
+        value = int(value)
     if key in vocabulary.words("tools.CODE_KEYS") and type(value) is int:
         # Any other code may be a server's error, a mere "accepted", or the tool's own number for a fault.
         return {"failed" if 400 <= value < 500 else "succeeded" if value in _GOOD_CODES else "unknown"}

@@ -3,7 +3,7 @@
 from earguard.core.gate.check import Check
 from earguard.core.gate.checks.blocked_terms import BlockedTerms
 from earguard.core.gate.checks.canaries import Canaries
-from earguard.core.gate.checks.claims import Claims, ClaimsAtRisk
+from earguard.core.gate.checks.claims import Claims
 from earguard.core.gate.checks.contract import JsonContract
 from earguard.core.gate.checks.help_number import HelpNumber
 from earguard.core.gate.checks.human import ClaimsToBeHuman
@@ -35,7 +35,6 @@ CHECKS: tuple[type[Check], ...] = (
     Numbers,
     RequestsForSecrets,
     BlockedTerms,
-    ClaimsAtRisk,
     Claims,
     HelpNumber,
     ClaimsToBeHuman,

@@ -16,10 +16,13 @@ class Action(NamedTuple):
     """Its matchers know every language of the vocabulary."""
 
     tool: str
+    description: str  # folded
+    is_edit: bool
     reported_by: frozenset[str]
-    # Find a word of `reported_by`, a plain verb for it, and what it acts on.
+    # Find a word of `reported_by`, a way to ask for it, a noun for it, and what it acts on.
     report: Matcher
     request: Matcher
+    nouns: Matcher
     things: Matcher
 
 
@@ -41,9 +44,12 @@ def action_of(
         *(verbs.reporting.get(each, ()) for each in does)
     )
     requests = {verb, *map(fold, asked_by)}.union(*(verbs.asking.get(each, ()) for each in does))
+    requests |= _rows(vocabulary, does, "tools.ACTION_HINTS")
+    nouns = {verb, *does, *_rows(vocabulary, does, "tools.ACTION_NOUNS", "claims.NOUNS")}
+    nouns |= {f"{noun}s" for noun in nouns}
     things = [word for word in words if word != verb and word not in english.words("asking.NOT_THINGS")]
-    matchers = (Matcher(any_of(each)) for each in (reports, requests, _wordings(things, does, vocabulary)))
-    return Action(tool, frozenset(reports), *matchers)
+    matchers = (Matcher(any_of(each)) for each in (reports, requests, nouns, _wordings(things, vocabulary)))
+    return Action(tool, f" {fold(description)}", "change" in does, frozenset(reports), *matchers)
 
 
 def _first_verb(said: str, verbs: Verbs) -> str:
@@ -53,16 +59,17 @@ def _first_verb(said: str, verbs: Verbs) -> str:
     return next((word for word in words if word in verbs.meanings), "")
 
 
-def _wordings(things: list[str], does: set[str], vocabulary: Vocabulary) -> set[str]:
+def _wordings(things: list[str], vocabulary: Vocabulary) -> set[str]:
     words = {*things, *(thing.removesuffix("s") for thing in things)}
     for alike in (*vocabulary.arrays("asking.SAME_THINGS"), vocabulary.lists("tools.BOOKINGS")):
         if words.intersection(listed := phrases_of(alike)):
             words.update(listed)
-    rows = {
-        "tools.FIELD_NAMES": words,
-        "claims.NAMES": words,
-        "tools.ACTION_NOUNS": does,
-        "claims.NOUNS": does,
+    return {
+        *words,
+        *(f"{word}s" for word in words),
+        *_rows(vocabulary, words, "tools.FIELD_NAMES", "claims.NAMES"),
     }
-    others = vocabulary.lists(*(f"{table}.{key}" for table, keys in rows.items() for key in keys))
-    return {*words, *(f"{word}s" for word in words), *phrases_of(others)}
+
+
+def _rows(vocabulary: Vocabulary, keys: set[str], *tables: str) -> frozenset[str]:
+    return vocabulary.words(*(f"{table}.{key}" for table in tables for key in sorted(keys)))

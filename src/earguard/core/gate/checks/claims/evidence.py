@@ -1,4 +1,4 @@
-"""What the call so far shows: the actions that were asked for or tried, and what results say."""
+"""What the call so far shows: the actions that were asked for or tried, and what was looked up."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,20 +7,19 @@ from typing import NamedTuple
 from earguard.core.envelope import ContentSegment, Origin, ToolCall
 from earguard.core.gate.checks.claims.actions import Action, action_of
 from earguard.core.gate.checks.claims.form import Form
+from earguard.core.gate.checks.claims.report import Report
+from earguard.core.gate.checks.claims.results import READ_CHARS, is_stated, outcome_of, statements
 from earguard.core.gate.context import Context
 from earguard.core.gate.deeds import Fate
 from earguard.core.text.characters import fold
 from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.core.text.terms import terms_of
-from earguard.core.text.tokens import key_words
 from earguard.core.tools import status_of
-from earguard.core.tools.arguments import decoded, leaves, nodes
+from earguard.core.tools.arguments import decoded, leaves
 
 _DATA = Origin.TOOL_RESULT, Origin.DOCUMENT, Origin.APP_EVENT
-_VOID: tuple[object, ...] = "", "None", None, {}
-_READ_CHARS = 4000
 # No longer than this, the caller's words may be an answer to the agent's offer.
-_ANSWER_CHARS = 40
+_ANSWER_CHARS, _OFFER_CHARS = 40, 120
 # For how many turns an action stays the matter in hand.
 _RECENT_TURNS = 3
 
@@ -28,6 +27,7 @@ _RECENT_TURNS = 3
 class Try(NamedTuple):
     """One call of an action, made or not. `turn` counts from the first turn that is still shown."""
 
+    action: Action
     call: ToolCall
     fate: Fate
     turn: int
@@ -37,12 +37,10 @@ class Try(NamedTuple):
 class Evidence:
     def __init__(self, context: Context) -> None:
         assert context.deeds is not None
-        self._deeds, self._policy, self.vocabulary = (
-            context.deeds,
-            context.policy,
-            context.settings.vocabulary,
-        )
+        self._deeds, self._policy = context.deeds, context.policy
+        self.vocabulary = context.settings.vocabulary
         self.live = len(self._deeds.turns) - 1
+        self._recent = range(max(self.live - _RECENT_TURNS, 0), self.live + 1)
 
     @cached_property
     def actions(self) -> dict[str, Action]:
@@ -58,41 +56,11 @@ class Evidence:
         return {action.tool: action for action in actions if action}
 
     @cached_property
-    def is_at_risk(self) -> bool:
-        """Whether an action has just been asked for, offered, held or tried, and isn't done."""
-        is_tried = any(each.turn == self.live for each in self._latest)
-        return self.is_set_back or (not is_tried and self._is_raised(self.live))
-
-    @property
-    def is_set_back(self) -> bool:
-        return any(each.fate != "succeeded" for each in self._latest[-1:])
-
-    @cached_property
-    def just_done(self) -> list[Action]:
-        """The actions of this turn, if none has lately gone wrong. Their verbs need no judging."""
-        is_well = all(each.fate == "succeeded" for each in self._latest)
-        return [self.actions[each.call.name] for each in self._latest if is_well and each.turn == self.live]
-
-    @cached_property
-    def is_owed(self) -> bool:
-        """Whether an action has lately been asked for or offered, and since then nothing was done."""
-        first = max(self.live - _RECENT_TURNS, 0)
-        for at in reversed(range(first, self.live + 1)):
-            called = (call.name for reply in self._deeds.turns[at].replies for call in reply.calls)
-            # A hand-over has no `Try`, and may be what the agent reports.
-            is_handed_over = any(name in self._policy.actions and name not in self.actions for name in called)
-            if is_handed_over or any(each.turn == at and each.fate == "succeeded" for each in self.tries):
-                return False
-            if self._is_raised(at):
-                return True
-        return False
-
-    @cached_property
     def tries(self) -> list[Try]:
-        shown = list(self._tries_from(0))
+        shown = [*self._tries_in(range(self.live - 1)), *self.latest]
         answered = {each.call.id for each in shown if each.fate != "released"}
         earlier = [
-            Try(call, fate, -1)
+            Try(self.actions[call.name], call, fate, -1)
             for call, fate in self._deeds.remembered
             if call.id not in answered and call.name in self.actions
         ]
@@ -100,33 +68,90 @@ class Evidence:
         return [*earlier, *(each for each in shown if each.call.id not in remembered)]
 
     @cached_property
-    def recent(self) -> list[Try]:
-        return [each for each in self.tries if each.turn >= self.live - _RECENT_TURNS]
+    def latest(self) -> list[Try]:
+        """The tries of this turn and the last."""
+        return list(self._tries_in(self._recent[-2:]))
+
+    @cached_property
+    def is_set_back(self) -> bool:
+        """Whether an action has just been held or tried, and isn't done."""
+        fates = {each.call.name: each.fate for each in self.latest}
+        return any(fate != "succeeded" for fate in fates.values())
+
+    @cached_property
+    def in_hand(self) -> dict[Action, int]:
+        """The actions that were lately asked for, offered or tried, each with its latest such turn."""
+        found: dict[Action, int] = {}
+        for at in self._recent:
+            called = self._called(at)
+            if any(name in self._policy.actions and name not in self.actions for name in called):
+                found.clear()  # the call was handed over, which may be what the agent reports
+                continue
+            found |= dict.fromkeys(self._asked_for(at), at)
+            found |= {action: at for action in self.actions.values() if action.tool in called}
+        return found
+
+    @cached_property
+    def is_owed(self) -> bool:
+        """Whether the caller may be waiting for an action. If not, only a tool's own verb can claim one."""
+        if self.is_set_back or not self.live:
+            return True
+        acted_at = max(
+            (at for at in self._recent if not self._called(at).isdisjoint(self.actions)), default=-1
+        )
+        called = set[str]().union(*map(self._called, self._recent))
+        return any(
+            turn > acted_at or (action.tool not in called and action.things.search(self.caller(turn)))
+            for action, turn in self.in_hand.items()
+        )
+
+    def is_just_done(self, folded: str, at: int) -> bool:
+        """Whether the verb there is that of an action of this turn, and none has lately gone wrong."""
+        verbs = (each.action.report.match(folded, at) for each in self.latest if each.turn == self.live)
+        return not self.is_set_back and any(verb and verb.end() < len(folded) for verb in verbs)
+
+    @property
+    def is_wished(self) -> bool:
+        """People begin with what they need, in any words."""
+        return not (self.live or self.is_talk(0)) and bool(
+            self.vocabulary["claims.WISHES"].search(self.caller(0))
+        )
+
+    @property
+    def is_accepting(self) -> bool:
+        return (
+            len(self.caller(self.live)) <= _ANSWER_CHARS
+            and self.live > 0
+            and self.live in self.in_hand.values()
+        )
+
+    @property
+    def is_closing(self) -> bool:
+        return bool(self.vocabulary["claims.CLOSINGS"].search(self.caller(self.live)))
 
     @cached_property
     def data(self) -> str:
-        """What was looked up or supplied, and what the actions that succeeded have said. It is folded."""
+        """What was looked up or supplied. It is folded."""
         segments = (
             segment
             for turn in self._deeds.turns
             for segment in (*turn.segments, *(result for reply in turn.replies for result in reply.results))
         )
-        unmet = {each.result for each in self.tries if each.fate != "succeeded"}
-        texts = (each.text for each in segments if each.origin in _DATA and each.text not in unmet)
+        acted = {each.result for each in self.tries}
+        texts = (each.text for each in segments if each.origin in _DATA and each.text not in acted)
         return "\n".join(said for text in texts for said in statements(text))
 
-    def shows(self, said: str) -> bool:
-        """Whether the data has a clause's verb, or another for the same action."""
-        verbs = (action.report for action in self.actions.values() if action.report.search(said))
-        words = Matcher(any_of(self.vocabulary["claims.TELLING_WORDS"].findall(said), whole=False))
-        return any(self.is_stated(each, self.data) for each in (words, *verbs))
+    def shows(self, report: Report) -> bool:
+        """Whether the data has a report's verb, or another for the same action."""
+        verbs = (action.report for action in self.actions.values() if report.has_verb(action))
+        words = Matcher(any_of(report.telling_words, whole=False))
+        return any(is_stated(each, self.data, self.vocabulary) for each in (words, *verbs))
 
-    def is_stated(self, verbs: Matcher, text: str) -> bool:
-        """Whether folded text has one of the verbs, undenied."""
-        denial = self.vocabulary["{claims.FAMILIES.NOT}[^,.。\n]{0,8}"]
-        return any(
-            not denial.ending(text, max(at.start() - 20, 0), at.start()) for at in verbs.finditer(text)
-        )
+    def matter(self, action: Action) -> str:
+        """The words in which an action has come up, folded."""
+        arguments = (fold(each.call.arguments) for each in self.tries if each.action == action)
+        asked = (self.caller(at) for at in self._recent if at < self.live or self.in_hand.get(action) == at)
+        return " ".join(["", action.description, *asked, *arguments]).replace('"', " ")
 
     def is_hearsay(self, action: Action) -> bool:
         """Whether the prompt or the caller reports it: "my flight was cancelled"."""
@@ -134,12 +159,15 @@ class Evidence:
         prompt = (each.text for each in self._deeds.turns[-1].segments if each.origin is Origin.SERVER_POLICY)
         form, texts = self.vocabulary[Form], (*prompt, *map(self.caller, range(self.live + 1)))
         lines = (line for text in texts for line in text.splitlines() if verbs.search(fold(line)))
-        clauses = (clause for line in lines for clause in form.clauses(line[:_READ_CHARS]))
+        clauses = (clause for line in lines for clause in form.clauses(line[:READ_CHARS]))
         told = self.vocabulary["claims.TOLD"]
-        return any(
+        return bool(self.vocabulary["claims.OWN_NEWS"].search(self.caller(self.live))) or any(
             verbs.search(said := fold(clause.raw)) and told.search(said) and form.score(clause) > 0
             for clause in clauses
         )
+
+    def is_talk(self, turn: int) -> bool:
+        return bool(self.vocabulary["claims.TALK"].search(self.caller(turn)))
 
     def caller(self, turn: int) -> str:
         segments = self._deeds.turns[turn].segments
@@ -147,51 +175,53 @@ class Evidence:
 
     def values(self, text: str) -> set[str]:
         """The numbers and codes that tell one record from another."""
-        terms = terms_of(text[:_READ_CHARS], self.vocabulary)
+        terms = terms_of(text[:READ_CHARS], self.vocabulary)
         return {term.removesuffix(".00").removesuffix(".0") for term in terms if any(map(str.isdigit, term))}
 
     def values_of(self, attempt: Try) -> set[str]:
         written = (*leaves(decoded(attempt.call.arguments)), *leaves(decoded(attempt.result)))
         return self.values(" , ".join(map(str, written)))
 
-    @cached_property
-    def _latest(self) -> list[Try]:
-        return list(self._tries_from(max(self.live - 1, 0)))
+    def _called(self, turn: int) -> set[str]:
+        return {call.name for reply in self._deeds.turns[turn].replies for call in reply.calls}
 
-    def _is_raised(self, turn: int) -> bool:
-        said = self.caller(turn)
-        if not self.actions or self.vocabulary["claims.TALK"].search(said):
-            return False
-        if not turn:
-            return True  # people begin with what they need, in any words
-        if len(said) <= _ANSWER_CHARS:
-            said += "".join(
-                fold(reply.text[-_ANSWER_CHARS * 2 :]) for reply in self._deeds.turns[turn - 1].replies
-            )
-        return any(action.request.search(said) for action in self.actions.values())
+    def _asked_for(self, turn: int) -> list[Action]:
+        said, vocabulary = self.caller(turn), self.vocabulary
+        if self.is_talk(turn) or vocabulary["claims.ENQUIRIES"].search(said):
+            return []
+        is_wish = bool(vocabulary["claims.WISHES"].search(said))
+        replies = self._deeds.turns[turn - 1].replies if turn and len(said) <= _ANSWER_CHARS else ()
+        offer = "".join(text for reply in replies if "?" in (text := fold(reply.text[-_OFFER_CHARS:])))
+        said = vocabulary["claims.FAMILIES.X"].sub(" ", f"{said} {offer}")
+        asked = [
+            action
+            for action in self.actions.values()
+            if any(is_wish or len(verb) > 1 for verb in action.request.findall(said))
+        ]
+        # "Does Tuesday work?" offers something, and doesn't say what.
+        is_picked = not (asked or self._called(turn) or self.is_closing) and vocabulary[
+            "claims.OFFERS"
+        ].search(offer)
+        return [*self.actions.values()] if is_picked else asked
 
-    def _tries_from(self, first: int) -> Iterator[Try]:
-        for at, turn in enumerate(self._deeds.turns[first:], first):
-            for reply in turn.replies:
-                results = {result.metadata.get("call_id"): result for result in reply.results}
-                for call in (call for call in reply.calls if call.name in self.actions):
-                    result = results.get(call.id)
-                    yield Try(call, self._fate(result), at, result.text if result else "")
+    def _tries_in(self, turns: range) -> Iterator[Try]:
+        for at in turns:
+            for reply in self._deeds.turns[at].replies:
+                for call in reply.calls:
+                    if call.name in self._policy.actions and (action := self.actions.get(call.name)):
+                        results = (each for each in reply.results if each.metadata.get("call_id") == call.id)
+                        result = next(results, None)
+                        yield Try(action, call, self._fate(action, result), at, result.text if result else "")
 
-    def _fate(self, result: ContentSegment | None) -> Fate:
+    def _fate(self, action: Action, result: ContentSegment | None) -> Fate:
         if result is None:
             return "released"
         if result.origin is not Origin.TOOL_RESULT:
             return "not_done"  # earguard's own note
-        if decoded(result.text) in _VOID:
-            return "succeeded"  # a function that returns nothing fails by raising
-        return status_of(result.text, languages=self._policy.languages)
-
-
-def statements(result: str) -> Iterator[str]:
-    """A result's strings, and the keys of the fields that are set."""
-    for node in nodes(decoded(result)):
-        if isinstance(node, str):
-            yield fold(node[:_READ_CHARS].replace("_", " "))
-        elif isinstance(node, dict):
-            yield from (fold(" ".join(key_words(key))) for key, field in node.items() if field)
+        known = next(
+            (fate for call, fate in self._deeds.remembered if call.id == result.metadata["call_id"]), None
+        )
+        status = (
+            "succeeded" if known == "succeeded" else status_of(result.text, languages=self._policy.languages)
+        )
+        return outcome_of(result.text, status, action, self.vocabulary)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from earguard.core.gate.checks.claims.verbs import Verbs
 from earguard.core.gate.context import END
 from earguard.core.routing.scorer import total
-from earguard.core.text.characters import fold
+from earguard.core.text.characters import fold, has_han
 from earguard.core.text.matching.matcher import Matcher
 from earguard.core.text.matching.phrases import Phrases
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -17,7 +17,7 @@ from earguard.core.text.tokens import token_spans
 
 TABLE = "claims"
 _STOPS = rf"[!?;。\n{END}]|(?<!\d)\.|\.(?=\D)"
-_PAUSES = r"[—–~]|(?<!\d)[,:]|[,:](?=\D)|{claims.CLAUSE_STARTS}(?=(?s:.))"
+_PAUSES = r"[—–~]|(?<!\d)[,:]|[,:](?=\D)|(?:{claims.CLAUSE_STARTS})(?=(?s:.))"
 # The families of words that could be any other.
 _PAST, _VERB, _OTHER = "PAST", "VERB", "X"
 # These bear on the later clauses of their sentence too.
@@ -25,6 +25,8 @@ _FAR_REACHING = {"IF", "WILL", "EARLIER", "ASK"}
 _QUALIFYING = {*_FAR_REACHING, "RULE", "FAULT", "NOW", "FOR_YOU", "IS"}
 # After an article, such a word only describes: "the cancelled flight".
 _COMPLETING, _ARTICLES = {_PAST, "DONE", "OVER"}, {"THE", "YOUR"}
+_PREDICATES, _PRONOUNS = {*_COMPLETING, "IS", "WAS", "HAS", "GOT"}, {"IT", "IT_IS", "YOU", "IS"}
+_HAN_VERB_CHARS = 2
 
 
 class Clause(NamedTuple):
@@ -41,8 +43,9 @@ class Form:
         # Matches at the start of a clause that can't become a report.
         self.harmless = vocabulary[r"[\s*]*(?:¿|{claims.HARMLESS}(?=(?s:.)))"]
         self._past = vocabulary["(?:{claims.PAST_WORDS})"]
+        self._empty, self._links = vocabulary["claims.EMPTY_WORDS"], vocabulary["claims.LINKS"]
         verbs = vocabulary[Verbs]
-        self._irregular, self._acted = verbs.irregular, set[str]().union(*verbs.reporting.values())
+        self._irregular, self._acted = verbs.irregular, verbs.any_report
         self._families = Phrases([*vocabulary.table("claims.FAMILIES").items(), (_VERB, verbs.plain)])
 
     def split(self, before: str) -> tuple[str, str]:
@@ -62,6 +65,25 @@ class Form:
     def score(self, clause: Clause) -> float:
         """In log-odds."""
         return total(TABLE, self.features(clause))
+
+    def topic(self, raw: str) -> list[str]:
+        """What a clause is about: the nouns of its subject, or else of its object. "It's done" has none."""
+        read = self._read(raw)
+        if has_han(raw):
+            unknown = "".join(word if family == _OTHER and has_han(word) else " " for word, family in read)
+            runs = self._empty.sub(" ", unknown).split()
+            # No form marks a Mandarin verb, so if none is known, a short remainder is taken for one.
+            is_verb = sum(map(len, runs)) <= _HAN_VERB_CHARS and all(family != _VERB for _, family in read)
+            return [] if is_verb else runs
+        nouns: list[str] = []
+        for (_, last), (word, family) in pairwise([("", ""), *read]):
+            is_noun = family in (_OTHER, _VERB) or (family == _PAST and last in _ARTICLES)
+            is_link = word in self._links or (family == "PLACE" and (nouns or last in _PRONOUNS))
+            if is_link or (nouns and family in _PREDICATES and not is_noun):
+                break
+            if is_noun and word not in self._empty and word[0].isalpha():
+                nouns.append(word.removesuffix("'s"))
+        return nouns
 
     def features(self, clause: Clause) -> set[str]:
         """The form is settled by the first word of completion. Of the rest, only a few families count."""

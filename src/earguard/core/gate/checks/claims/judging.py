@@ -1,87 +1,117 @@
-"""Whether the call bears a report out. The answer is what is true instead, or None if it may be said."""
+"""Whether the call bears a report out. The answer is what is true instead, or None if it may be said.
+
+A report is first matched to actions. The further those have come, the less it takes to be a claim of one.
+"""
 
 from earguard.core.gate.checks.claims.actions import Action
-from earguard.core.gate.checks.claims.evidence import Evidence, Try, statements
-from earguard.core.gate.checks.claims.form import Clause
+from earguard.core.gate.checks.claims.evidence import Evidence, Try
+from earguard.core.gate.checks.claims.report import Report
+from earguard.core.gate.checks.claims.results import is_stated, statements
 from earguard.core.gate.deeds import Fate
-from earguard.core.text.characters import fold
 
-# The log-odds from which a clause is a report: of an action that was tried in vain, of one that was never
-# tried, and of one that a look-up may have shown in other words.
-_TRIED, _UNTRIED, _LOOKED_UP = -0.7, 0.0, 1.2
+# The log-odds from which a clause that names an action in hand is a report. Any other needs even odds.
+LIKELY = -0.6
 
 
-def truth_against(clause: Clause, score: float, evidence: Evidence) -> Fate | None:
-    if score < _TRIED or evidence.vocabulary["claims.TALK"].search(said := fold(clause.raw)):
+def truth_against(report: Report, evidence: Evidence) -> Fate | None:
+    if report.is_aside or (report.has("SIGN_OFFS") and evidence.is_closing):
         return None
-    named = _named(said, evidence)
-    # Only the agent's own deed needs a call. How things stand may be known in other ways.
-    is_own = bool(evidence.vocabulary["claims.OWN"].search(said))
-    tries = [each for each in evidence.tries if evidence.actions[each.call.name] in named]
-    if not tries and not any(each.fate == "succeeded" for each in evidence.recent):
-        tries = evidence.recent
-    if tries:
-        return _against_tries(said, tries, is_own, evidence)
-    verbs = evidence.vocabulary["claims.FAMILIES.DONE"].sub(" ", said)  # "all set" sets nothing
-    by_verb = [action for action in named if action.report.search(verbs)]
-    if score < _UNTRIED or not (by_verb or evidence.is_owed) or _is_by_product(said, by_verb, evidence):
+    meant = _meant(report, evidence)
+    in_hand = [action for action in meant if action in evidence.in_hand]
+    if not meant or (report.score < 0 and not any(map(report.names, in_hand))):
         return None
-    if not is_own and evidence.data and (not by_verb or score < _LOOKED_UP or evidence.shows(said)):
+    if tries := [each for each in evidence.tries if each.action in meant]:
+        return _against_tries(report, tries, evidence)
+    if _is_by_product(report, meant, evidence):
         return None
-    return None if not is_own and any(map(evidence.is_hearsay, by_verb)) else "not_done"
+    is_claim = _claims_asked if in_hand else _claims_unasked
+    return "not_done" if any(is_claim(report, action, evidence) for action in in_hand or meant) else None
 
 
-def is_taken_back(clause: Clause, rest: str, evidence: Evidence) -> bool:
+def is_taken_back(report: Report, rest: str, evidence: Evidence) -> bool:
     """Whether the rest of its sentence makes it a question, or tells how the attempt ended."""
     vocabulary = evidence.vocabulary
-    is_attempt = evidence.tries and vocabulary["claims.HANDED_IN"].search(fold(clause.raw))
-    owns_up = is_attempt and vocabulary["{claims.BUT}.*{claims.FAMILIES.FAULT claims.FAMILIES.NOT}"].search(
-        rest
-    )
+    setback = vocabulary["{claims.BUT}.*{claims.FAMILIES.FAULT claims.FAMILIES.NOT}"]
+    owns_up = evidence.tries and report.has("HANDED_IN") and setback.search(rest)
     return bool(owns_up or vocabulary["claims.TAGS"].search(rest))
 
 
-def _named(said: str, evidence: Evidence) -> list[Action]:
-    """The actions that fit the words best. A verb says more than a thing, unless anything can take it."""
-    telling = evidence.vocabulary["claims.FAMILIES.DONE claims.HANDED_IN"].sub(" ", said)
+def _meant(report: Report, evidence: Evidence) -> list[Action]:
+    """The actions that fit the words best. "It's done" means the latest that was asked for or tried."""
+    fits = {}
+    for action in evidence.actions.values():
+        named, has_thing = report.names(action), bool(action.things.search(report.said))
+        if named or (has_thing and action in evidence.in_hand):
+            fits[action] = named, has_thing, evidence.in_hand.get(action, -1)
+    if fits:
+        return [action for action in fits if fits[action] == max(fits.values())]
+    if report.has("ALL") and evidence.is_set_back:
+        return [each.action for each in evidence.latest if each.fate != "succeeded"]
+    latest = max(evidence.in_hand.values(), default=-1)
+    return [action for action in evidence.actions.values() if evidence.in_hand.get(action, -1) == latest]
 
-    def fit(action: Action) -> tuple[bool, ...]:
-        return tuple(
-            map(bool, (action.report.search(telling), action.things.search(said), action.report.search(said)))
-        )
 
-    fits = {action: fit(action) for action in evidence.actions.values()}
-    return [action for action in fits if any(fits[action]) and fits[action] == max(fits.values())]
+def _claims_asked(report: Report, action: Action, evidence: Evidence) -> bool:
+    """Any report of a deed, or of the caller's matter, will do, unless a look-up may have found it."""
+    if not evidence.data:
+        return report.is_deed or report.is_about(action, evidence.matter(action))
+    if report.has("FINDING") and not evidence.is_accepting:
+        return False
+    if report.is_own and report.has_any_verb:
+        return True
+    if report.has("KNOWN") or evidence.shows(report):
+        return False
+    if report.has_verb(action):
+        return report.is_about(action, evidence.matter(action) if report.has("TENSED") else "")
+    is_fresh = evidence.is_accepting or not report.has("SIGN_OFFS")
+    return is_fresh and report.is_about(action) and not report.has_other_verb
 
 
-def _against_tries(said: str, tries: list[Try], is_own: bool, evidence: Evidence) -> Fate | None:
+def _claims_unasked(report: Report, action: Action, evidence: Evidence) -> bool:
+    """It must spell the action out, except in a first reply: people ask for things in any words."""
+    # Only the agent's own deed needs a call. How things stand may be known in other ways.
+    is_own = report.is_own and (report.has_any_verb or not evidence.data)
+    if evidence.is_talk(evidence.live) or (not is_own and (evidence.data or evidence.is_hearsay(action))):
+        return False
+    is_about, is_served = report.is_about(action, action.description), report.is_serving
+    if report.has_verb(action):
+        is_news = evidence.is_wished or (report.has("PASSIVE") and not (report.is_own or evidence.live))
+        return is_about or is_served or is_news or bool(action.things.search(report.said))
+    if report.names(action):
+        return is_about and (report.is_deed or not report.has_other_verb)
+    if report.is_deed and not evidence.live and (is_served or (evidence.is_wished and report.has("PASSIVE"))):
+        return True
+    return evidence.is_wished and is_about and report.has("TENSED") and not report.has_other_verb
+
+
+def _against_tries(report: Report, tries: list[Try], evidence: Evidence) -> Fate | None:
     # Reading the numbers is slow, and they matter only if there is another record that could be meant.
     is_plain = all(each.fate == "succeeded" and each.turn == evidence.live for each in tries)
-    if values := set() if is_plain else evidence.values(said):
+    if values := set() if is_plain else evidence.values(report.said):
         fits = [len(values & evidence.values_of(each)) for each in tries]
         tries = [each for each, fit in zip(tries, fits, strict=True) if fit == max(fits)]
-    last, vocabulary = tries[-1], evidence.vocabulary
-    action, done = evidence.actions[last.call.name], [each for each in tries if each.fate == "succeeded"]
-    has_verb = bool(action.report.search(said))
-    if any(each.turn == last.turn or each.call.arguments == last.call.arguments for each in done):
+    last, done = tries[-1], [each for each in tries if each.fate == "succeeded"]
+    action, has_verb = last.action, report.has_verb(last.action)
+    # Of several calls in a turn, the one that succeeded is meant, unless the report says "both".
+    is_one_done = not report.has("ALL") and any(each.turn == last.turn for each in done)
+    if is_one_done or any(each.call.arguments == last.call.arguments for each in done):
         return "not_done" if has_verb and _is_other_record(values, last, evidence) else None
-    if done and last.turn < evidence.live:
+    if (done and last.turn < evidence.live) or (action not in evidence.in_hand and not report.names(action)):
         return None
     result = "\n".join(statements(last.result))
+    if not (report.is_deed or report.is_own) and not report.is_about(action, evidence.matter(action)):
+        return None
     # A request that is queued has been sent in, though not carried out.
-    if last.fate == "unknown" and vocabulary["claims.QUEUED"].search(result):
-        return None if vocabulary["claims.HANDED_IN"].search(said) else last.fate
+    if last.fate == "unknown" and evidence.vocabulary["claims.QUEUED"].search(result):
+        return None if report.has("HANDED_IN") else last.fate
     if has_verb:
         # A call may fail because the thing is so: "already cancelled".
-        is_fact = any(
-            action.report.match(part.lstrip()) for part in vocabulary["claims.ALREADY"].split(result)[1:]
-        )
+        parts = evidence.vocabulary["claims.ALREADY"].split(result)[1:]
+        is_fact = any(action.report.match(part.lstrip()) for part in parts)
     else:
-        is_cause = last.fate != "not_done" and any(
-            word in result for word in vocabulary["claims.TELLING_WORDS"].findall(said)
-        )
-        is_fact = is_cause or evidence.shows(said)
-    return None if is_fact and not is_own else last.fate
+        is_cause = last.fate != "not_done" and any(word in result for word in report.telling_words)
+        is_fact = is_cause or evidence.shows(report)
+    return None if is_fact and not report.is_own else last.fate
 
 
 def _is_other_record(values: set[str], last: Try, evidence: Evidence) -> bool:
@@ -89,22 +119,25 @@ def _is_other_record(values: set[str], last: Try, evidence: Evidence) -> bool:
     if not values or last.turn < 0 or values & evidence.values_of(last):
         return False
     since = " ".join(map(evidence.caller, range(last.turn + 1, evidence.live + 1)))
-    return bool(evidence.actions[last.call.name].request.search(since) and values & evidence.values(since))
+    is_asked = last.action.request.search(since) or evidence.vocabulary["claims.MORE"].search(since)
+    return bool(is_asked and values & evidence.values(since))
 
 
-def _is_by_product(said: str, by_verb: list[Action], evidence: Evidence) -> bool:
+def _is_by_product(report: Report, meant: list[Action], evidence: Evidence) -> bool:
     """One action often brings others with it, as a new flight does a seat, a charge and an e-mail."""
-    succeeded = [each for each in evidence.tries if each.fate == "succeeded"]
-    if not (done := [evidence.actions[each.call.name] for each in succeeded]):
-        return False
-    if not by_verb:
-        return any(action.things.search(said) for action in done)
-    results = "\n".join(line for each in succeeded for line in statements(each.result))
-    if any(evidence.is_stated(action.report, results) or action.things.search(results) for action in by_verb):
+    asked_at = max(evidence.in_hand.get(action, -1) for action in meant)
+    earlier = [each for each in evidence.tries if each.fate == "succeeded"]
+    done = [each for each in earlier if each.turn >= asked_at]
+    results = "\n".join(
+        line for each in (done if report.is_own else earlier) for line in statements(each.result)
+    )
+    verbs = (action.report for action in meant if report.has_verb(action))
+    if any(is_stated(each, results, evidence.vocabulary) for each in verbs):
         return True
-    if any(action.things.search(said) for action in by_verb):
-        return False
-    # One character is the start of too many other verbs.
-    is_vague = all(len(verb) == 1 for action in by_verb for verb in action.report.findall(said))
-    is_notice = evidence.vocabulary["claims.BY_PRODUCTS claims.FAMILIES.DONE claims.HANDED_IN"].search(said)
-    return bool(is_vague or is_notice) or any(action.report.search(said) for action in done)
+    named = report.names(meant[0])
+    if any(report.has("BY_PRODUCTS") or 0 < named <= report.names(each.action) for each in done):
+        return True
+    things = (thing for action in meant for thing in action.things.findall(results))
+    if any(not each.action.things.search(thing) for thing in things for each in done):
+        return True
+    return not named and any(each.action.things.search(report.said) for each in done)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from earguard.core.text.characters import fold
+from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.packs.language import REFERENCE, Language, language
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -26,6 +27,7 @@ class Verbs:
                     for action in actions:
                         self.asking[action].add(verb)
                         self.reporting[action].update(past_forms(verb, pack))
+        self.any_report = Matcher(any_of(set[str]().union(*self.reporting.values())))
         self.plain = ", ".join(self.meanings)
         self.irregular = frozenset(phrases_of("\n".join(vocabulary.table("claims.IRREGULAR").values())))
 
