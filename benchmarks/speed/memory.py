@@ -16,10 +16,13 @@ from earguard import Policy
 
 _CALLS_A_SECOND = 25
 _SAMPLES = 14
+# If the machine can't keep up, new calls wait, and the rate that was reached is printed.
+_MOST_WAITING = 50
 
 
 async def measure(options: Namespace) -> None:
     loads, seconds = workloads(options.data / "public"), options.minutes * 60
+    room = asyncio.Semaphore(_CALLS_A_SECOND * options.turns * TURN_EVERY_S + _MOST_WAITING)
     async with (
         mock_model(loads[0]) as model,
         running(EARGUARD, model.url) as server,
@@ -29,9 +32,12 @@ async def measure(options: Namespace) -> None:
         watching, start = tasks.create_task(watch_memory(server, seconds, _SAMPLES)), monotonic()
         for number in range(seconds * _CALLS_A_SECOND):
             await asyncio.sleep(start + number / _CALLS_A_SECOND - monotonic())
-            tasks.create_task(_call(client, server.url, loads[number % 2], number, options.turns))
+            await room.acquire()
+            call = tasks.create_task(_call(client, server.url, loads[number % 2], number, options.turns))
+            call.add_done_callback(lambda _: room.release())
+        rate = seconds * _CALLS_A_SECOND / (monotonic() - start)
     header = [f"{options.minutes * sample / _SAMPLES:g} min" for sample in range(_SAMPLES + 1)]
-    title = f"Resident memory at {_CALLS_A_SECOND} new calls a second, never ended"
+    title = f"Resident memory at {rate:.0f} new calls a second, never ended"
     note = f"A call has {options.turns} turns, and expires {Policy().session_expiry_s / 60:g} minutes later."
     print_table(title, header, [[f"{mb:.0f} MB" for mb in watching.result()]], note)
 

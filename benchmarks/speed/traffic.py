@@ -4,7 +4,7 @@ import asyncio
 import random
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from time import perf_counter
 from typing import Any
 
@@ -37,12 +37,13 @@ class Model:
         await request.read()
         self.answered += 1
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        await response.prepare(request)
-        for token in self._workload.reply(self._chance):
-            await response.write(CHUNK % (json.encode({"content": token}), b"null"))
-            if self._pace_s:
-                await asyncio.sleep(self._pace_s)
-        await response.write_eof(CHUNK % (b"{}", b'"stop"') + b"data: [DONE]\n\n")
+        with suppress(ConnectionError):  # The caller has hung up, or the gate has stopped the reply.
+            await response.prepare(request)
+            for token in self._workload.reply(self._chance):
+                await response.write(CHUNK % (json.encode({"content": token}), b"null"))
+                if self._pace_s:
+                    await asyncio.sleep(self._pace_s)
+            await response.write_eof(CHUNK % (b"{}", b'"stop"') + b"data: [DONE]\n\n")
         return response
 
 
