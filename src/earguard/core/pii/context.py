@@ -1,10 +1,10 @@
 """A text in which values are sought, with the question that it answers."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any
 
 from earguard.core.pii.cues import ENDING, OTHER, Cue, CueReader, words_of
 from earguard.core.pii.identifiers import STRUCK, without_identifiers
@@ -22,7 +22,6 @@ from earguard.core.text.tokens import key_words
 Custom = Mapping[str, CustomKind]
 NO_CUSTOM: Custom = MappingProxyType({})
 
-_Reading = TypeVar("_Reading")
 _REACH, _REACH_AFTER, _QUESTION_REACH = 72, 28, 240
 # Words are counted to tell a bare answer. Past so many characters it is none, and they aren't.
 _MUCH = 400
@@ -81,7 +80,8 @@ class Context:
             self.question = " ".join(key_words(question)) if self.is_field else fold(question)
         self._before: dict[tuple[int, int], list[Cue]] = {}
         # Its copies share these, since several finders ask for the same reading of the same text.
-        self._readings: dict[tuple[object, ...], Any] = {}
+        self._plain: dict[tuple[str, Vocabulary], str] = {}
+        self._line_runs: dict[tuple[int, str, Vocabulary], list[NumberRun]] = {}
 
     @property
     def reader(self) -> CueReader:
@@ -125,28 +125,36 @@ class Context:
 
     def read_as(self, text: str) -> "Context":
         """The same, with its numbers read from another form of `text`."""
-        return self.changed(text=text, runs=self._once(read_numbers, text), _before={})
+        return self.changed(text=text, runs=self._runs_in(text), _before={})
 
     def with_identifiers(self) -> "Context":
         """The same, with the figures inside identifiers read as numbers too."""
-        return self.read_as(self._once(without_ordinary, self.folded)) if STRUCK in self.text else self
+        return self.read_as(self._without_ordinary()) if STRUCK in self.text else self
 
     @cached_property
     def text(self) -> str:
         """`folded` without prices, dates, times and identifiers. Numbers and cues are read from this."""
-        text = self._once(without_ordinary, self.folded)
-        return without_identifiers(text, self.raw, self.reader, self.vocabulary)
+        return without_identifiers(self._without_ordinary(), self.raw, self.reader, self.vocabulary)
 
     @cached_property
     def runs(self) -> list[NumberRun]:
         has_number = self.vocabulary[number_words].find_opener(self.folded)
-        return self._once(read_numbers, self.text) if has_number else []
+        return self._runs_in(self.text) if has_number else []
 
-    def _once(self, read: Callable[[str, Vocabulary], _Reading], text: str) -> _Reading:
-        if (key := (read, text, self.vocabulary)) not in self._readings:
-            self._readings[key] = read(text, self.vocabulary)
-        reading: _Reading = self._readings[key]
-        return reading
+    def _without_ordinary(self) -> str:
+        if (key := (self.folded, self.vocabulary)) not in self._plain:
+            self._plain[key] = without_ordinary(*key)
+        return self._plain[key]
+
+    def _runs_in(self, text: str) -> list[NumberRun]:
+        """Line by line, since the forms of a long text differ in few of its lines."""
+        runs, start = list[NumberRun](), 0
+        for line in text.split("\n"):
+            if (key := (start, line, self.vocabulary)) not in self._line_runs:
+                self._line_runs[key] = read_numbers(text, self.vocabulary, start, start + len(line))
+            runs += self._line_runs[key]
+            start += len(line) + 1
+        return runs
 
     def before(self, start: int) -> list[Cue]:
         """The cues before an offset, nearest first, back to the last value."""

@@ -18,7 +18,7 @@ LABEL = "pii.LABELS pii.LABELS_BEFORE"
 
 # A cue is read across every mark but "#" and a sentence's end, and apart from figures that touch it.
 _IGNORED = re.compile(r"[^\w .?!。\n#]|_|\.(?<=\b[a-z]\.)")
-_FIGURES = re.compile("[0-9]+")
+_FIGURES = re.compile("([0-9][0-9]*)")
 # Recognisers garble the start of a long cue ("orthenticator") and run words into an abbreviation ("LOTP").
 _STEM, _SHORT = 9, 3
 
@@ -32,7 +32,7 @@ class Cue(Struct, frozen=True, gc=False):
 
 
 def words_of(folded: str) -> list[str]:
-    return tokens_of(_FIGURES.sub(lambda figures: f" {figures[0]} ", _IGNORED.sub(" ", folded)))
+    return tokens_of(" ".join(_FIGURES.split(_IGNORED.sub(" ", folded))))
 
 
 class CueReader:

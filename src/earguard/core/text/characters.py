@@ -26,7 +26,10 @@ _HAN = re.compile(f"[{HAN}]")
 
 def fold(text: str) -> str:
     """One character for each of `text`, so that an offset in either is an offset in both."""
-    return text.lower() if text.isascii() else text.translate(_folds())
+    if text.isascii():
+        return text.lower()
+    folds, changing = _folds()
+    return changing.sub(lambda run: run[0].translate(folds), text)
 
 
 def without_invisible(folded: str) -> str:
@@ -43,19 +46,18 @@ def has_han(text: str) -> bool:
 
 
 @cache
-def _folds() -> dict[int, str]:
+def _folds() -> tuple[dict[int, str], re.Pattern[str]]:
+    """What each character that changes becomes, and a pattern for a run that may hold some."""
     pairs = "".join("".join(read_toml("characters.toml").values()).split())
     read_as = dict(zip(pairs[::2], pairs[1::2], strict=True))
-    # Han characters are entered though few change, since `translate` is slow on one that it can't find.
-    han = {code: chr(code) for code in range(0x3400, 0xA000)}
-    plain = {code: _plain(chr(code)) for code in chain(*(range(*block) for block in _BLOCKS))}
-    folds = {code: read_as.get(form, form) for code, form in (han | plain).items()}
-    return (
-        folds
-        | {ord(written): read for written, read in read_as.items()}
-        | _TAGS
-        | dict.fromkeys(STAND_INS, "*")
+    plain = ((code, _plain(chr(code))) for code in chain(*(range(*block) for block in _BLOCKS)))
+    folds = {code: read_as.get(form, form) for code, form in plain if form != chr(code)}
+    folds |= {ord(written): read for written, read in read_as.items()} | _TAGS | dict.fromkeys(STAND_INS, "*")
+    # A class is a quick table only below U+10000, and is skipped to only when it isn't repeated.
+    changing = (
+        "[" + re.escape("".join(chr(code) for code in folds if code <= 0xFFFF)) + "\U00010000-\U0010ffff]"
     )
+    return folds, re.compile(f"{changing}{changing}*")
 
 
 def _plain(character: str) -> str:

@@ -27,6 +27,8 @@ _LATIN, _CAPITALS = re.compile("[A-Za-z]"), re.compile("[A-Z]{2}|[0-9] A")
 _HYPHENATED = re.compile("[A-Z]++(?:-[A-Z]{2,12}){0,3}-[A-Z]*+[0-9]")
 _LETTER_O = "(?<=[0-9])o|o(?=[0-9]|,? {pii.SPELLING_LINKS} o[a-z]{2})"
 _IN_WRITTEN_CODE = re.compile("[A-Z]++(?:[0-9]|-[A-Z0-9]{3})|(?<=[0-9])[A-Z]{2}")
+_AFTER_FIGURE, _AFTER_HYPHEN = re.compile("(?<=[0-9_])"), re.compile("(?<=[0-9]-)")
+_BEFORE_FIGURE = re.compile("-?[0-9]|_")
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
 
 
@@ -42,7 +44,8 @@ class _Letters:
         sure = any_of(self.names.keys() - vocabulary.words("letters.DOUBTFUL", "pii.LETTER_WORDS"))
         number = f"[0-9]|{any_of(vocabulary[number_words].openers)}"
         alone = f"(?<![a-z'])(?:[b-hj-z](?![a-z'])|[ai][ ,]{{0,2}}(?:{number}))"
-        self.clue = vocabulary[f"[a-z]-?[0-9]|[0-9]-?[a-z]|{alone}|{sure}"]
+        initials = re.escape("".join({name[0] for name in self.names}))
+        self.clue = vocabulary[f"(?=[a-z0-9{initials}])(?:[a-z]-?[0-9]|[0-9]-?[a-z]|{alone}|{sure})"]
         # A letter may be doubled, and may come with an example: "double b", "d as in david".
         self.word = vocabulary[
             rf"(?<![a-z'])(?:(?P<repeat>{any_of(self.repeats)}) (?=[a-z]\b))?"
@@ -144,9 +147,9 @@ def _is_letter_a(start: int, end: int, context: Context) -> bool:
 def _is_group(start: int, end: int, context: Context, as_names: bool) -> bool:
     """Whether a word is letters of a value: it touches a figure, or is in capitals among other words."""
     word, raw = context.text[start:end], context.raw[start:end]
-    if context.match_up_to("[0-9_]", start, 1):
+    if _AFTER_FIGURE.match(context.text, start):
         return True
-    is_joined = bool(context.match_at("-?[0-9]|_", end) or context.match_up_to("[0-9]-", start, 2))
+    is_joined = bool(_BEFORE_FIGURE.match(context.text, end) or _AFTER_HYPHEN.match(context.text, start))
     is_joined = is_joined or (raw.isupper() and _HYPHENATED.match(context.raw, start) is not None)
     if not is_joined and (word in context.words(*_NO_GROUPS) or word in context.vocabulary[_Letters].symbols):
         return False

@@ -14,7 +14,7 @@ from earguard.core.pii.kinds.record import Letters, figures_of
 from earguard.core.pii.lettered.reading import has_mismatch, lettered_runs, may_have_letters
 from earguard.core.pii.numbers.dates import MONTH
 from earguard.core.pii.spans import Span, in_order
-from earguard.core.text.matching.matcher import any_of
+from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.core.text.numerals.corrections import readings_of
 from earguard.core.text.numerals.runs import NumberRun
 from earguard.core.text.numerals.words import NUMBER, SOUNDALIKE
@@ -42,9 +42,15 @@ def lettered_clues(vocabulary: Vocabulary) -> dict[str, Clues]:
     # A hint at a code counts only with one of these, or with "code" itself.
     code = found[Letters.CODE]
     found[Letters.CODE] = code._replace(words=[*code.words, *vocabulary.words("letters.SENDING")])
-    words = any_of(word for clues in found.values() for word in clues.words)
-    parts = any_of((part for clues in found.values() for part in clues.parts), whole=False)
-    return found | {_ASKED: Clues(asked=f"{words}|{parts}")}
+    return found | {_ASKED: Clues(asked="|".join(map(_pattern_of, found.values())))}
+
+
+def _pattern_of(clues: Clues) -> str:
+    return f"{any_of(clues.words)}|{any_of(clues.parts, whole=False)}"
+
+
+def _clue_matchers(vocabulary: Vocabulary) -> dict[Letters, Matcher]:
+    return {sort: Matcher(_pattern_of(vocabulary[lettered_clues][sort])) for sort in Letters}
 
 
 def lettered_values(context: Context, clued: Collection[str], *, has_numbers: bool) -> list[Span]:
@@ -69,7 +75,7 @@ def _after_cues(context: Context, sort: Letters) -> list[_Place]:
     """Reading letters is slow, so it is done only where a cue may introduce some."""
     vocabulary, text = context.vocabulary, context.folded
     places: list[_Place] = []
-    for clue in vocabulary[vocabulary[lettered_clues][_ASKED].asked].finditer(text):
+    for clue in vocabulary[_clue_matchers][sort].finditer(text):
         if not may_have_letters(context, clue.start(), clue.end() + _LETTER_REACH, sort is Letters.NAME):
             continue
         near = text[max(clue.start() - _CUE_REACH, 0) : clue.end() + _CUE_REACH]

@@ -28,12 +28,13 @@ _AMOUNT_CUE = "{pii.AMOUNT_CUES}[ ,]*{pii.COPULAS}?[ ,]*"
 
 def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
     """The kind of `run` when it is read as `value`."""
-    length, before = len(value), context.before(run.start)
+    length = len(value)
     if "+" in value and phone.LOCAL_DIGITS < length <= 18 and not is_amount(run, context):
         return Kind.PHONE
     is_range = run.size == 2 and length <= 8 and run.groups[1].endswith("0") and run.groups[0].endswith("0")
     if (length <= 4 or is_range) and context.unit_follows(run.end):
         return None
+    before = context.before(run.start)
     if length == 4 and _is_end_of_id(before, context):
         return Kind.NATIONAL_ID
     if length == 18 and Kind.NATIONAL_ID.is_whole(value):

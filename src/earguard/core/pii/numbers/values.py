@@ -38,10 +38,8 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     prefix = suffix = ""
     if length > phone.LOCAL_DIGITS and (plus := context.match_up_to(_PLUS, start, 8)):
         prefix, start = "+", plus.start()
-    is_id_ending = length in (3, 5) and _is_about_id(run, context)
-    if (length >= 15 or is_id_ending) and (
-        letter := context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)
-    ):
+    letter = context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)
+    if letter and (length >= 15 or (length in (3, 5) and _is_about_id(run, context))):
         suffix, end = "X", letter.end()
     # Nobody dials the zero of "+44 (0)20".
     parts = [part for part in run.parts if text[part.start - 1 : part.end + 1] != "(0)"] if prefix else None

@@ -114,8 +114,11 @@ def _by_provider(context: Context) -> list[Found]:
 def _find(context: Context) -> list[Detailed]:
     text, question, spelling = context.folded, context.question, context.vocabulary[Spelling]
     found = find_around_at_signs(text, context.raw, question, spelling)
-    exact = found or _by_provider(context) or find_garbled(text, question, spelling)
-    exact = exact or find_sounded(text, question, spelling)
+    if not (exact := found or _by_provider(context)):
+        endings = [*context.vocabulary[Domains].ending.finditer(text)]
+        exact = find_garbled(text, endings, question, spelling) or find_sounded(
+            text, endings, question, spelling
+        )
     addresses: list[Detailed] = []
     for (first, last, _), (start, end, value) in zip(
         exact, with_stray_words(exact, text, spelling), strict=True

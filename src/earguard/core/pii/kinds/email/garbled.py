@@ -3,7 +3,6 @@
 import re
 from itertools import pairwise
 
-from earguard.core.pii.kinds.email.domain import Domains
 from earguard.core.pii.kinds.email.spelling import Spelling
 from earguard.core.pii.kinds.record import Found
 from earguard.core.text.packs.vocabulary import Vocabulary
@@ -24,10 +23,10 @@ _STRAY = re.compile(r"[a-z]+(?:'s)?|[a-z]+(?:[.-][a-z]+)+")
 _LATIN_PIECE = re.compile("[a-z0-9'._-]")
 
 
-def find_garbled(text: str, question: str, spelling: Spelling) -> list[Found]:
+def find_garbled(text: str, endings: list[re.Match[str]], question: str, spelling: Spelling) -> list[Found]:
     """As in "my email is jamie.leadexample.com"."""
     found: list[Found] = []
-    vocabulary, endings = spelling.vocabulary, [*spelling.vocabulary[Domains].ending.finditer(text)]
+    vocabulary = spelling.vocabulary
     tail = max(len(text) - _CUE_REACH, endings[-1].end() if endings else 0)
     for ending in (*endings, *vocabulary[_LAST_ENDING].finditer(text, tail)):
         floor = max(found[-1][1] if found else 0, ending.start() - _REACH)

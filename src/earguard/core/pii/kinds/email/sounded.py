@@ -19,10 +19,9 @@ _DOTTED = r"(?<![\w./@])(?P<name>[a-z]{2,20})[._][a-z]{2,20}[0-9]{0,4} (?:[a-z]{
 _LEAD = "(?:{pii.HESITATIONS pii.COPULAS}[ ,.]+)*+"
 
 
-def find_sounded(text: str, question: str, spelling: Spelling) -> list[Found]:
+def find_sounded(text: str, endings: list[re.Match[str]], question: str, spelling: Spelling) -> list[Found]:
     """As in "I signed up with lee.parkadexample.com". The values are as heard, so they have no at sign."""
     vocabulary, found = spelling.vocabulary, list[Found]()
-    endings = [*vocabulary[Domains].ending.finditer(text)]
     if not endings and (provider := vocabulary[_PROVIDER_AND_ENDING].search(text)):
         endings = [*vocabulary["pii.ENDING_SOUNDS"].finditer(text, provider.end(), provider.end() + 12)]
     for ending in endings:
