@@ -3,65 +3,95 @@
 import asyncio
 import random
 from argparse import Namespace
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from itertools import count
 from statistics import median, quantiles
+from time import perf_counter
 
 import aiohttp
+from aiohttp import web
+from msgspec import json
 from servers import EARGUARD, Server, running
 from tables import ms, print_table
-from traffic import PACE_S, Caller, http_client, mock_model
-from workload import Workload, workloads
+from traffic import CHUNK, PACE_S, http_client, serving
+from workload import workloads
 
 _CHARACTERS = 100_000
 _DOCUMENTS = 5
 _OTHER_CALLS = 8
+# The gate has no cause to hold this back, except in a reply's first clause, which isn't timed.
+_WORD, _UNTIMED = "warm ", 10
+
+
+class _Line:
+    """Both ends of the calls through one server, so that each token is timed from the model to the caller."""
+
+    server: Server
+
+    def __init__(self, client: aiohttp.ClientSession) -> None:
+        self._client, self._seeds = client, count()
+        self._sent: dict[int, list[tuple[float, float]]] = {}
+        # By the clock, and by the server's CPU clock, which other programs disturb less.
+        self.waits_s: list[tuple[float, float]] = []
+
+    async def complete(self, request: web.Request) -> web.StreamResponse:
+        body = json.decode(await request.read())
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            for _ in range(body["max_tokens"]):
+                self._sent[body["seed"]].append((perf_counter(), self.server.cpu_s()))
+                await response.write(CHUNK % (json.encode({"content": _WORD}), b"null"))
+                await asyncio.sleep(PACE_S)
+            await response.write_eof(CHUNK % (b"{}", b'"stop"') + b"data: [DONE]\n\n")
+        return response
+
+    async def turn(self, tokens: int, document: str = "") -> float:
+        """Returns the server's CPU meanwhile."""
+        sent = self._sent[seed := next(self._seeds)] = []
+        body = {"messages": [{"role": "user", "content": "Hello."}], "stream": True, "max_tokens": tokens}
+        body |= {"seed": seed, "earguard": {"documents": [{"text": document}] if document else []}}
+        heard, before = 0, self.server.cpu_s()
+        async with self._client.post(f"{self.server.url}/chat/completions", json=body) as response:
+            async for line in response.content:
+                now, cpu_s = perf_counter(), self.server.cpu_s()
+                first, heard = max(heard, _UNTIMED), heard + line.count(_WORD.strip().encode())
+                self.waits_s += [(now - at, cpu_s - at_cpu_s) for at, at_cpu_s in sent[first:heard]]
+        if heard != tokens:
+            raise RuntimeError(f"{self.server.url} passed on {heard} tokens of {tokens}")
+        return self.server.cpu_s() - before
+
+    async def among_calls(self, documents: list[str]) -> None:
+        async def send() -> None:
+            for document in documents:
+                await self.turn(1, document)
+
+        async def talk(tokens: int) -> None:
+            while not sending.done():
+                await self.turn(tokens)
+
+        self.waits_s, sending = [], asyncio.create_task(send())
+        # Of different lengths, so that their turns begin apart.
+        await asyncio.gather(sending, *(talk(30 + 3 * call) for call in range(_OTHER_CALLS)))
 
 
 async def measure(options: Namespace) -> None:
-    loads, chance, rows = workloads(options.data / "public"), random.Random(0), []
+    chance, rows, lines = random.Random(0), [], dict[str, _Line]()
     sources = {"this version": None} | ({"the other": options.beside.absolute()} if options.beside else {})
-    async with mock_model(loads[0]) as model, AsyncExitStack() as stack:
+    async with AsyncExitStack() as stack:
         client = await stack.enter_async_context(http_client())
-        servers = {
-            name: await stack.enter_async_context(running(EARGUARD, model.url, source=source))
-            for name, source in sources.items()
-        }
-        for workload in loads:
-            first, *documents = (workload.document(chance, _CHARACTERS) for _ in range(2 * _DOCUMENTS + 1))
-            for name, server in servers.items():
-                model.use(loads[0])
-                await _cpu_s(client, server, workload, first)
-                cpu_s = [await _cpu_s(client, server, workload, each) for each in documents[:_DOCUMENTS]]
-                model.use(loads[0], PACE_S)
-                late_s = await _late_s(client, server, loads[0], documents[_DOCUMENTS:])
-                rows.append([workload.name, name, ms(median(cpu_s)), ms(quantiles(late_s, n=100)[-1])])
-    note = f"{_OTHER_CALLS} other calls stream English. A wait is a gap between tokens, less their pace."
-    header = ["Document", "earguard", "CPU for its turn", "Other calls' tokens wait, p99"]
+        for name, source in sources.items():
+            line = lines[name] = _Line(client)
+            model_url = await stack.enter_async_context(serving(line.complete))
+            line.server = await stack.enter_async_context(running(EARGUARD, model_url, source=source))
+        for workload in workloads(options.data / "public"):
+            first, *documents = (workload.document(chance, _CHARACTERS) for _ in range(3 * _DOCUMENTS + 1))
+            for name, line in lines.items():
+                await line.turn(1, first)
+                cpu_s = [await line.turn(1, document) for document in documents[:_DOCUMENTS]]
+                await line.among_calls(documents[_DOCUMENTS:])
+                waits = (ms(quantiles(each, n=100)[-1]) for each in zip(*line.waits_s, strict=True))
+                rows.append([workload.name, name, ms(median(cpu_s)), *waits])
+    note = f"{_OTHER_CALLS} other calls stream meanwhile. A token's wait runs from the model to the caller."
+    header = ["Document", "earguard", "CPU for its turn", "Tokens' wait, p99", "By the server's CPU clock"]
     print_table(f"A new document of {_CHARACTERS:,} characters", header, rows, note)
-
-
-async def _cpu_s(client: aiohttp.ClientSession, server: Server, workload: Workload, document: str) -> float:
-    before = server.cpu_s()
-    await Caller(client, server.url, workload).say("Hello.", document)
-    return server.cpu_s() - before
-
-
-async def _late_s(
-    client: aiohttp.ClientSession, server: Server, workload: Workload, documents: list[str]
-) -> list[float]:
-    async def send() -> None:
-        """Each follows as soon as the last is screened, which is when its reply's headers come."""
-        for document in documents:
-            turn = {"messages": [{"role": "user", "content": "Hello."}], "stream": True}
-            body = {**turn, "earguard": {"documents": [{"text": document}]}}
-            async with client.post(f"{server.url}/chat/completions", json=body):
-                pass
-
-    async def talk(caller: Caller) -> None:
-        while not sending.done():
-            await caller.say("When do you open?")
-
-    callers = [Caller(client, server.url, workload) for _ in range(_OTHER_CALLS)]
-    sending = asyncio.create_task(send())
-    await asyncio.gather(sending, *map(talk, callers))
-    return [gap_s - PACE_S for caller in callers for gap_s in caller.gaps_s]

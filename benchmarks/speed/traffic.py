@@ -78,8 +78,6 @@ class Caller:
     ) -> None:
         self.id = secrets.token_hex(10) if is_named else ""
         self.messages = [{"role": "system", "content": workload.system_prompt}]
-        # Between one read of a reply and the next.
-        self.gaps_s: list[float] = []
         self._client, self._url = client, url
 
     async def say(self, words: str, document: str = "") -> float:
@@ -89,12 +87,10 @@ class Caller:
         if document:
             body["earguard"] = {"documents": [{"text": document}]}
         data, headers = json.encode(body), {"Content-Type": "application/json", "X-Session-Id": self.id}
-        stream, first_word_s, waited_s, sent = b"", 0.0, 0.0, perf_counter()
+        stream, first_word_s, sent = b"", 0.0, perf_counter()
         async with self._client.post(f"{self._url}/chat/completions", data=data, headers=headers) as response:
             async for received in response.content.iter_any():
-                stream, last_s, waited_s = stream + received, waited_s, perf_counter() - sent
-                if first_word_s:
-                    self.gaps_s.append(waited_s - last_s)
+                stream, waited_s = stream + received, perf_counter() - sent
                 if not first_word_s and _speech(stream):
                     first_word_s = waited_s
         if not first_word_s or not stream.endswith(b"[DONE]\n\n"):
