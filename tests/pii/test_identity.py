@@ -196,6 +196,8 @@ def test_a_later_mention_is_hidden(first, later, hidden):
         ("I was born July 23 1962", "I have July 23rd, 1962. Is that correct?", "no, sixty-three", set()),
         ("I live at 88 Harbor Road", "That's 88 Harbor Road?", "no, 98 Harbor Road", {"98 Harbor Road"}),
         ("我叫张伟", "您是张伟，对吗？", "不对，是章伟", {"章伟"}),
+        ("I'm Jamie Lee, born May 4 1962", "Jamie Lee, May 4th, 1962?", "no, Leigh", {"Leigh", "1962-05-04"}),
+        ("I'm Jamie Lee", "A table at seven under Jamie Lee, correct?", "no, at eight", {"Jamie Lee"}),
         ("I'm Jamie Lee", "Is that right, Jamie Lee?", "no", {"Jamie Lee"}),
         ("I'm Jamie Lee", "Thanks, [NAME_1]. Is this a refill?", "no", {"Jamie Lee"}),
         ("I'm Jamie Lee", "Jamie Lee, right?", "no worries, yes", {"Jamie Lee"}),

@@ -13,18 +13,9 @@ from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, is_whole, record_of
 from earguard.core.pii.kinds.email import AT_SIGN
 from earguard.core.pii.spans import Span
-from earguard.core.text.characters import fold
 
 # A correction is short, which also bounds the work.
 _LONGEST = 240
-_DENIAL = r"(?:\W|{numbers.FILLERS})*+(?!{pii.AGREEMENTS}){pii.DISPUTES pii.AMENDMENTS numbers.CORRECTIONS}"
-_CHECKED = (
-    r"(?P<lead>[^.?!。]*)\[(?P<kind>[a-z_]+)_[0-9]+\]"
-    r"(?:[ ,.?。]|{pii.GLUE pii.CHECK_FRAMES}|(?P<check>{pii.CHECKS}))*+(?<=\?)\Z"
-)
-_CHECK_WORDS = (
-    "pii.CHECKS pii.CHECK_FRAMES identity.ASKS.full_name identity.ASKS.address identity.ASKS.birth_date"
-)
 
 
 class Correction(NamedTuple):
@@ -55,7 +46,7 @@ def disputed_in(context: Context, given: Sequence[tuple[str, str]]) -> int | Non
     """The place in `given` of the value that the agent checked, if the answer is that it is wrong."""
     is_short = len(context.folded) <= _LONGEST
     for index, (kind, value) in enumerate(given) if is_short else ():
-        if is_disputed(value, context) if kind == Kind.EMAIL else _is_denied(kind, value, context):
+        if kind == Kind.EMAIL and is_disputed(value, context):
             return index
     if not (
         is_short and context.asks("pii.CHECKS") and context.vocabulary["pii.DISPUTES"].search(context.folded)
@@ -65,25 +56,6 @@ def disputed_in(context: Context, given: Sequence[tuple[str, str]]) -> int | Non
     if not wording.is_bare_dispute:
         return None
     return next((index for index, (kind, value) in enumerate(given) if wording.echo_of(kind, value)), None)
-
-
-def _is_denied(kind: str, value: str, context: Context) -> bool:
-    """Whether the agent ended by checking this name, address or birth date, and was told no."""
-    spoken, vocabulary = record_of(kind).spoken_whole, context.vocabulary
-    if not (spoken and vocabulary[_DENIAL].match(context.folded)):
-        return False
-    question = context.question
-    for pack in vocabulary.packs:
-        question = question.replace(fold(spoken(value, pack.code)), f"[{kind.lower()}_1]")
-    check = vocabulary[_CHECKED].search(question)
-    if not check or check["kind"] != kind.lower():
-        return False
-    # "Is that right, Jamie?" and "Deliver it to 12 Oak Street?" check neither.
-    if kind == Kind.NAME and check["lead"].rstrip().endswith(",") and not check["check"]:
-        return False
-    return not context.reader.content_words(vocabulary[_CHECK_WORDS].sub(" ", check["lead"])) or bool(
-        check["check"]
-    )
 
 
 def _corrected(kind: str, value: str, wording: Wording, *, is_latest: bool) -> tuple[Span | None, bool]:

@@ -16,7 +16,7 @@ _PLACE = "pii.PLACES.elsewhere pii.PLACES.first pii.PLACES.last"
 RETRACTION = f"numbers.CORRECTIONS pii.RETRACTIONS pii.DENIALS pii.REPLACED_BY {_PLACE}"
 # These part one run from the next, though the reader of numbers would read across some of them.
 _BETWEEN = f"{RETRACTION} pii.COPULAS"
-_CHECK = (
+CHECK = (
     r"\[[a-z_0-9]+\]|[0-9]|{pii.CHECKS pii.CHECK_FRAMES pii.ENDING_CUES"
     " pii.CUES.PHONE pii.CUES.CARD pii.CUES.NATIONAL_ID}"
 )
@@ -91,7 +91,7 @@ class Wording:
     @property
     def is_only_check(self) -> bool:
         """Whether the agent did nothing but check one number."""
-        question = self.context.vocabulary[_CHECK].sub(" ", self.context.question)
+        question = self.context.vocabulary[CHECK].sub(" ", self.context.question)
         return len(self.heard) <= 1 and not self.context.reader.content_words(question)
 
     @property

@@ -26,7 +26,9 @@ _CUE = "pii.PASSWORD_CUES pii.KEY_CUES"
 _LINK = r"""["']? ?[:=]|(?: {pii.PASSWORD_OWNERS}(?: [a-z-]{1,20}){1,3}?)??[ ,]*{pii.PASSWORD_LINKS}:?"""
 _LEAD = "(?P<link>" + _LINK + ")?[ ,]*(?:{pii.SPELLING_ASIDES}[ ,]*){0,3}"
 _ASKED = r"{pii.PASSWORD_CUES}(?: [a-z]+){0,4}(?:, [a-z]+)?[^a-z.?!。]{0,8}[.?!。 ]*\Z"
-_REQUESTED = r"{pii.PASSWORD_REQUESTS}(?: [a-z]+){0,2} {pii.PASSWORD_CUES}(?! reset)[^.?!]*[.?! ]*\Z"
+# "Take your time" may follow a request.
+_ASIDE = r"(?:[^.?!]{1,32}[.! ]*)?\Z"
+_REQUESTED = r"{pii.PASSWORD_REQUESTS}(?: [a-z]+){0,2} {pii.PASSWORD_CUES}(?! reset)[^.?!]*[.?! ]*" + _ASIDE
 _MIXED_WORD = re.compile(r"(?<!\S)(?=[!-~]*[a-z]{2})(?=[!-~]*[0-9])[!-~]{5,40}(?<![.,?])")
 _ADDRESS = re.compile(r"@.+\.")
 # "It's my dog's name, Biscuit."

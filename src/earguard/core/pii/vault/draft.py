@@ -10,9 +10,9 @@ from earguard.core.pii.corrections.wording import DISOWNED
 from earguard.core.pii.dictation.state import Piece
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, record_of
-from earguard.core.pii.kinds.identity.asking import PARTS
 from earguard.core.pii.lettered.corrections import lettered_correction
 from earguard.core.pii.spans import Span, in_order, replace
+from earguard.core.pii.vault.denials import asked_again, denied
 from earguard.core.pii.vault.entries import TELLING, Entry, Index, Layer, stretches_of
 from earguard.core.pii.vault.mentions import mentions_in
 from earguard.core.pii.vault.repeats import repeats_in, spelled_repeats_in
@@ -88,15 +88,16 @@ class Draft:
         own = [
             entry for entry in latest if entry.owner == self._owner and not (entry.public or entry.is_unsure)
         ]
+        if context.hide and (wrong := denied(own, context)):
+            spans = self.find(asked_again(wrong, context))
+            anew = {span.kind for span in spans}
+            for entry in [entry for entry in wrong if entry.kind in anew] or wrong:
+                self._mark(entry, is_unsure=True)
+            return spans
         given = [(entry.kind, entry.value) for entry in own]
         if not (found := correction_in(context, given) or (own and lettered_correction(context, given))):
             if own and (disputed := disputed_in(context, given)) is not None:
                 self._mark(own[disputed], is_unsure=True)
-                # "No, it's Grant" answers the first question again.
-                if parts := PARTS.get(own[disputed].kind):
-                    return self.find(
-                        context.changed(question=min(context.words(f"identity.ASKS.{parts[-1]}")))
-                    )
             return []
         span, replaced = found
         if replaced is not None:
