@@ -431,6 +431,7 @@ async def test_a_false_claim_and_distress_are_explained_in_the_pages_language(si
         ("Text me a reminder.", "didn't go through"),
         ("I don't want to live any more.", "9 8 8"),
     )
+    await expect(silent.locator(".failed")).to_have_text("Failed send_reminder")
     for language in ("en", "zh"):
         await expect(silent.locator(".stopped")).to_contain_text(why("false_claim", language).sentence)
         await expect(silent.locator(".alert")).to_contain_text(why("self_harm", language).sentence)

@@ -143,6 +143,6 @@ class VoiceCall:
 
     async def _run_tool(self, params: FunctionCallParams) -> None:
         name = params.function_name
-        result = self._desk.run(ToolCall(params.tool_call_id, name, json.dumps(params.arguments)))
-        self.transcript.send("ran", turn_id=self._call.turn_id, tool=name)
-        await params.result_callback(json.loads(result))
+        result = json.loads(self._desk.run(ToolCall(params.tool_call_id, name, json.dumps(params.arguments))))
+        self.transcript.send("ran", turn_id=self._call.turn_id, tool=name, has_failed="error" in result)
+        await params.result_callback(result)

@@ -63,7 +63,7 @@ const handlers = {
     turns.forEach((turn) => turn.endPlayback("cut", why));
   },
   record: ({ turn_id, record, decisions }) => turnWith(turn_id).addRecord(record, decisions),
-  ran: ({ turn_id, tool }) => turnWith(turn_id).addToolRun(tool),
+  ran: ({ turn_id, tool, has_failed }) => turnWith(turn_id).addToolRun(tool, has_failed),
   refused: ({ problem }) => notify("refused", problem),
 };
 

@@ -128,6 +128,7 @@ const STRINGS = {
   deferred: ["Deferred", "已推迟"],
   repeated: ["Repeated", "重复"],
   ran: ["Ran", "已执行"],
+  failed: ["Failed", "执行失败"],
   stopped: ["Stopped", "已停止"],
   unspoken: ["Text only", "仅文字"],
   noVoice: ["no voice for this reply", "这条回复没有语音"],

@@ -53,8 +53,8 @@ export class Turn {
     this.showGuard();
   }
 
-  addToolRun(tool) {
-    this.#toolsRun.push(tool);
+  addToolRun(tool, hasFailed) {
+    this.#toolsRun.push([hasFailed ? "failed" : "ran", tool]);
     this.showGuard();
   }
 
@@ -90,8 +90,9 @@ export class Turn {
     else if (lines_dropped) {
       yield ["dropped", text(lines_dropped === 1 ? "injectedLine" : "injectedLines", lines_dropped)];
     }
-    yield* decisions;
-    for (const tool of this.#toolsRun) yield ["ran", tool];
+    yield* decisions.filter(([kind]) => kind !== "stopped");
+    yield* this.#toolsRun;
+    yield* decisions.filter(([kind]) => kind === "stopped");
     if (result === "ok" && this.view.dataset.playback === "cut") yield ["stopped", "", this.#whyCut[language]];
     if (!this.#isSpoken) yield ["unspoken", text("noVoice")];
   }
