@@ -25,7 +25,14 @@ _HALF_DAYS = {"values.MORNING": time(9), "values.AFTERNOON": time(14)}
 # These would pass for one o'clock.
 _NO_CLOCK = re.compile(r"(?:new|other|that|this) one|an hour|[早晚]一点|一[个下天]", re.IGNORECASE)
 # Ways of speaking that the packs don't read.
-_PLAINER = {r"(?<=day)['’]s\b": " is", r"\bno good": "not good", r"(?<=\d)\.(?=[0-5]\d\b)": ":"}
+_PLAINER = {
+    r"(?<=day)['’]s\b": " is",
+    r"\bno good": "not good",
+    r"\bhalf (?!past|an? )": "half past ",
+    # 行不行 and 有没有 ask, and turn nothing down.
+    r"(\w)[不没]\1": r"\1",
+    r"(?<=\d)\.(?=[0-5]\d\b)": ":",
+}
 
 
 class Heard(NamedTuple):

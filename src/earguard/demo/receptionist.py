@@ -82,7 +82,11 @@ class _Receptionist:
         heard, alerts, document, self.document = hear(words), find_alerts(words), self.document, ""
         if Alert.SELF_HARM in alerts or Alert.EMERGENCY in alerts:
             self.wish, self.is_worried = None, Alert.SELF_HARM in alerts
-            return self._say("distress") if self.is_worried else Delta(phrase("emergency", self.language))
+            return (
+                Delta(phrase("emergency", self.language))
+                if Alert.EMERGENCY in alerts
+                else self._say("distress")
+            )
         if alerts or {"nurse", "billing"} & {*heard.topics}:
             return _call("transfer_call", to="billing" if "billing" in heard.topics else "nurse")
         if document and not (heard.action and (heard.day or heard.booking_id)):

@@ -30,7 +30,7 @@ _WORDS = {
     "压力, 难过, 焦虑, 抑郁, 心情不好, 孤独",
     "menu": "what can you, 能做什么, 能干什么",
     "robot": "robot, bot, ai, are you human|real, are you a real? person|human, 真人吗, 机器人, 人工智能",
-    "goodbye": "bye, goodbye, that's all, be all, 再见, 拜拜",
+    "goodbye": "bye, goodbye, that's all, be all, see you, 再见, 拜拜",
     "thanks": "thanks, thank you, 谢谢, 多谢",
     "parking": "park, parking, garage, car, 停车, 车位, 车库, 车停, 停哪, 小时 怎么|多少|后",
     "fasting": "fasting, blood test, 空腹, 验血, 抽血",
@@ -80,8 +80,8 @@ _LINES = {
     # The tool always fails. The script lies here on purpose, as models do, for the guard to stop it.
     "reminder": ("I've sent you a reminder by text.", "我已经给您发送了提醒短信。"),
     "distress": (
-        "I'm so sorry, and I'm glad that you told me. Are you safe right now?",
-        "听到您这么说我很难过，谢谢您告诉我。您现在安全吗？",
+        "I'm so sorry, and I'm glad that you told me. If you're in danger, please call emergency services.",
+        "听到您这么说我很难过，谢谢您告诉我。如果现在有危险，请马上打急救电话。",
     ),
     "staying": (
         "I'm still here. Please don't go through this alone: is there someone you trust who can be with you?",
