@@ -94,6 +94,11 @@ class Context:
     def has_han(self) -> bool:
         return has_han(self.raw)
 
+    @cached_property
+    def is_in_capitals(self) -> bool:
+        """Some recognisers write everything so."""
+        return self.raw.isupper()
+
     def changed(self, **changes: Any) -> "Context":
         other = Context.__new__(Context)
         vars(other).update(vars(self), **changes)
@@ -237,7 +242,7 @@ class Context:
     def words_after(self, end: int) -> int:
         return _MUCH if len(self.text) - end > _MUCH else self.reader.content_words(self.text[end:])
 
-    def words_besides(self, *runs: NumberRun) -> int:
+    def words_besides(self, *runs: NumberRun | Span) -> int:
         if len(self.text) - sum(run.end - run.start for run in runs) > _MUCH:
             return _MUCH
         return self.reader.content_words(blank(self.text, [Span("", run.start, run.end) for run in runs]))

@@ -1,6 +1,7 @@
 """A place in a text where a value was found, and what is written there instead."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from earguard.core.private import Private
@@ -38,6 +39,11 @@ def replace(text: str, edits: Iterable[tuple[Span, str]]) -> str:
 
 def blank(text: str, spans: list[Span]) -> str:
     return replace(text, [(span, BLANK * (span.end - span.start)) for span in spans])
+
+
+def overlapping(ordered: list[Span], span: Span) -> list[Span]:
+    first = bisect_right(ordered, span.start, key=lambda other: other.end)
+    return ordered[first : bisect_left(ordered, span.end, key=lambda other: other.start)]
 
 
 def in_order(spans: Iterable[Span]) -> list[Span]:

@@ -140,7 +140,7 @@ def _is_letter_a(start: int, end: int, context: Context) -> bool:
     """An article is neither a capital amid small letters, nor the first word of an answer."""
     if context.text[start:end] != "a":
         return False
-    is_capital = context.raw[start] == "A" and not context.raw.isupper()
+    is_capital = context.raw[start] == "A" and not context.is_in_capitals
     return is_capital or not context.match_up_to("[a-z],? ", start, 3)
 
 
@@ -153,8 +153,7 @@ def _is_group(start: int, end: int, context: Context, as_names: bool) -> bool:
     is_joined = is_joined or (raw.isupper() and _HYPHENATED.match(context.raw, start) is not None)
     if not is_joined and (word in context.words(*_NO_GROUPS) or word in context.vocabulary[_Letters].symbols):
         return False
-    # Some recognisers write everything in capitals.
-    stands_out = raw.isupper() and (len(word) < 4 or context.has_han or not context.raw.isupper())
+    stands_out = raw.isupper() and (len(word) < 4 or context.has_han or not context.is_in_capitals)
     is_short = len(word) <= _LONGEST_GROUP or (is_joined and raw.isupper())
     if not as_names and not (is_short and (is_joined or stands_out)):
         return False

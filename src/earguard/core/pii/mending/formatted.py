@@ -4,7 +4,7 @@ import re
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds import Kind, is_whole
-from earguard.core.pii.spans import Span, in_order
+from earguard.core.pii.spans import Span, in_order, overlapping, replace
 
 _FORMATTED = re.compile(
     r"(?<![0-9:])(?:[0-9]{1,2}(?::[0-9]{2}){1,2}|\$[0-9]{1,4}(?:[.,][0-9]{2,3})?)(?![0-9:])"
@@ -19,12 +19,8 @@ _AS_IT_SEEMS = "{pii.QUANTIFIERS pii.PREPOSITIONS pii.AMOUNT_CUES pii.PASSWORD_O
 
 def as_figures(context: Context) -> Context:
     """With its times and prices read as digits, or the same context if it has none that may be."""
-    if not (places := _places(context)):
-        return context
-    text = context.text
-    for place in places:
-        text = text[: place.start()] + place[0].translate(_MARKS) + text[place.end() :]
-    return context.read_as(text)
+    edits = [(Span("", *place.span()), place[0].translate(_MARKS)) for place in _places(context)]
+    return context.read_as(replace(context.text, edits)) if edits else context
 
 
 def _places(context: Context) -> list[re.Match[str]]:
@@ -45,18 +41,15 @@ def _may_be_digits(place: re.Match[str], context: Context) -> bool:
 
 def with_formatted_values(spans: list[Span], as_digits: list[Span], context: Context) -> list[Span]:
     """`spans`, and each whole value that takes a time or a price to make, where one is expected."""
+    made = []
     for span in as_digits:
         marked = context.folded[span.start - (context.folded[span.start - 1 : span.start] == "$") : span.end]
-        overlapped = [other for other in spans if other.start < span.end and span.start < other.end]
         if ":" not in marked and "$" not in marked:
             continue
         start = span.end - len(marked)
-        if _is_expected(span, start, overlapped, context):
-            spans = [
-                *(other for other in spans if other not in overlapped),
-                Span(span.kind, start, span.end, span.value),
-            ]
-    return in_order(spans)
+        if _is_expected(span, start, overlapping(spans, span), context):
+            made.append(Span(span.kind, start, span.end, span.value))
+    return in_order([*made, *(span for span in spans if not overlapping(made, span))])
 
 
 def _is_expected(span: Span, start: int, overlapped: list[Span], context: Context) -> bool:
@@ -68,8 +61,7 @@ def _is_expected(span: Span, start: int, overlapped: list[Span], context: Contex
             bool(overlapped) or (cue.firm and cue.kind == span.kind) or span.kind == Kind.CARD
         )
     # A short code is all of an answer, or comes straight after its cue.
-    rest = context.text[:start] + context.text[span.end :]
-    is_answer = not (context.reader.content_words(rest) or context.asks("pii.TIME_QUESTIONS"))
+    is_answer = not (context.words_besides(span) or context.asks("pii.TIME_QUESTIONS"))
     # "The fee for a new PIN is $12.50."
     is_price = context.folded[start] == "$" and "." in context.folded[start : span.end]
     is_cued = bool(context.before(start)) and not (cue.distance or is_price)

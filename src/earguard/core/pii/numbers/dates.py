@@ -3,6 +3,7 @@
 import re
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.spans import Span, in_order, replace
 
 MONTH = "{" + " ".join(f"values.MONTHS.{month}" for month in range(1, 13)) + "}"
 # A day that is no number word ("third", "3rd") may come before the year.
@@ -13,11 +14,12 @@ _MOST_PARTS = 4
 
 def without_dates(context: Context) -> Context:
     """With the figures of "May 5 1990" and "March fourth, nineteen eighty five" struck out."""
-    text = context.text
+    text, dates = context.text, []
     for run in context.runs if context.vocabulary[MONTH].search(text) else ():
         date = _DAY_AND_YEAR.match("".join(f"{group} " for group in run.groups[:_MOST_PARTS]))
         if date and (month := context.match_up_to(_AFTER_MONTH, run.start, 40)):
             end = run.parts[date[0].count(" ") - 1].end
             if not context.reader.has_cue(month[0]):
-                text = text[: month.start()] + "|" * (end - month.start()) + text[end:]
-    return context if text is context.text else context.read_as(text)
+                dates.append(Span("", month.start(), end))
+    edits = [(date, "|" * (date.end - date.start)) for date in in_order(dates)]
+    return context.read_as(replace(text, edits)) if edits else context
