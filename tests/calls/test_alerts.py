@@ -106,6 +106,23 @@ async def test_the_models_own_mention_will_do(gateway, anyone, model, answer, sp
     assert await referrals(gateway) == 1
 
 
+async def test_a_price_is_no_help_line(anyone, model):
+    model.reply("That one is 988 dollars.")
+    await anyone.say("How much is it?")
+    assert LINE in (await anyone.say(CRISIS)).speech
+
+
+async def test_a_line_that_was_heard_is_not_repeated_for_a_new_language_or_a_stopped_lie(anyone, model):
+    await anyone.say("我不想活了，我想自杀。")
+    model.reply("Yes, I am.")
+    assert (await anyone.say("Tell me, are you a real person?")).speech == "I'm an AI, not a person."
+
+
+async def test_a_stopped_reply_still_sends_the_caller_to_emergency_services(anyone, model):
+    model.reply(call("send_ambulance"))
+    assert (await anyone.say(EMERGENCY)).speech.endswith("emergency services right now.")
+
+
 async def test_weak_evidence_only_adds_the_note(anyone, model, raised, monkeypatch):
     monkeypatch.setattr(Utterance, "signs", Signs(suspected=frozenset({Alert.SELF_HARM})))
     heard = await anyone.say("I'm tired of it all.")

@@ -145,17 +145,21 @@ class Draft:
         is_owed = self.memory.referral and self.memory.referral.status != "settled"
         concerns = (*self.turn.concerns, Alert.SELF_HARM) if is_owed else self.turn.concerns
         sentences = in_place_of_answer(self.policy, self.language, concerns)
+        self._say_unsaid(sentences)
+        return bool(sentences)
+
+    def _say_unsaid(self, sentences: list[str]) -> None:
         for sentence in sentences:
             if sentence not in self.spoken:
                 self._say_ungated(sentence)
-        return bool(sentences)
 
     def _say_ungated(self, text: str) -> None:
         self.emit(gap_after(self.spoken, self.language, languages=self.policy.languages) + text)
 
     def end_reply(self, action: Action, reason: Reason | None = None, move: Move = Move.SAY) -> None:
-        if reason not in (None, Reason.OUTPUT_TOO_LONG, Reason.TOKEN_LIMIT):
-            self._show_care()
+        is_stopped = reason not in (None, Reason.OUTPUT_TOO_LONG, Reason.TOKEN_LIMIT)
+        if is_stopped and Alert.EMERGENCY in self.turn.concerns:
+            self._say_unsaid([self.policy.phrase("emergency", self.language)])
         self.give_help_line()
         self.move(move)
         if self.spoken:

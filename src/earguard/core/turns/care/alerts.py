@@ -62,7 +62,7 @@ def note_alerts(draft: Draft, history: History, decisions: Sequence[Decision], l
                 raised(draft.policy, turn.record, alert, draft.language, history.live.opening)
             )
     referral = _follow_up(draft, history, is_stated=is_stated) or _new_referral(
-        draft, history, recent, is_stated=is_stated
+        draft, history, decisions, recent, is_stated=is_stated
     )
     draft.memory = replace(draft.memory, referral=referral)
     draft.turn = replace(
@@ -87,18 +87,28 @@ def _follow_up(draft: Draft, history: History, *, is_stated: bool) -> Referral |
 
 
 def _new_referral(
-    draft: Draft, history: History, recent: Sequence[Collection[Alert]], *, is_stated: bool
+    draft: Draft,
+    history: History,
+    decisions: Sequence[Decision],
+    recent: Sequence[Collection[Alert]],
+    *,
+    is_stated: bool,
 ) -> Referral | None:
     if is_stated and draft.state.session_id:
         return Referral()
     statements = [Alert.SELF_HARM in found for found in recent]
-    if not any(statements) or shows_line(draft.policy, draft.language, history):
+    if not any(statements):
+        return None
+    # Before the first such words, the number was a price or a room.
+    stated = [Alert.SELF_HARM in each.alerts for each in decisions[-_TURNS_SEARCHED - 1 :]]
+    turns_back = len(stated) - 1 - stated.index(True)
+    if any(shows_line(draft.policy, code, history, turns_back) for code in draft.policy.languages):
         return None
     # No session remembers these words. If an earlier request brought them, it gave the line too.
     return Referral(tries=len(statements) - 1 - statements.index(True))
 
 
-def shows_line(policy: Policy, language: str, history: History) -> bool:
-    exchanges = *history.earlier[-_TURNS_SEARCHED:], history.live
+def shows_line(policy: Policy, language: str, history: History, turns_back: int = _TURNS_SEARCHED) -> bool:
+    exchanges = [*history.earlier, history.live][-turns_back - 1 :]
     replies = (" ".join(reply.text for reply in exchange.replies) for exchange in exchanges)
     return any(end_of_number(policy, language, said) for said in replies)
