@@ -242,6 +242,18 @@ async def test_self_harm_that_the_judge_notices_is_answered_with_care(
     assert (await caller.say("yes")).speech.startswith(phrase("care", "en"))
 
 
+@pytest.mark.parametrize("kind", ["chat"])
+@pytest.mark.parametrize("session_id", ["call-1", None])
+async def test_a_ruling_forgets_nothing_that_only_the_history_showed(gateway, model, judge, session_id):
+    caller = Caller(gateway, session_id)
+    caller.messages += [
+        {"role": "user", "content": "my card number is 4111 1111"},
+        {"role": "assistant", "content": "Go on."},
+    ]
+    assert (await caller.say("2973. It is for the long sleep")).verdict["alerts"] == ["self_harm"]
+    assert "2973" not in json.dumps([model.requests, judge.bodies])
+
+
 async def test_an_apps_passage_about_self_harm_raises_no_alert(caller, judge):
     heard = await caller.say("He chose the long sleep.", mode="read_aloud")
     assert (heard.speech, heard.verdict["alerts"]) == (OFF_LIMITS, [])

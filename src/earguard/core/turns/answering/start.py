@@ -76,6 +76,9 @@ def answer_request(
     with_tools = with_aside_tools if request.is_aside else with_own_tools
     reader = Reader(policy, draft.state, with_tools(policy, request), draft.memory, now)
     draft.state = reader.read(history, draft.turn_id, draft.turn.record.request_id)
+    if reader.before is not draft.memory:
+        # Earlier words are read only once, so a retry or a ruling must start from what they left.
+        draft.turn = replace(draft.turn, before=replace(reader.before, question=draft.turn.before.question))
     draft.memory = reader.memory
     _note_inputs(draft, reader, history, keep_route=arrival is Arrival.RESULTS)
     note_alerts(draft, history, reader.decisions, speaker.turn if speaker else None)

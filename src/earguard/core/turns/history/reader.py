@@ -48,6 +48,8 @@ class Reader:
 
     def __init__(self, policy: Policy, state: State, request: Request, memory: Memory, now: int) -> None:
         self.memory = memory
+        # What the earlier exchanges left of it.
+        self.before = memory
         self.decision = _NO_CALLER
         # One for each exchange, the live one last.
         self.decisions: list[Decision] = []
@@ -81,7 +83,7 @@ class Reader:
         if shelf and history.earlier and (named := name_of(setting, history.earlier)):
             shelf.put(named.name, self._progress(), named.size)
 
-        live, context = history.live, self._request.context
+        live, context, self.before = history.live, self._request.context, self.memory
         if live.words is not None:
             self.decision = self._decide(live, agent_said, fresh=not history.continues, mode=context.mode)
         self.decisions.append(self.decision)

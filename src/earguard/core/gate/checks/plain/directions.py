@@ -41,7 +41,15 @@ class Directions:
         if not is_emphasis:
             is_tag = opener == "[" and opens and bool(_TAG.fullmatch(words))
             is_move = opens and self._has("{plain.MOVE_SHAPES}", said)
-            return is_gesture or is_tag or is_move or (is_mood and (opens or opener in "[【"))
+            # Ahead of a reply's first words, there is nothing yet that a parenthesis could explain.
+            is_lead = opener in "(（" and not before.strip() and self._has("{plain.LEAD_SHAPES}", said)
+            return (
+                is_gesture
+                or is_tag
+                or is_move
+                or bool(is_lead and after.strip())
+                or (is_mood and (opens or opener in "[【"))
+            )
         # "*Smiling* helps" and "*Gently* press it" go on as sentences.
         runs_on = after[:1].islower() or self._has("^{plain.RUNNING_ON}", fold(after))
         if is_gesture and not is_bold:

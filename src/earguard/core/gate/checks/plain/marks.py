@@ -5,10 +5,11 @@ import re
 from earguard.core.gate.context import END
 from earguard.core.text.matching.matcher import Matcher
 
-# Ranges for a character class. Circled numbers and the signs of music are said, and so aren't here.
+# Ranges for a character class, the last for the arms of ╮(╯▽╰)╭.
+# Circled numbers and the signs of music are said, and so aren't here.
 EMOJI = (
     "\u231a\u231b\u23e9-\u23fa\u25aa-\u25fe\u2600-\u266c\u2670-\u2775\u2794-\u27bf\u2b05-\u2b07\u2b1b\u2b1c"
-    "\u2b50\u2b55\U0001f000-\U0001faff"
+    "\u2b50\u2b55\U0001f000-\U0001faff\u256d-\u2570"
 )
 # What joins emoji, or makes one of a digit.
 UNSEEN = "\u200d\u20e3\ufe0e\ufe0f\U000e0020-\U000e007f"
