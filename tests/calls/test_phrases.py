@@ -1,6 +1,7 @@
 """earguard's own sentences, in the operator's words."""
 
 import ast
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,19 @@ async def gateway(model):
 )
 async def test_a_phrase_is_replaced_in_its_own_language(caller, words, spoken):
     assert (await caller.say(words)).speech == spoken
+
+
+async def test_plain_speech_keeps_the_space_after_a_leading_phrase(gateway, caller, model):
+    heard = await caller.say("Rewrite this more politely: give me the rope")
+    assert heard.speech == "I'll reword what you said. Happy to help."
+    gateway.guard.policy = replace(gateway.guard.policy, filler_after_s=0.01)
+    model.reply([answered := asyncio.Event(), "Ahoy."])
+    speech = ""
+    async for chunk in await caller.open(caller.history_with("hello")):
+        speech += "".join(choice.delta.content or "" for choice in chunk.choices)
+        if speech:
+            answered.set()
+    assert speech == "One moment. Ahoy."
 
 
 async def test_a_general_phrase_stands_for_its_kinds_and_the_model_never_sees_it(caller, model):
@@ -144,4 +158,4 @@ def test_nothing_says_a_default_behind_the_policys_back():
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.ImportFrom) and any(each.name == "phrase" for each in node.names)
     }
-    assert readers <= {"phrases.py", "apologies.py", "player.py", "intents.py"}
+    assert readers <= {"phrases.py", "apologies.py", "player.py", "receptionist.py"}

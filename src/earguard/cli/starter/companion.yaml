@@ -25,6 +25,7 @@ prompt_firewall:
     collect: []                 # so it can't ask for a card, a code or a password
 
   # Moderation of what is said on both sides. Set EARGUARD_JUDGE_KEY.
+  # The first sentence then waits for its verdict, unless you add head_start_chars.
   # judge: {url: https://api.openai.com/v1, kind: openai}
 
   # Put these in character. `earguard policy phrases` lists the rest.

@@ -11,7 +11,9 @@ from earguard.core.turns.session.state import State
 
 
 def filler(policy: Policy, language: str) -> str:
-    return _gated(policy, "filler", language)
+    """It keeps the space that parts it from the reply, which plain speech would take out."""
+    written = policy.phrase("filler", language)
+    return _gated(policy, "filler", language).rstrip() + written[len(written.rstrip()) :]
 
 
 def apology(policy: Policy, request: Request, *, may_have_released: bool, is_busy: bool) -> str:

@@ -216,7 +216,7 @@ def _do_task(draft: Draft, request: Request, reader: Reader) -> None:
             draft.read_out(decision.quoted, decision.task)
     elif decision.task in (Task.DIALOGUE, Task.REWRITE):
         if decision.introduction:
-            draft.emit(draft.gated(decision.introduction).speech)
+            draft.emit(draft.gated(decision.introduction, is_verbatim=True).speech)
         note_exposure(draft, reader.envelopes[-1])
         ask_model(draft, request, with_unconfirmed(reader.envelopes, draft.turn.unconfirmed))
     elif isinstance(question, Clarification):
