@@ -45,6 +45,12 @@ def read_shapes() -> dict[str, dict[str, list[str]]]:
         raise DataError(f"data/shapes.toml: {error}") from None
 
 
+def weight_tables() -> list[str]:
+    return [
+        file.name.removesuffix(".txt") for file in _file("weights").iterdir() if file.name.endswith(".txt")
+    ]
+
+
 @cache
 def read_weights(table: str) -> dict[str, int]:
     """Each line of the file is a weight and then the features that have it, parted by commas."""

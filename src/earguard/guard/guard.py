@@ -1,5 +1,6 @@
 """`Guard`: the driver, with the two ways to ask it for a reply."""
 
+import asyncio
 from collections.abc import Sequence
 
 from earguard.core.messages import ToolSpec
@@ -7,11 +8,16 @@ from earguard.core.turns.request import Request
 from earguard.guard.attempt import Attempt, Listener, Result
 from earguard.guard.driver import Driver
 from earguard.guard.session import Session
+from earguard.guard.warm_up import warm_up
 from earguard.upstream import Upstream
 
 
 class Guard(Driver):
     """One policy, one model and one session store, shared by every call."""
+
+    async def warm_up(self) -> None:
+        """Build the word lists now, or the first caller waits a second for them."""
+        await asyncio.to_thread(warm_up, self.policy)
 
     def session(
         self,

@@ -10,6 +10,7 @@ from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, T
 from earguard.core.gate import validate_model_output
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.policy import Policy, ToolRule
+from earguard.core.reasons import reasons
 from earguard.core.routing.verdicts.assessment import is_injection
 from earguard.core.text.packs.language import language
 from earguard.core.tools import ToolDenied, authorize, is_consent
@@ -20,6 +21,7 @@ from earguard.core.turns.request import Request
 from earguard.core.turns.screen import Screener
 from earguard.core.turns.session.state import State
 from earguard.core.turns.step import step
+from earguard.data import read_weights, weight_tables
 
 _VALUES = "+1 202 555 0100, 4111 1111 1111 1111, jo@example.com"
 # A pattern holds every language's words, so replies in one language build them for all.
@@ -63,6 +65,9 @@ def warm_up(policy: Policy) -> None:
                 effect.gate.feed(f"{_MARKUP} {_REPLIES[0]} {_CLAIMS}")
     for reply in _REPLIES:
         validate_model_output(reply, policy=policy)
+    reasons()
+    for table in weight_tables():
+        read_weights(table)
     if policy.tools:
         _call_a_tool(policy)
     _warmed.append(policy)
