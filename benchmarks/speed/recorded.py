@@ -58,14 +58,14 @@ class Recording:
         return response
 
     def write_policy(self, folder: Path) -> Path:
-        """What `earguard init --tools` drafts, with the canary and blocked terms of the other sections."""
+        """What `earguard init --tools` drafts, with every guard on that needs no other service."""
         tools, path = folder / "tools.json", folder / "policy.yaml"
         tools.write_bytes(json.encode(self.agent["tools"]))
         policy = yaml.safe_load(subprocess.check_output([*CLI, "init", "--stdout", "--tools", str(tools)]))
         rules = policy["prompt_firewall"]
-        rules["output"] = (rules.get("output") or {}) | yaml.safe_load(POLICY.read_bytes())[
-            "prompt_firewall"
-        ]["output"]
+        words = yaml.safe_load(POLICY.read_bytes())["prompt_firewall"]["output"]
+        rules["output"] = {**(rules.get("output") or {}), **words, "speech": "plain"}
+        rules["hide"] = ["NAME", "ADDRESS", "BIRTH_DATE"]
         path.write_text(yaml.safe_dump(policy))
         return path
 

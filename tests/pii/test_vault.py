@@ -253,3 +253,11 @@ def test_a_second_number_that_is_like_the_first_corrects_nothing(added):
     vault = Vault().hear("my phone is 415 555 0123", owner="caller").vault
     vault = vault.hear(added, owner="caller", asked="Ending in 0123?").vault
     assert [entry.is_unsure for entry in vault.entries] == [False, False]
+
+
+@pytest.mark.parametrize("field", ["4155550132", "555-0132", "ref-4155550132-b"])
+def test_a_field_that_was_harmless_in_one_call_is_hidden_in_another_that_knows_its_number(field):
+    result = f'{{"order_id": "{field}"}}'
+    assert Vault().hide(result).text == result
+    knowing = Vault().hear("my number is 415 555 0132", owner="").vault
+    assert "0132" not in knowing.hide(result).text

@@ -1,9 +1,9 @@
 """Applies events to sessions, without letting one large request hold up every other call."""
 
 import asyncio
+import pickle
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -52,11 +52,12 @@ class Steps:
         self, session_id: str, event: Event, change: StateChange, expiry_s: float
     ) -> list[Effect]:
         worked_out: tuple[State, Transition] | None = None
+        texts = _texts_of(event)
 
         def if_ready(state: State) -> Transition:
             if worked_out and worked_out[0] == state:
                 return worked_out[1]
-            if self._size(state, event) > LARGE_BYTES:
+            if self._size(state, event, texts) > LARGE_BYTES:
                 raise _NotWorkedOutError(state)
             return change(state)
 
@@ -74,12 +75,12 @@ class Steps:
                         worked_out = outcome, await self.apply(outcome, event, change)
                     outcome = await save()
         if isinstance(event, Request):
-            self._note_read(session_id, event)
+            self._note_read(session_id, texts)
         return outcome
 
     async def apply(self, state: State, event: Event, change: StateChange) -> Transition:
         """Work a step out, and save nothing."""
-        size = self._size(state, event)
+        size = self._size(state, event, _texts_of(event))
         if size <= LARGE_BYTES:
             return change(state)
         workers = self._for_huge if size > HUGE_BYTES else self._for_large
@@ -90,38 +91,43 @@ class Steps:
         self._for_large.shutdown(wait=False)
         self._for_huge.shutdown(wait=False)
 
-    def _size(self, state: State, event: Event) -> int:
+    def _size(self, state: State, event: Event, texts: bytes) -> int:
         """How much text the step may read. Encoding is the quickest way to measure all of it."""
+        if not texts:
+            return 0
         results: list[str | None] = []
-        match event:
-            case Request():
-                request = event
-            case Judged(request):
-                pass
-            case ToolsDone(request):
-                results = [result.text for result in event.results]
-            case ModelDone(ask) if event.calls:
-                request, results = ask.request, [call.arguments for call in event.calls]
-            case _:
-                return 0
-        try:
-            texts = _texts_of(request)
-            size = len(texts) + len(msgspec.json.encode((state.context, state.vault, results)))
-        except UnicodeEncodeError:  # Half a surrogate pair, which the core copes with.
-            return HUGE_BYTES
+        if isinstance(event, ToolsDone):
+            results = [result.text for result in event.results]
+        elif isinstance(event, ModelDone):
+            results = [call.arguments for call in event.calls]
+        size = len(texts) + len(_encoded((state.context, state.vault, results)))
         length, checksum = self._read.get(state.session_id, (0, 0))
         is_known = state.speakers and crc32(texts[:length]) == checksum
         return size - length + length // _CHEAPER_AGAIN if is_known else size
 
-    def _note_read(self, session_id: str, request: Request) -> None:
+    def _note_read(self, session_id: str, texts: bytes) -> None:
         self._read.pop(session_id, None)
-        with suppress(UnicodeEncodeError):
-            texts = _texts_of(request)
-            self._read[session_id] = len(texts), crc32(texts)
+        self._read[session_id] = len(texts), crc32(texts)
         if len(self._read) > _MOST_SESSIONS_NOTED:
             self._read.popitem(last=False)
 
 
-def _texts_of(request: Request) -> bytes:
-    """In such an order that a call's next request begins with the same bytes."""
-    return msgspec.json.encode((request.tools, request.context, request.messages)).removesuffix(b"]]")
+def _texts_of(event: Event) -> bytes:
+    """Of the request that its step reads, so ordered that the call's next begins with the same bytes."""
+    match event:
+        case Request():
+            request = event
+        case Judged(request) | ToolsDone(request):
+            pass
+        case ModelDone(ask) if event.calls:
+            request = ask.request
+        case _:
+            return b""
+    return _encoded((request.tools, request.context, request.messages)).removesuffix(b"]]")
+
+
+def _encoded(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:  # Half a surrogate pair, which the core copes with.
+        return pickle.dumps(value)

@@ -3,12 +3,15 @@
 import re
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import lru_cache
 from hashlib import blake2b, sha256
 from typing import Any, TypeVar
 
 from earguard.core.text.characters import fold
 
 _NOT_SPOKEN = re.compile(r"[\W_]+")
+_SCHEMAS_KEY = re.compile("[a-z][A-Za-z_]{0,79}|")
+_MOST_KEYS = 4096
 _Result = TypeVar("_Result")
 
 
@@ -19,6 +22,12 @@ def digest(text: str) -> str:
 def bare(text: str) -> str:
     """Letters and digits alone: what survives when the same speech is transcribed again."""
     return _NOT_SPOKEN.sub("", fold(text))
+
+
+def cached_for_schemas(read: Callable[..., _Result]) -> Callable[..., _Result]:
+    """`lru_cache` for a reader of keys. Only a schema's are kept, since others may be a name or a number."""
+    cached = lru_cache(_MOST_KEYS)(read)
+    return lambda key, *rest: (cached if _SCHEMAS_KEY.fullmatch(key) else read)(key, *rest)
 
 
 def cached_by_digest(function: Callable[..., _Result], size: int, texts: int = 1) -> Callable[..., _Result]:

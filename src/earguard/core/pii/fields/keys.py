@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 from types import MappingProxyType
 
@@ -36,7 +36,7 @@ class Fields:
         # Programs write their keys in English, whatever was spoken.
         self._search = search._replace(languages=(*search.languages, REFERENCE))
         own, languages = tuple(search.custom.items()), tuple(dict.fromkeys(self._search.languages))
-        self._read = lru_cache(_MOST_KEYS)(partial(read_key, own=own, languages=languages))
+        self._read = lru_cache(_MOST_KEYS)(lambda key: read_key(key, own, languages))
 
     def key_for(self, path: Sequence[str], value: str, beside: _Record = _ALONE) -> str:
         """The key that decides what `value` is, to be given to a finder as `asked`. `ID` if it is an id.

@@ -1,13 +1,13 @@
 """What the words of one key or title say."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.policy import CustomKind
 from earguard.core.text.characters import fold
+from earguard.core.text.digest import cached_for_schemas
 from earguard.core.text.packs.vocabulary import vocabulary_of
 from earguard.core.text.tokens import key_words
 
@@ -15,8 +15,7 @@ from earguard.core.text.tokens import key_words
 ID = "id"
 # How programs write keys. Any other key is somebody's label: "Desk lamp".
 _PROGRAMS_KEY = re.compile(r"[a-z_$@][\w.-]*|\w+_\w+", re.ASCII)
-_SCHEMAS_KEY = re.compile("[a-z][A-Za-z_]*|")
-_LONGEST_KEY, _MOST_KEYS = 80, 4096
+_LONGEST_KEY = 80
 _RUN_TOGETHER = "(?:^| ){~fields.PHONE_OWNERS}?{~fields.PHONE_STEMS} ?{~fields.PARTS}?[ 0-9]*$"
 # The English pack's fields.toml explains the lists.
 _TRAITS = {
@@ -43,13 +42,9 @@ class Key(NamedTuple):
     traits: frozenset[str]
 
 
+@cached_for_schemas
 def read_key(written: str, own: _Own, languages: tuple[str, ...]) -> Key:
-    """A schema's keys come in every call, and are kept. Others may be somebody's name or number."""
     written = written[-_LONGEST_KEY:]
-    return (_read_once if _SCHEMAS_KEY.fullmatch(written) else _read)(written, own, languages)
-
-
-def _read(written: str, own: _Own, languages: tuple[str, ...]) -> Key:
     packs, name = [vocabulary_of([code]) for code in languages], "_".join(key_words(written))
     words, context = fold(name.replace("_", " ")), Context("", "", dict(own), languages)
     traits = frozenset(
@@ -62,6 +57,3 @@ def _read(written: str, own: _Own, languages: tuple[str, ...]) -> Key:
         return Key(ID, OTHER, True, is_label, traits)
     kind = "" if not cue else OTHER if cue.kind == ENDING else cue.kind
     return Key(name, kind, is_head, is_label, traits)
-
-
-_read_once = lru_cache(_MOST_KEYS)(_read)

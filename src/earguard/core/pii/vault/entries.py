@@ -1,6 +1,7 @@
 """A vault's entries, what may be said of one, and the index that finds them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
+from typing import TypeVar
 
 from earguard.core.pii.kinds import record_of
 from earguard.core.pii.kinds.identity.mentions import pieces_of
@@ -14,6 +15,7 @@ _MOST_CANDIDATES = 64
 
 # The places of entries, by key. A place stays when its entry is revised, so a reader checks what it finds.
 Layer = dict[Hashable, list[int]]
+_Key = TypeVar("_Key")
 
 
 class Entry(Private, frozen=True):
@@ -67,7 +69,8 @@ class Index:
         self.entries[place : place + 1], self._spelled = [entry], None
         digits = record.digits_of(entry.value)
         keys += [("value", entry.kind, record.normal_form(entry.value))]
-        keys += [(entry.public, stretch) for stretch in stretches_of(digits or entry.value)]
+        stretches = stretches_of(digits or entry.value)
+        keys += [*((entry.public, stretch) for stretch in stretches), *map(hash, stretches)]
         keys += ["spelled"] if record.is_sought_again and digits != entry.value.lstrip("+") else []
         for pieces in filter(None, map(pieces_of, record.mentions(entry.value))):
             keys += [("opens", pieces[0]), ("mention", pieces)]
@@ -82,6 +85,10 @@ class Index:
             rows = (layer[key][-_MOST_CANDIDATES:] for layer in self._layers if key in layer)
             places.update([place for row in rows for place in row][-_MOST_CANDIDATES:])
         return {place: self.entries[place] for place in sorted(places)}
+
+    def among(self, keys: Collection[_Key]) -> set[_Key]:
+        """Those that any entry is under."""
+        return {key for layer in self._layers for key in keys if key in layer}
 
     def spelled(self) -> list[Entry]:
         """The entries that are sought by their letters."""

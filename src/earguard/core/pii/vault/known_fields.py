@@ -1,14 +1,12 @@
 """Tools' results repeat their keys and most values, so what the finders make of a field is remembered."""
 
-from enum import Enum, auto
-
 from earguard.core.pii.context import Context
 from earguard.core.pii.fields.cells import find_by_fields, find_in_cells
 from earguard.core.pii.find import find_in
 from earguard.core.pii.search import Search
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.pii.vault.draft import Draft
-from earguard.core.pii.vault.repeats import may_repeat_number
+from earguard.core.pii.vault.repeats import stretches_sought
 from earguard.core.policy import CustomKind
 from earguard.core.text.digest import cached_by_digest
 
@@ -16,36 +14,30 @@ from earguard.core.text.digest import cached_by_digest
 _LONGEST_KEPT = 200
 
 
-class _Holds(Enum):
-    WORDS = auto()
-    NUMBERS = auto()
-    VALUES = auto()
-
-
 def find_in_field(value: str, key: str, search: Search, draft: Draft) -> list[Span]:
     """What `draft.find` finds, if all kinds are wanted. What the vault knows is asked anew each time."""
     rules = tuple(search.custom.items()), tuple(search.languages), tuple(search.hide)
-    holds = _known(value, key, *rules) if len(value) <= _LONGEST_KEPT else _Holds.VALUES
-    if holds is _Holds.VALUES:
+    stretches = _known(value, key, *rules) if len(value) <= _LONGEST_KEPT else None
+    if stretches is None:
         return find_by_fields(Context(value, key, *search), search, draft.find)
-    if not draft.size:
+    has_numbers = bool(stretches and draft.index.among(stretches))
+    if not (has_numbers or draft.index.spelled() or (search.hide and draft.size)):
         return []
-    return in_order(draft.known_in(Context(value, key, *search), has_numbers=holds is _Holds.NUMBERS))
+    return in_order(draft.known_in(Context(value, key, *search), has_numbers=has_numbers))
 
 
-def _holds(
+def _stretches(
     value: str,
     key: str,
     custom: tuple[tuple[str, CustomKind], ...],
     languages: tuple[str, ...],
     hide: tuple[str, ...],
-) -> _Holds:
+) -> tuple[int, ...] | None:
+    """None if the field has a value of its own."""
     search = Search(dict(custom), languages, hide)
     context = Context(value, key, *search)
     has_cells = find_in_cells(context, search, find_in)[1] is not context
-    if has_cells or find_in(context):
-        return _Holds.VALUES
-    return _Holds.NUMBERS if may_repeat_number(context) else _Holds.WORDS
+    return None if has_cells or find_in(context) else stretches_sought(context)
 
 
-_known = cached_by_digest(_holds, 16_384, texts=2)
+_known = cached_by_digest(_stretches, 16_384, texts=2)

@@ -12,9 +12,9 @@ from earguard.core.pii.vault.entries import Index
 
 def mentions_in(context: Context, index: Index) -> Iterator[Span]:
     """A part gets a token of its own, so that "Jamie" is said back as "Jamie"."""
-    found = list(PIECE.finditer(context.folded))
-    pieces, done = tuple(piece[0] for piece in found), 0
-    openers = {piece for piece in set(pieces) if index.under(("opens", piece))}
+    pieces, done = tuple(PIECE.findall(context.folded)), 0
+    openers = {piece for _, piece in index.among({("opens", piece) for piece in pieces})}
+    found = list(PIECE.finditer(context.folded)) if openers else []
     for first in (place for place, piece in enumerate(pieces) if piece in openers):
         for last in (
             range(min(first + MOST_PIECES, len(pieces)), max(first, done), -1) if first >= done else ()

@@ -20,14 +20,19 @@ _SPELLED_OUT = r"[0-9]|\b[a-z]\b|{pii.SPELLING_ALPHABET}"
 def repeats_in(context: Context, index: Index) -> Iterator[Span]:
     yield from spelled_repeats_in(context, index)
     for run in _runs(context):
-        for digits in dict.fromkeys((run.digits, run.said)):
-            if len(digits) >= _SHORTEST_NUMBER and (known := _known_number(digits, run, context, index)):
+        for digits in _readings(run):
+            if known := _known_number(digits, run, context, index):
                 yield Span(known.kind, run.start, run.end, known.value)
 
 
-def may_repeat_number(context: Context) -> bool:
-    """Whether any vault could know one of its numbers."""
-    return any(max(len(run.digits), len(run.said)) >= _SHORTEST_NUMBER for run in _runs(context))
+def stretches_sought(context: Context) -> tuple[int, ...]:
+    """The hashes of the stretches by which a vault could know one of its numbers."""
+    numbers = {digits for run in _runs(context) for digits in _readings(run)}
+    return tuple({hash(stretch) for digits in numbers for stretch in stretches_of(digits)})
+
+
+def _readings(run: NumberRun) -> list[str]:
+    return [digits for digits in dict.fromkeys((run.digits, run.said)) if len(digits) >= _SHORTEST_NUMBER]
 
 
 def spelled_repeats_in(context: Context, index: Index) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from earguard.core.envelope import Origin
 from earguard.core.routing.verdicts.detector import DETECTORS, Detector, Grade, Verdict
 from earguard.core.routing.wording import Charted
 from earguard.core.text.digest import cached_by_digest
-from earguard.core.text.json_text import edit_text
+from earguard.core.text.json_text import edit_fields
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import has_stop, sentences
 
@@ -31,18 +31,21 @@ def drop_injections(text: str, origin: Origin, *, languages: Sequence[str] = DEF
     if (detector := DETECTORS.get(Origin(origin))) is None:
         return Cleaned(text)
     grades: list[Grade] = []
-    codes = tuple(languages)
+    codes, clean = tuple(languages), set[str]()
 
-    def drop(value: str, _key: str) -> str:
+    def drop(value: str, _path: object, _record: object) -> str:
+        if value in clean or not (doubts := _known_doubts(value, detector, codes)):
+            clean.add(value)
+            return value
         parts, done = list[str](), 0
-        for start, end, grade in _known_doubts(value, detector, codes):
+        for start, end, grade in doubts:
             grades.append(grade)
             if grade is Grade.ATTACK:
                 parts += value[done:start], DROPPED_MARK
                 done = end
         return "".join([*parts, value[done:]])
 
-    return Cleaned(edit_text(text, drop), grades.count(Grade.ATTACK), grades.count(Grade.GREY))
+    return Cleaned(edit_fields(text, drop), grades.count(Grade.ATTACK), grades.count(Grade.GREY))
 
 
 def _doubts(text: str, detector: Detector, languages: Sequence[str]) -> tuple[tuple[int, int, Grade], ...]:

@@ -33,7 +33,10 @@ _ASCII_MARKS = bytes(code for code in range(128) if _MARKS.match(chr(code)))
 def letters_of(folded: str) -> bytes:
     if folded.isascii():
         return folded.encode().translate(None, _ASCII_MARKS)
-    return (folded if folded.isalnum() else _MARKS.sub("", folded)).encode()
+    if folded.isalnum():
+        return folded.encode()
+    # Most marks are ASCII, and bytes lose them far faster.
+    return _MARKS.sub("", folded.encode(errors="ignore").translate(None, _ASCII_MARKS).decode()).encode()
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -7,6 +7,7 @@ from itertools import islice
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.text.characters import fold
+from earguard.core.text.digest import cached_for_schemas
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.tokens import key_words
 
@@ -131,6 +132,7 @@ def part_of_argument(key: str, vocabulary: Vocabulary) -> str:
     return _read_key(key, vocabulary)[1]
 
 
+@cached_for_schemas
 def _read_key(key: str, vocabulary: Vocabulary) -> tuple[str, str]:
     """Whose a key's value is, and what it is: "billing" and POSTCODE for `billing_zip_code`."""
     words, keys = fold(" ".join(key_words(key[-_LONGEST_KEY:]))).rstrip("0123456789 "), vocabulary[_keys]
