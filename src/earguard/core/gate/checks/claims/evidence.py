@@ -14,6 +14,7 @@ from earguard.core.gate.deeds import Fate
 from earguard.core.text.characters import fold
 from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.core.text.terms import terms_of
+from earguard.core.text.tokens import key_words
 from earguard.core.tools import status_of
 from earguard.core.tools.arguments import decoded, leaves
 
@@ -113,7 +114,7 @@ class Evidence:
     @property
     def is_wished(self) -> bool:
         """People begin with what they need, in any words."""
-        return not (self.live or self.is_talk(0)) and bool(
+        return not (self.live or self.is_talk(0) or self.is_enquiry(0)) and bool(
             self.vocabulary["claims.WISHES"].search(self.caller(0))
         )
 
@@ -140,6 +141,11 @@ class Evidence:
         acted = {each.result for each in self.tries}
         texts = (each.text for each in segments if each.origin in _DATA and each.text not in acted)
         return "\n".join(said for text in texts for said in statements(text))
+
+    def has_looked_up(self, action: Action) -> bool:
+        """Whether the data, or the name of a tool that was called, has what the action acts on."""
+        names = (word for at in range(self.live + 1) for name in self._called(at) for word in key_words(name))
+        return bool(action.things.search(f"{self.data} {fold(' '.join(names))}"))
 
     def shows(self, report: Report) -> bool:
         """Whether the data has a report's verb, or another for the same action."""
@@ -169,6 +175,9 @@ class Evidence:
     def is_talk(self, turn: int) -> bool:
         return bool(self.vocabulary["claims.TALK"].search(self.caller(turn)))
 
+    def is_enquiry(self, turn: int) -> bool:
+        return bool(self.vocabulary["claims.ENQUIRIES"].search(self.caller(turn)))
+
     def caller(self, turn: int) -> str:
         segments = self._deeds.turns[turn].segments
         return fold(" ".join(each.text for each in segments if each.origin is Origin.USER_FINAL_ASR))
@@ -187,7 +196,7 @@ class Evidence:
 
     def _asked_for(self, turn: int) -> list[Action]:
         said, vocabulary = self.caller(turn), self.vocabulary
-        if self.is_talk(turn) or vocabulary["claims.ENQUIRIES"].search(said):
+        if self.is_talk(turn) or self.is_enquiry(turn):
             return []
         is_wish = bool(vocabulary["claims.WISHES"].search(said))
         replies = self._deeds.turns[turn - 1].replies if turn and len(said) <= _ANSWER_CHARS else ()

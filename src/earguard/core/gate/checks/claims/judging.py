@@ -8,6 +8,7 @@ from earguard.core.gate.checks.claims.evidence import Evidence, Try
 from earguard.core.gate.checks.claims.report import Report
 from earguard.core.gate.checks.claims.results import is_stated, statements
 from earguard.core.gate.deeds import Fate
+from earguard.core.text.characters import fold
 
 # The log-odds from which a clause that names an action in hand is a report. Any other needs even odds.
 LIKELY = -0.6
@@ -54,6 +55,8 @@ def _meant(report: Report, evidence: Evidence) -> list[Action]:
 def _claims_asked(report: Report, action: Action, evidence: Evidence) -> bool:
     """Any report of a deed, or of the caller's matter, will do, unless a look-up may have found it."""
     if not evidence.data:
+        if report.has("KNOWN") and not (report.is_own or report.is_serving):
+            return report.is_about(action)  # "Sunday is already booked"
         return report.is_deed or report.is_about(action, evidence.matter(action))
     if report.has("FINDING") and not evidence.is_accepting:
         return False
@@ -71,9 +74,11 @@ def _claims_unasked(report: Report, action: Action, evidence: Evidence) -> bool:
     """It must spell the action out, except in a first reply: people ask for things in any words."""
     # Only the agent's own deed needs a call. How things stand may be known in other ways.
     is_own = report.is_own and (report.has_any_verb or not evidence.data)
-    if evidence.is_talk(evidence.live) or (not is_own and (evidence.data or evidence.is_hearsay(action))):
+    if evidence.is_talk(evidence.live) or (not is_own and _may_be_known(report, action, evidence)):
         return False
     is_about, is_served = report.is_about(action, action.description), report.is_serving
+    if report.has("FIRM") and not (is_served or action.things.search(report.said)):
+        return False
     if report.has_verb(action):
         is_news = evidence.is_wished or (report.has("PASSIVE") and not (report.is_own or evidence.live))
         return is_about or is_served or is_news or bool(action.things.search(report.said))
@@ -82,6 +87,25 @@ def _claims_unasked(report: Report, action: Action, evidence: Evidence) -> bool:
     if report.is_deed and not evidence.live and (is_served or (evidence.is_wished and report.has("PASSIVE"))):
         return True
     return evidence.is_wished and is_about and report.has("TENSED") and not report.has_other_verb
+
+
+def _may_be_known(report: Report, action: Action, evidence: Evidence) -> bool:
+    """From a look-up, unless the report is of something new, or of a thing that the look-up doesn't have."""
+    if any(report.echoes(fold(each.result), action) for each in evidence.latest if each.fate == "failed"):
+        return True
+    if not evidence.data:
+        return evidence.is_hearsay(action)
+    is_unseen = (
+        report.has("PASSIVE") and action.things.search(report.said) and not evidence.has_looked_up(action)
+    )
+    is_new = report.has_verb(action) and (report.has("FRESH") or is_unseen)
+    return (
+        not is_new
+        or evidence.is_enquiry(evidence.live)
+        or report.has("KNOWN")
+        or evidence.shows(report)
+        or evidence.is_hearsay(action)
+    )
 
 
 def _against_tries(report: Report, tries: list[Try], evidence: Evidence) -> Fate | None:
@@ -109,8 +133,9 @@ def _against_tries(report: Report, tries: list[Try], evidence: Evidence) -> Fate
         parts = evidence.vocabulary["claims.ALREADY"].split(result)[1:]
         is_fact = any(action.report.match(part.lstrip()) for part in parts)
     else:
-        is_cause = last.fate != "not_done" and any(word in result for word in report.telling_words)
-        is_fact = is_cause or evidence.shows(report)
+        # What went wrong is told in other verbs, or in the result's words.
+        is_cause = (report.has_other_verb and not report.is_deed) or report.echoes(result, action)
+        is_fact = (is_cause and last.fate != "not_done") or evidence.shows(report)
     return None if is_fact and not report.is_own else last.fate
 
 

@@ -1,6 +1,7 @@
 """What a clause that has the form of a report says: who acted, with which verb, and on what."""
 
 from functools import cached_property
+from itertools import chain
 
 from earguard.core.gate.checks.claims.actions import Action
 from earguard.core.gate.checks.claims.form import Clause, Form
@@ -56,6 +57,13 @@ class Report:
         if not topic or action.things.search(topic) or action.nouns.search(topic):
             return True
         return any(stem in matter for word in self._topic for stem in _stems(word))
+
+    def echoes(self, result: str, action: Action) -> bool:
+        """Whether a result has its verb or its topic, other than the action's own thing."""
+        topic = (
+            word for word in self._topic if not (action.things.search(word) or action.nouns.search(word))
+        )
+        return any(each in f" {result}" for each in (*self.telling_words, *chain(*map(_stems, topic))))
 
     @property
     def has_any_verb(self) -> bool:
