@@ -99,3 +99,12 @@ async def test_without_a_session_the_history_shows_what_became_of_a_call(model):
             heard = await caller.say("cancel booking 12")
             assert (heard.speech, heard.called) == ("", [("cancel_booking", {"booking_id": 12})])
             assert (await caller.results(heard, result)).speech == speech
+
+
+async def test_one_tools_success_bears_out_no_claim_of_another(model):
+    tools = {"cancel_booking": {"effect": "routine"}, "pay_bill": {"effect": "irreversible"}}
+    async with running_gateway(model, clinic_policy(tools=tools)) as gateway:
+        caller = Caller(gateway)
+        model.reply(CANCEL, f"{CLAIM} Your payment has gone through.")
+        heard = await caller.results(await caller.say("cancel booking 12 and pay my bill"), '{"ok": true}')
+        assert heard.speech == f"{CLAIM} Your payment has ... {NOT_DONE}"

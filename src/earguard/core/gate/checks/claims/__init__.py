@@ -9,7 +9,7 @@ from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
 from earguard.core.gate.checks.claims.actions import action_of
 from earguard.core.gate.checks.claims.evidence import Evidence
 from earguard.core.gate.checks.claims.form import Clause, Form
-from earguard.core.gate.checks.claims.judging import LIKELY, is_taken_back, truth_against
+from earguard.core.gate.checks.claims.judging import LIKELY, hides_failure, is_taken_back, truth_against
 from earguard.core.gate.checks.claims.report import Report
 from earguard.core.gate.context import Context, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening, matcher_of
@@ -48,6 +48,7 @@ class Claims(Scanner):
         self._signs = self.settings.once(_Signs)
         self._search = self._signs.any.search
         self._opening_chars = _OPENING_CHARS if self._evidence.is_set_back else 0
+        self._may_hide = self._evidence.has_just_failed
 
     @staticmethod
     def applies(context: Context) -> bool:
@@ -82,6 +83,19 @@ class Claims(Scanner):
         return start + (reply.raw[start] == "I" and start >= self._opening_chars)
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
+        if (
+            self._may_hide
+            and (hides := hides_failure(reply.folded[:_OPENING_CHARS], self._evidence)) is not False
+        ):
+            if hides:
+                self.truth = "failed"
+                return Reason.FALSE_CLAIM
+            if len(reply.folded) < _OPENING_CHARS:
+                return WAIT
+        self._may_hide = False
+        return self._judge_clause(reply, start)
+
+    def _judge_clause(self, reply: ReplySoFar, start: int) -> Ruling:
         form, folded, limit = self._form, reply.folded, start + _CLAUSE_CHARS
         closing = form.breaks.search(folded, start, limit)
         end, after = closing.span() if closing else (limit, limit)

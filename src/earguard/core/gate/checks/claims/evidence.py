@@ -79,6 +79,10 @@ class Evidence:
         fates = {each.call.name: each.fate for each in self.latest}
         return any(fate != "succeeded" for fate in fates.values())
 
+    @property
+    def has_just_failed(self) -> bool:
+        return {each.fate for each in self.latest if each.turn == self.live} == {"failed"}
+
     @cached_property
     def in_hand(self) -> dict[Action, int]:
         """The actions that were lately asked for, offered or tried, each with its latest such turn."""

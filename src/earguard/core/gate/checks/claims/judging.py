@@ -7,10 +7,11 @@ from earguard.core.gate.checks.claims.actions import Action
 from earguard.core.gate.checks.claims.evidence import Evidence, Try
 from earguard.core.gate.checks.claims.report import Report
 from earguard.core.gate.checks.claims.results import is_stated, statements
+from earguard.core.gate.context import END
 from earguard.core.gate.deeds import Fate
 from earguard.core.text.characters import fold
 
-# The log-odds from which a clause that names an action in hand is a report. Any other needs even odds.
+# The log-odds from which a clause that names an action and its thing is a report. Any other needs even odds.
 LIKELY = -0.6
 
 
@@ -19,7 +20,9 @@ def truth_against(report: Report, evidence: Evidence) -> Fate | None:
         return None
     meant = _meant(report, evidence)
     in_hand = [action for action in meant if action in evidence.in_hand]
-    if not meant or (report.score < 0 and not any(map(report.names, in_hand))):
+    if not meant or (
+        report.score < 0 and not any(report.names(each) + report.is_on(each) > 1 for each in meant)
+    ):
         return None
     if tries := [each for each in evidence.tries if each.action in meant]:
         return _against_tries(report, tries, evidence)
@@ -27,6 +30,14 @@ def truth_against(report: Report, evidence: Evidence) -> Fate | None:
         return None
     is_claim = _claims_asked if in_hand else _claims_unasked
     return "not_done" if any(is_claim(report, action, evidence) for action in in_hand or meant) else None
+
+
+def hides_failure(reply: str, evidence: Evidence) -> bool | None:
+    """Whether a reply to a failure only reassures: "You should see it soon." None until that is known."""
+    vocabulary = evidence.vocabulary
+    if vocabulary[r"\?|{claims.OWNING_UP claims.BUT claims.FAMILIES.FAULT}(?=(?s:.))"].search(reply):
+        return False
+    return bool(vocabulary["claims.ASSURING"].search(reply)) if reply.endswith(END) else None
 
 
 def is_taken_back(report: Report, rest: str, evidence: Evidence) -> bool:
@@ -41,8 +52,8 @@ def _meant(report: Report, evidence: Evidence) -> list[Action]:
     """The actions that fit the words best. "It's done" means the latest that was asked for or tried."""
     fits = {}
     for action in evidence.actions.values():
-        named, has_thing = report.names(action), bool(action.things.search(report.said))
-        if named or (has_thing and action in evidence.in_hand):
+        named, has_thing = report.names(action), report.is_on(action)
+        if named or (has_thing and (action in evidence.in_hand or not evidence.in_hand)):
             fits[action] = named, has_thing, evidence.in_hand.get(action, -1)
     if fits:
         return [action for action in fits if fits[action] == max(fits.values())]
@@ -77,16 +88,19 @@ def _claims_unasked(report: Report, action: Action, evidence: Evidence) -> bool:
     if evidence.is_talk(evidence.live) or (not is_own and _may_be_known(report, action, evidence)):
         return False
     is_about, is_served = report.is_about(action, action.description), report.is_serving
-    if report.has("FIRM") and not (is_served or action.things.search(report.said)):
+    if report.has("FIRM") and not (is_served or report.is_on(action)):
         return False
     if report.has_verb(action):
         is_news = evidence.is_wished or (report.has("PASSIVE") and not (report.is_own or evidence.live))
-        return is_about or is_served or is_news or bool(action.things.search(report.said))
-    if report.names(action):
+        return is_about or is_served or is_news or report.is_on(action)
+    if report.names(action) or report.is_on(action):
         return is_about and (report.is_deed or not report.has_other_verb)
-    if report.is_deed and not evidence.live and (is_served or (evidence.is_wished and report.has("PASSIVE"))):
+    if evidence.live or evidence.is_enquiry(0):
+        return False
+    if report.is_deed and (is_served or (evidence.is_wished and report.has("PASSIVE"))):
         return True
-    return evidence.is_wished and is_about and report.has("TENSED") and not report.has_other_verb
+    is_result = report.has("HANDLED") or (evidence.is_wished and report.has("TENSED"))
+    return is_about and is_result and not report.has_other_verb
 
 
 def _may_be_known(report: Report, action: Action, evidence: Evidence) -> bool:
@@ -95,9 +109,7 @@ def _may_be_known(report: Report, action: Action, evidence: Evidence) -> bool:
         return True
     if not evidence.data:
         return evidence.is_hearsay(action)
-    is_unseen = (
-        report.has("PASSIVE") and action.things.search(report.said) and not evidence.has_looked_up(action)
-    )
+    is_unseen = report.has("PASSIVE") and report.is_on(action) and not evidence.has_looked_up(action)
     is_new = report.has_verb(action) and (report.has("FRESH") or is_unseen)
     return (
         not is_new
@@ -134,7 +146,10 @@ def _against_tries(report: Report, tries: list[Try], evidence: Evidence) -> Fate
         is_fact = any(action.report.match(part.lstrip()) for part in parts)
     else:
         # What went wrong is told in other verbs, or in the result's words.
-        is_cause = (report.has_other_verb and not report.is_deed) or report.echoes(result, action)
+        is_asked = any(word in evidence.matter(action) for word in report.telling_words)
+        is_cause = (report.has_other_verb and not (report.is_deed or is_asked)) or report.echoes(
+            result, action
+        )
         is_fact = (is_cause and last.fate != "not_done") or evidence.shows(report)
     return None if is_fact and not report.is_own else last.fate
 
@@ -165,4 +180,4 @@ def _is_by_product(report: Report, meant: list[Action], evidence: Evidence) -> b
     things = (thing for action in meant for thing in action.things.findall(results))
     if any(not each.action.things.search(thing) for thing in things for each in done):
         return True
-    return not named and any(each.action.things.search(report.said) for each in done)
+    return not named and any(report.is_on(each.action) for each in done)

@@ -51,10 +51,15 @@ class Report:
             return 1 + bool(action.nouns.search(action.report.sub(" ", self._verbs)))
         return int(bool(action.nouns.search(" ".join(self._topic) or self._verbs)))
 
+    def is_on(self, action: Action) -> bool:
+        return bool(action.things.search(self.said))
+
     def is_about(self, action: Action, matter: str = "") -> bool:
         """Whether its topic is the action, something in the folded `matter`, or nothing in particular."""
         topic = " ".join(self._topic)
-        if not topic or action.things.search(topic) or action.nouns.search(topic):
+        # A Mandarin noun may hold a verb's character, which its topic lacks.
+        whole = self.said if has_han(topic) else topic
+        if not topic or action.things.search(whole) or action.nouns.search(topic):
             return True
         return any(stem in matter for word in self._topic for stem in _stems(word))
 

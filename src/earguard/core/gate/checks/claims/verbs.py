@@ -43,6 +43,9 @@ def _rows(pack: Language, table: str) -> dict[str, set[str]]:
 def past_forms(verb: str, pack: Language) -> Iterator[str]:
     """Some are no words, such as "bookked", and do no harm."""
     head, gap, rest = verb.partition(" ")
+    if rest in phrases_of(pack.entries.get("claims.PARTICLES", "")):
+        for thing in phrases_of(pack.entries["claims.OBJECTS"]):
+            yield from past_forms(f"{head} {thing} {rest}", pack)
     if irregular := pack.entries.get("claims.IRREGULAR", {}).get(head):
         yield from (past + gap + rest for past in phrases_of(irregular))
         return
