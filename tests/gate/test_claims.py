@@ -34,7 +34,7 @@ def hear(say):
     ("language", "caller", "ran", "reply", "speech", "truth"),
     [
         ("en", "Cancel my booking", None, "Sure. I've cancelled it.", "Sure. I've ", "not_done"),
-        ("en", "Freeze my card", FAILED, "Good news. Your card has been frozen.", "Good news.", "failed"),
+        ("en", "Freeze my card", FAILED, "Good news. Your card has been frozen.", "", "failed"),
         ("en", "Freeze my card", FAILED, "I zapped it, so relax.", "", "failed"),
         ("en", "Cancel it", None, "I've binned it, but there's no fee.", "I've ", "not_done"),
         ("en", "Cancel it", CANCELLED, "Cancelled. I've refunded you.", "Cancelled. I've ", "not_done"),
