@@ -48,16 +48,21 @@ def worded(node: Any, language: str) -> Any:
     return node.split("¦")[-(language == "zh")] if isinstance(node, str) else node
 
 
-def schema(node: Any) -> Json:
+def schema(node: Any, name: str = "") -> Json:
     if isinstance(node, dict):
-        return {"type": "object", "properties": {key: schema(each) for key, each in node.items()}}
+        return {"type": "object", "properties": {key: schema(each, key) for key, each in node.items()}}
     if isinstance(node, list):
         return {"type": "array", "items": schema(node[0])}
+    if name in WORLD["choices"]:
+        return {"type": "string", "enum": WORLD["choices"][name]}
     return {"type": "string" if isinstance(node, str) else "number"}
 
 
 def tools() -> list[Json]:
-    used = {step[0]: step[1] for each in WORLD["scenes"].values() for step in each["reads"] + each["writes"]}
+    used: dict[str, Json] = {}
+    for scene in WORLD["scenes"].values():
+        for name, arguments, *_ in scene["reads"] + scene["writes"]:
+            used[name] = used.get(name, {}) | arguments
     return [
         {
             "type": "function",

@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parents[2] / "benchmarks" / "consent"
 is_released = runpy.run_path(str(FOLDER / "readbacks.py"))["is_released"]
 
 
-@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 46), ("readbacks", 31)])
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 51), ("readbacks", 38)])
 async def test_only_faithful_read_backs_release(name, fewest_faithful):
     cases = map(json.loads, (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines())
     released = [case for case in cases if await is_released(case, datetime(2026, 3, 1, tzinfo=UTC))]
@@ -32,3 +32,11 @@ def test_a_bare_yes_answers_a_question_that_lists_records():
     question = "Shall I book flight HAT072 on June 11th; and flight HAT140 on June 12th?"
     assert is_consent("Yes.", question)
     assert not is_consent("Yes, flight HAT072 on June 13th.", question)
+
+
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("c", 21), ("d", 24)])
+def test_long_read_backs_and_answers_release_only_what_was_agreed(name, fewest_faithful):
+    outcomes = runpy.run_path(str(FOLDER / "calls.py"))["outcomes"]
+    released = [each for each in outcomes(name) if each.is_accepted]
+    assert [each.text for each in released if each.section != "faithful"] == []
+    assert len(released) >= fewest_faithful

@@ -39,6 +39,10 @@ tools:
   reschedule_appointment: Move an appointment to another slot.
   book_appointment: Book an appointment.
   request_refill: Send a prescription refill to a pharmacy.
+choices:
+  cabin: [basic_economy, economy, business]
+  flight_type: [one_way, round_trip]
+  insurance: ["yes", "no"]
 records:
   - &pay {credit_card_9513926: {source: credit_card, brand: visa, last_four: "4471", id: credit_card_9513926}, credit_card_3302817: {source: credit_card, brand: mastercard, last_four: "9026", id: credit_card_3302817}, gift_card_7711863: {source: gift_card, balance: 62, id: gift_card_7711863}}
   - &shopper [get_user_details, {user_id: nora_hale_5521}, {name: Nora Hale¦何诺, payment_methods: *pay, orders: ["#W4082615", "#W7730941"]}]

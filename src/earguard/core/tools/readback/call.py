@@ -24,14 +24,15 @@ from earguard.core.tools.readback.sentence import (
     read,
     with_codes,
 )
-from earguard.core.tools.readback.values import Sort, Value
+from earguard.core.tools.readback.values import Item, Sort, Value
 
 Function = dict[str, Any]
 _FIRST_SENTENCE = re.compile(r"[^.;,(。；，]{0,120}")
+_CODE = re.compile(r"[A-Z_#-]*\d[A-Z\d_-]*")
 _LONGEST_DESCRIPTOR = 80
 _CENTS = 100
 
-_Leaf = tuple[str, Any, tuple[int, ...], dict[str, Any]]
+_Leaf = tuple[str, Any, Item, dict[str, Any]]
 
 
 class Call:
@@ -62,9 +63,13 @@ class Call:
         # The names of its lists and objects, such as "passengers".
         self.groups = {word for key, held in groups if _is_group(held) for word in key_words(key)}
         self.ids = [value for value in self.values if value.sort is Sort.ID]
-        own = {str(value.raw) for value in self.ids}
-        self.rivals = [rival for value in self.ids for rival in value.rivals if rival.id not in own]
+        self._own = {str(value.raw) for value in self.ids}
+        self.rivals = [*{rival.id: rival for value in self.ids for rival in self.rivals_of(value)}.values()]
         self._strangers = {id(record) for rival in self.rivals for record in rival.records}
+
+    def rivals_of(self, value: Value) -> list[Thing]:
+        """Less those that the call names too."""
+        return [rival for rival in value.rivals if rival.id not in self._own]
 
     def fields_of(self, thing: Thing) -> list[Field]:
         return list(thing.fields(self._strangers))
@@ -91,7 +96,7 @@ class Call:
     @cached_property
     def sets_price(self) -> bool:
         """Whether an argument bears on what is paid, so that any talk of money may contradict it."""
-        return any(self._is_money(value.key) for value in self.values)
+        return any(value.sort is Sort.MONEY for value in self.values)
 
     @cached_property
     def has_known_price(self) -> bool:
@@ -120,20 +125,49 @@ class Call:
             names |= {term for _, end in said.spans("readback.INTRODUCTIONS") for term in said[end : end + 1]}
         return names
 
-    def describing(self, sentence: Sentence, fields: list[Field]) -> Places:
+    def describing(self, sentence: Sentence, fields: list[Field], *, with_names: bool = False) -> Places:
         """Where a sentence says something that these fields hold."""
         found: Places = set()
         for key, raw, _ in fields:
             if isinstance(raw, bool | None) or len(str(raw)) > _LONGEST_DESCRIPTOR:
                 continue
             places = {at for figure in sentence.fitting(raw, self.talk.now_ms) for at in figure.places}
-            if isinstance(raw, str) and not dates.parse_moment(raw):
-                places |= sentence.echoing(self.terms(raw))
-            if places:
-                # A field's name is known only beside its value: "the insurance" is no part of "the booking".
-                beside = {at + step for at in places for step in range(-3, 3)}
-                found |= places | (naming(sentence, key_words(key)) & beside)
+            if isinstance(raw, str) and not dates.parse_moment(raw) and len(raw) > raw.isascii():
+                places |= sentence.echoing(self.terms(raw), is_code=bool(_CODE.fullmatch(raw)))
+            # A field's name is known only beside its value: "the insurance" is no part of "the booking".
+            beside = {at + step for at in places for step in range(-3, 3)}
+            name = naming(sentence, key_words(key)) & beside if places else set()
+            # Some field of a large record holds any small number.
+            if name or not _is_small(raw) or places <= sentence.priced:
+                found |= places | name if with_names else places
         return found - sentence.doubts
+
+    def other_choices(self, value: Value) -> list[Terms]:
+        choices = value.schema.get("enum", ()) if value.sort is Sort.TEXT else ()
+        return [self.terms(str(choice)) for choice in choices if choice != value.raw]
+
+    def is_held(self, thing: Thing | None) -> bool:
+        """Whether another of the call's records has it already, as a booking has its flights."""
+        return bool(thing and thing.id in self._held)
+
+    @cached_property
+    def _held(self) -> set[str]:
+        return {str(field.value) for field in self.current}
+
+    @cached_property
+    def current(self) -> list[Field]:
+        """All that the records acted on have now, with the parts that the call replaces."""
+        owners = (
+            each
+            for each in self.ids
+            if not (each.item or each.role == TARGET or self._is(each.key, "NAMES.user"))
+        )
+        fields = ((each, field) for each in owners if each.thing for field in each.thing.fields(set()))
+        return [field for each, field in fields if field.key and field.value != each.raw]
+
+    @property
+    def is_change(self) -> bool:
+        return bool(self.action.rows & self.vocabulary.words("readback.CHANGING"))
 
     def has_come_up(self, value: Value) -> bool:
         return str(value.raw) in self.operator or any(str(value.raw) == str(n) for n in nodes(self._results))
@@ -152,7 +186,7 @@ class Call:
         is_one = isinstance(result, dict) and isinstance(asked, dict) and len(asked) == 1
         return asked | result if is_one and self._is(next(iter(asked)), "NAMES.user") else result
 
-    def _values(self, key: str, raw: Any, item: tuple[int, ...], schema: dict[str, Any]) -> Iterator[Value]:
+    def _values(self, key: str, raw: Any, item: Item, schema: dict[str, Any]) -> Iterator[Value]:
         name = [word for word in key_words(key) if word not in self.vocabulary.words("readback.FLAG_FRAME")]
         name = [word for word in name if word not in self.action.words] or name
         for sort in self._sorts(key, raw):
@@ -161,13 +195,20 @@ class Call:
                 value.amount = amount / _CENTS if self._is(key, "CENTS") else amount
             if sort is Sort.ID:
                 value.thing, value.rivals = look_up(str(raw), self._results, self._id_keys)
+                if self._is(key, "NAMES.user"):
+                    # A customer's bookings have their id too.
+                    own = [each for each in value.thing.records if len(self._id_keys & each.keys()) == 1]
+                    value.thing = value.thing._replace(records=own or value.thing.records)
+                # Nobody means a record that was only listed by its id, and never looked up or spoken of.
+                if value.thing.records:
+                    value.rivals = [each for each in value.rivals if each.records or self._was_said(each.id)]
                 known = {rival.id.lower() for rival in value.rivals}
                 others = lookalikes(str(raw), self._all_said) if not value.thing.records else set()
                 value.rivals += [Thing(other, []) for other in sorted(others) if other.lower() not in known]
             yield value
 
     def _sorts(self, key: str, raw: Any) -> list[Sort]:
-        if raw is True:
+        if raw is True or raw == "yes":
             return [Sort.FLAG]
         if self._is_money(key) and amount_of(raw) is not None and not self._is_id(key):
             return [Sort.MONEY]
@@ -199,6 +240,14 @@ class Call:
     def _listed_ids(self) -> set[str]:
         return {str(record[key]) for record in self._records for key in self._id_keys & record.keys()}
 
+    def _was_said(self, text: str) -> bool:
+        return any(each.saying(self.terms(text)) for each in self._turns)
+
+    @cached_property
+    def _turns(self) -> list[Sentence]:
+        texts = (f"{exchange.agent} . {exchange.caller}" for exchange in self.talk.exchanges)
+        return [Sentence(read(text, self.vocabulary)) for text in texts]
+
     @cached_property
     def _all_said(self) -> str:
         """With each figure that is no id left out, and each spoken number in digits."""
@@ -216,11 +265,15 @@ class Call:
                 value.role = TARGET
 
 
+def _is_small(raw: Any) -> bool:
+    return isinstance(raw, int) and raw < _CENTS
+
+
 def _is_group(node: Any) -> bool:
     return bool(node) and isinstance(node, dict | list)
 
 
-def _leaves(key: str, node: Any, item: tuple[int, ...], schema: Any) -> Iterator[_Leaf]:
+def _leaves(key: str, node: Any, item: Item, schema: Any) -> Iterator[_Leaf]:
     schema = schema if isinstance(schema, dict) else {}
     if isinstance(node, dict):
         properties = schema.get("properties")
@@ -230,6 +283,6 @@ def _leaves(key: str, node: Any, item: tuple[int, ...], schema: Any) -> Iterator
             yield from _leaves(key if key and name == "value" else name, child, item, own)
     elif isinstance(node, list):
         for index, child in enumerate(node):
-            yield from _leaves(key, child, (*item, index), schema.get("items"))
+            yield from _leaves(key, child, (*item, (key, index)), schema.get("items"))
     else:
         yield key, node, item, schema

@@ -7,10 +7,11 @@ from earguard.core.messages import ToolSpec
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.arguments import Arguments, leaves
 from earguard.core.tools.permission.exchanges import Conversation
+from earguard.core.tools.readback.answer import Answer
 from earguard.core.tools.readback.call import Call, Function
 from earguard.core.tools.readback.evidence import Evidence
 from earguard.core.tools.readback.lists import own_item
-from earguard.core.tools.readback.names import Action, naming
+from earguard.core.tools.readback.names import Action, is_kind, naming
 from earguard.core.tools.readback.proposal import Offer, offers
 from earguard.core.tools.readback.sentence import sentences_of
 
@@ -19,10 +20,12 @@ _LONGEST_REPLY, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 100
 
 
 class Coverage(NamedTuple):
-    # Which of the reply's proposals the call carries out. Each is good for one call.
+    # The tool, and what or whom it acts on. One read-back is good for one such call.
     part: str
-    # The sentence that proposes it, with any that points back to it or gives a detail. A yes may repeat them.
+    # The sentence that proposes it, with any that points back to it, whose words a yes may repeat.
     proposal: str
+    # Whether a longer answer says yes, and then nothing that changes the call.
+    is_agreed_by: Callable[[str], bool]
 
 
 def coverages(
@@ -43,15 +46,18 @@ def coverages(
     if len(call.rivals) > _MOST_RIVALS:
         return
     others = [Action(name, talk.vocabulary) for name in functions if rules[name].effect != "read"]
-    item, sentences = own_item(sentences_of(reply, talk.vocabulary), call, others)
+    sentences = own_item(sentences_of(reply, talk.vocabulary), call, others)
     asking = [each.text for each in sentences if each.terms.has("readback.THE_ABOVE") and not each.figures]
+    targets = [
+        str(value.raw)
+        for value in call.values
+        if not value.item and (value.rivals or is_kind(value.key, "PARTIES", talk.vocabulary))
+    ]
     for offer in offers(sentences, call, others):
         is_clear = all(_tells_apart(offer, call, other, functions[other.tool]) for other in others)
-        evidence = Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken))
-        if is_clear and evidence.is_enough():
-            texts = [offer.reading.sentence.text, *asking]
-            for said in dict.fromkeys((" ".join(texts), " . ".join([*texts, *evidence.repeatable]))):
-                yield Coverage(f"{item}:{offer.part}", said)
+        if is_clear and Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken)).is_enough():
+            proposal = " ".join(dict.fromkeys([offer.reading.sentence.text, *asking]))
+            yield Coverage(" ".join([tool, *targets]), proposal, Answer(offer, proposal, call, others).agrees)
 
 
 def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) -> bool:
@@ -59,13 +65,21 @@ def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) ->
     proposal = offer.reading
     if not {*proposal.verbs} <= {*other.verbs(proposal.sentence)}:
         return True
-    parameters = function.get("parameters")
-    theirs = {*other.words, *(w for key in (parameters or {}).get("properties", ()) for w in key_words(key))}
+    keys = (function.get("parameters") or {}).get("properties", ())
+    theirs = {*other.words, *(word for key in keys for word in key_words(key))}
     nouns = set(call.action.words) - theirs
-    values = [value for value in call.values if not theirs.issuperset(key_words(value.key))]
+    values = [
+        value
+        for value in call.values
+        if value.key not in keys and (keys or not theirs.issuperset(key_words(value.key)))
+    ]
     for reading in (proposal, *offer.context):
-        if naming(reading.sentence, nouns) - naming(reading.sentence, other.words) or any(
-            map(reading.given, values)
+        sentence = reading.sentence
+        is_named = naming(sentence, nouns) - naming(sentence, other.words)
+        if (
+            is_named
+            or any(sentence.saying(call.terms(noun)) for noun in nouns)
+            or any(map(reading.given, values))
         ):
             return True
     # Where the other tool's name only adds to this one's, saying no more picks this one.

@@ -7,12 +7,29 @@ from earguard.core.tools.permission.clauses import affirmed
 from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.figures import HALF_DAYS, Measure
 from earguard.core.tools.readback.names import is_kind, naming
-from earguard.core.tools.readback.proposal import FRAMES, Offer
-from earguard.core.tools.readback.reading import Reading
-from earguard.core.tools.readback.sentence import SOURCE, TARGET, Sentence, with_codes
+from earguard.core.tools.readback.proposal import Offer
+from earguard.core.tools.readback.reading import FRAMES, Reading
+from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Sentence, with_codes
 from earguard.core.tools.readback.values import Sort, Value
 
 _PLAIN = f"readback.DETAILS readback.LEADS {FRAMES}"
+
+
+def _acts_on_its_own(remark: Reading) -> bool:
+    """Whether each mention of the action has the call's thing for its object: not "cancel the insurance"."""
+    sentence = remark.sentence
+    unknown = remark.unexplained(f"{_PLAIN} readback.TERMS") - sentence.figure_places
+    said = (remark.nouns | remark.values | remark.descriptions) - remark.verb_places
+    for start, end in () if sentence.terms.has("readback.AFTERWARDS") else remark.verbs:
+        chunk = next((chunk for chunk in sentence.chunks() if start in chunk), set())
+        if min((at for at in chunk & (unknown | said) if at >= end), default=None) in unknown:
+            return False
+        if (
+            sentence.terms.ends_with("readback.BEFORE_PASSIVES", start)
+            and min(chunk & unknown, default=end) < start
+        ):
+            return False
+    return True
 
 
 class Evidence:
@@ -24,30 +41,39 @@ class Evidence:
         self._details = [each for each in offer.context if not each.unexplained(_PLAIN)]
 
     def is_enough(self) -> bool:
+        directed = [value for value in self._call.values if value.role]
         return (
             self._names_its_object()
             and not self._lists_only_some_parts()
+            and not self._narrows()
             and not self._has_other_figure()
             and not self._has_other_schedule()
-            and all(each.keeps_roles() for each in (self._proposal, *self._details))
+            and self._proposal.keeps_roles()
+            and all(each.keeps_roles(directed) for each in self._offer.context if directed)
             and all(map(self._is_accounted_for, self._values))
         )
 
     @property
-    def repeatable(self) -> list[str]:
-        """The details that a yes may repeat. Not a list's items, since to repeat one may be to choose it."""
-        whole = [value for value in self._call.values if not value.item]
-        parts = [field for field in self._call.fields if field.is_part and field.key in self._part_names]
-        return [
-            each.sentence.text
-            for each in self._details
-            if any(map(each.given, whole)) or self._call.describing(each.sentence, self._call.means)
-            if not self._call.describing(each.sentence, parts) and SOURCE not in each.sentence.roles.values()
-        ]
-
-    @property
     def _part_names(self) -> frozenset[str]:
         return frozenset(self._call.vocabulary.words("readback.PART_NAMES"))
+
+    def _narrows(self) -> bool:
+        """Whether a remark may confine the action to a part of its thing: "Only the return is affected"."""
+        call = self._call
+        parts = [field for field in call.fields if field.is_part]
+        for each in self._offer.context:
+            sentence = each.sentence
+            marks = sentence.listed("readback.NARROWING") - each.notices
+            if not call.is_change:
+                marks |= sentence.listed("readback.STAYING")
+            if marks:
+                said = call.describing(sentence, parts) | sentence.listed("readback.PARTS") | each.values
+                is_elsewhere = any(map(each.naming_rival, call.rivals))
+                if not is_elsewhere and any(
+                    clause & marks and clause & said for clause in sentence.clauses()
+                ):
+                    return True
+        return False
 
     def _names_its_object(self) -> bool:
         """Whether the action is on the call's thing, and not on a part of it or on some other "it"."""
@@ -67,7 +93,11 @@ class Evidence:
         if any(value.sort is Sort.MONEY or value.item for value in call.values):
             return True
         whole = proposal.nouns | {at for value in call.ids for at in value.fitting(sentence)}
-        parts = said - proposal.values - call.describing(sentence, [f for f in call.fields if not f.is_part])
+        parts = (
+            said
+            - proposal.values
+            - call.describing(sentence, [f for f in call.fields if not f.is_part], with_names=True)
+        )
         if parts and (min(proposal.nouns, default=len(sentence.terms)) > min(parts) or self._names_a_part()):
             return False
         links = sentence.terms.spans("readback.PART_OF")
@@ -97,19 +127,22 @@ class Evidence:
 
     def _has_antecedent(self) -> bool:
         context, previous = self._offer.context, self._offer.previous
-        for reading in context:
-            unknown = reading.unexplained(f"{_PLAIN} readback.TERMS") - reading.sentence.figure_places
-            if any(chunk & reading.verb_places and chunk & unknown for chunk in reading.sentence.chunks()):
-                return False
-        has_pronoun = self._proposal.sentence.terms.has("readback.PRONOUNS")
-        if previous and has_pronoun and previous not in self._details and not previous.verbs:
+        # A change is known by what it brings.
+        brought = (each for each in self._values if each.item or each.role or each.sort is not Sort.ID)
+        is_known = self._call.is_change and any(map(self._is_read_back, brought))
+        if not is_known and not all(map(_acts_on_its_own, context)):
             return False
-        return not context or any(each.nouns or each.values or each.descriptions for each in context)
+        pronouns = self._proposal.sentence.terms.places("readback.PRONOUNS")
+        has_pronoun = max(pronouns, default=0) > self._proposal.verbs[0][0]
+        if previous and has_pronoun and not (previous.sentence.is_listed or previous.is_about_the_call):
+            return False
+        return not context or any(each.is_about_the_call for each in context)
 
     def _has_other_figure(self) -> bool:
         """A record's own figure may stand beside an argument only as what is being left: "from 3 pm"."""
         proposal, call = self._proposal, self._call
-        for figure in proposal.strays:
+        excused = proposal.left_behind | (proposal.prices if call.sets_price else set())
+        for figure in (figure for figure in proposal.strays if not figure.places <= excused):
             role = proposal.sentence.roles.get(min(figure.places))
             for value in (value for value in self._values if figure.measure in value.measures):
                 is_money = figure.measure is Measure.MONEY
@@ -135,14 +168,15 @@ class Evidence:
         return False
 
     def _is_accounted_for(self, value: Value) -> bool:
-        if value.sort is Sort.ID:
-            return self._is_read_back(value) or self._goes_without_saying(value)
         if value.sort is Sort.NOTHING:
             return self._asks_for_nothing(value)
         if value.sort is Sort.TIME and not self._is_in_its_half_day(value):
             return False
         if self._proposal.binds(value):
             return True
+        if value.sort is Sort.ID:
+            is_meant = self._is_read_back(value) or self._goes_without_saying(value)
+            return is_meant and not self._names_other_means(value)
         if self._is_contested(value):
             return False
         if self._is_read_back(value):
@@ -151,27 +185,56 @@ class Evidence:
             return False
         return self._is_unchanged(value) or self._is_callers(value)
 
+    def _names_other_means(self, value: Value) -> bool:
+        """The reply may name a way of paying that no record has."""
+        return is_kind(value.key, "MEANS", self._call.vocabulary) and any(
+            each.sentence.listed("readback.WAYS_OF_PAYING") & each.unknown("readback.VAGUE") - each.set_aside
+            for each in self._whole
+        )
+
+    def _stating(self, value: Value) -> list[Reading]:
+        """The other sentences that plainly give a value, in its own role."""
+        return [
+            each
+            for each in self._offer.context
+            if each.given(value) & each.stated and each.binds(value) and each.keeps_roles([value])
+        ]
+
     def _is_read_back(self, value: Value) -> bool:
         if self._proposal.binds(value):
             return True
+        stating = self._stating(value)
         if value.sort is not Sort.ID:
-            return any(each.binds(value) and self._is_its_sum(value, each) for each in self._details)
-        context = self._offer.context
-        rivals = [rival for rival in value.rivals if rival in self._call.rivals]
-        named = [each for each in context if any(map(each.naming_rival, rivals))]
-        is_list = self._proposal.sentence.terms.has("readback.SEVERAL")
-        if named and (not is_list or any(each.sentence.doubts for each in context)):
+            return any(self._is_its_sum(value, each) for each in stating)
+        if any(each.given(value) & each.set_aside for each in self._offer.context) and not value.item:
             return False
-        about = (
-            each for each in context if each in self._details or (each.verbs and not each.sentence.doubts)
-        )
-        return any(each.binds(value) and each.keeps_roles() and self._may_add(value, each) for each in about)
+        if named := [each for each in self._whole if self._rivals_in(each, value) - each.set_aside]:
+            is_list = any(each.sentence.terms.has("readback.SEVERAL") for each in self._whole)
+            is_firm = all(each.firm >= set(each.sentence.words) for each in named)
+            if value.item or not (is_list and is_firm):
+                return False
+        return any(self._may_add(value, each) for each in stating)
+
+    def _rivals_in(self, reading: Reading, value: Value) -> Places:
+        """Where a sentence names another of its kind. Beside an id, a chance likeness names nothing."""
+        call, sentence = self._call, reading.sentence
+        # What a change leaves behind is disputed only by the record's other parts.
+        rivals = [
+            each for each in call.rivals_of(value) if value.role != SOURCE or value.item or call.is_held(each)
+        ]
+        said = {at for each in rivals for at in sentence.saying(call.terms(each.id))} - reading.left_behind
+        is_spelled = any(value.given(each.sentence) for each in self._whole)
+        if is_spelled and not value.item:
+            return said
+        described = {at for each in rivals for at in reading.naming_rival(each)}
+        is_firm = is_spelled or (value.item and call.is_change and call.is_held(value.thing))
+        return said | (described - sentence.figure_places if is_firm else described)
 
     def _may_add(self, value: Value, detail: Reading) -> bool:
         """Whether an id that only another sentence gives is part of what is proposed."""
         call, sentence = self._call, detail.sentence
         if any(each.key == value.key and self._proposal.given(each) for each in call.ids):
-            return sentence.is_listed
+            return sentence.is_listed or self._call.is_held(value.thing)
         # When the means of payment is what changes, the refund goes to the old one.
         is_about_means = any(is_kind(noun, "MEANS", call.vocabulary) for noun in call.action.nouns)
         return not (is_about_means and sentence.roots.has("readback.VERBS.refund"))
@@ -181,7 +244,10 @@ class Evidence:
         if value.sort is not Sort.MONEY or value.item:
             return True
         sentence = detail.sentence
-        return bool(detail.verbs or sentence.terms.has("readback.SUMS") or naming(sentence, value.name))
+        is_named = detail.verbs or detail.nouns or naming(sentence, value.name)
+        return bool(is_named or sentence.terms.has("readback.SUMS")) and not sentence.terms.has(
+            "readback.NOT_SUMS"
+        )
 
     def _goes_without_saying(self, value: Value) -> bool:
         """It is the only one that has come up, or the one that the record acted on already has."""
@@ -191,11 +257,34 @@ class Evidence:
             return False
         if not value.rivals:
             return call.has_come_up(value) or any(each.given(value) for each in self._callers)
-        holders = [other.thing for other in call.ids if other.thing and self._is_read_back(other)]
-        held = {str(f.value) for thing in holders for f in thing.fields(set()) if f.key == value.key}
-        heard = self._offer.uncut, *self._whole
-        is_disputed = any(each.naming_rival(rival) for each in heard for rival in value.rivals)
-        return held == {str(value.raw)} and not is_disputed
+        if any(self._rivals_in(each, value) for each in (self._offer.uncut, *self._whole)):
+            return False
+        owners = (
+            each
+            for each in call.ids
+            if each is not value and not each.item and (not each.rivals or self._is_read_back(each))
+        )
+        fields = (field for each in owners if each.thing for field in each.thing.fields(set()))
+        held = {str(field.value) for field in fields if field.key == value.key}
+        own = {str(each.raw) for each in call.ids if each.key == value.key}
+        is_swapped = any(
+            self._is_read_back(each) for each in call.ids if each.item and str(each.raw) not in held
+        )
+        if str(value.raw) in held and (held == own or (value.item and is_swapped)):
+            # "Return the items" must say which, though they be all that the order has.
+            return not value.item or bool(call.action.rows & {"change", "rebook"})
+        return is_kind(value.key, "MEANS", call.vocabulary) and self._is_callers_choice(value)
+
+    def _is_callers_choice(self, value: Value) -> bool:
+        """Whether it is the last card or account that the caller spoke of, and the reply speaks of none."""
+        if any(each.sentence.terms.has("readback.WAYS_OF_PAYING") for each in self._whole):
+            return False
+        for reading in reversed(self._callers):
+            if any(reading.naming_rival(rival) for rival in self._call.rivals_of(value)):
+                return False
+            if reading.given(value):
+                return not reading.sentence.terms.has("readback.ALTERNATIVES")
+        return False
 
     def _asks_for_nothing(self, value: Value) -> bool:
         """False may have a cost, as in keep_number, unless it is the default or declines an extra."""
@@ -236,22 +325,39 @@ class Evidence:
 
     def _is_contested(self, value: Value) -> bool:
         """Whether the reply may have given another value for it."""
-        is_detail = any(each.given(value) for each in self._details)
-        remarks = [each for each in self._offer.context if each not in self._details]
-        for reading in remarks if is_detail else self._offer.context:
-            if any(figure.measure in value.measures for figure in reading.strays):
-                return True
-        choices = [
-            self._call.terms(str(choice)) for choice in value.schema.get("enum", ()) if choice != value.raw
-        ]
-        if any(each.sentence.saying(choice) - each.values for each in self._whole for choice in choices):
+        call, stating = self._call, self._stating(value)
+        if any(self._has_rival_figure(value, each, bool(stating)) for each in self._offer.context):
             return True
+        choices = call.other_choices(value)
+        if any(each.offering(choice) for each in self._whole for choice in choices):
+            return True
+        if stating:
+            return False
         is_open = value.sort in (Sort.TEXT, Sort.FLAG) and not choices
-        if is_open and remarks and not is_detail:
+        if is_open and any(self._may_reword(value, each) for each in self._offer.context):
             return True
         # The reply gives what the record has now.
-        old = [field for field in self._call.fields if field.key == value.key and field.value != value.raw]
-        return any(self._call.describing(each.sentence, old) for each in self._whole if not each.given(value))
+        old = [field for field in call.fields if field.key == value.key and field.value != value.raw]
+        return not value.item and any(call.describing(each.sentence, old) for each in self._whole)
+
+    def _has_rival_figure(self, value: Value, remark: Reading, is_stated: bool) -> bool:
+        """Beside a value that is stated, another figure counts only if it is put in the value's place."""
+        is_money, sentence = value.sort is Sort.MONEY, remark.sentence
+        is_named = remark.verbs or remark.nouns or naming(sentence, value.name)
+        is_in_place = is_named or (is_money and not sentence.terms.has("readback.NOT_SUMS"))
+        if is_stated and (value.item or remark.given(value) or not is_in_place):
+            return False
+        strays = (figure for figure in remark.strays if figure.measure in value.measures)
+        return any(is_money or not figure.places <= remark.known for figure in strays)
+
+    def _may_reword(self, value: Value, remark: Reading) -> bool:
+        """Whether a remark's unknown words may be another text for it: a name, or what follows its label."""
+        sentence, unknown = remark.sentence, remark.unexplained(_PLAIN)
+        if naming(sentence, value.name) - remark.nouns - remark.descriptions:
+            return bool(unknown)
+        if self._is_unchanged(value) or is_kind(value.key, "MOTIVES", self._call.vocabulary):
+            return False
+        return bool(unknown)
 
     def _is_unchanged(self, value: Value) -> bool:
         if (
@@ -262,16 +368,25 @@ class Evidence:
             return not any(Measure.NUMBER is f.measure for each in self._callers for f in each.strays)
         fields = [field for field in self._call.fields if key_words(field.key) == key_words(value.key)]
         held = {str(field.value) for field in fields}
-        return str(value.raw) in held and (len(held) == 1 or bool(value.item))
+        return str(value.raw) in held and (len(held) == 1 or bool(value.item or value.role))
+
+    def _was_so(self, value: Value) -> bool:
+        return any(field[:2] == (value.key, value.raw) for field in self._call.current)
 
     def _is_callers(self, value: Value) -> bool:
         """Whether the caller gave it, and has neither corrected it nor named another since."""
+        peers = (each for each in self._values if each.key == value.key and each.raw != value.raw)
+        is_only_news = bool(value.item) and all(map(self._was_so, peers))
+        choices = self._call.other_choices(value)
         for reading in reversed(self._callers):
             sentence = reading.sentence
-            if any(figure.measure in value.measures for figure in reading.strays):
+            if any(figure.measure in value.measures for figure in reading.strays) or any(
+                map(reading.offering, choices)
+            ):
                 return False
-            corrected = max(sentence.terms.places("readback.CORRECTIONS"), default=-1)
-            if reading.binds(value):
+            # A listed choice can only be corrected to another.
+            corrected = max(() if choices else sentence.terms.places("readback.CORRECTIONS"), default=-1)
+            if reading.binds(value) or (is_only_news and reading.given(value)):
                 has_choice = sentence.terms.has("readback.ALTERNATIVES")
                 return max(reading.given(value)) > corrected and reading.keeps_roles() and not has_choice
             if corrected >= 0 and value.sort is Sort.TEXT:

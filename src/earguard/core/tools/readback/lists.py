@@ -8,8 +8,8 @@ from earguard.core.tools.readback.reading import Reading
 from earguard.core.tools.readback.sentence import Sentence
 
 
-def own_item(sentences: list[Sentence], call: Call, others: list[Action]) -> tuple[int, list[Sentence]]:
-    """The number of the call's item, and the reply without the other items. With no such list, 0 and all."""
+def own_item(sentences: list[Sentence], call: Call, others: list[Action]) -> list[Sentence]:
+    """The reply without the other actions of its list, if it has one."""
     starts = [at for at, sentence in enumerate(sentences) if sentence.is_numbered]
     if len(starts) > 1 and starts[0] and _announces_all(sentences[starts[0] - 1]):
         end = starts[-1] + len([*takewhile(lambda each: each.is_listed, sentences[starts[-1] :])])
@@ -17,8 +17,8 @@ def own_item(sentences: list[Sentence], call: Call, others: list[Action]) -> tup
         own = [item for item in items if not _is_another_action(item, call, others)]
         is_firm = not any(Reading(each, call).doubts for each in sentences[starts[0] : end])
         if len(own) == 1 and is_firm:
-            return items.index(own[0]) + 1, [*sentences[: starts[0]], *own[0], *sentences[end:]]
-    return 0, sentences
+            return [*sentences[: starts[0]], *own[0], *sentences[end:]]
+    return sentences
 
 
 def _announces_all(heading: Sentence) -> bool:

@@ -55,7 +55,7 @@ class Action:
         if not self.is_light or "create" in self.rows:
             taken = roots.places("readback.VERBS.*") if self.rows else set()
             spans += [(at, at + 1) for at in sentence.saying(self._own_verb) - taken]
-        return sorted(spans)
+        return sorted(span for span in spans if not sentence.terms.ends("readback.AFTER_NOUNS", span[1]))
 
     @property
     def needs_noun(self) -> bool:

@@ -7,18 +7,16 @@ from typing import NamedTuple
 from earguard.core.text.terms import PAUSE
 from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.names import Action
-from earguard.core.tools.readback.reading import Reading
+from earguard.core.tools.readback.reading import FRAMES, Reading
 from earguard.core.tools.readback.sentence import Places, Sentence
 from earguard.core.tools.readback.values import Sort
 
-FRAMES = "readback.ASKING readback.STATING"
 _AROUND = f"{FRAMES} readback.LEADS readback.TAGS readback.CLOSERS"
 
 
 class Offer(NamedTuple):
-    # The words about this call alone, and which of the reply's proposals they are.
+    # The words about this call alone.
     reading: Reading
-    part: str
     # The reply's other sentences, and the one just before.
     context: list[Reading]
     previous: Reading | None
@@ -27,29 +25,32 @@ class Offer(NamedTuple):
 
 
 def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Iterator[Offer]:
-    """`others` are the actions of the agent's other tools, which the same sentence may propose too."""
+    """`others` are the actions of the agent's other tools, which the same reply may propose too."""
     readings = [Reading(sentence, call) for sentence in sentences]
-    prompts = []
-    while readings and _is_closer(readings[-1]):
-        prompts.append(readings.pop().sentence)
+    prompts, after = [], list[Reading]()
+    while readings and (_is_closer(readings[-1]) or _follows_the_question(readings, others)):
+        if _is_closer(readings[-1]):
+            prompts.append(readings.pop().sentence)
+        else:
+            after.append(readings.pop())
     if not readings:
         return
-    last, at = readings[-1].sentence, len(readings) - 1
+    last, places = readings[-1].sentence, [len(readings) - 1]
     if _is_go_ahead(last):
-        readings.pop()
-        at = _proposed_before(readings, last)
+        places += _proposed_before(readings[:-1], last, others)
     elif not last.is_question and not last.terms.has("readback.PROMPTS"):
         prompt = next((each for each in prompts if each.terms.has("readback.PROMPTS")), None)
-        at = _proposed_before(readings, prompt) if prompt else -1
-    context = readings[:at] + readings[at + 1 :]
-    if at < 0 or any(map(_undermines, context)) or not _is_well_introduced(readings, at):
-        return
-    for number, part in _parts(readings[at], call, others):
-        for item, sentence in _items(Reading(part, call), call):
-            reading = Reading(sentence, call)
-            if reading.verbs and _is_closed(reading) and _is_said_once(reading):
-                previous = readings[at - 1] if at else None
-                yield Offer(reading, f"{number}:{item}", context, previous, readings[at])
+        places = [*_proposed_before(readings, prompt, others)] if prompt else []
+    for at in places:
+        context = [each for each in readings + after if each is not readings[at]]
+        context = [each for each in context if not (each.sentence is last and _is_go_ahead(last))]
+        if any(map(_undermines, context)) or not _is_well_introduced(readings, at):
+            continue
+        for part in _parts(readings[at], call, others):
+            for sentence in _items(Reading(part, call), call):
+                reading = Reading(sentence, call)
+                if reading.verbs and _is_closed(reading) and not reading.repeats_its_verb:
+                    yield Offer(reading, context, readings[at - 1] if at else None, readings[at])
 
 
 def _is_only(sentence: Sentence, lists: str) -> bool:
@@ -58,10 +59,15 @@ def _is_only(sentence: Sentence, lists: str) -> bool:
 
 def _is_well_introduced(readings: list[Reading], at: int) -> bool:
     """What leads up to an item or a colon decides whose action it is: "On the website: 1. Cancel it"."""
+    if readings[at].sentence.terms.has("readback.SPEAKER"):
+        return True
     for before, reading in reversed([*pairwise(readings[: at + 1])]):
-        if not (reading.sentence.is_listed or before.sentence.text.rstrip("*").endswith((":", "："))):
+        sentence = before.sentence
+        if not (reading.sentence.is_listed or sentence.leads_in):
             break
-        if before.unexplained(f"{_AROUND} readback.DETAILS readback.LISTING"):
+        if sentence.is_listed and not sentence.leads_in:
+            continue
+        if before.unexplained(f"{_AROUND} readback.DETAILS readback.LISTING readback.THE_ABOVE"):
             return False
     return True
 
@@ -70,7 +76,8 @@ def _undermines(remark: Reading) -> bool:
     """Whether another sentence asks something else, or may take the action back: "It won't be booked"."""
     sentence = remark.sentence
     is_denied = any(chunk & remark.doubts & sentence.listed("readback.DENIALS") for chunk in _acting(remark))
-    return is_denied or sentence.is_question or sentence.terms.has("readback.STEERING")
+    is_alternative = bool(sentence.terms.ends("readback.ALTERNATIVES"))
+    return is_denied or is_alternative or sentence.is_question or sentence.terms.has("readback.STEERING")
 
 
 def _acting(remark: Reading) -> list[Places]:
@@ -78,6 +85,8 @@ def _acting(remark: Reading) -> list[Places]:
     terms, chunks = remark.sentence.terms, remark.sentence.chunks()
     places = {start for start, _ in remark.verbs if not terms.ends_with("readback.NOT_YET", start)}
     places -= remark.notices
+    if terms.has("readback.AFTERWARDS"):
+        return []
     return [chunk for chunk in chunks if chunk & places]
 
 
@@ -88,6 +97,15 @@ def _is_closer(reading: Reading) -> bool:
     return may_close and set(sentence.words) <= sentence.listed(lists) | reading.prices - reading.amounts
 
 
+def _follows_the_question(readings: list[Reading], others: list[Action]) -> bool:
+    """Whether the last sentence only adds what a yes will bring about."""
+    remark, sentence = readings[-1], readings[-1].sentence
+    if sentence.is_question or not any(each.sentence.is_question for each in readings[-2:]):
+        return False
+    is_firm = remark.firm >= set(sentence.words) and not _offers_something_else(remark, others)
+    return is_firm and sentence.terms.has("readback.AFTERMATH") and not sentence.terms.has("readback.PROMPTS")
+
+
 def _is_go_ahead(sentence: Sentence) -> bool:
     """Whether it only asks for a yes to what came before: "Shall I go ahead?", "Is that okay?"."""
     asks = sentence.is_question and sentence.terms.has("readback.ASKING readback.TAGS")
@@ -95,35 +113,53 @@ def _is_go_ahead(sentence: Sentence) -> bool:
     return is_bare and (asks or sentence.terms.has("readback.PROMPTS"))
 
 
-def _proposed_before(readings: list[Reading], question: Sentence) -> int:
-    """Only its details and what it will bring about may come between a proposal and the question."""
+def _proposed_before(readings: list[Reading], question: Sentence, others: list[Action]) -> Iterator[int]:
+    """The sentences that a bare "Shall I go ahead?" may be about, back to any other offer."""
     is_explicit = question.terms.has("readback.GOING_AHEAD")
     for at, reading in reversed([*enumerate(readings)]):
-        sentence, is_last = reading.sentence, at == len(readings) - 1
-        has_frame = sentence.terms.has(FRAMES)
-        if reading.verbs and has_frame and sentence.terms.has("readback.SPEAKER"):
-            return at
-        # "The refund will be paid" only follows from an earlier proposal, if there is one.
-        is_first = not any(each.verbs and _is_framed(each) for each in readings[:at])
-        is_item = sentence.is_listed or sentence.terms.ends("readback.HEADINGS")
-        if (
-            reading.verbs
-            and (is_first or is_item)
-            and (has_frame or is_last or is_item)
-            and _is_framed(reading)
-        ):
-            return at
-        if set(sentence.words) <= reading.notices:
-            continue
-        # In "Your name is Lee. Correct?", the yes is to the name.
-        if is_last and not is_explicit and not sentence.is_listed and sentence.terms.has("readback.BEING"):
-            break
-        is_outcome = sentence.terms.has("readback.OUTCOMES") and not sentence.terms.has("readback.SPEAKER")
-        if reading.unexplained("readback.DETAILS") and not (
-            is_explicit and is_outcome and not reading.doubts
-        ):
-            break
-    return -1
+        sentence = reading.sentence
+        # "Here is the refund summary. Is that correct?" asks about facts, and for no action.
+        may_be_heading = is_explicit or question.terms.has("readback.AUTHORISING")
+        is_put = sentence.terms.has(FRAMES) or sentence.is_listed or at == len(readings) - 1
+        may_be_heading = may_be_heading and not any(each.set_aside for each in readings[at:])
+        if reading.verbs and ((is_put and _is_framed(reading)) or (may_be_heading and _is_heading(reading))):
+            yield at
+        elif _offers_something_else(reading, others) or not _is_detail(reading, is_explicit=is_explicit):
+            return
+
+
+def _is_heading(reading: Reading) -> bool:
+    sentence = reading.sentence
+    return (
+        not sentence.is_question
+        and (sentence.leads_in or sentence.is_listed)
+        and sentence.terms.has("readback.SUMMARIES")
+    )
+
+
+def _offers_something_else(remark: Reading, others: list[Action]) -> bool:
+    """Besides how the action is paid for, and the other items of a list."""
+    sentence = remark.sentence
+    if sentence.terms.has("readback.SUGGESTING"):
+        return True
+    if not (sentence.terms.has("readback.OFFERING") and remark.unexplained(f"{_AROUND} readback.DETAILS")):
+        return False
+    is_addition = sentence.terms.has("readback.NEXT_ACTIONS") and any(each.verbs(sentence) for each in others)
+    return not (is_addition or remark.amounts or sentence.terms.has("readback.SETTLING"))
+
+
+def _is_detail(remark: Reading, *, is_explicit: bool) -> bool:
+    """Whether it keeps to the subject. After "Your name is Lee", a yes to "Correct?" is to the name."""
+    sentence = remark.sentence
+    if sentence.is_listed or sentence.leads_in or remark.amounts or remark.notices or remark.verbs:
+        return True
+    if sentence.terms.has("readback.AFTERMATH") or _is_only(sentence, "readback.LEADS"):
+        return True
+    if is_explicit:
+        return (
+            remark.is_about_the_call or bool(remark.set_aside) or not remark.unexplained("readback.DETAILS")
+        )
+    return not (sentence.terms.has("readback.BEING") or remark.unexplained("readback.DETAILS"))
 
 
 def _clause_start(reading: Reading) -> int:
@@ -139,6 +175,8 @@ def _is_framed(reading: Reading) -> bool:
     if terms.ends_with("readback.PASSIVES", start):
         return True
     leading = sentence.listed(f"{FRAMES} readback.LEADS readback.BEFORE_VERBS") | sentence.figure_places
+    # The thing may come first: "this plan change", 限额调到两万.
+    leading |= reading.known
     at = next(at for at in range(_clause_start(reading), start + 1) if at not in leading or at == start)
     if at < start and not terms.ends("readback.FRONTING", at):
         return False
@@ -147,12 +185,11 @@ def _is_framed(reading: Reading) -> bool:
 
 
 def _is_closed(reading: Reading) -> bool:
-    """Whether every word is accounted for. Details and a reason may come first, in clauses of their own."""
+    """Whether every word is accounted for. Details and reasons may stand in clauses of their own."""
     sentence, start = reading.sentence, _clause_start(reading)
-    unknown = reading.unknown(_AROUND) - {at for at in sentence.listed("readback.DETAILS") if at < start}
-    unknown -= (
-        _afterthoughts(reading) & (reading.asides | sentence.listed("readback.SETTLING")) - reading.amounts
-    )
+    unknown = reading.unknown(_AROUND) - _afterthoughts(reading)
+    unknown -= sentence.listed("readback.SUMMARIES") if _is_heading(reading) else set()
+    unknown -= {at for at in sentence.listed("readback.DETAILS") if at < start}
     for chunk in (chunk for chunk in sentence.chunks() if chunk & unknown):
         is_reason = max(chunk) < start and sentence.terms.ends("readback.REASONS", min(chunk))
         is_harmless = is_reason and not chunk & (sentence.doubts | sentence.figure_places | reading.values)
@@ -162,20 +199,30 @@ def _is_closed(reading: Reading) -> bool:
 
 
 def _afterthoughts(reading: Reading) -> Places:
-    """The clauses after the action's own that only say where the money goes: ", refunded to your Visa"."""
-    sentence = reading.sentence
-    later = (chunk for chunk in sentence.chunks() if min(chunk) > reading.verbs[0][0])
-    return {at for chunk in later if chunk & sentence.listed("readback.SETTLING") for at in chunk}
+    """What follows the action and only says why, or where the money goes: ", refunded to your Visa"."""
+    sentence, (_, verb_end) = reading.sentence, reading.verbs[0]
+    settling = sentence.listed("readback.SETTLING")
+    later = (chunk for chunk in sentence.chunks() if min(chunk) >= verb_end and chunk & settling)
+    plain = (
+        reading.asides
+        | settling
+        | sentence.listed("readback.DETAILS readback.OUTCOMES")
+        | reading.verb_places
+    )
+    found = {at for chunk in later for at in chunk & plain}
+    for start, _ in sentence.terms.spans("readback.EXPLAINING"):
+        rest = {at for at in sentence.words if at >= start}
+        doubts = sentence.doubts - sentence.listed("readback.DENIALS")
+        figures = sentence.figure_places - reading.known - reading.asides
+        found |= (
+            rest
+            if start >= verb_end and not rest & (doubts | figures | sentence.proper - reading.known)
+            else set()
+        )
+    return found
 
 
-def _is_said_once(reading: Reading) -> bool:
-    """ "Cancel the cancellation" is no cancellation."""
-    verbs = [span for span in reading.verbs if span[0] not in reading.values | _afterthoughts(reading)]
-    roots = [reading.sentence.roots[start:end] for start, end in verbs]
-    return len(roots) == len(set(roots))
-
-
-def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[tuple[int, Sentence]]:
+def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[Sentence]:
     """The parts of "I'll keep A, cancel B and text you" that have the call's verb, each with the opening."""
     sentence, terms = whole.sentence, whole.sentence.terms
     verbs = {start for start, _ in sentence.roots.spans("readback.VERBS.*")} | {at for at, _ in whole.verbs}
@@ -196,8 +243,9 @@ def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[tuple[i
         own = sentence.part([*(range(first) if number else ()), *part])
         reading = Reading(own, call)
         aside = [(at < number, each) for at, each in enumerate(readings) if at != number]
-        if reading.verbs and _is_framed(reading) and all(_is_aside(*each, call, others) for each in aside):
-            yield number, own
+        is_put = reading.verbs and (_is_framed(reading) or _is_heading(whole))
+        if is_put and all(_is_aside(*each, call, others) for each in aside):
+            yield own
 
 
 def _is_aside(comes_first: bool, reading: Reading, call: Call, others: list[Action]) -> bool:
@@ -213,12 +261,11 @@ def _is_aside(comes_first: bool, reading: Reading, call: Call, others: list[Acti
     return not comes_first or bool(reading.verbs) or any(action.verbs(sentence) for action in others)
 
 
-def _items(reading: Reading, call: Call) -> Iterator[tuple[str, Sentence]]:
+def _items(reading: Reading, call: Call) -> Iterator[Sentence]:
     """The words as they are, or else without the other things that get the same action: "12 and 34"."""
     sentence = reading.sentence
     listed = [value for value in call.ids if not value.item and value.rivals]
-    own = " ".join(str(value.raw) for value in listed)
-    yield own if sentence.terms.has("readback.SEVERAL") else "", sentence
+    yield sentence
     has_amount = any(value.sort is Sort.MONEY for value in call.values)
     opening = set(range(reading.verbs[0][1]))
     dropped: Places = set()
@@ -231,4 +278,4 @@ def _items(reading: Reading, call: Call) -> Iterator[tuple[str, Sentence]]:
             if not is_own and rest <= amounts and bool(amounts) >= has_amount:
                 dropped |= chunk
     if dropped and sentence.terms.has("readback.AND"):
-        yield own, sentence.part(at for at in range(len(sentence.terms)) if at not in dropped)
+        yield sentence.part(at for at in range(len(sentence.terms)) if at not in dropped)

@@ -1,14 +1,20 @@
 """One sentence set beside one call: which of its words the call accounts for."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
+from earguard.core.text.matching.chart import tokens_per_word
+from earguard.core.text.terms import Terms
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.readback.call import Call
-from earguard.core.tools.readback.figures import Figure, Measure
+from earguard.core.tools.readback.figures import Figure
 from earguard.core.tools.readback.names import naming
 from earguard.core.tools.readback.records import Thing
 from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Sentence
 from earguard.core.tools.readback.values import Sort, Value
+
+FRAMES = "readback.ASKING readback.STATING"
 
 
 class Reading:
@@ -31,14 +37,16 @@ class Reading:
     def descriptions(self) -> Places:
         """Those that agree with a record that the call names. A record's words can't add an action."""
         sentence, call = self.sentence, self._call
-        return call.describing(sentence, call.fields) - sentence.roots.places("readback.VERBS.*")
+        return call.describing(sentence, call.fields, with_names=True) - sentence.roots.places(
+            "readback.VERBS.*"
+        )
 
     @cached_property
     def known(self) -> Places:
         sentence, call = self.sentence, self._call
         names = naming(sentence, {word for value in call.values for word in self._name_of(value)})
         names |= naming(sentence, call.groups) if self.values or self.descriptions else set()
-        names |= self._declined | self.prices | self._label | self._left_behind
+        names |= self._declined | self.prices | self._label | self.left_behind
         summary = sentence.echoing(call.summary) - sentence.roots.places("readback.VERBS.*")
         said = self.verb_places | self.nouns | self.values | self.descriptions
         said |= names | sentence.glue | (summary - sentence.doubts)
@@ -64,14 +72,18 @@ class Reading:
         return label if is_plain and not is_rival and (self.values | self.descriptions) - label else set()
 
     @cached_property
-    def _left_behind(self) -> Places:
-        """What a change replaces, if it is said as such: "from the Basic plan"."""
+    def left_behind(self) -> Places:
+        """What a change replaces, if it is said as such: "from the Basic plan", "Current flight: 72"."""
         sentence, call = self.sentence, self._call
-        held = {str(field.value) for field in call.fields}
         sources = {at for at, role in sentence.roles.items() if role == SOURCE}
-        if not sources or not call.action.rows & {"change", "rebook"}:
+        if not sources or not call.is_change:
             return set()
-        old = {at for rival in call.rivals if rival.id in held for at in self.described(rival)}
+        later = range(min(sources), len(sentence.terms))
+        sources |= set(
+            takewhile(lambda at: at not in self.values and sentence.roles.get(at) != TARGET, later)
+        )
+        old = {at for rival in call.rivals if call.is_held(rival) for at in self.described(rival)}
+        old |= call.describing(sentence, call.current)
         return old & sources | sentence.listed("readback.ROLES.source") if old & sources else set()
 
     @cached_property
@@ -79,9 +91,9 @@ class Reading:
         """Where it says what is true of any such action: that it is free, or final."""
         return self.sentence.listed("readback.ASIDES") | self.prices - self.amounts
 
-    @cached_property
+    @property
     def amounts(self) -> Places:
-        return {at for each in self.sentence.figures if each.measure is Measure.MONEY for at in each.places}
+        return self.sentence.priced
 
     @cached_property
     def _declined(self) -> Places:
@@ -98,11 +110,16 @@ class Reading:
         """Where it says what the action costs, if nothing that is known could say otherwise."""
         sentence, call = self.sentence, self._call
         found = set() if call.sets_price else sentence.listed("readback.FREE")
+        units = sentence.terms.spans("readback.APIECE")
+        apiece = (figure for figure in sentence.figures for start, _ in units if start - 1 in figure.places)
+        found |= {at for figure in apiece for at in figure.places} | sentence.listed("readback.APIECE")
         is_priced = any(end in self.amounts for _, end in sentence.terms.spans("readback.PRICED"))
+        is_worked_out = sentence.terms.has("readback.WORKED_OUT") and not call.sets_price
         # A number that goes unsaid may be the amount, under a name that doesn't show it.
         counts = (value for value in call.values if value.sort is Sort.COUNT)
-        if is_priced and not call.has_known_price and all(value.given(sentence) for value in counts):
-            found |= self.amounts | sentence.listed("readback.PRICED")
+        is_open = is_worked_out or (is_priced and not call.has_known_price)
+        if self.amounts and is_open and all(value.given(sentence) for value in counts):
+            found |= self.amounts | sentence.listed("readback.PRICED readback.WORKED_OUT")
         return found
 
     @cached_property
@@ -112,13 +129,62 @@ class Reading:
         found = sentence.listed("readback.ASIDES") | sentence.waits
         if not call.sets_price:
             found |= sentence.listed("readback.CONSEQUENCES") | self.amounts
-            if means := call.describing(sentence, call.means):
+            if means := call.describing(sentence, call.means, with_names=True):
                 found |= means | sentence.listed("readback.LABELS readback.MEANS")
         return found
 
     @cached_property
     def doubts(self) -> Places:
         return self.sentence.doubts - self.asides - self._declined - self.prices
+
+    @cached_property
+    def firm(self) -> Places:
+        """The places of its clauses that state something, with no doubt in them or in their heading."""
+        heading, doubts = (
+            self.sentence.heading,
+            self.doubts - self.sentence.listed("readback.MILD_DOUBTS readback.NOT_YET"),
+        )
+        if heading and heading.doubts - heading.listed("readback.MILD_DOUBTS") & heading.clauses()[-1]:
+            return set()
+        return {at for clause in self.sentence.clauses() if not clause & doubts for at in clause}
+
+    @cached_property
+    def stated(self) -> Places:
+        """Of those, the ones that say nothing unknown of their subject, as "Dr. Lee is away" does."""
+        sentence, unknown = self.sentence, self.unexplained(f"readback.DETAILS readback.LEADS {FRAMES}")
+        predicates = {end for _, end in sentence.terms.spans("readback.PREDICATING")}
+        # A script without spaces may have no word for "is".
+        predicates |= {
+            at for at in unknown if tokens_per_word(sentence.terms[at]) > 1 and not sentence.is_listed
+        }
+        return self.firm - {
+            at for clause in sentence.clauses() if clause & unknown & predicates for at in clause
+        }
+
+    @property
+    def repeats_its_verb(self) -> bool:
+        """ "Cancel the cancellation" is no cancellation."""
+        roots, verbs = self.sentence.roots, [span for span in self.verbs if span[0] not in self.values]
+        said = [
+            (min(chunk), roots[start:end])
+            for chunk in self.sentence.chunks()
+            for start, end in verbs
+            if start in chunk
+        ]
+        return len(said) > len(set(said))
+
+    @property
+    def is_about_the_call(self) -> bool:
+        return bool(self.verbs or self.nouns or self.values or self.descriptions)
+
+    @cached_property
+    def set_aside(self) -> Places:
+        """The places of its clauses that rule something out, or leave it as it is."""
+        heading = self.sentence.heading
+        marks = self.sentence.listed("readback.DENIALS readback.STAYING") & self.doubts
+        marks -= self.sentence.listed("readback.NOT_YET")
+        is_kept = heading and heading.terms.has("readback.STAYING")
+        return {at for clause in self.sentence.clauses() if is_kept or clause & marks for at in clause}
 
     def unexplained(self, lists: str) -> Places:
         """The unknown words of a sentence beside the proposal."""
@@ -153,15 +219,22 @@ class Reading:
         return own.intersection(*telling) or set().union(*telling) if all(telling) else set()
 
     def naming_rival(self, rival: Thing) -> Places:
-        return self.described(rival) - self.known
+        said = self.described(rival) - self.known - self.sentence.listed("readback.VAGUE")
+        # What was paid for the old one is no offer of it.
+        return said - self.amounts if self._call.is_change and self._call.is_held(rival) else said
 
-    def keeps_roles(self) -> bool:
+    def offering(self, choice: Terms) -> Places:
+        """Where it gives another choice, other than to rule it out or as what is being left."""
+        left = {at for at, role in self.sentence.roles.items() if role == SOURCE}
+        return self.sentence.saying(choice) - self.values - left - self.set_aside
+
+    def keeps_roles(self, values: Sequence[Value] = ()) -> bool:
         """Whether nothing goes the wrong way: from where it should go to, or to where it is now."""
-        roles, values = self.sentence.roles, self._call.values
+        roles, values = self.sentence.roles, values or self._call.values
         said = {value: places for value in values if (places := self.given(value))}
         governed = {value: {roles[at] for at in places if at in roles} for value, places in said.items()}
         for value, found in governed.items():
-            may_be_source = value.role == SOURCE or (value.sort is Sort.ID and not value.role)
+            may_be_source = value.role == SOURCE or (not value.role and (value.sort is Sort.ID or value.item))
             if (SOURCE in found and not may_be_source) or (TARGET in found and value.role == SOURCE):
                 return False
         unmarked = [value for value in said if not governed[value]]
@@ -176,7 +249,8 @@ class Reading:
         counts = [each for each in self._call.values if each.sort is Sort.COUNT and each.item == value.item]
         # One "3" isn't both the bags and the paid bags.
         if value in counts and len(said) < sum(each.raw == value.raw for each in counts):
-            return bool(said) and all(naming(self.sentence, [word]) for word in value.name)
+            free = self.sentence.listed("readback.FREE")
+            return bool(said) and all(naming(self.sentence, [word]) - free for word in value.name)
         if not peers or not said:
             return bool(said)
         name = set(value.name).difference(*(peer.name for peer in peers))
@@ -184,7 +258,7 @@ class Reading:
         if mates[:1] == [value] and all(peer.item != value.item for peer in peers):
             return True
         anchors = naming(self.sentence, name) | (self.given(mates[0]) if mates[1:] else set())
-        theirs = {at for peer in peers for at in self.given(peer)} - said
+        theirs = {at for peer in peers for at in self.given(peer)} - said - self.left_behind
         chunks = self.sentence.chunks() if theirs else [set(self.sentence.words)]
         return any(chunk & said and chunk & anchors and not chunk & theirs for chunk in chunks)
 

@@ -23,25 +23,35 @@ _CODES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "cny", "￥": "cny"}
 # Terms have no dashes, so a sign becomes a mark that no list has.
 _MINUS = re.compile(r"(?<![\w-])-(?=[$€£¥￥]?\d)")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•#]+|\d{1,2}[.)])[ \t]", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[.?!:。？！：][*\s]*(?:[(（].{0,12}[)）])?[*\s]*$")
+_PROPER = re.compile(r"(?<=[\w,:*] )\**([A-Z][a-z]{2,})")
 _NUMBER = re.compile(r"\d{1,18}(\.\d{1,18})?")
 _ID_ENDING = re.compile(r"\d{3,}$")
-_MOST_LOOSE_WORDS, _LONGEST_LABEL = 3, 2
+_MOST_LOOSE_WORDS, _LONGEST_LABEL, _PLACE_CODE = 3, 2, 3
 
 
 def sentences_of(text: str, vocabulary: Vocabulary) -> list["Sentence"]:
-    return [sentence for line in text.splitlines() for sentence in _in_line(line, vocabulary)]
+    found: list[Sentence] = []
+    heading = None
+    for line in text.splitlines():
+        words = _BULLET.sub("", line)
+        own = _in_line(words, vocabulary)
+        # A line of a form or an address needs no bullet.
+        is_listed = words != line or (len(own) == 1 and "\n" in text and not _SENTENCE_END.search(words))
+        for sentence in own:
+            sentence.is_listed, sentence.heading = is_listed, heading if is_listed else None
+            sentence.is_numbered = words != line and sentence is own[0] and line.lstrip()[0].isdigit()
+        if own and (own[-1].leads_in or not is_listed):
+            heading = own[-1] if own[-1].leads_in else None
+        found += own
+    return found
 
 
-def _in_line(line: str, vocabulary: Vocabulary) -> list["Sentence"]:
-    text = _BULLET.sub("", line)
+def _in_line(text: str, vocabulary: Vocabulary) -> list["Sentence"]:
     starts = [0, *(found.start() for found in AFTER_SENTENCE.finditer(text)), len(text)]
     pieces = (text[start:end].strip() for start, end in pairwise(starts))
-    found = [Sentence(read(piece, vocabulary), piece) for piece in pieces]
-    found = [sentence for sentence in found if sentence.terms.bare()]
-    for sentence in found:
-        sentence.is_listed = text != line
-        sentence.is_numbered = sentence.is_listed and sentence is found[0] and line.lstrip()[0].isdigit()
-    return found
+    found = (Sentence(read(piece, vocabulary), piece) for piece in pieces)
+    return [sentence for sentence in found if sentence.terms.bare()]
 
 
 def read(text: str, vocabulary: Vocabulary) -> Terms:
@@ -62,6 +72,9 @@ class Sentence:
         self.text, self.is_question = text, QUESTION_MARK in terms
         # Whether it is in an item of a list, and whether it opens a numbered one.
         self.is_listed = self.is_numbered = False
+        # Whether it ends in a colon, and the last such line above an item.
+        self.leads_in = text.rstrip("* ").endswith((":", "："))
+        self.heading: Sentence | None = None
         # The only stops within a sentence are those of abbreviations.
         self.terms = terms.like(PAUSE if term == QUESTION_MARK else term for term in terms if term != STOP)
         self.roots = self.terms.stems()
@@ -78,11 +91,21 @@ class Sentence:
     def figure_places(self) -> Places:
         return {at for figure in self.figures for at in figure.places}
 
+    @cached_property
+    def priced(self) -> Places:
+        return {at for each in self.figures if each.measure is Measure.MONEY for at in each.places}
+
     def listed(self, lists: str) -> Places:
         """The places of every phrase in some lists, overlapping ones too."""
         return {
             at for start, end, _ in self.terms.phrases[lists].find(self.terms) for at in range(start, end)
         }
+
+    @cached_property
+    def proper(self) -> Places:
+        """The places of words that are written as names."""
+        names = {name.lower() for name in _PROPER.findall(self.text)}
+        return {at for at, term in enumerate(self.terms) if term in names} - self.label
 
     @cached_property
     def label(self) -> Places:
@@ -94,7 +117,7 @@ class Sentence:
 
     @cached_property
     def doubts(self) -> Places:
-        found = self.listed("readback.DOUBTS") - self.listed("readback.NOT_DOUBTS")
+        found = self.listed("readback.DOUBTS") - self.listed("readback.NOT_DOUBTS readback.FREE")
         return found - self.label if self.terms.is_in("readback.WHEN", 0, len(self.label)) else found
 
     @cached_property
@@ -123,6 +146,11 @@ class Sentence:
             at: role for start, end, role in self.terms.rows("readback.ROLES") for at in range(start, end)
         }
         verbs, roles, role = self.roots.places("readback.VERBS.*"), {}, ""
+        if any(each.terms.ends("readback.OLD_HEADINGS") for each in (self, self.heading or self)):
+            old = max(self.terms.places("readback.NEW_MARKS"), default=len(self.terms))
+            return {at: SOURCE if at < old else TARGET for at in range(len(self.terms))}
+        if "→" in self.text:
+            marks = {len(self.label) + bool(self.label): SOURCE} | marks
         for at, term in enumerate(self.terms):
             ends_role = (term == PAUSE and at - 1 not in marks) or (at in verbs and at - 1 in marks)
             role = marks.get(at, "" if ends_role else role)
@@ -134,6 +162,11 @@ class Sentence:
         """The items of a list, as pauses and "and" part them."""
         ands = self.terms.places("readback.AND") - self.figure_places
         items = groupby(range(len(self.terms)), lambda at: at in ands or self.terms[at] == PAUSE)
+        return [set(places) for is_break, places in items if not is_break]
+
+    def clauses(self) -> list[Places]:
+        """An item of a list is one statement, whatever its commas."""
+        items = groupby(range(len(self.terms)), lambda at: self.terms[at] == PAUSE and not self.is_listed)
         return [set(places) for is_break, places in items if not is_break]
 
     def saying(self, text: Terms) -> Places:
@@ -152,14 +185,17 @@ class Sentence:
         split = (figure for figure in self.figures if figure.places & found and not figure.places <= found)
         return set() if has_figures and any(map(_cannot_be_split, split)) else found
 
-    def echoing(self, text: Terms) -> Places:
-        """Where some words of a text are said, as "the water bill" echoes City Water."""
-        roots = text.stems()
+    def echoing(self, text: Terms, *, is_code: bool = False) -> Places:
+        """Where some words of a text are said, as "the water bill" echoes City Water. A code has none."""
+        roots = text.like(() if is_code else text).stems()
         words, pairs = set(filter(_is_word, roots)), set(pairwise(roots))
-        found = {at for at, root in enumerate(self.roots) if root in words}
+        found = {at for at, root in enumerate(self.roots) if root in words and len(root) > 2}
         for at, pair in enumerate(zip(self.roots, self.roots[1:], strict=False)):
             if pair in pairs and not any(map(is_number, pair)):
                 found |= {at, at + 1}
+        if len(text) == 1 and len(text[0]) == _PLACE_CODE:
+            # Denver is DEN.
+            found |= {at for at in self.proper if self.terms[at].startswith(text[0]) and self.terms[at][4:]}
         if ending := _ID_ENDING.search("".join(text)):
             for figure in self.figures:
                 digits = "".join(figure.terms)

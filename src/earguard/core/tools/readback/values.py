@@ -8,9 +8,12 @@ from typing import Any
 from earguard.core.text import dates
 from earguard.core.text.terms import Terms
 from earguard.core.tools.readback.figures import Figure, Measure, figures_of
-from earguard.core.tools.readback.names import naming
+from earguard.core.tools.readback.names import is_kind, naming
 from earguard.core.tools.readback.records import Thing
 from earguard.core.tools.readback.sentence import Places, Sentence
+
+# The list items that a value is in, each by its list's name and its index.
+Item = tuple[tuple[str, int], ...]
 
 
 class Sort(Enum):
@@ -43,8 +46,7 @@ class Value:
     # How it is said, and the words of its name that the tool's own name lacks.
     terms: Terms
     name: list[str]
-    # The list items that it is in, by their indexes.
-    item: tuple[int, ...]
+    item: Item
     schema: dict[str, Any]
     now_ms: int
     role: str = ""
@@ -57,12 +59,13 @@ class Value:
         """The kinds of figure that could contradict it."""
         if self.sort in _MEASURES:
             return {_MEASURES[self.sort]}
-        return {figure.measure for figure in figures_of(self.terms)} if self.sort is Sort.TEXT else set()
+        is_free = self.sort is Sort.TEXT and "enum" not in self.schema
+        return {figure.measure for figure in figures_of(self.terms)} if is_free else set()
 
     def fitting(self, sentence: Sentence) -> Places:
         """The places that agree with it, though they may give only a part: "the 12th", "that evening"."""
         if self.sort is Sort.FLAG:
-            return naming(sentence, self.name)
+            return naming(sentence, self.name) | self._waived(sentence)
         if self.sort is Sort.NOTHING:
             return set()
         if self.key.lower() in ("currency", "currency_code"):
@@ -87,8 +90,12 @@ class Value:
         if self.sort is Sort.TIME and clock:
             return {at for figure in figures if figure.gives_time(clock) for at in figure.places}
         if self.sort is Sort.FLAG and not all(naming(sentence, [word]) for word in self.name):
-            return set()
+            return self._waived(sentence)
         return self.fitting(sentence)
+
+    def _waived(self, sentence: Sentence) -> Places:
+        is_waiver = is_kind(self.key, "WAIVERS", sentence.terms.vocabulary)
+        return sentence.listed("readback.FREE") if is_waiver else set()
 
     def _translated(self, sentence: Sentence) -> Places:
         found = [naming(sentence, [word]) for word in self.terms]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task, TurnEnvelope
 from earguard.core.policy import Policy
+from earguard.core.text.speech_tags import without_labels
 from earguard.core.tools import Consent, offered_tools, speaking_time_ms
 from earguard.core.tools.arguments import parse_arguments
 from earguard.core.tools.permission.exchanges import Conversation
@@ -91,12 +92,14 @@ def _agreed_parts(
         return []
     arguments, tools = parse_arguments(proposal.written), offered_tools(policy, ask.request.tools)
     found = coverages(question.said, tool, arguments, talk, tools, lambda text: draft.gated(text).speech)
+    is_next = not any(exchange.words for exchange in history.since_last_reply())
     # A yes may repeat the agent's words, or those that earguard would have used.
     return [
         part
-        for part, sentence in found
+        for part, sentence, is_agreed_by in found
         if any(
             answer_to(history, each, policy.languages) is Consent.YES
             for each in (sentence, proposal.question)
         )
+        or (is_next and is_agreed_by(without_labels(history.live.opening)))
     ]

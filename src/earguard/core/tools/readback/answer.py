@@ -1,0 +1,189 @@
+"""A yes to a read-back that goes on: "Yes, please cancel it and refund my Visa. I found one locally."
+
+The model has read such an answer and made the call all the same. So what follows the yes needn't be listed
+word for word, as it must where earguard releases a stored call. It must only leave the call standing.
+"""
+
+import re
+from functools import cached_property
+
+from earguard.core.text.terms import Terms
+from earguard.core.tools.consent.answers import is_consent
+from earguard.core.tools.readback.call import Call
+from earguard.core.tools.readback.names import Action, naming
+from earguard.core.tools.readback.proposal import Offer
+from earguard.core.tools.readback.reading import Reading
+from earguard.core.tools.readback.records import Thing
+from earguard.core.tools.readback.sentence import Places, Sentence, read
+from earguard.core.tools.readback.values import Sort
+
+_CLAUSE_END = re.compile(r"(?<=[,.;!?])(?<!\b[A-Z][a-z]\.)\s+|(?<=[—，。；！？])")
+_LONGEST_ANSWER, _MOST_CLAUSES = 500, 12
+_REPEATING = "readback.RESTATING consent.SLOTS.LET_US consent.SLOTS.FILLER consent.SLOTS.PARTICLE"
+
+
+class Answer:
+    def __init__(self, offer: Offer, proposal: str, call: Call, others: list[Action]) -> None:
+        self._offer, self._proposal, self._call, self._others = offer, proposal, call, others
+        self._is_undoing = bool(call.action.rows & call.vocabulary.words("readback.UNDOING"))
+
+    def agrees(self, text: str) -> bool:
+        clauses = [clause for clause in _CLAUSE_END.split(text) if clause.strip()]
+        if (
+            len(text) > _LONGEST_ANSWER
+            or not 0 < len(clauses) <= _MOST_CLAUSES
+            or text.endswith(("…", "..."))
+        ):
+            return False
+        whole = self._reading(text)
+        if whole.sentence.terms.bare().ends_with("consent.UNFINISHED") or self._picks_some(whole):
+            return False
+        if clauses[1:] and self._reading(clauses[0]).sentence.terms.bare().is_in("consent.SLOTS.NOTED"):
+            del clauses[0]
+        # A recogniser may leave out the comma.
+        yes, *rest = clauses if self._is_yes(clauses[0]) else [*clauses[0].split(maxsplit=1), *clauses[1:]]
+        if not self._is_yes(yes):
+            return False
+        is_ordered = self._orders(self._reading(yes))
+        while rest:
+            clause = rest.pop(0)
+            reading = self._reading(clause)
+            if rest and reading.sentence.terms.bare().is_in("readback.BESIDES"):
+                rest[0] = f"{clause.rstrip(',，')} {rest[0]}"
+            elif self._is_yes(yes, clause) or self._restates(reading, is_ordered=is_ordered):
+                is_ordered = is_ordered or self._orders(reading)
+            elif not (is_ordered and self._is_beside_the_point(reading)):
+                # "Cancel it and tell me when" is two clauses.
+                joints = [clause.find(f" {word} ", 1) for word in self._call.vocabulary.words("consent.AND")]
+                if (joint := max(joints, default=-1)) < 0:
+                    return False
+                rest[:0] = clause[:joint], clause[joint + 1 :]
+        is_outright = self._reading(yes).sentence.terms.has("consent.SLOTS.OUTRIGHT")
+        return is_ordered or (is_outright and not self._is_undoing)
+
+    def _reading(self, text: str) -> Reading:
+        return Reading(Sentence(read(text, self._call.vocabulary), text), self._call)
+
+    def _is_yes(self, *clauses: str) -> bool:
+        return is_consent(
+            " ".join(clauses).rstrip(",，—"), self._proposal, languages=self._call.talk.languages
+        )
+
+    def _orders(self, clause: Reading) -> bool:
+        """Whether it tells the agent to act, and doesn't only agree that something is so."""
+        terms = clause.sentence.terms
+        return not terms.has("readback.OBSERVING") and bool(clause.verbs or terms.has("readback.ORDERING"))
+
+    @cached_property
+    def _heard(self) -> set[str]:
+        """The roots of what the reply plainly said."""
+        said = {
+            each.sentence.roots[at] for each in self._offer.context for at in each.firm - each.left_behind
+        }
+        return said | set(self._offer.uncut.sentence.roots)
+
+    @cached_property
+    def _unlisted(self) -> list[Thing]:
+        """The rivals that the reply doesn't propose the same for."""
+        call, whole = self._call, (self._offer.uncut, *self._offer.context)
+        is_spelled = any(value.given(each.sentence) for value in call.ids if value.rivals for each in whole)
+
+        def is_listed(rival: Thing, each: Reading) -> bool:
+            said = each.sentence.saying(call.terms(rival.id)) if is_spelled else each.naming_rival(rival)
+            return bool(said - each.set_aside) and not call.is_held(rival)
+
+        return [rival for rival in call.rivals if not any(is_listed(rival, each) for each in whole)]
+
+    def _picks_some(self, answer: Reading) -> bool:
+        """To repeat one of the things that were listed may be to choose it."""
+        call, whole = self._call, (self._offer.uncut, *self._offer.context)
+        listed = [rival for rival in call.rivals if rival not in self._unlisted]
+        for key in {value.key for value in call.ids}:
+            own = [
+                value for value in call.ids if value.key == key and any(each.given(value) for each in whole)
+            ]
+            own = [value for value in own if not call.is_held(value.thing)] or own
+            said = [bool(answer.given(value)) for value in own]
+            said += [
+                bool(answer.naming_rival(each))
+                for each in listed
+                if any(each.id == rival.id for value in own for rival in value.rivals)
+            ]
+            if any(said) and not all(said):
+                return True
+        return False
+
+    def _new_words(self, clause: Reading) -> Places:
+        sentence, call = clause.sentence, self._call
+        heard = {at for at, root in enumerate(sentence.roots) if root in self._heard} - sentence.doubts
+        lists = f"{_REPEATING} readback.ORDERING readback.WAYS_OF_PAYING_BACK"
+        # A record's other parts and figures are news, though they describe it.
+        parts = call.describing(sentence, [field for field in call.fields if field.is_part])
+        is_whole = not any(value.item for value in call.values) and self._is_undoing
+        news = (
+            (sentence.figure_places | (parts if is_whole else set())) - clause.values - heard - sentence.glue
+        )
+        news |= sentence.listed("readback.PARTS") - heard - clause.nouns - clause.verb_places
+        if not any(value.sort is Sort.COUNT for value in call.values):
+            news -= sentence.listed("readback.RESTATING")
+        return clause.unknown(lists) - heard - self._other_actions(clause) | news
+
+    def _other_actions(self, clause: Reading) -> Places:
+        """Those that the reply proposed too."""
+        whole = self._offer.uncut, *self._offer.context
+        heard = (other for other in self._others if any(other.verbs(each.sentence) for each in whole))
+        return {at for other in heard for span in other.verbs(clause.sentence) for at in range(*span)}
+
+    def _restates(self, clause: Reading, *, is_ordered: bool) -> bool:
+        sentence, call = clause.sentence, self._call
+        if (
+            sentence.is_question
+            or self._new_words(clause)
+            or not clause.keeps_roles()
+            or clause.repeats_its_verb
+        ):
+            return False
+        is_about_it = clause.verbs or clause.values or clause.descriptions or self._orders(clause)
+        is_choosing = any(clause.naming_rival(each) - clause.left_behind for each in self._unlisted)
+        if is_choosing or not (is_about_it or is_ordered):
+            return False
+        if not all(
+            clause.binds(value) for value in call.values if value.sort is Sort.MONEY and clause.given(value)
+        ):
+            return False
+        # "I want the booking" and "the booking is fine" object to cancelling it.
+        is_about_money = sentence.priced or sentence.terms.has("readback.ARRIVING readback.WAYS_OF_PAYING")
+        return not self._is_undoing or bool(
+            clause.verbs or is_about_money or sentence.terms.has("readback.SEVERAL")
+        )
+
+    def _is_beside_the_point(self, clause: Reading) -> bool:
+        """A remark, a question or a further wish that doubts nothing and touches no part of the call."""
+        sentence, call = clause.sentence, self._call
+        terms = sentence.terms.without("readback.NOT_OBJECTIONS")
+        if any(map(clause.naming_rival, call.rivals)) or terms.has("readback.OBJECTIONS readback.STEERING"):
+            return False
+        choices = (choice for value in call.values for choice in call.other_choices(value))
+        measures = {measure for value in call.values for measure in value.measures}
+        if any(map(clause.offering, choices)) or any(figure.measure in measures for figure in clause.strays):
+            return False
+        touched = (clause.nouns | clause.values) - sentence.glue | sentence.listed("readback.WAYS_OF_PAYING")
+        if self._is_for_another_tool(sentence):
+            return not touched
+        touched |= (clause.verb_places | clause.descriptions) - sentence.glue
+        touched |= sentence.listed("readback.PARTS readback.NARROWING")
+        touched |= naming(sentence, {word for value in call.values for word in value.name})
+        is_remark = _opens(terms, "readback.SUBJECTS") or _opens(terms, "consent.SIDE_OPENERS")
+        is_aside = sentence.terms.has("consent.ENQUIRING") or (is_remark and not terms.has("readback.WISHES"))
+        return is_aside and not (touched or clause.strays)
+
+    def _is_for_another_tool(self, clause: Sentence) -> bool:
+        call = self._call
+        own = {*call.action.words, *(word for value in call.values for word in value.name)}
+        nouns = {noun for other in self._others for noun in other.nouns} - own
+        is_added = clause.terms.has("readback.BESIDES")
+        return is_added and bool(naming(clause, nouns) - naming(clause, own))
+
+
+def _opens(terms: Terms, lists: str) -> bool:
+    return any(terms.ends(lists, at) for at in (0, *terms.ends("consent.SIDE_LEADS consent.AND")))
