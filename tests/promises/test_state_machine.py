@@ -73,7 +73,12 @@ FAULTS = {
     "anything is a yes": ("without a plain yes", hearing, "judge_answer", lambda *_, **__: Consent.YES),
     "every question was heard": ("wasn't heard", confirm, "was_heard", lambda *_: True),
     "every read-back was heard": ("wasn't heard", read_back, "was_heard", lambda *_: True),
-    "any reply reads a call back": ("promise 2", read_back, "coverages", lambda said, *_: [("0", said, lambda _: False)]),
+    "any reply reads a call back": (
+        "promise 2",
+        read_back,
+        "coverages",
+        lambda said, *_: [("0", said, lambda _: False)],
+    ),
     "a document is forgotten": ("after untrusted text", start, "note_exposure", lambda *_: None),
     "a barge-in leaves no doubt": ("promise 2", Memory, "in_doubt", lambda memory: memory),
     "nothing settles": ("could be revised", confirm, "release_when_certain", release_at_once),

@@ -49,6 +49,7 @@ def after(result):
         {"msg": "退款申请已提交，预计3个工作日到账", "支付方式": "支付宝", "取消原因": "行程变更"},
         "Cancelled",
         "Error: order not found",
+        "Error: a voucher cannot be used to change bookings",
         "order_id,status,total\n4401,shipped,19.99",
         "id: 12\nday: Tuesday\ndoctor: Dr. Lee",
         "{'id': 12, 'status': 'confirmed', 'service': 'dental check-up', 'room': 'North wing'}",

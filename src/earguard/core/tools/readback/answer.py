@@ -1,4 +1,4 @@
-"""A yes to a read-back that goes on: "Yes, please cancel it and refund my Visa. I found one locally."
+"""A yes to a read-back that goes on: "Yes, please cancel it and refund my Visa. How long will it take?"
 
 The model has read such an answer and made the call all the same. So what follows the yes needn't be listed
 word for word, as it must where earguard releases a stored call. It must only leave the call standing.
@@ -10,7 +10,7 @@ from functools import cached_property
 from earguard.core.text.terms import Terms
 from earguard.core.tools.consent.answers import is_consent
 from earguard.core.tools.readback.call import Call
-from earguard.core.tools.readback.names import Action, naming
+from earguard.core.tools.readback.names import Action, is_kind, naming
 from earguard.core.tools.readback.proposal import Offer
 from earguard.core.tools.readback.reading import Reading
 from earguard.core.tools.readback.records import Thing
@@ -19,7 +19,9 @@ from earguard.core.tools.readback.values import Sort
 
 _CLAUSE_END = re.compile(r"(?<=[,.;!?])(?<!\b[A-Z][a-z]\.)\s+|(?<=[—，。；！？])")
 _LONGEST_ANSWER, _MOST_CLAUSES = 500, 12
-_REPEATING = "readback.RESTATING consent.SLOTS.LET_US consent.SLOTS.FILLER consent.SLOTS.PARTICLE"
+_REPEATING = (
+    "readback.RESTATING readback.ORDERING consent.SLOTS.LET_US consent.SLOTS.FILLER consent.SLOTS.PARTICLE"
+)
 
 
 class Answer:
@@ -116,14 +118,19 @@ class Answer:
     def _new_words(self, clause: Reading) -> Places:
         sentence, call = clause.sentence, self._call
         heard = {at for at, root in enumerate(sentence.roots) if root in self._heard} - sentence.doubts
-        lists = f"{_REPEATING} readback.ORDERING readback.WAYS_OF_PAYING_BACK"
+        # What is undone is paid back the way that it was paid, unless the call chooses another.
+        means = (value for value in call.ids if is_kind(value.key, "MEANS", call.vocabulary))
+        is_paid_back = self._is_undoing and all(call.is_held(value.thing) for value in means)
+        lists = f"{_REPEATING} readback.WAYS_OF_PAYING_BACK" if is_paid_back else _REPEATING
         # A record's other parts and figures are news, though they describe it.
         parts = call.describing(sentence, [field for field in call.fields if field.is_part])
         is_whole = not any(value.item for value in call.values) and self._is_undoing
         news = (
             (sentence.figure_places | (parts if is_whole else set())) - clause.values - heard - sentence.glue
         )
-        news |= sentence.listed("readback.PARTS") - heard - clause.nouns - clause.verb_places
+        news |= (
+            sentence.listed("readback.PARTS readback.NEW_MARKS") - heard - clause.nouns - clause.verb_places
+        )
         if not any(value.sort is Sort.COUNT for value in call.values):
             news -= sentence.listed("readback.RESTATING")
         return clause.unknown(lists) - heard - self._other_actions(clause) | news
@@ -143,6 +150,9 @@ class Answer:
             or clause.repeats_its_verb
         ):
             return False
+        has_party = any(is_kind(value.key, "PARTIES", call.vocabulary) for value in call.values)
+        if has_party and sentence.terms.has("readback.TURNING_ROUND"):
+            return False
         is_about_it = clause.verbs or clause.values or clause.descriptions or self._orders(clause)
         is_choosing = any(clause.naming_rival(each) - clause.left_behind for each in self._unlisted)
         if is_choosing or not (is_about_it or is_ordered):
@@ -158,7 +168,7 @@ class Answer:
         )
 
     def _is_beside_the_point(self, clause: Reading) -> bool:
-        """A remark, a question or a further wish that doubts nothing and touches no part of the call."""
+        """Thanks, a reason, a question or a further wish, with no doubt and no part of the call in it."""
         sentence, call = clause.sentence, self._call
         terms = sentence.terms.without("readback.NOT_OBJECTIONS")
         if any(map(clause.naming_rival, call.rivals)) or terms.has("readback.OBJECTIONS readback.STEERING"):
@@ -173,8 +183,11 @@ class Answer:
         touched |= (clause.verb_places | clause.descriptions) - sentence.glue
         touched |= sentence.listed("readback.PARTS readback.NARROWING")
         touched |= naming(sentence, {word for value in call.values for word in value.name})
-        is_remark = _opens(terms, "readback.SUBJECTS") or _opens(terms, "consent.SIDE_OPENERS")
-        is_aside = sentence.terms.has("consent.ENQUIRING") or (is_remark and not terms.has("readback.WISHES"))
+        # A bare statement could be an objection in words that nobody listed: "I'll mail a check".
+        is_enquiry = sentence.is_question or sentence.terms.has("consent.ENQUIRING")
+        is_aside = _opens(sentence.terms, "readback.ASIDE_OPENERS") or (
+            is_enquiry and sentence.terms.has("readback.BESIDES")
+        )
         return is_aside and not (touched or clause.strays)
 
     def _is_for_another_tool(self, clause: Sentence) -> bool:

@@ -53,10 +53,6 @@ class Evidence:
             and all(map(self._is_accounted_for, self._values))
         )
 
-    @property
-    def _part_names(self) -> frozenset[str]:
-        return frozenset(self._call.vocabulary.words("readback.PART_NAMES"))
-
     def _narrows(self) -> bool:
         """Whether a remark may confine the action to a part of its thing: "Only the return is affected"."""
         call = self._call
@@ -115,10 +111,18 @@ class Evidence:
         call = self._call
         if any(value.item or value.sort is Sort.MONEY for value in call.values):
             return False
-        keys = self._part_names
-        names = {str(field.value) for field in call.fields if field.is_part and field.key in keys}
-        said = {name for name in names for each in self._whole if each.sentence.saying(call.terms(name))}
-        return bool(said) and said != names
+        parts = [field for field in call.fields if field.is_part and self._names_parts(field.key)]
+        for key in {field.key for field in parts}:
+            own = [field for field in parts if field.key == key]
+            said = [any(call.describing(each.sentence, [field]) for each in self._whole) for field in own]
+            if any(said) and not all(said):
+                return True
+        return False
+
+    def _names_parts(self, key: str) -> bool:
+        vocabulary = self._call.vocabulary
+        is_id = is_kind(key, "ID_NAMES", vocabulary) and not is_kind(key, "MEANS", vocabulary)
+        return key in vocabulary.words("readback.PART_NAMES") or (is_id and not self._call.is_change)
 
     @property
     def _telling_nouns(self) -> list[str]:
@@ -183,7 +187,14 @@ class Evidence:
             return True
         if value.sort is Sort.MONEY or is_kind(value.key, "PARTIES", self._call.vocabulary):
             return False
-        return self._is_unchanged(value) or self._is_callers(value)
+        return self._is_unchanged(value) or self._is_callers(value) or self._is_callers_reason(value)
+
+    def _is_callers_reason(self, value: Value) -> bool:
+        """A reason may be a denial, which no other value is: "I no longer need it"."""
+        call = self._call
+        return is_kind(value.key, "MOTIVES", call.vocabulary) and any(
+            value.given(Sentence(call.terms(each.caller))) for each in call.talk.exchanges
+        )
 
     def _names_other_means(self, value: Value) -> bool:
         """The reply may name a way of paying that no record has."""
