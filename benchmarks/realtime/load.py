@@ -36,7 +36,9 @@ class LightSession(PacedSession):
         async for frame in self.socket:
             if not frame.data.startswith('{"type":"input_audio_buffer.append"'):
                 event = json.loads(frame.data)
-                await getattr(self, event["type"].replace(".", "_"))(event)
+                # On a busy machine, a cancel can come after its response has ended.
+                if event["type"] != "response.cancel" or self.response:
+                    await getattr(self, event["type"].replace(".", "_"))(event)
             elif "AAAA" not in frame.data[-20:]:
                 self.buffer = b"speech"
                 await self.input_audio_buffer_commit({})
