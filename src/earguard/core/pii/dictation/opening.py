@@ -15,6 +15,7 @@ from earguard.core.pii.numbers.by_cues import opens_a_lock
 from earguard.core.pii.numbers.traits import is_among_letters, is_dictated, is_series, is_too_long_for_phone
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.runs import NumberRun
+from earguard.core.text.numerals.words import SCALE
 
 # "Call 911" and "call 10086" are whole numbers, but "call four one five" has only begun.
 _PHONE_START = re.compile(r"0|1[3-9]|(?![2-9]11\Z|9[0-9]{2}\Z|9[56][0-9]{3}\Z)[2-9]")
@@ -57,6 +58,9 @@ def cued_opening(context: Context) -> Span | None:
 
 def _is_unlike_others(cue: Cue, run: NumberRun) -> bool:
     """Whether digits open a value, where they might be the order number or date that was asked for too."""
+    is_round = run.digits.endswith("00") or any(part.role == SCALE for part in run.parts)
+    if is_round and len(run.digits) < _TELLING and not is_dictated(run):
+        return cue.kind in (OTHER, ENDING)
     if cue.kind == Kind.CARD:
         return len(run.digits) % _CARD_GROUP == 0
     return cue.kind in (OTHER, ENDING) or (

@@ -6,19 +6,19 @@ from stdnum.us import rtn
 
 from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import OTHER
+from earguard.core.pii.cues import OTHER, Cue
 from earguard.core.pii.kinds.card import CARD
-from earguard.core.pii.kinds.record import Found, KindRecord, Letters
+from earguard.core.pii.kinds.record import Detailed, KindRecord, Letters
 from earguard.core.text.numerals.amounts import Part
 from earguard.core.text.numerals.runs import NumberRun, run_of
 
 _ACCOUNT = "{pii.ACCOUNT_WORDS}(?:[ ,:]|{pii.LABELS pii.GLUE}){0,10}"
 _ASKS_FOR_ACCOUNT = "{pii.ACCOUNT_WORDS}[^.?!。]{0,32}[.?!。 ]*\\Z"
-_REACH, _ROUTING_DIGITS, _LONGEST_ACCOUNT = 40, 9, 23
+_REACH, _ROUTING_DIGITS, _LONGEST_APART, _LONGEST_ACCOUNT = 40, 9, 12, 23
 _AUSTRALIAN_MEDICARE, _AMERICAN_MEDICARE = 10, 11
 
 
-def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
+def _accounts_at_a_bank(context: Context) -> Iterator[Detailed]:
     """The numbers that are only called an account's, where the talk is of banks."""
     talk = f"{context.question} {context.folded}"
     if not (ROUTING_NUMBER.name in context.given or context.vocabulary["pii.BANK_TALK"].search(talk)):
@@ -39,7 +39,9 @@ def _accounts_at_a_bank(context: Context) -> Iterator[Found]:
             or context.match_up_to("[a-z]-?", run.start)
         )
         if len(digits) in BANK_ACCOUNT.lengths and not is_other:
-            yield parts[0].start, parts[-1].end, digits
+            # A sort code that was asked for too may have run into it.
+            is_mixed = context.asked.count(Cue(OTHER, True, 0)) > 1 and len(digits) > _LONGEST_APART
+            yield parts[0].start, parts[-1].end, digits, is_mixed, ""
 
 
 def _without_routing(run: NumberRun) -> list[Part]:
