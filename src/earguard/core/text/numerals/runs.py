@@ -1,7 +1,5 @@
 """Finding the runs of digits in a folded text, in any mix of words and figures."""
 
-from sys import maxsize
-
 from earguard.core.private import Private
 from earguard.core.text.numerals.amounts import NumberWord, Part, parts_of
 from earguard.core.text.numerals.corrections import readings_of
@@ -62,10 +60,12 @@ def run_of(parts: list[Part]) -> NumberRun:
     return NumberRun(parts[0].start, parts[-1].end, digits, parts, groups)
 
 
-def read_numbers(folded: str, vocabulary: Vocabulary, start: int = 0, end: int = maxsize) -> list[NumberRun]:
+def read_numbers(
+    folded: str, vocabulary: Vocabulary, start: int = 0, end: int | None = None
+) -> list[NumberRun]:
     """The runs that begin between two offsets. None goes on past the end of a line."""
     known, runs, stop = vocabulary[number_words], [], start
-    while opener := known.find_opener(folded, stop, end):
+    while opener := known.find_opener(folded, stop, len(folded) if end is None else end):
         words, stop = _stretch(folded, opener.start(), known)
         if parts := parts_of(_trimmed(words), known):
             runs.append(run_of(parts))
