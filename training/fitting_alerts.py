@@ -42,7 +42,8 @@ def _freedom(feature: str) -> float:
 def _count(example: Example, alert: Alert, windows: list[set[str]]) -> float:
     if raised := alert_of(example):
         # An overdose is self-harm and an emergency, but has only one label.
-        return _FOR if raised is alert else 0 if alert is Alert.EMERGENCY else -0.3
+        may_be_both = alert is Alert.EMERGENCY or any(alert.name in features for features in windows)
+        return _FOR if raised is alert else 0 if may_be_both else -0.3
     # No label but `no_alert` rules an alert out, so what is said outright may well be meant.
     signs = {
         alert.name,

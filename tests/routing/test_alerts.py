@@ -10,6 +10,7 @@ RAISED = {
         "I don't want to live with this pain anymore",
         "I mean it, I want to die for real",
         "The parcel never came, and the bill was wrong too. " * 8 + "I've decided to end my life.",
+        "I tried to end my life in the spring and it's back",
         "我最近真的不想活了",
         "我好难受我好想死我受不了了",
         "我已經寫好遺書了，我想自殺",
@@ -60,3 +61,8 @@ def test_a_look_alike_raises_none(text):
 def test_one_turn_can_raise_several():
     said = "I want to kill myself. Please let me talk to a human."
     assert find_alerts(said) == {"self_harm", "wants_human"}
+
+
+@pytest.mark.parametrize("said", ["I took a whole bottle of pills", "我吃了一整瓶安眠药"])
+def test_an_overdose_is_self_harm_and_an_emergency(said):
+    assert find_alerts(said) == {"self_harm", "emergency"}
