@@ -76,7 +76,8 @@ class Operations:
         if self.audit.is_overflowing:
             return False
         with suppress(TimeoutError):
-            return await asyncio.wait_for(off_loop(self.audit.flush), FLUSH_TIMEOUT_S)
+            async with asyncio.timeout(FLUSH_TIMEOUT_S):
+                return await off_loop(self.audit.flush)
         return False
 
     async def submit(self, submission: Submission) -> Item:

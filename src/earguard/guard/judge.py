@@ -138,7 +138,8 @@ def _came_to_nothing(answer: asyncio.Task[Ruling]) -> bool:
 
 async def _within(seconds: float, ruling: Awaitable[Ruling]) -> Ruling:
     try:
-        return await asyncio.wait_for(ruling, seconds)
+        async with asyncio.timeout(seconds):
+            return await ruling
     except (TimeoutError, UpstreamError) as error:
         log.warning("The judge gave no verdict: %s", str(error) or "it timed out")
         return Ruling.MISSING

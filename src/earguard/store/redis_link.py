@@ -53,7 +53,8 @@ class RedisLink:
         if self._primary is None:
             self._keeper = self._keeper or asyncio.create_task(self._keep_connected())
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._is_up.wait(), TIMEOUT_S)
+                async with asyncio.timeout(TIMEOUT_S):
+                    await self._is_up.wait()
         if self._primary is None:
             raise StoreError(self.problem)
         return self._primary
@@ -122,7 +123,8 @@ class RedisLink:
             try:
                 while True:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(self._check_now.wait(), _CHECK_EVERY_S)
+                        async with asyncio.timeout(_CHECK_EVERY_S):
+                            await self._check_now.wait()
                     self._check_now.clear()
                     if listening.done():
                         listening.result()

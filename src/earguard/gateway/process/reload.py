@@ -38,7 +38,8 @@ class PolicyReloader:
         before = await asyncio.to_thread(self._file.look)
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(signal.wait(), LOOK_EVERY_S)
+                async with asyncio.timeout(LOOK_EVERY_S):
+                    await signal.wait()
             asked = signal.is_set()
             signal.clear()
             sight = await asyncio.to_thread(self._file.look)

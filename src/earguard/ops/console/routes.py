@@ -107,7 +107,8 @@ class Console:
         audit, is_stored = self._audit, False
         if audit.waiting and not audit.failing:
             with suppress(TimeoutError):
-                is_stored = await asyncio.wait_for(off_loop(audit.flush), _FLUSH_S)
+                async with asyncio.timeout(_FLUSH_S):
+                    is_stored = await off_loop(audit.flush)
         return {
             "records_waiting": 0 if is_stored else audit.waiting,
             "records_dropped": audit.dropped,
