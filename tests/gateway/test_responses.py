@@ -102,6 +102,8 @@ async def test_a_yes_that_is_sent_again_releases_nothing_more(gw, model):
 async def test_the_agents_sdk_needs_only_the_url(gw, model, monkeypatch, memory, is_streamed):
     monkeypatch.setenv("OPENAI_BASE_URL", gw.url)
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
+    # The SDK shares one client, whose connections belong to an earlier test's event loop.
+    monkeypatch.setattr("agents.models.openai_provider._http_client", None)
     agents.set_tracing_disabled(True)  # Traces go to OpenAI, whatever the URL.
     ran, last, session = [], None, agents.SQLiteSession("call")
 

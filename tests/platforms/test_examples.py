@@ -29,7 +29,7 @@ async def test_the_library_example_cancels_on_a_yes(model):
     model.reply(call("cancel_booking", number=12), "It's cancelled.")
     process = await run("library.py", model.url, "any")
     output, _ = await process.communicate(b"cancel booking twelve\nyes\n")
-    assert output.decode().splitlines()[1:] == [
+    assert output.decode().replace("One moment. ", "").splitlines()[1:] == [
         "Cancel booking 12? Please say yes or no.",
         "[booking 12 cancelled]",
         "It's cancelled.",

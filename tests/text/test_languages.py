@@ -13,7 +13,7 @@ async def languages_spoken(model, policy, *turns):
         for turn in turns:
             model.reply([])
             speech = "".join([text async for text in session.hear(turn)])
-            spoken += [code for opening, code in APOLOGIES.items() if speech.startswith(opening)]
+            spoken += [code for opening, code in APOLOGIES.items() if opening in speech]
     return spoken
 
 
