@@ -98,11 +98,11 @@ def test_only_what_may_begin_a_term_waits(new_gate):
     assert [gate.feed(chunk) for chunk in ("您好", "路上堵", "车了")] == ["您好", "路上", "堵车了"]
 
 
-def test_the_dictionaries_load_only_for_chinese_terms():
+def test_the_dictionary_loads_only_for_terms_that_need_it():
     program = (
         "import sys; from earguard.core.gate import validate_model_output as check\n"
         "from earguard.core.policy import OutputRules, Policy\n"
-        "check('你好', policy=Policy(output=OutputRules(blocked_terms=('hell',))))\n"
+        "check('你好，稳赚不赔', policy=Policy(output=OutputRules(blocked_terms=('hell', '稳赚不赔'))))\n"
         "assert 'rjieba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,6 +1,8 @@
 """The sounds, scripts and words of Chinese. jieba's dictionary is large, so it loads only when it must."""
 
-from functools import cache
+from functools import cache, cached_property
+from importlib import import_module
+from types import ModuleType
 
 from earguard.data import read_rows
 
@@ -10,14 +12,15 @@ DICTIONARY_WORDS = 60_000_000
 
 class Mandarin:
     def __init__(self) -> None:
-        import rjieba
-
-        self._jieba = rjieba
         self._simplified = str.maketrans(read_rows("simplified"))
         # By each syllable, with its tone mark, the characters that are usually read so.
         self.characters = read_rows("syllables")
         # The phrases in which some character is read otherwise.
         self._readings = read_rows("readings")
+
+    @cached_property
+    def _jieba(self) -> ModuleType:
+        return import_module("rjieba")
 
     def simplified(self, text: str) -> str:
         """One character for each of `text`."""

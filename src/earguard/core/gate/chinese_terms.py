@@ -46,6 +46,9 @@ class ChineseTerms:
             for sounds in {tuple(map(fold, each)) for each in (map(known.syllable, text), term.reading)}:
                 self._terms[sounds].append(term)
         self._beginnings = {sounds[:end] for sounds in self._terms for end in range(1, len(sounds) + 1)}
+        # Load the dictionary before a reply needs it. A long term does only at a rare homophone.
+        if min(map(len, texts)) < _TELLING_CHARS:
+            known.is_word("")
         # Only for the characters that sound like some part of a term. Any other stands for itself.
         wanted = {sound for sounds in self._terms for sound in sounds}
         self._sounds = {
