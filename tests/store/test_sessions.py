@@ -131,7 +131,7 @@ async def test_a_packed_session_goes_on_as_it_was(model, monkeypatch, tmp_path, 
         session = guard.session("call-1", system_prompt=SYSTEM_PROMPT, tools=TOOLS)
 
         async def after_a_pause(words):
-            await until(lambda: sessions._packed)
+            await until(lambda: not sessions._active)
             return await session.hear(words)
 
         model.reply("Noted.", call("cancel_booking", booking_id=12))
@@ -145,7 +145,9 @@ async def test_a_packed_session_goes_on_as_it_was(model, monkeypatch, tmp_path, 
         first, last = model.requests[0]["messages"], model.requests[-1]["messages"]
         assert (last[: len(first)], len(sessions)) == (first, 1)
 
-        await until(lambda: sessions._packed)
+        await until(lambda: not sessions._active)
+        assert len(sessions._spool) == ((spool_from, folder) == (0, "."))
+        assert not list(tmp_path.iterdir())
         await session.end()
         assert len(sessions) == 0
 
@@ -180,15 +182,24 @@ async def test_a_spooled_session_is_sealed_and_damage_to_it_fails_the_turn(model
     sessions = MemorySessions(pack_after_s=0, spool_from=0)
     async with Guard(clinic_policy(), OpenAIUpstream(model.url, "any"), sessions=sessions) as guard:
         await ask(guard, ASKING)
-        await until(lambda: sessions._packed)
-        [(_, spooled)] = sessions._packed.values()
-        stream = spooled.file.stream
-        stream.seek(spooled.offset)
-        assert spooled.read()[:20] not in stream.read()
+        await until(lambda: not sessions._active)
+        database = sessions._spool._database
+        assert (await sessions.read("call-1")).speakers
+        stored = database.serialize()
+        assert b"call-1" not in stored and sessions._spool.get("call-1", 0)[:20] not in stored
 
-        stream.seek(spooled.offset)
-        stream.write(bytes(20))
+        database.execute("UPDATE sessions SET sealed = zeroblob(99)")
         assert (await ask(guard, YES)).record.result == "store_error"
+
+
+async def test_spooled_sessions_expire(model):
+    sessions = MemorySessions(pack_after_s=0.01, spool_from=0)
+    policy = clinic_policy(session_expiry_s=0.3)
+    async with Guard(policy, OpenAIUpstream(model.url, "any"), sessions=sessions) as guard:
+        await ask(guard, ASKING)
+        await until(lambda: not sessions._active)
+        await until(lambda: len(sessions) == 0)
+        assert (await ask(guard, YES)).speech == DEFAULT_REPLY
 
 
 async def test_idle_sessions_take_a_fraction_of_the_memory():

@@ -6,16 +6,14 @@ import pickle
 import time
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Protocol
-
-from cryptography.exceptions import InvalidTag
 
 from earguard.core.turns.effects import Cancel, Effect
 from earguard.core.turns.session.size import exceeded_limit
 from earguard.core.turns.session.state import State
-from earguard.store.spool import Spool, Spooled
+from earguard.store.spool import SPOOL_ERRORS, Spool
 
 StateChange = Callable[[State], tuple[State, list[Effect]]]
 
@@ -70,17 +68,21 @@ class MemorySessions:
         self._spool, self._spool_from = Spool(), spool_from
         # Least recently used first, with the times at which each is packed and expires.
         self._active: OrderedDict[str, tuple[float, float, State]] = OrderedDict()
-        self._packed: OrderedDict[str, tuple[float, bytes | Spooled]] = OrderedDict()
+        self._packed: OrderedDict[str, tuple[float, bytes]] = OrderedDict()
         self._watchers: list[Callable[[str], None]] = []
         self._sweep: asyncio.TimerHandle | None = None
 
     def __len__(self) -> int:
-        return len(self._active) + len(self._packed)
+        return len(self._active) + len(self._packed) + len(self._spool)
 
     async def update(self, session_id: str, change: StateChange, expiry_s: float) -> list[Effect]:
         now, empty = time.monotonic(), State(session_id)
         state, effects = apply_within_limits(change, self._saved(session_id, now) or empty)
-        was_kept = self._active.pop(session_id, None) or self._packed.pop(session_id, None)
+        was_kept = (
+            self._active.pop(session_id, None)
+            or self._packed.pop(session_id, None)
+            or self._unspool(session_id)
+        )
         if state != empty:
             if not was_kept and len(self) >= self._max_sessions:
                 raise SessionsFull(self._max_sessions)
@@ -104,20 +106,27 @@ class MemorySessions:
             self._sweep.cancel()
         self._active.clear()
         self._packed.clear()
-        self._spool = Spool()
+        self._spool.close()
 
     def _saved(self, session_id: str, now: float) -> State | None:
         if active := self._active.get(session_id):
             return active[2] if active[1] > now else None
         expires_at, packed = self._packed.get(session_id, (now, b""))
-        return _unpacked(packed) if expires_at > now else None
+        with _spool_faults():
+            data = packed if expires_at > now else self._spool.get(session_id, now)
+        return pickle.loads(zlib.decompress(data)) if data else None
 
-    def _packed_form(self, state: State) -> bytes | Spooled:
+    def _unspool(self, session_id: str) -> bool:
+        with _spool_faults():
+            return self._spool.remove(session_id)
+
+    def _pack(self, session_id: str, expires_at: float, state: State) -> None:
         data = zlib.compress(pickle.dumps(state), level=1)
         if len(self._packed) >= self._spool_from:
-            with suppress(OSError):
-                return self._spool.write(data)
-        return data
+            with suppress(*SPOOL_ERRORS):
+                self._spool.put(session_id, expires_at, data)
+                return
+        self._packed[session_id] = expires_at, data
 
     def _tidy(self) -> None:
         """On a timer, so that personal values don't outstay their session on an idle server."""
@@ -125,20 +134,22 @@ class MemorySessions:
         if _due_at(active) <= now:
             # One at a time, so that calls go on in between.
             session_id, (_, expires_at, state) = active.popitem(last=False)
-            packed[session_id] = expires_at, self._packed_form(state)
+            self._pack(session_id, expires_at, state)
         while _due_at(packed) <= now:
             packed.popitem(last=False)
+        with suppress(*SPOOL_ERRORS):
+            self._spool.expire(now)
         # A session that begins meanwhile will be due no sooner than this.
         wait_s = min(_due_at(active) - now, _due_at(packed) - now, self._pack_after_s)
         self._sweep = asyncio.get_running_loop().call_later(wait_s, self._tidy) if len(self) else None
 
 
-def _unpacked(packed: bytes | Spooled) -> State:
+@contextmanager
+def _spool_faults() -> Iterator[None]:
     try:
-        state: State = pickle.loads(zlib.decompress(packed if isinstance(packed, bytes) else packed.read()))
-    except (OSError, InvalidTag):
-        raise StoreError("an idle session can't be read back from its temporary file") from None
-    return state
+        yield
+    except SPOOL_ERRORS:
+        raise StoreError("the temporary file of idle sessions can't be used") from None
 
 
 def _due_at(sessions: Mapping[str, tuple[float, *tuple[object, ...]]]) -> float:
