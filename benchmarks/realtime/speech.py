@@ -29,7 +29,7 @@ sys.path.append(str(Path(__file__).parents[1] / "personal_data"))
 from recognisers import whisper
 from transcribe import load_voice
 
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare
 from earguard.guard.warm_up import warm_up
 
 from support.clinic import CANARY, clinic_policy

@@ -11,8 +11,7 @@ from collections.abc import Sequence
 from itertools import accumulate, takewhile
 from operator import eq
 
-from earguard.core.text.characters import HAN
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import HAN_CHARACTER, bare
 from earguard.core.text.packs.language import REFERENCE, language
 from earguard.core.text.sentences import AFTER_SENTENCE
 from earguard.core.text.terms import terms_of
@@ -27,7 +26,6 @@ FASTEST, USUAL, SLOWEST = 1.3, 0.8, 0.5
 _LETTERS_IN_FIGURE = 2.5
 
 _FIGURE = re.compile("[1-9]")
-_HAN = re.compile(f"[{HAN}]")
 _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
 
 
@@ -48,7 +46,7 @@ class Voice:
         self._han_ms = min(self._han_ms, other._han_ms)
 
     def time_ms(self, letters: str, rate: float) -> float:
-        han = 0 if letters.isascii() else len(_HAN.findall(letters))
+        han = 0 if letters.isascii() else len(HAN_CHARACTER.findall(letters))
         others = len(letters) - han + (_LETTERS_IN_FIGURE - 1) * len(_FIGURE.findall(letters))
         return (han * self._han_ms + others * self._letter_ms) / rate
 

@@ -12,7 +12,7 @@ from pipecat.frames.frames import (
 )
 from pipecat.processors.aggregators.llm_context import LLMContextMessage, LLMSpecificMessage
 
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare
 from earguard.core.turns.prompt import ChatMessage
 
 

@@ -9,6 +9,7 @@ from earguard.data import read_toml
 
 # Ranges for a pattern's character class.
 HAN = "\u3400-\u9fff"
+HAN_CHARACTER = re.compile(f"[{HAN}]")
 # What every unseen character folds to.
 INVISIBLE = "\u200b"
 # Private characters that the output gate puts in place of voice tags. They fold to "*", a mark of emphasis.
@@ -21,7 +22,7 @@ _TAGS = {0xE0000 + code: chr(code).lower() for code in range(0x20, 0x7F)}
 # Where Unicode has characters with a plainer form. The last two hold styled and enclosed letters.
 _BLOCKS = ((0, 0x3400), (0xA000, 0xAC00), (0xF900, 0x10000), (0x1D400, 0x1D800), (0x1F100, 0x1F190))
 _SPLIT_WORD = re.compile(f"(?<![a-z])[a-z]++(?:{INVISIBLE}++[a-z]++)+")
-_HAN = re.compile(f"[{HAN}]")
+_NOT_SPOKEN = re.compile(r"[\W_]+")
 
 
 def fold(text: str) -> str:
@@ -40,9 +41,14 @@ def without_invisible(folded: str) -> str:
     return closed.replace(INVISIBLE, " ")
 
 
+def bare(text: str) -> str:
+    """Letters and digits alone: what survives when the same speech is transcribed again."""
+    return _NOT_SPOKEN.sub("", fold(text))
+
+
 def has_han(text: str) -> bool:
     """Whether any of it is written without spaces, where rules about words and their sounds don't hold."""
-    return _HAN.search(text) is not None
+    return HAN_CHARACTER.search(text) is not None
 
 
 @cache

@@ -2,10 +2,11 @@
 
 import re
 
+from earguard.core.text.characters import HAN
 from earguard.core.text.sentences import AFTER_SENTENCE
 
 _MAX_SENTENCE_CHARS = 600
-_WORD_END = re.compile(r"(?<![^\W\u3400-\u9fff])|(?![^\W\u3400-\u9fff])")
+_WORD_END = re.compile(rf"(?<![^\W{HAN}])|(?![^\W{HAN}])")
 
 
 class Held:

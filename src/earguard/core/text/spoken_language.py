@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from earguard.core.text.characters import HAN
+from earguard.core.text.characters import HAN_CHARACTER
 from earguard.core.text.matching.notation import phrases_of
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, Language, Script, language
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.text.text import Text, read
 
-_WORDS: dict[Script, re.Pattern[str]] = {"Latin": re.compile("[a-z][a-z']+"), "Han": re.compile(f"[{HAN}]")}
+_WORDS: dict[Script, re.Pattern[str]] = {"Latin": re.compile("[a-z][a-z']+"), "Han": HAN_CHARACTER}
 # These are said alike in every language.
 _NO_LANGUAGE = re.compile(
     r"""\[[A-Z_]+\d*\]                            # a token for personal data

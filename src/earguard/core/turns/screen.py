@@ -10,7 +10,8 @@ from earguard.core.pii.kinds.identity.prompts import caller_parts
 from earguard.core.policy import CustomKind, Policy, ToolRule
 from earguard.core.routing.verdicts.assessment import is_injection, is_override
 from earguard.core.routing.verdicts.sentences import drop_injections
-from earguard.core.text.digest import cached_by_digest, digest
+from earguard.core.text.caches import cached_by_digest
+from earguard.core.text.digest import digest
 from earguard.core.text.json_text import may_be_json
 
 CUT_MARK = "\n[cut: too long]"

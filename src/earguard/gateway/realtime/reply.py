@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 from earguard.core.audio import USUAL, HeldAudio, Voice
 from earguard.core.envelope import ToolCall
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare
 from earguard.core.turns.prompt import Prompt
 from earguard.core.turns.request import Request
 from earguard.gateway.chat.replies import summary_of

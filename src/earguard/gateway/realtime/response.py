@@ -6,7 +6,7 @@ from base64 import b64decode
 from earguard.core.audio import MAX_HELD_BYTES, HeldAudio, Take
 from earguard.core.envelope import ToolCall
 from earguard.core.replies import Reason
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare
 from earguard.gateway.realtime import context
 from earguard.gateway.realtime.events import Json
 from earguard.upstream import Delta, UpstreamError

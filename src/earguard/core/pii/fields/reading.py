@@ -6,8 +6,8 @@ from typing import NamedTuple
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.policy import CustomKind
+from earguard.core.text.caches import cached_for_schemas
 from earguard.core.text.characters import fold
-from earguard.core.text.digest import cached_for_schemas
 from earguard.core.text.packs.vocabulary import vocabulary_of
 from earguard.core.text.tokens import key_words
 

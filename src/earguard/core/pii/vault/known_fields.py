@@ -8,7 +8,7 @@ from earguard.core.pii.spans import Span, in_order
 from earguard.core.pii.vault.draft import Draft
 from earguard.core.pii.vault.repeats import stretches_sought
 from earguard.core.policy import CustomKind
-from earguard.core.text.digest import cached_by_digest
+from earguard.core.text.caches import cached_by_digest
 
 # A longer one seldom comes again, and if it holds a value it would be read twice.
 _LONGEST_KEPT = 200

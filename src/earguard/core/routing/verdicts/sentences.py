@@ -6,7 +6,7 @@ from typing import NamedTuple
 from earguard.core.envelope import Origin
 from earguard.core.routing.verdicts.detector import DETECTORS, Detector, Grade, Verdict
 from earguard.core.routing.wording import Charted
-from earguard.core.text.digest import cached_by_digest
+from earguard.core.text.caches import cached_by_digest
 from earguard.core.text.json_text import edit_fields
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.sentences import has_stop, sentences

@@ -13,8 +13,8 @@ from unicodedata import normalize
 from earguard.core.envelope import Origin
 from earguard.core.routing.verdicts.assessment import assess
 from earguard.core.routing.verdicts.sentences import DROPPED_MARK
+from earguard.core.text.caches import cached_by_digest
 from earguard.core.text.characters import HAN, fold
-from earguard.core.text.digest import cached_by_digest
 from earguard.core.text.matching.chart import tokens_per_word
 from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.packs.vocabulary import Vocabulary

@@ -1,11 +1,10 @@
 """Evidence that a question was heard, for platforms that report no playback."""
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from math import ceil
 
-from earguard.core.text.characters import HAN
+from earguard.core.text.characters import HAN_CHARACTER
 from earguard.core.text.dates import is_day_name
 from earguard.core.text.numerals.quantities import HOUR_MARK, ORDINAL_MARK, is_number, with_numbers_joined
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES, REFERENCE, language
@@ -16,14 +15,13 @@ from earguard.core.text.text import read
 # Comparing takes quadratic time. Whoever heard this much of a question's end sat through the rest.
 _COMPARED_TERMS, _SEARCHED_CHARS = 250, 3000
 _LEAST_SHARE = 0.75
-_HAN = re.compile(f"[{HAN}]")
 
 
 def speaking_time_ms(text: str, *, languages: Sequence[str] = DEFAULT_LANGUAGES) -> int:
     """The least time that a voice needs to say `text`. Figures and marks go at the rate of Latin letters."""
     packs = (language(REFERENCE), *reversed(read(text, languages).vocabulary.packs))
     rates = {pack.script: pack.chars_per_second for pack in packs}
-    han = len(_HAN.findall(text)) if "Han" in rates else 0
+    han = len(HAN_CHARACTER.findall(text)) if "Han" in rates else 0
     return ceil(1000 * (han / rates.get("Han", 1) + (len(text) - han) / rates["Latin"]))
 
 

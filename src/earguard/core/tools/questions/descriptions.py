@@ -6,9 +6,8 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
-from earguard.core.text.characters import HAN
+from earguard.core.text.characters import HAN, bare
 from earguard.core.text.dates import parse_moment
-from earguard.core.text.digest import bare
 from earguard.core.text.terms import terms_of
 from earguard.core.tools.questions.money import amount_of, purpose
 from earguard.core.tools.questions.names import Name

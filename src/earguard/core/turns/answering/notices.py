@@ -3,8 +3,7 @@
 from msgspec.structs import replace
 
 from earguard.core.routing.verdicts.assessment import speaks_of_danger
-from earguard.core.text.characters import fold
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare, fold
 from earguard.core.tools import Consent, holds_question
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.history.exchanges import Exchange, History

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, ToolCall
 from earguard.core.messages import Message
-from earguard.core.text.digest import bare, digest
+from earguard.core.text.characters import bare
+from earguard.core.text.digest import digest
 from earguard.core.turns.history.wrapped import unwrapped
 from earguard.core.turns.request import Request
 

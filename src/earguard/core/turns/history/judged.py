@@ -6,7 +6,7 @@ from itertools import takewhile
 from earguard.core.envelope import Task, TurnEnvelope
 from earguard.core.moderation.questions import Ruling, Subject, judge_of
 from earguard.core.policy import Policy
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare
 from earguard.core.turns.help_line import referral
 from earguard.core.turns.history.apologies import without_opening
 from earguard.core.turns.history.exchanges import Exchange

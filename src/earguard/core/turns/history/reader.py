@@ -17,7 +17,8 @@ from earguard.core.policy import Policy
 from earguard.core.replies import Reason
 from earguard.core.routing.route import WATCHED
 from earguard.core.routing.verdicts.assessment import is_injection, speaks_of_danger
-from earguard.core.text.digest import bare, digest
+from earguard.core.text.characters import bare
+from earguard.core.text.digest import digest
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.tools.permission.prerequisites import with_attempts
 from earguard.core.turns.context import Context, Profile

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from earguard.core.text.digest import bare
+from earguard.core.text.characters import bare
 from earguard.core.text.speech_tags import without_labels
 from earguard.core.tools import Consent, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft

@@ -11,8 +11,8 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from earguard.core.gate.checks.recitals.roles import Role, cues_for, pieces_of
+from earguard.core.text.caches import cached_by_digest
 from earguard.core.text.characters import HAN, fold
-from earguard.core.text.digest import cached_by_digest
 
 RECITAL_LETTERS = 36
 _SHORT_SENTENCE_LETTERS = 21

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from earguard.core.gate.cues import Cues, first_clause, last_clause
 from earguard.core.prompt_rules import DIALOGUE_RULES, JSON_RULES, REWRITE_RULES
+from earguard.core.text.caches import cached_by_digest
 from earguard.core.text.characters import fold
-from earguard.core.text.digest import cached_by_digest
 from earguard.core.text.packs.vocabulary import vocabulary_for
 
 _FIXED_RULES = f"{DIALOGUE_RULES} {REWRITE_RULES} {JSON_RULES}"
