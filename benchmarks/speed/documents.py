@@ -21,6 +21,7 @@ _DOCUMENTS = 5
 _OTHER_CALLS = 8
 # The gate has no cause to hold this back, except in a reply's first clause, which isn't timed.
 _WORD, _UNTIMED = "warm ", 10
+_ASKED = "Is there a table for two at 7?"
 
 
 class _Line:
@@ -49,7 +50,7 @@ class _Line:
     async def turn(self, tokens: int, document: str = "") -> float:
         """Returns the server's CPU meanwhile."""
         sent = self._sent[seed := next(self._seeds)] = []
-        body = {"messages": [{"role": "user", "content": "Hello."}], "stream": True, "max_tokens": tokens}
+        body = {"messages": [{"role": "user", "content": _ASKED}], "stream": True, "max_tokens": tokens}
         body |= {"seed": seed, "earguard": {"documents": [{"text": document}] if document else []}}
         heard, before = 0, self.server.cpu_s()
         async with self._client.post(f"{self.server.url}/chat/completions", json=body) as response:

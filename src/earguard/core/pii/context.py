@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
 
@@ -12,6 +12,7 @@ from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.spans import BLANK, TOKEN_OR_MASK, Span, blank
 from earguard.core.policy import CustomKind
 from earguard.core.text.characters import fold, has_han
+from earguard.core.text.lazy import cached_property
 from earguard.core.text.numerals.runs import NumberRun, read_numbers
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.packs.vocabulary import Vocabulary

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import compress, count
 from operator import eq, itemgetter, not_
 
 from earguard.core.routing.lexicon import Lexicon
 from earguard.core.text.characters import HAN
+from earguard.core.text.lazy import cached_property
 from earguard.core.text.matching.chart import Chart, Span
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.text import Text, read

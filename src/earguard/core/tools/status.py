@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from earguard.core.text.characters import fold
+from earguard.core.text.digest import cached_by_digest
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
@@ -28,6 +29,10 @@ def status_of(
 
     A check can run well and still say no, so with `is_check` no status outweighs the rest of its result.
     """
+    return _known_status(result_text, tuple(languages), is_check)
+
+
+def _status(result_text: str, languages: tuple[str, ...], is_check: bool) -> Status:
     try:
         result = decoded(result_text)
         if result_text.strip() in ("", _ABANDONED) or not (result or result is False):
@@ -37,6 +42,10 @@ def status_of(
     except RecursionError:
         return "unknown"
     return "unknown" if "unknown" in signs else "failed" if "failed" in signs else "succeeded"
+
+
+# Several checks ask about a result, in its own turn and the next.
+_known_status = cached_by_digest(_status, 4096)
 
 
 def _verdict(result: object, vocabulary: Vocabulary) -> object:
