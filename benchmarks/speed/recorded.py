@@ -19,6 +19,7 @@ from tables import ms, print_table
 from traffic import CHUNK, http_client, serving
 from workload import POLICY, TOKEN
 
+_AS_DRAFTED = "earguard, with only what `init` drafts"
 # LiteLLM plays the first few calls of each round, to keep the run short.
 _LITELLM_CALLS = 2
 _WARM_UP_CALLS = 4
@@ -57,17 +58,16 @@ class Recording:
         await response.write_eof(last)
         return response
 
-    def write_policy(self, folder: Path) -> Path:
-        """What `earguard init --tools` drafts, with every guard on that needs no other service."""
-        tools, path = folder / "tools.json", folder / "policy.yaml"
+    def write_policies(self, folder: Path) -> tuple[Path, Path]:
+        """What `earguard init --tools` drafts, and that with every guard on that needs no other service."""
+        tools, drafted, whole = (folder / name for name in ("tools.json", "drafted.yaml", "whole.yaml"))
         tools.write_bytes(json.encode(self.agent["tools"]))
-        policy = yaml.safe_load(subprocess.check_output([*CLI, "init", "--stdout", "--tools", str(tools)]))
-        rules = policy["prompt_firewall"]
-        words = yaml.safe_load(POLICY.read_bytes())["prompt_firewall"]["output"]
-        rules["output"] = {**(rules.get("output") or {}), **words, "speech": "plain"}
+        drafted.write_bytes(subprocess.check_output([*CLI, "init", "--stdout", "--tools", str(tools)]))
+        rules, others = (yaml.safe_load(path.read_bytes())["prompt_firewall"] for path in (drafted, POLICY))
+        rules["output"] = {**(rules.get("output") or {}), **others["output"], "speech": "plain"}
         rules["hide"] = ["NAME", "ADDRESS", "BIRTH_DATE"]
-        path.write_text(yaml.safe_dump(policy))
-        return path
+        whole.write_text(yaml.safe_dump({"prompt_firewall": rules}))
+        return drafted, whole
 
 
 def _chunks(message: dict[str, Any]) -> list[bytes]:
@@ -100,13 +100,15 @@ async def cpu_s(client: aiohttp.ClientSession, server: Server, calls: list[Call]
 
 async def measure(options: Namespace) -> None:
     recording = Recording(options.data / "calls")
-    names = [BARE, EARGUARD] if options.no_litellm else [BARE, EARGUARD, LITELLM]
+    names = [BARE, _AS_DRAFTED, EARGUARD, *([] if options.no_litellm else [LITELLM])]
     warm_up, calls = recording.calls[:_WARM_UP_CALLS], recording.calls[_WARM_UP_CALLS:]
     spent_s, requests = dict.fromkeys(names, 0.0), Counter[str]()
     async with serving(recording.complete) as model_url, AsyncExitStack() as stack:
-        policy = recording.write_policy(Path(stack.enter_context(TemporaryDirectory())))
+        drafted, whole = recording.write_policies(Path(stack.enter_context(TemporaryDirectory())))
         client = await stack.enter_async_context(http_client())
-        servers = {name: await stack.enter_async_context(running(name, model_url, policy)) for name in names}
+        programs = {name: (name, model_url, whole) for name in names}
+        programs[_AS_DRAFTED] = EARGUARD, model_url, drafted
+        servers = {name: await stack.enter_async_context(running(*programs[name])) for name in names}
         for name, server in servers.items():
             await cpu_s(client, server, warm_up[:1] if name == LITELLM else warm_up)
         # No call is played twice, so no cache has seen it.
@@ -117,7 +119,7 @@ async def measure(options: Namespace) -> None:
                 requests[name] += sum(map(len, played))
     each_s = {name: spent_s[name] / requests[name] for name in names}
     rows = (
-        [name, f"{requests[name]:,}", ms(s), f"{s / each_s[BARE]:.1f}", f"{s / each_s[EARGUARD]:.1f}"]
+        [name, f"{requests[name]:,}", ms(s), f"{s / each_s[BARE]:.1f}", f"{s / each_s[EARGUARD]:.2f}"]
         for name, s in each_s.items()
     )
     header = ["Server", "Requests", "CPU per request", f"÷ {BARE}", f"÷ {EARGUARD}"]
