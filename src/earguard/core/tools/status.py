@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from earguard.core.text.caches import cached_by_digest
 from earguard.core.text.characters import fold
-from earguard.core.text.digest import cached_by_digest
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
