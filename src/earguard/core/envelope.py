@@ -101,3 +101,7 @@ class TurnEnvelope(Private, frozen=True):
     segments: tuple[ContentSegment, ...]
     created_at_ms: int = 0
     replies: tuple[AgentMessage, ...] = ()
+
+    @property
+    def caller_words(self) -> str:
+        return " ".join([each.text for each in self.segments if each.origin is Origin.USER_FINAL_ASR])

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.gate import Gate
-from earguard.core.phrases import BLANK, default_phrases
+from earguard.core.phrases import BLANK, BRACE, default_phrases
 from earguard.core.policy import Policy
 from earguard.core.text.characters import fold
 from earguard.core.text.packs.vocabulary import vocabulary_of
 
 _LONGEST = 300
-_BRACE = re.compile("[{}｛｝]")
 # The caller's yes must answer the question that holds the action, and no other.
 _ONE_QUESTION = re.compile(r"[^?]*\{action\}[^?.!。]*\?")
 
@@ -27,7 +26,7 @@ def faults_of(policy: Policy, name: str, code: str, text: str) -> Iterator[str]:
             f"use only {', '.join(f'{{{each}}}' for each in sorted(wanted))}" if wanted else "it takes none"
         )
         yield f"{{{unknown[0]}}} is no placeholder of this phrase; {known}"
-    elif _BRACE.search(BLANK.sub("", text)):
+    elif BRACE.search(BLANK.sub("", text)):
         yield "braces must be ASCII, in pairs, around a placeholder's name"
     elif missing := sorted(wanted - given):
         yield f"leaves out {{{missing[0]}}}, which the caller must hear, as in: {default}"

@@ -8,6 +8,7 @@ from earguard.core.text.packs.language import language, phrase
 Phrases = Mapping[str, Mapping[str, str]]
 
 BLANK = re.compile(r"\{(\w+)\}")
+BRACE = re.compile("[{}｛｝]")
 _TOPIC = "phrases."
 # Only `earguard replay` says this, and for the caller.
 _NOT_OWN = "yes"

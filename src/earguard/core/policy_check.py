@@ -11,7 +11,7 @@ import msgspec
 from earguard.core.envelope import Origin
 from earguard.core.moderation.services import categories_of
 from earguard.core.phrase_check import faults_of
-from earguard.core.phrases import default_phrases
+from earguard.core.phrases import BRACE, default_phrases
 from earguard.core.pii import Kind
 from earguard.core.policy import JudgeRules, Policy, Range, ToolRule
 from earguard.core.text.packs.language import language
@@ -24,7 +24,6 @@ _LOG_KINDS = tuple(kind for kind in Kind if not kind.record.is_hidden)
 _HIDDEN_KINDS = tuple(kind for kind in Kind if kind.record.is_hidden)
 _KIND_NAME = re.compile(r"[A-Z][A-Z0-9_]{0,63}")
 _FIELD = re.compile(r"\{([^\W\d][\w-]*)\}")
-_BRACE = re.compile("[{}｛｝]")
 _HTTP_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:[/?]\S*)?")
 _PHONE = re.compile(r"\+?\(?[0-9](?:[ ().-]{0,2}[0-9]){2,19}")
 _NO_NAME = re.compile(r"[\s*?\[\]|,]")
@@ -242,7 +241,7 @@ def _questions(rule: ToolRule) -> Iterator[Problem]:
 def _template(path: KeyPath, template: str, rule: ToolRule) -> Iterator[Problem]:
     if not template.strip():
         yield Problem(path, "is blank; write the question that the caller is asked")
-    if _BRACE.search(_FIELD.sub("", template)):
+    if BRACE.search(_FIELD.sub("", template)):
         yield Problem(path, "braces must be ASCII, in pairs, around an argument's plain name, like {day}")
     for name in _FIELD.findall(template):
         if name in rule.unspoken:

@@ -9,7 +9,7 @@ from typing import Any, Self
 import msgspec
 
 from earguard.core.envelope import ToolCall
-from earguard.core.messages import Function, Message, MessageCall, ToolSpec
+from earguard.core.messages import MESSAGES_KEPT, Message, ToolSpec, assistant_message
 from earguard.core.pii import mask
 from earguard.core.policy import Action
 from earguard.core.routing.alerts import Alert
@@ -19,8 +19,6 @@ from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.guard.attempt import Attempt
 from earguard.guard.driver import Driver
-
-_MAX_MESSAGES = 400
 
 
 class Reply:
@@ -186,9 +184,8 @@ class Session:
 
     def _ask(self, new: list[Message], context: Context, speaker_id: str) -> Reply:
         if (last := self._reply) and (last.speech or last.calls):
-            calls = tuple(MessageCall(Function(call.name, call.arguments), call.id) for call in last.calls)
-            self._messages.append(Message("assistant", last.speech, calls))
-        self._messages = (self._messages + new)[-_MAX_MESSAGES:]
+            self._messages.append(assistant_message(last.speech, last.calls))
+        self._messages = (self._messages + new)[-MESSAGES_KEPT:]
         self._request = Request(
             (self._system, *self._messages),
             self._tools,

@@ -7,6 +7,7 @@ import msgspec
 from aiohttp import web
 
 from earguard.core.envelope import ToolCall
+from earguard.core.messages import written_call
 from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Upstream
 
@@ -36,10 +37,7 @@ async def serving_model(model: Upstream, port: int = 0) -> AsyncIterator[str]:
 
 def _events(deltas: list[dict[str, object]], calls: list[ToolCall]) -> bytes:
     for index, call in enumerate(calls):
-        function = {"name": call.name, "arguments": call.arguments}
-        deltas.append(
-            {"tool_calls": [{"index": index, "id": call.id, "type": "function", "function": function}]}
-        )
+        deltas.append({"tool_calls": [{"index": index, **written_call(call)}]})
     choices: list[dict[str, object]] = [
         {"index": 0, "delta": delta, "finish_reason": None} for delta in deltas
     ]

@@ -9,7 +9,7 @@ import msgspec
 from yarl import URL
 
 from earguard.core.envelope import ToolCall
-from earguard.core.messages import Function, Message, MessageCall, ToolSpec
+from earguard.core.messages import Message, MessageCall, ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.tools import speaking_time_ms
@@ -65,7 +65,7 @@ class Collector:
         self.speech += text
 
     async def call(self, calls: tuple[ToolCall, ...]) -> None:
-        self.calls += tuple(MessageCall(Function(call.name, call.arguments), call.id) for call in calls)
+        self.calls += tuple(map(MessageCall.of, calls))
 
 
 class _Log(logging.Handler):

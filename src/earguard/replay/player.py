@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator
 
 from earguard.core.envelope import Task, ToolCall
-from earguard.core.messages import Function, Message, MessageCall, ToolSpec
+from earguard.core.messages import MESSAGES_KEPT, Message, ToolSpec, assistant_message, tool_name
 from earguard.core.pii import mask
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
@@ -25,8 +25,6 @@ from earguard.replay.script import RecordedReply, RecordedTurn, Script
 from earguard.terminal_text import printable
 
 _BREAKDOWNS = (Reason.UPSTREAM_ERROR, Reason.UPSTREAM_TIMEOUT, Reason.STORE_ERROR, Reason.INTERNAL_ERROR)
-# Every request carries the history, so an endless one would take quadratic time.
-_MOST_MESSAGES = 400
 
 
 class _BreakdownError(Exception):
@@ -159,22 +157,21 @@ class _Player:
 
     def _remember(self, text: str, calls: list[ToolCall]) -> None:
         if text or calls:
-            made = tuple(MessageCall(Function(call.name, call.arguments), call.id) for call in calls)
-            self._history.append(Message("assistant", text, made or None))
+            self._history.append(assistant_message(text, calls))
         results = self._script.results
         self._history += [Message("tool", results[c.id], tool_call_id=c.id) for c in calls if c.id in results]
 
     def _forget_old_turns(self) -> None:
         history = self._history
-        if len(history) > _MOST_MESSAGES:
-            recent = range(len(history) - _MOST_MESSAGES, len(history))
+        if len(history) > MESSAGES_KEPT:
+            recent = range(len(history) - MESSAGES_KEPT, len(history))
             del history[: next((index for index in recent if history[index].role == "user"), 0)]
 
 
 def _with_those_called(tools: tuple[ToolSpec, ...], script: Script, policy: Policy) -> tuple[ToolSpec, ...]:
     """Exports leave definitions out, yet a tool that the model called must have been offered to it."""
     names = {call.name for turn in script.turns for answer in turn.answers for call in answer.calls}
-    missing = sorted(names - {tool.get("function", {}).get("name") for tool in tools})
+    missing = sorted(names.difference(map(tool_name, tools)))
     schemas = {name: rule.parameters for name, rule in policy.tools.items()}
     functions = ({"name": name, "parameters": schemas.get(name)} for name in missing)
     return *tools, *({"type": "function", "function": function} for function in functions)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, TurnEnvelope
-from earguard.core.messages import ToolSpec
+from earguard.core.messages import ToolSpec, written_call
 from earguard.core.pii.spans import TOKEN
 from earguard.core.policy import Policy
 from earguard.core.private import Private
@@ -182,10 +182,7 @@ def _reply(policy: Policy, reply: AgentMessage) -> MessageGroup:
     if not reply.calls:
         said = [{"role": "assistant", "content": text}] if text else []
         return [*said, _note(note)] if note else said
-    calls = [
-        {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-        for call in reply.calls
-    ]
+    calls = [written_call(call) for call in reply.calls]
     results = {result.metadata.get("call_id"): _fence(result) for result in reply.results}
     return [
         {"role": "assistant", "content": text or None, "tool_calls": calls},

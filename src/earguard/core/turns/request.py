@@ -4,6 +4,7 @@ from typing import Any, Literal, Protocol
 
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.moderation.questions import Ruling, Subject
+from earguard.core.policy import ToolRule
 from earguard.core.private import Private
 from earguard.core.turns.context import Context
 
@@ -55,3 +56,8 @@ class Request(Private, frozen=True):
     shelf: Shelf | None = None
     # Set by the core, as the judge answers.
     rulings: dict[Subject, Ruling] = {}
+
+    def said_aloud(self, tool: str, rule: ToolRule | None) -> set[str]:
+        """The tool's arguments that the platform speaks, by its own word or by the policy's."""
+        said = self.spoken_arguments
+        return {*said.get(tool, ()), *said.get(ANY_TOOL, ()), *(rule.spoken if rule else ())}

@@ -8,6 +8,7 @@ from aiohttp import web
 from msgspec.json import encode
 
 from earguard.core.envelope import ToolCall
+from earguard.core.messages import written_call
 from earguard.core.replies import Reason
 from earguard.gateway.body import ChatBody
 from earguard.gateway.platforms.dialect import Dialect
@@ -84,7 +85,7 @@ class StreamedReply:
         # Pipecat reads only a chunk's first call, loses text beside it, and needs them numbered from 0.
         frames = b""
         for call in calls:
-            frames += self._frame(b'"tool_calls":', [{"index": self._calls, **_tool_call(call)}])
+            frames += self._frame(b'"tool_calls":', [{"index": self._calls, **written_call(call)}])
             self._calls += 1
         await self._stream.write(frames)
 
@@ -128,7 +129,7 @@ class WholeReply:
         if self._dialect.relays_metainfo:
             message["metainfo"] = {"turn_id": result.turn_id}
         if self._calls:
-            message.update(content=speech or None, tool_calls=[_tool_call(call) for call in self._calls])
+            message.update(content=speech or None, tool_calls=[written_call(call) for call in self._calls])
         choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result, bool(self._calls))}
         completion = _head("chat.completion", result.turn_id, self._body)
         completion.update(choices=[choice], usage=result.usage or _NO_USAGE, earguard=summary_of(result))
@@ -161,10 +162,6 @@ def _head(kind: str, turn_id: str, body: ChatBody) -> dict[str, Any]:
         "model": body.model or DEFAULT_MODEL,
         "turn_id": turn_id,
     }
-
-
-def _tool_call(call: ToolCall) -> dict[str, Any]:
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
 
 
 def summary_of(result: Result) -> dict[str, object]:

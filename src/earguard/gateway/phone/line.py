@@ -9,7 +9,7 @@ from aiohttp import WSCloseCode, web
 
 from earguard.core.envelope import ToolCall
 from earguard.core.gate import gap_after
-from earguard.core.messages import Function, Message, MessageCall, ToolSpec
+from earguard.core.messages import MESSAGES_KEPT, Message, ToolSpec, assistant_message
 from earguard.core.turns.context import Context
 from earguard.core.turns.events import Ended, Report
 from earguard.core.turns.request import Request
@@ -21,7 +21,6 @@ from earguard.store.sessions import StoreError
 from earguard.web.errors import report_crash
 
 END_CALL, TRANSFER_CALL = "end_call", "transfer_call"
-MAX_MESSAGES = 400
 
 
 def _tool(name: str, description: str, *arguments: str) -> ToolSpec:
@@ -112,7 +111,7 @@ class Line(ABC):
 
     async def answer(self, history: Sequence[Message], *, may_consent: bool = True) -> None:
         """Returns once the session knows of the turn, so that later frames can't overtake it."""
-        messages = (_NO_PROMPT, *history[-MAX_MESSAGES:])
+        messages = (_NO_PROMPT, *history[-MESSAGES_KEPT:])
         self._rate_limit.admit(self.session_id)
         check_request(messages, (), Context())
         tools = tuple(tool for name, tool in _TOOLS.items() if name in self.guard.policy.tools)
@@ -144,9 +143,8 @@ class Line(ABC):
         result = await self.guard.answer(self.session_id, request, reply)
         if (calls := reply.calls) and not reply.is_dropped:
             # The model gets to say its last words first.
-            made = tuple(MessageCall(Function(call.name, call.arguments), call.id) for call in calls)
             results = (Message("tool", '{"ok": true}', tool_call_id=call.id) for call in calls)
-            messages = (*request.messages, Message("assistant", reply.speech, made), *results)
+            messages = (*request.messages, assistant_message(reply.speech, calls), *results)
             reply.gap = gap_after(reply.speech, policy.language, languages=policy.languages)
             result = await self.guard.answer(self.session_id, Request(messages), reply, filler=False)
         if not reply.is_dropped:

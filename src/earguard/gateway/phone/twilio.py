@@ -11,11 +11,11 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from earguard.core.envelope import ToolCall
-from earguard.core.messages import Message
+from earguard.core.messages import MESSAGES_KEPT, Message
 from earguard.core.private import Private
 from earguard.core.turns.events import Interrupted, PlaybackStarted, Played, SpeechStarted
 from earguard.gateway.chat.completions import Completions
-from earguard.gateway.phone.line import MAX_MESSAGES, Line, keyed
+from earguard.gateway.phone.line import Line, keyed
 from earguard.gateway.platforms.dialect import checked_id
 from earguard.gateway.sockets import Peer
 from earguard.web.errors import ApiError, invalid_field, log
@@ -116,7 +116,7 @@ class Twilio(Line):
             self._history.append(Message("assistant", self.reply.speech))
         if self._keys:
             self._history.append(keyed(self._keys))
-        self._history = [*self._history, *said][-MAX_MESSAGES:]
+        self._history = [*self._history, *said][-MESSAGES_KEPT:]
         # Speech can stop and start again within a reply, so a report that it stopped isn't the last word.
         is_over_reply = self._keyed_over_reply if self._keys else self._is_playing
         self._keys, self._is_playing, self._played_ms = "", False, None

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 import msgspec
-from msgspec.structs import replace
 
-from earguard.core.messages import Message
+from earguard.core.messages import Message, with_calls_joined
 from earguard.core.turns.context import Context
 from earguard.gateway.limits import check_request
 from earguard.gateway.realtime.events import Asked, Item, Json, Names, new_id
@@ -109,11 +108,4 @@ class Conversation:
 
 
 def _messages(entries: list[Entry]) -> tuple[Message, ...]:
-    """A reply's calls are items of their own here, and part of its message in a history."""
-    messages: list[Message] = []
-    for message in (entry.message for entry in entries if entry.message):
-        if message.tool_calls and messages and (last := messages[-1]).role == "assistant":
-            messages[-1] = replace(last, tool_calls=(*(last.tool_calls or ()), *message.tool_calls))
-        else:
-            messages.append(message)
-    return tuple(messages)
+    return with_calls_joined(entry.message for entry in entries if entry.message)

@@ -3,9 +3,8 @@
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, ValidationError, convert
-from msgspec.structs import replace
 
-from earguard.core.messages import Function, Message, MessageCall
+from earguard.core.messages import Function, Message, MessageCall, with_calls_joined
 from earguard.core.private import Private
 from earguard.core.turns.context import Context
 from earguard.gateway.body import ACCEPTED, MAX_MESSAGES, MAX_TOOLS, ChatBody, ChatFunction, ChatTool, Name
@@ -94,17 +93,8 @@ class ResponsesBody(Private, frozen=True):
     def messages(self) -> tuple[Message, ...]:
         if isinstance(self.input, str):
             return (Message("user", self.input),)
-        messages: list[Message] = []
-        for index, item in enumerate(self.input):
-            if item.type == "reasoning":
-                continue
-            message = _message(item, f"input[{index}]")
-            # A chat has a reply's words and all its calls in one message.
-            if message.tool_calls and messages and messages[-1].role == "assistant":
-                last = messages.pop()
-                message = replace(last, tool_calls=(last.tool_calls or ()) + message.tool_calls)
-            messages.append(message)
-        return tuple(messages)
+        items = ((index, item) for index, item in enumerate(self.input) if item.type != "reasoning")
+        return with_calls_joined(_message(item, f"input[{index}]") for index, item in items)
 
     def for_chat(self, history: tuple[Message, ...]) -> ChatBody:
         choice = self.tool_choice

@@ -8,7 +8,7 @@ from aiohttp import web
 from msgspec.json import encode
 
 from earguard.core.envelope import ToolCall
-from earguard.core.messages import Function, Message, MessageCall
+from earguard.core.messages import Message, assistant_message
 from earguard.gateway.chat.replies import DEFAULT_MODEL, TURN_ID_HEADER, EventStream, summary_of, was_muted
 from earguard.gateway.responses.body import ResponsesBody
 from earguard.gateway.responses.chain import Link
@@ -33,8 +33,7 @@ class ResponseReply:
 
     @property
     def message(self) -> Message:
-        calls = tuple(MessageCall(Function(call.name, call.arguments), call.id) for call in self._calls)
-        return Message("assistant", self._speech, calls or None)
+        return assistant_message(self._speech, self._calls)
 
     async def begin(self, turn_id: str) -> None:
         self._turn_id = turn_id

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from earguard.core.envelope import Origin, Task, TurnEnvelope
+from earguard.core.envelope import Task, TurnEnvelope
 from earguard.core.gate.check import Check
 from earguard.core.gate.context import END, Context, Doubt, ReplySoFar
 from earguard.core.policy import Policy
@@ -108,7 +108,7 @@ def _is_play(envelopes: Sequence[TurnEnvelope], languages: tuple[str, ...]) -> b
 
 
 def _words(turn: TurnEnvelope) -> str:
-    return fold(" ".join([each.text for each in turn.segments if each.origin is Origin.USER_FINAL_ASR]))
+    return fold(turn.caller_words)
 
 
 def _has(shape: str, text: str, languages: tuple[str, ...]) -> bool:

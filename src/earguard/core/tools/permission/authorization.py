@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from earguard.core.envelope import ToolCall, TurnEnvelope
-from earguard.core.messages import ToolSpec
+from earguard.core.messages import ToolSpec, tool_name
 from earguard.core.pii import Vault
 from earguard.core.pii.vault.tokens import token_reader
 from earguard.core.policy import Policy, ToolEffect, ToolRule
@@ -57,7 +57,7 @@ class Authorization(Private, frozen=True):
 
 def offered_tools(policy: Policy, tools: Sequence[ToolSpec]) -> tuple[ToolSpec, ...]:
     """The tools that the model may be told about."""
-    return tuple(tool for tool in tools if _name(tool) in policy.tools)
+    return tuple(tool for tool in tools if tool_name(tool) in policy.tools)
 
 
 def authorize(
@@ -72,7 +72,7 @@ def authorize(
     attempts: tuple[Attempt, ...] = (),
 ) -> Authorization:
     """Judge a model's call, given the masked conversation with the live turn last. Raises `ToolDenied`."""
-    schemas = {name: tool["function"].get("parameters") for tool in tools if (name := _name(tool))}
+    schemas = {name: tool["function"].get("parameters") for tool in tools if (name := tool_name(tool))}
     try:
         rule = _rule(policy, call.name, is_offered=not tools or call.name in schemas)
         speaker_id = envelopes[-1].speaker_id if envelopes else ""
@@ -85,7 +85,7 @@ def authorize(
         question = Question("", 0)
         if rule.effect == "irreversible":
             conversation = Conversation(envelopes, policy, language, now_ms)
-            definition = next((each["function"] for each in tools if _name(each) == call.name), None)
+            definition = next((each["function"] for each in tools if tool_name(each) == call.name), None)
             question = _confirmation(call.name, arguments, conversation, schemas, definition)
     except Objection as objection:
         raise objection.denial(call.name, language, policy) from None
@@ -93,12 +93,6 @@ def authorize(
     released = ToolCall(call.id, call.name, msgspec.json.encode(real).decode())
     key = sha256(msgspec.json.encode([call.name, real], order="sorted")).hexdigest()
     return Authorization(released, rule.effect, question.text, question.last_argument_end, key)
-
-
-def _name(tool: ToolSpec) -> str | None:
-    function: Any = tool.get("function")
-    name = function.get("name") if isinstance(function, dict) else None
-    return name if isinstance(name, str) else None
 
 
 def _rule(policy: Policy, tool: str, *, is_offered: bool) -> ToolRule:

@@ -15,7 +15,7 @@ from earguard.core.text.json_text import edit_text
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Consult, Say
 from earguard.core.turns.history.judged import count_unanswered
-from earguard.core.turns.request import ANY_TOOL, Request
+from earguard.core.turns.request import Request
 from earguard.core.turns.session.phases import Move
 from earguard.core.turns.session.state import Decision
 
@@ -108,8 +108,7 @@ def _heard_in(policy: Policy, request: Request, call: ToolCall) -> list[str]:
     """The arguments that a platform says, and those that earguard's question would."""
     if (rule := policy.tools.get(call.name)) is None:
         return []
-    said, heard = request.spoken_arguments, []
-    spoken = {*said.get(call.name, ()), *said.get(ANY_TOOL, ()), *rule.spoken}
+    spoken, heard = request.said_aloud(call.name, rule), []
 
     def note(value: str, key: str) -> str:
         if key in spoken or (rule.effect == "irreversible" and key not in rule.unspoken):

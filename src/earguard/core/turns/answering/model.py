@@ -23,7 +23,7 @@ from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import ModelDone
 from earguard.core.turns.help_line import spoken_digits
 from earguard.core.turns.prompt import Prompt, compile_messages
-from earguard.core.turns.request import ANY_TOOL, Request
+from earguard.core.turns.request import Request
 from earguard.core.turns.session.phases import Move
 from earguard.core.turns.session.state import Proposal, Released
 from earguard.core.turns.tool_calls.own_tools import MOST_ROUNDS
@@ -51,7 +51,7 @@ def ask_model(draft: Draft, request: Request, envelopes: Sequence[TurnEnvelope],
         task=live.task,
         speaker_id=live.speaker_id,
         doubt=doubt_of(envelopes, policy),
-        caller_words=" ".join(s.text for s in live.segments if s.origin is Origin.USER_FINAL_ASR),
+        caller_words=live.caller_words,
         deeds=_deeds(draft, envelopes, tools),
         help_number=spoken_digits(policy, draft.language) if draft.memory.referral else "",
     )
@@ -184,8 +184,7 @@ def _shown_ids(ask: Ask) -> set[str]:
 
 def _propose(draft: Draft, ask: Ask, call: ToolCall) -> Proposal:
     rule = draft.policy.tools.get(call.name)
-    said = ask.request.spoken_arguments
-    if spoken := (*said.get(call.name, ()), *said.get(ANY_TOOL, ()), *(rule.spoken if rule else ())):
+    if spoken := ask.request.said_aloud(call.name, rule):
         arguments = edit_text(call.arguments, lambda v, key: draft.gated(v).speech if key in spoken else v)
         call = replace(call, arguments=arguments)
     if ask.prompt.task is not Task.DIALOGUE:

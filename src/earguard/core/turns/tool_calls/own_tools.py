@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin
-from earguard.core.messages import ToolSpec
+from earguard.core.messages import ToolSpec, tool_name
 from earguard.core.policy import Policy
 from earguard.core.turns.events import ToolsDone
 from earguard.core.turns.history.exchanges import History
@@ -27,7 +27,7 @@ def with_own_tools(policy: Policy, request: Request) -> Request:
     }
     if not own:
         return request
-    theirs = (tool for tool in request.tools if tool.get("function", {}).get("name") not in own)
+    theirs = (tool for tool in request.tools if tool_name(tool) not in own)
     return replace(request, tools=(*theirs, *({"type": "function", "function": f} for f in own.values())))
 
 
