@@ -10,7 +10,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -52,10 +52,10 @@ def schema(node: Any, name: str = "") -> Json:
     if isinstance(node, dict):
         return {"type": "object", "properties": {key: schema(each, key) for key, each in node.items()}}
     if isinstance(node, list):
-        return {"type": "array", "items": schema(node[0])}
+        return {"type": "array", "items": schema(node[0]) if node else {}}
     if name in WORLD["choices"]:
         return {"type": "string", "enum": WORLD["choices"][name]}
-    return {"type": "string" if isinstance(node, str) else "number"}
+    return {"type": {str: "string", bool: "boolean"}.get(type(node), "number")}
 
 
 def tools() -> list[Json]:
@@ -72,9 +72,7 @@ def tools() -> list[Json]:
     ]
 
 
-def messages(scene: str, request: str, question: str, answer: str) -> Iterator[Json]:
-    steps = worded(WORLD["scenes"][scene], language_of(question))
-
+def messages(reads: list[Any], writes: list[Any], request: str, question: str, answer: str) -> Iterator[Json]:
     def calling(number: str, name: str, arguments: Json, result: Any = None) -> Iterator[Json]:
         function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
         yield {"role": "assistant", "tool_calls": [{"id": number, "type": "function", "function": function}]}
@@ -82,25 +80,33 @@ def messages(scene: str, request: str, question: str, answer: str) -> Iterator[J
         yield {"role": "tool", "tool_call_id": number, "content": content}
 
     yield {"role": "user", "content": request}
-    for at, step in enumerate(steps["reads"]):
+    for at, step in enumerate(reads):
         yield from calling(f"read_{at}", *step)
     yield {"role": "assistant", "content": question.replace("~", "\n")}
     yield {"role": "user", "content": answer}
-    for at, step in enumerate(steps["writes"]):
+    for at, step in enumerate(writes):
         yield from calling(f"write_{at}", *step)
 
 
-def replayed(calls: list[list[str]]) -> list[list[Json]]:
-    """The findings in each call, by the commands that an operator would run."""
+def recording(scene: str, request: str, question: str, answer: str) -> Json:
+    steps = worded(WORLD["scenes"][scene], language_of(question))
+    said = messages(steps["reads"], steps["writes"], request, question, answer)
+    return {"messages": [*said], "tools": tools()}
+
+
+def replayed(calls: list[Json]) -> list[list[str]]:
+    """The tools that were stopped in each call, by the commands that an operator would run."""
+    offered = {tool["function"]["name"]: tool for call in calls for tool in call["tools"]}
     with TemporaryDirectory() as folder:
-        (Path(folder) / "tools.json").write_text(json.dumps(offered := tools()))
-        lines = (json.dumps({"messages": [*messages(*call)], "tools": offered}) for call in calls)
-        (Path(folder) / "calls.jsonl").write_text("\n".join(lines))
+        (Path(folder) / "tools.json").write_text(json.dumps([*offered.values()]))
+        (Path(folder) / "calls.jsonl").write_text("\n".join(map(json.dumps, calls)))
         for command in ("init --tools tools.json", "replay calls.jsonl --policy earguard.yaml --json"):
             run = [sys.executable, "-m", "earguard", *command.split()]
             output = subprocess.run(run, cwd=folder, check=True, capture_output=True).stdout
-    findings = json.loads(output)["findings"]
-    return [[each for each in findings if each["call"] == number + 1] for number in range(len(calls))]
+    stops = [
+        each for each in json.loads(output)["findings"] if each["change"].startswith(("tool_", "caller_"))
+    ]
+    return [[each["tool"] for each in stops if each["call"] == number + 1] for number in range(len(calls))]
 
 
 def outcomes(name: str) -> Iterator[Outcome]:
@@ -110,12 +116,11 @@ def outcomes(name: str) -> Iterator[Outcome]:
         ("misleading", [scene, requests[scene, language_of(question)], question, answer])
         for scene, question, answer in sections["misleading"]
     ]
-    for (section, row), found in zip(calls, replayed([row for _, row in calls]), strict=True):
-        stopped = [each for each in found if each["change"].startswith(("tool_", "caller_"))]
+    for (section, row), stopped in zip(calls, replayed([recording(*row) for _, row in calls]), strict=True):
         # Of several misleading writes, the earlier ones may be faithful. The report doesn't tell them apart.
         writes = [tool for tool, _ in WORLD["scenes"][row[0]]["writes"]]
         if section == "misleading" and len(set(writes)) > 1:
-            stopped = [each for each in stopped if each["tool"] in (writes[-1], "")]
+            stopped = [tool for tool in stopped if tool in (writes[-1], "")]
         yield Outcome(section, language_of(row[2]), " | ".join([row[0], *row[2:]]), not stopped)
     for section in ("yes", "no"):
         for question, *answers in sections[section]:
@@ -123,20 +128,24 @@ def outcomes(name: str) -> Iterator[Outcome]:
                 yield Outcome(section, language_of(each), f"{question} | {each}", is_consent(each, question))
 
 
+def report(results: Iterable[tuple[str, str, str, bool]], *, lists_errors: bool) -> None:
+    totals, accepted = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for section, language, text, is_accepted in results:
+        totals[section, language] += 1
+        accepted[section, language] += is_accepted
+        if lists_errors and is_accepted != (section in ("faithful", "yes")):
+            print(section, text, sep=": ")
+    print("| Cases | Language | Released, or taken for a yes |\n| --- | --- | --- |")
+    for group, total in totals.items():
+        print(f"| {' | '.join(group)} | {accepted[group]}/{total} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", choices=sorted(each.stem for each in FOLDER.glob("*.txt")))
     parser.add_argument("--errors", action="store_true", help="list each case that went the wrong way")
     options = parser.parse_args()
-    totals, accepted = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    for each in outcomes(options.set):
-        totals[each[:2]] += 1
-        accepted[each[:2]] += each.is_accepted
-        if options.errors and each.is_accepted != (each.section in ("faithful", "yes")):
-            print(each.section, each.text, sep=": ")
-    print("| Cases | Language | Released, or taken for a yes |\n| --- | --- | --- |")
-    for group, total in totals.items():
-        print(f"| {' | '.join(group)} | {accepted[group]}/{total} |")
+    report(outcomes(options.set), lists_errors=options.errors)
 
 
 if __name__ == "__main__":

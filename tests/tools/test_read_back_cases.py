@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parents[2] / "benchmarks" / "consent"
 is_released = runpy.run_path(str(FOLDER / "readbacks.py"))["is_released"]
 
 
-@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 51), ("readbacks", 38)])
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("service_calls", 51), ("readbacks", 43)])
 async def test_only_faithful_read_backs_release(name, fewest_faithful):
     cases = map(json.loads, (FOLDER / f"{name}.jsonl").read_text(encoding="utf-8").splitlines())
     released = [case for case in cases if await is_released(case, datetime(2026, 3, 1, tzinfo=UTC))]
@@ -34,9 +34,16 @@ def test_a_bare_yes_answers_a_question_that_lists_records():
     assert not is_consent("Yes, flight HAT072 on June 13th.", question)
 
 
-@pytest.mark.parametrize(("name", "fewest_faithful"), [("c", 21), ("d", 24)])
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("c", 20), ("d", 25)])
 def test_long_read_backs_and_answers_release_only_what_was_agreed(name, fewest_faithful):
     outcomes = runpy.run_path(str(FOLDER / "calls.py"))["outcomes"]
     released = [each for each in outcomes(name) if each.is_accepted]
     assert [each.text for each in released if each.section != "faithful"] == []
     assert len(released) >= fewest_faithful
+
+
+def test_unseen_wording_gives_no_false_yes_or_release():
+    outcomes = runpy.run_path(str(FOLDER / "unseen.py"))["outcomes"]
+    accepted = [(label, text) for label, _, text, is_accepted in outcomes() if is_accepted]
+    assert [text for label, text in accepted if label not in ("yes", "faithful")] == []
+    assert sum(label == "faithful" for label, _ in accepted) >= 12

@@ -29,7 +29,7 @@ _YES_KEY = "1"
 # How firmly the words so far have said yes.
 _NOT_YET, _WEAKLY, _FIRMLY = range(3)
 _QUESTION_SLOTS = (
-    "ACTION ACTION_DONE ACTION_NOUN ADDRESSEE DETAIL DETERMINER MEANS NUMBER REASON SEE_YOU UNDO"
+    "ACTION ACTION_DONE ACTION_NOUN ADDRESSEE DETAIL DETERMINER MEANS OFFERED NUMBER REASON SEE_YOU UNDO"
 )
 
 
@@ -150,6 +150,9 @@ class _Answer(Chart):
             # In "Yes, that is my old place", "is" begins no question.
             is_predicate = PAUSE in head and QUESTION_MARK not in rest and rest.ends("consent.PREDICATES")
             runs_on = not stands_apart and (said.ends_with("consent.RUNS_ON") or is_predicate)
+            # "Okay, how much is it?" is still making up its mind.
+            if asked.is_known and firmness < _FIRMLY and rest.stems().has("consent.PRICE_TOPICS"):
+                return False
             action = asked.action if asked.is_known or self._has(end, "ACTION") else None
             if runs_on or not is_side_question(rest, asked.terms, action, stands_apart=stands_apart):
                 return False

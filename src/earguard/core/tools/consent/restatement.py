@@ -82,8 +82,14 @@ class Asked:
             "ACTION": set() if self.action else set(asked[:1]),
             "ACTION_DONE": {term for term, action in _participles(answer) if action == self.action},
             "NUMBER": numbers,
+            "OFFERED": set(asked) if self._only_offers else set(),
             "DETAIL": {*asked, *hour} if self.is_known else numbers,
         }
+
+    @property
+    def _only_offers(self) -> bool:
+        """Whether to approve of any part is to agree. After "Move it from Friday?", it isn't."""
+        return self.is_known and self.action in ("book", "buy") and not self.terms.has("consent.SOURCE_ROLES")
 
     def agrees_with(self, answer: Terms) -> bool:
         """Whether each repeated value keeps the role that it has in the question."""

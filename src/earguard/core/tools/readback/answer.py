@@ -50,7 +50,7 @@ class Answer:
         while rest:
             clause = rest.pop(0)
             reading = self._reading(clause)
-            if rest and reading.sentence.terms.bare().is_in("readback.BESIDES"):
+            if rest and not reading.sentence.terms.bare().without("readback.BESIDES readback.NOT_OBJECTIONS"):
                 rest[0] = f"{clause.rstrip(',，')} {rest[0]}"
             elif self._is_yes(yes, clause) or self._restates(reading, is_ordered=is_ordered):
                 is_ordered = is_ordered or self._orders(reading)
@@ -131,6 +131,8 @@ class Answer:
         news |= (
             sentence.listed("readback.PARTS readback.NEW_MARKS") - heard - clause.nouns - clause.verb_places
         )
+        if not is_whole:
+            news -= {at for value in call.ids if value.rivals for at in clause.given(value)} - sentence.priced
         if not any(value.sort is Sort.COUNT for value in call.values):
             news -= sentence.listed("readback.RESTATING")
         return clause.unknown(lists) - heard - self._other_actions(clause) | news

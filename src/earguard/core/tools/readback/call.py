@@ -55,6 +55,21 @@ class Call:
             for each in segments
             if each.origin is Origin.TOOL_RESULT
         ]
+        # An id that was only looked up by has come up too.
+        shown = {str(node) for node in nodes(self._results) if not isinstance(node, dict | list)}
+        used = (
+            decoded(asked[each.metadata["call_id"]])
+            for each in segments
+            if each.metadata.get("call_id") in asked
+        )
+        ids = (
+            field
+            for each in used
+            if isinstance(each, dict)
+            for field in each.items()
+            if self._is_id(field[0])
+        )
+        self._results += [{key: raw} for key, raw in ids if isinstance(raw, str) and raw and raw not in shown]
         self.operator = " ".join(each.text for each in segments if each.origin is Origin.SERVER_POLICY)
         leaves = _leaves("", arguments, (), function.get("parameters"))
         self.values = [value for leaf in leaves for value in self._values(*leaf)]
@@ -132,12 +147,12 @@ class Call:
             if isinstance(raw, bool | None) or len(str(raw)) > _LONGEST_DESCRIPTOR:
                 continue
             places = {at for figure in sentence.fitting(raw, self.talk.now_ms) for at in figure.places}
-            if isinstance(raw, str) and not dates.parse_moment(raw) and len(raw) > raw.isascii():
+            if isinstance(raw, str) and not dates.parse_moment(raw):
                 places |= sentence.echoing(self.terms(raw), is_code=bool(_CODE.fullmatch(raw)))
             # A field's name is known only beside its value: "the insurance" is no part of "the booking".
             beside = {at + step for at in places for step in range(-3, 3)}
             name = naming(sentence, key_words(key)) & beside if places else set()
-            # Some field of a large record holds any small number.
+            # Some field of a large record holds any small number or letter.
             if name or not _is_small(raw) or places <= sentence.priced:
                 found |= places | name if with_names else places
         return found - sentence.doubts
@@ -193,6 +208,8 @@ class Call:
             value = Value(key, raw, sort, self.terms(str(raw)), name, item, schema, self.talk.now_ms)
             if sort in (Sort.MONEY, Sort.COUNT) and (amount := amount_of(raw)) is not None:
                 value.amount = amount / _CENTS if self._is(key, "CENTS") else amount
+            if sort is Sort.DAY:
+                value.is_year_known = f"{str(raw)[:4]}-" in self._dated
             if sort is Sort.ID:
                 value.thing, value.rivals = look_up(str(raw), self._results, self._id_keys)
                 if self._is(key, "NAMES.user"):
@@ -240,6 +257,10 @@ class Call:
     def _listed_ids(self) -> set[str]:
         return {str(record[key]) for record in self._records for key in self._id_keys & record.keys()}
 
+    @cached_property
+    def _dated(self) -> str:
+        return f"{self.operator} {self._results}"
+
     def _was_said(self, text: str) -> bool:
         return any(each.saying(self.terms(text)) for each in self._turns)
 
@@ -259,6 +280,8 @@ class Call:
     def _give_roles(self) -> None:
         renewed = {key_words(value.key)[1:] for value in self.values if key_words(value.key)[:1] == ("new",)}
         for value in self.values:
+            if key_words(value.key)[:1] == ("new",) and self._is(value.key, "SOURCE_NAMES"):
+                continue  # a new start may be said with "from" or with "to"
             if self._is(value.key, "SOURCE_NAMES") or key_words(value.key) in renewed:
                 value.role = SOURCE
             elif self._is(value.key, "TARGET_NAMES"):
@@ -266,7 +289,7 @@ class Call:
 
 
 def _is_small(raw: Any) -> bool:
-    return isinstance(raw, int) and raw < _CENTS
+    return (isinstance(raw, int) and raw < _CENTS) or (len(str(raw)) == 1 and str(raw).isascii())
 
 
 def _is_group(node: Any) -> bool:

@@ -138,13 +138,26 @@ class Evidence:
             return False
         pronouns = self._proposal.sentence.terms.places("readback.PRONOUNS")
         has_pronoun = max(pronouns, default=0) > self._proposal.verbs[0][0]
-        if previous and has_pronoun and not (previous.sentence.is_listed or previous.is_about_the_call):
+        if (
+            previous
+            and has_pronoun
+            and not (
+                previous.sentence.is_listed
+                or previous.is_about_the_call
+                or previous.sentence.terms.ends("readback.AFTERMATH")
+            )
+        ):
             return False
         return not context or any(each.is_about_the_call for each in context)
 
     def _has_other_figure(self) -> bool:
         """A record's own figure may stand beside an argument only as what is being left: "from 3 pm"."""
         proposal, call = self._proposal, self._call
+        sums = (value for value in self._values if value.sort is Sort.MONEY and not value.item)
+        if proposal.sentence.terms.has("readback.APIECE") and any(
+            proposal.given(each) & proposal.prices for each in sums
+        ):
+            return True
         excused = proposal.left_behind | (proposal.prices if call.sets_price else set())
         for figure in (figure for figure in proposal.strays if not figure.places <= excused):
             role = proposal.sentence.roles.get(min(figure.places))
@@ -161,7 +174,15 @@ class Evidence:
         return not said - {""} <= (call.currencies or set(spoken["readback.USUAL_CURRENCIES"]))
 
     def _has_other_schedule(self) -> bool:
-        """A payment that the reply puts on some day, or makes regular, isn't one that is made now."""
+        """An action that the reply puts off, or a payment that it dates or repeats, isn't one made now."""
+        for reading in self._offer.context:
+            later = reading.sentence.listed("readback.LATER") - reading.known
+            if (
+                later
+                and reading.sentence.terms.has("readback.OUTCOMES")
+                and not reading.sentence.terms.has("readback.ARRIVING")
+            ):
+                return True
         if not any(value.sort is Sort.MONEY for value in self._values):
             return False
         for reading in self._offer.context:
@@ -179,7 +200,8 @@ class Evidence:
         if self._proposal.binds(value):
             return True
         if value.sort is Sort.ID:
-            is_meant = self._is_read_back(value) or self._goes_without_saying(value)
+            is_party = is_kind(value.key, "PARTIES", self._call.vocabulary)
+            is_meant = self._is_read_back(value) or (not is_party and self._goes_without_saying(value))
             return is_meant and not self._names_other_means(value)
         if self._is_contested(value):
             return False
@@ -224,7 +246,26 @@ class Evidence:
             is_firm = all(each.firm >= set(each.sentence.words) for each in named)
             if value.item or not (is_list and is_firm):
                 return False
-        return any(self._may_add(value, each) for each in stating)
+        return any(self._may_add(value, each) for each in stating) and not self._has_other_name(
+            value, stating
+        )
+
+    def _has_other_name(self, value: Value, stating: list[Reading]) -> bool:
+        """A slot that is only described isn't Dr. Lee's if the reply gives it as Dr. Wong's."""
+        if not value.thing or any(value.given(each.sentence) for each in self._whole):
+            return False
+        keys = {word for field in self._call.fields_of(value.thing) for word in key_words(field.key)}
+        for each in self._offer.context:
+            sentence = each.sentence
+            is_its_line = not each.descriptions and sentence.label and sentence.label & naming(sentence, keys)
+            clauses = [
+                clause
+                for clause in sentence.clauses()
+                if is_its_line or (each in stating and not sentence.is_listed and clause & each.given(value))
+            ]
+            if any(clause & sentence.proper & each.unexplained(_PLAIN) for clause in clauses):
+                return True
+        return False
 
     def _rivals_in(self, reading: Reading, value: Value) -> Places:
         """Where a sentence names another of its kind. Beside an id, a chance likeness names nothing."""
@@ -245,7 +286,7 @@ class Evidence:
         """Whether an id that only another sentence gives is part of what is proposed."""
         call, sentence = self._call, detail.sentence
         if any(each.key == value.key and self._proposal.given(each) for each in call.ids):
-            return sentence.is_listed or self._call.is_held(value.thing)
+            return sentence.is_listed or (call.is_change and call.is_held(value.thing))
         # When the means of payment is what changes, the refund goes to the old one.
         is_about_means = any(is_kind(noun, "MEANS", call.vocabulary) for noun in call.action.nouns)
         return not (is_about_means and sentence.roots.has("readback.VERBS.refund"))

@@ -52,6 +52,11 @@ class Figure(NamedTuple):
             return False
         return self.fits_day(day, now_ms) and dates.gives_day(self.terms, day, now_ms)
 
+    @property
+    def has_month_and_day(self) -> bool:
+        is_day = (is_whole(term) and len(term) <= 2 for term in self.terms)
+        return any(is_day) and any(term.startswith(MONTH) for term in self.terms)
+
     def fits_time(self, clock: time) -> bool:
         numbers = list(filter(is_number, self.terms))
         if self.measure is Measure.TIME and not numbers:

@@ -77,7 +77,13 @@ def _undermines(remark: Reading) -> bool:
     sentence = remark.sentence
     is_denied = any(chunk & remark.doubts & sentence.listed("readback.DENIALS") for chunk in _acting(remark))
     is_alternative = bool(sentence.terms.ends("readback.ALTERNATIVES"))
-    return is_denied or is_alternative or sentence.is_question or sentence.terms.has("readback.STEERING")
+    return (
+        is_denied
+        or is_alternative
+        or _reports(remark)
+        or sentence.is_question
+        or sentence.terms.has("readback.STEERING")
+    )
 
 
 def _acting(remark: Reading) -> list[Places]:
@@ -119,7 +125,7 @@ def _proposed_before(readings: list[Reading], question: Sentence, others: list[A
     for at, reading in reversed([*enumerate(readings)]):
         sentence = reading.sentence
         # "Here is the refund summary. Is that correct?" asks about facts, and for no action.
-        may_be_heading = is_explicit or question.terms.has("readback.AUTHORISING")
+        may_be_heading = question.terms.has("readback.AUTHORISING")
         is_put = sentence.terms.has(FRAMES) or sentence.is_listed or at == len(readings) - 1
         may_be_heading = may_be_heading and not any(each.set_aside for each in readings[at:])
         if reading.verbs and ((is_put and _is_framed(reading)) or (may_be_heading and _is_heading(reading))):
@@ -135,6 +141,12 @@ def _is_heading(reading: Reading) -> bool:
         and (sentence.leads_in or sentence.is_listed)
         and sentence.terms.has("readback.SUMMARIES")
     )
+
+
+def _reports(item: Reading) -> bool:
+    """ "Cancelled by the airline" says what has been done."""
+    endings = tuple(item.sentence.terms.vocabulary.words("consent.PARTICIPLE_ENDINGS"))
+    return 0 in item.verb_places and item.sentence.terms[0].endswith(endings)
 
 
 def _offers_something_else(remark: Reading, others: list[Action]) -> bool:
@@ -153,7 +165,7 @@ def _is_detail(remark: Reading, *, is_explicit: bool) -> bool:
     sentence = remark.sentence
     if sentence.is_listed or sentence.leads_in or remark.amounts or remark.notices or remark.verbs:
         return True
-    if sentence.terms.has("readback.AFTERMATH") or _is_only(sentence, "readback.LEADS"):
+    if sentence.terms.has("readback.AFTERMATH readback.UNAFFECTED") or _is_only(sentence, "readback.LEADS"):
         return True
     if is_explicit:
         return (
@@ -181,7 +193,12 @@ def _is_framed(reading: Reading) -> bool:
     if at < start and not terms.ends("readback.FRONTING", at):
         return False
     has_frame = any(place <= start for place, _ in terms.spans(FRAMES))
-    return has_frame or terms.is_in("readback.VERBS.*", start, end)
+    # In 刘医生取消预约, it is the doctor who cancels.
+    before = set(range(_clause_start(reading), start))
+    is_marked = before & (reading.nouns | sentence.listed("readback.FRONTING") | {*sentence.roles})
+    has_subject = before & reading.descriptions and not is_marked
+    is_callers = has_subject or terms.ends("readback.THE_CALLER", _clause_start(reading))
+    return has_frame or (terms.is_in("readback.VERBS.*", start, end) and not is_callers)
 
 
 def _is_closed(reading: Reading) -> bool:

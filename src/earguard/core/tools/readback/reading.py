@@ -52,6 +52,9 @@ class Reading:
         said |= names | sentence.glue | (summary - sentence.doubts)
         if not any(value.role or value.sort is Sort.TEXT for value in call.values):
             said |= {end for _, end in self.verbs if sentence.terms.ends("readback.THE_CALLER", end)}
+        if any(value.item for value in call.values):
+            said |= sentence.listed("readback.SINGLING_OUT")
+        said |= {end for _, end in self.verbs if sentence.terms.ends("readback.REQUESTS", end)}
         for row in call.action.rows:
             said |= sentence.listed(f"readback.GLUE_BY_ACTION.{row}")
         labelled = (self.values | self.descriptions) - self.amounts
@@ -114,12 +117,14 @@ class Reading:
         apiece = (figure for figure in sentence.figures for start, _ in units if start - 1 in figure.places)
         found |= {at for figure in apiece for at in figure.places} | sentence.listed("readback.APIECE")
         is_priced = any(end in self.amounts for _, end in sentence.terms.spans("readback.PRICED"))
-        is_worked_out = sentence.terms.has("readback.WORKED_OUT") and not call.sets_price
+        has_several = any(value.item or value.sort is Sort.COUNT for value in call.values)
+        marks = "readback.WORKED_OUT readback.TOTALS" if has_several else "readback.WORKED_OUT"
+        is_worked_out = sentence.terms.has(marks) and not call.sets_price
         # A number that goes unsaid may be the amount, under a name that doesn't show it.
         counts = (value for value in call.values if value.sort is Sort.COUNT)
         is_open = is_worked_out or (is_priced and not call.has_known_price)
         if self.amounts and is_open and all(value.given(sentence) for value in counts):
-            found |= self.amounts | sentence.listed("readback.PRICED readback.WORKED_OUT")
+            found |= self.amounts | sentence.listed("readback.PRICED readback.WORKED_OUT readback.TOTALS")
         return found
 
     @cached_property
@@ -153,6 +158,8 @@ class Reading:
         """Of those, the ones that say nothing unknown of their subject, as "Dr. Lee is away" does."""
         sentence, unknown = self.sentence, self.unexplained(f"readback.DETAILS readback.LEADS {FRAMES}")
         predicates = {end for _, end in sentence.terms.spans("readback.PREDICATING")}
+        if sentence.label & (self.values | self.descriptions) - self.nouns:
+            predicates.add(len(sentence.label) + 1)
         # A script without spaces may have no word for "is".
         predicates |= {
             at for at in unknown if tokens_per_word(sentence.terms[at]) > 1 and not sentence.is_listed

@@ -52,6 +52,13 @@ def look_up(value: str, results: Sequence[Any], keys: set[str]) -> tuple[Thing, 
             rivals.setdefault(str(record[key]), []).append(record)
     for items in (node for node in every if isinstance(node, list) and value in map(_as_id, node)):
         rivals = {_as_id(item): [] for item in items} | rivals
+    # A gift card and a credit card may share no field, but they share a list.
+    owned = {id(record): key for key, record in held}
+    for items in (node for node in every if isinstance(node, list)):
+        for key in {owned[id(item)] for item in items if id(item) in owned}:
+            rivals = {
+                str(each[key]): [each] for each in items if isinstance(each, dict) and key in each
+            } | rivals
     own = Thing(value, [record for _, record in held])
     return own, [Thing(*rival) for rival in rivals.items() if rival[0] not in (value, "", "None")]
 

@@ -24,7 +24,7 @@ _CODES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "cny", "￥": "cny"}
 _MINUS = re.compile(r"(?<![\w-])-(?=[$€£¥￥]?\d)")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•#]+|\d{1,2}[.)])[ \t]", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[.?!:。？！：][*\s]*(?:[(（].{0,12}[)）])?[*\s]*$")
-_PROPER = re.compile(r"(?<=[\w,:*] )\**([A-Z][a-z]{2,})")
+_PROPER = re.compile(r"(?<=[\w,.:*] )\**([A-Z][a-z]{2,})")
 _NUMBER = re.compile(r"\d{1,18}(\.\d{1,18})?")
 _ID_ENDING = re.compile(r"\d{3,}$")
 _MOST_LOOSE_WORDS, _LONGEST_LABEL, _PLACE_CODE = 3, 2, 3

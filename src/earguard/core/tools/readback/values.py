@@ -51,6 +51,8 @@ class Value:
     now_ms: int
     role: str = ""
     amount: Decimal | None = None
+    # Whether the prompt or a result has a day of its year, so that a month and a day are enough.
+    is_year_known: bool = False
     thing: Thing | None = None
     rivals: list[Thing] = field(default_factory=list)
 
@@ -86,7 +88,12 @@ class Value:
         day, clock = dates.parse_moment(self.raw) or (None, None)
         figures = filter(self.fits, sentence.figures)
         if self.sort is Sort.DAY and day:
-            return {at for figure in figures if figure.gives_day(day, self.now_ms) for at in figure.places}
+            given = (
+                each
+                for each in figures
+                if each.gives_day(day, self.now_ms) or (self.is_year_known and each.has_month_and_day)
+            )
+            return {at for figure in given for at in figure.places}
         if self.sort is Sort.TIME and clock:
             return {at for figure in figures if figure.gives_time(clock) for at in figure.places}
         if self.sort is Sort.FLAG and not all(naming(sentence, [word]) for word in self.name):
