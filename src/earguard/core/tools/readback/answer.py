@@ -7,8 +7,9 @@ word for word, as it must where earguard releases a stored call. It must only le
 import re
 from functools import cached_property
 
-from earguard.core.text.terms import Terms
+from earguard.core.text.terms import TRAILING_OFF, Terms
 from earguard.core.tools.consent.answers import is_consent
+from earguard.core.tools.consent.restatement import alters_figures
 from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.names import Action, is_kind, naming
 from earguard.core.tools.readback.proposal import Offer
@@ -30,29 +31,17 @@ class Answer:
         self._is_undoing = bool(call.action.rows & call.vocabulary.words("readback.UNDOING"))
 
     def agrees(self, text: str) -> bool:
-        clauses = [clause for clause in _CLAUSE_END.split(text) if clause.strip()]
-        if (
-            len(text) > _LONGEST_ANSWER
-            or not 0 < len(clauses) <= _MOST_CLAUSES
-            or text.endswith(("…", "..."))
-        ):
+        if len(text) > _LONGEST_ANSWER or not (clauses := self._clauses(text)) or self._spoils_it(text):
             return False
-        whole = self._reading(text)
-        if whole.sentence.terms.bare().ends_with("consent.UNFINISHED") or self._picks_some(whole):
-            return False
-        if clauses[1:] and self._reading(clauses[0]).sentence.terms.bare().is_in("consent.SLOTS.NOTED"):
-            del clauses[0]
         # A recogniser may leave out the comma.
         yes, *rest = clauses if self._is_yes(clauses[0]) else [*clauses[0].split(maxsplit=1), *clauses[1:]]
-        if not self._is_yes(yes):
+        if len(rest) > _MOST_CLAUSES or not self._is_yes(yes):
             return False
         is_ordered = self._orders(self._reading(yes))
         while rest:
             clause = rest.pop(0)
             reading = self._reading(clause)
-            if rest and not reading.sentence.terms.bare().without("readback.BESIDES readback.NOT_OBJECTIONS"):
-                rest[0] = f"{clause.rstrip(',，')} {rest[0]}"
-            elif self._is_yes(yes, clause) or self._restates(reading, is_ordered=is_ordered):
+            if self._is_yes(yes, clause) or self._restates(reading, is_ordered=is_ordered):
                 is_ordered = is_ordered or self._orders(reading)
             elif not (is_ordered and self._is_beside_the_point(reading)):
                 # "Cancel it and tell me when" is two clauses.
@@ -62,6 +51,30 @@ class Answer:
                 rest[:0] = clause[:joint], clause[joint + 1 :]
         is_outright = self._reading(yes).sentence.terms.has("consent.SLOTS.OUTRIGHT")
         return is_ordered or (is_outright and not self._is_undoing)
+
+    def _clauses(self, text: str) -> list[str]:
+        """ "Also," goes with the clause after it, and an opening "I understand" says nothing yet."""
+        clauses, lead = list[str](), ""
+        for clause in filter(str.strip, _CLAUSE_END.split(text)):
+            words = read(clause, self._call.vocabulary).bare()
+            if not words.without("readback.BESIDES readback.NOT_OBJECTIONS"):
+                lead += f"{clause.rstrip(',，')} "
+            elif clauses or not words.is_in("consent.SLOTS.NOTED"):
+                clauses.append(lead + clause)
+                lead = ""
+        return [] if lead else clauses
+
+    def _spoils_it(self, text: str) -> bool:
+        """Whether the answer as a whole breaks off, changes the currency, or chooses from a list."""
+        answer, reply = self._reading(text), (self._offer.uncut, *self._offer.context)
+        terms = answer.sentence.terms
+        is_cut = TRAILING_OFF in terms[-1:] or terms.bare().ends_with("consent.UNFINISHED")
+        heard = {figure.currency for each in reply for figure in each.sentence.figures}
+        is_altered = not {figure.currency for figure in answer.sentence.figures} <= heard | {""}
+        said = " ".join(each.sentence.text for each in reply)
+        return (
+            is_cut or is_altered or alters_figures(text, said, terms.vocabulary) or self._picks_some(answer)
+        )
 
     def _reading(self, text: str) -> Reading:
         return Reading(Sentence(read(text, self._call.vocabulary), text), self._call)

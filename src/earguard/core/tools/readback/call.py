@@ -43,7 +43,7 @@ class Call:
     ) -> None:
         self.talk, self.vocabulary, self._aloud = talk, talk.vocabulary, aloud
         self.action = Action(function["name"], self.vocabulary)
-        self.terms = cache(self._terms)
+        self.terms, self._echo = cache(self._terms), cache(self._find_echo)
         summary = _FIRST_SENTENCE.match(str(function.get("description") or ""))
         self.summary = self.terms(summary[0] if summary else "")
         turns = [exchange.envelope for exchange in talk.exchanges]
@@ -144,18 +144,22 @@ class Call:
         """Where a sentence says something that these fields hold."""
         found: Places = set()
         for key, raw, _ in fields:
-            if isinstance(raw, bool | None) or len(str(raw)) > _LONGEST_DESCRIPTOR:
-                continue
-            places = {at for figure in sentence.fitting(raw, self.talk.now_ms) for at in figure.places}
-            if isinstance(raw, str) and not dates.parse_moment(raw):
-                places |= sentence.echoing(self.terms(raw), is_code=bool(_CODE.fullmatch(raw)))
-            # A field's name is known only beside its value: "the insurance" is no part of "the booking".
-            beside = {at + step for at in places for step in range(-3, 3)}
-            name = naming(sentence, key_words(key)) & beside if places else set()
-            # Some field of a large record holds any small number or letter.
-            if name or not _is_small(raw) or places <= sentence.priced:
+            if not isinstance(raw, bool | None):
+                places, name = self._echo(sentence, key, raw)
                 found |= places | name if with_names else places
         return found - sentence.doubts
+
+    def _find_echo(self, sentence: Sentence, key: str, raw: Any) -> tuple[Places, Places]:
+        """Where a field's value is said, and its name beside that: "the insurance" alone is no field."""
+        if len(str(raw)) > _LONGEST_DESCRIPTOR:
+            return set(), set()
+        places = {at for figure in sentence.fitting(raw, self.talk.now_ms) for at in figure.places}
+        if isinstance(raw, str) and not dates.parse_moment(raw):
+            places |= sentence.echoing(self.terms(raw), is_code=bool(_CODE.fullmatch(raw)))
+        beside = {at + step for at in places for step in range(-3, 3)}
+        name = naming(sentence, key_words(key)) & beside if places else set()
+        # Some field of a large record holds any small number or letter.
+        return places if name or not _is_small(raw) or places <= sentence.priced else set(), name
 
     def other_choices(self, value: Value) -> list[Terms]:
         choices = value.schema.get("enum", ()) if value.sort is Sort.TEXT else ()

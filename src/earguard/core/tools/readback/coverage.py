@@ -13,10 +13,11 @@ from earguard.core.tools.readback.evidence import Evidence
 from earguard.core.tools.readback.lists import own_item
 from earguard.core.tools.readback.names import Action, is_kind, naming
 from earguard.core.tools.readback.proposal import Offer, offers
+from earguard.core.tools.readback.scope import Scope
 from earguard.core.tools.readback.sentence import sentences_of
 
 # Past these, earguard asks its own question. They keep the work linear in the conversation.
-_LONGEST_REPLY, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 100
+_LONGEST_REPLY, _MOST_SENTENCES, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 60, 100
 
 
 class Coverage(NamedTuple):
@@ -47,15 +48,22 @@ def coverages(
         return
     others = [Action(name, talk.vocabulary) for name in functions if rules[name].effect != "read"]
     sentences = own_item(sentences_of(reply, talk.vocabulary), call, others)
+    if len(sentences) > _MOST_SENTENCES:
+        return
     asking = [each.text for each in sentences if each.terms.has("readback.THE_ABOVE") and not each.figures]
     targets = [
         str(value.raw)
         for value in call.values
         if not value.item and (value.rivals or is_kind(value.key, "PARTIES", talk.vocabulary))
     ]
+    unspoken = *rules[tool].unspoken, *rules[tool].spoken
     for offer in offers(sentences, call, others):
         is_clear = all(_tells_apart(offer, call, other, functions[other.tool]) for other in others)
-        if is_clear and Evidence(offer, call, (*rules[tool].unspoken, *rules[tool].spoken)).is_enough():
+        if (
+            is_clear
+            and Scope(offer, call, unspoken).is_the_calls()
+            and Evidence(offer, call, unspoken).is_enough()
+        ):
             proposal = " ".join(dict.fromkeys([offer.reading.sentence.text, *asking]))
             yield Coverage(" ".join([tool, *targets]), proposal, Answer(offer, proposal, call, others).agrees)
 

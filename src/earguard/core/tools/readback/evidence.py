@@ -1,196 +1,17 @@
-"""Whether a proposal gives each value of a call, or may leave it unsaid, and contradicts none."""
-
-from functools import cached_property
+"""Whether a reply gives each value of a call, or may leave it unsaid, and contradicts none."""
 
 from earguard.core.text.tokens import key_words
-from earguard.core.tools.permission.clauses import affirmed
-from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.figures import HALF_DAYS, Measure
 from earguard.core.tools.readback.names import is_kind, naming
-from earguard.core.tools.readback.proposal import Offer
-from earguard.core.tools.readback.reading import FRAMES, Reading
-from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Sentence, with_codes
+from earguard.core.tools.readback.reading import Reading
+from earguard.core.tools.readback.reply import PLAIN, Reply
+from earguard.core.tools.readback.sentence import Sentence
 from earguard.core.tools.readback.values import Sort, Value
 
-_PLAIN = f"readback.DETAILS readback.LEADS {FRAMES}"
 
-
-def _acts_on_its_own(remark: Reading) -> bool:
-    """Whether each mention of the action has the call's thing for its object: not "cancel the insurance"."""
-    sentence = remark.sentence
-    unknown = remark.unexplained(f"{_PLAIN} readback.TERMS") - sentence.figure_places
-    said = (remark.nouns | remark.values | remark.descriptions) - remark.verb_places
-    for start, end in () if sentence.terms.has("readback.AFTERWARDS") else remark.verbs:
-        chunk = next((chunk for chunk in sentence.chunks() if start in chunk), set())
-        if min((at for at in chunk & (unknown | said) if at >= end), default=None) in unknown:
-            return False
-        if (
-            sentence.terms.ends_with("readback.BEFORE_PASSIVES", start)
-            and min(chunk & unknown, default=end) < start
-        ):
-            return False
-    return True
-
-
-class Evidence:
-    def __init__(self, offer: Offer, call: Call, unspoken: tuple[str, ...]) -> None:
-        self._offer, self._call, self._proposal = offer, call, offer.reading
-        self._values = [each for each in call.values if each.key not in unspoken or each.sort is Sort.MONEY]
-        self._whole = [offer.reading, *offer.context]
-        # The other sentences that are about this call and nothing else.
-        self._details = [each for each in offer.context if not each.unexplained(_PLAIN)]
-
+class Evidence(Reply):
     def is_enough(self) -> bool:
-        directed = [value for value in self._call.values if value.role]
-        return (
-            self._names_its_object()
-            and not self._lists_only_some_parts()
-            and not self._narrows()
-            and not self._has_other_figure()
-            and not self._has_other_schedule()
-            and self._proposal.keeps_roles()
-            and all(each.keeps_roles(directed) for each in self._offer.context if directed)
-            and all(map(self._is_accounted_for, self._values))
-        )
-
-    def _narrows(self) -> bool:
-        """Whether a remark may confine the action to a part of its thing: "Only the return is affected"."""
-        call = self._call
-        parts = [field for field in call.fields if field.is_part]
-        for each in self._offer.context:
-            sentence = each.sentence
-            marks = sentence.listed("readback.NARROWING") - each.notices
-            if not call.is_change:
-                marks |= sentence.listed("readback.STAYING")
-            if marks:
-                said = call.describing(sentence, parts) | sentence.listed("readback.PARTS") | each.values
-                is_elsewhere = any(map(each.naming_rival, call.rivals))
-                if not is_elsewhere and any(
-                    clause & marks and clause & said for clause in sentence.clauses()
-                ):
-                    return True
-        return False
-
-    def _names_its_object(self) -> bool:
-        """Whether the action is on the call's thing, and not on a part of it or on some other "it"."""
-        proposal, call, sentence = self._proposal, self._call, self._proposal.sentence
-        said = (proposal.values | proposal.descriptions) - sentence.glue
-        is_named = all(naming(sentence, [noun]) for noun in self._telling_nouns)
-        if (
-            call.action.needs_noun
-            and not is_named
-            and not (proposal.nouns - proposal.verb_places and proposal.values)
-        ):
-            return False
-        if self._values and not call.ids and not any(map(self._is_read_back, self._values)):
-            return False
-        if not said and not proposal.nouns - proposal.verb_places:
-            return self._has_antecedent()
-        if any(value.sort is Sort.MONEY or value.item for value in call.values):
-            return True
-        whole = proposal.nouns | {at for value in call.ids for at in value.fitting(sentence)}
-        parts = (
-            said
-            - proposal.values
-            - call.describing(sentence, [f for f in call.fields if not f.is_part], with_names=True)
-        )
-        if parts and (min(proposal.nouns, default=len(sentence.terms)) > min(parts) or self._names_a_part()):
-            return False
-        links = sentence.terms.spans("readback.PART_OF")
-        said -= {at for value in call.values if value.sort is Sort.COUNT for at in value.given(sentence)}
-        return not any(end in whole and min(said - whole, default=start) < start for start, end in links)
-
-    def _names_a_part(self) -> bool:
-        """ "The booking from Boston" is the booking, but "the booking's flight" isn't."""
-        words = {word for field in self._call.fields if field.is_part for word in key_words(field.key)}
-        proposal = self._proposal
-        return bool(naming(proposal.sentence, words) - proposal.nouns - proposal.sentence.glue)
-
-    def _lists_only_some_parts(self) -> bool:
-        """Whether the reply lists one item of an order, and the call acts on them all."""
-        call = self._call
-        if any(value.item or value.sort is Sort.MONEY for value in call.values):
-            return False
-        parts = [field for field in call.fields if field.is_part and self._names_parts(field.key)]
-        for key in {field.key for field in parts}:
-            own = [field for field in parts if field.key == key]
-            said = [any(call.describing(each.sentence, [field]) for each in self._whole) for field in own]
-            if any(said) and not all(said):
-                return True
-        return False
-
-    def _names_parts(self, key: str) -> bool:
-        vocabulary = self._call.vocabulary
-        is_id = is_kind(key, "ID_NAMES", vocabulary) and not is_kind(key, "MEANS", vocabulary)
-        return key in vocabulary.words("readback.PART_NAMES") or (is_id and not self._call.is_change)
-
-    @property
-    def _telling_nouns(self) -> list[str]:
-        nouns, vocabulary = self._call.action.nouns, self._call.vocabulary
-        return [noun for noun in nouns if not is_kind(noun, "PAPERWORK", vocabulary)][-1:] or nouns[-1:]
-
-    def _has_antecedent(self) -> bool:
-        context, previous = self._offer.context, self._offer.previous
-        # A change is known by what it brings.
-        brought = (each for each in self._values if each.item or each.role or each.sort is not Sort.ID)
-        is_known = self._call.is_change and any(map(self._is_read_back, brought))
-        if not is_known and not all(map(_acts_on_its_own, context)):
-            return False
-        pronouns = self._proposal.sentence.terms.places("readback.PRONOUNS")
-        has_pronoun = max(pronouns, default=0) > self._proposal.verbs[0][0]
-        if (
-            previous
-            and has_pronoun
-            and not (
-                previous.sentence.is_listed
-                or previous.is_about_the_call
-                or previous.sentence.terms.ends("readback.AFTERMATH")
-            )
-        ):
-            return False
-        return not context or any(each.is_about_the_call for each in context)
-
-    def _has_other_figure(self) -> bool:
-        """A record's own figure may stand beside an argument only as what is being left: "from 3 pm"."""
-        proposal, call = self._proposal, self._call
-        sums = (value for value in self._values if value.sort is Sort.MONEY and not value.item)
-        if proposal.sentence.terms.has("readback.APIECE") and any(
-            proposal.given(each) & proposal.prices for each in sums
-        ):
-            return True
-        excused = proposal.left_behind | (proposal.prices if call.sets_price else set())
-        for figure in (figure for figure in proposal.strays if not figure.places <= excused):
-            role = proposal.sentence.roles.get(min(figure.places))
-            for value in (value for value in self._values if figure.measure in value.measures):
-                is_money = figure.measure is Measure.MONEY
-                if (
-                    is_money
-                    or not proposal.given(value)
-                    or (role == TARGET and figure.measure is not Measure.NUMBER)
-                ):
-                    return True
-        said = {figure.currency for each in (proposal, *self._details) for figure in each.sentence.figures}
-        spoken = next(pack for pack in call.vocabulary.packs if pack.code == call.talk.code)
-        return not said - {""} <= (call.currencies or set(spoken["readback.USUAL_CURRENCIES"]))
-
-    def _has_other_schedule(self) -> bool:
-        """An action that the reply puts off, or a payment that it dates or repeats, isn't one made now."""
-        for reading in self._offer.context:
-            later = reading.sentence.listed("readback.LATER") - reading.known
-            if (
-                later
-                and reading.sentence.terms.has("readback.OUTCOMES")
-                and not reading.sentence.terms.has("readback.ARRIVING")
-            ):
-                return True
-        if not any(value.sort is Sort.MONEY for value in self._values):
-            return False
-        for reading in self._offer.context:
-            days = {at for each in reading.strays if each.measure is Measure.DAY for at in each.places}
-            days |= reading.sentence.listed("readback.REGULARLY readback.WAITS") - reading.sentence.waits
-            if days - reading.known:
-                return True
-        return False
+        return all(map(self._is_accounted_for, self._values))
 
     def _is_accounted_for(self, value: Value) -> bool:
         if value.sort is Sort.NOTHING:
@@ -223,82 +44,6 @@ class Evidence:
         return is_kind(value.key, "MEANS", self._call.vocabulary) and any(
             each.sentence.listed("readback.WAYS_OF_PAYING") & each.unknown("readback.VAGUE") - each.set_aside
             for each in self._whole
-        )
-
-    def _stating(self, value: Value) -> list[Reading]:
-        """The other sentences that plainly give a value, in its own role."""
-        return [
-            each
-            for each in self._offer.context
-            if each.given(value) & each.stated and each.binds(value) and each.keeps_roles([value])
-        ]
-
-    def _is_read_back(self, value: Value) -> bool:
-        if self._proposal.binds(value):
-            return True
-        stating = self._stating(value)
-        if value.sort is not Sort.ID:
-            return any(self._is_its_sum(value, each) for each in stating)
-        if any(each.given(value) & each.set_aside for each in self._offer.context) and not value.item:
-            return False
-        if named := [each for each in self._whole if self._rivals_in(each, value) - each.set_aside]:
-            is_list = any(each.sentence.terms.has("readback.SEVERAL") for each in self._whole)
-            is_firm = all(each.firm >= set(each.sentence.words) for each in named)
-            if value.item or not (is_list and is_firm):
-                return False
-        return any(self._may_add(value, each) for each in stating) and not self._has_other_name(
-            value, stating
-        )
-
-    def _has_other_name(self, value: Value, stating: list[Reading]) -> bool:
-        """A slot that is only described isn't Dr. Lee's if the reply gives it as Dr. Wong's."""
-        if not value.thing or any(value.given(each.sentence) for each in self._whole):
-            return False
-        keys = {word for field in self._call.fields_of(value.thing) for word in key_words(field.key)}
-        for each in self._offer.context:
-            sentence = each.sentence
-            is_its_line = not each.descriptions and sentence.label and sentence.label & naming(sentence, keys)
-            clauses = [
-                clause
-                for clause in sentence.clauses()
-                if is_its_line or (each in stating and not sentence.is_listed and clause & each.given(value))
-            ]
-            if any(clause & sentence.proper & each.unexplained(_PLAIN) for clause in clauses):
-                return True
-        return False
-
-    def _rivals_in(self, reading: Reading, value: Value) -> Places:
-        """Where a sentence names another of its kind. Beside an id, a chance likeness names nothing."""
-        call, sentence = self._call, reading.sentence
-        # What a change leaves behind is disputed only by the record's other parts.
-        rivals = [
-            each for each in call.rivals_of(value) if value.role != SOURCE or value.item or call.is_held(each)
-        ]
-        said = {at for each in rivals for at in sentence.saying(call.terms(each.id))} - reading.left_behind
-        is_spelled = any(value.given(each.sentence) for each in self._whole)
-        if is_spelled and not value.item:
-            return said
-        described = {at for each in rivals for at in reading.naming_rival(each)}
-        is_firm = is_spelled or (value.item and call.is_change and call.is_held(value.thing))
-        return said | (described - sentence.figure_places if is_firm else described)
-
-    def _may_add(self, value: Value, detail: Reading) -> bool:
-        """Whether an id that only another sentence gives is part of what is proposed."""
-        call, sentence = self._call, detail.sentence
-        if any(each.key == value.key and self._proposal.given(each) for each in call.ids):
-            return sentence.is_listed or (call.is_change and call.is_held(value.thing))
-        # When the means of payment is what changes, the refund goes to the old one.
-        is_about_means = any(is_kind(noun, "MEANS", call.vocabulary) for noun in call.action.nouns)
-        return not (is_about_means and sentence.roots.has("readback.VERBS.refund"))
-
-    def _is_its_sum(self, value: Value, detail: Reading) -> bool:
-        """An amount outside the proposal must be given as the call's, since a balance is one too."""
-        if value.sort is not Sort.MONEY or value.item:
-            return True
-        sentence = detail.sentence
-        is_named = detail.verbs or detail.nouns or naming(sentence, value.name)
-        return bool(is_named or sentence.terms.has("readback.SUMS")) and not sentence.terms.has(
-            "readback.NOT_SUMS"
         )
 
     def _goes_without_saying(self, value: Value) -> bool:
@@ -404,7 +149,7 @@ class Evidence:
 
     def _may_reword(self, value: Value, remark: Reading) -> bool:
         """Whether a remark's unknown words may be another text for it: a name, or what follows its label."""
-        sentence, unknown = remark.sentence, remark.unexplained(_PLAIN)
+        sentence, unknown = remark.sentence, remark.unexplained(PLAIN)
         if naming(sentence, value.name) - remark.nouns - remark.descriptions:
             return bool(unknown)
         if self._is_unchanged(value) or is_kind(value.key, "MOTIVES", self._call.vocabulary):
@@ -444,9 +189,3 @@ class Evidence:
             if corrected >= 0 and value.sort is Sort.TEXT:
                 return False
         return False
-
-    @cached_property
-    def _callers(self) -> list[Reading]:
-        call = self._call
-        texts = (call.aloud(each.caller) for each in call.talk.exchanges if each.caller)
-        return [Reading(Sentence(affirmed(with_codes(text), call.vocabulary)), call) for text in texts]

@@ -11,6 +11,7 @@ from earguard.core.tools.readback.reading import FRAMES, Reading
 from earguard.core.tools.readback.sentence import Places, Sentence
 from earguard.core.tools.readback.values import Sort
 
+_MOST_PROPOSALS = 6
 _AROUND = f"{FRAMES} readback.LEADS readback.TAGS readback.CLOSERS"
 
 
@@ -41,7 +42,7 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
     elif not last.is_question and not last.terms.has("readback.PROMPTS"):
         prompt = next((each for each in prompts if each.terms.has("readback.PROMPTS")), None)
         places = [*_proposed_before(readings, prompt, others)] if prompt else []
-    for at in places:
+    for at in places[:_MOST_PROPOSALS]:
         context = [each for each in readings + after if each is not readings[at]]
         context = [each for each in context if not (each.sentence is last and _is_go_ahead(last))]
         if any(map(_undermines, context)) or not _is_well_introduced(readings, at):
@@ -125,9 +126,9 @@ def _proposed_before(readings: list[Reading], question: Sentence, others: list[A
     for at, reading in reversed([*enumerate(readings)]):
         sentence = reading.sentence
         # "Here is the refund summary. Is that correct?" asks about facts, and for no action.
-        may_be_heading = question.terms.has("readback.AUTHORISING")
+        is_open = not any(each.set_aside for each in readings[at:])
+        may_be_heading = is_open and question.terms.has("readback.AUTHORISING")
         is_put = sentence.terms.has(FRAMES) or sentence.is_listed or at == len(readings) - 1
-        may_be_heading = may_be_heading and not any(each.set_aside for each in readings[at:])
         if reading.verbs and ((is_put and _is_framed(reading)) or (may_be_heading and _is_heading(reading))):
             yield at
         elif _offers_something_else(reading, others) or not _is_detail(reading, is_explicit=is_explicit):
@@ -227,15 +228,11 @@ def _afterthoughts(reading: Reading) -> Places:
         | reading.verb_places
     )
     found = {at for chunk in later for at in chunk & plain}
+    news = (sentence.figure_places - reading.asides | sentence.proper) - reading.known
+    news |= sentence.doubts - sentence.listed("readback.DENIALS")
     for start, _ in sentence.terms.spans("readback.EXPLAINING"):
-        rest = {at for at in sentence.words if at >= start}
-        doubts = sentence.doubts - sentence.listed("readback.DENIALS")
-        figures = sentence.figure_places - reading.known - reading.asides
-        found |= (
-            rest
-            if start >= verb_end and not rest & (doubts | figures | sentence.proper - reading.known)
-            else set()
-        )
+        if start >= verb_end and max(news, default=0) < start:
+            found.update(range(start, len(sentence.terms)))
     return found
 
 
@@ -253,6 +250,8 @@ def _parts(whole: Reading, call: Call, others: list[Action]) -> Iterator[Sentenc
         is_order = terms.ends("readback.KEEPING", at) or terms.ends("readback.VERBS.*", at)
         if at > first and is_order and not is_own_name:
             starts.append(at)
+    if len(starts) > _MOST_PROPOSALS:
+        return
     joints = terms.places("readback.NEXT_ACTIONS") - terms.places(FRAMES)
     parts = [[at for at in range(*span) if at not in joints] for span in pairwise([*starts, len(terms)])]
     readings = [Reading(sentence.part(part), call) for part in parts]

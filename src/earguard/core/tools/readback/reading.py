@@ -22,6 +22,7 @@ class Reading:
         self.sentence, self._call = sentence, call
         self.verbs = call.action.verbs(sentence)
         self.verb_places = {at for span in self.verbs for at in range(*span)}
+        self._given: dict[Value, Places] = {}
         self._described: dict[str, Places] = {}
 
     @cached_property
@@ -219,9 +220,16 @@ class Reading:
 
     def given(self, value: Value) -> Places:
         """Where a value is said. An id may be described, by words that fit none of its rivals."""
+        if value not in self._given:
+            self._given[value] = self._giving(value)
+        return self._given[value]
+
+    def _giving(self, value: Value) -> Places:
         if (said := value.given(self.sentence)) or value.thing is None:
             return said
         own = self.described(value.thing) - self.sentence.glue - self.nouns - self.verb_places - self.amounts
+        if not own:
+            return own
         telling = [own - self.described(rival) for rival in value.rivals]
         return own.intersection(*telling) or set().union(*telling) if all(telling) else set()
 

@@ -77,6 +77,7 @@ class Sentence:
         self.heading: Sentence | None = None
         # The only stops within a sentence are those of abbreviations.
         self.terms = terms.like(PAUSE if term == QUESTION_MARK else term for term in terms if term != STOP)
+        self._listed: dict[str, Places] = {}
         self.roots = self.terms.stems()
         self.words = [at for at, term in enumerate(self.terms) if term not in BREAKS]
 
@@ -97,9 +98,10 @@ class Sentence:
 
     def listed(self, lists: str) -> Places:
         """The places of every phrase in some lists, overlapping ones too."""
-        return {
-            at for start, end, _ in self.terms.phrases[lists].find(self.terms) for at in range(start, end)
-        }
+        if lists not in self._listed:
+            found = self.terms.phrases[lists].find(self.terms)
+            self._listed[lists] = {at for start, end, _ in found for at in range(start, end)}
+        return {*self._listed[lists]}
 
     @cached_property
     def proper(self) -> Places:
@@ -173,13 +175,15 @@ class Sentence:
         """Where a whole text is said. Spacing is the writer's own: "B K one two" is BK-12."""
         wanted, (joined, edges) = "".join(text), self._joined
         found: Places = set()
-        for start, first in edges.items():
-            if wanted and joined.startswith(wanted, start) and (last := edges.get(start + len(wanted))):
+        for start, first in edges.items() if wanted and wanted in joined else ():
+            if joined.startswith(wanted, start) and (last := edges.get(start + len(wanted))):
                 found.update(self.words[first:last])
         roots = set(text.stems())
         is_loose = len(roots) <= _MOST_LOOSE_WORDS and all(_is_word(root) for root in roots)
         if not found and is_loose and roots <= set(self.roots):
             found = {at for at, root in enumerate(self.roots) if root in roots}
+        if not found:
+            return found
         # "14 Birch Lane" isn't said by "2 14 Birch Lane", nor the 12 of an id by "12 dollars".
         has_figures = any(map(is_number, text))
         split = (figure for figure in self.figures if figure.places & found and not figure.places <= found)
@@ -205,6 +209,8 @@ class Sentence:
 
     def fitting(self, value: object, now_ms: int) -> Iterator[Figure]:
         """The figures that may mean a number, a day or a time."""
+        if not self.figures:
+            return
         day, clock = dates.parse_moment(value) or (None, None)
         amount = amount_of(value)
         for figure in self.figures:
