@@ -19,6 +19,9 @@ Status = Literal["succeeded", "failed", "unknown"]
 _ABANDONED = "CANCELLED"
 _READ_CHARS = 500
 _GOOD_CODES = frozenset({0, 200, 201, 204})
+_FIELD_LINE = re.compile(r"^([a-z_]\w{0,40}): ?(.*)$", re.MULTILINE)
+_WORDS_FOR_VALUES = {"true": True, "false": False, "null": None}
+_FEWEST_FIELDS = 3
 _HTTP_FAULT = re.compile("[45][0-9][0-9]")
 
 
@@ -34,7 +37,7 @@ def status_of(
 
 def _status(result_text: str, languages: tuple[str, ...], is_check: bool) -> Status:
     try:
-        result = decoded(result_text)
+        result = _as_fields(decoded(result_text))
         if result_text.strip() in ("", _ABANDONED) or not (result or result is False):
             return "unknown"
         vocabulary = read(result_text, languages, widest=True).vocabulary
@@ -46,6 +49,14 @@ def _status(result_text: str, languages: tuple[str, ...], is_check: bool) -> Sta
 
 # Several checks ask about a result, in its own turn and the next.
 _known_status = cached_by_digest(_status, 4096)
+
+
+def _as_fields(result: object) -> object:
+    """A record may be written as YAML, where "all_day: false" reports no failure."""
+    lines = _FIELD_LINE.findall(result) if isinstance(result, str) and _FIELD_LINE.match(result) else []
+    if len(lines) < _FEWEST_FIELDS:
+        return result
+    return {key: _WORDS_FOR_VALUES.get(value, value or "…") for key, value in lines}
 
 
 def _verdict(result: object, vocabulary: Vocabulary) -> object:
