@@ -10,10 +10,15 @@ from functools import partial
 import pytest
 
 from earguard import Guard, OpenAIUpstream
+from earguard.gateway import intake
 from earguard.gateway.body import MAX_TOOLS
-from earguard.gateway.chat import completions
-from earguard.gateway.chat.rate_limit import BURST, PER_SECOND, RateLimit
-from earguard.gateway.limits import MAX_CONTEXT_ITEMS, MAX_TEXT_CHARS, MAX_TOOL_CALLS, MAX_UTTERANCE_CHARS
+from earguard.gateway.intake.limits import (
+    MAX_CONTEXT_ITEMS,
+    MAX_TEXT_CHARS,
+    MAX_TOOL_CALLS,
+    MAX_UTTERANCE_CHARS,
+)
+from earguard.gateway.intake.rate_limit import BURST, PER_SECOND, RateLimit
 from earguard.gateway.process.log_limit import LINES_PER_WINDOW, WINDOW_S, LogLimit
 from earguard.guard import driver
 from earguard.guard.steps import HUGE_BYTES, LARGE_BYTES, WORKERS
@@ -32,7 +37,7 @@ LARGE = [{"text": "Parking is behind the clinic.\n" * (LARGE_BYTES // 20)}]
 
 
 async def test_a_session_over_its_rate_gets_a_429_and_others_do_not(model, monkeypatch):
-    monkeypatch.setattr(completions, "RateLimit", partial(RateLimit, clock=lambda: 0))
+    monkeypatch.setattr(intake, "RateLimit", partial(RateLimit, clock=lambda: 0))
     async with running_gateway(model) as gateway:
 
         async def post(session_id):

@@ -8,9 +8,9 @@ from aiohttp.typedefs import Handler, Middleware
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from earguard.gateway import sessions
-from earguard.gateway.chat.replies import DEFAULT_MODEL
+from earguard.gateway.intake.slow_clients import body_deadline
 from earguard.gateway.platforms import TRTC_CALLBACKS, trtc_callbacks
-from earguard.gateway.slow_clients import body_deadline
+from earguard.gateway.replies import DEFAULT_MODEL
 from earguard.gateway.sockets import is_socket
 from earguard.guard import Guard
 from earguard.operations import Operations
@@ -20,7 +20,7 @@ from earguard.store.sessions import SessionTooLarge, StoreError
 from earguard.upstream import Upstream, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 from earguard.web.access import check_access
-from earguard.web.errors import ApiError, log, report_crash
+from earguard.web.errors import ApiError, log, report_crash, store_failed
 from earguard.web.json_body import MAX_BODY_BYTES
 
 MODEL_LIST_TIMEOUT_S = 3
@@ -99,7 +99,7 @@ def _front_door(api_key: str | None) -> Middleware:
             return ApiError(413, "session_too_large", f"Nothing was changed: {error}.").response()
         except StoreError as error:
             log.error("A report was lost: %s", error)
-            return ApiError(503, "store_error", "The session store failed. Send this again.").response()
+            return store_failed().response()
         except web.HTTPClientError as error:
             return ApiError(error.status, "unknown_route", f"The gateway serves {_ROUTES}.").response()
         except ConnectionError:

@@ -8,7 +8,7 @@ from msgspec import Meta
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.private import Private
 from earguard.core.turns.context import Context, Mode
-from earguard.gateway.limits import check_context, check_request
+from earguard.gateway.intake.limits import check_context, check_request
 from earguard.upstream.openai import SAMPLING_OPTIONS
 from earguard.web.errors import invalid_field
 from earguard.web.json_body import parse_json

@@ -16,23 +16,24 @@ _RESPONSES = ("/v1/responses", f"{sessions.PATH}/responses")
 
 
 def add_protocols(
-    app: web.Application, door: Completions | Observer, api_key: str | None, twilio_auth_token: str | None
+    app: web.Application, chat: Completions | Observer, api_key: str | None, twilio_auth_token: str | None
 ) -> None:
-    if isinstance(door, Observer):
+    if isinstance(chat, Observer):
         paths = *_RESPONSES, *realtime.PATHS, *retell.PATHS, *twilio.PATHS
         app.add_routes(web.route("*", path, _refuse) for path in paths)
         return
-    responses, speech = Responses(door), realtime.Realtime(door)
-    sockets = Sockets(app, api_key, door.refused)
+    intake = chat.intake
+    responses, speech = Responses(intake), realtime.Realtime(intake)
+    sockets = Sockets(app, api_key, intake.count_refusal)
     app.add_routes(web.post(path, responses.create) for path in _RESPONSES)
     for path in realtime.PATHS:
         sockets.add(path, speech.talk, check=speech.check)
     for path in retell.PATHS:
-        sockets.add(path, lambda http, peer: retell.Retell(door, peer).talk(http), check=retell.call_id)
+        sockets.add(path, lambda http, peer: retell.Retell(intake, peer).talk(http), check=retell.call_id)
     for path in twilio.PATHS:
         sockets.add(
             path,
-            lambda http, peer: twilio.Twilio(door, peer).talk(http),
+            lambda http, peer: twilio.Twilio(intake, peer).talk(http),
             is_signed=lambda http: twilio.is_signed(http, twilio_auth_token),
         )
 

@@ -16,6 +16,7 @@ from earguard.core.turns.session.record import TurnRecord
 from earguard.gateway.app import create_app
 from earguard.gateway.chat.completions import Completions
 from earguard.gateway.chat.observe import WARNING, Observer, shadow_policy
+from earguard.gateway.intake import Intake
 from earguard.gateway.protocols import add_protocols
 from earguard.guard import Guard
 from earguard.operations import Operations, operating
@@ -120,9 +121,13 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             raise StartupError(str(error)) from None
         await stack.enter_async_context(guard)
         operations.live_record = guard.live_record
-        door = _observer(guard, upstream, stack) if settings.observe else Completions(guard, metrics.registry)
+        chat = (
+            _observer(guard, upstream, stack)
+            if settings.observe
+            else Completions(Intake(guard, metrics.registry))
+        )
         app = create_app(
-            door.complete,
+            chat.complete,
             guard=guard,
             upstream=upstream,
             operations=operations,
@@ -134,7 +139,7 @@ async def serving(policy: Policy, upstream: Upstream, settings: Settings) -> Asy
             is_store_failing=lambda: shared is not None and shared.failing,
             body_timeout_s=settings.client_timeout_s,
         )
-        add_protocols(app, door, settings.api_key, settings.twilio_auth_token)
+        add_protocols(app, chat, settings.api_key, settings.twilio_auth_token)
         runner = web.AppRunner(
             app,
             handler_cancellation=True,

@@ -8,7 +8,6 @@ from typing import Literal
 
 import msgspec
 from aiohttp import ClientWebSocketResponse, WebSocketError, WSCloseCode, WSMsgType, web
-from prometheus_client import Counter
 
 from earguard.core.turns.events import Report
 from earguard.guard import Guard
@@ -74,8 +73,10 @@ Talk = Callable[[web.Request, Peer], Awaitable[None]]
 class Sockets:
     """A gateway's open sockets. Its routes skip the front door's check of the key, and make their own."""
 
-    def __init__(self, app: web.Application, api_key: str | None, refused: Counter | None = None) -> None:
-        self._router, self._key, self._refused = app.router, api_key, refused
+    def __init__(
+        self, app: web.Application, api_key: str | None, count_refusal: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._router, self._key, self._count = app.router, api_key, count_refusal
         self._open: set[Peer] = set()
         app.on_shutdown.append(self._close_all)
 
@@ -106,10 +107,6 @@ class Sockets:
 
         name = f"{_ROUTE}n{len(self._router.named_resources())}"
         self._router.add_get(path, handle, name=name, allow_head=False)
-
-    def _count(self, code: str) -> None:
-        if self._refused:
-            self._refused.labels(code).inc()
 
     def _has_key_elsewhere(self, http: web.Request) -> bool:
         """Azure's clients send `api-key`, and some platforms can be given nothing but a URL."""

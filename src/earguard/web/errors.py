@@ -39,6 +39,10 @@ def invalid_field(param: str, problem: str) -> ApiError:
     return ApiError(400, "invalid_value", f"Invalid {param}: {problem}.", param)
 
 
+def store_failed() -> ApiError:
+    return ApiError(503, "store_error", "The session store failed. Send this again.")
+
+
 def report_crash() -> ApiError:
     """Log the exception being handled, and return what the client is told."""
     log.exception("A request failed")

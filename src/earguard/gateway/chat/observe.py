@@ -13,8 +13,8 @@ from earguard.core.policy import Policy
 from earguard.core.turns.prompt import Prompt
 from earguard.core.turns.request import Request
 from earguard.gateway.body import parse_chat
-from earguard.gateway.chat.replies import TURN_ID_HEADER
 from earguard.gateway.platforms import recognise, translate
+from earguard.gateway.replies import TURN_ID_HEADER
 from earguard.guard import Guard
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream

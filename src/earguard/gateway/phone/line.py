@@ -13,9 +13,9 @@ from earguard.core.messages import MESSAGES_KEPT, Message, ToolSpec, assistant_m
 from earguard.core.turns.context import Context
 from earguard.core.turns.events import Ended, Report
 from earguard.core.turns.request import Request
-from earguard.gateway.chat.completions import Completions
-from earguard.gateway.chat.replies import was_muted
-from earguard.gateway.limits import check_request
+from earguard.gateway.intake import Intake
+from earguard.gateway.intake.limits import check_request
+from earguard.gateway.replies import was_muted
 from earguard.gateway.sockets import Peer, report
 from earguard.store.sessions import StoreError
 from earguard.web.errors import report_crash
@@ -73,8 +73,8 @@ class Reply:
 
 
 class Line(ABC):
-    def __init__(self, door: Completions, peer: Peer) -> None:
-        self.guard, self.peer, self._rate_limit = door.guard, peer, door.rate_limit
+    def __init__(self, intake: Intake, peer: Peer) -> None:
+        self.guard, self.peer, self._rate_limit = intake.guard, peer, intake.rate_limit
         self.session_id = ""
         self.reply = Reply(self.send_words)
         self._tasks: set[asyncio.Task[None]] = set()

@@ -14,7 +14,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.messages import MESSAGES_KEPT, Message
 from earguard.core.private import Private
 from earguard.core.turns.events import Interrupted, PlaybackStarted, Played, SpeechStarted
-from earguard.gateway.chat.completions import Completions
+from earguard.gateway.intake import Intake
 from earguard.gateway.phone.line import Line, keyed
 from earguard.gateway.platforms.dialect import checked_id
 from earguard.gateway.sockets import Peer
@@ -64,8 +64,8 @@ def _check_expiry(expires: str | None) -> None:
 
 
 class Twilio(Line):
-    def __init__(self, door: Completions, peer: Peer) -> None:
-        super().__init__(door, peer)
+    def __init__(self, intake: Intake, peer: Peer) -> None:
+        super().__init__(intake, peer)
         # All but the latest reply.
         self._history: list[Message] = []
         self._keys = ""

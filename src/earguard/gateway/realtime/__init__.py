@@ -10,7 +10,7 @@ import msgspec
 from aiohttp import web
 
 from earguard.gateway import sessions
-from earguard.gateway.chat.completions import Completions
+from earguard.gateway.intake import Intake
 from earguard.gateway.platforms import session_in_path
 from earguard.gateway.platforms.dialect import checked_id
 from earguard.gateway.realtime.call import Call
@@ -28,8 +28,8 @@ _QUERY = ("model", "deployment", "api-version")
 
 
 class Realtime:
-    def __init__(self, door: Completions) -> None:
-        self._door, upstream = door, door.guard.upstream
+    def __init__(self, intake: Intake) -> None:
+        self._intake, upstream = intake, intake.guard.upstream
         self._upstream = upstream if isinstance(upstream, OpenAIUpstream) else None
 
     def check(self, http: web.Request) -> None:
@@ -57,7 +57,7 @@ class Realtime:
                     "A Realtime call couldn't begin: %s", problem := str(error) or "no answer in time"
                 )
                 raise ApiError(502, "upstream_error", f"The call couldn't begin: {problem}.") from None
-            await Call(self._door, *_ids(http), client, vendor).run(created, is_model_fixed=bool(model))
+            await Call(self._intake, *_ids(http), client, vendor).run(created, is_model_fixed=bool(model))
         except ApiError as error:
             await client.send(
                 {"type": "error", "event_id": new_id("event"), **msgspec.json.decode(error.body())}
@@ -65,7 +65,7 @@ class Realtime:
             raise
         finally:
             if vendor:
-                await asyncio.shield(self._door.guard.in_background(vendor.close()))
+                await asyncio.shield(self._intake.guard.in_background(vendor.close()))
 
 
 def _ids(http: web.Request) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import msgspec
 
-from earguard.gateway.chat.completions import Completions
+from earguard.gateway.intake import Intake
 from earguard.gateway.realtime.events import Json
 from earguard.gateway.realtime.from_client import FromClient
 from earguard.gateway.realtime.from_vendor import FromVendor
@@ -19,11 +19,9 @@ from earguard.web.errors import ApiError
 
 
 class Call:
-    def __init__(
-        self, door: Completions, session_id: str, speaker_id: str, client: Peer, vendor: Peer
-    ) -> None:
+    def __init__(self, intake: Intake, session_id: str, speaker_id: str, client: Peer, vendor: Peer) -> None:
         """With no `session_id`, the session is this socket's alone, and ends with it."""
-        self._door, self._is_own_session = door, not session_id
+        self._intake, self._is_own_session = intake, not session_id
         self._ids = session_id or secrets.token_hex(10), speaker_id
         self._to_client, self._to_vendor = Outbox(client), Outbox(vendor)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -31,13 +29,13 @@ class Call:
 
     async def run(self, created: Json, *, is_model_fixed: bool) -> None:
         """`created` is the vendor's first event."""
-        guard, outboxes = self._door.guard, (self._to_client, self._to_vendor)
+        guard, outboxes = self._intake.guard, (self._to_client, self._to_vendor)
         settings = Settings(created["session"], is_model_fixed=is_model_fixed)
         self._to_client.put("session.created", session=settings.confirmed(created["session"]))
         turns = Turns(guard, *self._ids, settings, *outboxes, self._start)
         self._start(self._to_client.run())
         self._start(self._write_vendor())
-        self._start(self._read_client(FromClient(self._door, settings, turns, *outboxes)))
+        self._start(self._read_client(FromClient(self._intake, settings, turns, *outboxes)))
         self._start(self._read_vendor(FromVendor(settings, turns, self._to_client)))
         try:
             await self._ended

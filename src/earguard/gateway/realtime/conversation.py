@@ -7,7 +7,7 @@ import msgspec
 
 from earguard.core.messages import Message, with_calls_joined
 from earguard.core.turns.context import Context
-from earguard.gateway.limits import check_request
+from earguard.gateway.intake.limits import check_request
 from earguard.gateway.realtime.events import Asked, Item, Json, Names, new_id
 from earguard.gateway.realtime.outbox import Outbox
 from earguard.web.errors import ApiError, invalid_field

@@ -3,7 +3,7 @@
 import msgspec
 
 from earguard.core.messages import Message
-from earguard.gateway.chat.completions import Completions
+from earguard.gateway.intake import Intake
 from earguard.gateway.realtime.conversation import Entry
 from earguard.gateway.realtime.events import CLIENTS, Asked, ClientEvent, Json, parse_event
 from earguard.gateway.realtime.outbox import Outbox
@@ -17,9 +17,9 @@ _TRAILING_MS = 100
 
 class FromClient:
     def __init__(
-        self, door: Completions, settings: Settings, turns: Turns, to_client: Outbox, to_vendor: Outbox
+        self, intake: Intake, settings: Settings, turns: Turns, to_client: Outbox, to_vendor: Outbox
     ) -> None:
-        self._door, self._settings, self._turns = door, settings, turns
+        self._intake, self._settings, self._turns = intake, settings, turns
         self._to_client, self._to_vendor = to_client, to_vendor
 
     async def read(self, frame: bytes) -> None:
@@ -33,7 +33,7 @@ class FromClient:
             else:
                 self._act_on(event)
         except ApiError as error:
-            self._door.refused.labels(error.code).inc()
+            self._intake.count_refusal(error.code)
             self._refuse(error, event.event_id if event else None)
 
     def _refuse(self, error: ApiError, event_id: str | None) -> None:
@@ -72,7 +72,7 @@ class FromClient:
                 entry = conversation.get(event.item_id, "item_truncate_invalid_item_id")
                 self._truncate(entry, event.audio_end_ms)
             case "response.create":
-                self._door.rate_limit.admit(turns.session_id)
+                self._intake.rate_limit.admit(turns.session_id)
                 turns.ask(event.response or Asked())
             case "session.update" | "conversation.item.create":
                 raise invalid_field("session" if event.type == "session.update" else "item", "it is required")
@@ -85,7 +85,7 @@ class FromClient:
         # The client may be speaking a reply that has no audio with a voice of its own.
         if entry.message is None or not entry.audio_ms or end_ms < entry.audio_ms - _TRAILING_MS:
             self._turns.not_played(entry)
-            voice = self._settings.voice(self._door.guard.policy.languages)
+            voice = self._settings.voice(self._intake.guard.policy.languages)
             heard = voice.said_in(entry.message.text if entry.message else "", end_ms)
             entry.message, entry.audio_ms = Message("assistant", heard), min(end_ms, entry.audio_ms)
             if entry.source:

@@ -10,7 +10,7 @@ from earguard.core.messages import Message
 from earguard.core.turns.context import Context
 from earguard.core.turns.events import Ended, Interrupted, Played, Report, SpeechStarted
 from earguard.core.turns.request import Request
-from earguard.gateway.limits import check_request
+from earguard.gateway.intake.limits import check_request
 from earguard.gateway.realtime.conversation import Conversation, Entry
 from earguard.gateway.realtime.events import Asked, new_id
 from earguard.gateway.realtime.hearing import Hearing

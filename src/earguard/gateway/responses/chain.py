@@ -19,7 +19,7 @@ from earguard.core.turns.session.state import Chain, State, Stored
 from earguard.gateway.responses.body import ResponsesBody
 from earguard.guard import Guard
 from earguard.store.sessions import StoreError
-from earguard.web.errors import ApiError
+from earguard.web.errors import ApiError, store_failed
 
 MAX_CHAIN_BYTES = 4 << 20
 
@@ -58,7 +58,7 @@ class Link:
         try:
             stored = (await self._guard.state(self.session_id)).chain.stored
         except StoreError:
-            raise ApiError(503, "store_error", "The session store failed. Send this again.") from None
+            raise store_failed() from None
         if (name := self._name(self._parent)) not in stored:
             message = (
                 "The previous response wasn't found. It has expired, wasn't stored, or was made under "

@@ -9,7 +9,7 @@ from msgspec.json import encode
 
 from earguard.core.envelope import ToolCall
 from earguard.core.messages import Message, assistant_message
-from earguard.gateway.chat.replies import DEFAULT_MODEL, TURN_ID_HEADER, EventStream, summary_of, was_muted
+from earguard.gateway.replies import DEFAULT_MODEL, TURN_ID_HEADER, EventStream, summary_of, was_muted
 from earguard.gateway.responses.body import ResponsesBody
 from earguard.gateway.responses.chain import Link
 from earguard.guard import Result

@@ -5,8 +5,8 @@ from hashlib import sha256
 from aiohttp import HttpVersion11, web
 
 from earguard.gateway.body import SHORT_BYTES
-from earguard.gateway.chat.completions import Completions
-from earguard.gateway.limits import check_request
+from earguard.gateway.intake import Intake
+from earguard.gateway.intake.limits import check_request
 from earguard.gateway.platforms import elevenlabs, identify, translate
 from earguard.gateway.platforms.dialect import Dialect
 from earguard.gateway.responses.body import parse_responses
@@ -17,27 +17,27 @@ from earguard.web.json_body import read_bytes
 
 
 class Responses:
-    def __init__(self, door: Completions) -> None:
-        self._door = door
+    def __init__(self, intake: Intake) -> None:
+        self._intake = intake
         self._has_warned = False
 
     async def create(self, http: web.Request) -> web.StreamResponse:
-        door = self._door
+        intake = self._intake
         try:
             raw = await read_bytes(http)
             body = parse_responses(raw)
             dialect = elevenlabs.recognise(http.headers, raw) or Dialect()
             named, speaker_id = identify(http, dialect)
             caller = f"{speaker_id}\0{body.safety_identifier or body.user or ''}"
-            link = Link(door.guard, body, named, http.headers.get("Authorization", ""), caller)
+            link = Link(intake.guard, body, named, http.headers.get("Authorization", ""), caller)
             if link.session_id:
-                door.rate_limit.admit(link.session_id)
+                intake.rate_limit.admit(link.session_id)
             chat = body.for_chat(await link.find())
             _, request = translate(http, chat, dialect)
             if len(raw) > SHORT_BYTES or body.previous_response_id:
                 check_request(request.messages, request.tools, request.context)
         except ApiError as error:
-            door.refused.labels(error.code).inc()
+            intake.count_refusal(error.code)
             raise
         if link.is_adrift and not self._has_warned:
             self._has_warned = True
@@ -48,10 +48,10 @@ class Responses:
         await link.join(sha256(raw).hexdigest())
         reply = ResponseReply(http, body, link)
         try:
-            response = await door.answer(link.session_id, request, reply, is_streamed=bool(body.stream))
+            response = await intake.answer(link.session_id, request, reply, is_streamed=bool(body.stream))
         except BaseException:
             if body.stream:  # The client has its id, and may go on from what it heard.
-                door.guard.in_background(link.keep(reply.message))
+                intake.guard.in_background(link.keep(reply.message))
             raise
         if http.version < HttpVersion11 and body.stream:
             response.force_close()
