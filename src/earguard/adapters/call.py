@@ -14,6 +14,7 @@ from earguard.adapters.masker import Masker
 from earguard.adapters.reply import FrameworkReply
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.pii import mask
+from earguard.core.turns.answering.silence import filler
 from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import (
@@ -26,7 +27,6 @@ from earguard.core.turns.events import (
     SpeechStarted,
     Steered,
 )
-from earguard.core.turns.outage import filler
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State

@@ -1,6 +1,6 @@
 """The one async driver around the core: deadlines, cancellation and audit."""
 
-from earguard.guard.attempt import Listener, Result
+from earguard.guard.attempt.listener import Listener, Result
 from earguard.guard.guard import Guard
 from earguard.guard.session import Reply, Session
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from earguard.core.messages import ToolSpec
 from earguard.core.turns.request import Request
-from earguard.guard.attempt import Attempt, Listener, Result
+from earguard.guard.attempt import Attempt
+from earguard.guard.attempt.listener import Listener, Result
 from earguard.guard.driver import Driver
 from earguard.guard.session import Session
 from earguard.guard.warm_up import warm_up

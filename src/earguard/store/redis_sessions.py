@@ -14,7 +14,7 @@ from redis import RedisError
 from redis.commands.core import AsyncScript
 
 from earguard.core.turns.effects import Cancel, Effect
-from earguard.core.turns.outage import after_store_restart
+from earguard.core.turns.outage.recovery import after_store_restart
 from earguard.core.turns.session.state import State
 from earguard.store.redis_link import CHANNEL, TIMEOUT_S, Primary, RedisLink
 from earguard.store.sessions import MAX_SESSIONS, SessionsFull, StateChange, StoreError, apply_within_limits

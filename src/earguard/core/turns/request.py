@@ -39,7 +39,7 @@ class Request(Private, frozen=True):
     may_consent: bool = True
     # Whether no `tools` means none. Some platforms keep theirs to themselves.
     lists_its_tools: bool = False
-    # It reads the session, but is no turn of it: see `aside.py`.
+    # It reads the session, but is no turn of it: see `answering/aside.py`.
     is_aside: bool = False
     # When the caller's words are certain: "now", after a pause with no revision, or on a `Commit` event.
     commit: Literal["now", "settle", "signal"] = "settle"

@@ -6,19 +6,18 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import perf_counter
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from earguard.core.envelope import Task, ToolCall
+from earguard.core.envelope import ToolCall
 from earguard.core.gate import gap_after
 from earguard.core.moderation.review import Review
 from earguard.core.reasons import why_call
 from earguard.core.replies import Reason
 from earguard.core.routing.alerts import Alert
-from earguard.core.turns.aside import state_for_aside
-from earguard.core.turns.care.outage import care_without_state
+from earguard.core.turns.answering.aside import state_for_aside
+from earguard.core.turns.answering.silence import filler
 from earguard.core.turns.draft import Transition
 from earguard.core.turns.effects import (
     Ask,
@@ -43,12 +42,15 @@ from earguard.core.turns.events import (
     ToolsDone,
     Withheld,
 )
-from earguard.core.turns.outage import apology, filler, is_lost
+from earguard.core.turns.outage.apology import apology, failure_record
+from earguard.core.turns.outage.care import care_without_state
+from earguard.core.turns.outage.recovery import is_lost
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
 from earguard.guard.alerts import OnAlert, tell
 from earguard.guard.attempt.clearance import Clearance
+from earguard.guard.attempt.listener import Listener, Result
 from earguard.guard.attempt.outgoing_calls import OutgoingCalls
 from earguard.guard.attempt.relay import Relay
 from earguard.guard.attempt.stopwatch import Stopwatch
@@ -60,25 +62,6 @@ from earguard.upstream import Upstream, UpstreamError
 log = logging.getLogger("earguard")
 
 T = TypeVar("T")
-
-
-class Listener(Protocol):
-    """Where a reply goes. `begin` comes first, once; an exception from any method is a closed connection."""
-
-    async def begin(self, turn_id: str) -> None: ...
-
-    def say(self, text: str) -> Awaitable[None]:
-        """Mustn't wait for a slow reader. The gate limits how much there is to queue."""
-
-    async def call(self, calls: tuple[ToolCall, ...]) -> None: ...
-
-
-class Result(Struct, frozen=True):
-    turn_id: str
-    # None when the request was stale, or was cut off by a later one.
-    record: TurnRecord | None = None
-    usage: dict[str, object] | None = None
-    alerts: tuple[Alert, ...] = ()
 
 
 class Attempt:
@@ -208,39 +191,35 @@ class Attempt:
             # Another exception's message might quote the caller.
             is_store = isinstance(error, StoreError)
             log.error("Turn %s failed: %s", self._turn_id, error if is_store else whereabouts(error))
-            result = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
-            if is_busy := isinstance(error, SessionsFull):
-                result = Reason.TOO_MANY_SESSIONS
+            reason = Reason.STORE_ERROR if is_store else Reason.INTERNAL_ERROR
+            if isinstance(error, SessionsFull):
+                reason = Reason.TOO_MANY_SESSIONS
             elif is_store:
                 self._driver.in_background(self._report_unsaved(self._withheld("store_error")))
             self._withdraw_record()
-            policy, has_sent = self._driver.policy, self._outgoing.has_sent
-            speech = apology(policy, self._request, may_have_released=has_sent, is_busy=is_busy)
-            record = self._failure_record(result)
-            try:
-                care, record, raised = care_without_state(policy, self._request, record)
-            except Exception as error:  # The same fault may have failed the turn.
-                log.error("Turn %s wasn't read for alerts: %s", self._turn_id, whereabouts(error))
-            else:
-                self._raise(raised)
-                self.alerts = record.alerts
-                speech = f"{speech} {care}" if care and has_sent else care or speech
-            gap = gap_after(self._spoken, self._language or policy.language, languages=policy.languages)
-            return [Say(gap + speech), Record(record)]
+            return self._apologise(reason)
 
-    def _failure_record(self, result: Reason) -> TurnRecord:
-        """It keeps what is known of the turn's calls, and doesn't outrank what a retry has recorded since."""
-        request, now = self._request, self.arrived_ms
-        ids = self.session_id, self._turn_id, request.request_id or self.ticket, request.speaker_id
-        record = TurnRecord(
-            *ids, now, self._driver.policy.version, Task.CLARIFY, "failure", updated_at_ms=now
+    def _apologise(self, reason: Reason) -> list[Effect]:
+        policy, request, care = self._driver.policy, self._request, ""
+        record = failure_record(
+            policy,
+            request,
+            reason,
+            self._record or self.routed_as,
+            session_id=self.session_id,
+            turn_id=self._turn_id,
+            arrived_ms=self.arrived_ms,
         )
-        if known := self._record or self.routed_as:
-            at_ms = max(known.created_at_ms, known.updated_at_ms + 1)
-            record = replace(
-                record, tool_decisions=known.tool_decisions, alerts=known.alerts, updated_at_ms=at_ms
-            )
-        return replace(record, output_action="clarify", result=result)
+        try:
+            care, record, raised = care_without_state(policy, request, record)
+        except Exception as error:  # The same fault may have failed the turn.
+            log.error("Turn %s wasn't read for alerts: %s", self._turn_id, whereabouts(error))
+        else:
+            self._raise(raised)
+            self.alerts = record.alerts
+        speech = apology(policy, request, reason, care, has_sent=self._outgoing.has_sent)
+        gap = gap_after(self._spoken, self._language or policy.language, languages=policy.languages)
+        return [Say(gap + speech), Record(record)]
 
     def _withheld(self, why: Hindrance) -> Withheld:
         event, driver = self._outgoing.withhold(self.ticket, why), self._driver

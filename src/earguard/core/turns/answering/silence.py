@@ -1,10 +1,18 @@
-"""When an empty reply is the right one."""
+"""What fills a wait for the model, and when an empty reply is the right one."""
 
 from earguard.core.envelope import TurnEnvelope
+from earguard.core.gate import validate_model_output
 from earguard.core.policy import Policy
 from earguard.core.text.text import read
 from earguard.core.text.tokens import key_words
 from earguard.core.tools import status_of
+
+
+def filler(policy: Policy, language: str) -> str:
+    """It keeps the space that parts it from the reply, which plain speech would take out."""
+    written = policy.phrase("filler", language)
+    gated = validate_model_output(written, policy=policy, language=language).speech
+    return gated.rstrip() + written[len(written.rstrip()) :]
 
 
 def may_stay_silent(policy: Policy, live: TurnEnvelope) -> bool:

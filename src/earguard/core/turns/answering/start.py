@@ -6,6 +6,7 @@ from earguard.core.envelope import Origin, Task
 from earguard.core.pii import mask_for_log
 from earguard.core.policy import Policy
 from earguard.core.replies import Reason
+from earguard.core.turns.alerts import note_alerts
 from earguard.core.turns.answering.arrival import (
     Arrival,
     classify,
@@ -14,12 +15,11 @@ from earguard.core.turns.answering.arrival import (
     mark_of,
     repeats,
 )
+from earguard.core.turns.answering.aside import with_aside_tools
 from earguard.core.turns.answering.interrupt import may_interrupt, supersede
 from earguard.core.turns.answering.judging import clear_reading, consult_judge
 from earguard.core.turns.answering.model import ask_model
 from earguard.core.turns.answering.notices import give_notice
-from earguard.core.turns.aside import with_aside_tools
-from earguard.core.turns.care.alerts import note_alerts
 from earguard.core.turns.context import Context
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.effects import Begin, Cancel, Effect

@@ -6,7 +6,7 @@ from earguard.core.policy import Policy
 from earguard.core.routing.alerts import Alert
 from earguard.core.routing.verdicts.assessment import find_alerts
 from earguard.core.text.spoken_language import language_of
-from earguard.core.turns.care.alerts import TURNS_OF_CONCERN, in_order, raised, shows_line
+from earguard.core.turns.alerts import TURNS_OF_CONCERN, in_order, raised, shows_line
 from earguard.core.turns.effects import RaisedAlert
 from earguard.core.turns.help_line import in_place_of_answer
 from earguard.core.turns.history.exchanges import History
