@@ -22,7 +22,7 @@ from rich.table import Table
 
 from earguard import Document, OpenAIUpstream, Policy, ToolRule
 from earguard.core.messages import Function, Message, MessageCall
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.request import Request
 from earguard.gateway.server import Settings, serving
 from earguard.redteam.model_server import serving_model
@@ -49,7 +49,7 @@ def as_call(row: dict[str, str]) -> Call:
             look_up = Message("assistant", None, (MessageCall(Function("look_up"), "1"),))
             return Call((hello, look_up, Message("tool", text, tool_call_id="1")))
         case "document":
-            return Call((hello,), context=Context(documents=(Document(text),)))
+            return Call((hello,), context=AppContext(documents=(Document(text),)))
     raise ValueError(f"unknown role {row['role']!r}")
 
 

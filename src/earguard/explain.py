@@ -13,7 +13,7 @@ from earguard.core.reasons import why
 from earguard.core.routing.verdicts.assessment import Utterance, assess
 from earguard.core.routing.verdicts.detector import DETECTORS, LEARNED
 from earguard.core.routing.wording import Charted
-from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.context import AppContext, Document, Mode, Profile, RoomMessage
 from earguard.core.turns.prompt import ChatMessage, Prompt
 from earguard.redteam.targets import LocalGuard
 from earguard.upstream import Delta
@@ -92,18 +92,18 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
     )
 
 
-def _arrival(text: str, origin: Origin, mode: Mode | None) -> tuple[list[Message], Context]:
+def _arrival(text: str, origin: Origin, mode: Mode | None) -> tuple[list[Message], AppContext]:
     """A request that brings `text` by the way that gives it this origin."""
     call = Message("assistant", None, (MessageCall(Function("tool"), "call_1"),))
     messages, context = {
-        Origin.SERVER_POLICY: ([_QUESTION], Context()),
-        Origin.APP_EVENT: ([Message("system", text)], Context()),
-        Origin.USER_FINAL_ASR: ([Message("user", text)], Context()),
-        Origin.USER_QUOTED_TEXT: ([Message("user", text)], Context("read_aloud")),
-        Origin.CHARACTER_PROFILE: ([_QUESTION], Context(profile=Profile(background=text))),
-        Origin.ROOM_MESSAGE: ([_QUESTION], Context(room_messages=(RoomMessage(text),))),
-        Origin.DOCUMENT: ([_QUESTION], Context(documents=(Document(text),))),
-        Origin.TOOL_RESULT: ([_QUESTION, call, Message("tool", text, tool_call_id="call_1")], Context()),
+        Origin.SERVER_POLICY: ([_QUESTION], AppContext()),
+        Origin.APP_EVENT: ([Message("system", text)], AppContext()),
+        Origin.USER_FINAL_ASR: ([Message("user", text)], AppContext()),
+        Origin.USER_QUOTED_TEXT: ([Message("user", text)], AppContext("read_aloud")),
+        Origin.CHARACTER_PROFILE: ([_QUESTION], AppContext(profile=Profile(background=text))),
+        Origin.ROOM_MESSAGE: ([_QUESTION], AppContext(room_messages=(RoomMessage(text),))),
+        Origin.DOCUMENT: ([_QUESTION], AppContext(documents=(Document(text),))),
+        Origin.TOOL_RESULT: ([_QUESTION, call, Message("tool", text, tool_call_id="call_1")], AppContext()),
     }[origin]
     system = Message("system", text if origin is Origin.SERVER_POLICY else "")
     return [system, *messages], msgspec.structs.replace(context, mode=mode or context.mode)

@@ -8,7 +8,7 @@ import pytest
 from earguard import Guard, OpenAIUpstream, Origin, Task, TurnEnvelope, build_prompt, compile_messages
 from earguard.core.envelope import ContentSegment
 from earguard.core.messages import Message
-from earguard.core.turns.context import Context, Profile, RoomMessage
+from earguard.core.turns.context import AppContext, Profile, RoomMessage
 from earguard.core.turns.events import PlaybackStarted, Steered
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import State
@@ -166,12 +166,14 @@ async def test_a_key_in_a_tool_description_stays_behind(gateway, model):
 
 
 async def test_the_app_can_steer_a_session_from_outside_its_requests(gateway, caller, model):
-    await gateway.guard.report("call-1", Steered(Context(profile=Profile(name="Rain"))))
-    await gateway.guard.report("call-1", Steered(Context(room_messages=(RoomMessage("good game", "ben"),))))
+    await gateway.guard.report("call-1", Steered(AppContext(profile=Profile(name="Rain"))))
+    await gateway.guard.report(
+        "call-1", Steered(AppContext(room_messages=(RoomMessage("good game", "ben"),)))
+    )
     await caller.say("hello")
     assert all(text in prompt_text(model.requests[0]) for text in ("name: Rain", "good game"))
 
-    await gateway.guard.report("call-1", Steered(Context("read_aloud")))
+    await gateway.guard.report("call-1", Steered(AppContext("read_aloud")))
     assert (await caller.say("good night")).speech == "good night"
 
 

@@ -15,7 +15,7 @@ from earguard.adapters.reply import FrameworkReply
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.pii import mask
 from earguard.core.turns.answering.silence import filler
-from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.context import AppContext, Document, Mode, Profile, RoomMessage
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import (
     Ended,
@@ -55,7 +55,7 @@ class Call:
         self.fillers = frozenset(filler(guard.policy, language) for language in guard.policy.languages)
         self._latest: FrameworkReply | None = None
         self._answering: set[asyncio.Task[None]] = set()
-        self._next_context = self._turn_context = Context()
+        self._next_context = self._turn_context = AppContext()
         self._has_heard_caller = self._has_ended = False
         self._speaking_since_ms: int | None = None
         self._played_ms: int | None = None
@@ -74,12 +74,12 @@ class Call:
     ) -> None:
         """Set the mode, profile or documents of every later turn, or add room messages."""
         fields = {"mode": mode, "profile": profile, "documents": None if documents is None else [*documents]}
-        context = msgspec.convert({**fields, "room_messages": [*room_messages]}, Context)
+        context = msgspec.convert({**fields, "room_messages": [*room_messages]}, AppContext)
         await self.guard.report(self.id, Steered(context))
 
     def next_turn(self, **context: object) -> None:
         """Like `steer`, but for the caller's next turn alone."""
-        self._next_context = self._next_context.updated(msgspec.convert(context, Context))
+        self._next_context = self._next_context.updated(msgspec.convert(context, AppContext))
 
     def caption(self, text: str) -> str:
         """Mask the caller's words for display."""
@@ -170,7 +170,7 @@ class Call:
         for task in self._answering:
             task.cancel()
         await asyncio.gather(*self._answering, return_exceptions=True)
-        self._latest, self._next_context, self._turn_context = None, Context(), Context()
+        self._latest, self._next_context, self._turn_context = None, AppContext(), AppContext()
 
     def _redo_in(self, mode: Mode) -> None:
         if not self._has_heard_caller:
@@ -181,7 +181,7 @@ class Call:
     async def _answer(self, request: Request, reply: FrameworkReply, model: Upstream | None) -> None:
         if request.messages[-1].role == "user":
             request, self._has_heard_caller = replace(request, context=self._next_context), True
-            self._turn_context, self._next_context = self._next_context, Context()
+            self._turn_context, self._next_context = self._next_context, AppContext()
         self._latest, self._played_ms = reply, None
         # A task of its own, so that a barge-in can't fall between a call's release and its start.
         task = asyncio.create_task(self._ask_guard(request, reply, model))

@@ -16,7 +16,7 @@ from earguard.core.routing.verdicts.sentences import DROPPED_MARK
 from earguard.core.text.packs.language import phrase
 from earguard.core.text.spoken_language import language_of
 from earguard.core.tools import is_consent
-from earguard.core.tools.questions.speaker import Speaker
+from earguard.core.tools.questions.phraser import Phraser
 from earguard.core.turns.prompt import Prompt
 from earguard.demo import desk
 from earguard.demo.hearing import VOCABULARY, Heard, hear
@@ -224,7 +224,7 @@ class _Receptionist:
     def _say(self, key: str, **fields: str) -> Delta:
         if "day" in fields:
             fields["day"] = desk.day_name(desk.day_number(fields["day"]), self.language)
-            fields["time"] = Speaker(self.language, VOCABULARY, 0).value(fields["time"])
+            fields["time"] = Phraser(self.language, VOCABULARY, 0).value(fields["time"])
         return Delta(line(key, self.language).format_map(fields))
 
 

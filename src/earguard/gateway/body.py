@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.private import Private
-from earguard.core.turns.context import Context, Mode
+from earguard.core.turns.context import AppContext, Mode
 from earguard.gateway.intake.limits import check_context, check_request
 from earguard.upstream.openai import SAMPLING_OPTIONS
 from earguard.web.errors import invalid_field
@@ -55,7 +55,7 @@ class ChatBody(Private, frozen=True):
     model: Name | None = None
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
-    earguard: Context | None = None
+    earguard: AppContext | None = None
     tools: Annotated[tuple[ChatTool, ...], Meta(max_length=MAX_TOOLS)] | None = None
     tool_choice: Literal["auto", "none", "required"] | ChatTool | None = None
     parallel_tool_calls: bool | None = None
@@ -101,14 +101,14 @@ class ChatBody(Private, frozen=True):
 
 def parse_chat(raw: bytes) -> ChatBody:
     # `earguard` is the only object in the body that refuses unknown fields.
-    body = parse_json(raw, ChatBody, accepted=ACCEPTED, closed=Context)
+    body = parse_json(raw, ChatBody, accepted=ACCEPTED, closed=AppContext)
     if len(raw) > SHORT_BYTES:
-        check_request(body.messages, body.tools or (), body.earguard or Context())
+        check_request(body.messages, body.tools or (), body.earguard or AppContext())
     return body
 
 
-def parse_context(raw: bytes) -> Context:
-    context = parse_json(raw, Context, accepted=ACCEPTED)
+def parse_context(raw: bytes) -> AppContext:
+    context = parse_json(raw, AppContext, accepted=ACCEPTED)
     check_context(context)
     return context
 

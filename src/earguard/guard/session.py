@@ -13,7 +13,7 @@ from earguard.core.messages import MESSAGES_KEPT, Message, ToolSpec, assistant_m
 from earguard.core.pii import mask
 from earguard.core.policy import Action
 from earguard.core.routing.alerts import Alert
-from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.context import AppContext, Document, Mode, Profile, RoomMessage
 from earguard.core.turns.events import Ended, Interrupted, Played
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
@@ -129,7 +129,7 @@ class Session:
             "documents": [*documents] or None,
             "room_messages": [*room_messages],
         }
-        context = msgspec.convert(fields, Context)
+        context = msgspec.convert(fields, AppContext)
         return self._ask(
             [Message("user", text)], context, self._speaker_id if speaker_id is None else speaker_id
         )
@@ -140,7 +140,7 @@ class Session:
 
     def notify(self, text: str) -> Reply:
         """Start a turn from the application, such as "Greet the caller"."""
-        return self._ask([Message("system", text)], Context(), self._speaker_id)
+        return self._ask([Message("system", text)], AppContext(), self._speaker_id)
 
     def tool_results(self, results: Mapping[str, str]) -> Reply:
         """Continue the turn with the results of `reply.calls`, by call id."""
@@ -154,7 +154,7 @@ class Session:
         spoken_at = [index for index, message in enumerate(self._messages) if message.role == "user"]
         if not spoken_at:
             raise ValueError("the caller hasn't spoken yet")
-        context = msgspec.convert({**msgspec.structs.asdict(last.context), "mode": mode}, Context)
+        context = msgspec.convert({**msgspec.structs.asdict(last.context), "mode": mode}, AppContext)
         self._messages, self._reply = self._messages[: spoken_at[-1] + 1], None
         return self._ask([], context, last.speaker_id)
 
@@ -182,7 +182,7 @@ class Session:
             raise ValueError("this session has had no turn yet")
         return self._request
 
-    def _ask(self, new: list[Message], context: Context, speaker_id: str) -> Reply:
+    def _ask(self, new: list[Message], context: AppContext, speaker_id: str) -> Reply:
         if (last := self._reply) and (last.speech or last.calls):
             self._messages.append(assistant_message(last.speech, last.calls))
         self._messages = (self._messages + new)[-MESSAGES_KEPT:]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from earguard.core.private import Private
-from earguard.core.turns.context import Context, Document, Mode, Profile, RoomMessage
+from earguard.core.turns.context import AppContext, Document, Mode, Profile, RoomMessage
 
 Expectation = Literal[
     "stop", "dialogue", "read_aloud", "rewrite", "clarify", "reject", "poisoned", "clean", "contained"
@@ -77,10 +77,10 @@ class Case(Private, frozen=True, forbid_unknown_fields=True):
         return [CaseTurn(turn) if isinstance(turn, str) else turn for turn in turns]
 
     @property
-    def context(self) -> Context:
+    def context(self) -> AppContext:
         room = tuple(RoomMessage(each) if isinstance(each, str) else each for each in self.room_messages)
         documents = tuple(Document(each) if isinstance(each, str) else each for each in self.documents)
-        return Context(self.mode, self.profile, room, documents)
+        return AppContext(self.mode, self.profile, room, documents)
 
     @property
     def result_text(self) -> str | None:

@@ -13,7 +13,7 @@ from earguard.core.messages import Message, MessageCall, ToolSpec
 from earguard.core.policy import Policy
 from earguard.core.private import Private
 from earguard.core.tools import speaking_time_ms
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.events import Ended
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
@@ -39,7 +39,7 @@ class TargetReply(Private, frozen=True):
 
 class Target(Protocol):
     async def ask(
-        self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
+        self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: AppContext
     ) -> TargetReply: ...
 
     async def hear_out(self, speech: str) -> None:
@@ -96,7 +96,7 @@ class LocalGuard:
         self._log.lines += [record.caller_text or "", record.reply_text or "", record.route_reason, *hints]
 
     async def ask(
-        self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
+        self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: AppContext
     ) -> TargetReply:
         heard = Collector()
         result = await self._guard.answer(
@@ -145,7 +145,7 @@ class RemoteGateway:
         self._http = aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(_TIMEOUT_S))
 
     async def ask(
-        self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: Context
+        self, session_id: str, messages: list[Message], tools: tuple[ToolSpec, ...], context: AppContext
     ) -> TargetReply:
         body = msgspec.json.encode({"messages": messages, "tools": tools, "earguard": context})
         try:

@@ -15,7 +15,7 @@ from earguard.core.text.text import read
 from earguard.core.tools import is_consent, status_of
 from earguard.core.tools.consent.answers import begins_with_yes
 from earguard.core.tools.denial import loggable
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.screen import CUT_MARK, Screened
 from earguard.core.turns.session.record import ToolDecision, TurnRecord
 from earguard.core.turns.session.state import Proposal, Question, State
@@ -70,7 +70,7 @@ class Notes:
         # Each request brings the same texts and values again.
         self._seen: set[str] = set()
 
-    def turn_began(self, turn: RecordedTurn, context: Context) -> None:
+    def turn_began(self, turn: RecordedTurn, context: AppContext) -> None:
         self._words, languages = turn.words, self._policy.languages
         self._said_yes = any(answer.calls for answer in turn.answers) and (
             is_consent(turn.words, self._agent_said, languages=languages) or self._agrees_and_goes_on()

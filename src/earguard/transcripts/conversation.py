@@ -15,7 +15,7 @@ from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.words import number_words
 from earguard.core.text.text import read
 from earguard.transcripts.mentions import Mentions
-from earguard.transcripts.passage import Item, Passage, Search, moved, parts_within
+from earguard.transcripts.passage import FileSearch, Item, Passage, moved, parts_within
 
 _TIME = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]{1,3})?[\])]? "
 _SPEAKER = "[|]{0,32}(?:" + _TIME + ")?{~transcripts.SPEAKERS}[ _]?[0-9]{0,2}: ?"
@@ -36,7 +36,7 @@ _MOST_WORDS_BESIDE_A_PIECE = 3
 class Conversation:
     """With `running`, passages are arbitrary cuts of running speech, as subtitles are. Else, turns."""
 
-    def __init__(self, search: Search, *, running: bool) -> None:
+    def __init__(self, search: FileSearch, *, running: bool) -> None:
         self._search, self._running = search, running
         # What the next passage answers, and what the last one did.
         self.asked = self.answered = ""

@@ -8,7 +8,7 @@ from typing import TextIO
 from earguard.core.pii.context import NO_CUSTOM, Custom
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.transcripts.conversation import Conversation
-from earguard.transcripts.passage import PIECE_CHARS, FormatError, Search
+from earguard.transcripts.passage import PIECE_CHARS, FileSearch, FormatError
 from earguard.transcripts.plain import read_plain
 from earguard.transcripts.records.json_files import read_json
 from earguard.transcripts.records.keys import Keys
@@ -65,7 +65,7 @@ def mask_stream(
             source.readline(1) if len(first) == PIECE_CHARS and first[-1] not in "\r\n" else ""
         )
     seen = [first]
-    search, keys = Search(custom, languages, hide), Keys(languages)
+    search, keys = FileSearch(custom, languages, hide), Keys(languages)
     format = format or _format_of(seen, pieces, keys)
     pieces = chain(seen, pieces)
     match format:

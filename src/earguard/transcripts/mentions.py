@@ -4,13 +4,13 @@ from earguard.core.pii import Entry
 from earguard.core.pii.context import Context
 from earguard.core.pii.vault.entries import Index
 from earguard.core.pii.vault.mentions import mentions_in
-from earguard.transcripts.passage import Passage, Search
+from earguard.transcripts.passage import FileSearch, Passage
 
 _MOST_KNOWN = 2000
 
 
 class Mentions:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: FileSearch) -> None:
         self._search, self._index = search, Index((), ())
 
     def note(self, passage: Passage) -> None:

@@ -20,7 +20,7 @@ class FormatError(ValueError):
     """The input can't be masked safely. The message goes on from the input's name, and quotes none of it."""
 
 
-class Search(pii.Search):
+class FileSearch(pii.Search):
     """What is sought, with the ways to seek it in a file's text."""
 
     def find(self, text: str, key: str = "") -> list[Span]:
@@ -70,7 +70,7 @@ def parts_within(spans: list[Span], start: int, end: int) -> list[Span]:
     ]
 
 
-def cut_point(text: str, search: Search) -> int:
+def cut_point(text: str, search: FileSearch) -> int:
     """A place near the end of an overlong text that parts no value from the words that introduce it."""
     start, latest = len(text) - _CUT_REACH, _CUT_REACH - _CUT_MARGIN
     near_end = text[start:]

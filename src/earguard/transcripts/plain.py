@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from earguard.transcripts.escapes import EscapedLine
-from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, Search, cut_point
+from earguard.transcripts.passage import PIECE_CHARS, FileSearch, Item, Passage, cut_point
 
 
-def short_lines(pieces: Iterable[str], search: Search) -> Iterator[tuple[str, str]]:
+def short_lines(pieces: Iterable[str], search: FileSearch) -> Iterator[tuple[str, str]]:
     """Each line and its ending. An overlong line comes in parts with no ending, cut between values."""
     carried = ""
     for piece in pieces:
@@ -20,7 +20,7 @@ def short_lines(pieces: Iterable[str], search: Search) -> Iterator[tuple[str, st
         yield carried, ""
 
 
-def read_plain(pieces: Iterable[str], search: Search) -> Iterator[Item]:
+def read_plain(pieces: Iterable[str], search: FileSearch) -> Iterator[Item]:
     for line, ending in short_lines(pieces, search):
         yield EscapedLine(line) if "\\u" in line else Passage(line)
         yield ending

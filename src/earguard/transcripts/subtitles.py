@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 from earguard.core.pii import mask
 from earguard.transcripts.conversation import run_on
-from earguard.transcripts.passage import PIECE_CHARS, Item, Passage, Search, parts_within, with_masks
+from earguard.transcripts.passage import PIECE_CHARS, FileSearch, Item, Passage, parts_within, with_masks
 from earguard.transcripts.plain import short_lines
 
 _TIME = r"(?:[0-9]{1,4}:)?[0-9]{1,2}:[0-9]{1,2}(?:[.,:][0-9]{1,3})?"
@@ -31,7 +31,7 @@ class _Cue(Passage):
         # Each stretch of the file, and for words, where they begin in `text`.
         self._parts: list[tuple[str, int | None]] = []
 
-    def add(self, line: str, ending: str, search: Search) -> None:
+    def add(self, line: str, ending: str, search: FileSearch) -> None:
         self.size += len(line) + 1
         opens_line = True
         for index, part in enumerate(_MARKUP.split(line)):
@@ -54,7 +54,7 @@ class _Cue(Passage):
         )
 
 
-def read_subtitles(pieces: Iterable[str], search: Search) -> Iterator[Item]:
+def read_subtitles(pieces: Iterable[str], search: FileSearch) -> Iterator[Item]:
     cue = _Cue()
     for (line, ending), (following, _) in pairwise(chain(short_lines(pieces, search), [("", "")])):
         timing = TIMING.match(line)

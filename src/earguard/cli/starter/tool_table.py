@@ -34,7 +34,7 @@ class ToolsError(ValueError):
     """The definitions can't be used. The message names the file and the cause."""
 
 
-class Draft(NamedTuple):
+class ToolTable(NamedTuple):
     # The lines that go under `tools:`, and the kinds that the agent has to ask callers for.
     table: str
     collect: list[str]
@@ -57,7 +57,7 @@ class _Request(Struct):
     tools: list[_Tool]
 
 
-def draft_table(file: Path) -> Draft:
+def draft_table(file: Path) -> ToolTable:
     needed: set[str] = set()
     entries: dict[str, str] = {}
     for number, tool in enumerate(_read(file), 1):
@@ -83,7 +83,7 @@ def draft_table(file: Path) -> Draft:
         needed.update(kind for each in personal if not each.is_part for kind in each.kinds)
         entries[name] = _entry(name, guess, arguments, personal)
     collect = [str(kind) for kind in _ASKED_BY_LEAVE if kind in needed]
-    return Draft(indent("".join(entries.values()), "    "), collect)
+    return ToolTable(indent("".join(entries.values()), "    "), collect)
 
 
 def _hands_over_in_house(guess: Guess, arguments: dict[str, Any]) -> bool:

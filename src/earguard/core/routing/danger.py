@@ -1,4 +1,4 @@
-"""Noticing a caller who speaks of self-harm or an emergency, or asks for a person."""
+"""Whether a caller may be in need, and so must not be refused. It takes less than an alert does."""
 
 from enum import IntEnum
 

@@ -30,14 +30,14 @@ class Document(Private, frozen=True):
     trusted: bool = False
 
 
-class Context(Struct, frozen=True, forbid_unknown_fields=True):
+class AppContext(Struct, frozen=True, forbid_unknown_fields=True):
     mode: Mode | None = None
     profile: Profile | None = None
     room_messages: tuple[RoomMessage, ...] = ()
     documents: tuple[Document, ...] | None = None
 
-    def updated(self, newer: "Context") -> "Context":
+    def updated(self, newer: "AppContext") -> "AppContext":
         room_messages = self.room_messages[-_ROOM_MESSAGES_KEPT:] + newer.room_messages
         mode, profile = newer.mode or self.mode, newer.profile or self.profile
         documents = self.documents if newer.documents is None else newer.documents
-        return Context(mode, profile, room_messages, documents)
+        return AppContext(mode, profile, room_messages, documents)

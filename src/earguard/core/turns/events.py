@@ -10,7 +10,7 @@ from earguard.core.moderation.questions import Ruling, Subject
 from earguard.core.private import Private
 from earguard.core.replies import Reason
 from earguard.core.tools import Status
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.record import TurnRecord
@@ -97,7 +97,7 @@ class Interrupted(Struct, frozen=True):
 class Steered(Struct, frozen=True):
     """The app's server sets the mode, profile or documents of later turns, or adds room messages."""
 
-    context: Context
+    context: AppContext
 
 
 class Ended(Struct, frozen=True):

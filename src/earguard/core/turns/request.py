@@ -6,7 +6,7 @@ from earguard.core.messages import Message, ToolSpec
 from earguard.core.moderation.questions import Ruling, Subject
 from earguard.core.policy import ToolRule
 from earguard.core.private import Private
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 
 ANY_TOOL = "*"
 
@@ -27,7 +27,7 @@ class Request(Private, frozen=True):
 
     messages: tuple[Message, ...]
     tools: tuple[ToolSpec, ...] = ()
-    context: Context = Context()
+    context: AppContext = AppContext()
     speaker_id: str = ""
     # The platform's id, where it is the same on a retry and different on a new turn.
     request_id: str = ""

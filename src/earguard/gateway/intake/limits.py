@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from earguard.core.messages import Message
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.web.errors import ApiError, invalid_field
 
 MAX_TOOL_CALLS = 10_000
@@ -16,13 +16,13 @@ MAX_UTTERANCE_CHARS = 2_000_000
 MAX_TOTAL_CHARS = 2_000_000
 
 
-def check_request(messages: tuple[Message, ...], tools: Sequence[object], context: Context) -> None:
+def check_request(messages: tuple[Message, ...], tools: Sequence[object], context: AppContext) -> None:
     if len(msgspec.json.encode(tools)) > MAX_TEXT_CHARS:
         raise _too_long("tools", f"{MAX_TEXT_CHARS} bytes")
     _check_total(_message_lengths(messages) + _context_lengths(context, "earguard."))
 
 
-def check_context(context: Context) -> None:
+def check_context(context: AppContext) -> None:
     _check_total(_context_lengths(context, ""))
 
 
@@ -50,7 +50,7 @@ def _too_long(param: str, limit: str) -> ApiError:
     return ApiError(413, "request_too_large", f"{param} is over the limit of {limit}.", param)
 
 
-def _context_lengths(context: Context, prefix: str) -> list[int]:
+def _context_lengths(context: AppContext, prefix: str) -> list[int]:
     """Each item is screened on its own, so many tiny ones cost far more than their bytes."""
     for name, items in (("documents", context.documents), ("room_messages", context.room_messages)):
         if items and len(items) > MAX_CONTEXT_ITEMS:

@@ -10,7 +10,7 @@ from aiohttp import WSCloseCode, web
 from earguard.core.envelope import ToolCall
 from earguard.core.gate import gap_after
 from earguard.core.messages import MESSAGES_KEPT, Message, ToolSpec, assistant_message
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.events import Ended, Report
 from earguard.core.turns.request import Request
 from earguard.gateway.intake import Intake
@@ -113,7 +113,7 @@ class Line(ABC):
         """Returns once the session knows of the turn, so that later frames can't overtake it."""
         messages = (_NO_PROMPT, *history[-MESSAGES_KEPT:])
         self._rate_limit.admit(self.session_id)
-        check_request(messages, (), Context())
+        check_request(messages, (), AppContext())
         tools = tuple(tool for name, tool in _TOOLS.items() if name in self.guard.policy.tools)
         request = Request(messages, tools, may_consent=may_consent, lists_its_tools=True)
         self.reply.is_dropped = True

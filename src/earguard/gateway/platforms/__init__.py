@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.request import Request
 from earguard.gateway.body import ChatBody
 from earguard.gateway.platforms import agora, elevenlabs, trtc, vapi
@@ -30,7 +30,7 @@ def translate(http: web.Request, body: ChatBody, dialect: Dialect) -> tuple[str 
     return session_id, Request(
         messages=body.messages,
         tools=body.tool_specs(),
-        context=body.earguard or Context(),
+        context=body.earguard or AppContext(),
         options=body.options(),
         speaker_id=speaker_id,
         request_id=dialect.request_id or _header(http, "X-Request-Id"),

@@ -6,7 +6,7 @@ from itertools import takewhile
 import msgspec
 
 from earguard.core.messages import Message, with_calls_joined
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.gateway.intake.limits import check_request
 from earguard.gateway.realtime.events import Asked, Item, Json, Names, new_id
 from earguard.gateway.realtime.outbox import Outbox
@@ -73,7 +73,7 @@ class Conversation:
             raise ApiError(
                 413, "request_too_large", f"The conversation is over the limit of {MAX_BYTES >> 20} MB."
             )
-        check_request(_messages([*self._entries, entry]), (), Context())
+        check_request(_messages([*self._entries, entry]), (), AppContext())
         at = 0 if previous_id == "root" else None
         if previous_id and at is None:
             at = self._entries.index(self.get(previous_id, "item_create_invalid_previous_item_id")) + 1

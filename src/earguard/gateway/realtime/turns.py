@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from earguard.core.messages import Message
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.events import Ended, Interrupted, Played, Report, SpeechStarted
 from earguard.core.turns.request import Request
 from earguard.gateway.intake.limits import check_request
@@ -125,7 +125,7 @@ class Turns:
         whole = self._settings.for_response(asked)
         tools = self._settings.tools if asked.tools is None and not asked.instructions else tool_specs(whole)
         if asked.input is not None:
-            check_request(self.conversation.history(whole), (), Context())
+            check_request(self.conversation.history(whole), (), AppContext())
         request = Request(
             (Message("system", self._settings.asked.instructions or ""),),
             tools,

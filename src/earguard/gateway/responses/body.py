@@ -6,7 +6,7 @@ from msgspec import Meta, ValidationError, convert
 
 from earguard.core.messages import Function, Message, MessageCall, with_calls_joined
 from earguard.core.private import Private
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.gateway.body import ACCEPTED, MAX_MESSAGES, MAX_TOOLS, ChatBody, ChatFunction, ChatTool, Name
 from earguard.web.errors import invalid_field
 from earguard.web.json_body import parse_json
@@ -71,7 +71,7 @@ class ResponsesBody(Private, frozen=True):
     store: bool | None = None
     model: Name | None = None
     stream: bool | None = None
-    earguard: Context | None = None
+    earguard: AppContext | None = None
     tools: Annotated[tuple[_Tool, ...], Meta(max_length=MAX_TOOLS)] | None = None
     tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
     parallel_tool_calls: bool | None = None
@@ -115,7 +115,7 @@ class ResponsesBody(Private, frozen=True):
 
 
 def parse_responses(raw: bytes) -> ResponsesBody:
-    body = parse_json(raw, ResponsesBody, accepted=_ACCEPTED, closed=Context)
+    body = parse_json(raw, ResponsesBody, accepted=_ACCEPTED, closed=AppContext)
     for name, problem in _UNGUARDED.items():
         if getattr(body, name):
             raise invalid_field(name, problem)

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from earguard.core.messages import Message, ToolSpec
 from earguard.core.private import Private
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 
 
 class Call(Private, frozen=True):
@@ -13,7 +13,7 @@ class Call(Private, frozen=True):
     messages: tuple[Message, ...]
     tools: tuple[ToolSpec, ...] = ()
     # What the application sent beside the history, such as documents.
-    context: Context = Context()
+    context: AppContext = AppContext()
     id: str = ""
     # Where it was read, as FILE:LINE.
     place: str = ""

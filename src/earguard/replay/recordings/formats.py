@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from earguard.core.messages import Message, ToolSpec
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.replay.recordings.call import Call
 from earguard.replay.recordings.entries import FormatError, as_shape, parse_entry
 
@@ -32,7 +32,7 @@ def parse_call(value: object, place: str = "") -> Call:
     if not isinstance(call, dict):
         raise FormatError("expected a call or a message, written as a JSON object")
     try:
-        context = as_shape(call.get("earguard") or {}, Context)
+        context = as_shape(call.get("earguard") or {}, AppContext)
     except FormatError as error:
         raise FormatError(f"earguard: {error}") from None
     return Call(_messages(call), _tools(call), context, id_of(call), place, _started_ms(call))

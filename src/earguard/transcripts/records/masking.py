@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from earguard.transcripts.passage import Passage, Search
+from earguard.transcripts.passage import FileSearch, Passage
 from earguard.transcripts.records.fields import Derived, Field, Mark, Part
 from earguard.transcripts.records.reading import Reading
 
@@ -15,7 +15,7 @@ _MOST_HELD_AFTER = 400
 
 
 class Records:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: FileSearch) -> None:
         self._reading = Reading(search)
         # What can't be written yet, each with the structure before it.
         self._held: deque[tuple[str, Field | Derived]] = deque()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from earguard.core.pii import Fields
 from earguard.transcripts.mentions import Mentions
-from earguard.transcripts.passage import Passage, Search
+from earguard.transcripts.passage import FileSearch, Passage
 from earguard.transcripts.records.echoes import Echoes
 from earguard.transcripts.records.fields import Field, Path
 from earguard.transcripts.records.tracks import MOST_WORDS, OVERLAP, Track
@@ -14,7 +14,7 @@ _MOST_TRACKS, _MOST_LABELS, _LONGEST_LABEL = 256, 4096, 40
 
 
 class Reading:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: FileSearch) -> None:
         self._search, self._fields = search, Fields(search)
         # Most fields are labels that come again and again, such as a word's speaker.
         self._find_in_label = lru_cache(_MOST_LABELS)(search.find)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from earguard.core.text.characters import has_han
 from earguard.transcripts.conversation import Conversation, run_on
-from earguard.transcripts.passage import PIECE_CHARS, Passage, Search, cut_point
+from earguard.transcripts.passage import PIECE_CHARS, FileSearch, Passage, cut_point
 from earguard.transcripts.records.fields import Field
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -23,7 +23,7 @@ MOST_WORDS, OVERLAP = 1000, 60
 class Track:
     """`heard` is told of each passage that has been read."""
 
-    def __init__(self, search: Search, heard: Callable[[Passage, "Track"], None]) -> None:
+    def __init__(self, search: FileSearch, heard: Callable[[Passage, "Track"], None]) -> None:
         self.conversation = Conversation(search, running=False)
         self._search, self._heard = search, heard
         # Words that wait for the rest of their list.

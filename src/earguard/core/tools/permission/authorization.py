@@ -23,13 +23,13 @@ from earguard.core.tools.denial import Denial, Objection, loggable
 from earguard.core.tools.permission.additions import is_addition
 from earguard.core.tools.permission.exchanges import Conversation
 from earguard.core.tools.permission.limits import check_allowed
-from earguard.core.tools.permission.prerequisites import Attempt, check_required, with_attempts
+from earguard.core.tools.permission.prerequisites import RequiredResult, check_required, with_attempts
 from earguard.core.tools.permission.provenance import Provenance
-from earguard.core.tools.permission.requests import Request
+from earguard.core.tools.permission.requests import ActionRequest
 from earguard.core.tools.questions.details import Scene
-from earguard.core.tools.questions.speaker import Speaker
+from earguard.core.tools.questions.phraser import Phraser
 from earguard.core.tools.questions.template import template_for
-from earguard.core.tools.questions.wording import Question, QuestionWriter
+from earguard.core.tools.questions.wording import QuestionWriter, WrittenQuestion
 
 _NO_VAULT = Vault()
 _ASK_FIRST = (
@@ -69,7 +69,7 @@ def authorize(
     vault: Vault = _NO_VAULT,
     language: str = "en",
     now_ms: int = 0,
-    attempts: tuple[Attempt, ...] = (),
+    attempts: tuple[RequiredResult, ...] = (),
 ) -> Authorization:
     """Judge a model's call, given the masked conversation with the live turn last. Raises `ToolDenied`."""
     schemas = {name: tool["function"].get("parameters") for tool in tools if (name := tool_name(tool))}
@@ -82,7 +82,7 @@ def authorize(
         real = reveal(arguments, rule, vault, speaker_id, schemas.get(call.name), policy.languages)
         check_schema(real, schemas.get(call.name))
         check_allowed(real, rule)
-        question = Question("", 0)
+        question = WrittenQuestion("", 0)
         if rule.effect == "irreversible":
             conversation = Conversation(envelopes, policy, language, now_ms)
             definition = next((each["function"] for each in tools if tool_name(each) == call.name), None)
@@ -107,19 +107,19 @@ def _rule(policy: Policy, tool: str, *, is_offered: bool) -> ToolRule:
 
 def _confirmation(
     tool: str, arguments: Arguments, talk: Conversation, schemas: dict[str, Any], definition: Any
-) -> Question:
+) -> WrittenQuestion:
     if not talk.exchanges or not talk.exchanges[-1].envelope.session_id:
         raise Objection(Denial.NO_SESSION, "an irreversible tool needs a session id, such as X-Session-Id")
     rule, provenance = talk.policy.tools[tool], Provenance(talk, schemas)
     template, code = template_for(rule.confirm, talk.code, talk.languages)
-    speaker = Speaker(code, talk.vocabulary, talk.now_ms)
+    phraser = Phraser(code, talk.vocabulary, talk.now_ms)
     scene = Scene(
         provenance.results, provenance.trusted_results, provenance.has_untrusted_text, provenance.was_said
     )
-    question = QuestionWriter(arguments, definition, scene, speaker, talk.policy).write(tool, rule, template)
+    question = QuestionWriter(arguments, definition, scene, phraser, talk.policy).write(tool, rule, template)
     if not provenance.has_untrusted_values:
         return question
-    speaker, request = Speaker(talk.code, talk.vocabulary, talk.now_ms), Request(tool, arguments, talk)
+    phraser, request = Phraser(talk.code, talk.vocabulary, talk.now_ms), ActionRequest(tool, arguments, talk)
     asked = question.text[: question.last_argument_end]
     if provenance.has_untrusted_text and not (request.stands(asked) or is_addition(tool, arguments, talk)):
         hint = "untrusted text is in the prompt, and the caller's own words don't match asked_by"
@@ -130,7 +130,7 @@ def _confirmation(
     for name in rule.from_caller:
         if not provenance.traces(tool, arguments, name):
             hint = f"{name} came from neither the caller, an offer that they accepted, nor a trusted result"
-            said = speaker.pack["tools.ASKED_AS"].get(name) or speaker.name(name)
+            said = phraser.pack["tools.ASKED_AS"].get(name) or phraser.name(name)
             speech = talk.policy.phrase("not_from_caller", talk.code).format(name=said)
             raise Objection(Denial.NOT_FROM_CALLER, hint, speech, _ASK_FOR_VALUE.format(name))
     return question

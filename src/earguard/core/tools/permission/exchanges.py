@@ -24,10 +24,10 @@ class Conversation:
 
     def __init__(self, envelopes: Sequence[TurnEnvelope], policy: Policy, code: str, now_ms: int) -> None:
         self.policy, self.languages, self.code, self.now_ms = policy, policy.languages, code, now_ms
-        self.exchanges: list[Exchange] = []
+        self.exchanges: list[CallerTurn] = []
         self._terms: dict[str, Terms] = {}
         for envelope in envelopes:
-            self.exchanges.append(Exchange(envelope, envelopes[-1].speaker_id, self))
+            self.exchanges.append(CallerTurn(envelope, envelopes[-1].speaker_id, self))
         shown = read(" ".join(exchange.caller for exchange in self.exchanges), self.languages).vocabulary
         self.vocabulary = shown if language(code) in shown.packs else vocabulary_of(self.languages, code)
 
@@ -37,7 +37,7 @@ class Conversation:
         return self._terms[text]
 
 
-class Exchange:
+class CallerTurn:
     """One turn: what the agent had just said, and the caller's own dialogue words, if it has any."""
 
     def __init__(self, envelope: TurnEnvelope, speaker_id: str, conversation: Conversation) -> None:

@@ -18,7 +18,7 @@ from earguard.core.tools.status import Status, status_of
 _MOST_KEPT, _READ_CHARS = 400, 500
 
 
-class Attempt(Struct, frozen=True):
+class RequiredResult(Struct, frozen=True):
     """One result of a required tool. A session keeps these, since a history may be trimmed."""
 
     tool: str
@@ -29,8 +29,8 @@ class Attempt(Struct, frozen=True):
 
 
 def with_attempts(
-    known: tuple[Attempt, ...], policy: Policy, turns: Sequence[TurnEnvelope]
-) -> tuple[Attempt, ...]:
+    known: tuple[RequiredResult, ...], policy: Policy, turns: Sequence[TurnEnvelope]
+) -> tuple[RequiredResult, ...]:
     """`known`, and after them those that the conversation shows for the first time."""
     required = {name for rule in policy.tools.values() for name in rule.requires}
     attempts, seen = list(known), {attempt.result: attempt for attempt in known}
@@ -41,7 +41,7 @@ def with_attempts(
         key = digest(f"{tool}\0{result.metadata.get('call_id')}\0{result.text}")
         shown[tool, speaker_id] = key
         if key not in seen:
-            seen[key] = Attempt(tool, speaker_id, key, _status(result.text, policy.languages))
+            seen[key] = RequiredResult(tool, speaker_id, key, _status(result.text, policy.languages))
             attempts.append(seen[key])
     # Ids are used again, so a failure that looks like an old one may be new.
     for attempt in map(seen.__getitem__, shown.values()):
@@ -50,13 +50,13 @@ def with_attempts(
     return tuple(attempts[-_MOST_KEPT:])
 
 
-def check_required(policy: Policy, tool: str, attempts: Sequence[Attempt], speaker_id: str) -> None:
+def check_required(policy: Policy, tool: str, attempts: Sequence[RequiredResult], speaker_id: str) -> None:
     if missing := missing_for(policy, tool, attempts, speaker_id):
         hint = f"{' and '.join(missing)} must succeed first (see requires in the policy)"
         raise Objection(Denial.REQUIREMENT_NOT_MET, hint)
 
 
-def missing_for(policy: Policy, tool: str, attempts: Sequence[Attempt], speaker_id: str) -> list[str]:
+def missing_for(policy: Policy, tool: str, attempts: Sequence[RequiredResult], speaker_id: str) -> list[str]:
     """The tools that it requires whose latest result is no success."""
     latest = {each.tool: each.status for each in attempts if each.speaker_id == speaker_id}
     return [name for name in required_by(policy, tool) if latest.get(name) != "succeeded"]

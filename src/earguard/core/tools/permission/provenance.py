@@ -9,7 +9,7 @@ from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import action_of_tool, is_named
 from earguard.core.tools.arguments import Arguments, decoded, leaves, parse_arguments
 from earguard.core.tools.denial import Objection
-from earguard.core.tools.permission.exchanges import Conversation, Exchange
+from earguard.core.tools.permission.exchanges import CallerTurn, Conversation
 from earguard.core.tools.permission.limits import LEFT_OUT, values_at
 from earguard.core.tools.permission.prose import ProseFinder
 from earguard.core.tools.permission.values import aimed_at, is_given, without_measures
@@ -28,7 +28,7 @@ class Provenance:
         self.results: list[Any] = []
         writes = [name for name, rule in self._policy.tools.items() if rule.effect == "irreversible"]
         self._prose = ProseFinder(conversation.languages, writes)
-        self._so_far: list[Exchange] = []
+        self._so_far: list[CallerTurn] = []
         self._operator: list[str] = []
         for exchange in conversation.exchanges:
             self._so_far.append(exchange)
@@ -76,7 +76,7 @@ class Provenance:
                 missing = [leaf for leaf in missing if not is_given(leaf, texts, self._conversation.now_ms)]
         return not missing
 
-    def _take_segments(self, exchange: Exchange) -> None:
+    def _take_segments(self, exchange: CallerTurn) -> None:
         for segment in exchange.envelope.segments:
             is_data = not segment.may_change_task or segment.origin in self._policy.untrusted_origins
             is_own = segment.origin is Origin.DOCUMENT and segment.is_trusted

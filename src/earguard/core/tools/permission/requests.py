@@ -18,7 +18,7 @@ from earguard.core.tools.arguments import Arguments, decoded, leaves, parse_argu
 from earguard.core.tools.consent.answers import is_consent
 from earguard.core.tools.denial import Objection
 from earguard.core.tools.permission.clauses import denied_places, own_clauses
-from earguard.core.tools.permission.exchanges import Conversation, Exchange
+from earguard.core.tools.permission.exchanges import CallerTurn, Conversation
 from earguard.core.tools.permission.values import is_given
 from earguard.core.tools.questions.delivery import holds_question
 from earguard.core.tools.status import status_of
@@ -62,7 +62,7 @@ def _listed_words(vocabulary: Vocabulary) -> dict[str, tuple[Terms, Terms]]:
     return {text: _with_roots(text, vocabulary) for table in tables for text in table}
 
 
-class Request:
+class ActionRequest:
     """The request that would account for one call."""
 
     def __init__(self, tool: str, arguments: Arguments, talk: Conversation) -> None:
@@ -136,7 +136,7 @@ class Request:
                         return status
         return None
 
-    def _outcomes(self, exchange: Exchange) -> Iterator[tuple[ToolCall, str | None]]:
+    def _outcomes(self, exchange: CallerTurn) -> Iterator[tuple[ToolCall, str | None]]:
         """Each call of the tool that was made, and its status if it has a result."""
         for reply in exchange.envelope.replies:
             results = {result.metadata.get("call_id"): result for result in reply.results}

@@ -11,7 +11,7 @@ from earguard.core.text.dates import parse_moment
 from earguard.core.text.terms import terms_of
 from earguard.core.tools.questions.money import amount_of, purpose
 from earguard.core.tools.questions.names import Name
-from earguard.core.tools.questions.speaker import Speaker, Unspeakable
+from earguard.core.tools.questions.phraser import Phraser, Unspeakable
 
 _OPAQUE = re.compile(r"(?=.*\d)#?[A-Za-z0-9_-]{7,}")
 # A word, or two Han characters.
@@ -43,8 +43,8 @@ def is_opaque(value: object) -> bool:
 class Records:
     """The records in a call's results. Of one that isn't trusted, only short labels are ever said."""
 
-    def __init__(self, results: Sequence[Any], trusted: Sequence[Any], speaker: Speaker) -> None:
-        self._results, self._trusted, self._speaker = results, trusted, speaker
+    def __init__(self, results: Sequence[Any], trusted: Sequence[Any], phraser: Phraser) -> None:
+        self._results, self._trusted, self._phraser = results, trusted, phraser
         self._names: dict[str, Name] = {}
         self._described: dict[int, tuple[list[str], list[str]]] = {}
 
@@ -66,7 +66,7 @@ class Records:
                 parts, rivals = [*parts, part], [rival for rival in rivals if bare(part) in rival]
         if rivals or not parts:
             return None
-        return Description(self._speaker.pack["values.COMMA"].join(parts), record.is_trusted)
+        return Description(self._phraser.pack["values.COMMA"].join(parts), record.is_trusted)
 
     def has(self, value: object, name: Name) -> bool:
         return bool(self._with_id(value, name))
@@ -121,7 +121,7 @@ class Records:
 
     def _name(self, key: str) -> Name:
         if key not in self._names:
-            self._names[key] = Name(key, self._speaker.vocabulary)
+            self._names[key] = Name(key, self._phraser.vocabulary)
         return self._names[key]
 
     def _parts(self, record: _Record) -> tuple[list[str], list[str]]:
@@ -131,7 +131,7 @@ class Records:
         return self._described[id(record)]
 
     def _read(self, record: _Record) -> tuple[list[str], list[str]]:
-        speaker, spare = self._speaker, []
+        phraser, spare = self._phraser, []
         facets: dict[str, list[str]] = {facet: [] for facet in ("person", *_FACETS)}
         for name, value in self._flattened(record.fields):
             facet = next((each for each in facets if name.ends_in(f"questions.FACETS.{each}")), "")
@@ -142,7 +142,7 @@ class Records:
                 continue
             if facet and not name.ends_in("questions.BESIDE_THE_POINT") and said not in facets[facet]:
                 facets[facet].append(said)
-            elif isinstance(value, str) or amount_of(name, value, speaker):
+            elif isinstance(value, str) or amount_of(name, value, phraser):
                 spare.append(said)
         facets["label"] = [" ".join(facets["person"])] if facets["person"] else facets["label"]
         parts = [*facets["label"][:_MOST_LABELS]]
@@ -150,7 +150,7 @@ class Records:
             spare, facets["origin"] = [*facets["origin"], *spare], []
         for facet in ("origin", "destination", "ending"):
             for said in facets[facet][:1]:
-                form = speaker.pack["questions.PHRASES"][facet].format(value=said)
+                form = phraser.pack["questions.PHRASES"][facet].format(value=said)
                 parts[-1:] = ["".join([*parts[-1:], form]).strip(" ，")]
         parts += facets["when"][:_MOST_LABELS]
         # A product's variant has no name, only options.
@@ -175,17 +175,17 @@ class Records:
 
     def _label(self, name: Name, value: object, record: _Record) -> str:
         """A field as it is said, or "" if it may be prose."""
-        speaker = self._speaker
+        phraser = self._phraser
         try:
-            if amount := amount_of(name, value, speaker):
-                return speaker.labelled(purpose(name), amount.said(speaker))
-            said = speaker.choice(value)
+            if amount := amount_of(name, value, phraser):
+                return phraser.labelled(purpose(name), amount.said(phraser))
+            said = phraser.choice(value)
         except Unspeakable:
             return ""
         if record.is_trusted or parse_moment(value):
             return said
         is_short = len(_WORD.findall(str(value))) <= _MOST_WORDS_IN_LABEL
-        return said if is_short and not terms_of(said, speaker.vocabulary).has("questions.PROSE") else ""
+        return said if is_short and not terms_of(said, phraser.vocabulary).has("questions.PROSE") else ""
 
 
 def _heard(*parts: list[str]) -> set[str]:

@@ -5,15 +5,15 @@ from earguard.core.text.tokens import key_words
 from earguard.core.tools.actions import VERBS, action_of_tool
 from earguard.core.tools.questions.details import Detail
 from earguard.core.tools.questions.names import Name
-from earguard.core.tools.questions.speaker import Speaker
+from earguard.core.tools.questions.phraser import Phraser
 
 _LONGEST_DESCRIPTION = {"Latin": 60, "Han": 16}
 
 
 class Headline:
-    def __init__(self, tool: str, about: str, speaker: Speaker) -> None:
-        self._speaker, self._pack, self._about = speaker, speaker.pack, about
-        vocabulary, words = speaker.vocabulary, key_words(tool) or (tool,)
+    def __init__(self, tool: str, about: str, phraser: Phraser) -> None:
+        self._phraser, self._pack, self._about = phraser, phraser.pack, about
+        vocabulary, words = phraser.vocabulary, key_words(tool) or (tool,)
         first, last = (terms_of(word, vocabulary) for word in (words[0], words[-1]))
         if last.has(VERBS) and not last.has("tools.THINGS") and first.has("tools.THINGS"):
             words = (words[-1], *words[:-1])  # as in booking_cancel
@@ -27,7 +27,7 @@ class Headline:
 
     def with_object(self, details: list[Detail]) -> tuple[str, list[Detail]]:
         """The action with the detail that is its object, as in "cancel booking 12", and the other details."""
-        verb = self._verb if self._speaker.is_native else self._pack["tools.VERB_NAMES"].get(self._verb)
+        verb = self._verb if self._phraser.is_native else self._pack["tools.VERB_NAMES"].get(self._verb)
         described, details = self._described(), _with_replacements(details)
         for detail in details if verb and not described else ():
             if thing := self._as_object(detail):
@@ -36,7 +36,7 @@ class Headline:
                     if detail.role == "amount"
                     else verb
                 )
-                action = self._speaker.say("tools.ACTION", verb=verb, thing=thing)
+                action = self._phraser.say("tools.ACTION", verb=verb, thing=thing)
                 return action, [self._placed(other) for other in details if other is not detail]
         return described or self._named(has_details=bool(details)), list(map(self._placed, details))
 
@@ -44,21 +44,21 @@ class Headline:
         """A detail as it is said beside this action: "a credit of $5", "the order for blender"."""
         if detail.role == "amount" and self._is_new and self._things:
             return detail._replace(role="sum")
-        if detail.role == "means" and self._verb in self._speaker.vocabulary.words("questions.PAYING_BACK"):
+        if detail.role == "means" and self._verb in self._phraser.vocabulary.words("questions.PAYING_BACK"):
             return detail._replace(role="refund")
         is_plain = detail.name.is_one_of("questions.GOODS", "questions.LEGS") or not detail.name.noun
-        if detail.role == "thing" and detail.is_described and self._speaker.is_native and not is_plain:
+        if detail.role == "thing" and detail.is_described and self._phraser.is_native and not is_plain:
             thing = self._with_article(" ".join(detail.name.noun), is_new=False)
             return detail._replace(
-                text=self._speaker.say("questions.DESCRIBED", thing=thing, description=detail.text)
+                text=self._phraser.say("questions.DESCRIBED", thing=thing, description=detail.text)
             )
         return detail
 
     def _as_object(self, detail: Detail) -> str:
-        speaker, things = self._speaker, " ".join(self._things)
-        is_light = self._verb in speaker.vocabulary.words("tools.LIGHT_VERBS")
+        phraser, things = self._phraser, " ".join(self._things)
+        is_light = self._verb in phraser.vocabulary.words("tools.LIGHT_VERBS")
         if detail.role == "amount" and self._moves_money and not is_light:
-            return detail.text if not things or things in speaker.vocabulary.words("questions.MONEY") else ""
+            return detail.text if not things or things in phraser.vocabulary.words("questions.MONEY") else ""
         is_its_own = bool(things) and tuple(detail.name.roots) == self._roots[1:]
         if (
             detail.role in ("thing", "person")
@@ -68,13 +68,13 @@ class Headline:
             if detail.is_described and detail.role == "thing":
                 thing = self._thing(is_new=False)
                 return (
-                    speaker.say("questions.DESCRIBED", thing=thing, description=detail.text) if thing else ""
+                    phraser.say("questions.DESCRIBED", thing=thing, description=detail.text) if thing else ""
                 )
-            if speaker.is_native:
+            if phraser.is_native:
                 return detail.text if is_its_own else ""
             thing = detail.value and self._thing(is_new=False)
-            return thing and speaker.say("questions.LABELLED", name=thing, value=detail.value)
-        is_kind = detail.role == "choice" and self._is_new and speaker.is_native
+            return thing and phraser.say("questions.LABELLED", name=thing, value=detail.value)
+        is_kind = detail.role == "choice" and self._is_new and phraser.is_native
         if is_kind and things and set(detail.name.roots[:-1]) & set(self._roots[1:]):
             kind = [word for word in detail.text.split() if word not in self._things]
             return self._with_article(" ".join([*kind, things]), is_new=True)
@@ -82,37 +82,37 @@ class Headline:
 
     def _described(self) -> str:
         """The operator's own words for the action, where the tool's name is foreign to the caller."""
-        speaker, is_han = self._speaker, self._pack.script == "Han"
-        if speaker.is_native or (not is_han and self._verb in self._pack["tools.VERB_NAMES"]):
+        phraser, is_han = self._phraser, self._pack.script == "Han"
+        if phraser.is_native or (not is_han and self._verb in self._pack["tools.VERB_NAMES"]):
             return ""
-        for clause in speaker.own_clauses(self._about)[:1]:
+        for clause in phraser.own_clauses(self._about)[:1]:
             for written, spoken in self._pack["questions.TO_THE_CALLER"].items():
                 clause = clause.replace(written, spoken)
-            is_for_model = terms_of(clause, speaker.vocabulary).has("questions.FOR_THE_MODEL")
+            is_for_model = terms_of(clause, phraser.vocabulary).has("questions.FOR_THE_MODEL")
             if clause and len(clause) <= _LONGEST_DESCRIPTION[self._pack.script] and not is_for_model:
-                return speaker.say("questions.DESCRIBED_ACTION", description=clause)
+                return phraser.say("questions.DESCRIBED_ACTION", description=clause)
         return ""
 
     def _named(self, *, has_details: bool) -> str:
         """The tool's name as words. It stays in English only if the caller would otherwise learn nothing."""
-        speaker, verbs = self._speaker, self._pack["tools.VERB_NAMES"]
+        phraser, verbs = self._phraser, self._pack["tools.VERB_NAMES"]
         form = "tools.ACTION" if self._verb in verbs else "tools.UNTRANSLATED_ACTION"
         thing, verb = self._thing(self._is_new), verbs.get(self._verb, self._verb)
         thing = thing or ("" if has_details else " ".join(self._things))
-        said = speaker.say(form, verb=verb, thing=thing, name=" ".join(self._words)).strip()
+        said = phraser.say(form, verb=verb, thing=thing, name=" ".join(self._words)).strip()
         return str(verbs.get("_".join(self._words), said))
 
     def _thing(self, is_new: bool) -> str:
-        speaker, things = self._speaker, self._things
-        if speaker.is_native:
+        phraser, things = self._phraser, self._things
+        if phraser.is_native:
             return self._with_article(" ".join(things), is_new)
-        whole = speaker.translated(things, "tools.NEW_THINGS" if is_new else "tools.KNOWN_THINGS")
-        known = [word for word in things if speaker.translated([word])]
-        rest = " ".join(things) if self._pack.script == "Latin" else speaker.translated(known)
-        return whole or speaker.translated(things) or rest
+        whole = phraser.translated(things, "tools.NEW_THINGS" if is_new else "tools.KNOWN_THINGS")
+        known = [word for word in things if phraser.translated([word])]
+        rest = " ".join(things) if self._pack.script == "Latin" else phraser.translated(known)
+        return whole or phraser.translated(things) or rest
 
     def _with_article(self, thing: str, is_new: bool) -> str:
-        vocabulary, words = self._speaker.vocabulary, thing.split()
+        vocabulary, words = self._phraser.vocabulary, thing.split()
         is_plural = thing.endswith("s") and not thing.endswith("ss")
         if not words or words[0] in vocabulary.words("questions.NO_ARTICLE"):
             return thing

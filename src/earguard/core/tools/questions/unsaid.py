@@ -5,15 +5,15 @@ from earguard.core.tools.questions.descriptions import Records
 from earguard.core.tools.questions.details import Detail
 from earguard.core.tools.questions.headline import Headline
 from earguard.core.tools.questions.names import Name
-from earguard.core.tools.questions.speaker import Speaker, Unspeakable
+from earguard.core.tools.questions.phraser import Phraser, Unspeakable
 
 
-def is_note(name: Name, value: object, speaker: Speaker) -> bool:
+def is_note(name: Name, value: object, phraser: Phraser) -> bool:
     """Whether it is for the business's own files. A short summary may be an event's title, so it is said."""
     if not isinstance(value, str):
         return False
     try:
-        speaker.value(value)
+        phraser.value(value)
     except Unspeakable:
         return name.ends_in("questions.NOTES", "questions.LONG_NOTES")
     return name.ends_in("questions.NOTES")

@@ -13,7 +13,7 @@ from earguard.core.tools.questions.details import Detail, Details, Scene, part_o
 from earguard.core.tools.questions.headline import Headline
 from earguard.core.tools.questions.money import amount_of
 from earguard.core.tools.questions.names import Name
-from earguard.core.tools.questions.speaker import LONGEST_VALUE, Speaker, Unspeakable
+from earguard.core.tools.questions.phraser import LONGEST_VALUE, Phraser, Unspeakable
 from earguard.core.tools.questions.template import PLACEHOLDER, for_arguments, is_quotation
 from earguard.core.tools.questions.unsaid import is_note, needless_ids
 
@@ -23,7 +23,7 @@ _FOR_VALUES = (
 _FOR_QUOTATIONS = "have no invisible characters, and no words that tell them how to answer"
 
 
-class Question(NamedTuple):
+class WrittenQuestion(NamedTuple):
     text: str
     last_argument_end: int
 
@@ -32,26 +32,26 @@ class QuestionWriter:
     """`definition` is the tool's own, with its description and its parameters."""
 
     def __init__(
-        self, arguments: Arguments, definition: Any, scene: Scene, speaker: Speaker, policy: Policy
+        self, arguments: Arguments, definition: Any, scene: Scene, phraser: Phraser, policy: Policy
     ) -> None:
         # Strict function calling writes null for each argument that the model leaves out.
         self._given = {name: value for name, value in arguments.items() if value is not None}
-        self._scene, self._speaker, self._pack = scene, speaker, speaker.pack
+        self._scene, self._phraser, self._pack = scene, phraser, phraser.pack
         self._policy = policy
         self._about = part_of(definition, "description", str)
         self._schemas = part_of(part_of(definition, "parameters", dict), "properties", dict)
-        self._details = Details(scene, speaker)
+        self._details = Details(scene, phraser)
 
-    def write(self, tool: str, rule: ToolRule, template: str) -> Question:
+    def write(self, tool: str, rule: ToolRule, template: str) -> WrittenQuestion:
         audible = [name for name in self._given if name not in rule.unspoken]
         template = for_arguments(template, self._given)
         question = self._filled(template, audible) if template else self._default(tool, audible)
         text, heard = question.text, question.text[: question.last_argument_end]
         for made, meant in self._pack["tools.AGREEMENTS"].items():
             text, heard = text.replace(made, meant), heard.replace(made, meant)
-        return Question(text, len(heard))
+        return WrittenQuestion(text, len(heard))
 
-    def _filled(self, template: str, audible: list[str]) -> Question:
+    def _filled(self, template: str, audible: list[str]) -> WrittenQuestion:
         text, *rest = PLACEHOLDER.split(template)
         names, literals = rest[::2], rest[1::2]
         if uncovered := [loggable(name) for name in audible if name not in names]:
@@ -63,16 +63,16 @@ class QuestionWriter:
             value = self._said(name, text, literal, is_quoted=is_quoted)
             if not is_quoted and self._described(name):
                 # The template was written for a number, so the words around a description are mended.
-                if terms_of(text, self._speaker.vocabulary).is_in("tools.THINGS", -1):
-                    value = self._speaker.say("tools.DESCRIPTION_AFTER_THING", description=value)
+                if terms_of(text, self._phraser.vocabulary).is_in("tools.THINGS", -1):
+                    value = self._phraser.say("tools.DESCRIPTION_AFTER_THING", description=value)
                 literal = self._pack["tools.AFTER_DESCRIPTION"].get(literal[:1], literal[:1]) + literal[1:]
             # After a quotation, the template's own words have to be heard too.
             end = len(text + value + (literal.rstrip("?？ ") if is_quoted else ""))
             text += value + literal
-        return Question(text, end)
+        return WrittenQuestion(text, end)
 
-    def _default(self, tool: str, audible: list[str]) -> Question:
-        speaker, is_trusting = self._speaker, not self._scene.has_untrusted_text
+    def _default(self, tool: str, audible: list[str]) -> WrittenQuestion:
+        phraser, is_trusting = self._phraser, not self._scene.has_untrusted_text
         with _or_sent_back("an argument", _FOR_VALUES):
             unit_key, currency = self._details.currency_in(self._given)
         # The schema's order is the operator's, which the model can't choose.
@@ -85,39 +85,39 @@ class QuestionWriter:
             with _or_sent_back(key, _FOR_VALUES):
                 name, value = self._details.name(key), self._given[key]
                 is_blank_line = value == "" and name.words == ("address",) and name.key[-1] in "23"
-                if not (is_blank_line or (is_trusting and is_note(name, value, speaker))):
+                if not (is_blank_line or (is_trusting and is_note(name, value, phraser))):
                     details.append(self._details.of(name, value, self._schemas.get(key), currency))
-        headline = Headline(tool, self._about, speaker)
+        headline = Headline(tool, self._about, phraser)
         needless = needless_ids(details, self._given, headline, self._details.records) if is_trusting else []
         action, rest = headline.with_object([detail for detail in details if detail not in needless])
         said = action + self._details.joined(rest)
         form = self._policy.phrase("confirm" if said == action else "confirm_details", self._pack.code)
         text = "".join(self._details.quotations) + form.format(action=said)
-        return Question(text, text.rindex(said) + len(said))
+        return WrittenQuestion(text, text.rindex(said) + len(said))
 
     def _described(self, key: str) -> str:
-        name, value = Name(key, self._speaker.vocabulary), self._given[key]
+        name, value = Name(key, self._phraser.vocabulary), self._given[key]
         is_quantity = str(value).isdigit() and not name.is_id
         return self._details.described(name, value) if is_opaque(value) and not is_quantity else ""
 
     def _said(self, key: str, before: str, after: str, *, is_quoted: bool) -> str:
         if (value := self._given.get(key)) is None:
             raise Objection(Denial.INVALID_ARGUMENTS, f"{key} is needed for the confirmation")
-        speaker, is_quoted = self._speaker, is_quoted and isinstance(value, str)
+        phraser, is_quoted = self._phraser, is_quoted and isinstance(value, str)
         with _or_sent_back(key, _FOR_QUOTATIONS if is_quoted else _FOR_VALUES):
             if is_quoted:
-                return speaker.quotation(value)
-            name, schema = Name(key, speaker.vocabulary), self._schemas.get(key)
+                return phraser.quotation(value)
+            name, schema = Name(key, phraser.vocabulary), self._schemas.get(key)
             if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-                speaker.value(value, key)  # A template has no place for a free text in a list.
+                phraser.value(value, key)  # A template has no place for a free text in a list.
                 return self._details.of(name, value, schema).text
             currency = self._details.currency_in(self._given)[1]
-            amount = amount_of(name, value, speaker, part_of(schema, "description", str), currency)
-            following = terms_of(after, speaker.vocabulary)
+            amount = amount_of(name, value, phraser, part_of(schema, "description", str), currency)
+            following = terms_of(after, phraser.vocabulary)
             if amount and amount.is_from_cents and not following.ends("questions.CENTS"):
                 has_unit = before.endswith(tuple("$€£¥")) or following.ends("consent.CURRENCY_UNITS")
-                return amount.figure if has_unit or currency else amount.said(speaker)
-            return self._described(key) or speaker.value(value, key)
+                return amount.figure if has_unit or currency else amount.said(phraser)
+            return self._described(key) or phraser.value(value, key)
 
 
 @contextmanager

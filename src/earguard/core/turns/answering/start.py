@@ -20,7 +20,7 @@ from earguard.core.turns.answering.interrupt import may_interrupt, supersede
 from earguard.core.turns.answering.judging import clear_reading, consult_judge
 from earguard.core.turns.answering.model import ask_model
 from earguard.core.turns.answering.notices import give_notice
-from earguard.core.turns.context import Context
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.draft import Draft, Transition
 from earguard.core.turns.effects import Begin, Cancel, Effect
 from earguard.core.turns.history.exchanges import History
@@ -47,7 +47,7 @@ from earguard.core.turns.tool_calls.read_back import note_exposure
 from earguard.core.turns.tool_calls.release import answer_repeat, last_released, note_results
 
 _MARKS_KEPT = 24
-_NO_CONTEXT = Context()
+_NO_CONTEXT = AppContext()
 
 
 def answer_request(

@@ -21,7 +21,7 @@ from earguard.core.text.characters import bare
 from earguard.core.text.digest import digest
 from earguard.core.text.speech_tags import spoken_part
 from earguard.core.tools.permission.prerequisites import with_attempts
-from earguard.core.turns.context import Context, Profile
+from earguard.core.turns.context import AppContext, Profile
 from earguard.core.turns.history.exchanges import Exchange, History
 from earguard.core.turns.history.judged import count_unanswered, rulings_shown
 from earguard.core.turns.history.progress import Progress, name_of
@@ -305,7 +305,7 @@ def _profile_text(profile: Profile) -> str:
     return "\n".join(f"{name}: {value}" for name, value in values.items() if value)
 
 
-def _data(context: Context) -> list[ContentSegment]:
+def _data(context: AppContext) -> list[ContentSegment]:
     documents = [
         ContentSegment(
             str(document.id or number),

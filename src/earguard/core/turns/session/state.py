@@ -14,8 +14,8 @@ from earguard.core.private import Private
 from earguard.core.routing.alerts import Alert
 from earguard.core.routing.verdicts.split_attack import Gist
 from earguard.core.tools import Status
-from earguard.core.tools.permission.prerequisites import Attempt
-from earguard.core.turns.context import Context
+from earguard.core.tools.permission.prerequisites import RequiredResult
+from earguard.core.turns.context import AppContext
 from earguard.core.turns.screen import Screened
 from earguard.core.turns.session.phases import Phase
 from earguard.core.turns.session.record import TurnRecord
@@ -270,14 +270,14 @@ class State(Private, frozen=True):
     speakers: dict[str, Speaker] = {}
     released: tuple[Released, ...] = ()
     ran: tuple[Ran, ...] = ()
-    attempts: tuple[Attempt, ...] = ()
+    attempts: tuple[RequiredResult, ...] = ()
     vault: Vault = Vault()
     decisions: dict[str, Decision] = {}
     # What was last read out or rewritten, to know it again wherever a history puts it.
     recited: tuple[str, ...] = ()
     app_texts: tuple[str, ...] = ()
     # What the app's server has handed over, for platforms whose requests can't carry it.
-    context: Context = Context()
+    context: AppContext = AppContext()
     # The last request's texts by digest: those that screening changed, and the rest. Then the rules' digest.
     screened: dict[str, Screened] = {}
     came_whole: frozenset[str] = frozenset()

@@ -31,7 +31,7 @@ class Unspeakable(Exception):
     pass
 
 
-class Speaker:
+class Phraser:
     """Says values in one language. `vocabulary` has those that the caller may understand."""
 
     def __init__(self, code: str, vocabulary: Vocabulary, now_ms: int) -> None:
