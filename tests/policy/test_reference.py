@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from earguard.core.policy import Policy
 from earguard.policy_file import load_policy
-from earguard.policy_yaml import keys
+from earguard.policy_file.settings import keys
 
 PAGE = (Path(__file__).parents[2] / "docs" / "policy.md").read_text("utf-8")
 STARTER = files("earguard.cli.starter").joinpath("starter.yaml").read_text("utf-8")

@@ -10,7 +10,7 @@ import yaml
 
 from earguard.core.policy import Policy
 from earguard.core.policy_check import check_policy
-from earguard.policy_yaml import SettingsReader
+from earguard.policy_file.settings import SettingsReader
 
 _QUOTE_IT = "put text that has a colon, bracket or brace, or starts with a symbol, in quotes"
 

@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from earguard.core.gate import Gate
 from earguard.core.phrases import BLANK, BRACE, default_phrases
 from earguard.core.policy import Policy
+from earguard.core.policy_check.problem import Problem, closest
+from earguard.core.policy_check.values import (
+    check_language,
+)
 from earguard.core.text.characters import fold
 from earguard.core.text.packs.vocabulary import vocabulary_of
 
@@ -14,7 +18,24 @@ _LONGEST = 300
 _ONE_QUESTION = re.compile(r"[^?]*\{action\}[^?.!。]*\?")
 
 
-def faults_of(policy: Policy, name: str, code: str, text: str) -> Iterator[str]:
+def check_phrases(policy: Policy) -> Iterator[Problem]:
+    for name, wordings in policy.phrases.items():
+        if name not in (names := default_phrases(policy.language)):
+            match = closest(name, names)
+            fix = f"did you mean {match}?" if match else "`earguard policy phrases` lists them"
+            yield Problem(("phrases", name), f"unknown phrase; {fix}")
+            continue
+        for code, text in wordings.items():
+            path = "phrases", name, code
+            if code in policy.languages:
+                yield from (Problem(path, fault) for fault in _faults_of(policy, name, code, text))
+            else:
+                yield next(
+                    check_language(path, code), Problem(path, f"{code} isn't enabled; add it to languages")
+                )
+
+
+def _faults_of(policy: Policy, name: str, code: str, text: str) -> Iterator[str]:
     default = default_phrases(code)[name].strip()
     wanted, given = set(BLANK.findall(default)), set(BLANK.findall(text))
     if not text.strip():

@@ -8,7 +8,7 @@ import yaml
 from msgspec import inspect as types
 
 from earguard.core.policy import Policy
-from earguard.core.policy_check import KeyPath, Problem, advice, closest
+from earguard.core.policy_check.problem import KeyPath, Problem, advice, closest
 
 ROOT = "prompt_firewall"
 
