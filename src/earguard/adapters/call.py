@@ -35,6 +35,7 @@ from earguard.guard.alerts import OnAlert
 from earguard.guard.attempt import Attempt
 from earguard.guard.warm_up import warm_up
 from earguard.store.sessions import StoreError
+from earguard.tasks import Tasks
 from earguard.upstream import Upstream
 
 log = logging.getLogger("earguard")
@@ -54,7 +55,7 @@ class Call:
         self.record: TurnRecord | None = None
         self.fillers = frozenset(filler(guard.policy, language) for language in guard.policy.languages)
         self._latest: FrameworkReply | None = None
-        self._answering: set[asyncio.Task[None]] = set()
+        self._answering = Tasks()
         self._next_context = self._turn_context = AppContext()
         self._has_heard_caller = self._has_ended = False
         self._speaking_since_ms: int | None = None
@@ -167,9 +168,7 @@ class Call:
             self._latest.cut_off()
             await self._latest.routed.wait()
         await self._report(Ended())
-        for task in self._answering:
-            task.cancel()
-        await asyncio.gather(*self._answering, return_exceptions=True)
+        await self._answering.cancel()
         self._latest, self._next_context, self._turn_context = None, AppContext(), AppContext()
 
     def _redo_in(self, mode: Mode) -> None:
@@ -184,9 +183,7 @@ class Call:
             self._turn_context, self._next_context = self._next_context, AppContext()
         self._latest, self._played_ms = reply, None
         # A task of its own, so that a barge-in can't fall between a call's release and its start.
-        task = asyncio.create_task(self._ask_guard(request, reply, model))
-        self._answering.add(task)
-        task.add_done_callback(self._answering.discard)
+        task = self._answering.start(self._ask_guard(request, reply, model))
         try:
             await asyncio.shield(task)
         except asyncio.CancelledError:

@@ -24,6 +24,7 @@ from earguard.guard.steps import Steps
 from earguard.guard.tool_runner import Functions, ToolRunner
 from earguard.guard.unreported import UnreportedCalls
 from earguard.store.sessions import MemorySessions, SessionStore, StateChange, StoreError
+from earguard.tasks import Tasks
 from earguard.upstream import Upstream
 
 log = logging.getLogger("earguard")
@@ -54,7 +55,7 @@ class Driver:
     ) -> None:
         self.tools, self.judge = ToolRunner(functions or {}, tool_secret), Judge(judge_key, moderate)
         self.flush_records = flush_records
-        self._background: set[asyncio.Task[object]] = set()
+        self._background = Tasks()
         self.policy = policy or Policy()
         self.clock = clock
         self.sessions = MemorySessions() if sessions is None else sessions
@@ -163,10 +164,7 @@ class Driver:
 
     def in_background(self, work: Coroutine[object, None, T]) -> asyncio.Task[T]:
         """Start work that `close` waits for."""
-        task = asyncio.create_task(work)
-        self._background.add(task)
-        task.add_done_callback(self._background.discard)
-        return task
+        return self._background.start(work)
 
     async def close(self) -> None:
         await asyncio.gather(*self._background)

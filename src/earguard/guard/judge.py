@@ -20,6 +20,7 @@ from earguard.core.policy import JudgeRules
 from earguard.core.replies import Reason
 from earguard.core.text.held import each_sentence
 from earguard.core.turns.prompt import Prompt
+from earguard.tasks import Tasks
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.openai.reply import error_code
@@ -41,7 +42,7 @@ class Judge:
         self._models: dict[tuple[str, str | None], OpenAIUpstream] = {}
         self._thinkers: set[OpenAIUpstream] = set()
         self._first_answers: dict[OpenAIUpstream, asyncio.Task[Ruling]] = {}
-        self._endings: set[asyncio.Task[None]] = set()
+        self._endings = Tasks()
 
     async def rule(self, question: Question) -> Ruling:
         if self.hook_objects_to(question.spoken):
@@ -94,10 +95,8 @@ class Judge:
             async for delta in reply:
                 answer, cut = answer + delta.text, delta.cut
                 if delta.text and (ruling := chat_ruling(answer)) is not Ruling.MISSING:
-                    ending = asyncio.create_task(_hear_out(reply))
+                    self._endings.start(_hear_out(reply))
                     reading.pop_all()
-                    self._endings.add(ending)
-                    ending.add_done_callback(self._endings.discard)
                     return ruling
         if thinks or cut is not Reason.TOKEN_LIMIT or without_markup(answer).strip():
             return _readable(rules, Ruling.MISSING)

@@ -8,6 +8,7 @@ import msgspec
 
 from earguard.core.turns.effects import RaisedAlert
 from earguard.ops.webhooks import TIMEOUT_S, post_signed
+from earguard.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ CLOSING_S = 3
 class AlertWebhook:
     def __init__(self) -> None:
         self.lost = 0
-        self._sending: set[asyncio.Task[None]] = set()
+        self._sending = Tasks()
         self._http: aiohttp.ClientSession | None = None
 
     @property
@@ -32,16 +33,12 @@ class AlertWebhook:
         if self.waiting >= MOST_WAITING:
             self._lose(alert)
             return
-        task = asyncio.create_task(self._deliver(url, secret, alert))
-        self._sending.add(task)
-        task.add_done_callback(self._sending.discard)
+        self._sending.start(self._deliver(url, secret, alert))
 
     async def close(self) -> None:
         if self._sending:
-            _, late = await asyncio.wait(self._sending, timeout=CLOSING_S)
-            for task in late:
-                task.cancel()
-            await asyncio.gather(*late, return_exceptions=True)
+            await asyncio.wait(self._sending, timeout=CLOSING_S)
+            await self._sending.cancel()
         if self._http:
             await self._http.close()
 

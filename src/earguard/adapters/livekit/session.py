@@ -38,6 +38,7 @@ from earguard.core.turns.context import Mode
 from earguard.core.turns.request import Request
 from earguard.guard import Guard
 from earguard.guard.alerts import OnAlert
+from earguard.tasks import Tasks
 
 
 def protect(
@@ -68,7 +69,7 @@ class LiveKitCall(Call):
         super().__init__(guard, session_id, mask_logs, on_alert)
         self.session = session
         self._replies: dict[str, LiveKitReply] = {}
-        self._reports: set[asyncio.Task[None]] = set()
+        self._reports = Tasks()
         self._answering_agent: Agent | None = None
         self._agents_heard = 0
         self._answered: set[str] = set()
@@ -195,6 +196,4 @@ class LiveKitCall(Call):
 
     def _soon(self, report: Coroutine[None, None, None]) -> None:
         """LiveKit's events can't wait, so the next request waits for their reports instead."""
-        task = asyncio.create_task(report)
-        self._reports.add(task)
-        task.add_done_callback(self._reports.discard)
+        self._reports.start(report)

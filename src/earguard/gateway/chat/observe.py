@@ -16,6 +16,7 @@ from earguard.gateway.body import parse_chat
 from earguard.gateway.platforms import recognise, translate
 from earguard.gateway.replies import TURN_ID_HEADER
 from earguard.guard import Guard
+from earguard.tasks import Tasks
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.openai import OpenAIUpstream
 from earguard.upstream.openai.reply import ReplyReader
@@ -96,7 +97,7 @@ class Observer:
     def __init__(self, guard: Guard, upstream: OpenAIUpstream) -> None:
         self._guard = guard
         self._upstream = upstream
-        self._turns: set[asyncio.Task[None]] = set()
+        self._turns = Tasks()
 
     async def complete(self, http: web.Request) -> web.StreamResponse:
         raw = await read_bytes(http)
@@ -123,9 +124,7 @@ class Observer:
         except ApiError as error:
             log.warning("Relayed a request that would have been refused. %s", error)
             return None, ()
-        turn = asyncio.create_task(self._answer(session_id, request, shadow))
-        self._turns.add(turn)
-        turn.add_done_callback(self._turns.discard)
+        turn = self._turns.start(self._answer(session_id, request, shadow))
         return turn, dialect.vendor_fields
 
     async def _answer(self, session_id: str | None, request: Request, shadow: Shadow) -> None:

@@ -18,6 +18,7 @@ from earguard.gateway.intake.limits import check_request
 from earguard.gateway.replies import was_muted
 from earguard.gateway.sockets import Peer, report
 from earguard.store.sessions import StoreError
+from earguard.tasks import Tasks
 from earguard.web.errors import report_crash
 
 END_CALL, TRANSFER_CALL = "end_call", "transfer_call"
@@ -77,7 +78,7 @@ class Line(ABC):
         self.guard, self.peer, self._rate_limit = intake.guard, peer, intake.rate_limit
         self.session_id = ""
         self.reply = Reply(self.send_words)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
 
     async def open(self, http: web.Request) -> None:  # noqa: B027
         """What the platform expects before its first frame."""
@@ -126,10 +127,7 @@ class Line(ABC):
 
     def start(self, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None]:
         """Run work that ends with the call."""
-        task = asyncio.create_task(self._or_close(work))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
+        return self._tasks.start(self._or_close(work))
 
     async def _or_close(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
@@ -154,9 +152,7 @@ class Line(ABC):
             await self.send_end(None if was_muted(result) else last_call)
 
     async def _close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._tasks.cancel()
         # After a broken connection the platform may dial again, and the session must know what it has done.
         if self.session_id and self.peer.has_hung_up:
             await self.report(Ended())

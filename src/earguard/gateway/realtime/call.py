@@ -15,6 +15,7 @@ from earguard.gateway.realtime.outbox import Outbox
 from earguard.gateway.realtime.settings import Settings
 from earguard.gateway.realtime.turns import Turns
 from earguard.gateway.sockets import Peer
+from earguard.tasks import Tasks
 from earguard.web.errors import ApiError
 
 
@@ -24,7 +25,7 @@ class Call:
         self._intake, self._is_own_session = intake, not session_id
         self._ids = session_id or secrets.token_hex(10), speaker_id
         self._to_client, self._to_vendor = Outbox(client), Outbox(vendor)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks()
         self._ended = asyncio.get_running_loop().create_future()
 
     async def run(self, created: Json, *, is_model_fixed: bool) -> None:
@@ -43,19 +44,16 @@ class Call:
             await asyncio.shield(guard.in_background(self._hang_up(turns)))
 
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        self._tasks.add(task := asyncio.create_task(work))
+        task = self._tasks.start(work)
         task.add_done_callback(self._reap)
         return task
 
     def _reap(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()) and not self._ended.done():
             self._ended.set_exception(error)
 
     async def _hang_up(self, turns: Turns) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._tasks.cancel()
         if self._is_own_session:
             await turns.end_session()
 

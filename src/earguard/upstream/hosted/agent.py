@@ -12,6 +12,7 @@ import msgspec
 
 from earguard.core.envelope import ToolCall
 from earguard.core.turns.prompt import Prompt
+from earguard.tasks import Tasks
 from earguard.upstream import Delta, UpstreamError
 from earguard.upstream.hosted.conversations import Conversations, HostedConversation
 from earguard.upstream.server import MAX_REPLY_BYTES, Server, connection_errors, let_body_end
@@ -80,7 +81,7 @@ class Agent(ABC):
     def __init__(self, server: Server, conversations: Conversations | None) -> None:
         self._server = server
         self._conversations = conversations or Conversations()
-        self._winding_up: set[asyncio.Task[None]] = set()
+        self._winding_up = Tasks()
 
     @abstractmethod
     def _reply(self, conversation: HostedConversation) -> AgentReply: ...
@@ -134,9 +135,7 @@ class Agent(ABC):
                 raise reply.failure
         finally:
             # Nothing is awaited here, so it works in a task being cancelled, and delays no barge-in.
-            task = asyncio.ensure_future(self._wind_up(opening, reply))
-            self._winding_up.add(task)
-            task.add_done_callback(self._winding_up.discard)
+            task = self._winding_up.start(self._wind_up(opening, reply))
             task.add_done_callback(lambda _: conversation.busy.release())
         yield Delta("", reply.calls, reply.usage)
 
