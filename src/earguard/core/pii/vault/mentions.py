@@ -16,9 +16,9 @@ def mentions_in(context: Context, index: Index) -> Iterator[Span]:
     openers = {piece for _, piece in index.among({("opens", piece) for piece in pieces})}
     found = list(PIECE.finditer(context.folded)) if openers else []
     for first in (place for place, piece in enumerate(pieces) if piece in openers):
-        for last in (
-            range(min(first + MOST_PIECES, len(pieces)), max(first, done), -1) if first >= done else ()
-        ):
+        lasts = range(first + 1, min(first + MOST_PIECES, len(pieces)) + 1) if first >= done else ()
+        known = index.among([("mention", pieces[first:last]) for last in lasts])
+        for last in sorted((first + len(mention) for _, mention in known), reverse=True):
             start, end = found[first].start(), found[last - 1].end()
             if span := _mention(start, end, pieces[first:last], context, index):
                 done = last
