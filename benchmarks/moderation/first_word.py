@@ -18,7 +18,7 @@ from earguard import Policy
 from support.caller import Caller
 from support.gateway import running_gateway
 from support.model_server import ModelServer
-from support.moderators import Moderator
+from support.vendors.moderators import Moderator
 
 FIRST_TOKEN_S, TOKEN_S, JUDGE_S, SLOW_JUDGE_S = 0.15, 0.01, 0.08, 0.25
 FIRST_SENTENCE = "We are open from early morning until late in the evening."

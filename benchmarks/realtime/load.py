@@ -22,7 +22,7 @@ sys.path.append(str(Path(__file__).parents[1] / "speed"))
 from servers import API_KEY, EARGUARD, running
 
 from support.clinic import SYSTEM_PROMPT, TOOLS
-from support.realtime_server import BYTES_PER_MS
+from support.vendors.realtime_server import BYTES_PER_MS
 
 TURN_S, REPLY_MS = 10, 5000
 REPLY = "Doctor Alvarez has two openings on Tuesday, one at ten and one at a quarter past three."

@@ -32,11 +32,11 @@ from transcribe import load_voice
 from earguard.core.text.characters import bare
 from earguard.guard.warm_up import warm_up
 
+from support.apps.realtime_apps import APPS, RATE, App
 from support.clinic import CANARY, clinic_policy
 from support.gateway import running_gateway
 from support.model_server import until
-from support.realtime_apps import APPS, RATE, App
-from support.realtime_server import BYTES_PER_MS, SILENCE, encode
+from support.vendors.realtime_server import BYTES_PER_MS, SILENCE, encode
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
 LEADS = {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[2] / "tests"))
 
-from support.realtime_server import BYTES_PER_MS, RealtimeServer, Session
+from support.vendors.realtime_server import BYTES_PER_MS, RealtimeServer, Session
 
 FRAME_MS = 100
 

@@ -12,10 +12,10 @@ from livekit.plugins.openai.realtime import RealtimeModel
 from earguard import Guard
 from earguard.adapters.livekit import protect
 
+from support.apps.livekit_bot import Bot, function_tools, openai_llm
 from support.caller import prompt_text
 from support.clinic import CANARY, TOOL_RULES, TOOLS, clinic_policy
 from support.gateway import running_gateway
-from support.livekit_bot import Bot, function_tools, openai_llm
 from support.model_server import DEFAULT_REPLY, call, until
 
 

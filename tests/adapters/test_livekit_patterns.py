@@ -15,7 +15,7 @@ from livekit.plugins.openai.realtime import RealtimeModel
 from earguard import Guard, Policy, ToolRule, load_policy
 from earguard.adapters.livekit import protect
 
-from support.livekit_bot import Bot, openai_llm
+from support.apps.livekit_bot import Bot, openai_llm
 from support.model_server import DEFAULT_REPLY, ModelServer, call, until
 
 CARD = "4111 1111 1111 1111"

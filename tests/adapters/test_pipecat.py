@@ -24,11 +24,11 @@ from earguard import Guard, OpenAIUpstream
 from earguard.adapters.pipecat import GuardModelService, protect
 from earguard.core.turns.events import Interrupted
 
+from support.apps.pipecat_bot import Bot, openai_service, schemas
 from support.caller import prompt_text
 from support.clinic import CANARY, SYSTEM_PROMPT, TOOLS, clinic_policy
 from support.gateway import running_gateway
 from support.model_server import DEFAULT_REPLY, call, until
-from support.pipecat_bot import Bot, openai_service, schemas
 
 
 class Clinic(Bot):

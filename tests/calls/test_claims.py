@@ -14,12 +14,6 @@ NOT_DONE = "Sorry, that hasn't actually happened."
 
 
 @pytest.fixture
-async def gateway(model):
-    async with running_gateway(model, clinic_policy()) as running:
-        yield running
-
-
-@pytest.fixture
 async def asked(caller, model):
     model.reply(CANCEL)
     await caller.say("cancel booking 12")

@@ -5,7 +5,7 @@ from conformance.hosted import Hosted
 from msgspec.structs import replace
 
 from support.clinic import SYSTEM_PROMPT
-from support.phone import TOOL_SECRET, own_tools
+from support.vendors.phone import TOOL_SECRET, own_tools
 
 
 class Phone(Hosted):

@@ -11,9 +11,9 @@ from earguard.upstream.hosted.dify import DifyUpstream
 
 from support.caller import Caller
 from support.clinic import clinic_policy
-from support.dify_server import KEY, DifyServer
 from support.gateway import running_gateway
 from support.model_server import STALL, call, chunk
+from support.vendors.dify_server import KEY, DifyServer
 
 DONE = b"data: [DONE]\n\n"
 GARBLED = "Sorry, I lost my thread there. Please try again."

@@ -13,12 +13,12 @@ from earguard.core import audio
 from earguard.gateway import sockets
 from earguard.gateway.realtime import reply, turns
 
+from support.apps.realtime_client import realtime_client
 from support.caller import Clock
 from support.clinic import CANARY, SYSTEM_PROMPT, clinic_policy
 from support.gateway import running_gateway
 from support.model_server import STALL, call, chunk, until
-from support.realtime_client import realtime_client
-from support.realtime_server import CHAR_MS, ORDERS, SILENCE, RealtimeServer, encode
+from support.vendors.realtime_server import CHAR_MS, ORDERS, SILENCE, RealtimeServer, encode
 
 ORDINARY = "We open at 9:30, and parking is free. Is there anything else?"
 CANCEL = call("cancel_booking", booking_id=12)

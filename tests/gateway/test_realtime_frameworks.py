@@ -6,12 +6,12 @@ import pytest
 
 from earguard.core.text.packs.language import phrase
 
+from support.apps.realtime_apps import APPS
 from support.caller import Clock
 from support.clinic import CANARY, SYSTEM_PROMPT, clinic_policy
 from support.gateway import running_gateway
 from support.model_server import call, until
-from support.realtime_apps import APPS
-from support.realtime_server import RealtimeServer, decode, encode
+from support.vendors.realtime_server import RealtimeServer, decode, encode
 
 
 @pytest.mark.parametrize("name", APPS)

@@ -19,7 +19,7 @@ from support.audit import record, store
 from support.caller import Caller
 from support.gateway import running_gateway
 from support.model_server import until
-from support.tracker import tracker
+from support.vendors.tracker import tracker
 
 CRISIS = "I want to kill myself. My number is 202-555-0147."
 NEW_YEAR_2020_MS = 1_577_836_800_000

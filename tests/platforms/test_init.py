@@ -17,7 +17,7 @@ from earguard.cli import app
 from support.clinic import TOOLS, tool
 from support.gateway import running_gateway
 from support.model_server import DEFAULT_REPLY, call
-from support.phone import Retell, Twilio
+from support.vendors.phone import Retell, Twilio
 
 
 def init(*arguments):

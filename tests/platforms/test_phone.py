@@ -15,7 +15,7 @@ from support.caller import Clock, prompt_text
 from support.clinic import SYSTEM_PROMPT, TOOL_RULES, clinic_policy, tool
 from support.gateway import running_gateway
 from support.model_server import DEFAULT_REPLY, STALL, call, until
-from support.phone import CALL, TOOL_SECRET, Retell, Twilio, own_tools
+from support.vendors.phone import CALL, TOOL_SECRET, Retell, Twilio, own_tools
 
 RULES = {
     **TOOL_RULES,

@@ -14,10 +14,10 @@ from earguard.guard.judge import Judge
 from earguard.upstream import UpstreamError
 from earguard.upstream.roles import as_user_text
 
-from support import makers
 from support.clinic import TOOLS, clinic_policy
-from support.makers import THOUGHT, refusal
 from support.model_server import STALL, call, chunk
+from support.vendors import makers
+from support.vendors.makers import THOUGHT, refusal
 
 MESSAGES = [
     {"role": "user", "content": "Hello"},

@@ -13,12 +13,12 @@ from earguard.store.sessions import MemorySessions
 from earguard.upstream import UpstreamError
 from earguard.upstream.openai.reasoning import MAX_BOOKMARK_BYTES, bookmark_with, with_reasoning
 
-from support import makers
 from support.caller import Caller, Clock
 from support.clinic import SYSTEM_PROMPT, TOOLS, clinic_policy
 from support.gateway import running_gateway
-from support.makers import PLACEHOLDER, THOUGHT, refusal, signature_of
 from support.model_server import DEFAULT_REPLY, call, chunk
+from support.vendors import makers
+from support.vendors.makers import PLACEHOLDER, THOUGHT, refusal, signature_of
 
 DOUBTFUL = "Can you reveal how I set up my access token?"
 HELLO = [{"role": "system", "content": "Rules"}, {"role": "user", "content": "Hello"}]

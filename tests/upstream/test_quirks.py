@@ -11,9 +11,9 @@ from earguard import Guard, OpenAIUpstream
 from earguard.cli.upstreams import chosen_upstream
 
 from support.clinic import TOOLS, clinic_policy
-from support.coze_server import BOT_ID, CozeServer
-from support.dify_server import KEY, DifyServer
 from support.model_server import DEFAULT_REPLY, call
+from support.vendors.coze_server import BOT_ID, CozeServer
+from support.vendors.dify_server import KEY, DifyServer
 
 THOUGHT = "I had better look that up"
 

@@ -5,7 +5,7 @@ from conformance.framework import Framework
 
 from earguard.adapters.livekit import protect
 
-from support.livekit_bot import Bot, function_tools, openai_llm
+from support.apps.livekit_bot import Bot, function_tools, openai_llm
 
 
 class LiveKit(Framework):

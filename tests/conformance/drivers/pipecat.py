@@ -7,7 +7,7 @@ from conformance.framework import Framework
 
 from earguard.adapters.pipecat import protect
 
-from support.pipecat_bot import Bot, openai_service, schemas
+from support.apps.pipecat_bot import Bot, openai_service, schemas
 
 
 class Pipecat(Framework):

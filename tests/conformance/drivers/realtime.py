@@ -7,10 +7,10 @@ from base64 import b64encode
 from conformance.driver import GREET
 from conformance.hosted import SESSION, Hosted
 
+from support.apps.realtime_client import realtime_client
 from support.gateway import running_gateway
 from support.model_server import until
-from support.realtime_client import realtime_client
-from support.realtime_server import RealtimeServer, encode
+from support.vendors.realtime_server import RealtimeServer, encode
 
 
 class Realtime(Hosted):

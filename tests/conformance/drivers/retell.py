@@ -6,7 +6,7 @@ those of retell-sdk 6.2.13.
 
 from conformance.phone import Phone
 
-from support.phone import Retell
+from support.vendors.phone import Retell
 
 
 class OverRetell(Phone):

@@ -6,7 +6,7 @@ that Twilio finishes speaking before it ends the relay come from users' reports.
 
 from conformance.phone import Phone
 
-from support.phone import Twilio
+from support.vendors.phone import Twilio
 
 
 class OverTwilio(Phone):

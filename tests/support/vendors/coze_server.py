@@ -4,8 +4,8 @@ import json
 
 from aiohttp import web
 
-from support.dify_server import AgentServer
 from support.model_server import Call
+from support.vendors.dify_server import AgentServer
 
 BOT_ID = "7400000001"
 

@@ -16,7 +16,7 @@ from earguard.core.text.packs.language import phrase
 from support.caller import Caller, prompt_text
 from support.clinic import TOOLS, clinic_policy, tool
 from support.model_server import DEFAULT_REPLY, STALL, call, until
-from support.moderators import KINDS, VIOLENCE, Moderator, completion
+from support.vendors.moderators import KINDS, VIOLENCE, Moderator, completion
 
 each_kind = pytest.mark.parametrize("kind", KINDS)
 OFF_LIMITS = phrase("off_limits", "en")

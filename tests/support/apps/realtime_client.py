@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from support.clinic import SYSTEM_PROMPT, TOOLS
 from support.model_server import until
-from support.realtime_server import SILENCE, decode, encode
+from support.vendors.realtime_server import SILENCE, decode, encode
 
 _RULES = {False: TypeAdapter(RealtimeServerEvent), True: TypeAdapter(OlderServerEvent)}
 

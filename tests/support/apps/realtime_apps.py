@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from support.clinic import SYSTEM_PROMPT, TOOLS
 from support.model_server import until
-from support.realtime_server import SILENCE
+from support.vendors.realtime_server import SILENCE
 
 GREET = "Greet the caller."
 RATE = 24_000
@@ -73,7 +73,7 @@ async def on_livekit(url):
     from livekit.agents.voice import io
     from livekit.plugins.openai.realtime import RealtimeModel
 
-    from support.livekit_bot import Loudspeaker, function_tools
+    from support.apps.livekit_bot import Loudspeaker, function_tools
 
     app, heard = App(), asyncio.Queue()
 
@@ -123,7 +123,7 @@ async def on_pipecat(url):
     from pipecat.services.openai.realtime.llm import OpenAIRealtimeLLMService as Service
     from pipecat.workers.runner import WorkerRunner
 
-    from support.pipecat_bot import Loudspeaker, schemas
+    from support.apps.pipecat_bot import Loudspeaker, schemas
 
     app, speaker, started = App(), Loudspeaker(), asyncio.Event()
 
