@@ -10,7 +10,7 @@ from earguard import Guard, OpenAIUpstream
 from earguard.core.moderation.questions import Question, Ruling
 from earguard.core.policy import JudgeRules
 from earguard.core.turns.prompt import Prompt
-from earguard.guard.judge import Judge
+from earguard.guard.outbound.judge import Judge
 from earguard.upstream import UpstreamError
 from earguard.upstream.roles import as_user_text
 

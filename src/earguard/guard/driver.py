@@ -18,10 +18,10 @@ from earguard.core.turns.session.record import TurnRecord
 from earguard.core.turns.session.state import State
 from earguard.core.turns.step import step
 from earguard.guard.alerts import OnAlert, RecentRequests
-from earguard.guard.judge import Judge
+from earguard.guard.outbound.judge import Judge
+from earguard.guard.outbound.tool_runner import Functions, ToolRunner
 from earguard.guard.running import Running, RunningAttempts, mute_forgotten, recheck_signal
 from earguard.guard.steps import Steps
-from earguard.guard.tool_runner import Functions, ToolRunner
 from earguard.guard.unreported import UnreportedCalls
 from earguard.store.sessions import MemorySessions, SessionStore, StateChange, StoreError
 from earguard.tasks import Tasks

@@ -2,7 +2,7 @@
 
 import aiohttp
 
-from earguard.guard.signing import signed_headers
+from earguard.guard.outbound.signing import signed_headers
 
 TIMEOUT_S = 10
 

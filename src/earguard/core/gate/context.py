@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from earguard.core.gate.cues import Cues
 from earguard.core.gate.deeds import Deeds
 from earguard.core.gate.other_language import OtherLanguage
-from earguard.core.gate.voice_tags import VoiceTags
+from earguard.core.gate.stand_ins import VoiceTags
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
 from earguard.core.text.characters import fold

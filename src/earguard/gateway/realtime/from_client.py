@@ -4,7 +4,7 @@ import msgspec
 
 from earguard.core.messages import Message
 from earguard.gateway.intake import Intake
-from earguard.gateway.realtime.conversation import Entry
+from earguard.gateway.realtime.client.conversation import Entry
 from earguard.gateway.realtime.events import CLIENTS, Asked, ClientEvent, Json, parse_event
 from earguard.gateway.realtime.outbox import Outbox
 from earguard.gateway.realtime.settings import Settings

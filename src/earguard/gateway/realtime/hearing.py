@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from earguard.core.messages import Message
-from earguard.gateway.realtime.conversation import Conversation, Entry
+from earguard.gateway.realtime.client.conversation import Conversation, Entry
 from earguard.gateway.realtime.settings import Settings
 from earguard.gateway.realtime.vendor import Vendor
 

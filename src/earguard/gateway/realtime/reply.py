@@ -9,7 +9,7 @@ from earguard.core.envelope import ToolCall
 from earguard.core.text.characters import bare
 from earguard.core.turns.prompt import Prompt
 from earguard.core.turns.request import Request
-from earguard.gateway.realtime.output import Output
+from earguard.gateway.realtime.client.output import Output
 from earguard.gateway.realtime.vendor import Vendor
 from earguard.gateway.replies import summary_of
 from earguard.guard import Guard

@@ -11,11 +11,11 @@ from earguard.core.turns.context import AppContext
 from earguard.core.turns.events import Ended, Interrupted, Played, Report, SpeechStarted
 from earguard.core.turns.request import Request
 from earguard.gateway.intake.limits import check_request
-from earguard.gateway.realtime.conversation import Conversation, Entry
+from earguard.gateway.realtime.client.conversation import Conversation, Entry
+from earguard.gateway.realtime.client.output import Output
 from earguard.gateway.realtime.events import Asked, new_id
 from earguard.gateway.realtime.hearing import Hearing
 from earguard.gateway.realtime.outbox import Outbox
-from earguard.gateway.realtime.output import Output
 from earguard.gateway.realtime.reply import Reply, patience_s
 from earguard.gateway.realtime.settings import Settings, tool_specs
 from earguard.gateway.realtime.vendor import Vendor

@@ -12,7 +12,7 @@ from earguard.core.replies import Reason
 from earguard.core.text.held import Held
 from earguard.core.turns.effects import Ask
 from earguard.core.turns.events import Judged, ModelDone
-from earguard.guard.judge import Judge
+from earguard.guard.outbound.judge import Judge
 
 Say = Callable[[str], Awaitable[None]]
 

@@ -4,7 +4,7 @@ from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
 from earguard.core.gate.context import END, Context, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.spelling import symbols_of
-from earguard.core.gate.voice_tags import STAND_IN, VoiceTag
+from earguard.core.gate.stand_ins import STAND_IN, VoiceTag
 from earguard.core.text.matching.matcher import Matcher, any_of
 from earguard.data import read_toml
 

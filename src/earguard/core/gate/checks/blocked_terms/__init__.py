@@ -4,7 +4,7 @@ import unicodedata
 from itertools import filterfalse
 
 from earguard.core.gate.check import Ruling, Scanner, stop_at
-from earguard.core.gate.chinese_terms import ChineseTerms
+from earguard.core.gate.checks.blocked_terms.chinese import ChineseTerms
 from earguard.core.gate.context import END, ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.spelling import symbols_of

@@ -15,7 +15,7 @@ from earguard.core.tools import status_of
 from earguard.core.turns.events import ToolResult
 from earguard.core.turns.session.record import TurnRecord
 from earguard.guard.errors import whereabouts
-from earguard.guard.signing import signed_headers
+from earguard.guard.outbound.signing import signed_headers
 
 log = logging.getLogger("earguard")
 

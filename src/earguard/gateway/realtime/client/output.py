@@ -4,7 +4,7 @@ import msgspec
 
 from earguard.core.envelope import ToolCall
 from earguard.core.messages import Message
-from earguard.gateway.realtime.conversation import Conversation, Entry
+from earguard.gateway.realtime.client.conversation import Conversation, Entry
 from earguard.gateway.realtime.events import Asked, Item, Json, Names, new_id
 from earguard.gateway.realtime.outbox import Outbox
 
