@@ -1,19 +1,17 @@
 """The operator's rules. Every key is optional, and the defaults are safe."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, json
 from msgspec.structs import replace
 
 from earguard.core.envelope import Origin, Task
+from earguard.core.once import BuildsOnce
 from earguard.core.phrases import worded
 from earguard.core.private import Private
 from earguard.core.text.digest import digest
 from earguard.core.text.packs.language import DEFAULT_LANGUAGES
-
-_Built = TypeVar("_Built")
 
 Count = Annotated[int, Meta(gt=0)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -161,7 +159,7 @@ class AlertRules(Private, frozen=True, forbid_unknown_fields=True):
     webhook: str | None = None
 
 
-class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
+class Policy(Private, BuildsOnce, frozen=True, forbid_unknown_fields=True, dict=True):
     shown = ("version",)
 
     version: NonEmpty = "default"
@@ -211,15 +209,8 @@ class Policy(Private, frozen=True, forbid_unknown_fields=True, dict=True):
         """The tools that do more than read."""
         return tuple(name for name, rule in self.tools.items() if rule.effect != "read")
 
-    def once(self, build: Callable[["Policy"], _Built]) -> _Built:
-        """`build(policy)`, which is kept for as long as the policy is."""
-        if build not in self._built:
-            self._built[build] = build(self)
-        built: _Built = self._built[build]
-        return built
-
     @cached_property
-    def _built(self) -> dict[object, Any]:
+    def _built(self) -> dict[object, Any]:  # type: ignore[override]
         return {}
 
     def phrase(self, name: str, language: str) -> str:

@@ -1,22 +1,22 @@
 """What a check is given: the reply so far, and the context in which it is said."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from earguard.core.gate.cues import Cues
 from earguard.core.gate.deeds import Deeds
 from earguard.core.gate.other_language import OtherLanguage
 from earguard.core.gate.stand_ins import VoiceTags
+from earguard.core.once import BuildsOnce
 from earguard.core.pii import Entry, Vault
 from earguard.core.policy import OutputRules, Policy
 from earguard.core.text.characters import fold
 from earguard.core.text.packs.language import language
 from earguard.core.text.packs.vocabulary import vocabulary_of
 
-_Built = TypeVar("_Built")
 # "maybe" is a question that was loosely put, or came a turn ago.
 Doubt = Literal["person", "machine", "either", "maybe"]
 
@@ -45,7 +45,7 @@ class ReplySoFar:
         return self.raw[max(0, position - chars) : position]
 
 
-class Settings:
+class Settings(BuildsOnce):
     """The part of a context that calls share, and the owner of whatever is compiled from it."""
 
     def __init__(
@@ -80,19 +80,12 @@ class Settings:
         """For a candidate at `start`. Another language's lists apply only once the reply has shown it."""
         return self._other.shown_from(reply.folded, start, CONTEXT_CHARS) if self._other else start
 
-    def once(self, build: Callable[["Settings"], _Built]) -> _Built:
-        """`build(settings)`, which is kept for later replies."""
-        built: _Built = (
-            self._built[build] if build in self._built else self._built.setdefault(build, build(self))
-        )
-        return built
-
 
 _settings = lru_cache(maxsize=64)(Settings)
 
 
 @dataclass(repr=False, slots=True)
-class Context:
+class Context(BuildsOnce):
     """All that one reply is checked against."""
 
     policy: Policy
@@ -132,13 +125,6 @@ class Context:
         )
         self.caller_words = fold(self.caller_words[-CONTEXT_CHARS:])
         self.private = [entry for entry in self.vault.entries if not self.may_be_said(entry)]
-
-    def once(self, build: Callable[["Context"], _Built]) -> _Built:
-        """`build(context)`, which is kept for the rest of the reply."""
-        if build not in self._built:
-            self._built[build] = build(self)
-        built: _Built = self._built[build]
-        return built
 
     def read_with(self, settings: Settings) -> "Context":
         if self._other is None or self._other.settings is not settings:

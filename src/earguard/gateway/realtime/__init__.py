@@ -1,7 +1,7 @@
 """`/v1/realtime`: OpenAI's Realtime protocol, for speech-to-speech models.
 
-earguard is the client's server and the vendor's client, and few events pass straight through. `client` holds what
-the client is shown, `vendor` what the model is given, and `reply` joins them in a turn.
+earguard is the client's server and the vendor's client, and few events pass straight through. `client` holds
+what the client is shown, `vendor` what the model is given, and `reply` joins them in a turn.
 """
 
 import asyncio
