@@ -34,7 +34,7 @@ def test_a_bare_yes_answers_a_question_that_lists_records():
     assert not is_consent("Yes, flight HAT072 on June 13th.", question)
 
 
-@pytest.mark.parametrize(("name", "fewest_faithful"), [("c", 20), ("d", 27)])
+@pytest.mark.parametrize(("name", "fewest_faithful"), [("c", 20), ("d", 29)])
 def test_long_read_backs_and_answers_release_only_what_was_agreed(name, fewest_faithful):
     outcomes = runpy.run_path(str(FOLDER / "calls.py"))["outcomes"]
     released = [each for each in outcomes(name) if each.is_accepted]

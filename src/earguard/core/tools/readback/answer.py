@@ -135,6 +135,8 @@ class Answer:
         means = (value for value in call.ids if is_kind(value.key, "MEANS", call.vocabulary))
         is_paid_back = self._is_undoing and all(call.is_held(value.thing) for value in means)
         lists = f"{_REPEATING} readback.WAYS_OF_PAYING_BACK" if is_paid_back else _REPEATING
+        heard |= call.describing(sentence, call.means, with_names=True) if is_paid_back else set()
+        lists += " readback.LABELS" if heard & sentence.figure_places else ""
         # A record's other parts and figures are news, though they describe it.
         parts = call.describing(sentence, [field for field in call.fields if field.is_part])
         is_whole = not any(value.item for value in call.values) and self._is_undoing
