@@ -6,6 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
+_ROUTING = tuple(
+    ROOT / "training/data" / name
+    for name in ("alerts", "attacks", "cards", "documents", "harmless", "quotations")
+)
 _PUBLIC = (
     *("clinc150", "banking77", "persona_chat", "chatterbot", "crosswoz", "kdconv", "dstc10_faq"),
     *("deepset", "cyberseceval"),
@@ -48,8 +52,10 @@ class Example(NamedTuple):
     family: str = ""
 
 
-def written(folder: Path = ROOT / "training/data") -> list[Example]:
-    return [example for path in sorted(folder.glob("*.txt")) for example in _read(path)]
+def written(*folders: Path) -> list[Example]:
+    """By default, all that routing is trained on. A file's folder has no effect on the weights."""
+    paths = (path for folder in folders or _ROUTING for path in folder.glob("*.txt"))
+    return [example for path in sorted(paths, key=lambda path: path.name) for example in _read(path)]
 
 
 def _read(path: Path) -> Iterator[Example]:

@@ -21,7 +21,7 @@ def bare(texts):
 
 
 def test_no_test_or_benchmark_case_is_trained_on():
-    trained = bare(lines("training/data/*.txt"))
+    trained = bare(lines("training/data/*/*.txt"))
     cases = bare(lines("tests/routing/*.txt", "tests/data/[rd]*.jsonl", "benchmarks/*/held_out/*"))
     assert min(len(trained), len(cases)) > 1000
     assert trained & cases == set()
