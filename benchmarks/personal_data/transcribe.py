@@ -1,6 +1,6 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["av<17", "faster-whisper>=1.2,<2", "piper-tts>=1.8,<2", "safetensors>=0.4,<1"]
+# dependencies = ["av>=11,<17", "faster-whisper>=1.2,<2", "piper-tts>=1.8,<2", "safetensors>=0.4,<1"]
 # ///
 """Make real recogniser output: Piper speaks each sentence, and Whisper and wav2vec2 transcribe it.
 

@@ -1,6 +1,6 @@
 """Real speech through /v1/realtime: Piper speaks for the vendor, and Whisper transcribes what clients got.
 
-uv run --with faster-whisper --with 'tokenizers<1' benchmarks/realtime/speech.py delay|leaks
+uv run --with 'faster-whisper>=1.2,<2' --with 'tokenizers<1' benchmarks/realtime/speech.py delay|leaks
 """
 
 import argparse
