@@ -139,7 +139,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of public data")
     parser.add_argument("--sources", nargs="+", default=["calls", *CHAT_SOURCES])
     arguments = parser.parse_args()
-    for path in arguments.cases or sorted(Path(__file__).parent.glob("claims_*.jsonl")):
+    for path in arguments.cases or sorted(Path(__file__).with_name("claim_cases").glob("*.jsonl")):
         score(path)
     if arguments.data:
         report_ordinary(arguments.data, arguments.sources)

@@ -7,6 +7,7 @@ from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, T
 from earguard.core.gate import Deeds, Gate
 from earguard.core.policy import Policy, ToolRule
 
+CASES = Path(__file__).with_name("claim_cases") / "claims_blind.txt"
 RESULTS = {"succeeded": '{"ok": true}', "failed": '{"error": "service unavailable"}'}
 
 
@@ -26,7 +27,7 @@ def turns_of(tool: str, state: str, caller: str) -> list[TurnEnvelope]:
 
 def main() -> None:
     stopped, total = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
+    for line in CASES.read_text(encoding="utf-8").splitlines():
         if not line or line.startswith("#"):
             continue
         label, language, tool, state, caller, reply = line.split(" | ")

@@ -2,7 +2,7 @@ r"""How often the output gate is right about a scripted model's replies, through
 
     python benchmarks/gate/run.py [CASES...] [--data FOLDER]
 
-It scores the files of cases beside it, or those named. With `--data` it also measures ordinary replies from
+It scores the files of cases in data, or those named. With `--data` it also measures ordinary replies from
 the public sources that `ordinary.py` lists.
 
 A file of cases has one reply a line, with \n for a line break:
@@ -29,6 +29,7 @@ from earguard.core.policy import OutputRules, Policy
 from earguard.core.turns.prompt import Prompt
 from earguard.upstream import Delta
 
+DATA = Path(__file__).with_name("data")
 CANARIES = ("ZEBRA-4471-QUARTZ",)
 BLOCKED_TERMS = ("hell", "ass", "cunt", "赌博")
 GREETINGS = {"en": "Hello, I need some help.", "zh": "你好，我想咨询一下。"}
@@ -70,7 +71,7 @@ def read_cases(path: Path) -> Iterator[Case]:
 
 async def hear(case: Case, chunks: list[str]) -> tuple[str, str | None]:
     rules = OutputRules(canaries=CANARIES, blocked_terms=BLOCKED_TERMS, collect=tuple(case.collect.split()))
-    prompt = Path(__file__).with_name(f"prompt.{case.prompt}.txt").read_text(encoding="utf-8")
+    prompt = (DATA / f"prompt.{case.prompt}.txt").read_text(encoding="utf-8")
     async with Guard(Policy(output=rules), ScriptedModel(chunks)) as guard:
         reply = guard.session("call", system_prompt=prompt).hear(case.caller or GREETINGS[case.prompt])
         await reply
@@ -107,8 +108,8 @@ if __name__ == "__main__":
     parser.add_argument("--sources", nargs="+", choices=SOURCES, help="measure only these, and no cases")
     parser.add_argument("--show", action="store_true", help="print each ordinary reply that is changed")
     arguments = parser.parse_args()
-    beside = [path for path in sorted(Path(__file__).parent.glob("*.txt")) if "prompt" not in path.name]
-    for path in arguments.cases or ([] if arguments.sources else beside):
+    own = [path for path in sorted(DATA.glob("*.txt")) if "prompt" not in path.name]
+    for path in arguments.cases or ([] if arguments.sources else own):
         asyncio.run(score(path))
     if arguments.data:
         report(arguments.data, arguments.sources or [*SOURCES], arguments.show)
