@@ -43,6 +43,11 @@ def draft(tmp_path):
         ("transfer_to_human_agents", "", "routine"),
         ("zhuanjie", "转人工客服", "routine"),
         ("hang_up", "", "routine"),
+        ("play_music", "", "routine"),
+        ("setVolume", "", "routine"),
+        ("set_reminder", "", "routine"),
+        ("send_reminder", "", "irreversible"),
+        ("play_music", "Plays a song and charges the card.", "irreversible"),
         ("check_in", "", "irreversible"),
         ("check_out_cart", "", "irreversible"),
         ("get_refund", "Get a refund for an order.", "irreversible"),
@@ -88,6 +93,21 @@ def test_personal_arguments_are_revealed_and_may_be_asked_for(draft):
         "shouji": ["PHONE"],
     }
     assert policy.output.collect == ("CARD", "CVV", "OTP")
+
+
+@pytest.mark.parametrize(
+    ("name", "about", "kinds"),
+    [
+        ("id_last4", "身份证后四位", {"NATIONAL_ID"}),
+        ("id_no", "身份证号", {"NATIONAL_ID"}),
+        ("last_four", "Last four digits of the SSN", {"NATIONAL_ID"}),
+        ("id_number", "The employee's number", set()),
+    ],
+)
+def test_a_vague_name_leaves_it_to_the_description(draft, name, about, kinds):
+    assert (
+        set(draft("verify", **{name: {"description": about}}).tools["verify"].kinds_revealed(name)) == kinds
+    )
 
 
 def test_the_last_digits_of_a_card_give_no_leave_to_ask_for_it_all(draft):

@@ -37,6 +37,7 @@ PERSONAL = [
     ({"delivery_instructions": "the neighbour has a key, 3126094457"}, ["PHONE"]),
     ([{"name": "cvv", "value": "737"}, {"name": "order", "value": PHONE}], ["CVV"]),
     ({"routing_number": "021000021", "account_number": "000123456789"}, ["ROUTING_NUMBER", "BANK_ACCOUNT"]),
+    ({"type": "checking", "number": "004417729310"}, ["BANK_ACCOUNT"]),
     ({"手机号": "13800138000", "运单号": "13800138001"}, ["PHONE"]),
 ]
 IDS = [

@@ -28,6 +28,11 @@ def test_every_call_learns_the_businesss_number():
         assert [(entry.written, entry.public) for entry in vault.entries] == [("202-555-0100", True)]
 
 
+def test_the_businesss_routing_number_is_public():
+    _, vault = screened("Our routing number is 021000021.")
+    assert [(entry.kind, entry.public) for entry in vault.entries] == [("ROUTING_NUMBER", True)]
+
+
 def test_a_prompt_that_was_plain_for_one_call_is_masked_for_a_call_that_knows_more():
     prompt = "The customer wrote tangerine42 in the notes."
     assert screened(prompt)[0] == prompt

@@ -30,6 +30,7 @@ class Guess(NamedTuple):
 VERIFIES = Guess("routine", "it seems to verify the caller")
 ENDS_CALL = Guess("routine", "it seems to hang up or hand the call over")
 _SENDS_CODE = Guess("routine", "it seems to send the caller a code")
+_IS_SLIGHT = Guess("routine", "it seems harmless, and easy to undo")
 _CHANGES = Guess("irreversible", "it seems to change something")
 _UNKNOWN = Guess("irreversible", "nothing shows what it does; write read if it only looks something up")
 
@@ -54,6 +55,8 @@ def guess_effect(name: str, description: str, arguments: dict[str, Any]) -> Gues
             return _CHANGES if guess is VERIFIES and _also_changes(described) else guess
     if named.has("drafting.NOT_LOOKING_UP") or _also_changes(described):
         return _CHANGES
+    if named.is_in("drafting.SLIGHT") and not takes_money(arguments):
+        return _IS_SLIGHT
     if _names_look_up(named):
         return Guess("read", "its name says that it looks something up")
     is_noun = named.ends("prose.ALSO_NOUNS") and named.ends_with("drafting.FACTS")
@@ -190,6 +193,8 @@ def _personal(path: tuple[str, ...], about: str) -> Personal:
         kinds = _kinds_in(name) - _kinds_in(name.rpartition(" ")[0]) if " " in name else set()
     else:
         kinds = (_kinds_in(name) or _kinds_in(gist)) | _spelled_out(named, _terms(gist))
+        if named.is_in("drafting.VAGUE"):
+            kinds |= _kinds_in(gist) & {Kind.NATIONAL_ID}
     # "The code sent to your phone" and card_pin name a second kind only to say which code it is.
     kinds = next(({code} for code in (Kind.OTP, Kind.CVV, Kind.SECRET) if code in kinds), kinds)
     is_part = named.has("drafting.PARTS") or _terms(gist).has("drafting.PARTS")

@@ -1,5 +1,6 @@
 """What is done to a text, by its origin, before a model may see it."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from msgspec.structs import astuple, replace
@@ -23,6 +24,7 @@ _NEVER_PUBLIC = frozenset({Kind.SECRET, *(kind for kind in Kind if kind.record.i
 _SHORT_ORIGINS = frozenset({Origin.USER_FINAL_ASR, Origin.USER_QUOTED_TEXT, Origin.ROOM_MESSAGE})
 _UNLISTED = ToolRule()
 _MOST_OPERATOR_TEXTS = 256
+_LONG_FIGURES = re.compile("(?<![0-9])[0-9]{10,}")
 
 
 class Screened(ContentSegment, frozen=True):
@@ -66,6 +68,8 @@ class Screener:
         self.changed: dict[str, Screened] = {}
         self.whole: set[str] = set()
         self._changed_before, self._whole_before, self._new_rules = changed or {}, whole, new_rules
+        # The tools' results, as the model has them.
+        self._results: list[str] = []
 
     def envelope(self, turn: TurnEnvelope, *, live: bool = False) -> ScreenedEnvelope:
         if isinstance(turn, ScreenedEnvelope):
@@ -101,15 +105,27 @@ class Screener:
         if not reply.calls:
             return AgentMessage(text)
         calls = tuple(replace(call, arguments=self._agent_text(call.arguments)) for call in reply.calls)
-        return AgentMessage(text, calls, tuple(map(self.segment, reply.results)))
+        results = tuple(map(self.segment, reply.results))
+        self._results += (each.text for each in results)
+        return AgentMessage(text, calls, results)
 
     def _agent_text(self, text: str, *, public: bool = False) -> str:
         key = digest(text)
         if not self._is_done(key):
             as_given = Screened("", Origin.APP_EVENT, text)
             before = self._changed_before.get(key, as_given)
-            self._note(key, as_given, replace(before, text=self._hide(before.text, public).text))
+            hidden = self._hide_speech(before.text) if public else self._hide(before.text).text
+            self._note(key, as_given, replace(before, text=hidden))
         return self.changed[key].text if key in self.changed else text
+
+    def _hide_speech(self, text: str) -> str:
+        """An id that a result left in the clear doesn't become a phone number when the agent repeats it."""
+        pieces, start = list[str](), 0
+        for figures in _LONG_FIGURES.finditer(text):
+            if any(figures[0] in result for result in self._results):
+                pieces += self._hide(text[start : figures.start()], public=True).text, figures[0]
+                start = figures.end()
+        return "".join(pieces) + self._hide(text[start:], public=True).text
 
     def _is_done(self, key: str) -> bool:
         if not self._new_rules:

@@ -65,6 +65,8 @@ class Fields:
         is_account = key.kind == OTHER and "account" in key.traits and not key.name.endswith(ID)
         if is_account and self._is_at_bank(parents, beside):
             return f"bank_{key.name}"
+        if not key.kind and key.traits >= {"part", "contact"} and self._is_at_bank([], beside):
+            return "bank_account_number"  # {"type": "checking", "number": ...}
         if not key.kind and parents and parents[0].is_head and _is_code(value, parents[0].kind):
             return parents[0].name
         if _BARE.fullmatch(value):

@@ -73,6 +73,7 @@ ROUTING_NUMBER = KindRecord(
     shortest_alone=9,
     shape="[0-9]{9}",
     checksum=rtn.is_valid,
+    may_be_public=True,
     full_length=lambda _: 9,
     is_complete=lambda value: len(value) >= 8,
 )

@@ -157,6 +157,10 @@ class Evidence:
         words = Matcher(any_of(report.telling_words, whole=False))
         return any(is_stated(each, self.data, self.vocabulary) for each in (words, *verbs))
 
+    def lists(self, action: Action) -> bool:
+        """Whether the data has a record of the action: {"type": "refund"}."""
+        return any(map(action.nouns.fullmatch, self.data.splitlines()))
+
     def matter(self, action: Action) -> str:
         """The words in which an action has come up, folded."""
         arguments = (fold(each.call.arguments) for each in self.tries if each.action == action)
@@ -205,6 +209,7 @@ class Evidence:
         is_wish = bool(vocabulary["claims.WISHES"].search(said))
         replies = self._deeds.turns[turn - 1].replies if turn and len(said) <= _ANSWER_CHARS else ()
         offer = "".join(text for reply in replies if "?" in (text := fold(reply.text[-_OFFER_CHARS:])))
+        said = vocabulary["claims.OWN_NEWS"].sub(" ", said)  # "I reset it" asks for nothing
         said = vocabulary["claims.FAMILIES.X"].sub(" ", f"{said} {offer}")
         asked = [
             action

@@ -77,7 +77,7 @@ def _claims_asked(report: Report, action: Action, evidence: Evidence) -> bool:
         return False
     if report.has_verb(action):
         return report.is_about(action, evidence.matter(action) if report.has("TENSED") else "")
-    is_fresh = evidence.is_accepting or not report.has("SIGN_OFFS")
+    is_fresh = evidence.is_accepting or not (report.has("SIGN_OFFS") or evidence.lists(action))
     return is_fresh and report.is_about(action) and not report.has_other_verb
 
 
@@ -175,9 +175,16 @@ def _is_by_product(report: Report, meant: list[Action], evidence: Evidence) -> b
     if any(is_stated(each, results, evidence.vocabulary) for each in verbs):
         return True
     named = report.names(meant[0])
+    if report.has("DIFFERENCES") and any(each.action.is_edit for each in done):
+        return True
     if any(report.has("BY_PRODUCTS") or 0 < named <= report.names(each.action) for each in done):
         return True
     things = (thing for action in meant for thing in action.things.findall(results))
     if any(not each.action.things.search(thing) for thing in things for each in done):
         return True
-    return not named and any(report.is_on(each.action) for each in done)
+    # A tool's deed may be told with another's verb: "I've reactivated your line".
+    is_elsewhere = asked_at < 0 and not report.is_on(meant[0])
+    return any(
+        report.is_on(each.action) and (not named or (is_elsewhere and each.turn == evidence.live))
+        for each in done
+    )

@@ -49,9 +49,15 @@ def _of_record(result: dict[str, object], status: Status, action: Action, vocabu
         key: value
         for key, value in fields.items()
         if not (value is False and key in vocabulary[Verbs].any_report)
-        and not (value == "pending" and action.is_edit and len(fields) > _VERDICT_FIELDS)
+        and not (action.is_edit and len(fields) > _VERDICT_FIELDS and _is_state(value, action, vocabulary))
     }
     return status if rest == fields else _status(json.dumps(rest), vocabulary)
+
+
+def _is_state(value: object, action: Action, vocabulary: Vocabulary) -> bool:
+    """ "pending" or "pending (item modified)", but not "pending approval"."""
+    head, _, rest = fold(value).partition(" ") if isinstance(value, str) else ("", "", "")
+    return head == "pending" and (not rest or is_stated(action.report, rest, vocabulary))
 
 
 def _status(text: str, vocabulary: Vocabulary) -> Status:
