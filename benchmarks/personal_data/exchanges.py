@@ -58,8 +58,7 @@ def outcomes(exchange: Exchange, seen: list[str], vault: Vault) -> Iterator[str]
     for value in exchange["values"]:
         kind, meant = value["kind"], plain(value["kind"], value["value"])
         given = [entry for entry in latest_first if entry.kind == kind][: kinds[kind]]
-        # Earlier versions mark no entry, and can be measured too.
-        sure = [plain(kind, entry.value) for entry in given if not getattr(entry, "is_unsure", False)]
+        sure = [plain(kind, entry.value) for entry in given if not entry.is_unsure]
         all_meant = {plain(kind, each["value"]) for each in exchange["values"] if each["kind"] == kind}
         if meant in sure:
             yield "exact"
