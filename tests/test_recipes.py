@@ -68,3 +68,10 @@ def test_a_fault_in_a_pack_is_named(copy, file, text, fault):
     checked = run(copy, "-m", "earguard", "policy", "check", str(policy))
     assert checked.returncode != 0
     assert f"data/fr/{file}: {fault}" in " ".join((checked.stdout + checked.stderr).split())
+
+
+def test_every_path_in_the_map_exists():
+    paths = re.findall(r"`(\w+/[\w/.]+)`", PAGE.partition("## Recipes")[0])
+    folders = [ROOT / each for each in (".", "src/earguard", "src/earguard/core", "src/earguard/core/turns")]
+    assert paths
+    assert [path for path in paths if not any((folder / path).exists() for folder in folders)] == []
