@@ -46,8 +46,10 @@ class Personal(NamedTuple):
 def guess_effect(name: str, description: str, arguments: dict[str, Any]) -> Guess:
     named, described = _terms(" ".join(key_words(name))), _terms(description)
     gist = next(described.split(frozenset({STOP})), described)
-    if any(_changes(named, end) for _, end in named.spans("drafting.JOINING")):
+    if _joins_a_change(named):
         return _CHANGES
+    if named.is_in("drafting.SLIGHT") and not (takes_money(arguments) or _joins_a_change(described.stems())):
+        return _IS_SLIGHT
     # Only where the name has no verb that we know may the description speak for it.
     is_verbless = not _changes(named, 0) and not named.ends(_READING)
     for words in () if takes_money(arguments) else (named, gist)[: 1 + is_verbless]:
@@ -55,8 +57,6 @@ def guess_effect(name: str, description: str, arguments: dict[str, Any]) -> Gues
             return _CHANGES if guess is VERIFIES and _also_changes(described) else guess
     if named.has("drafting.NOT_LOOKING_UP") or _also_changes(described):
         return _CHANGES
-    if named.is_in("drafting.SLIGHT") and not takes_money(arguments):
-        return _IS_SLIGHT
     if _names_look_up(named):
         return Guess("read", "its name says that it looks something up")
     is_noun = named.ends("prose.ALSO_NOUNS") and named.ends_with("drafting.FACTS")
@@ -121,6 +121,10 @@ def _describes_look_up(gist: Terms) -> bool:
         return any(at <= _LEAD_IN for at, _ in gist.spans("drafting.LOOKING_UP"))
     is_obtained = gist.like(gist[: start + 3]).has("drafting.OBTAINED") and not gist.has("drafting.FACTS")
     return bool(roots.ends(_READING, start)) and not is_obtained and not gist.has("drafting.NOT_LOOKING_UP")
+
+
+def _joins_a_change(words: Terms) -> bool:
+    return any(_changes(words, end) for _, end in words.spans("drafting.JOINING"))
 
 
 def _also_changes(described: Terms) -> bool:
