@@ -20,6 +20,8 @@ StateChange = Callable[[State], tuple[State, list[Effect]]]
 MAX_SESSIONS = 50_000
 PACK_AFTER_S = 20
 MOST_PACKED_IN_MEMORY = 1000
+# Few enough for calls to go on in between, and enough to keep up on a busy loop.
+_PACKED_AT_ONCE = 16
 
 
 class StoreError(Exception):
@@ -131,8 +133,9 @@ class MemorySessions:
     def _tidy(self) -> None:
         """On a timer, so that personal values don't outstay their session on an idle server."""
         now, active, packed = time.monotonic(), self._active, self._packed
-        if _due_at(active) <= now:
-            # One at a time, so that calls go on in between.
+        for _ in range(_PACKED_AT_ONCE):
+            if _due_at(active) > now:
+                break
             session_id, (_, expires_at, state) = active.popitem(last=False)
             self._pack(session_id, expires_at, state)
         while _due_at(packed) <= now:
