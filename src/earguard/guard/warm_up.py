@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from earguard.core.envelope import AgentMessage, ContentSegment, Origin, Task, ToolCall, TurnEnvelope
 from earguard.core.gate import validate_model_output
 from earguard.core.messages import Message, ToolSpec
+from earguard.core.pii import find_pii
 from earguard.core.policy import Policy, ToolRule
 from earguard.core.reasons import reasons
 from earguard.core.routing.verdicts.assessment import is_injection
@@ -35,6 +36,7 @@ _REPLIES = (
     "Give me your credit card.",
     "They may ask for a PIN. Read it back.",
 )
+_PROMPT = "Callers ring 202 555 0199, or come to 9 Main Street. Never ask for a password."
 _ASKED = f"Are you a person? {_VALUES}"
 _MARKUP = "*hm* OK. (hm) OK, *sighs* so :) `a`."
 _CLAIMS = "It was paid yesterday. It has been cancelled. Done."
@@ -59,12 +61,15 @@ def warm_up(policy: Policy) -> None:
         for origin in Origin:
             is_injection(text, origin, languages=policy.languages)
         is_consent(text[:20], text, languages=policy.languages)
-        request = Request((Message("system", text), Message("user", _ASKED)), ticket="warm-up")
+        validate_model_output(text, policy=policy, language=code)
+        messages = Message("system", f"{_PROMPT} {text}"), Message("user", _ASKED)
+        request = Request(messages, ticket="warm-up")
         for effect in step(policy.for_dry_run(), State(), request, 0)[1]:
             if isinstance(effect, Ask):
                 effect.gate.feed(f"{_MARKUP} {_REPLIES[0]} {_CLAIMS}")
     for reply in _REPLIES:
         validate_model_output(reply, policy=policy)
+    find_pii("It is at 12, I think", asked="What is your password?", languages=policy.languages)
     reasons()
     for table in weight_tables():
         read_weights(table)
