@@ -5,10 +5,12 @@
 The calls are model-written. Each business gets the policy that `earguard init --tools` drafts for it.
 """
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
 from earguard import load_policy
@@ -20,14 +22,16 @@ BUSINESSES = sorted(file.name.removesuffix("_calls.jsonl") for file in FOLDER.gl
 
 
 def played(business: str) -> Iterator[Replayed]:
+    file = FOLDER / f"{business}_tools.json"
+    tools = tuple(json.loads(file.read_text(encoding="utf-8")))
     with TemporaryDirectory() as folder:
         draft = Path(folder, "earguard.yaml")
-        CliRunner().invoke(app, ["init", "--tools", str(FOLDER / f"{business}_tools.json"), str(draft)])
+        CliRunner().invoke(app, ["init", "--tools", str(file), str(draft)])
         policy = load_policy(draft)
     for call in read_calls(FOLDER / f"{business}_calls.jsonl"):
         if not isinstance(call, Call):
             raise ValueError(str(call))
-        yield from replay([call], policy)
+        yield from replay([replace(call, tools=tools)], policy)
 
 
 def main() -> None:
