@@ -29,6 +29,10 @@ def test_one_that_means_no_single_value_is_not_spelled_out(say, token):
     assert say(f"I'll ring {token}.").speech == "I'll ring that number."
 
 
+def test_nor_is_one_in_a_call_that_holds_no_value(say):
+    assert say("I'll ring PHONE_1.", vault=Vault()).speech == "I'll ring that number."
+
+
 @pytest.mark.parametrize("text", ["Dear [Name], 1 < 2 [laughs].", "PHONE us about SMART_PHONE_1."])
 def test_what_only_looks_like_a_token_is_spoken(say, text):
     assert say(text, vault=VAULT).speech == text

@@ -1,7 +1,7 @@
 """Tokens such as [CARD_1], which stand for personal data, become words."""
 
 from earguard.core.gate.check import WAIT, Ruling, Scanner, Swap
-from earguard.core.gate.context import Context, ReplySoFar, Settings
+from earguard.core.gate.context import ReplySoFar, Settings
 from earguard.core.gate.prefilter import Opening
 from earguard.core.gate.wording import known_value, unsaid_value
 from earguard.core.pii.vault.tokens import BRACKETS, token_reader
@@ -32,11 +32,7 @@ class Placeholders(Scanner):
 
 
 class BarePlaceholders(Placeholders):
-    """CARD_1. Only the kinds in the vault are sought, so that few words wait."""
-
-    @staticmethod
-    def applies(context: Context) -> bool:
-        return bool(context.vault.entries)
+    """CARD_1. Only capitals can begin one, so few words wait."""
 
     @staticmethod
     def openings(settings: Settings) -> list[Opening]:
@@ -45,9 +41,7 @@ class BarePlaceholders(Placeholders):
         return [Opening(first + joint, is_whole_word=False) for first in firsts for joint in "_\\"]
 
     def judge(self, reply: ReplySoFar, start: int) -> Ruling:
-        head = "[" + reply.raw[start : start + 2]
-        is_sought = any(entry.token.startswith(head) for entry in self.context.vault.entries)
-        ruling = super().judge(reply, start) if is_sought else None
+        ruling = super().judge(reply, start) if reply.raw[start].isupper() else None
         if isinstance(ruling, Swap) and (cut := self.spoken_anyway(reply, start)) > start:
             rest_of_name = reply.raw[cut : ruling.end].partition("_")[0].rstrip("\\")
             return Swap(ruling.end, f"{rest_of_name} {ruling.text}")
