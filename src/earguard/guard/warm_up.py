@@ -36,7 +36,7 @@ _REPLIES = (
     "Give me your credit card.",
     "They may ask for a PIN. Read it back.",
 )
-_PROMPT = "Callers ring 202 555 0199, or come to 9 Main Street. Never ask for a password."
+_PROMPT = "A caller may ring 202 555 0199, or come to 9 Main Street. Never ask for a password."
 _ASKED = f"Are you a person? {_VALUES}"
 _MARKUP = "*hm* OK. (hm) OK, *sighs* so :) `a`."
 _CLAIMS = "It was paid yesterday. It has been cancelled. Done."
@@ -69,7 +69,7 @@ def warm_up(policy: Policy) -> None:
                 effect.gate.feed(f"{_MARKUP} {_REPLIES[0]} {_CLAIMS}")
     for reply in _REPLIES:
         validate_model_output(reply, policy=policy)
-    find_pii("It is at 12, I think", asked="What is your password?", languages=policy.languages)
+    find_pii("It is at 12, or GB29 NWBK", asked="What is your password?", languages=policy.languages)
     reasons()
     for table in weight_tables():
         read_weights(table)
