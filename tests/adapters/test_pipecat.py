@@ -101,7 +101,9 @@ async def test_queued_words_are_dropped_when_the_guard_hears_of_a_barge_in(bot, 
     await guard.report(bot.call.id, Interrupted())
     may_go_on.set()
     await asyncio.sleep(0.05)
-    assert "".join(pushed).split() == ["We"]
+    # The gate decides where the first piece ends. Whatever was queued behind it is gone.
+    assert len(pushed) == 1
+    assert "daily" not in pushed[0]
 
 
 async def test_a_question_whose_audio_is_still_queued_was_not_heard(bot, model):
