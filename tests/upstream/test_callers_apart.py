@@ -42,13 +42,6 @@ async def judge():
     await judge.close()
 
 
-@pytest.fixture
-async def upstream(model):
-    client = OpenAIUpstream(model.url)
-    yield client
-    await client.close()
-
-
 async def test_a_rambling_judge_is_no_thinker_and_is_not_heard_out(model, judge):
     model.reply(["I am not", *OUT_OF_TOKENS], ["ATT", "ACK", STALL])
     question = Question("attack", JudgeRules(url=model.url, timeout_s=5))

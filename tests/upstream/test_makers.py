@@ -40,13 +40,6 @@ async def ask(upstream, messages=HELLO, tools=(), **options):
     return "".join([delta.text async for delta in upstream.stream(Prompt(messages, tools, options))])
 
 
-@pytest.fixture
-async def upstream(model):
-    client = OpenAIUpstream(model.url)
-    yield client
-    await client.close()
-
-
 def calls_in(body):
     return [message for message in body["messages"] if "tool_calls" in message]
 

@@ -20,13 +20,6 @@ LOOKUP = {"type": "function", "function": {"name": "lookup"}}
 DONE = b"data: [DONE]\n\n"
 
 
-@pytest.fixture
-async def upstream(model):
-    client = OpenAIUpstream(model.url)
-    yield client
-    await client.close()
-
-
 async def ask(upstream, **fields):
     return [delta async for delta in upstream.stream(Prompt(MESSAGES, **fields))]
 
