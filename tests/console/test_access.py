@@ -84,7 +84,7 @@ async def test_the_link_is_printed_and_the_token_is_not_logged(model, tmp_path, 
 
 def test_both_languages_have_every_phrase():
     texts = [
-        files("earguard.ops.console").joinpath(f"static/{code}.js").read_text("utf-8")
+        files("earguard.ops.console").joinpath(f"static/words/{code}.js").read_text("utf-8")
         for code in ("en", "zh")
     ]
     english, chinese = (re.findall(r"^  (\w+):", text, re.MULTILINE) for text in texts)

@@ -1,9 +1,10 @@
 """The console's routes. The page's own files hold no data; everything else needs the token."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import msgspec
 from aiohttp import web
@@ -59,10 +60,10 @@ class Console:
 
     def routes(self) -> list[web.RouteDef]:
         routes = [web.get(PATH, self._guarded(_to_page, is_public=True))]
-        for file in files("earguard.ops.console").joinpath("static").iterdir():
+        for path, file in _files_in(files("earguard.ops.console") / "static", PATH):
             if kind := _TYPES.get(file.name.rpartition(".")[2]):
-                path = f"{PATH}/{file.name.removesuffix('index.html')}"
-                routes.append(web.get(path, self._guarded(_sending(file.read_bytes(), kind), is_public=True)))
+                handler = self._guarded(_sending(file.read_bytes(), kind), is_public=True)
+                routes.append(web.get(path.removesuffix("index.html"), handler))
         return [
             *routes,
             self._reading("turns", api.list_turns),
@@ -148,3 +149,11 @@ def _sending(body: bytes, kind: str) -> Handler:
         return web.Response(body=body, content_type=kind, charset="utf-8")
 
     return send
+
+
+def _files_in(folder: Traversable, path: str) -> Iterator[tuple[str, Traversable]]:
+    for each in folder.iterdir():
+        if each.is_dir():
+            yield from _files_in(each, f"{path}/{each.name}")
+        else:
+            yield f"{path}/{each.name}", each

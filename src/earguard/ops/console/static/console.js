@@ -1,15 +1,15 @@
 // The frame of the page. What is shown follows from the address's fragment alone.
 
-import { callView } from "./call.js";
-import { chartsView } from "./charts.js";
+import { callView } from "./views/call.js";
+import { chartsView } from "./views/charts.js";
 import { address, h, number } from "./dom.js";
-import { feedbackView } from "./feedback.js";
+import { feedbackView } from "./views/feedback.js";
 import { arrive, leave } from "./place.js";
-import { policiesView } from "./policies.js";
+import { policiesView } from "./views/policies.js";
 import { SignedOut, gateway } from "./server.js";
-import { signInForm } from "./sign-in.js";
+import { signInForm } from "./views/sign-in.js";
 import { onTokenFromTab, signIn } from "./token.js";
-import { turnsView } from "./turns.js";
+import { turnsView } from "./views/turns.js";
 import { locale, switchLanguage, t } from "./words.js";
 
 const VIEWS = { turns: turnsView, call: callView, charts: chartsView, feedback: feedbackView, policies: policiesView };

@@ -1,7 +1,7 @@
 // The page's language: the one last chosen, or else the browser's.
 
-import en from "./en.js";
-import zh from "./zh.js";
+import en from "./words/en.js";
+import zh from "./words/zh.js";
 
 const isChinese = () => (localStorage.getItem("language") ?? navigator.language).startsWith("zh");
 

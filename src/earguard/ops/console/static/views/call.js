@@ -1,10 +1,10 @@
 // One call, as a timeline.
 
-import { address, badge, code, empty, h, notice, pager, time } from "./dom.js";
-import { get } from "./server.js";
+import { address, badge, code, empty, h, notice, pager, time } from "../dom.js";
+import { get } from "../server.js";
 import { turnDetail } from "./turn.js";
 import { isNotable, screened, steps, wordsNotKept } from "./why.js";
-import { t } from "./words.js";
+import { t } from "../words.js";
 
 export async function callView({ open, ...query }, refresh) {
   const [{ rows, next, feedback }, detail] =

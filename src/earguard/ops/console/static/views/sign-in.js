@@ -1,8 +1,8 @@
 // The form that asks for the token.
 
-import { h } from "./dom.js";
-import { askOtherTabs, signIn, wasRefused } from "./token.js";
-import { t } from "./words.js";
+import { h } from "../dom.js";
+import { askOtherTabs, signIn, wasRefused } from "../token.js";
+import { t } from "../words.js";
 
 export function signInForm(refresh) {
   askOtherTabs();

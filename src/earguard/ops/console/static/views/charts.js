@@ -1,9 +1,9 @@
 // Each stage's p50 and p95 over time, and each policy's rates of refusal and clarification.
 
-import { STAGES, address, duration, empty, h, notice, number, svg, switcher, time } from "./dom.js";
+import { STAGES, address, duration, empty, h, notice, number, svg, switcher, time } from "../dom.js";
 import { inForce } from "./policies.js";
-import { get } from "./server.js";
-import { t } from "./words.js";
+import { get } from "../server.js";
+import { t } from "../words.js";
 
 const PERIODS = ["1", "24", "168", "720"];
 const RANKS = ["p50", "p95"];

@@ -1,7 +1,7 @@
 // What was decided in a turn, and why. The sentences come from the server.
 
-import { badge, code, h } from "./dom.js";
-import { t } from "./words.js";
+import { badge, code, h } from "../dom.js";
+import { t } from "../words.js";
 
 export const isNotable = (step) => step.code !== "default";
 

@@ -1,10 +1,10 @@
 // Callers' feedback.
 
-import { address, badge, callLink, code, empty, facts, h, pager, switcher, time } from "./dom.js";
+import { address, badge, callLink, code, empty, facts, h, pager, switcher, time } from "../dom.js";
 import { draftOf, resolveForm } from "./resolve.js";
-import { get } from "./server.js";
+import { get } from "../server.js";
 import { steps } from "./why.js";
-import { t } from "./words.js";
+import { t } from "../words.js";
 
 const STATUSES = ["open", "overdue", "resolved", "all"];
 

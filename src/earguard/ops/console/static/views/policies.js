@@ -1,8 +1,8 @@
 // The stored policies.
 
-import { address, badge, code, facts, h, time } from "./dom.js";
-import { gateway, get } from "./server.js";
-import { t } from "./words.js";
+import { address, badge, code, facts, h, time } from "../dom.js";
+import { gateway, get } from "../server.js";
+import { t } from "../words.js";
 
 export async function policiesView() {
   const { rows } = await get("policies");

@@ -1,11 +1,11 @@
 // The list of turns.
 
-import { address, badge, callLink, code, duration, empty, h, pager, time } from "./dom.js";
+import { address, badge, callLink, code, duration, empty, h, pager, time } from "../dom.js";
 import { filters, isFiltered } from "./filters.js";
-import { get } from "./server.js";
+import { get } from "../server.js";
 import { turnDetail } from "./turn.js";
 import { screened, steps } from "./why.js";
-import { t } from "./words.js";
+import { t } from "../words.js";
 
 const COLUMNS = ["time", "session_id", "what_happened", "policy_version", "to_speech"];
 

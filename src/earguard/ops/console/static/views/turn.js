@@ -1,11 +1,11 @@
 // One turn: what went in, what was decided, how long it took, and under which rules.
 
-import { STAGES, address, badge, callLink, code, duration, empty, facts, h, notice, section, time } from "./dom.js";
+import { STAGES, address, badge, callLink, code, duration, empty, facts, h, notice, section, time } from "../dom.js";
 import { feedbackItem } from "./feedback.js";
 import { inForce, policyRules } from "./policies.js";
-import { get } from "./server.js";
+import { get } from "../server.js";
 import { screened, steps, wordsNotKept } from "./why.js";
-import { t } from "./words.js";
+import { t } from "../words.js";
 
 export async function turnDetail(turnId, closed, refresh) {
   const body = await get(`turns/${encodeURIComponent(turnId)}`).then(

@@ -1,8 +1,8 @@
 // Resolving an item and reopening it. A note stays in this browser until the server has it.
 
-import { h } from "./dom.js";
-import { SignedOut, get, post } from "./server.js";
-import { t } from "./words.js";
+import { h } from "../dom.js";
+import { SignedOut, get, post } from "../server.js";
+import { t } from "../words.js";
 
 const key = (item) => `note ${item.feedback_id}`;
 

@@ -1,7 +1,7 @@
 // The form that narrows the list of turns.
 
-import { address, h } from "./dom.js";
-import { t } from "./words.js";
+import { address, h } from "../dom.js";
+import { t } from "../words.js";
 
 const COMMON = ["session_id", "turn_id", "only", "alert"];
 const MORE = ["request_id", "speaker_id", "task", "route_reason", "result", "policy_version", "policy_id"];
