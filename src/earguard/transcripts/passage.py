@@ -5,6 +5,7 @@ import re
 from earguard.core import pii
 from earguard.core.pii import Span, find_pii
 from earguard.core.pii.spans import in_order, replace
+from earguard.core.text.sentences import after_last_stop
 
 # Lines longer than this are read, and masked, in pieces.
 PIECE_CHARS = 1 << 16
@@ -13,7 +14,6 @@ _CUT_MARGIN = 1024
 # The sentence after a question, up to a mark that isn't within a word or a number.
 _ANSWER = re.compile(r"(?:\?\s+|？\s*)(?=((?:[^.?!。？！\n]|[.!](?=\S)){1,200}[.?!。？！]?))")
 _QUESTION_REACH = 240
-_SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
 
 
 class FormatError(ValueError):
@@ -31,7 +31,7 @@ class FileSearch(pii.Search):
         spans = []
         for answer in _ANSWER.finditer(text) if "?" in text or "？" in text else ():
             before = text[max(answer.start() - _QUESTION_REACH, 0) : answer.start()]
-            question = _SENTENCE_END.split(before)[-1] + "?"
+            question = after_last_stop(before) + "?"
             spans += [moved(span, answer.end()) for span in self.find(answer[1], question)]
         return spans
 

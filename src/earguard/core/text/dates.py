@@ -11,9 +11,10 @@ from earguard.core.text.numerals.quantities import is_whole
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import MONTH, WEEKDAY, Terms, terms_of
 
-_YEAR, _DAY, _PARTINGS = "(?:19|20)[0-9]{2}", "[0-3]?[0-9]", ("-", r"\.", "/")
-_YEAR_FIRST = "|".join(mark.join((_YEAR, "[01]?[0-9]", _DAY)) for mark in _PARTINGS)
-_YEAR_LAST = "|".join(mark.join((_DAY, _DAY, _YEAR)) for mark in _PARTINGS)
+YEAR = "(?:19|20)[0-9]{2}"
+_DAY, _PARTINGS = "[0-3]?[0-9]", ("-", r"\.", "/")
+_YEAR_FIRST = "|".join(mark.join((YEAR, "[01]?[0-9]", _DAY)) for mark in _PARTINGS)
+_YEAR_LAST = "|".join(mark.join((_DAY, _DAY, YEAR)) for mark in _PARTINGS)
 # Patterns with no groups, for 2027-01-02, 2.1.2027 or 12/27; and for a time, perhaps with a zone.
 WRITTEN_DAY = f"(?:{_YEAR_FIRST}|{_YEAR_LAST}|{_DAY}/{_DAY}(?:/[0-9]{{2}})?)"
 WRITTEN_TIME = r"[0-2]?[0-9](?::[0-5][0-9]){1,2}(?:\.[0-9]{1,9})?(?:[-+][01][0-9]:?[0-9]{2})?"

@@ -15,6 +15,8 @@ AFTER_SENTENCE = re.compile(
     rf"|(?:(?<=[{_HAN_STOPS}])|(?<=[{_HAN_STOPS}][{_HAN_CLOSERS}]))[^{_HAN_STOPS}{_HAN_CLOSERS}]"
     rf"|(?<=[.!?])[{HAN}]|\n"
 )
+# Enough to find the last sentence of a reply. It takes no account of quotes or abbreviations.
+_PLAIN_END = re.compile(r"[.?!]\s|[。？！]")
 # The last character of a sentence, or a tag. Stored text also has lists of clauses, and stops with no blank.
 _BREAK = re.compile(
     rf"[{_STOPS}{_CLOSERS}{_HAN_STOPS}{_HAN_CLOSERS}；\n<]"
@@ -36,6 +38,10 @@ def sentences(text: str) -> list[list[tuple[int, int]]]:
         else:
             found.append([(start, end)])
     return found
+
+
+def after_last_stop(text: str) -> str:
+    return _PLAIN_END.split(text)[-1]
 
 
 def has_stop(text: str, end: int) -> bool:

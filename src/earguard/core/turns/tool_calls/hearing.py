@@ -1,10 +1,10 @@
 """Whether a question was heard whole, and what the very next words answer, whoever asked it."""
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from earguard.core.text.characters import bare
+from earguard.core.text.sentences import after_last_stop
 from earguard.core.text.speech_tags import without_labels
 from earguard.core.tools import Consent, holds_question, judge_answer, speaking_time_ms
 from earguard.core.turns.draft import Draft
@@ -12,7 +12,6 @@ from earguard.core.turns.history.exchanges import History
 from earguard.core.turns.request import Request
 from earguard.core.turns.session.state import Confirmation, ReadBack
 
-_SENTENCE_END = re.compile(r"[.?!]\s|[。？！]")
 _ENDING_CHARS, _SAME_ENDING = 16, 0.8
 # An agent is named at the start of its prompt or of its greeting.
 _INTRODUCTION_CHARS = 300
@@ -55,7 +54,7 @@ def was_heard(draft: Draft, question: Confirmation | ReadBack, request: Request,
 
 def ends_reply(played: str, said: str, languages: Sequence[str]) -> bool:
     """Whether a platform's report of what it played reaches the end of a reply."""
-    last = _SENTENCE_END.split(said.rstrip(_CLOSING_MARKS))[-1]
+    last = after_last_stop(said.rstrip(_CLOSING_MARKS))
     return bare(played).endswith(bare(last)) or holds_question(played, last, languages=languages)
 
 
@@ -70,7 +69,7 @@ def _ends_with_question(said: str, question: Confirmation | ReadBack, languages:
     essence = question.essence
     if not holds_question(said, essence, languages=languages):
         return False
-    last = _SENTENCE_END.split(said.rstrip(_CLOSING_MARKS))[-1]
+    last = after_last_stop(said.rstrip(_CLOSING_MARKS))
     theirs, ours = bare(last), bare(question.said)
     return (
         theirs in ours

@@ -17,6 +17,7 @@ from earguard.core.gate.wording import known_value, unsaid_value
 from earguard.core.pii import Entry, Kind
 from earguard.core.pii.kinds.phone import LOCAL_DIGITS, NATIONAL_DIGITS
 from earguard.core.text.characters import INVISIBLE
+from earguard.core.text.dates import YEAR
 from earguard.core.text.numerals.runs import NumberRun, open_number, read_numbers
 from earguard.core.text.numerals.words import PAUSES, number_words
 
@@ -25,7 +26,7 @@ _LONGEST_PHONE = NATIONAL_DIGITS + 3
 _LINE_OR_QUOTE = re.compile("[\r\n|\"`“”'](?<![a-z]')")
 # So would any other mark, such as a colon or an emoji. A price, a rate and the reply's end stand apart.
 _OTHER_MARK = re.compile(rf"[^\w{re.escape(PAUSES)}{CURRENCY_SIGNS}% \t'{INVISIBLE}{END}]")
-_YEAR = re.compile("(?:19|20)[0-9]{2}")
+_YEAR = re.compile(YEAR)
 _REST_OF_WORD = re.compile("(?<=[A-Za-z])[A-Za-z]+")
 _EXCLAMATION = "{numbers.ZEROS}[,.!?…]"
 _ZERO_BEFORE, _ZERO_AFTER = r"{numbers.ZEROS}\W{1,3}\Z", r"\W{1,3}{numbers.ZEROS}"
