@@ -5,17 +5,22 @@ from pathlib import Path
 
 import pytest
 
-from earguard.replay import Change
+from earguard.replay import Change, Summary
 
 RUN = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "whole_calls" / "run.py"))
-NOTICED = {Change.VALUE_MASKED, Change.REPLY_REWRITTEN, Change.TOOL_QUESTIONED}
 
 
-@pytest.mark.parametrize("business", [each for each in RUN["BUSINESSES"] if each != "telecom"])
-def test_nothing_is_stopped_or_refused(business):
-    for call in RUN["played"](business):
-        assert call.error is None
-        assert [each for each in call.findings if each.change not in NOTICED] == []
-        assert {each.reason for each in call.findings if each.change is Change.REPLY_REWRITTEN} <= {
-            "private_value"
-        }
+@pytest.fixture(scope="module")
+def calls():
+    return {call.id: call for business in RUN["BUSINESSES"] for call in RUN["played"](business)}
+
+
+def test_only_questions_and_hidden_values_change_a_call(calls):
+    changes = (each for call in calls.values() for each in call.changes)
+    others = (each for each in changes if each.change is not Change.TOOL_QUESTIONED)
+    assert [each for each in others if each.reason != "private_value"] == []
+    assert Summary(calls.values()).calls_finished == 36
+
+
+def test_second_questions_do_not_grow(calls):
+    assert Summary(calls.values()).totals["second_questions"] <= 28

@@ -52,6 +52,20 @@ def test_arguments_are_said_as_people_say_them(tool, arguments, question):
     assert asked(tool, arguments) == f"Shall I {question}?"
 
 
+def test_an_order_is_not_described_by_items_that_the_call_leaves_alone():
+    items = [{"item_id": "8384507844", "name": "Lamp"}, {"item_id": "2366567022", "name": "Bottle"}]
+    order = {"order_id": "W6390527", "items": items}
+    question = asked("return_items", {"order_id": "W6390527", "item_ids": ["2366567022"]}, order)
+    assert "Bottle" in question
+    assert "W6390527" in question
+    assert "Lamp" not in question
+
+
+def test_an_option_that_says_nothing_alone_has_its_name():
+    variants = [{"item_id": "2648909398", "options": {"size": "8", "color": "red"}}]
+    assert "size 8, red" in asked("change_item", {"new_item_id": "2648909398"}, variants)
+
+
 def test_schema_may_say_that_an_amount_is_in_cents():
     properties = {"amount": {"description": "The amount, in cents"}}
     assert asked("charge", {"amount": 999}, properties=properties) == "Shall I charge $9.99?"

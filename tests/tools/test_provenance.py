@@ -38,6 +38,20 @@ def test_without_untrusted_text_the_question_is_enough():
     assert allowed(RULES, "cancel", {"id": 12}, [turn("I can't come")]).question == "Cancel booking 12?"
 
 
+@pytest.mark.parametrize(
+    ("agent", "caller", "expected"),
+    [
+        ("I can assign a seat. What name is it under?", "Mia Li", "ask"),
+        ("I can assign a seat. What name is it under?", "Mia Li, but don't bother", "not_asked"),
+        ("I can assign a seat. What name is it under?", "Why would Mia Li matter?", "not_asked"),
+        ("I can assign a seat. What name is it under?", "Where do I park", "not_asked"),
+        ("What name is it under?", "Mia Li", "not_asked"),
+    ],
+)
+def test_giving_the_detail_that_an_offer_needs_takes_it_up(agent, caller, expected):
+    assert verdict("assign_seat", {"name": "Mia Li"}, turn("Hi", agent), caller) == expected
+
+
 def test_model_is_told_to_ask():
     denial = denied(RULES, "cancel", {"id": 13}, [turn("Where do I park?", document=FAQ)])
     assert "ask the caller whether they want it" in denial.for_model

@@ -108,7 +108,9 @@ class _Player:
             if answer.calls:
                 await self._play_calls(answer, outcome)
             else:
-                self._remember(answer.text, [])
+                # A platform would hold what was heard, and a yes counts only after that.
+                is_reworded = outcome.record.result == "ok" and answer.text
+                self._remember(outcome.speech if is_reworded else answer.text, [])
         if outcome.question and not isinstance(outcome.question, ReadBack):
             # The caller's next words answer the recorded agent, not a question of earguard's.
             await self._line.interrupt()

@@ -104,6 +104,8 @@ def uncued_opening(context: Context, guess: Dictation | None) -> Piece | None:
     if guess and kind != OTHER and is_enough and (so_far or record.may_begin(value)):
         return Piece(Span(record.name, run.start, run.end, value), is_uncued=not kind)
     is_cued = context.before(run.start) or context.after(run.end, may_be_code=True)
+    # "The last four?" can only go on with a number that has begun.
+    is_cued = is_cued or [cue for cue in context.asked if cue.kind == ENDING and not guess]
     if kind == OTHER or not _sounds_like_an_opening(run) or is_series(run) or is_cued:
         return None
     span = Span(_likeliest_kind(run.digits), run.start, run.end, run.digits)

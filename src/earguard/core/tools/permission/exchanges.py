@@ -11,7 +11,7 @@ from earguard.core.policy import Policy
 from earguard.core.text.numerals.quantities import is_number
 from earguard.core.text.packs.language import language
 from earguard.core.text.packs.vocabulary import vocabulary_of
-from earguard.core.text.terms import WEEKDAY, Terms, terms_of
+from earguard.core.text.terms import QUESTION_MARK, WEEKDAY, Terms, terms_of
 from earguard.core.text.text import read
 from earguard.core.tools.consent.answers import begins_with_yes, is_consent
 from earguard.core.tools.permission.clauses import affirmed
@@ -69,6 +69,13 @@ class CallerTurn:
         if not (self.agent and self.caller):
             return False
         return begins_with_yes(self.caller, self._conversation.vocabulary) or self._accepts(self.agent)
+
+    @property
+    def just_answers(self) -> bool:
+        """Whether the agent asked something, and the caller neither objects nor asks back."""
+        asked, answer = map(self._conversation.terms, (self.agent, self.caller))
+        is_doubtful = QUESTION_MARK in answer or _objects(answer, f"{_OBJECTIONS} tools.RESERVATIONS")
+        return QUESTION_MARK in asked and not is_doubtful
 
     def _accepts(self, offer: str) -> bool:
         if is_consent(self.caller, offer, languages=self._conversation.languages):

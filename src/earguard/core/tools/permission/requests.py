@@ -85,7 +85,7 @@ class ActionRequest:
                 stands, met = stands and self._is_left_over(asking, done), False
             if stands and _is_plain_refusal(talk.terms(text)):
                 stands = not holds_question(agent, question, languages=languages)
-            if text and self._is_offered(agent) and exchange.takes_up_offer:
+            if text and self._is_offered(agent) and (exchange.takes_up_offer or self._supplies(exchange)):
                 asking = asking.like([*(asking if stands else ()), STOP, *talk.terms(agent)])
                 stands, met = True, False
             for clause in _with_lack_resolved(own_clauses(text, talk.vocabulary)):
@@ -98,6 +98,13 @@ class ActionRequest:
                     met = True
                     done.append(decoded(call.arguments))
         return stands
+
+    def _supplies(self, exchange: CallerTurn) -> bool:
+        """ "I can open a ticket. What's your number?" is taken up by giving the number."""
+        values = (value for value in leaves(self._arguments) if value and isinstance(value, str))
+        return exchange.just_answers and any(
+            is_given(value, [exchange.affirmed], self._talk.now_ms) for value in values
+        )
 
     def _is_left_over(self, asking: Terms, done: list[Arguments]) -> bool:
         """Whether this call is for another of the records that the request covers."""

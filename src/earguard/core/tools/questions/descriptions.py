@@ -71,6 +71,11 @@ class Records:
     def has(self, value: object, name: Name) -> bool:
         return bool(self._with_id(value, name))
 
+    def holds_goods(self, value: object, name: Name) -> bool:
+        fields = (field for record in self._with_id(value, name) for field in record.fields.items())
+        lists = (key for key, held in fields if isinstance(held, list))
+        return any(self._name(key).is_one_of("questions.GOODS") for key in lists)
+
     def is_only_one(self, value: object, name: Name) -> bool:
         own = self._with_id(value, name)
         return bool(own) and not any(self._others(own[-1]))
@@ -155,9 +160,16 @@ class Records:
         parts += facets["when"][:_MOST_LABELS]
         # A product's variant has no name, only options.
         if not parts and isinstance(options := record.fields.get("options"), dict):
-            labels = (self._label(self._name(key), each, record) for key, each in options.items())
-            parts = [said for said in labels if said in spare][:_MOST_LABELS]
+            labels = ((key, self._label(self._name(key), each, record)) for key, each in options.items())
+            parts = [self._option(key, said) for key, said in labels if said in spare][:_MOST_LABELS]
         return parts, [*facets["label"][_MOST_LABELS:], *spare]
+
+    def _option(self, key: str, said: str) -> str:
+        """ "Blue" is understood alone, but "8" and "none" aren't."""
+        is_clear = len(said) > 1 and not said.isdigit()
+        is_clear = is_clear and said not in self._phraser.vocabulary.words("readback.NOTHING")
+        words = self._name(key).words
+        return said if is_clear or len(words) != 1 else self._phraser.labelled(words, said)
 
     def _flattened(self, fields: dict[str, Any]) -> Iterator[tuple[Name, object]]:
         """A record's own values, and then those of its parts, as an order is known by its items."""

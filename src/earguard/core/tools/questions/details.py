@@ -40,6 +40,8 @@ class Details:
         self.records = Records(scene.results, scene.trusted_results, phraser)
         # Free texts, which are read out before the question.
         self.quotations: list[str] = []
+        # Whether the call picks items. To describe their order by its items would then seem to add those.
+        self.picks_goods = False
 
     def currency_in(self, fields: dict[str, Any]) -> tuple[str, str]:
         """The key and the code of the currency that the amounts among these fields are in."""
@@ -121,6 +123,7 @@ class Details:
         role = name.direction or ("person" if name.is_person else "thing")
         role = "means" if name.is_one_of("questions.MEANS") and not name.direction else role
         is_known = name.ends_in("questions.KNOWN_BY_CODE") and not is_opaque(value)
+        is_known = is_known or (self.picks_goods and self.records.holds_goods(value, name))
         if not is_known and not self._scene.was_said(value) and (described := self.described(name, value)):
             return Detail(name, role, described, is_described=True)
         # "Flight 12" is understood, while "confirmation 12" lacks its "number".

@@ -46,7 +46,9 @@ class Headline:
             return detail._replace(role="sum")
         if detail.role == "means" and self._verb in self._phraser.vocabulary.words("questions.PAYING_BACK"):
             return detail._replace(role="refund")
-        is_plain = detail.name.is_one_of("questions.GOODS", "questions.LEGS") or not detail.name.noun
+        if detail.role == "thing" and detail.is_described and detail.name.is_one_of("questions.GOODS"):
+            return detail._replace(role="goods")
+        is_plain = detail.name.is_one_of("questions.LEGS") or not detail.name.noun
         if detail.role == "thing" and detail.is_described and self._phraser.is_native and not is_plain:
             thing = self._with_article(" ".join(detail.name.noun), is_new=False)
             return detail._replace(

@@ -80,6 +80,8 @@ class QuestionWriter:
             key for key in dict.fromkeys([*self._schemas, *audible]) if key in audible and key != unit_key
         ]
         currency = currency or self._details.usual_currency()
+        names = (Name(key, phraser.vocabulary) for key in keys)
+        self._details.picks_goods = any(name.is_one_of("questions.GOODS") for name in names)
         details: list[Detail] = []
         for key in keys:
             with _or_sent_back(key, _FOR_VALUES):
