@@ -73,6 +73,11 @@ def _tells_apart(offer: Offer, call: Call, other: Action, function: Function) ->
     proposal = offer.reading
     if not {*proposal.verbs} <= {*other.verbs(proposal.sentence)}:
         return True
+    # "Change the payment" picks modify_order_payment, though modify_order_items takes a payment too.
+    *stem, last = call.action.words or [""]
+    objects = {at for _, end in proposal.verbs for at in (end, end + 1)}
+    if stem == other.words[:-1] and naming(proposal.sentence, {last} - {*other.words}) & objects:
+        return True
     keys = (function.get("parameters") or {}).get("properties", ())
     theirs = {*other.words, *(word for key in keys for word in key_words(key))}
     nouns = set(call.action.words) - theirs
