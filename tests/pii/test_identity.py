@@ -193,7 +193,12 @@ def test_a_later_mention_is_hidden(first, later, hidden):
     [
         ("I'm Jamie Lee", "I have Jamie Lee, is that right?", "no, Leigh", {"Leigh"}),
         ("I'm Jamie Lee", "[NAME_1]?", "not quite", set()),
-        ("I was born July 23 1962", "I have July 23rd, 1962. Is that correct?", "no, sixty-three", set()),
+        (
+            "I was born July 23 1962",
+            "I have July 23rd, 1962. Is that correct?",
+            "no, sixty-three",
+            {"1963-07-23"},
+        ),
         ("I live at 88 Harbor Road", "That's 88 Harbor Road?", "no, 98 Harbor Road", {"98 Harbor Road"}),
         ("我叫张伟", "您是张伟，对吗？", "不对，是章伟", {"章伟"}),
         ("I'm Jamie Lee, born May 4 1962", "Jamie Lee, May 4th, 1962?", "no, Leigh", {"Leigh", "1962-05-04"}),

@@ -8,6 +8,7 @@ from typing import Any
 
 from earguard.core.pii.cues import ENDING, OTHER, Cue, CueReader, words_of
 from earguard.core.pii.identifiers import STRUCK, without_identifiers
+from earguard.core.pii.next_words import without_next_word
 from earguard.core.pii.ordinary import without_ordinary
 from earguard.core.pii.spans import BLANK, TOKEN_OR_MASK, Span, blank
 from earguard.core.policy import CustomKind
@@ -62,6 +63,8 @@ class Context:
     given: Collection[str] = ()
     # The last of those values.
     latest = Span("", 0, 0)
+    # The speaker's turn before this one gave a value.
+    is_after_answer = False
 
     def __init__(
         self, raw: str, asked: str, custom: Custom, languages: Sequence[str], hide: Collection[str] = ()
@@ -157,7 +160,8 @@ class Context:
         runs, start = list[NumberRun](), 0
         for line in text.split("\n"):
             if (key := (start, line, self.vocabulary)) not in self._line_runs:
-                self._line_runs[key] = read_numbers(text, self.vocabulary, start, start + len(line))
+                found = read_numbers(text, self.vocabulary, start, start + len(line))
+                self._line_runs[key] = [without_next_word(run, text, self.vocabulary) for run in found]
             runs += self._line_runs[key]
             start += len(line) + 1
         return runs

@@ -8,11 +8,13 @@ from earguard.core.pii.clues import Prefilter, number_clues
 from earguard.core.pii.context import NO_CUSTOM, Context, Custom
 from earguard.core.pii.fields.cells import find_by_fields
 from earguard.core.pii.kinds import Kind, is_whole, national_id, phone
+from earguard.core.pii.lettered.beside import with_letters_beside
 from earguard.core.pii.lettered.values import lettered_clues, lettered_values
 from earguard.core.pii.mending.codes import garbled_code
 from earguard.core.pii.mending.formatted import as_figures, with_formatted_values
 from earguard.core.pii.mending.gaps import joined_over_gaps, with_birth_dates_joined
 from earguard.core.pii.mending.homophones import completed, with_garbled_edges
+from earguard.core.pii.mending.interrupted import with_pieces_joined
 from earguard.core.pii.mending.scattered import scattered_value, with_stray_digits
 from earguard.core.pii.numbers import values
 from earguard.core.pii.numbers.answers import with_answers_apart, without_other_answers
@@ -55,6 +57,7 @@ def find_pii(
 def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
     """The values of the hidden kinds, or of those that only logs lose."""
     clued = context.vocabulary[_prefilter].clued
+    whole = context
     wanted = _FOR_LOGS if logs_only else clued(context.folded, context.raw, context.question) | _UNCLUED
     if context.hide:
         wanted = wanted | _FOR_LOGS.intersection(context.hide)
@@ -70,7 +73,9 @@ def find_in(context: Context, *, logs_only: bool = False) -> list[Span]:
         spans, context = spans + lettered, context.answered_by(lettered)
     for span in _numbers(context) if _NUMBERS in wanted else ():
         spans.append(changed(span, kind=Kind.__members__.get(span.kind, span.kind)))
-    return in_order(spans)
+    if _NUMBERS not in wanted:
+        return in_order(spans)
+    return with_letters_beside(with_pieces_joined(in_order(spans), whole), whole)
 
 
 def _prefilter(vocabulary: Vocabulary) -> Prefilter:

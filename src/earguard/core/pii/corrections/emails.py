@@ -8,6 +8,8 @@ from earguard.core.pii.kinds import Kind
 from earguard.core.pii.kinds.email import AT_SIGN, find_around_at_signs
 from earguard.core.pii.kinds.email.spelling import Spelling
 from earguard.core.pii.spans import BLANK, Span
+from earguard.core.text.matching.matcher import Matcher, any_of
+from earguard.core.text.packs.vocabulary import Vocabulary
 
 _ENDING = " ?(?:{pii.DOTS}|[.]) ?[a-z]{2,3}(?![a-z])"
 _DENIED = "{pii.DENIALS} ?(?:{pii.AT_SIGNS pii.DOTS} ?)?[a-z0-9]+" + f"(?:{_ENDING})?"
@@ -16,6 +18,15 @@ _WITH_LETTER = "{pii.SPELLED_WITH pii.SPELLED_WITHOUT} (?:[a-z]+ )?[a-z](?:'?s)?
 _SPELLED = rf"(?:{_WITH_LETTER}|[a-z]{{3,6}} [a-z]'s|(?<![a-z'])[a-z][ -][a-z][ -][a-z])\b"
 _DISPUTE = "{pii.DISPUTES pii.AMENDMENTS}|" + _SPELLED
 _LAST_QUESTION = re.compile(r"(?:[^.?!。]|\.(?! ))*\?\s*\Z")
+
+
+def _provider(vocabulary: Vocabulary) -> Matcher:
+    """With nothing but its name: "the yahoo one"."""
+    names = any_of(
+        [*vocabulary.words("pii.MAIL_PROVIDERS"), *vocabulary.keys_by_phrase("pii.PROVIDER_NAMES")]
+    )
+    rest = "pii.STAND_INS pii.EMAIL_CUES pii.ACCOUNT_WORDS pii.GLUE"
+    return vocabulary[f"(?:{{pii.PRONOUNS}} )?({names})(?: ?{{{rest}}}){{0,3}}"]
 
 
 def is_disputed(address: str, context: Context) -> bool:
@@ -44,6 +55,8 @@ def corrected_email(old: str, context: Context, *, is_latest: bool) -> Span | No
     # A whole address is found as any other is.
     if not (said := text[start:end]) or vocabulary[AT_SIGN].search(said):
         return None
+    if provider := vocabulary[_provider].fullmatch(said):
+        said = f"{provider[1]}.com"
     # "Dot net" keeps the name of the domain.
     name = host.partition(".")[0] + " " if vocabulary["pii.DOTS"].match(said) else ""
     address = f"x @ {name}{said}"

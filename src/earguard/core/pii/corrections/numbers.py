@@ -5,10 +5,9 @@ from itertools import pairwise
 
 from earguard.core.pii.corrections.wording import ELSEWHERE, FIRST, LAST, READ_BACK, Wording
 from earguard.core.pii.cues import ENDING, OTHER
-from earguard.core.pii.kinds import Kind
+from earguard.core.pii.kinds import CODES, Kind
 from earguard.core.pii.spans import Span
 
-CODES = Kind.CVV, Kind.OTP, Kind.SECRET
 _MOST_WORDS, _MOST_SLIPS = 8, 2
 # How numbers of these lengths are said. Others come in fours.
 _GROUP_STARTS = {6: (0, 3), 7: (0, 3), 9: (0, 3, 5), 10: (0, 3, 6), 11: (0, 3, 7)}
@@ -24,6 +23,8 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     if kind == Kind.PHONE and (area := area_code_for(value, wording)):
         return Span(kind, wording.runs[0].start, wording.runs[-1].end, area + old), True
     echo = wording.echo_of(kind, old)
+    if _mends_echo(old, wording):
+        return Span(kind, wording.runs[0].start, wording.runs[-1].end, value), False
     is_setback = context.asks("pii.SETBACKS") and (is_latest or kind in CODES)
     # Digits that the value has already confirm it, unless they are given in place of the echo.
     is_for_echo = wording.is_retracted and len(wording.right) == 1 and len(wording.right[0]) == len(echo)
@@ -31,13 +32,11 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     if not (fresh and (wording.is_retracted or is_setback or echo)) or _is_about_more(kind, echo, wording):
         return _NONE
     digits, is_due = (
-        _restated(max(fresh, key=len), len(old)),
+        restated(max(fresh, key=len), len(old)),
         bool(echo or is_setback or wording.is_same_breath),
     )
     start, end, sign = wording.runs[0].start, wording.runs[-1].end, value.removesuffix(old)
     if len(digits) >= len(old):
-        # "That's a three, it's 538" gives one value.
-        fresh = [each for each in fresh if len(each) > 1 or each not in digits]
         most = _MOST_SLIPS if is_due or len(old) > READ_BACK else 1
         is_slip = len(digits) == len(old) and (_slips(old, digits) <= most or sorted(old) == sorted(digits))
         is_new_code = is_due and kind in CODES and len(digits) == len(old)
@@ -55,6 +54,16 @@ def corrected_number(kind: str, value: str, wording: Wording, *, is_latest: bool
     # A card that was good and no longer is had more than one slip.
     is_unsure = kind == Kind.CARD and Kind.CARD.is_whole(old) and not Kind.CARD.is_whole(mended)
     return (Span(kind, start, end, sign + mended, is_unsure), True) if mended != old else _NONE
+
+
+def _mends_echo(old: str, wording: Wording) -> bool:
+    """Whether the agent read the value back wrong, and the caller says what it already is."""
+    said = "".join(wording.heard)
+    is_misread = len(said) >= READ_BACK and 0 < _slips(old[-len(said) :], said) <= _MOST_SLIPS
+    if not (is_misread and len(said) <= len(old) and wording.is_retracted and len(wording.right) == 1):
+        return False
+    digits, meant = wording.right[0], old[-len(said) :]
+    return digits in meant and digits not in said and wording.other_words <= 2
 
 
 def area_code_for(value: str, wording: Wording) -> str:
@@ -80,7 +89,7 @@ def _is_about_more(kind: str, echo: str, wording: Wording) -> bool:
     return bool(named) and kind not in named and not (kind == Kind.CVV and named <= {Kind.CARD, Kind.OTP})
 
 
-def _restated(digits: str, length: int) -> str:
+def restated(digits: str, length: int) -> str:
     """Without a false start, as in "0161, 137 5555 0161"."""
     return digits[-length:] if len(digits) > length and digits[:-length] in digits[-length:] else digits
 

@@ -20,7 +20,9 @@ CHECK = (
     r"\[[a-z_0-9]+\]|[0-9]|{pii.CHECKS pii.CHECK_FRAMES pii.ENDING_CUES"
     " pii.CUES.PHONE pii.CUES.CARD pii.CUES.NATIONAL_ID}"
 )
-DISOWNED = " ?{pii.REPLACED_BY}"
+DISOWNED = " ?(?:{pii.REPLACED_BY}|{pii.COPULAS} ?{pii.BEFORE_A_DIGIT})"
+_NAMING = "{pii.BEFORE_A_DIGIT} ?"
+_PAUSE = re.compile("[,.。]")
 _DENIED = "{pii.DENIALS} ?(?:{pii.GLUE pii.ARTICLES} ?){0,2}"
 
 
@@ -45,20 +47,35 @@ class Wording:
         bare, runs = self._bare, list[NumberRun]()
         for run in bare.runs:
             if not (bare.unit_follows(run.end) or (run.size <= 2 and is_quantity(run, bare))):
-                runs += self._parted(run) if self._is_denied(run) else [run]
+                runs += self._parted(run, runs)
         return runs
+
+    @cached_property
+    def _restated(self) -> str:
+        """The digits that end "fifty, not fifteen, 0150", of which the rest was only an explanation."""
+        said = [run.digits for run in self.runs if not self._is_denied(run)]
+        is_restated = said[1:] and all(each in said[-1] and each != said[-1] for each in said[:-1])
+        return said[-1] if is_restated else ""
 
     @property
     def wrong(self) -> list[str]:
-        return [run.digits for run in self.runs if self._is_denied(run)]
+        return [] if self._restated else [run.digits for run in self.runs if self._is_denied(run)]
 
     @property
     def right(self) -> list[str]:
-        return [run.digits for run in self.runs if not self._is_denied(run)]
+        return (
+            [self._restated]
+            if self._restated
+            else [run.digits for run in self.runs if not self._is_denied(run)]
+        )
+
+    @property
+    def is_restated(self) -> bool:
+        return bool(self._restated)
 
     @property
     def is_explained(self) -> bool:
-        return bool(self.place or self.wrong)
+        return bool(self.place or self.wrong or self._restated)
 
     @property
     def cues(self) -> list[Cue]:
@@ -99,7 +116,12 @@ class Wording:
         """Whether a check of one number is denied, with nothing in its place and no word of anything else."""
         context = self.context
         answer = context.vocabulary[f"pii.DISPUTES {_BETWEEN} pii.DIGIT_WORDS"].sub(" ", context.folded)
-        return self.is_only_check and context.reader.content_words(answer) <= bool(self.place)
+        is_miscounted = context.vocabulary["pii.MISCOUNTS"].search(context.folded) and (
+            self.runs or context.vocabulary["pii.DIGIT_WORDS"].search(context.folded)
+        )
+        return self.is_only_check and bool(
+            is_miscounted or context.reader.content_words(answer) <= bool(self.place)
+        )
 
     def _is_denied(self, run: NumberRun) -> bool:
         if self.context.vocabulary[DISOWNED].match(self.context.folded, run.end):
@@ -109,11 +131,21 @@ class Wording:
             is not None
         )
 
-    def _parted(self, run: NumberRun) -> list[NumberRun]:
-        """In "not 0123, 0132", only the first half is denied."""
-        for count in range(1, run.size):
+    def _parted(self, run: NumberRun, earlier: list[NumberRun]) -> list[NumberRun]:
+        """In "not 0123, 0132" only the first half is denied. "A six, 356" names a digit of the rest."""
+        is_denied = self._is_denied(run)
+        naming = self.context.vocabulary[_NAMING].ending(self.context.folded, run.start - 8, run.start)
+        is_named = naming or (len(run.groups[0]) == 1 and (self.place or run.size == 2))
+        for count in range(1, run.size) if is_denied or is_named or earlier else ():
             before, after = run_of(run.parts[:count]), run_of(run.parts[count:])
-            if len(before.digits) == len(after.digits) and "," in self._bare.text[before.end : after.start]:
+            if not _PAUSE.search(self._bare.text, before.end, after.start):
+                continue
+            # What is said to be right, and then said again in its place.
+            right = earlier[-1] if is_denied and earlier else before
+            is_restated = len(before.digits) == len(right.digits) <= 2 < len(after.digits)
+            if (is_restated and right.digits in after.digits) or (
+                is_denied and len(before.digits) == len(after.digits)
+            ):
                 return [before, after]
         return [run]
 

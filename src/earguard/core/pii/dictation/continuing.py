@@ -7,7 +7,7 @@ from earguard.core.pii.cues import ENDING
 from earguard.core.pii.dictation.state import Dictation, Piece, is_back_channel
 from earguard.core.pii.kinds import Kind, KindRecord, card, iban, phone, record_of
 from earguard.core.pii.lettered.values import more_letters
-from earguard.core.pii.numbers.values import CHECK_LETTER
+from earguard.core.pii.numbers.values import CHECK_LETTER, LAST_LETTER
 from earguard.core.pii.spans import Span
 from earguard.core.text.characters import has_han
 from earguard.core.text.numerals.amounts import Part
@@ -40,6 +40,8 @@ def _more_digits(context: Context, kind: str, so_far: str, is_uncued: bool) -> S
     if cue and cue.firm and cue.kind != kind:
         return None
     run, record = with_opening_homophone(run, context), record_of(kind, context.custom)
+    if kind == Kind.NATIONAL_ID and len(so_far + run.digits) == 17:
+        check_letter = context.vocabulary[LAST_LETTER]
     letter = check_letter.match(context.text, run.end)
     end, digits = (letter.end(), run.digits + "X") if letter else (run.end, run.digits)
     value, words = _joined(so_far, digits, run.start, record, context), context.words_besides(*context.runs)

@@ -11,6 +11,7 @@ from earguard.core.pii.dictation.opening import cued_opening, expected, uncued_o
 from earguard.core.pii.dictation.state import Dictation, Piece, has_moved_on
 from earguard.core.pii.find import find_in
 from earguard.core.pii.kinds import Kind, is_whole, phone, record_of
+from earguard.core.pii.numbers.due import due_value
 from earguard.core.pii.spans import Span, in_order
 from earguard.core.text.packs.vocabulary import Vocabulary
 
@@ -40,8 +41,8 @@ def follow(context: Context, dictation: Dictation | None, keeper: Keeper) -> _Fo
     is_interjection = piece is not None and _is_interjection(piece, context)
     piece = None if is_interjection else piece
     # Digits that can't begin the value that was announced may begin another.
-    if not (piece or (is_announced and _may_begin(so_far.kind, context))):
-        piece = uncued_opening(context, guess)
+    if not (piece or (is_announced and _may_begin(so_far.kind, context)) or due_value([], context)):
+        piece = uncued_opening(context.unasked() if is_announced else context, guess)
     if piece and keeper.accepts(piece):
         token = so_far.token if piece.continues else ""
         unasked = context.unasked()

@@ -127,6 +127,8 @@ def expected(context: Context, guess: Dictation | None, *, may_name_kind: bool) 
     """What to remember of a turn in which nothing was hidden."""
     last = context.runs[-1] if context.runs else None
     ends_in_digits = last and not (context.words_after(last.end) or context.unit_follows(last.end))
+    # "Which one is that?" begins nothing.
+    ends_in_digits = ends_in_digits and last and (len(last.digits) > 1 or context.is_all(last))
     if not (ends_in_digits or may_name_kind):
         return None
     kind, digits = _guessed(context, guess) if ends_in_digits else (_mentioned(context), "")

@@ -11,6 +11,18 @@ from earguard.core.pii.spans import Span
 from earguard.core.private import Private
 
 
+class Request(Private, frozen=True):
+    """A question of the agent's that a later turn may yet answer, or answer again."""
+
+    shown = ("is_answered",)
+
+    question: str
+    is_answered: bool = False
+    # The caller asked for time.
+    is_stalled: bool = False
+    idle_turns: int = 0
+
+
 class Dictation(Private, frozen=True):
     """The value so far. It is kept apart from the vault so that a revised transcript overwrites its piece."""
 
@@ -26,6 +38,12 @@ class Dictation(Private, frozen=True):
     is_guess: bool = False
     # Its digits alone suggested the kind, so later ones may show it to be another.
     is_uncued: bool = False
+    request: Request | None = None
+
+    @property
+    def is_under_way(self) -> bool:
+        """If not, it holds nothing but its request."""
+        return bool(self.kind or self.digits)
 
     def waited(self) -> "Dictation | None":
         """It outlasts two turns without a digit: "hang on, the light's bad"."""

@@ -50,6 +50,10 @@ _BUILT_IN: dict[str, KindRecord] = {kind: kind.record for kind in Kind}
 _UNKNOWN = KindRecord(name="")
 
 
+# Short numbers that nothing but a cue tells from any other.
+CODES = Kind.CVV, Kind.OTP, Kind.SECRET
+
+
 def record_of(kind: str, custom: Custom = NO_CUSTOM) -> KindRecord:
     """The record of a built-in kind or of a policy's own. One that neither has is some private number."""
     own = next((own for name, own in custom.items() if name.upper() == kind), None) if custom else None

@@ -1,13 +1,14 @@
 """Keys, tokens, passwords and PINs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from earguard.core.pii.clues import Clues
 from earguard.core.pii.context import Context
+from earguard.core.pii.kinds import security_answers
 from earguard.core.pii.kinds.api_keys import KEY
-from earguard.core.pii.kinds.record import Found, KindRecord, figures_alone
+from earguard.core.pii.kinds.record import Detailed, Found, KindRecord, figures_alone
 from earguard.core.pii.spans import BLANK, Span, replace
 from earguard.core.text.characters import has_han
 from earguard.core.text.matching.matcher import any_of
@@ -50,19 +51,22 @@ _MASKED = re.compile(r"\[[a-z_0-9]+\]|[*x•]+\Z|\0")
 _FORMATTED = re.compile("[0-9]{1,2}:[0-9]{2}")
 _CLOSING_MARKS = ".,;?\"')}"
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _MOST_WORDS = 4, 8, 40
-_LONGEST_PHRASE, _MOST_CLAUSES, _SHORTEST_HAN = 60, 3, 3
+_LONGEST_PHRASE, _MOST_CLAUSES, _SHORTEST_HAN, _LONGEST_NAME = 60, 3, 3, 12
 
 
 def _clues(vocabulary: Vocabulary) -> Clues:
-    asked = f"{{{_CUE}}}|{{pii.ASKS_PASSWORD}}"
+    asked = f"{{{_CUE}}}|{{pii.ASKS_PASSWORD}}|{security_answers.MAY_BE_ASKED}"
     return Clues(vocabulary.words(*_CUE.split()), (*_SCHEMES, _URL), written=KEY.pattern, asked=asked)
 
 
-def _find(context: Context) -> list[Found]:
+def _find(context: Context) -> Sequence[Found | Detailed]:
     keys = [key.span() for key in KEY.finditer(context.raw)]
     places = [found.span(1) for shape in (_IN_URL, _IN_HEADER) for found in shape.finditer(context.folded)]
     places += _introduced(context)
-    places = keys + [place for place in places if not _is_number(place, context)] or _answer(context)
+    places = keys + [place for place in places if not _is_number(place, context)]
+    if not places and security_answers.is_asked(context):
+        return security_answers.answers_in(context)
+    places = places or _answer(context)
     # From the raw text, since a password's case and accents matter.
     return [(start, end, _as_typed(start, end, context)) for start, end in places]
 
@@ -132,11 +136,15 @@ def _answer(context: Context) -> list[_Place]:
         if len(phrases) == 1:
             return phrases
     place = lead and _value_at(lead.end(), _SHORTEST_PASSWORD, context, in_words=True)
+    if place and _is_remark(place, context):
+        place = None
     # A word of letters and figures outranks the plain words that lead up to it: "let's do Maple_882".
     mixed = lead and len(text) <= _LONGEST_PHRASE and _MIXED_WORD.search(text, place[1] if place else 0)
     is_plain = not (place and any(map(str.isdigit, text[slice(*place)])))
     if mixed and is_plain and not (vocabulary[_MEASURE].match(mixed[0]) or _ADDRESS.search(mixed[0])):
         return [mixed.span()]
+    if lead and not place and context.asks("pii.PHRASE_CUES"):
+        return [answer[:2] for answer in security_answers.answers_in(context)]
     if lead and not place and (named := vocabulary[_EXPLAINED].match(text, lead.end())):
         place = _value_at(named.end(), _SHORTEST_PASSWORD, context, in_words=True)
     # An answer that names the password itself has something else before it.
@@ -149,6 +157,14 @@ def _answer(context: Context) -> list[_Place]:
     ):
         return [place]
     return [place] if len(vocabulary["pii.SPELLING_ASIDES"].sub("", text[place[1] :]).split()) <= 2 else []
+
+
+def _is_remark(place: _Place, context: Context) -> bool:
+    """As "hold on", "weird" and "read it" are."""
+    text, vocabulary = context.folded, context.vocabulary
+    remark = vocabulary[f"pii.STALLS pii.REACTIONS {security_answers.URGENT}"].match(text, place[0])
+    is_order = text[slice(*place)].isalpha() and vocabulary[" {pii.PRONOUNS}"].match(text, place[1])
+    return bool(is_order or (remark and remark.end() >= place[1]))
 
 
 def _word(vocabulary: Vocabulary) -> re.Pattern[str]:
@@ -210,11 +226,13 @@ def _may_open_password(first: re.Match[str], context: Context) -> bool:
         return not is_remark and word not in context.words("pii.NO_PASSWORDS", "pii.GLUE", "pii.CLOSINGS")
     if is_given and _is_passphrase(first.string[first.end() :], context):
         return True
+    if word in context.words("pii.CAPITALS", "pii.SPELLING_ASIDES") and len(following.rstrip(",")) == 1:
+        return True
     word = vocabulary["pii.SPELLING_ASIDES"].sub("", word) or word
     if {word, following} <= context.words("pii.SPELLING_ALPHABET"):
         return True
     if len(word) == 1 or word in context.words("pii.COMMON_WORDS"):
-        return len(word) == len(following) == 1
+        return len(word) == len(following.rstrip(",")) == 1
     if following in vocabulary[number_words].openers or following.isdigit():
         return not vocabulary["{~pii.PAST_ENDINGS}"].ending(word)
     describes = len(word) > 4 and vocabulary["{~pii.WORD_ENDINGS}"].ending(word)
@@ -236,11 +254,22 @@ def _last_word(word: re.Match[str], context: Context) -> re.Match[str]:
     for following in islice(context.vocabulary[_word].finditer(word.string, word.end()), _MOST_WORDS):
         plain = following[1].rstrip(".,?!")
         is_spelled = len(plain) == 1 and following[1] not in context.words("pii.SPEAKER_WORDS")
-        is_over = plain in context.words("pii.COMMON_WORDS") or word[1][-1] in ".,;?"
+        goes_on = word[1][-1] == "," and _is_spelling(word, context) and _is_spelling(following, context)
+        is_over = plain in context.words("pii.COMMON_WORDS") or (word[1][-1] in ".,;?" and not goes_on)
         if following.start() > word.end() or (is_over and not is_spelled):
             break
         word = following
     return word
+
+
+def _is_spelling(word: re.Match[str], context: Context) -> bool:
+    """Whether it is a letter, a number, or a word of a symbol's name."""
+    said, vocabulary = word[1].rstrip(".,?!"), context.vocabulary
+    is_named = vocabulary[_spelling_words].match(word.string, word.start(1)) or vocabulary[
+        _spelling_words
+    ].search(word.string, max(word.start(1) - _LONGEST_NAME, 0), word.end())
+    is_number = said.isdecimal() or said in vocabulary[number_words].openers
+    return bool(len(said) == 1 or is_named or (is_number and not context.unit_follows(word.end())))
 
 
 def _is_number(place: _Place, context: Context) -> bool:
@@ -250,7 +279,9 @@ def _is_number(place: _Place, context: Context) -> bool:
     # The last key of an entry is no part of it.
     value = value if context.is_field else value.removesuffix("#")
     runs = read_numbers(value, context.vocabulary)
-    return len(runs) == 1 and runs[0].end - runs[0].start == len(value) and len(runs[0].digits) <= 20
+    return (
+        len(runs) == 1 and runs[0].end - runs[0].start == len(value) and max(map(len, runs[0].groups)) <= 20
+    )
 
 
 SECRET = KindRecord(
@@ -261,7 +292,7 @@ SECRET = KindRecord(
     lengths=range(4, 21),
     shape="[0-9]{4}|[0-9]{6}",
     full_length=lambda value: _SHORTEST_PASSWORD if value.isdecimal() else 0,
-    is_complete=lambda value: len(value) >= _SHORTEST_PASSWORD or has_han(value),
+    is_complete=lambda value: len(value) >= _SHORTEST_PASSWORD or value.isalpha() or has_han(value),
     digits_of=figures_alone,
     spoken_part=None,
 )

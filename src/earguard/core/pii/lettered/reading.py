@@ -28,6 +28,8 @@ _HYPHENATED = re.compile("[A-Z]++(?:-[A-Z]{2,12}){0,3}-[A-Z]*+[0-9]")
 _LETTER_O = "(?<=[0-9])o|o(?=[0-9]|,? {pii.SPELLING_LINKS} o[a-z]{2})"
 _IN_WRITTEN_CODE = re.compile("[A-Z]++(?:[0-9]|-[A-Z0-9]{3})|(?<=[0-9])[A-Z]{2}")
 _AFTER_FIGURE, _AFTER_HYPHEN = re.compile("(?<=[0-9_])"), re.compile("(?<=[0-9]-)")
+# A recogniser that writes the B of "then a B" as a capital would write the letter A so too.
+_ARTICLE = re.compile(r"(?<=[a-z] )a [A-Z]\b")
 _BEFORE_FIGURE = re.compile("-?[0-9]|_")
 _LONGEST_GROUP, _WHOLE_GROUP = 5, 6
 
@@ -107,7 +109,7 @@ def _parts(context: Context, position: int, limit: int, as_names: bool) -> list[
         if example in meanings and example[0] != letter:
             end, example = said.end("initial"), ""
         position = end
-        if start in taken or (end - 1 in taken and not example):
+        if start in taken or (end - 1 in taken and not example) or _ARTICLE.match(context.raw, start):
             continue
         role, digit = meanings.get(word, (WRITTEN, ""))
         # In "HOTEL-Y81DDJ" and "EL1234", a letter's name is only letters.

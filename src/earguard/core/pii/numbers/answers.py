@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.cues import ENDING, OTHER
-from earguard.core.pii.kinds import Kind, is_whole, record_of
+from earguard.core.pii.cues import ENDING, OTHER, Cue
+from earguard.core.pii.kinds import CODES, Kind, is_whole, record_of
+from earguard.core.pii.numbers.traits import is_given_plainly
 from earguard.core.pii.spans import BLANK, Span
 from earguard.core.text.numerals.runs import NumberRun, run_of
 
@@ -14,6 +15,9 @@ _POSTAL_DIGITS = 5, 6
 
 def _things_asked(context: Context) -> set[str]:
     things = {cue.kind for cue in context.asked if cue.firm} - {ENDING}
+    # "Your old PIN and your new PIN?"
+    if things == {Kind.SECRET} and context.asked.count(Cue(Kind.SECRET, True, 0)) > 1:
+        return things
     # A card's details have a reader of their own.
     return things if len(things) > 1 and not context.is_field and Kind.CVV not in things else set()
 
@@ -44,7 +48,7 @@ def _holds_two(run: NumberRun, count: int, things: set[str], context: Context) -
     first, second = (_things_in(half.digits, things, context) for half in halves)
     # The year of a date may be all that has run on.
     second |= things & {OTHER} if context.unit_follows(run.end) else set()
-    return bool(first and second) and len(first | second) > 1
+    return bool(first and second) and len(first | second) >= min(len(things), 2)
 
 
 def _things_in(digits: str, things: set[str], context: Context) -> set[str]:
@@ -68,11 +72,27 @@ def _things_in(digits: str, things: set[str], context: Context) -> set[str]:
 
 def without_other_answers(spans: list[Span], context: Context) -> list[Span]:
     """Beside a whole value of a kind, digits that only the question made that kind are the other answer."""
-    if len(spans) < 2 or not context.asks_several:
+    if len(spans) < 2:
         return spans
+    if not context.asks_several:
+        return [span for span in spans if span is spans[0] or not _is_in_passing(span, spans[0], context)]
     answered = {span.kind for span in spans if is_whole(span)}
     return [
         span
         for span in spans
         if is_whole(span) or span.kind not in answered or span.kind == Kind.CARD or context.before(span.start)
     ]
+
+
+def _is_in_passing(span: Span, first: Span, context: Context) -> bool:
+    """As the amount is in "358, and can I pay 200 today?"."""
+    if (
+        span.kind != first.kind
+        or span.kind not in CODES
+        or not is_whole(first)
+        or len(span.value) > _ENDING_DIGITS
+    ):
+        return False
+    run = next((run for run in context.runs if run.start == span.start), None)
+    is_named = any(cue.kind in CODES for cue in context.changed(floor=first.end).before(span.start))
+    return bool(run and span.value.endswith("0") and not (is_named or is_given_plainly(run, context)))

@@ -42,6 +42,10 @@ def kind_of(run: NumberRun, value: str, context: Context) -> str | None:
         cue = context.nearest_cue(run.start)
         return cue.kind if cue.kind in (Kind.LICENSE, Kind.MEDICARE) else Kind.NATIONAL_ID
     kind = _by_cues(before, run, value, context)
+    # "The number is ..." hints at a phone only if no other was asked for.
+    if kind == Kind.PHONE and not (Kind.PHONE.is_whole(value) or any(cue.firm for cue in before)):
+        named = [cue for cue in context.asked if cue.firm and record_of(cue.kind).is_number]
+        kind = _by_cues(named, run, value, context) or kind
     # In "find my booking, five five five ...", the booking is only what the call is about.
     if kind == OTHER and is_dictated(run) and context.match_up_to(_KEPT_BY_PHONE, run.start, 32):
         kind = _OTHER_TOPIC
@@ -110,6 +114,8 @@ def _is_end_of_id(before: list[Cue], context: Context) -> bool:
     near = [cue.kind for cue in before if cue.distance <= 2][:2]
     if near and near != [ENDING]:
         return near == [Kind.NATIONAL_ID, ENDING]
+    if context.last_kind == Kind.NATIONAL_ID and any(cue.kind == Kind.SECRET for cue in context.asked):
+        return False
     asked = [cue.kind for cue in context.asked if cue.firm and cue.kind != OTHER]
     # A phone that is asked for too is asked for whole.
     asked = [kind for kind in asked if kind != Kind.PHONE]
@@ -118,7 +124,7 @@ def _is_end_of_id(before: list[Cue], context: Context) -> bool:
 
 def _asked_for(run: NumberRun, value: str, context: Context) -> list[Cue]:
     """Of several things in one question, the answer is first of all one that it is a whole value of."""
-    cues = context.asked
+    cues = [cue for cue in context.asked if cue.kind != ENDING or context.last_kind != Kind.NATIONAL_ID]
     whole = [cue for cue in cues if cue.firm and record_of(cue.kind).is_whole(value)]
     if context.asks("pii.POSTAL_CUES") and len(value) == _POSTAL_DIGITS and not whole:
         return [Cue(OTHER, True, 0)]

@@ -13,7 +13,10 @@ _YEARS_OR_TENNIS_SETS = re.compile(r"(?:(?:19|20)[0-9]{2}2?)+|(?:6[0-47]|[0-47]6
 # Hours and round minutes, with a space after each group: "9 15 9 45 " or "915 945 ".
 _TIMES = re.compile(r"(?:(?:1[0-9]|2[0-3]|[1-9]) ?(?:[1-5][05]|00) ){2,}(?:(?:1[0-2]|[1-9]) )?")
 _LETTER = "(?<![a-z'])[b-hj-np-z](?![a-z'])"
-_LONGEST_PHONE = 11
+_LONGEST_PHONE, _LONGEST_AMOUNT = 11, 5
+_LEAD_WORDS = "{pii.COPULAS pii.GUESSES pii.GIVING pii.HESITATIONS numbers.FILLERS numbers.CORRECTIONS}"
+_LEAD = f"(?:[,.:;!?。—…-]|{_LEAD_WORDS}) *"
+_REST_OF_CLAUSE = re.compile("[^,.;!?。]{1,40}")
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 # The end of a word or path that the digits belong to, as in BK-1234567 or /items/1234567.
 _IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
@@ -62,6 +65,16 @@ def is_amount(run: NumberRun, context: Context) -> bool:
     if run.size == 1:
         return run.digits.endswith("00") and context.unit_follows(run.end)
     return len(run.digits) < 10 and _AMOUNT.fullmatch(context.text, run.start, run.end) is not None
+
+
+def is_given_plainly(run: NumberRun, context: Context) -> bool:
+    """As a clause of its own, or after "it's" or "try", and not as in "send 1200 to my landlord"."""
+    is_led = not context.text[: run.start].strip() or context.match_up_to(_LEAD, run.start)
+    rest = _REST_OF_CLAUSE.match(context.text, run.end)
+    is_last = not (rest and context.reader.content_words(rest[0]))
+    return (
+        bool(is_led) and not context.unit_follows(run.end) and (is_last or len(run.digits) > _LONGEST_AMOUNT)
+    )
 
 
 def is_identifier(run: NumberRun, context: Context) -> bool:

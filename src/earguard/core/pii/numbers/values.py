@@ -17,7 +17,8 @@ from earguard.core.text.numerals.words import NUMBER, WRITTEN, ZERO, number_word
 _PLUS = r"(?<![0-9]){pii.PLUS_SIGNS} ?\(?"
 CHECK_LETTER = "[ ,-]?{pii.CHECK_LETTERS}"
 # Where only the check letter is missing, it may come after a pause.
-_LAST_LETTER = "(?:[ ,-]|{numbers.FILLERS pii.SPELLING_ASIDES}){0,5}{pii.CHECK_LETTERS}"
+_BEFORE_LETTER = "{numbers.FILLERS pii.SPELLING_ASIDES letters.AT_THE_END letters.AROUND}"
+LAST_LETTER = "(?:[ ,。-]|" + _BEFORE_LETTER + "){0,8}{pii.CHECK_LETTERS}"
 _EXTENSION = " ?{pii.EXTENSIONS} ?([0-9]{1,6})(?![0-9])"
 _MOST_LEADING_PARTS, _MOBILE_DIGITS = 7, 11
 _FLAT_AND_MOBILE = re.compile("[1-9][0-9]{2,3}" + phone.CHINESE_MOBILE)
@@ -38,7 +39,7 @@ def value_of(run: NumberRun, context: Context) -> Span | None:
     prefix = suffix = ""
     if length > phone.LOCAL_DIGITS and (plus := context.match_up_to(_PLUS, start, 8)):
         prefix, start = "+", plus.start()
-    letter = context.match_at(_LAST_LETTER if length == 17 else CHECK_LETTER, end)
+    letter = context.match_at(LAST_LETTER if length == 17 else CHECK_LETTER, end)
     if letter and (length >= 15 or (length in (3, 5) and _is_about_id(run, context))):
         suffix, end = "X", letter.end()
     # Nobody dials the zero of "+44 (0)20".

@@ -88,21 +88,25 @@ class Draft:
         own = [
             entry for entry in latest if entry.owner == self._owner and not (entry.public or entry.is_unsure)
         ]
-        if context.hide and (wrong := denied(own, context)):
+        given = [(entry.kind, entry.value) for entry in own]
+        found = correction_in(context, given) or (own and lettered_correction(context, given))
+        if not found and context.hide and (wrong := denied(own, context)):
             spans = self.find(asked_again(wrong, context))
             anew = {span.kind for span in spans}
             for entry in [entry for entry in wrong if entry.kind in anew] or wrong:
                 self._mark(entry, is_unsure=True)
             return spans
-        given = [(entry.kind, entry.value) for entry in own]
-        if not (found := correction_in(context, given) or (own and lettered_correction(context, given))):
+        if not found:
             if own and (disputed := disputed_in(context, given)) is not None:
                 self._mark(own[disputed], is_unsure=True)
             return []
         span, replaced = found
         if replaced is not None:
             self._mark(own[replaced], is_unsure=True)
-        if not span.is_unsure:
+        if span.is_unsure and replaced is not None:
+            # Words that make no value get no token of their own.
+            self._by_span[span] = own[replaced]
+        elif not span.is_unsure:
             self._mark(self._entry_for(span), is_unsure=self._is_unsure(span))
         return in_order([span, *self.find(context.unasked().without([span]))])
 

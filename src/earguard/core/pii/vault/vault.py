@@ -6,6 +6,7 @@ from functools import cached_property
 
 from earguard.core.pii.context import Context
 from earguard.core.pii.dictation.follow import follow
+from earguard.core.pii.dictation.requests import is_in_force, may_answer, request_after, with_request
 from earguard.core.pii.dictation.state import Dictation, has_moved_on
 from earguard.core.pii.fields.cells import find_by_fields
 from earguard.core.pii.fields.keys import Fields
@@ -89,16 +90,14 @@ class Vault(Private, frozen=True, dict=True):
         search: Search = DEFAULT_SEARCH,
     ) -> "Heard":
         """Hide a caller's utterance, joining the pieces of a value that is dictated over several turns."""
-        context, draft = (
-            Context(text, asked, *search),
-            Draft(self.entries, self.layers, owner, False, None, search.custom),
-        )
-        context.given = self.kinds
-        if self.entries and (last := self.entries[-1]).owner == owner:
-            context.latest = Span(last.kind, 0, 0, last.value)
         if may_be_json(text) and strings_of(text) != [text]:
             hidden = self.hide(text, owner=owner, asked=asked, search=search)
             return Heard(hidden.text, hidden.vault, hidden.kinds, dictation.waited() if dictation else None)
+        context = self._context(text, asked, owner, search)
+        draft = Draft(self.entries, self.layers, owner, False, None, search.custom)
+        request = dictation.request if dictation else None
+        context.is_after_answer = bool(request and request.is_answered)
+        dictation = dictation if dictation and dictation.is_under_way else None
         entry = self.get(dictation.token) if dictation and dictation.token else None
         # Nobody adds to another speaker's value, or to one that the vault has lost.
         is_closed = dictation and dictation.token and not (entry and entry.owner == owner)
@@ -107,12 +106,26 @@ class Vault(Private, frozen=True, dict=True):
             entry and dictation and not record_of(entry.kind, search.custom).may_be_finished(entry.value)
         )
         if not is_midway and (spans := draft.corrected(context)):
-            return Heard(draft.with_tokens(text, spans), self._after(draft), tuple(draft.kinds))
+            text, following = draft.with_tokens(text, spans), with_request(None, request)
+            return Heard(text, self._after(draft), tuple(draft.kinds), following)
+        if request:
+            earlier = self._context(text, request.question, owner, search)
+            request = request if is_in_force(request, earlier, context) else None
+            context = earlier if request and may_answer(request, earlier, context) else context
         spans, following = follow(context, None if is_closed else dictation, draft)
         is_kept = is_closed and entry and dictation and not has_moved_on(context, dictation)
         text = draft.with_tokens(text, spans)
         draft.keep_slips(spans, context)
-        return Heard(text, self._after(draft), tuple(draft.kinds), dictation if is_kept else following)
+        request = request_after(context, spans, request, following)
+        following = with_request(dictation if is_kept else following, request)
+        return Heard(text, self._after(draft), tuple(draft.kinds), following)
+
+    def _context(self, text: str, asked: str, owner: str | None, search: Search) -> Context:
+        context = Context(text, asked, *search)
+        context.given = self.kinds
+        if self.entries and (last := self.entries[-1]).owner == owner:
+            context.latest = Span(last.kind, 0, 0, last.value)
+        return context
 
     def _after(self, draft: Draft) -> "Vault":
         if not draft.index.added:

@@ -61,8 +61,7 @@ def _must_wait(draft: Draft, history: History) -> bool:
     return bool(
         isinstance(before.question, Confirmation)
         or draft.turn.concerns
-        or before.dictation
-        or draft.memory.dictation
+        or any(each and each.is_under_way for each in (before.dictation, draft.memory.dictation))
         or ("?" in fold(asked) and answer_to(history, asked, languages) is Consent.YES)
         or speaks_of_danger(history.live.opening, languages=languages)
     )

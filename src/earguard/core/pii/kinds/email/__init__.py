@@ -6,7 +6,7 @@ from unicodedata import normalize
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.email.domain import Domains, domain_clues
 from earguard.core.pii.kinds.email.garbled import find_garbled, with_stray_words
-from earguard.core.pii.kinds.email.mailbox import is_about_a_site, mailbox_start
+from earguard.core.pii.kinds.email.mailbox import STAND_IN, is_about_a_site, mailbox_start
 from earguard.core.pii.kinds.email.sounded import find_sounded
 from earguard.core.pii.kinds.email.spelling import LETTER, Spelling
 from earguard.core.pii.kinds.phone import PHONE
@@ -26,6 +26,7 @@ _SPELLED_AFTER = (
     r"([a-z](?:[ ,-]{1,2}[a-z](?![a-z'])){2,24})[ .]*\Z"
 )
 _OTHER_ASKED = "pii.CUES.PHONE pii.LABELS pii.POSTAL_CUES pii.PLAIN_ANSWERS"
+_FRESH_START = "(?:{numbers.CORRECTIONS} |" + STAND_IN + ")"
 _BEFORE_LETTERS = re.compile("[ ,]+(?=[a-z])")
 _PROVIDERS_MAIL = "({pii.NUMBERED_PROVIDERS}) ?{pii.EMAIL_CUES}"
 _WORD_BEFORE = re.compile(r"(?<![a-z'])([a-z]{2,24}) \Z")
@@ -138,7 +139,7 @@ def _may_lack_start(start: int, end: int, context: Context) -> bool:
     spelling = context.vocabulary[Spelling]
     before = _WORD_BEFORE.search(spelling.without_asides(context.folded[max(start - _CUE_REACH, 0) : start]))
     known = context.words("pii.COMMON_WORDS", "pii.LEAD_INS", "pii.GLUE", "pii.EMAIL_CUES")
-    if context.vocabulary["{numbers.CORRECTIONS} "].ending(context.folded, max(start - _CUE_REACH, 0), start):
+    if context.vocabulary[_FRESH_START].ending(context.folded, max(start - _CUE_REACH, 0), start):
         return False
     # A name may be said and then spelled.
     is_spelled = spelling.is_letter(spelling.piece.findall(context.folded, start, end)[0])

@@ -4,6 +4,10 @@ import re
 
 from earguard.core.pii.kinds.email.spelling import Spelling
 
+# In "my work one jen at ...", the "one" is no digit.
+STAND_IN = "{pii.PRONOUNS} (?!{pii.EMAIL_CUES pii.LEAD_INS pii.LABELS})[a-z]{3,12} {pii.STAND_INS} "
+_REACH = 24
+
 
 def mailbox_start(before: str, most: int, question: str, spelling: Spelling) -> int:
     """Walk back from the at sign for as long as the words hang together, and then `most` more."""
@@ -19,6 +23,10 @@ def mailbox_start(before: str, most: int, question: str, spelling: Spelling) -> 
             break
         first -= 1
     start = pieces[first].start() if first < len(pieces) else len(before)
+    if stand_in := spelling.vocabulary[STAND_IN + "(?!{pii.DOTS})(?=[a-z])"].search(
+        before, max(start - _REACH, 0)
+    ):
+        start = max(start, stand_in.end())
     # In "mándelo a eme ge ..." the "a" is no letter.
     is_sent = spelling.vocabulary["pii.SENDING"].search(f"{question} {before[:start]}")
     towards = is_sent and spelling.vocabulary["{pii.TOWARDS} +(?=[a-z])"].match(before, start)

@@ -34,14 +34,19 @@ def asked_for(context: Context, parts: Sequence[str]) -> str:
     if context.is_field:
         return part if (part := part_of_key([context.question], context.vocabulary)) in parts else ""
     vocabulary, found = context.vocabulary, set[str]()
-    for sentence in reversed(_SENTENCE.findall(context.question)):
+    sentences = _SENTENCE.findall(context.question)
+    while sentences:
+        sentence = sentences.pop()
         plain = vocabulary["identity.NOT_ASKS"].sub("|", sentence)
         found |= {part for _, part in _rows_in(plain, vocabulary)}
         found |= {part for part in parts if vocabulary[f"identity.QUESTIONS.{part}"].search(plain)}
         if FULL_NAME in parts and vocabulary["identity.ASKS_WHO"].search(plain):
             found.add(FULL_NAME)
         # What was said before the question is no part of it: "I have your name. How can I help?"
-        if "?" in sentence and not vocabulary["identity.ASKS_AGAIN"].search(sentence):
+        is_second = (
+            sentences and "?" in sentences[-1] and not vocabulary["identity.YES_OR_NO"].search(sentences[-1])
+        )
+        if "?" in sentence and not (is_second or vocabulary["identity.ASKS_AGAIN"].search(sentence)):
             break
     wanted = [part for part in parts if part in found]
     return wanted[0] if len(wanted) == 1 else parts[-1] if wanted else ""

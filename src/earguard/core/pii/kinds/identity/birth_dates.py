@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from earguard.core.pii.context import Context
+from earguard.core.pii.kinds.identity.amending import amended
 from earguard.core.pii.kinds.identity.asking import BIRTH_DATE, asked_for, asks_for_number
 from earguard.core.pii.kinds.identity.days import IN_FIGURES, YEAR, Stretch, stretches_in, terms_in
 from earguard.core.pii.kinds.identity.words import is_for_log, taken_back_at
@@ -39,6 +40,9 @@ def find(context: Context) -> Iterator[Detailed]:
     is_due, corrected_at = is_asked and "[BIRTH_DATE" not in context.raw, 0
     for place, stretch in enumerate(stretches, 1):
         is_correction = 0 < corrected_at <= stretch.start <= corrected_at + 4
+        if is_correction and len(days := stretches[place - 2].days) == 1:
+            new = amended(min(days), stretch, context)
+            stretch = stretch._replace(days=frozenset([new])) if new else stretch
         if is_correction or is_due or _is_cued(stretch, context):
             is_wanted = bool(stretch.days) or is_correction or _is_part_of_date(stretch, context)
         elif is_for_log(context):

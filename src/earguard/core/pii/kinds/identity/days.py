@@ -128,7 +128,8 @@ def _around_month(terms: Terms) -> Iterator[tuple[str, str, str]]:
     numbers = list(filter(str.isdecimal, terms))
     before = "".join(filter(str.isdecimal, terms[:place]))
     # "March nineteen eighty five" has no day.
-    if others or (len(numbers) == 2 and numbers[0] == "19" and terms[place + 1 :] == tuple(numbers)):
+    is_year = len(numbers) == 2 and numbers[0] == "19" and not YEAR.fullmatch(numbers[1])
+    if others or (is_year and terms[place + 1 :] == tuple(numbers)):
         return
     month = terms[place].removeprefix(MONTH)
     for cut in range(1, len(numbers)):

@@ -181,6 +181,8 @@ def _rare_at(start: int, context: Context) -> str:
 
 
 def _likely_at(start: int, context: Context) -> str:
+    if context.vocabulary["identity.NOT_NAMES"].match(context.folded, start):
+        return ""
     names = (context.folded[start : start + length] for length in (4, 3, 2))
     fitting = (name for name in names if is_likely(name, context) and _is_closed(start + len(name), context))
     return next(fitting, "")
