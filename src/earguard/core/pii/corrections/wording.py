@@ -21,6 +21,7 @@ CHECK = (
     " pii.CUES.PHONE pii.CUES.CARD pii.CUES.NATIONAL_ID}"
 )
 DISOWNED = " ?(?:{pii.REPLACED_BY}|{pii.COPULAS} ?{pii.BEFORE_A_DIGIT})"
+_MISCOUNT = r"(?!\W*{pii.AGREEMENTS}).*{pii.MISCOUNTS}"
 _NAMING = "{pii.BEFORE_A_DIGIT} ?"
 _PAUSE = re.compile("[,.。]")
 _DENIED = "{pii.DENIALS} ?(?:{pii.GLUE pii.ARTICLES} ?){0,2}"
@@ -54,7 +55,9 @@ class Wording:
     def _restated(self) -> str:
         """The digits that end "fifty, not fifteen, 0150", of which the rest was only an explanation."""
         said = [run.digits for run in self.runs if not self._is_denied(run)]
-        is_restated = said[1:] and all(each in said[-1] and each != said[-1] for each in said[:-1])
+        is_restated = said[1:] and all(
+            (each in said[-1] or len(each) == 1) and len(each) < len(said[-1]) for each in said[:-1]
+        )
         return said[-1] if is_restated else ""
 
     @property
@@ -116,7 +119,7 @@ class Wording:
         """Whether a check of one number is denied, with nothing in its place and no word of anything else."""
         context = self.context
         answer = context.vocabulary[f"pii.DISPUTES {_BETWEEN} pii.DIGIT_WORDS"].sub(" ", context.folded)
-        is_miscounted = context.vocabulary["pii.MISCOUNTS"].search(context.folded) and (
+        is_miscounted = context.vocabulary[_MISCOUNT].match(context.folded) and (
             self.runs or context.vocabulary["pii.DIGIT_WORDS"].search(context.folded)
         )
         return self.is_only_check and bool(

@@ -9,7 +9,7 @@ from earguard.core.pii.kinds import CODES, Kind, record_of
 from earguard.core.pii.numbers.traits import is_given_plainly
 from earguard.core.pii.spans import Span
 
-_MOST_IDLE_TURNS, _MOST_WORDS, _LONGEST_ANSWER = 5, 2, 16
+_MOST_IDLE_TURNS, _MOST_WORDS, _LONGEST_ANSWER, _SHORTEST_ANSWER = 5, 2, 16, 3
 _SHAPED = Kind.PHONE, Kind.CARD
 _MAY_ASK_FOR_CODE = (
     "pii.BARE_CODES pii.PASSWORD_CUES pii.ENDING_CUES pii.KNOWN_QUESTIONS pii.SECURITY_QUESTIONS"
@@ -19,7 +19,7 @@ _ASKS_MORE = (
     r"(?<![^.?!。])(?![^.?!。]*{pii.CARRY_ON pii.SETBACKS pii.FOLLOW_UPS})"
     r"(?:[^.?!。]{8,}+\?|[^.?!。]*{pii.PASSWORD_REQUESTS}|[^.?!。]*, {identity.PLEAS})"
 )
-_ACCEPTED = r"\A.{0,8}?{pii.ACCEPTED}|{pii.SETTLED}"
+_ACCEPTED = r"\A.{0,8}?{pii.ACCEPTED}"
 _TRIES_AGAIN = "numbers.CORRECTIONS pii.RETRACTIONS"
 
 
@@ -34,8 +34,8 @@ def is_in_force(request: Request, earlier: Context, context: Context) -> bool:
     if not request.is_answered:
         return True
     vocabulary = context.vocabulary
-    if context.asks("pii.SETBACKS"):
-        return True
+    if context.asks("pii.SETTLED pii.SETBACKS"):
+        return not context.asks("pii.SETTLED")
     is_failed = vocabulary["pii.FAILURES"].search(vocabulary["pii.ALL_WELL"].sub("", context.question))
     is_tried = context.runs and vocabulary[_TRIES_AGAIN].search(context.folded)
     return bool(is_failed or is_tried) and not context.asks(_ACCEPTED)
@@ -75,9 +75,10 @@ def request_after(
         idle_turns = standing.idle_turns + 1
         return Request(question, False, is_stalled, idle_turns) if idle_turns <= _MOST_IDLE_TURNS else None
     is_due = following and following.kind and not (following.token or following.is_guess)
-    is_open = not context.runs or is_stalled
     is_kept = is_stalled or is_due or context.asks(_MAY_ASK_FOR_CODE)
-    return Request(question, False, is_stalled) if is_open and is_kept else None
+    # Figures that weren't hidden have answered it.
+    is_kept = is_kept and (is_stalled or all(len(run.digits) < _SHORTEST_ANSWER for run in context.runs))
+    return Request(question, False, is_stalled) if is_kept else None
 
 
 def with_request(dictation: Dictation | None, request: Request | None) -> Dictation | None:

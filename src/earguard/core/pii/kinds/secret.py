@@ -37,7 +37,8 @@ _EXPLAINED = r"{pii.PRONOUNS} [a-z' ]{0,30}{identity.ASKS.full_name}, (?=\S+\Z)"
 _MEASURE = "[0-9:-]+{~pii.UNITS}"
 _WITH_CAPITAL = ",? {pii.SPELLED_WITH} {pii.CAPITALS} ([a-z])\\b"
 _NAMED_LATER = "[0-9] {pii.PASSWORD_CUES} "
-_ANSWER_LEAD = "(?:{pii.HESITATIONS pii.GUESSES}[ ,.]+)*+(?P<link>{pii.PASSWORD_LINKS}[ ,]*)?"
+_ANSWER_LEAD = "(?:{pii.HESITATIONS pii.GUESSES}[ ,.]+)*+"
+_ANSWER_LEAD += "(?P<link>{pii.PASSWORD_LINKS}[ ,]*(?:{pii.GUESSES} )?)?"
 # A "next_page_token" is no secret.
 _PAGING_FIELD = re.compile(r"page|next|cursor|continuation|sync")
 # As in "attempt_password_reset" and "passcode (OTP)", but not in "password_new=...".

@@ -112,6 +112,8 @@ def _is_remark(words: list[re.Match[str]], clause_start: int, context: Context) 
     vocabulary, first = context.vocabulary, words[0]
     if vocabulary["{pii.SUBJECTS} "].ending(context.folded, clause_start, first.start()):
         return True
+    if vocabulary[" {pii.STAND_INS}"].match(context.folded, words[-1].end()):
+        return True
     return all(word[0] in context.words("pii.REACTIONS", "pii.COMMON_WORDS") for word in words)
 
 

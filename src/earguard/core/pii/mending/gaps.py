@@ -23,6 +23,9 @@ _DATE_MARK = " ?{pii.DATE_MARKS}[ ,、]{0,2}"
 def joined_over_gaps(run: NumberRun, later: list[NumberRun], context: Context) -> Iterator[_Joined]:
     """The run joined to one more of the next each time."""
     is_plausible = True
+    # "That's my debit one. Use 1357."
+    if context.lies_between("pii.STAND_INS", run.start, run.end) and context.match_at("[.?!]", run.end):
+        return
     for other in later:
         between, length = context.text[run.end : other.start], len(run.digits)
         stands_alone = len(other.digits) >= 10 and length < 4 and len(between) > 1

@@ -16,7 +16,7 @@ _LETTER = "(?<![a-z'])[b-hj-np-z](?![a-z'])"
 _LONGEST_PHONE, _LONGEST_AMOUNT = 11, 5
 _LEAD_WORDS = "{pii.COPULAS pii.GUESSES pii.GIVING pii.HESITATIONS numbers.FILLERS numbers.CORRECTIONS}"
 _LEAD = f"(?:[,.:;!?。—…-]|{_LEAD_WORDS}) *"
-_REST_OF_CLAUSE = re.compile("[^,.;!?。]{1,40}")
+_CLAUSE, _ASKING = "[^,.;!?。]{1,40}", r"[一-鿿]?\?"
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,3}(?:\.[0-9]{1,2})?|[0-9]{1,3}\.[0-9]+|[0-9]+\.[0-9]{1,2}")
 # The end of a word or path that the digits belong to, as in BK-1234567 or /items/1234567.
 _IDENTIFIER = re.compile(r"(?:[a-z][-_/]?|[0-9][_/]|#)\Z")
@@ -70,8 +70,11 @@ def is_amount(run: NumberRun, context: Context) -> bool:
 def is_given_plainly(run: NumberRun, context: Context) -> bool:
     """As a clause of its own, or after "it's" or "try", and not as in "send 1200 to my landlord"."""
     is_led = not context.text[: run.start].strip() or context.match_up_to(_LEAD, run.start)
-    rest = _REST_OF_CLAUSE.match(context.text, run.end)
+    rest = context.match_at(_CLAUSE, run.end)
     is_last = not (rest and context.reader.content_words(rest[0]))
+    # "Shipping is 1200?" asks about something else.
+    if context.match_at(_ASKING, run.end) and (opening := context.match_up_to(_CLAUSE, run.start)):
+        is_last = is_last and not context.reader.content_words(opening[0])
     return (
         bool(is_led) and not context.unit_follows(run.end) and (is_last or len(run.digits) > _LONGEST_AMOUNT)
     )
