@@ -25,14 +25,18 @@ _TRIES_AGAIN = "numbers.CORRECTIONS pii.RETRACTIONS"
 
 def is_in_force(request: Request, earlier: Context, context: Context) -> bool:
     """`earlier` is the turn as an answer to the request, and `context` as one to the agent's last words."""
-    named = {cue.kind for cue in context.asked if cue.firm} - {cue.kind for cue in earlier.asked} - {ENDING}
-    # "Check your phone" asks for no number.
-    if named - ({Kind.PHONE} if context.asks("pii.SENT_TO") else set()):
+    if request.is_answered and not _has_failed(context):
         return False
     if context.asks("pii.NEW_QUESTIONS pii.MOVING_ON") or context.asks(_ASKS_MORE):
         return False
-    if not request.is_answered:
-        return True
+    named = {cue.kind for cue in context.asked if cue.firm} - {ENDING}
+    # "Check your phone" asks for no number.
+    named -= {Kind.PHONE} if context.asks("pii.SENT_TO") else set()
+    return not named or named <= {cue.kind for cue in earlier.asked}
+
+
+def _has_failed(context: Context) -> bool:
+    """Whether either side says that the last answer was wrong."""
     vocabulary = context.vocabulary
     if context.asks("pii.SETTLED pii.SETBACKS"):
         return not context.asks("pii.SETTLED")
