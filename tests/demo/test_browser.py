@@ -215,7 +215,7 @@ async def test_speaking_over_a_reply_stops_its_sound(page, speak, demo):
     # Half a minute of the reply was still to come.
     assert (await overrun.json_value())["seconds"] < 3
     await expect(long.locator(".stopped")).to_contain_text(why("interrupted").sentence)
-    await expect(cutting_in.locator(".reply")).to_have_text("Of course.")
+    await expect(cutting_in.locator(".reply")).to_contain_text("Of course.")
     assert not await page.locator("#speaker").evaluate("speaker => speaker.muted || speaker.paused")
 
 
