@@ -37,7 +37,18 @@ class Recording:
         self.agent = json.decode((folder / "airline_agent.json").read_bytes())
         self.replies: list[list[bytes]] = []
         lines = (folder / "airline_calls.jsonl").read_bytes().splitlines()
-        self.calls = [self._requests(json.decode(line)["messages"]) for line in lines]
+        recorded = (json.decode(line)["messages"] for line in lines)
+        self.calls = [self._requests(messages) for messages in recorded if self._fits_tools(messages)]
+
+    def _fits_tools(self, messages: list[dict[str, Any]]) -> bool:
+        """Some calls were recorded with older tools. earguard would refuse those, and ask the model again."""
+        specs = {tool["function"]["name"]: tool["function"]["parameters"] for tool in self.agent["tools"]}
+        return all(
+            set(specs[call["function"]["name"]].get("required", ()))
+            <= set(json.decode(call["function"]["arguments"]) or ())
+            for message in messages
+            for call in message.get("tool_calls") or ()
+        )
 
     def _requests(self, messages: list[dict[str, Any]]) -> Call:
         messages, bodies = [{"role": "system", "content": self.agent["system_prompt"]}, *messages], []
