@@ -36,7 +36,7 @@ async def measure(options: Namespace) -> None:
             call = tasks.create_task(_call(client, server.url, loads[number % 2], number, options.turns))
             call.add_done_callback(lambda _: room.release())
         rate = seconds * _CALLS_A_SECOND / (monotonic() - start)
-    header = [f"{options.minutes * sample / _SAMPLES:g} min" for sample in range(_SAMPLES + 1)]
+    header = [f"{options.minutes * sample / _SAMPLES:.1f} min" for sample in range(_SAMPLES + 1)]
     title = f"Resident memory at {rate:.0f} new calls a second, never ended"
     note = f"A call has {options.turns} turns, and expires {Policy().session_expiry_s / 60:g} minutes later."
     print_table(title, header, [[f"{mb:.0f} MB" for mb in watching.result()]], note)
