@@ -28,7 +28,7 @@ def is_side_question(terms: Terms, question: Terms, action: str | None, *, stand
     if is_relaxed and len(sentences) > 1 and len(last) <= _MOST_WORDS_AFTER_TOPIC:
         sentences = sentences[:-1] if last.has("consent.CONTACTING") else sentences
     return all(
-        _is_request(sentence, is_asked) and _is_unrelated(sentence, question, action, is_relaxed)
+        _is_request(sentence, is_asked) and _is_unrelated(sentence, question, action, is_relaxed, is_asked)
         for sentence, is_asked in sentences
     )
 
@@ -73,7 +73,9 @@ def _is_request(sentence: Terms, is_asked: bool) -> bool:
     return is_fetching or len(others) <= (_MOST_OTHER_WORDS if is_asked else 0)
 
 
-def _is_unrelated(sentence: Terms, question: Terms, action: str | None, is_relaxed: bool) -> bool:
+def _is_unrelated(
+    sentence: Terms, question: Terms, action: str | None, is_relaxed: bool, is_asked: bool
+) -> bool:
     roots, asked = sentence.stems(), question.stems()
     topics = roots.spans(_TOPICS)
     is_new = not any(asked.holds(roots[start:end]) for start, end in topics)
@@ -82,7 +84,8 @@ def _is_unrelated(sentence: Terms, question: Terms, action: str | None, is_relax
     if sentence.without("consent.NOT_DOUBTS").has("consent.FAINT_DOUBTS"):
         is_factual = roots.has("consent.FACTS consent.SIDE_TOPICS") or sentence.ends("consent.QUESTION_WORDS")
         return is_relaxed and has_topic and bool(is_factual)
-    return has_topic or (is_relaxed and _is_impersonal(sentence, asked))
+    # Unlisted words with no question mark may be a condition: "when pigs fly".
+    return has_topic or (is_relaxed and is_asked and _is_impersonal(sentence, asked))
 
 
 def _is_impersonal(sentence: Terms, asked_roots: Terms) -> bool:

@@ -1,6 +1,6 @@
 """Whether the agent's own question read a call back well enough for a yes to it to count.
 
-Every word of the sentence that proposes the action must be accounted for by the call, so a condition or
-another meaning in words that nobody listed doesn't count. The sentences around it may be in any words. They
-give the values, and must contradict none. The packs' readback.toml has the words.
+Every word of the reply must be accounted for, by the call and its records or as a routine phrase, so a
+condition or another meaning in words that nobody listed doesn't count. The sentences around the proposal may
+give its values, and must contradict none. The packs' readback.toml has the words.
 """

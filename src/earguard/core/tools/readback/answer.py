@@ -1,7 +1,7 @@
 """A yes to a read-back that goes on: "Yes, please cancel it and refund my Visa. How long will it take?"
 
-The model has read such an answer and made the call all the same. So what follows the yes needn't be listed
-word for word, as it must where earguard releases a stored call. It must only leave the call standing.
+The model has read such an answer and made the call all the same. So what follows the yes may come in any
+order, but each word must be the call's, the read-back's or listed small talk.
 """
 
 import re
@@ -22,6 +22,10 @@ _CLAUSE_END = re.compile(r"(?<=[,.;!?])(?<!\b[A-Z][a-z]\.)\s+|(?<=[—，。；�
 _LONGEST_ANSWER, _MOST_CLAUSES = 500, 12
 _REPEATING = (
     "readback.RESTATING readback.ORDERING consent.SLOTS.LET_US consent.SLOTS.FILLER consent.SLOTS.PARTICLE"
+)
+_SMALL_TALK = (
+    "readback.SMALL_TALK readback.ASIDE_OPENERS readback.BESIDES readback.NOT_OBJECTIONS "
+    "consent.REQUEST_OPENERS consent.ENQUIRING"
 )
 
 
@@ -195,8 +199,13 @@ class Answer:
         if any(map(clause.offering, choices)) or any(figure.measure in measures for figure in clause.strays):
             return False
         touched = (clause.nouns | clause.values) - sentence.glue | sentence.listed("readback.WAYS_OF_PAYING")
+        unknown = clause.unknown(_SMALL_TALK) - sentence.roots.places("consent.FACTS")
         if self._is_for_another_tool(sentence):
-            return not touched
+            unknown -= sentence.proper | sentence.figure_places
+            for other in self._others:
+                unknown -= naming(sentence, other.words)
+                unknown -= {at for span in other.verbs(sentence) for at in range(*span)}
+            return not (touched or unknown)
         touched |= (clause.verb_places | clause.descriptions) - sentence.glue
         touched |= sentence.listed("readback.PARTS readback.NARROWING")
         touched |= naming(sentence, {word for value in call.values for word in value.name})
@@ -205,7 +214,7 @@ class Answer:
         is_aside = _opens(sentence.terms, "readback.ASIDE_OPENERS") or (
             is_enquiry and sentence.terms.has("readback.BESIDES")
         )
-        return is_aside and not (touched or clause.strays)
+        return is_aside and not (touched or unknown or clause.strays)
 
     def _is_for_another_tool(self, clause: Sentence) -> bool:
         call = self._call

@@ -89,6 +89,12 @@ class Call:
     def fields_of(self, thing: Thing) -> list[Field]:
         return list(thing.fields(self._strangers))
 
+    @property
+    def size(self) -> int:
+        """How many different fields each sentence may be set beside."""
+        things = [*self.rivals, *(value.thing for value in self.ids if value.thing)]
+        return len({field[:2] for thing in things for field in self.fields_of(thing)})
+
     @cached_property
     def fields(self) -> list[Field]:
         """Those of every record that the call names. All that a customer owns doesn't describe one thing."""

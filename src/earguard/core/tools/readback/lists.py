@@ -5,6 +5,7 @@ from itertools import pairwise, takewhile
 from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.names import Action
 from earguard.core.tools.readback.reading import Reading
+from earguard.core.tools.readback.remarks import is_routine
 from earguard.core.tools.readback.sentence import Sentence
 
 
@@ -16,7 +17,8 @@ def own_item(sentences: list[Sentence], call: Call, others: list[Action]) -> lis
         items = [sentences[start:stop] for start, stop in pairwise([*starts, end])]
         own = [item for item in items if not _is_another_action(item, call, others)]
         is_firm = not any(Reading(each, call).doubts for each in sentences[starts[0] : end])
-        if len(own) == 1 and is_firm:
+        rest = (Reading(each, call) for item in items if item not in own for each in item)
+        if len(own) == 1 and is_firm and all(is_routine(each, call, others) for each in rest):
             return [*sentences[: starts[0]], *own[0], *sentences[end:]]
     return sentences
 

@@ -1,28 +1,40 @@
 """How a tool's action, and the names of its thing and its arguments, may be said."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from earguard.core.text.caches import cached_for_schemas
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.readback.sentence import Places, Sentence
 
 
+class _Name:
+    """A key or a word of one, with the other ways to say it."""
+
+    def __init__(self, name: str, vocabulary: Vocabulary) -> None:
+        own = terms_of(name, vocabulary)
+        self.roots = terms_of(" ".join(key_words(name)), vocabulary).stems()
+        found = own.stems().phrases["readback.NAMES.*"].find(own.stems())
+        self.lists = {f"readback.NAMES.{row}" for *_, rows in found for row in rows}
+        translations = (pack["tools.FIELD_NAMES"].get(name, "") for pack in vocabulary.packs)
+        self.wordings = [own, *(terms_of(text, vocabulary) for text in translations if text)]
+
+
+def _names(vocabulary: Vocabulary) -> Callable[[str], _Name]:
+    return cached_for_schemas(lambda name: _Name(name, vocabulary))
+
+
 def is_kind(name: str, kind: str, vocabulary: Vocabulary) -> bool:
     """Whether any word of a field's name is of this kind."""
-    return terms_of(" ".join(key_words(name)), vocabulary).stems().has(f"readback.{kind}")
+    return vocabulary[_names](name).roots.has(f"readback.{kind}")
 
 
 def naming(sentence: Sentence, words: Iterable[str]) -> Places:
     """Where some words of a name are said: as they are, in other words, or in another language."""
-    vocabulary, found = sentence.terms.vocabulary, set[int]()
-    for word in words:
-        own = terms_of(word, vocabulary)
-        found |= sentence.saying(own)
-        for _, _, rows in own.stems().phrases["readback.NAMES.*"].find(own.stems()):
-            found |= {at for row in rows for at in sentence.roots.places(f"readback.NAMES.{row}")}
-        for pack in vocabulary.packs:
-            found |= sentence.saying(terms_of(pack["tools.FIELD_NAMES"].get(word, ""), vocabulary))
+    found: Places = set()
+    for name in map(sentence.terms.vocabulary[_names], words):
+        found.update(*map(sentence.saying, name.wordings), *map(sentence.roots.places, name.lists))
     return found - sentence.doubts
 
 

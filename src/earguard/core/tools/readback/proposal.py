@@ -8,6 +8,7 @@ from earguard.core.text.terms import PAUSE
 from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.names import Action
 from earguard.core.tools.readback.reading import FRAMES, Reading
+from earguard.core.tools.readback.remarks import is_routine, unaccounted
 from earguard.core.tools.readback.sentence import Places, Sentence
 from earguard.core.tools.readback.values import Sort
 
@@ -45,12 +46,14 @@ def offers(sentences: list[Sentence], call: Call, others: list[Action]) -> Itera
     for at in places[:_MOST_PROPOSALS]:
         context = [each for each in readings + after if each is not readings[at]]
         context = [each for each in context if not (each.sentence is last and _is_go_ahead(last))]
+        if not all(is_routine(each, call, others) for each in context):
+            continue
         if any(map(_undermines, context)) or not _is_well_introduced(readings, at):
             continue
         for part in _parts(readings[at], call, others):
             for sentence in _items(Reading(part, call), call):
                 reading = Reading(sentence, call)
-                if reading.verbs and _is_closed(reading) and not reading.repeats_its_verb:
+                if reading.verbs and _is_closed(reading, call) and not reading.repeats_its_verb:
                     yield Offer(reading, context, readings[at - 1] if at else None, readings[at])
 
 
@@ -202,21 +205,20 @@ def _is_framed(reading: Reading) -> bool:
     return has_frame or (terms.is_in("readback.VERBS.*", start, end) and not is_callers)
 
 
-def _is_closed(reading: Reading) -> bool:
+def _is_closed(reading: Reading, call: Call) -> bool:
     """Whether every word is accounted for. Details and reasons may stand in clauses of their own."""
     sentence, start = reading.sentence, _clause_start(reading)
-    unknown = reading.unknown(_AROUND) - _afterthoughts(reading)
+    unknown = reading.unknown(_AROUND) - _afterthoughts(reading, call)
     unknown -= sentence.listed("readback.SUMMARIES") if _is_heading(reading) else set()
     unknown -= {at for at in sentence.listed("readback.DETAILS") if at < start}
     for chunk in (chunk for chunk in sentence.chunks() if chunk & unknown):
         is_reason = max(chunk) < start and sentence.terms.ends("readback.REASONS", min(chunk))
-        is_harmless = is_reason and not chunk & (sentence.doubts | sentence.figure_places | reading.values)
-        if not is_harmless and not reading.is_callers_name(chunk):
+        if not (is_reason and not chunk & unaccounted(reading, call)) and not reading.is_callers_name(chunk):
             return False
     return not unknown & sentence.listed("readback.AND")
 
 
-def _afterthoughts(reading: Reading) -> Places:
+def _afterthoughts(reading: Reading, call: Call) -> Places:
     """What follows the action and only says why, or where the money goes: ", refunded to your Visa"."""
     sentence, (_, verb_end) = reading.sentence, reading.verbs[0]
     settling = sentence.listed("readback.SETTLING")
@@ -231,6 +233,7 @@ def _afterthoughts(reading: Reading) -> Places:
     news = (sentence.figure_places - reading.asides | sentence.proper) - reading.known
     news |= sentence.doubts - sentence.listed("readback.DENIALS")
     for start, _ in sentence.terms.spans("readback.EXPLAINING"):
+        news |= unaccounted(reading, call) - sentence.listed("readback.EXPLAINING")
         if start >= verb_end and max(news, default=0) < start:
             found.update(range(start, len(sentence.terms)))
     return found
@@ -269,6 +272,8 @@ def _is_aside(comes_first: bool, reading: Reading, call: Call, others: list[Acti
     sentence = reading.sentence
     if sentence.doubts - sentence.listed("readback.KEEPING readback.THE_REST"):
         return False
+    if not is_routine(reading, call, others):
+        return False
     if sentence.terms.has("readback.KEEPING"):
         is_about_this = any(reading.given(value) for value in call.values)
         is_about_rest = any(map(reading.naming_rival, call.rivals)) or sentence.terms.has("readback.THE_REST")
@@ -280,8 +285,11 @@ def _is_aside(comes_first: bool, reading: Reading, call: Call, others: list[Acti
 def _items(reading: Reading, call: Call) -> Iterator[Sentence]:
     """The words as they are, or else without the other things that get the same action: "12 and 34"."""
     sentence = reading.sentence
-    listed = [value for value in call.ids if not value.item and value.rivals]
     yield sentence
+    listed = [value for value in call.ids if not value.item and value.rivals and reading.given(value)]
+    # In "cancel 12 and confirm 34", the second thing has an action of its own.
+    if max(sentence.listed("readback.CARRYING_OUT"), default=0) > reading.verbs[0][0]:
+        return
     has_amount = any(value.sort is Sort.MONEY for value in call.values)
     opening = set(range(reading.verbs[0][1]))
     dropped: Places = set()

@@ -65,15 +65,13 @@ class Reading:
 
     @cached_property
     def _label(self) -> Places:
-        """What heads a listed value may be in the agent's own words: "Medication: Metformin"."""
+        """What heads a listed value, if it only says what sort of thing that is: "Medication: Metformin"."""
         sentence = self.sentence
         label = sentence.label
-        taken = sentence.roots.places("readback.VERBS.*") | sentence.figure_places | sentence.doubts
-        taken |= sentence.listed("readback.NOT_LABELS")
-        endings = tuple(sentence.terms.vocabulary.words("consent.PARTICIPLE_ENDINGS"))
-        is_plain = not label & taken and not any(sentence.terms[at].endswith(endings) for at in label)
+        if not label or label - sentence.listed("readback.ITEM_LABELS") - sentence.glue - self.nouns:
+            return set()
         is_rival = any(label & self.described(rival) - self.descriptions for rival in self._call.rivals)
-        return label if is_plain and not is_rival and (self.values | self.descriptions) - label else set()
+        return label if not is_rival and (self.values | self.descriptions) - label else set()
 
     @cached_property
     def left_behind(self) -> Places:
@@ -253,6 +251,10 @@ class Reading:
             if (SOURCE in found and not may_be_source) or (TARGET in found and value.role == SOURCE):
                 return False
         unmarked = [value for value in said if not governed[value]]
+        # What follows "to" is the new one, and no other thing of the call.
+        is_taken = any(TARGET in governed[value] for value in said if value.thing and not value.role)
+        if is_taken and any(value.role == TARGET for value in unmarked):
+            return False
         sources = [(value.sort, min(said[value])) for value in unmarked if value.role == SOURCE]
         targets = [(value.sort, min(said[value])) for value in unmarked if value.role == TARGET]
         return not any(sort is other and to < at for sort, at in sources for other, to in targets)

@@ -78,6 +78,7 @@ class Sentence:
         # The only stops within a sentence are those of abbreviations.
         self.terms = terms.like(PAUSE if term == QUESTION_MARK else term for term in terms if term != STOP)
         self._listed: dict[str, Places] = {}
+        self._said: dict[Terms, Places] = {}
         self.roots = self.terms.stems()
         self.words = [at for at, term in enumerate(self.terms) if term not in BREAKS]
 
@@ -173,6 +174,11 @@ class Sentence:
 
     def saying(self, text: Terms) -> Places:
         """Where a whole text is said. Spacing is the writer's own: "B K one two" is BK-12."""
+        if text not in self._said:
+            self._said[text] = self._find(text)
+        return {*self._said[text]}
+
+    def _find(self, text: Terms) -> Places:
         wanted, (joined, edges) = "".join(text), self._joined
         found: Places = set()
         for start, first in edges.items() if wanted and wanted in joined else ():
