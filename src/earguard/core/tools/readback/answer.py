@@ -50,7 +50,7 @@ class Answer:
             elif not (is_ordered and self._is_beside_the_point(reading)):
                 # "Cancel it and tell me when" is two clauses.
                 joints = [clause.find(f" {word} ", 1) for word in self._call.vocabulary.words("consent.AND")]
-                if (joint := max(joints, default=-1)) < 0:
+                if (joint := max(joints, default=-1)) < 0 or reading.sentence.terms.has("readback.INTENDING"):
                     return False
                 rest[:0] = clause[:joint], clause[joint + 1 :]
         is_outright = self._reading(yes).sentence.terms.has("consent.SLOTS.OUTRIGHT")
@@ -150,6 +150,7 @@ class Answer:
         news |= (
             sentence.listed("readback.PARTS readback.NEW_MARKS") - heard - clause.nouns - clause.verb_places
         )
+        news |= sentence.listed("readback.INTENDING") - sentence.terms.places("readback.ACCEPTING")
         if not is_whole:
             news -= {at for value in call.ids if value.rivals for at in clause.given(value)} - sentence.priced
         if not any(value.sort is Sort.COUNT for value in call.values):

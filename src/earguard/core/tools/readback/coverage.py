@@ -18,6 +18,8 @@ from earguard.core.tools.readback.sentence import sentences_of
 
 # Past these, earguard asks its own question. They keep the work linear in the conversation.
 _LONGEST_REPLY, _MOST_SENTENCES, _MOST_VALUES, _MOST_RIVALS = 3000, 60, 60, 100
+# Each sentence is set beside each field of the records, and each id is sought in every result.
+_MOST_COMPARISONS, _MOST_SEARCHED = 3000, 600_000
 
 
 class Coverage(NamedTuple):
@@ -38,16 +40,20 @@ def coverages(
     aloud: Callable[[str], str],
 ) -> Iterator[Coverage]:
     """Each proposal in `reply` that is this call. `aloud` says a token as the caller would hear it."""
-    if len(reply) > _LONGEST_REPLY or len([*leaves(arguments)]) > _MOST_VALUES:
+    values = len([*leaves(arguments)])
+    replies = (each for exchange in talk.exchanges for each in exchange.envelope.replies)
+    searched = values * sum(len(result.text) for each in replies for result in each.results)
+    if len(reply) > _LONGEST_REPLY or values > _MOST_VALUES or searched > _MOST_SEARCHED:
         return
     rules = talk.policy.tools
     functions: dict[str, Function] = {name: {"name": name} for name in rules}
     functions |= {each["function"]["name"]: each["function"] for each in tools}
     call = Call(functions.pop(tool), arguments, talk, aloud)
-    if len(call.rivals) > _MOST_RIVALS:
+    sentences = sentences_of(reply, talk.vocabulary)
+    if len(call.rivals) > _MOST_RIVALS or len(sentences) * call.size > _MOST_COMPARISONS:
         return
     others = [Action(name, talk.vocabulary) for name in functions if rules[name].effect != "read"]
-    sentences = own_item(sentences_of(reply, talk.vocabulary), call, others)
+    sentences = own_item(sentences, call, others)
     if len(sentences) > _MOST_SENTENCES:
         return
     asking = [each.text for each in sentences if each.terms.has("readback.THE_ABOVE") and not each.figures]
