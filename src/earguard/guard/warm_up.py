@@ -93,4 +93,6 @@ def _call_a_tool(policy: Policy) -> None:
     tools: list[ToolSpec] = [{"function": {"name": _TOOL, "parameters": {"type": "object"}}}]
     with suppress(ToolDenied):
         authorize(policy, ToolCall("2", _TOOL, json.dumps(arguments)), turns, tools=tools)
-    coverages(_READ_BACK, _TOOL, arguments, Conversation(turns, policy, policy.language, 0), tools, str)
+    talk = Conversation(turns, policy, policy.language, 0)
+    for coverage in coverages(_READ_BACK, _TOOL, arguments, talk, tools, str):
+        coverage.is_agreed_by("Yes, cancel it. How long will the refund take?")

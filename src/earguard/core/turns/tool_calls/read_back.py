@@ -14,6 +14,7 @@ from earguard.core.tools.permission.provenance import Provenance
 from earguard.core.tools.readback.coverage import coverages
 from earguard.core.turns.draft import Draft
 from earguard.core.turns.effects import Ask
+from earguard.core.turns.history.apologies import without_opening
 from earguard.core.turns.history.exchanges import History
 from earguard.core.turns.session.state import Proposal, ReadBack
 from earguard.core.turns.tool_calls.confirm import ask_to_confirm
@@ -91,7 +92,8 @@ def _agreed_parts(
     if policy.tools[tool].confirm_by == "guard":
         return []
     arguments, tools = parse_arguments(proposal.written), offered_tools(policy, ask.request.tools)
-    found = coverages(question.said, tool, arguments, talk, tools, lambda text: draft.gated(text).speech)
+    said = without_opening(question.said, policy)
+    found = coverages(said, tool, arguments, talk, tools, lambda text: draft.gated(text).speech)
     is_next = not any(exchange.words for exchange in history.since_last_reply())
     # A yes may repeat the agent's words, or those that earguard would have used.
     return [
