@@ -217,3 +217,16 @@ def test_any_phone_is_found_exactly_where_it_is(digits, spelling, noise):
     said = gap.join(words[int(digit)] for digit in digits)
     text = f"{noise} {cue}{said}, thanks"
     assert [(text[span.start : span.end], span.value) for span in find_pii(text)] == [(said, digits)]
+
+
+@pytest.mark.parametrize(
+    ("said", "kinds"),
+    [
+        ("your credit code is T C V zero six two B J", []),
+        ("the voucher is K V C four one nine", []),
+        ("the C V is zero six two", ["CVV"]),
+        ("it's c v zero six two", ["CVV"]),
+    ],
+)
+def test_letters_of_a_spelled_code_are_no_cue(said, kinds):
+    assert [span.kind for span in find_pii(said)] == kinds

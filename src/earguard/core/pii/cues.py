@@ -21,6 +21,8 @@ _IGNORED = re.compile(r"[^\w .?!。\n#]|_|\.(?<=\b[a-z]\.)")
 _FIGURES = re.compile("([0-9][0-9]*)")
 # Recognisers garble the start of a long cue ("orthenticator") and run words into an abbreviation ("LOTP").
 _STEM, _SHORT = 9, 3
+# With the "s" that is left of "it's".
+_WORDS_OF_ONE_LETTER = "ais"
 
 
 class Cue(Struct, frozen=True, gc=False):
@@ -33,6 +35,13 @@ class Cue(Struct, frozen=True, gc=False):
 
 def words_of(folded: str) -> list[str]:
     return tokens_of(" ".join(_FIGURES.split(_IGNORED.sub(" ", folded))))
+
+
+def _is_in_spelling(words: list[str], start: int, end: int) -> bool:
+    """Two letters are a weak cue, and none after a third: "T C V zero six two" is a code being spelled."""
+    letters = "".join(words[max(start - 1, 0) : end])
+    is_three = start > 0 and end - start == 2 and len(letters) == len(set(letters)) == 3
+    return is_three and letters.isascii() and letters.isalpha() and letters[0] not in _WORDS_OF_ONE_LETTER
 
 
 class CueReader:
@@ -89,7 +98,7 @@ class CueReader:
         cues, end, distance, named_from = [], len(words), 0, -1
         while end and distance <= farthest:
             word, start, kind = words[end - 1], end - 1, ""
-            if end in longest:
+            if end in longest and not _is_in_spelling(words, longest[end][0], end):
                 start, _, ranks = longest[end]
                 kind, firm, _ = self._rows[ranks]
             if kind and word in self._sizes and end == named_from:
