@@ -72,8 +72,8 @@ async def explain(text: str, origin: Origin, mode: Mode | None, policy: Policy) 
     finally:
         await guard.close()
     assert guard.record
-    masked = mask(text, custom=policy.kinds, languages=policy.languages)
-    values = find_pii(text, custom=policy.kinds, languages=policy.languages)
+    masked = mask(text, custom=policy.kinds, languages=policy.languages, hide=policy.hide)
+    values = find_pii(text, custom=policy.kinds, languages=policy.languages, hide=policy.hide)
     verdict = assess(masked, origin, languages=policy.languages)
     details = {name: value for name, value in verdict._asdict().items() if name != "shapes"}
     return Explanation(

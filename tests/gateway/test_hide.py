@@ -100,3 +100,7 @@ async def test_a_prompt_loses_the_callers_details_and_keeps_the_businesss(gatewa
     await Caller(gateway, tools=[FIND], system=system).say("hello")
     seen = model.requests[0]["messages"][0]["content"]
     assert f"{business}\nPatient name: [NAME_1]\nAddress: [ADDRESS_1]\nDOB: [BIRTH_DATE_1]" in seen
+
+
+async def test_a_caption_hides_what_the_policy_hides(gateway):
+    assert gateway.guard.session("call").caption("my name is Jamie Park") == "my name is [NAME]"

@@ -84,8 +84,8 @@ class Call:
 
     def caption(self, text: str) -> str:
         """Mask the caller's words for display."""
-        asked = self._latest.speech if self._latest else ""
-        return mask(text, asked=asked, custom=self.guard.policy.kinds, languages=self.guard.policy.languages)
+        asked, policy = self._latest.speech if self._latest else "", self.guard.policy
+        return mask(text, asked=asked, custom=policy.kinds, languages=policy.languages, hide=policy.hide)
 
     async def played(self) -> None:
         """The last reply has played to its end. The adapters report this for output that they can see."""

@@ -136,7 +136,8 @@ class Session:
 
     def caption(self, interim_text: str) -> str:
         """Mask an interim transcript for display. It starts nothing and changes nothing."""
-        return mask(interim_text, custom=self._driver.policy.kinds, languages=self._driver.policy.languages)
+        policy = self._driver.policy
+        return mask(interim_text, custom=policy.kinds, languages=policy.languages, hide=policy.hide)
 
     def notify(self, text: str) -> Reply:
         """Start a turn from the application, such as "Greet the caller"."""
