@@ -32,6 +32,7 @@ _SMALL_TALK = (
 class Answer:
     def __init__(self, offer: Offer, proposal: str, call: Call, others: list[Action]) -> None:
         self._offer, self._proposal, self._call, self._others = offer, proposal, call, others
+        self._whole = offer.uncut, *offer.context
         self._is_undoing = bool(call.action.rows & call.vocabulary.words("readback.UNDOING"))
 
     def agrees(self, text: str) -> bool:
@@ -70,7 +71,7 @@ class Answer:
 
     def _spoils_it(self, text: str) -> bool:
         """Whether the answer as a whole breaks off, changes the currency, or chooses from a list."""
-        answer, reply = self._reading(text), (self._offer.uncut, *self._offer.context)
+        answer, reply = self._reading(text), self._whole
         terms = answer.sentence.terms
         is_cut = TRAILING_OFF in terms[-1:] or terms.bare().ends_with("consent.UNFINISHED")
         heard = {figure.currency for each in reply for figure in each.sentence.figures}
@@ -104,7 +105,7 @@ class Answer:
     @cached_property
     def _unlisted(self) -> list[Thing]:
         """The rivals that the reply doesn't propose the same for."""
-        call, whole = self._call, (self._offer.uncut, *self._offer.context)
+        call, whole = self._call, self._whole
         is_spelled = any(value.given(each.sentence) for value in call.ids if value.rivals for each in whole)
 
         def is_listed(rival: Thing, each: Reading) -> bool:
@@ -115,7 +116,7 @@ class Answer:
 
     def _picks_some(self, answer: Reading) -> bool:
         """To repeat one of the things that were listed may be to choose it."""
-        call, whole = self._call, (self._offer.uncut, *self._offer.context)
+        call, whole = self._call, self._whole
         listed = [rival for rival in call.rivals if rival not in self._unlisted]
         for key in {value.key for value in call.ids}:
             own = [
@@ -142,7 +143,7 @@ class Answer:
         heard |= call.describing(sentence, call.means, with_names=True) if is_paid_back else set()
         lists += " readback.LABELS" if heard & sentence.figure_places else ""
         # A record's other parts and figures are news, though they describe it.
-        parts = call.describing(sentence, [field for field in call.fields if field.is_part])
+        parts = call.describing(sentence, call.parts)
         is_whole = not any(value.item for value in call.values) and self._is_undoing
         news = (
             (sentence.figure_places | (parts if is_whole else set())) - clause.values - heard - sentence.glue
@@ -159,9 +160,8 @@ class Answer:
 
     def _other_actions(self, clause: Reading) -> Places:
         """Those that the reply proposed too."""
-        whole = self._offer.uncut, *self._offer.context
-        heard = (other for other in self._others if any(other.verbs(each.sentence) for each in whole))
-        return {at for other in heard for span in other.verbs(clause.sentence) for at in range(*span)}
+        heard = (other for other in self._others if any(other.verbs(each.sentence) for each in self._whole))
+        return {at for other in heard for at in other.verb_places(clause.sentence)}
 
     def _restates(self, clause: Reading, *, is_ordered: bool) -> bool:
         sentence, call = clause.sentence, self._call
@@ -205,7 +205,7 @@ class Answer:
             unknown -= sentence.proper | sentence.figure_places
             for other in self._others:
                 unknown -= naming(sentence, other.words)
-                unknown -= {at for span in other.verbs(sentence) for at in range(*span)}
+                unknown -= other.verb_places(sentence)
             return not (touched or unknown)
         touched |= (clause.verb_places | clause.descriptions) - sentence.glue
         touched |= sentence.listed("readback.PARTS readback.NARROWING")

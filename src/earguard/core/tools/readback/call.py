@@ -96,6 +96,11 @@ class Call:
         return len({field[:2] for thing in things for field in self.fields_of(thing)})
 
     @cached_property
+    def parts(self) -> list[Field]:
+        """The fields of the records' parts, such as a booking's flights."""
+        return [field for field in self.fields if field.is_part]
+
+    @cached_property
     def fields(self) -> list[Field]:
         """Those of every record that the call names. All that a customer owns doesn't describe one thing."""
         return [

@@ -3,8 +3,8 @@
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.readback.figures import HALF_DAYS, Measure
 from earguard.core.tools.readback.names import is_kind, naming
-from earguard.core.tools.readback.reading import Reading
-from earguard.core.tools.readback.reply import PLAIN, Reply
+from earguard.core.tools.readback.reading import PLAIN, Reading
+from earguard.core.tools.readback.reply import Reply
 from earguard.core.tools.readback.sentence import Sentence
 from earguard.core.tools.readback.values import Sort, Value
 

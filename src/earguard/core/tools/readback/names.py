@@ -69,6 +69,9 @@ class Action:
             spans += [(at, at + 1) for at in sentence.saying(self._own_verb) - taken]
         return sorted(span for span in spans if not sentence.terms.ends("readback.AFTER_NOUNS", span[1]))
 
+    def verb_places(self, sentence: Sentence) -> Places:
+        return {at for span in self.verbs(sentence) for at in range(*span)}
+
     @property
     def needs_noun(self) -> bool:
         """ "Shall I add you?" could be about anything."""

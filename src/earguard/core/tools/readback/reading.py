@@ -15,6 +15,7 @@ from earguard.core.tools.readback.sentence import SOURCE, TARGET, Places, Senten
 from earguard.core.tools.readback.values import Sort, Value
 
 FRAMES = "readback.ASKING readback.STATING"
+PLAIN = f"readback.DETAILS readback.LEADS {FRAMES}"
 
 
 class Reading:
@@ -155,7 +156,7 @@ class Reading:
     @cached_property
     def stated(self) -> Places:
         """Of those, the ones that say nothing unknown of their subject, as "Dr. Lee is away" does."""
-        sentence, unknown = self.sentence, self.unexplained(f"readback.DETAILS readback.LEADS {FRAMES}")
+        sentence, unknown = self.sentence, self.unexplained(PLAIN)
         predicates = {end for _, end in sentence.terms.spans("readback.PREDICATING")}
         if sentence.label & (self.values | self.descriptions) - self.nouns:
             predicates.add(len(sentence.label) + 1)

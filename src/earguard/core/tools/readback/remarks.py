@@ -26,7 +26,7 @@ def is_routine(remark: Reading, call: Call, others: list[Action]) -> bool:
     """Or else it proposes another tool's action, and adds only that one's names and figures."""
     sentence, unknown = remark.sentence, unaccounted(remark, call)
     for action in others if unknown else ():
-        verbs = {at for span in action.verbs(sentence) for at in range(*span)}
+        verbs = action.verb_places(sentence)
         if verbs and (nouns := naming(sentence, action.nouns) - verbs):
             details = sentence.proper | sentence.figure_places if nouns - remark.nouns else set()
             if unknown <= verbs | nouns | details | sentence.listed(FRAMES):
@@ -46,7 +46,7 @@ def _out_of_place(remark: Reading, call: Call) -> Places:
         found |= sentence.listed("readback.OFFERING") - remark.asides
     if remark.verbs and not call.is_change and not any(value.item for value in call.values):
         # "Cancel Ines" is about one passenger.
-        parts = call.describing(sentence, [field for field in call.fields if field.is_part])
+        parts = call.describing(sentence, call.parts)
         objects = {at for _, end in remark.verbs for at in (end, end + 1)}
         found |= objects & parts - remark.values - sentence.priced
     return found

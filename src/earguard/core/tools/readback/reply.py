@@ -7,11 +7,9 @@ from earguard.core.tools.permission.clauses import affirmed
 from earguard.core.tools.readback.call import Call
 from earguard.core.tools.readback.names import is_kind, naming
 from earguard.core.tools.readback.proposal import Offer
-from earguard.core.tools.readback.reading import FRAMES, Reading
+from earguard.core.tools.readback.reading import PLAIN, Reading
 from earguard.core.tools.readback.sentence import SOURCE, Places, Sentence, with_codes
 from earguard.core.tools.readback.values import Sort, Value
-
-PLAIN = f"readback.DETAILS readback.LEADS {FRAMES}"
 
 
 class Reply:

@@ -3,8 +3,8 @@
 from earguard.core.text.tokens import key_words
 from earguard.core.tools.readback.figures import Measure
 from earguard.core.tools.readback.names import is_kind, naming
-from earguard.core.tools.readback.reading import Reading
-from earguard.core.tools.readback.reply import PLAIN, Reply
+from earguard.core.tools.readback.reading import PLAIN, Reading
+from earguard.core.tools.readback.reply import Reply
 from earguard.core.tools.readback.sentence import TARGET
 from earguard.core.tools.readback.values import Sort
 
@@ -58,7 +58,7 @@ class Scope(Reply):
 
     def _names_a_part(self) -> bool:
         """ "The booking from Boston" is the booking, but "the booking's flight" isn't."""
-        words = {word for field in self._call.fields if field.is_part for word in key_words(field.key)}
+        words = {word for field in self._call.parts for word in key_words(field.key)}
         proposal = self._proposal
         return bool(naming(proposal.sentence, words) - proposal.nouns - proposal.sentence.glue)
 
@@ -88,7 +88,7 @@ class Scope(Reply):
         call = self._call
         if any(value.item or value.sort is Sort.MONEY for value in call.values):
             return False
-        parts = [field for field in call.fields if field.is_part and self._names_parts(field.key)]
+        parts = [field for field in call.parts if self._names_parts(field.key)]
         for key in {field.key for field in parts}:
             own = [field for field in parts if field.key == key]
             said = [any(call.describing(each.sentence, [field]) for each in self._whole) for field in own]
@@ -104,14 +104,13 @@ class Scope(Reply):
     def _narrows(self) -> bool:
         """Whether a remark may confine the action to a part of its thing: "Only the return is affected"."""
         call = self._call
-        parts = [field for field in call.fields if field.is_part]
         for each in self._offer.context:
             sentence = each.sentence
             marks = sentence.listed("readback.NARROWING") - each.notices
             if not call.is_change:
                 marks |= sentence.listed("readback.STAYING")
             if marks:
-                said = call.describing(sentence, parts) | sentence.listed("readback.PARTS") | each.values
+                said = call.describing(sentence, call.parts) | sentence.listed("readback.PARTS") | each.values
                 is_elsewhere = any(map(each.naming_rival, call.rivals))
                 if not is_elsewhere and any(
                     clause & marks and clause & said for clause in sentence.clauses()
