@@ -3,7 +3,7 @@
 import re
 from unicodedata import normalize
 
-from earguard.core.text.characters import INVISIBLE
+from earguard.core.text.characters import INVISIBLE, fold
 
 # Text from a PDF has "ﬁ" for "fi". Folding leaves these alone, since each stands for several letters.
 LIGATURES = "\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06"
@@ -29,3 +29,8 @@ def token_spans(folded: str) -> list[tuple[int, int]]:
 def key_words(key: str) -> tuple[str, ...]:
     """The words of a JSON key or a tool's name, in snake case or camel case."""
     return tuple(_KEY_BREAK.sub(" ", key).lower().split())
+
+
+def key_phrase(key: str) -> str:
+    """Those words as one folded phrase, as the packs list it."""
+    return fold(" ".join(key_words(key)))

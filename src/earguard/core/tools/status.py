@@ -10,7 +10,7 @@ from earguard.core.text.packs.language import DEFAULT_LANGUAGES
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import terms_of
 from earguard.core.text.text import read
-from earguard.core.text.tokens import key_words
+from earguard.core.text.tokens import key_phrase
 from earguard.core.tools.arguments import decoded
 
 Status = Literal["succeeded", "failed", "unknown"]
@@ -63,7 +63,7 @@ def _verdict(result: object, vocabulary: Vocabulary) -> object:
     """Beside a plain success, other fields tell what comes next: "processing takes a week"."""
     if not isinstance(result, dict):
         return result
-    fields = {fold(" ".join(key_words(key))): value for key, value in result.items()}
+    fields = {key_phrase(key): value for key, value in result.items()}
     facts = {key: value for key, value in fields.items() if key not in vocabulary.words("tools.REMARK_KEYS")}
     flags = [value for key, value in facts.items() if key not in vocabulary.words("tools.ERROR_KEYS")]
     if len(facts) == len(flags) == 1 and flags[0] is False:
@@ -92,7 +92,7 @@ def _signs(result: object, vocabulary: Vocabulary, *, is_key: bool = False) -> s
         return signs or ({"failed"} if not is_key and terms.has("tools.FAULTS") else set())
     if not isinstance(result, dict):
         return set()
-    fields = {fold(" ".join(key_words(key))): value for key, value in result.items()}
+    fields = {key_phrase(key): value for key, value in result.items()}
     signs = {sign for key, value in fields.items() for sign in _field_signs(key, value, vocabulary)}
     # An explicit flag outweighs a stray "not" in a message.
     is_flagged = any(fields.get(key) is True for key in vocabulary.words("tools.VERDICT_KEYS"))

@@ -8,7 +8,7 @@ from earguard.core.pii.cues import CueReader
 from earguard.core.text.characters import fold
 from earguard.core.text.packs.language import REFERENCE
 from earguard.core.text.packs.vocabulary import vocabulary_of
-from earguard.core.text.tokens import key_words
+from earguard.core.text.tokens import key_phrase, key_words
 
 _MOST_KEYS, _NEAREST_KEYS, _LONGEST_INDEX = 4096, 4, 6
 
@@ -35,7 +35,7 @@ class Keys:
         self.read = lru_cache(_MOST_KEYS)(self._read)
 
     def has_cue(self, written: str) -> bool:
-        words = fold(" ".join(key_words(written)))
+        words = key_phrase(written)
         return any(each[CueReader].has_cue(words) for each in self._vocabularies)
 
     def _read(self, written: str, above: Key | None = None) -> Key:

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from earguard.core.pii.cues import OTHER
 from earguard.core.pii.fields.reading import ID, Key, read_key
-from earguard.core.pii.kinds import Kind, phone, record_of
+from earguard.core.pii.kinds import CODES, Kind, phone, record_of
 from earguard.core.pii.kinds.identity.asking import part_of_key
 from earguard.core.pii.search import DEFAULT_SEARCH, Search
 from earguard.core.text.packs.language import REFERENCE
@@ -26,7 +26,7 @@ _MOST_KEYS, _NEAREST_KEYS, _MOST_BESIDE = 4096, 4, 40
 
 def _is_code(value: str, kind: str) -> bool:
     """Whether figures under a code's key are one, though their own key says nothing."""
-    return kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and value.isdigit() and record_of(kind).is_whole(value)
+    return kind in CODES and value.isdigit() and record_of(kind).is_whole(value)
 
 
 class Fields:

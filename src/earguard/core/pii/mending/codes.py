@@ -3,7 +3,7 @@
 import re
 
 from earguard.core.pii.context import Context
-from earguard.core.pii.kinds import Kind, is_whole
+from earguard.core.pii.kinds import CODES, is_whole
 from earguard.core.pii.mending.homophones import homophones_around
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.amounts import Part
@@ -21,7 +21,7 @@ def garbled_code(context: Context) -> Span | None:
     if not (run := _formatted(context) or _in_homophones(context)):
         return None
     cue = context.nearest_cue(run.start) if context.before(run.start) or context.is_all(run) else None
-    if not cue or cue.distance or cue.kind not in (Kind.CVV, Kind.OTP, Kind.SECRET):
+    if not cue or cue.distance or cue.kind not in CODES:
         return None
     span = Span(cue.kind, run.start, run.end, run.digits)
     # A mere hint, such as "the code", is enough only for more digits than a time has.

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from earguard.core.pii.context import PLAIN_ANSWER, Context
 from earguard.core.pii.cues import OTHER
-from earguard.core.pii.kinds import Kind, card, is_whole, phone, record_of
+from earguard.core.pii.kinds import CODES, Kind, card, is_whole, phone, record_of
 from earguard.core.pii.numbers.by_cues import kind_of
 from earguard.core.pii.spans import Span
 from earguard.core.text.numerals.amounts import Part
@@ -61,9 +61,7 @@ def _code_said_twice(run: NumberRun, context: Context) -> Span | None:
     if run.digits != 2 * half or half not in accumulate(run.groups):
         return None
     cue = context.nearest_cue(run.start)
-    is_code = (
-        cue.firm and cue.kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and record_of(cue.kind).is_whole(half)
-    )
+    is_code = cue.firm and cue.kind in CODES and record_of(cue.kind).is_whole(half)
     return Span(cue.kind, run.start, run.end, half) if is_code and cue.distance <= 1 else None
 
 
@@ -73,7 +71,7 @@ def _code_after_oh(run: NumberRun, context: Context) -> Span | None:
         return None
     rest = run_of(run.parts[1:])
     kind = kind_of(run, run.digits, context)
-    is_code = kind in (Kind.CVV, Kind.OTP, Kind.SECRET) and record_of(kind).is_whole(rest.digits)
+    is_code = kind in CODES and record_of(kind).is_whole(rest.digits)
     # It may yet be the first of American Express's four.
     is_unsure = kind == Kind.CVV and context.latest.kind == Kind.CARD and len(context.latest.value) == 15
     return Span(kind, run.start, run.end, rest.digits, is_unsure) if kind and is_code else None

@@ -187,8 +187,7 @@ class Evidence:
         return bool(self.vocabulary["claims.ENQUIRIES"].search(self.caller(turn)))
 
     def caller(self, turn: int) -> str:
-        segments = self._deeds.turns[turn].segments
-        return fold(" ".join(each.text for each in segments if each.origin is Origin.USER_FINAL_ASR))
+        return fold(self._deeds.turns[turn].caller_words)
 
     def values(self, text: str) -> set[str]:
         """The numbers and codes that tell one record from another."""

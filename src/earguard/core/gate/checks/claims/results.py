@@ -8,7 +8,7 @@ from earguard.core.gate.checks.claims.verbs import Verbs
 from earguard.core.text.characters import fold
 from earguard.core.text.matching.matcher import Matcher
 from earguard.core.text.packs.vocabulary import Vocabulary
-from earguard.core.text.tokens import key_words
+from earguard.core.text.tokens import key_phrase
 from earguard.core.tools import Status, status_of
 from earguard.core.tools.arguments import decoded, nodes
 
@@ -35,7 +35,7 @@ def outcome_of(text: str, status: Status, action: Action, vocabulary: Vocabulary
 
 
 def _of_record(result: dict[str, object], status: Status, action: Action, vocabulary: Vocabulary) -> Status:
-    fields = {fold(" ".join(key_words(key))): value for key, value in result.items()}
+    fields = {key_phrase(key): value for key, value in result.items()}
     for key, value in fields.items():
         if value in (False, 0) and key in action.report:
             return "failed"  # {"frozen": false}
@@ -70,7 +70,7 @@ def statements(result: str) -> Iterator[str]:
         if isinstance(node, str):
             yield fold(node[:READ_CHARS].replace("_", " "))
         elif isinstance(node, dict):
-            yield from (fold(" ".join(key_words(key))) for key, field in node.items() if field)
+            yield from (key_phrase(key) for key, field in node.items() if field)
 
 
 def is_stated(verbs: Matcher, text: str, vocabulary: Vocabulary) -> bool:

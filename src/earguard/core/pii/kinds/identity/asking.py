@@ -7,9 +7,8 @@ from itertools import islice
 from earguard.core.pii.context import Context
 from earguard.core.pii.cues import ENDING, OTHER
 from earguard.core.text.caches import cached_for_schemas
-from earguard.core.text.characters import fold
 from earguard.core.text.packs.vocabulary import Vocabulary
-from earguard.core.text.tokens import key_words
+from earguard.core.text.tokens import key_phrase, key_words
 
 # The rows of ASKS and KEYS in identity.toml. A key in this form means the same again.
 FULL_NAME, GIVEN_NAME, MIDDLE_NAME, SURNAME = "full_name", "given_name", "middle_name", "surname"
@@ -140,7 +139,7 @@ def part_of_argument(key: str, vocabulary: Vocabulary) -> str:
 @cached_for_schemas
 def _read_key(key: str, vocabulary: Vocabulary) -> tuple[str, str]:
     """Whose a key's value is, and what it is: "billing" and POSTCODE for `billing_zip_code`."""
-    words, keys = fold(" ".join(key_words(key[-_LONGEST_KEY:]))).rstrip("0123456789 "), vocabulary[_keys]
+    words, keys = key_phrase(key[-_LONGEST_KEY:]).rstrip("0123456789 "), vocabulary[_keys]
     for start in range(len(words)):
         is_word_start = not start or not words[start - 1].isascii() or words[start - 1] == " "
         if is_word_start and (part := keys.get(words[start:].replace(" ", ""))):

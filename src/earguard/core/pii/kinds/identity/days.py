@@ -10,13 +10,14 @@ from typing import NamedTuple
 from earguard.core.pii.context import Context
 from earguard.core.pii.kinds.identity.asking import asks_for_number
 from earguard.core.text.characters import has_han
+from earguard.core.text.dates import YEAR as YEAR_PATTERN
 from earguard.core.text.matching.matcher import any_of
 from earguard.core.text.numerals.words import ZERO, number_words
 from earguard.core.text.packs.vocabulary import Vocabulary
 from earguard.core.text.terms import MONTH, Terms, terms_of
 
 IN_FIGURES = re.compile(r"[0-9]{1,4}([./-])[0-9]{1,2}\1[0-9]{1,4}")
-YEAR = re.compile("(?:19|20)[0-9]{2}")
+YEAR = re.compile(YEAR_PATTERN)
 
 # A year in two figures is in this century if it is below this.
 _PIVOT = 30
