@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from support.listening import listen
+
 DEFAULT_REPLY = "Happy to help."
 USAGE = {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}
 
@@ -68,10 +70,8 @@ class ModelServer:
         app = web.Application(client_max_size=64 << 20)
         app.router.add_post(f"{self.base_path}/chat/completions", self._complete)
         app.router.add_get(f"{self.base_path}/models", self._models)
-        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}{self.base_path}"
+        self._runner, origin = await listen(app, backlog=1024)
+        self.url = f"{origin}{self.base_path}"
         return self
 
     async def __aexit__(self, *_):

@@ -7,6 +7,7 @@ from collections import deque
 
 from aiohttp import web
 
+from support.listening import listen
 from support.model_server import DEFAULT_REPLY, END, STALL
 
 KEY = "agent-key"
@@ -35,10 +36,8 @@ class AgentServer:
     async def __aenter__(self):
         app = web.Application(middlewares=[self._check_key])
         app.add_routes(self._routes())
-        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}{self.base_path}"
+        self._runner, origin = await listen(app)
+        self.url = f"{origin}{self.base_path}"
         return self
 
     async def __aexit__(self, *_):

@@ -8,6 +8,8 @@ from openai.types import ModerationCreateResponse
 from openai.types.chat import ChatCompletion
 from openai.types.moderation import Categories
 
+from support.listening import listen
+
 KINDS = ("openai", "qwen3guard", "llama_guard", "chat")
 VIOLENCE = {"openai": "violence", "qwen3guard": "Violent", "llama_guard": "S1"}
 _SELF_HARM = {"openai": "self-harm/intent", "qwen3guard": "Suicide & Self-Harm", "llama_guard": "S11"}
@@ -32,10 +34,8 @@ class Moderator:
         app = web.Application()
         path = "/v1/moderations" if self.kind == "openai" else "/v1/chat/completions"
         app.router.add_post(path, self._answer)
-        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        self._runner, origin = await listen(app)
+        self.url = f"{origin}/v1"
         return self
 
     async def __aexit__(self, *_):

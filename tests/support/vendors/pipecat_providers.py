@@ -7,6 +7,7 @@ from collections import deque
 
 from aiohttp import web
 
+from support.listening import listen
 from support.model_server import DEFAULT_REPLY, Call
 
 
@@ -26,10 +27,7 @@ class Provider:
     async def __aenter__(self):
         app = web.Application()
         app.router.add_route("*", "/{path:.*}", self.serve)
-        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        self._runner, self.url = await listen(app)
         return self
 
     async def __aexit__(self, *_):

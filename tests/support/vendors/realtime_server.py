@@ -18,6 +18,8 @@ from openai.types.beta.realtime import RealtimeClientEvent as OlderClientEvent
 from openai.types.realtime import RealtimeClientEvent
 from pydantic import TypeAdapter, ValidationError
 
+from support.listening import listen
+
 CHAR_MS = 55
 BYTES_PER_MS = 48
 SILENCE = bytes(200 * BYTES_PER_MS)
@@ -62,10 +64,8 @@ class RealtimeServer:
     async def __aenter__(self):
         app = web.Application()
         app.router.add_get("/v1/realtime", self._serve)
-        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05, access_log=None)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        self._runner, origin = await listen(app, backlog=1024)
+        self.url = f"{origin}/v1"
         self.http = aiohttp.ClientSession()
         return self
 
